@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(Orrery VERSION 0.1.0 DESCRIPTION "A debugger for entity component systems" LANGUAGES CXX)
+
+option(ORRERY_APP "Build the inspector, the plugins and the app, which need Qt" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_TESTS "Build the tests" ${ORRERY_APP})
+option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    endif()
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${ORRERY_WERROR})
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor -Woverloaded-virtual)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 reports an overlap that cannot happen in `"text" + std::string` (GCC bug 105329).
+    add_compile_options(-Wno-restrict)
+endif()
+
+add_subdirectory(ecs)
+
+if(ORRERY_APP)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
+    set(CMAKE_AUTOMOC ON)
+    set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # Lets libraries compile side by side.
+    add_compile_definitions(QT_NO_KEYWORDS QT_NO_NARROWING_CONVERSIONS_IN_CONNECT)
+    add_subdirectory(inspector)
+    add_subdirectory(plugins)
+    add_subdirectory(app)
+endif()
+
+if(ORRERY_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,14 @@
+find_package(TBB REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+# Shared, so that the app and its plugins agree on type identity and on which system a thread is running.
+add_library(orrery_ecs SHARED ${sources})
+add_library(orrery::ecs ALIAS orrery_ecs)
+target_include_directories(orrery_ecs PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_features(orrery_ecs PUBLIC cxx_std_20)
+target_link_libraries(orrery_ecs PRIVATE TBB::tbb nlohmann_json::nlohmann_json)
+
+# A fused multiply-add rounds differently, and could apply to a row in one batch layout but not in another.
+target_compile_options(orrery_ecs PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)

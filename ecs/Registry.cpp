@@ -1,0 +1,344 @@
+#include "ecs/Registry.h"
+
+#include "ecs/history/Snapshot.h"
+#include "ecs/query/detail/RowCursor.h"
+#include "ecs/reflect/Convert.h"
+#include "ecs/schedule/Commands.h"
+
+#include <algorithm>
+#include <map>
+
+namespace orrery {
+
+Registry::Registry()
+    : m_entities(m_tables[intrinsic::alive], m_tables[intrinsic::generation]),
+      m_hierarchy(m_tables[intrinsic::parent], m_entities), m_watchers(std::make_unique<detail::RowWatchers>()),
+      m_schedule(*this)
+{
+    ensureResource<Time>();
+}
+
+Registry::~Registry() = default;
+
+TypeId Registry::declareType(TypeInfo info)
+{
+    requireUnlocked("declare a type");
+    const bool replacesResource = info.role == Role::Resource && schema().find(info.name, Role::Resource);
+    const TypeId type = m_tables.declare(std::move(info));
+    if (replacesResource)
+        ensureResourceValue(type);
+    return type;
+}
+
+Entity Registry::create()
+{
+    std::vector<std::pair<TypeId, Box>> defaults;
+    for (const std::string& name : info().defaultComponents) {
+        const TypeId type = schema().require(name);
+        defaults.emplace_back(type, makeBox(schema()[type].type));
+    }
+    const Entity entity = createBare();
+    for (auto& [type, value] : defaults)
+        store(type, entity.index, std::move(value));
+    return entity;
+}
+
+Entity Registry::createBare()
+{
+    requireUnlocked("create an entity");
+    return m_entities.create();
+}
+
+void Registry::createAt(Entity entity)
+{
+    requireUnlocked("create an entity");
+    m_entities.createAt(entity);
+}
+
+void Registry::retire(Entity entity)
+{
+    requireUnlocked("retire an id");
+    if (entity.index != 0 && entity.index <= maxEntityIndex)
+        m_entities.retire(entity);
+}
+
+Entity Registry::duplicate(Entity original)
+{
+    requireAlive(original, "duplicate");
+    const std::vector<Entity> originals = m_hierarchy.subtree(original);
+    for (const Entity entity : originals) {
+        for (const TypeId type : componentsOf(entity)) {
+            if (!schema()[type].type->copyable)
+                throw Error("Cannot duplicate entity " + toText(entity) + ": " + schema()[type].name +
+                            " cannot be copied.");
+        }
+    }
+    std::map<Entity, Entity> copies;
+    for (const Entity entity : originals)
+        copies[entity] = createBare();
+    const auto remap = [&copies](Entity& reference) {
+        if (const auto copy = copies.find(reference); copy != copies.end())
+            reference = copy->second;
+    };
+    for (const Entity entity : originals) {
+        std::vector<TypeId> types = componentsOf(entity);
+        types.insert(types.end(), {intrinsic::name, intrinsic::parent, intrinsic::definition, intrinsic::extra});
+        for (const TypeId type : types) {
+            if (const void* value = valueAt(type, entity.index)) {
+                Box copy = Box::copyOf(schema()[type].type, value);
+                copy.forEachEntity(remap);
+                store(type, copies[entity].index, std::move(copy));
+            }
+        }
+    }
+    return copies[original];
+}
+
+void Registry::destroy(Entity entity)
+{
+    requireUnlocked("destroy an entity");
+    if (!m_entities.contains(entity))
+        return;
+    if (!m_hierarchy.hasChildren(entity)) {
+        destroyAlone(entity);
+        return;
+    }
+    const std::vector<Entity> doomed = m_hierarchy.subtree(entity);
+    std::for_each(doomed.rbegin(), doomed.rend(), [this](Entity member) { destroyAlone(member); });
+}
+
+void Registry::setName(Entity entity, std::string name)
+{
+    requireAlive(entity, "name");
+    if (name.empty())
+        removeType(entity, intrinsic::name);
+    else
+        add(entity, Name{std::move(name)});
+}
+
+void Registry::setParent(Entity child, Entity parent)
+{
+    if (!parent.isNull())
+        requireAlive(parent, "give a child to");
+    loadParent(child, parent);
+}
+
+void Registry::loadParent(Entity child, Entity parent)
+{
+    requireUnlocked("change a parent");
+    requireAlive(child, "give a parent to");
+    m_hierarchy.link(child, parent);
+}
+
+std::vector<Entity> Registry::childrenOf(Entity parent) const
+{
+    return m_entities.contains(parent) ? m_hierarchy.childrenOf(parent) : std::vector<Entity>();
+}
+
+void Registry::addValue(Entity entity, TypeId type, Box value)
+{
+    requireUnlocked("add a component");
+    requireEditable(type);
+    requireAlive(entity, "add", schema()[type].name);
+    store(type, entity.index, std::move(value));
+}
+
+void Registry::removeType(Entity entity, TypeId type)
+{
+    requireUnlocked("remove a component");
+    requireEditable(type);
+    if (!m_entities.contains(entity))
+        return;
+    if (type == intrinsic::parent)
+        m_hierarchy.link(entity, {});
+    else
+        m_tables[type].erase(entity.index);
+}
+
+void Registry::setField(Entity entity, TypeId type, const FieldPath& path, const Value& value)
+{
+    requireEditable(type);
+    if (!hasType(entity, type))
+        throwAbsent(entity, schema()[type].name);
+    changePart(type, entity.index, path, value);
+}
+
+void Registry::setResource(TypeId type, Box value)
+{
+    requireUnlocked("replace a resource");
+    if (schema()[type].role != Role::Resource)
+        throw Error(schema()[type].name + " is not a resource.");
+    store(type, 0, std::move(value));
+}
+
+void Registry::setResourceField(TypeId type, const FieldPath& path, const Value& value)
+{
+    if (!hasAt(type, 0))
+        throw Error("The world has no " + schema()[type].name + " resource.");
+    changePart(type, 0, path, value);
+}
+
+Commands Registry::commands()
+{
+    return Commands(*this);
+}
+
+void Registry::queueDestroy(Entity entity)
+{
+    if (detail::Scope::current(*this) || entity.isPlaceholder())
+        commands().destroy(entity);
+    else if (m_entities.contains(entity))
+        m_tables[intrinsic::pending].insertTag(entity.index);
+}
+
+std::shared_ptr<const Snapshot> Registry::capture()
+{
+    requireUnlocked("capture the world");
+    return std::make_shared<const Snapshot>(
+        detail::FrozenWorld{m_tables.freeze(), m_info.share(), m_schedule.state(), m_schedule.m_queues});
+}
+
+void Registry::restore(const Snapshot& snapshot)
+{
+    requireUnlocked("restore the world");
+    const detail::FrozenWorld& frozen = snapshot.m_world;
+    const bool sameParents = m_tables[intrinsic::parent].freeze() == frozen.tables.columns[indexOf(intrinsic::parent)];
+    m_tables.thaw(frozen.tables);
+    m_entities.forgetFreeIndices();
+    if (!sameParents)
+        m_hierarchy.reindex();
+    m_info.adopt(frozen.info);
+    m_schedule.restore(frozen.schedule, frozen.queues);
+}
+
+const PageMask* Registry::presence(TypeId type, PageIndex page) const
+{
+    return m_tables[type].presence(page);
+}
+
+const void* Registry::valueAt(TypeId type, EntityIndex index) const
+{
+    return m_tables[type].find(index);
+}
+
+TypeId Registry::registerNative(const detail::NativeType& native, Role role, const TypeOptions& options)
+{
+    if (m_tables.isBound(native, role))
+        return m_tables.bind(native, role, options);
+    requireUnlocked("register a type");
+    const TypeId type = m_tables.bind(native, role, options);
+    m_schedule.m_queues.convertEvents(type, schema()[type].type);
+    return type;
+}
+
+TypeId Registry::requireNative(const detail::NativeType& native, Role role)
+{
+    const TypeId type = registerNative(native, role, {});
+    return m_tables.find(native, role).value_or(type);
+}
+
+detail::Column& Registry::columnForAdding(Entity entity, const detail::NativeType& native)
+{
+    requireUnlocked("add a component");
+    requireAlive(entity, "add", native.name);
+    return m_tables[requireNative(native, Role::Component)];
+}
+
+void* Registry::addNativeResource(const detail::NativeType& native, void* value)
+{
+    requireUnlocked("add a resource");
+    detail::Column& column = m_tables[requireNative(native, Role::Resource)];
+    if (column.has(0))
+        throw Error("Cannot add the " + native.name + " resource: the world already has one.");
+    return column.insert(0, value);
+}
+
+detail::Column& Registry::resourceColumn(const detail::NativeType& native)
+{
+    const std::optional<TypeId> type = lookUp(native, Role::Resource);
+    if (!type || !m_tables[*type].has(0))
+        throw Error("The world has no " + native.name + " resource; add it first.");
+    return m_tables[*type];
+}
+
+void Registry::ensureResourceValue(TypeId type)
+{
+    if (!hasAt(type, 0))
+        setResource(type, makeBox(schema()[type].type));
+}
+
+void Registry::store(TypeId type, EntityIndex index, Box value)
+{
+    const TypeInfo& info = schema()[type];
+    if (value.type() != info.type) {
+        if (!sameShape(*value.type(), *info.type))
+            throw Error("A value of type " + typeText(*value.type()) + " cannot be stored as " + info.name + '.');
+        if (!info.type->lifetime || value.type()->lifetime != info.type->lifetime) {
+            store(type, index, makeBox(info.type, value.ref().read()));
+            return;
+        }
+    }
+    if (type == intrinsic::parent)
+        m_hierarchy.link(m_entities.at(index), static_cast<const Parent*>(value.data())->entity);
+    else
+        m_tables[type].insert(index, value.data());
+}
+
+void Registry::changePart(TypeId type, EntityIndex index, const FieldPath& path, const Value& value)
+{
+    requireUnlocked("set a field by name");
+    underPath(schema().displayName(type), [&] {
+        Box changed = Box::copyOf(schema()[type].type, valueAt(type, index));
+        assignPart(changed, path, value);
+        store(type, index, std::move(changed));
+    });
+}
+
+void Registry::destroyAlone(Entity entity)
+{
+    if (m_tables[intrinsic::parent].has(entity.index))
+        m_hierarchy.link(entity, {});
+    for (std::size_t type = indexOf(intrinsic::name); type < schema().size(); ++type)
+        m_tables[static_cast<TypeId>(type)].erase(entity.index);
+    m_entities.release(entity);
+    m_watchers->forget(entity.index);
+}
+
+void Registry::requireUnlocked(std::string_view action) const
+{
+    if (m_structureLocks.load(std::memory_order_relaxed) != 0) {
+        throw Error("Cannot " + std::string(action) +
+                    " inside each(), a batch or a system that declares its access; queue the change instead.");
+    }
+}
+
+void Registry::requireAlive(Entity entity, std::string_view action, std::string_view object) const
+{
+    if (m_entities.contains(entity))
+        return;
+    std::string message = "Cannot " + std::string(action) + ' ' + (object.empty() ? "" : std::string(object) + " to ");
+    message += "entity " + toText(entity) + ": ";
+    if (entity.isPlaceholder())
+        throw Error(message + "it is only queued, so use it in commands alone.");
+    if (m_entities.at(entity.index).generation <= entity.generation)
+        throw Error(message + "it does not exist.");
+    if (!hasAt(intrinsic::alive, entity.index))
+        throw Error(message + "it was destroyed.");
+    throw Error(message + "it was destroyed (index " + std::to_string(entity.index) + " is now " +
+                toText(m_entities.at(entity.index)) + ").");
+}
+
+void Registry::requireEditable(TypeId type) const
+{
+    const TypeInfo& info = schema()[type];
+    if (info.role == Role::Resource || info.role == Role::Event || type < intrinsic::name)
+        throw Error(info.name + " is not a component.");
+}
+
+void Registry::throwAbsent(Entity entity, const std::string& component) const
+{
+    requireAlive(entity, "get " + component + " of");
+    throw Error("Entity " + toText(entity) + " has no " + component + '.');
+}
+
+} // namespace orrery

@@ -1,0 +1,63 @@
+#include "ecs/WorldView.h"
+
+#include "ecs/BuiltIns.h"
+
+namespace orrery {
+
+bool WorldView::hasAt(TypeId type, EntityIndex index) const
+{
+    const PageMask* mask = presence(type, pageOf(index));
+    return mask && mask->test(slotOf(index));
+}
+
+Entity WorldView::entityAt(EntityIndex index) const
+{
+    const auto* generation = static_cast<const std::uint32_t*>(valueAt(intrinsic::generation, index));
+    return {index, generation ? *generation : 0};
+}
+
+bool WorldView::isAlive(Entity entity) const
+{
+    return hasAt(intrinsic::alive, entity.index) && entityAt(entity.index) == entity;
+}
+
+bool WorldView::hasType(Entity entity, TypeId type) const
+{
+    return isAlive(entity) && hasAt(type, entity.index);
+}
+
+Ref WorldView::valueOf(Entity entity, TypeId type) const
+{
+    return {schema()[type].type.get(), isAlive(entity) ? valueAt(type, entity.index) : nullptr};
+}
+
+Ref WorldView::resourceValue(TypeId type) const
+{
+    return {schema()[type].type.get(), valueAt(type, 0)};
+}
+
+std::vector<TypeId> WorldView::componentsOf(Entity entity) const
+{
+    std::vector<TypeId> types;
+    if (!isAlive(entity))
+        return types;
+    for (const TypeId type : schema().withRole(Role::Component)) {
+        if (hasAt(type, entity.index))
+            types.push_back(type);
+    }
+    return types;
+}
+
+std::string_view WorldView::nameOf(Entity entity) const
+{
+    const auto* name = static_cast<const Name*>(valueOf(entity, intrinsic::name).data);
+    return name ? std::string_view(name->value) : std::string_view();
+}
+
+Entity WorldView::parentOf(Entity entity) const
+{
+    const auto* parent = static_cast<const Parent*>(valueOf(entity, intrinsic::parent).data);
+    return parent ? parent->entity : Entity();
+}
+
+} // namespace orrery

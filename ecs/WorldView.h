@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ecs/WorldInfo.h"
+#include "ecs/reflect/Ref.h"
+#include "ecs/reflect/Schema.h"
+
+namespace orrery {
+
+/// Read access to a world by type id. A live Registry and a Snapshot both give it, so one query engine serves both.
+class WorldView {
+public:
+    virtual ~WorldView() = default;
+
+    [[nodiscard]] virtual const Schema& schema() const = 0;
+    [[nodiscard]] virtual const WorldInfo& info() const = 0;
+
+    /// No entity lies beyond this many pages.
+    [[nodiscard]] virtual PageIndex pageCount() const = 0;
+
+    /// Null, or empty, when no index of the page has the type.
+    [[nodiscard]] virtual const PageMask* presence(TypeId type, PageIndex page) const = 0;
+
+    /// Null when absent. A resource's value is at index 0, which no entity has.
+    [[nodiscard]] virtual const void* valueAt(TypeId type, EntityIndex index) const = 0;
+
+    [[nodiscard]] virtual std::size_t count(TypeId type) const = 0;
+
+    [[nodiscard]] bool hasAt(TypeId type, EntityIndex index) const;
+
+    /// The id that the index has now, or would have when next used.
+    [[nodiscard]] Entity entityAt(EntityIndex index) const;
+
+    [[nodiscard]] bool isAlive(Entity entity) const;
+    [[nodiscard]] bool hasType(Entity entity, TypeId type) const;
+    [[nodiscard]] Ref valueOf(Entity entity, TypeId type) const;
+    [[nodiscard]] Ref resourceValue(TypeId type) const;
+
+    /// In order of registration.
+    [[nodiscard]] std::vector<TypeId> componentsOf(Entity entity) const;
+
+    /// Empty for an entity without one.
+    [[nodiscard]] std::string_view nameOf(Entity entity) const;
+
+    /// Null for a root. In a world loaded from a file it may be dead.
+    [[nodiscard]] Entity parentOf(Entity entity) const;
+
+    /// Calls `visit(index)` for each holder of the type, in ascending order.
+    template <class Visit>
+    void forEachHolder(TypeId type, const Visit& visit) const
+    {
+        for (PageIndex page = 0; page < pageCount(); ++page) {
+            if (const PageMask* mask = presence(type, page))
+                mask->forEachSlot([&](std::uint32_t slot) { visit((page * pageSize) + slot); });
+        }
+    }
+};
+
+} // namespace orrery

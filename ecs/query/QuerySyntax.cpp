@@ -1,0 +1,161 @@
+#include "ecs/query/QuerySyntax.h"
+
+#include "ecs/detail/Text.h"
+#include "ecs/reflect/Schema.h"
+#include "ecs/serial/JsonWriter.h"
+
+#include <algorithm>
+
+namespace orrery {
+namespace {
+
+bool isPlainWord(std::string_view word)
+{
+    return !word.empty() && std::ranges::all_of(word, detail::isWordCharacter) &&
+           word.find("\u00A0") == std::string_view::npos;
+}
+
+bool isKeyword(std::string_view word)
+{
+    constexpr std::array keywords = {"where", "maybe", "not",  "and", "or",  "xor",     "finite",
+                                     "true",  "false", "null", "nan", "inf", "infinity"};
+    return std::ranges::any_of(keywords,
+                               [word](const char* keyword) { return detail::equalIgnoringCase(word, keyword); });
+}
+
+/// Words joined by "." or "::", the first being no keyword and no number.
+bool isPlainName(std::string_view name)
+{
+    for (bool first = true;; first = false) {
+        const std::string_view word = name.substr(0, name.find_first_of(".:"));
+        if (!isPlainWord(word) || (first && (isKeyword(word) || (word.front() >= '0' && word.front() <= '9'))))
+            return false;
+        name.remove_prefix(word.size());
+        if (name.empty())
+            return true;
+        if (name.starts_with(':') && !name.starts_with("::"))
+            return false;
+        name.remove_prefix(name.starts_with('.') ? 1 : 2);
+    }
+}
+
+std::string inBackticks(std::string_view name)
+{
+    std::string text = "`";
+    for (const char byte : name)
+        text.append(byte == '`' ? 2 : 1, byte);
+    return text + '`';
+}
+
+template <class Node, class Print>
+std::string joinedText(const std::vector<Node>& nodes, std::string_view separator, const Print& print)
+{
+    std::vector<std::string> parts(nodes.size());
+    std::ranges::transform(nodes, parts.begin(), print);
+    return detail::joined(parts, separator);
+}
+
+std::string termsText(const std::vector<TermSyntax>& terms)
+{
+    return joinedText(terms, ", ", [](const TermSyntax& term) { return toText(term); });
+}
+
+std::string nestedConditionText(const ConditionSyntax& condition)
+{
+    const bool compound = condition.op == ConditionSyntax::Op::And || condition.op == ConditionSyntax::Op::Or;
+    return compound ? '(' + toText(condition) + ')' : toText(condition);
+}
+
+} // namespace
+
+bool detail::isWordCharacter(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
+           byte == '_' || static_cast<unsigned char>(byte) >= 0x80U;
+}
+
+std::string QueryError::pointInto(std::string_view text) const
+{
+    const std::size_t offset = std::min(m_offset, text.size());
+    const std::size_t start = text.substr(0, offset).rfind('\n') + 1;
+    std::string line(text.substr(start, text.find('\n', offset) - start));
+    std::ranges::replace(line, '\t', ' ');
+    return line + '\n' + std::string(detail::characterCount(text.substr(start, offset - start)), ' ') + "^ " + what();
+}
+
+TermSyntax TermSyntax::component(std::string_view typeName)
+{
+    const std::string_view relationship = relationshipIn(typeName);
+    if (relationship.empty())
+        return {Op::Component, std::string(typeName)};
+    return {Op::Relationship, std::string(relationship)};
+}
+
+std::string toText(const QuerySyntax& query)
+{
+    std::string text = termsText(query.terms);
+    if (query.conditions.empty())
+        return text;
+    text += text.empty() ? "where " : " where ";
+    if (query.conditions.size() == 1)
+        return text + toText(query.conditions.front());
+    return text + joinedText(query.conditions, " and ", nestedConditionText);
+}
+
+std::string toText(const TermSyntax& term)
+{
+    if (term.isModifier())
+        return std::string(toText(term.op)) + '(' + termsText(term.operands) + ')';
+    if (term.op == TermSyntax::Op::Component)
+        return quotedName(term.name);
+    return '(' + quotedName(term.name) + ", " + (term.target ? quotedName(*term.target) : "*") + ')';
+}
+
+std::string toText(const ConditionSyntax& condition)
+{
+    switch (condition.op) {
+    case ConditionSyntax::Op::Compare:
+        return toText(condition.left) + ' ' + std::string(toText(condition.comparison)) + ' ' + toText(condition.right);
+    case ConditionSyntax::Op::Finite:
+        return "finite(" + toText(condition.left) + ')';
+    case ConditionSyntax::Op::Not:
+        return "not " + nestedConditionText(condition.operands.front());
+    default:
+        return joinedText(condition.operands, condition.op == ConditionSyntax::Op::And ? " and " : " or ",
+                          nestedConditionText);
+    }
+}
+
+std::string toText(const OperandSyntax& operand)
+{
+    if (!operand.words.empty())
+        return fieldText(operand.words.front(), {operand.words.begin() + 1, operand.words.end()});
+    return operand.constant.isNumber() ? numberText(operand.constant) : toJson(operand.constant);
+}
+
+std::string_view toText(TermSyntax::Op modifier)
+{
+    constexpr std::array<std::string_view, 7> names = {"", "", "Maybe", "Not", "And", "Or", "Xor"};
+    return names[static_cast<std::size_t>(modifier)];
+}
+
+std::string_view toText(Comparison comparison)
+{
+    constexpr std::array<std::string_view, 6> symbols = {"==", "!=", "<", "<=", ">", ">="};
+    return symbols[static_cast<std::size_t>(comparison)];
+}
+
+std::string quotedName(std::string_view name)
+{
+    return isPlainName(name) ? std::string(name) : inBackticks(name);
+}
+
+std::string fieldText(std::string_view typeName, const FieldPath& path)
+{
+    std::string text = quotedName(typeName);
+    for (const std::string& step : path)
+        text += '.' + (isPlainWord(step) ? step : inBackticks(step));
+    return text;
+}
+
+} // namespace orrery

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "ecs/Error.h"
+#include "ecs/reflect/Ref.h"
+
+namespace orrery {
+
+/// An error at a place in a query's text.
+class QueryError : public Error {
+public:
+    QueryError(std::size_t offset, const std::string& cause) : Error(cause), m_offset(offset) {}
+
+    /// In bytes from the start of the text.
+    [[nodiscard]] std::size_t offset() const { return m_offset; }
+
+    /// The offending line, and under it a caret with the cause.
+    [[nodiscard]] std::string pointInto(std::string_view text) const;
+
+private:
+    std::size_t m_offset;
+};
+
+struct TermSyntax {
+    enum class Op : std::uint8_t { Component, Relationship, Maybe, Not, And, Or, Xor };
+
+    Op op = Op::Component;
+    std::string name = {};
+    std::optional<std::string> target = {}; ///< Of a relationship; empty for `*`.
+    std::vector<TermSyntax> operands = {};
+    std::size_t offset = 0;
+    std::size_t targetOffset = 0;
+
+    /// Takes a type's name, which may be that of a relationship.
+    static TermSyntax component(std::string_view typeName);
+    static TermSyntax modifier(Op op, std::vector<TermSyntax> operands) { return {op, {}, {}, std::move(operands)}; }
+
+    [[nodiscard]] bool isModifier() const { return op >= Op::Maybe; }
+    [[nodiscard]] bool takesManyOperands() const { return op >= Op::And; }
+};
+
+inline constexpr std::array termModifiers = {TermSyntax::Op::Maybe, TermSyntax::Op::Not, TermSyntax::Op::Or,
+                                             TermSyntax::Op::Xor, TermSyntax::Op::And};
+
+enum class Comparison : std::uint8_t { Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual };
+
+inline constexpr std::array comparisons = {Comparison::Equal,       Comparison::NotEqual, Comparison::Less,
+                                           Comparison::LessOrEqual, Comparison::Greater,  Comparison::GreaterOrEqual};
+
+/// A constant, or words joined by dots: a field, or the name of an enum constant.
+struct OperandSyntax {
+    FieldPath words = {};
+    Value constant = {};
+    std::size_t offset = 0;
+};
+
+struct ConditionSyntax {
+    enum class Op : std::uint8_t { Compare, Finite, Not, And, Or };
+
+    Op op = Op::Compare;
+    OperandSyntax left = {};
+    Comparison comparison = Comparison::Equal;
+    OperandSyntax right = {};
+    std::vector<ConditionSyntax> operands = {};
+};
+
+/// A query as written, before its names are looked up. Terms and conditions must all hold.
+struct QuerySyntax {
+    std::vector<TermSyntax> terms;
+    std::vector<ConditionSyntax> conditions;
+};
+
+/// These throw QueryError.
+QuerySyntax parseQuery(std::string_view text);
+OperandSyntax parseOperand(std::string_view text);
+
+/// The canonical text, which parses back to the same query.
+std::string toText(const QuerySyntax& query);
+std::string toText(const TermSyntax& term);
+std::string toText(const ConditionSyntax& condition);
+std::string toText(const OperandSyntax& operand);
+std::string_view toText(TermSyntax::Op modifier);
+std::string_view toText(Comparison comparison);
+
+/// The name as a query must spell it, in backticks if need be.
+std::string quotedName(std::string_view name);
+
+/// "Position.x", with backticks where they are needed.
+std::string fieldText(std::string_view typeName, const FieldPath& path);
+
+namespace detail {
+bool isWordCharacter(char byte);
+} // namespace detail
+
+} // namespace orrery

@@ -1,0 +1,182 @@
+#include "ecs/query/detail/QueryScanner.h"
+
+#include "ecs/detail/Text.h"
+#include "ecs/serial/JsonText.h"
+
+namespace orrery::detail {
+namespace {
+constexpr std::string_view noBreakSpace = "\u00A0"; // Arrives with text pasted from web pages.
+} // namespace
+
+std::size_t QueryScanner::position()
+{
+    while (!rest().empty()) {
+        if (rest().starts_with(noBreakSpace))
+            m_offset += noBreakSpace.size();
+        else if (trimmed(rest().substr(0, 1)).empty())
+            ++m_offset;
+        else
+            break;
+    }
+    return m_offset;
+}
+
+bool QueryScanner::take(std::string_view symbol)
+{
+    const bool seen = sees(symbol);
+    m_offset += seen ? symbol.size() : 0;
+    return seen;
+}
+
+bool QueryScanner::sees(std::string_view symbol)
+{
+    position();
+    return rest().starts_with(symbol);
+}
+
+void QueryScanner::expect(std::string_view symbol)
+{
+    if (!take(symbol))
+        failExpecting(inQuotes(symbol));
+}
+
+bool QueryScanner::takeKeyword(std::string_view keyword)
+{
+    const bool seen = seesKeyword(keyword);
+    m_offset += seen ? keyword.size() : 0;
+    return seen;
+}
+
+bool QueryScanner::seesKeyword(std::string_view keyword)
+{
+    position();
+    return equalIgnoringCase(bareWord(), keyword) && !rest().substr(keyword.size()).starts_with('.');
+}
+
+FieldPath QueryScanner::takeWords()
+{
+    position();
+    FieldPath words;
+    for (std::optional<std::string> word = takeWord(); word;) {
+        words.push_back(std::move(*word));
+        word.reset();
+        const bool bracket = rest().starts_with('[');
+        if (bracket || rest().starts_with('.')) {
+            ++m_offset;
+            word = takeWord();
+            if (!word)
+                failExpecting(bracket ? "a position" : "a name after the dot");
+            if (bracket)
+                expect("]");
+        }
+    }
+    return words;
+}
+
+std::optional<Value> QueryScanner::takeConstant()
+{
+    if (sees("\"") || sees("'"))
+        return takeString();
+    if (sees("“") || sees("‘"))
+        throw QueryError(m_offset, "this is a typographic quote; write text in straight quotes");
+    if (takeKeyword("true"))
+        return Value(true);
+    if (takeKeyword("false"))
+        return Value(false);
+    if (takeKeyword("null"))
+        return Value();
+    return takeNumber();
+}
+
+void QueryScanner::failExpecting(std::string_view expected)
+{
+    std::string found = "the end of the query";
+    if (!atEnd())
+        found = inQuotes(bareWord().empty() ? rest().substr(0, 1) : bareWord());
+    throw QueryError(m_offset, "expected " + std::string(expected) + ", found " + found);
+}
+
+std::string_view QueryScanner::bareWord() const
+{
+    const std::string_view text = rest();
+    std::size_t length = 0;
+    while (length < text.size() && !text.substr(length).starts_with(noBreakSpace)) {
+        if (isWordCharacter(text[length]))
+            ++length;
+        else if (length != 0 && text.substr(length).starts_with("::"))
+            length += 2;
+        else
+            break;
+    }
+    return text.substr(0, length);
+}
+
+std::optional<std::string> QueryScanner::takeWord()
+{
+    if (rest().starts_with('`'))
+        return takeBackticked();
+    const std::string_view word = bareWord();
+    m_offset += word.size();
+    return word.empty() ? std::nullopt : std::optional<std::string>(word);
+}
+
+std::string QueryScanner::takeBackticked()
+{
+    const std::size_t start = m_offset++;
+    std::string word;
+    while (!rest().starts_with('`') || rest().starts_with("``")) {
+        if (rest().empty())
+            throw QueryError(start, "this backtick is never closed");
+        word += rest().front();
+        m_offset += rest().starts_with('`') ? 2U : 1U;
+    }
+    ++m_offset;
+    return word;
+}
+
+Value QueryScanner::takeString()
+{
+    const std::size_t start = m_offset;
+    const char quote = m_text[m_offset++];
+    std::string json = "\"";
+    while (!rest().starts_with(quote)) {
+        if (rest().empty())
+            throw QueryError(start, "this quote is never closed");
+        const std::string_view piece = rest().substr(0, rest().starts_with('\\') ? 2 : 1);
+        if (piece == "\\'")
+            json += '\'';
+        else
+            json += piece == "\"" ? "\\\"" : piece;
+        m_offset += piece.size();
+    }
+    ++m_offset;
+    try {
+        return JsonText(json + '"').parse();
+    } catch (const FileError& error) {
+        throw QueryError(start, error.cause());
+    }
+}
+
+std::optional<Value> QueryScanner::takeNumber()
+{
+    const std::string_view text = rest();
+    std::size_t length = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+    const bool numeric = length < text.size() && (text[length] == '.' || (text[length] >= '0' && text[length] <= '9'));
+    while (length < text.size() && !text.substr(length).starts_with(noBreakSpace)) {
+        const bool exponentSign = numeric && length != 0 && (text[length] == '-' || text[length] == '+') &&
+                                  equalIgnoringCase(text.substr(length - 1, 1), "e");
+        if (!isWordCharacter(text[length]) && text[length] != '.' && !exponentSign)
+            break;
+        ++length;
+    }
+    const std::string_view token = text.substr(0, length);
+    std::optional<Value> number = parseNumber(token);
+    if (numeric && !number && parseEntity(token))
+        number = std::string(token);
+    if (numeric && !number)
+        throw QueryError(m_offset, inQuotes(token) + " is not a number within range");
+    m_offset += number ? length : 0;
+    return number;
+}
+
+} // namespace orrery::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ecs/query/QuerySyntax.h"
+
+namespace orrery::detail {
+
+/// Reads the tokens of query text on demand. Every call skips the blanks before its token.
+class QueryScanner {
+public:
+    explicit QueryScanner(std::string_view text) : m_text(text) {}
+
+    /// The offset of the next token.
+    std::size_t position();
+    void rewind(std::size_t offset) { m_offset = offset; }
+    bool atEnd() { return position() == m_text.size(); }
+
+    bool take(std::string_view symbol);
+    bool sees(std::string_view symbol);
+    void expect(std::string_view symbol);
+
+    /// A whole word, in any letter case.
+    bool takeKeyword(std::string_view keyword);
+    bool seesKeyword(std::string_view keyword);
+
+    /// Words joined by dots, each bare or in backticks; `[2]` is another way to write `.2`. Empty if there is none.
+    FieldPath takeWords();
+
+    /// A number, a string, true, false or null.
+    std::optional<Value> takeConstant();
+
+    /// Throws "expected ..., found ..." at the next token.
+    [[noreturn]] void failExpecting(std::string_view expected);
+
+private:
+    [[nodiscard]] std::string_view rest() const { return m_text.substr(m_offset); }
+    [[nodiscard]] std::string_view bareWord() const;
+    std::optional<std::string> takeWord();
+    std::string takeBackticked();
+    Value takeString();
+    std::optional<Value> takeNumber();
+
+    std::string_view m_text;
+    std::size_t m_offset = 0;
+};
+
+} // namespace orrery::detail

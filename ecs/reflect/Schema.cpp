@@ -1,0 +1,118 @@
+#include "ecs/reflect/Schema.h"
+
+#include "ecs/Error.h"
+#include "ecs/detail/Text.h"
+
+namespace orrery {
+namespace {
+constexpr std::string_view builtInPrefix = "orrery.";
+} // namespace
+
+std::optional<TypeId> Schema::find(std::string_view name, Role role) const
+{
+    for (auto [entry, end] = m_byShortName.equal_range(shortName(name)); entry != end; ++entry) {
+        if (const TypeInfo& info = (*this)[entry->second]; info.role == role && info.name == name)
+            return entry->second;
+    }
+    return std::nullopt;
+}
+
+std::vector<TypeId> Schema::candidates(std::string_view name, Role role) const
+{
+    const bool prefixed = role != Role::Intrinsic && name.starts_with(builtInPrefix) && !find(name, role);
+    const std::optional<TypeId> exact = find(name.substr(prefixed ? builtInPrefix.size() : 0), role);
+    const bool isBuiltIn = exact && (*this)[*exact].origin == Origin::BuiltIn;
+    if (exact && isBuiltIn == prefixed)
+        return {*exact};
+    std::vector<TypeId> types;
+    for (auto [entry, end] = m_byShortName.equal_range(name); entry != end; ++entry) {
+        if ((*this)[entry->second].role == role && entry->second != exact)
+            types.push_back(entry->second);
+    }
+    if (types.empty() && exact && isBuiltIn)
+        types.push_back(*exact);
+    return types;
+}
+
+TypeId Schema::require(std::string_view name, Role role) const
+{
+    const std::vector<TypeId> types = candidates(name, role);
+    if (types.size() == 1)
+        return types.front();
+    std::vector<std::string> names;
+    for (const TypeId type : types.empty() ? withRole(role) : std::span(types))
+        names.push_back(displayName(type));
+    if (!types.empty())
+        throw Error(detail::inQuotes(name) + " is ambiguous; write one of " + detail::joined(names, ", "));
+    if (!candidates(relationshipTypeName(name), role).empty())
+        throw Error(detail::inQuotes(name) + " is a relationship; write (" + std::string(name) + ", *)");
+    throw Error("unknown " + roleName(role) + ' ' + detail::inQuotes(name) + detail::suggestion(name, names));
+}
+
+std::string Schema::displayName(TypeId type) const
+{
+    const TypeInfo& info = (*this)[type];
+    std::string name = shortName(info.name);
+    const bool hidden = info.role == Role::Intrinsic && !candidates(name).empty();
+    if (!hidden && candidates(name, info.role) == std::vector{type})
+        return name;
+    return info.origin == Origin::BuiltIn && info.role != Role::Intrinsic ? std::string(builtInPrefix) + name
+                                                                          : info.name;
+}
+
+TypeId Schema::add(TypeInfo info)
+{
+    const auto type = static_cast<TypeId>(m_types.size());
+    m_byShortName.emplace(shortName(info.name), type);
+    m_byRole[static_cast<std::size_t>(info.role)].push_back(type);
+    m_types.push_back(std::make_shared<const TypeInfo>(std::move(info)));
+    return type;
+}
+
+void Schema::replace(TypeId type, TypeInfo info)
+{
+    m_types.at(indexOf(type)) = std::make_shared<const TypeInfo>(std::move(info));
+}
+
+std::string shortName(std::string_view fullName)
+{
+    if (const std::string_view relationship = relationshipIn(fullName); !relationship.empty())
+        return relationshipTypeName(shortName(relationship));
+    std::size_t start = 0;
+    for (std::size_t i = 0; i + 1 < fullName.size() && fullName[i] != '<'; ++i) {
+        if (fullName[i] == '\\')
+            ++i; // An escaped dot belongs to the name.
+        else if (fullName[i] == '.' || (fullName[i] == ':' && i > 0 && fullName[i - 1] == ':'))
+            start = i + 1;
+    }
+    return std::string(fullName.substr(start));
+}
+
+std::string roleName(Role role)
+{
+    if (role == Role::Resource)
+        return "resource";
+    return role == Role::Event ? "event" : "component";
+}
+
+std::string relationshipTypeName(std::string_view relationship)
+{
+    return '(' + std::string(relationship) + ",*)";
+}
+
+std::string_view relationshipIn(std::string_view typeName)
+{
+    if (!typeName.starts_with('(') || !typeName.ends_with(",*)"))
+        return {};
+    return typeName.substr(1, typeName.size() - 4);
+}
+
+TypePtr relationshipType(const TypePtr& data)
+{
+    std::vector<Field> fields{{"target", primitiveType(Kind::Entity)}};
+    if (data)
+        fields.push_back({"data", data});
+    return listType(structType(std::move(fields)));
+}
+
+} // namespace orrery

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "ecs/reflect/Box.h"
+#include "ecs/reflect/Schema.h"
+
+namespace orrery {
+namespace detail {
+struct NativeType;
+} // namespace detail
+
+/// A structural change that waits for the end of the frame.
+struct Command {
+    enum class Action : std::uint8_t { Spawn, Destroy, Add, Remove };
+
+    Action action = Action::Spawn;
+    Entity entity;
+    TypeId type = {};
+    std::shared_ptr<Box> value = {};                  ///< Shared with snapshots, so never changed once queued.
+    const detail::NativeType* unregistered = nullptr; ///< Stands in for `type` until the system has ended.
+
+    friend bool operator==(const Command&, const Command&) = default;
+};
+
+/// The commands of one run of one system. Placeholders mean something only within their group.
+struct CommandGroup {
+    std::string origin; ///< The system, or empty for commands queued outside one.
+    std::vector<Command> commands;
+
+    friend bool operator==(const CommandGroup&, const CommandGroup&) = default;
+};
+
+struct Event {
+    Entity entity;
+    std::shared_ptr<const Box> value;
+
+    friend bool operator==(const Event&, const Event&) = default;
+};
+
+namespace detail {
+
+struct Queues {
+    std::vector<CommandGroup> commands;
+    std::vector<std::vector<Event>> events; ///< By TypeId; sized before systems run, so that they can share it.
+
+    [[nodiscard]] std::span<const Event> eventsOf(TypeId type) const
+    {
+        return indexOf(type) < events.size() ? std::span(events[indexOf(type)]) : std::span<const Event>();
+    }
+
+    [[nodiscard]] std::size_t commandCount() const;
+
+    /// For when a type that a file declared has taken its C++ layout.
+    void convertEvents(TypeId type, const TypePtr& layout);
+
+    friend bool operator==(const Queues&, const Queues&) = default;
+};
+
+} // namespace detail
+} // namespace orrery

@@ -1,0 +1,90 @@
+#include "ecs/schedule/detail/ApplyCommands.h"
+
+#include "ecs/detail/RegistryAccess.h"
+
+namespace orrery::detail {
+namespace {
+
+class GroupApplier {
+public:
+    explicit GroupApplier(Registry& registry) : m_registry(registry) {}
+
+    void apply(const Command& command)
+    {
+        const Entity entity = resolved(command.entity);
+        switch (command.action) {
+        case Command::Action::Spawn:
+            m_spawned[command.entity] = m_registry.createBare();
+            break;
+        case Command::Action::Destroy:
+            if (m_registry.isAlive(entity))
+                RegistryAccess::tables(m_registry)[intrinsic::pending].insertTag(entity.index);
+            break;
+        case Command::Action::Add:
+            add(entity, command.type, *command.value);
+            break;
+        case Command::Action::Remove:
+            m_registry.removeType(entity, command.type);
+            break;
+        }
+    }
+
+private:
+    [[nodiscard]] Entity resolved(Entity entity) const
+    {
+        const auto spawned = entity.isPlaceholder() ? m_spawned.find(entity) : m_spawned.end();
+        return spawned == m_spawned.end() ? entity : spawned->second;
+    }
+
+    void add(Entity entity, TypeId type, Box& queued)
+    {
+        // Snapshots share the queued value, so it is moved from only when there is no other way.
+        Box value = queued.type()->copyable ? Box::copyOf(queued.type(), queued.data())
+                                            : Box::movedFrom(queued.type(), queued.data());
+        if (!m_spawned.empty())
+            value.forEachEntity([this](Entity& reference) { reference = resolved(reference); });
+        if (type == intrinsic::parent)
+            m_registry.setParent(entity, static_cast<const Parent*>(value.data())->entity);
+        else
+            m_registry.addValue(entity, type, std::move(value));
+    }
+
+    Registry& m_registry;
+    std::map<Entity, Entity> m_spawned;
+};
+
+} // namespace
+
+void enqueue(Registry& registry, CommandGroup group)
+{
+    for (Command& command : group.commands) {
+        if (const NativeType* native = std::exchange(command.unregistered, nullptr))
+            command.type = RegistryAccess::registerNative(registry, *native, Role::Component);
+    }
+    if (!group.commands.empty())
+        RegistryAccess::queues(registry).commands.push_back(std::move(group));
+}
+
+std::vector<std::string> applyCommands(Registry& registry, const CommandGroup& group)
+{
+    std::vector<std::string> failures;
+    GroupApplier applier(registry);
+    for (const Command& command : group.commands) {
+        try {
+            applier.apply(command);
+        } catch (const std::exception& error) {
+            failures.emplace_back(error.what());
+        }
+    }
+    return failures;
+}
+
+void flushDestroys(Registry& registry)
+{
+    std::vector<Entity> pending;
+    registry.forEachHolder(intrinsic::pending, [&](EntityIndex index) { pending.push_back(registry.entityAt(index)); });
+    for (const Entity entity : pending)
+        registry.destroy(entity);
+}
+
+} // namespace orrery::detail

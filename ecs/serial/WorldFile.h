@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ecs/serial/JsonText.h"
+
+#include <memory>
+
+namespace orrery {
+
+class Registry;
+class Snapshot;
+class System;
+
+inline constexpr int worldFormatVersion = 1;
+
+/// What a world file may ask of the program that opens it. Each member is optional.
+struct WorldHost {
+    /// Registers a plugin's types, resources and systems. False if there is no such plugin.
+    std::function<bool(const std::string& id, Registry& registry)> installPlugin = {};
+
+    /// Builds a system that the file itself defines, from the rest of its entry. Null if nothing can.
+    std::function<std::shared_ptr<System>(const Value& definition)> makeSystem = {};
+
+    std::stop_token stop = {};
+};
+
+/// Fills a fresh registry and returns warnings. After a FileError the registry is half filled: discard it.
+std::vector<std::string> readWorld(const JsonText& text, Registry& registry, const WorldHost& host = {});
+
+using TextSink = std::function<void(std::string_view)>;
+
+/// Writes piece by piece, and returns warnings about what no file can hold.
+std::vector<std::string> writeWorld(const Snapshot& world, const TextSink& sink, const std::stop_token& stop = {});
+
+std::string worldText(const Snapshot& world);
+
+} // namespace orrery

@@ -1,0 +1,222 @@
+#include "ecs/entity/EntityNames.h"
+#include "ecs/history/Snapshot.h"
+#include "ecs/serial/JsonWriter.h"
+#include "ecs/serial/detail/ScheduleJson.h"
+#include "ecs/serial/detail/TypeJson.h"
+
+#include <algorithm>
+
+namespace orrery {
+namespace {
+
+class WorldWriter {
+public:
+    WorldWriter(const Snapshot& world, const TextSink& sink, std::stop_token stop)
+        : m_world(world), m_schema(world.schema()), m_sink(sink), m_stop(std::move(stop))
+    {
+    }
+
+    void write()
+    {
+        m_sink("{\n  \"orrery\": " + std::to_string(worldFormatVersion));
+        writeHeader();
+        for (const auto& [role, key] : detail::declarationKeys) {
+            Value::List declarations;
+            for (const TypeId type : m_schema.withRole(role)) {
+                if (m_schema[type].origin != Origin::BuiltIn && m_schema[type].origin != Origin::Undeclared)
+                    declarations.push_back(detail::writeTypeDeclaration(m_schema[type]));
+            }
+            lines(key, declarations);
+        }
+        writeResources();
+        lines("systems", detail::writeSystems(m_world));
+        writeQueries();
+        writeEntities();
+        lines("commands", detail::writeCommands(m_world));
+        lines("events", detail::writeEvents(m_world));
+        if (const auto* unknown = m_world.info().extra.as<Value::Object>()) {
+            for (const auto& [key, value] : *unknown)
+                member(key, value);
+        }
+        m_sink("\n}\n");
+    }
+
+private:
+    [[nodiscard]] std::string json(const Value& value) const
+    {
+        return toJson(value, [this](Entity entity) -> Value {
+            if (entity.isUnresolved())
+                return idText(m_world, entity);
+            return entity.generation == 0 && !entity.isPlaceholder() ? Value(entity.index) : Value(toText(entity));
+        });
+    }
+
+    void beginMember(std::string_view key) { m_sink(",\n  " + json(std::string(key)) + ": "); }
+
+    void member(std::string_view key, const Value& value)
+    {
+        beginMember(key);
+        m_sink(json(value));
+    }
+
+    void line(bool first, const std::string& text)
+    {
+        throwIfStopped(m_stop);
+        m_sink((first ? "\n    " : ",\n    ") + text);
+    }
+
+    void lines(std::string_view key, const Value::List& elements)
+    {
+        if (elements.empty())
+            return;
+        beginMember(key);
+        m_sink("[");
+        for (const Value& element : elements)
+            line(&element == elements.data(), json(element));
+        m_sink("\n  ]");
+    }
+
+    void writeHeader()
+    {
+        const WorldInfo& info = m_world.info();
+        if (!info.description.empty())
+            member("description", info.description);
+        if (!info.plugins.empty())
+            member("plugins", Value::List(info.plugins.begin(), info.plugins.end()));
+        if (info.seed != 0)
+            member("seed", info.seed);
+        if (m_world.schedule().frame != 0)
+            member("frame", m_world.schedule().frame);
+        if (m_world.schedule().inFrame)
+            member("midFrame", true);
+        if (info.defaultComponents != WorldInfo().defaultComponents)
+            member("defaultComponents", Value::List(info.defaultComponents.begin(), info.defaultComponents.end()));
+    }
+
+    /// Undeclared types are numbered as they are met, so only their names give an order that survives a reload.
+    [[nodiscard]] std::vector<TypeId> inStableOrder(Role role) const
+    {
+        std::vector<TypeId> types(m_schema.withRole(role).begin(), m_schema.withRole(role).end());
+        std::ranges::stable_sort(types, {}, [this](TypeId type) {
+            return m_schema[type].origin == Origin::Undeclared ? std::string_view(m_schema[type].name)
+                                                               : std::string_view();
+        });
+        return types;
+    }
+
+    [[nodiscard]] Value withExtra(const Ref& ref, TypeId type, const Value* extras) const
+    {
+        Value value = ref.read();
+        if (const Value* extra = extras ? extras->find(m_schema[type].name) : nullptr)
+            detail::mergeExtra(value, *extra);
+        return value;
+    }
+
+    void writeResources()
+    {
+        beginMember("resources");
+        m_sink("{");
+        bool first = true;
+        for (const TypeId type : inStableOrder(Role::Resource)) {
+            if (m_world.hasAt(type, 0)) {
+                const Value value = withExtra(m_world.resourceValue(type), type, &m_world.info().resourceExtra);
+                line(std::exchange(first, false), json(m_schema[type].name) + ": " + json(value));
+            }
+        }
+        m_sink("\n  }");
+    }
+
+    void writeQueries()
+    {
+        Value::List entries;
+        for (const SavedQuery& query : m_world.info().queries)
+            detail::mergeExtra(entries.emplace_back(Value::Object{{"name", query.name}, {"text", query.text}}),
+                               query.extra);
+        lines("queries", entries);
+    }
+
+    void writeEntities()
+    {
+        const std::vector<TypeId> types = inStableOrder(Role::Component);
+        beginMember("entities");
+        m_sink("[");
+        bool first = true;
+        m_world.forEachHolder(intrinsic::alive, [&](EntityIndex index) {
+            try {
+                line(std::exchange(first, false), json(entityEntry(m_world.entityAt(index), types)));
+            } catch (const Cancelled&) {
+                throw;
+            } catch (const Error& error) {
+                throw Error("entity " + idText(m_world, m_world.entityAt(index)) + ": " + error.what());
+            }
+        });
+        m_sink(first ? "]" : "\n  ]");
+
+        Value::List destroyed;
+        m_world.forEachHolder(intrinsic::generation, [&](EntityIndex index) {
+            if (!m_world.hasAt(intrinsic::alive, index))
+                destroyed.emplace_back(Entity{index, m_world.entityAt(index).generation - 1});
+        });
+        if (!destroyed.empty())
+            member("destroyed", destroyed);
+    }
+
+    [[nodiscard]] Value entityEntry(Entity entity, const std::vector<TypeId>& types) const
+    {
+        Value entry;
+        entry["id"] = entity;
+        if (const Ref source = m_world.valueOf(entity, intrinsic::sourceId))
+            entry["source"] = source.read();
+        if (const std::string_view name = m_world.nameOf(entity); !name.empty())
+            entry["name"] = std::string(name);
+        if (const Entity parent = m_world.parentOf(entity); !parent.isNull())
+            entry["parent"] = parent;
+        if (m_world.hasAt(intrinsic::definition, entity.index))
+            entry["definition"] = true;
+        if (m_world.hasAt(intrinsic::pending, entity.index))
+            entry["pending"] = true;
+        Value extra = m_world.valueOf(entity, intrinsic::extra).read();
+        const Value unknownFields = extra.take("components").value_or(Value());
+        Value::Object components;
+        for (const TypeId type : types) {
+            if (m_world.hasAt(type, entity.index))
+                components.emplace_back(m_schema[type].name,
+                                        withExtra(m_world.valueOf(entity, type), type, &unknownFields));
+        }
+        if (!components.empty())
+            entry["components"] = std::move(components);
+        detail::mergeExtra(entry, extra);
+        return entry;
+    }
+
+    const Snapshot& m_world;
+    const Schema& m_schema;
+    const TextSink& m_sink;
+    std::stop_token m_stop;
+};
+
+} // namespace
+
+std::vector<std::string> writeWorld(const Snapshot& world, const TextSink& sink, const std::stop_token& stop)
+{
+    std::vector<std::string> warnings;
+    for (std::size_t i = 0; i < world.schema().size(); ++i) {
+        const auto type = static_cast<TypeId>(i);
+        const TypeInfo& info = world.schema()[type];
+        if (world.count(type) != 0 && !info.type->copyable && info.type->kind != Kind::Opaque)
+            throw Error(info.name + " cannot be copied, so a snapshot has no values of it to save.");
+        if (world.count(type) != 0 && !info.type->fullyVisible)
+            warnings.push_back(info.name + " holds data that is not reflected, which is not saved");
+    }
+    WorldWriter(world, sink, stop).write();
+    return warnings;
+}
+
+std::string worldText(const Snapshot& world)
+{
+    std::string text;
+    writeWorld(world, [&text](std::string_view piece) { text += piece; });
+    return text;
+}
+
+} // namespace orrery

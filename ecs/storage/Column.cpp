@@ -1,0 +1,125 @@
+#include "ecs/storage/Column.h"
+
+#include "ecs/storage/FrozenColumn.h"
+
+#include <algorithm>
+
+namespace orrery::detail {
+
+Column::Column(TypePtr type, const StorageKind& storage)
+    : m_type(std::move(type)), m_valueSize(m_type->size), m_storage(storage.create(*m_type)),
+      m_frozen(std::make_shared<const FrozenColumn>())
+{
+}
+
+Column::~Column()
+{
+    if (!m_type->trivial)
+        forEachIndex([this](EntityIndex index) { destroyValues(*m_type, find(index)); });
+}
+
+void Column::markAllDirty()
+{
+    for (PageIndex page = 0; page < pageCount(); ++page)
+        markDirty(page);
+}
+
+void* Column::insert(EntityIndex index, void* source)
+{
+    return emplace(index, [&](void* target) { moveValue(*m_type, target, source); });
+}
+
+void Column::erase(EntityIndex index)
+{
+    if (!has(index))
+        return;
+    Page& page = *m_pages[pageOf(index)];
+    vacate(page, index);
+    release(page, index);
+    markDirty(pageOf(index));
+}
+
+void Column::clear()
+{
+    for (PageIndex page = 0; page < pageCount(); ++page)
+        clearPage(page);
+}
+
+const std::shared_ptr<const FrozenColumn>& Column::freeze()
+{
+    if (!m_dirty.load(std::memory_order_relaxed))
+        return m_frozen;
+    FrozenColumn::Pages pages = m_frozen->pages();
+    pages.resize(m_pages.size());
+    bool changed = false;
+    for (PageIndex index = 0; index < pageCount(); ++index) {
+        const Page* page = pageAt(index);
+        if (!page || !page->dirty.load(std::memory_order_relaxed))
+            continue;
+        if (pages[index] ? pages[index]->matches(*this, index) : page->mask.empty())
+            continue;
+        pages[index] = page->mask.empty() ? nullptr : std::make_shared<const FrozenPage>(*this, index);
+        changed = true;
+    }
+    if (changed)
+        m_frozen = std::make_shared<const FrozenColumn>(std::move(pages), m_count);
+    for (const auto& page : m_pages) {
+        if (page)
+            page->dirty.store(false, std::memory_order_relaxed);
+    }
+    m_dirty.store(false, std::memory_order_relaxed);
+    return m_frozen;
+}
+
+void Column::thaw(const std::shared_ptr<const FrozenColumn>& frozen)
+{
+    if (freeze() == frozen)
+        return;
+    for (PageIndex index = 0; index < std::max(pageCount(), frozen->pageCount()); ++index) {
+        const FrozenPage* page = frozen->page(index);
+        if (page == m_frozen->page(index))
+            continue;
+        clearPage(index);
+        if (page) {
+            page->mask().forEachSlot([&](std::uint32_t slot) {
+                emplace((index * pageSize) + slot,
+                        [&](void* target) { copyValues(*m_type, target, page->find(slot)); });
+            });
+        }
+        if (Page* live = pageAt(index))
+            live->dirty.store(false, std::memory_order_relaxed);
+    }
+    m_dirty.store(false, std::memory_order_relaxed);
+    m_frozen = frozen;
+}
+
+Column::Page& Column::addPage(PageIndex page)
+{
+    if (page >= m_pages.size())
+        m_pages.resize(page + 1);
+    auto added = std::make_unique<Page>();
+    added->array = m_storage->pageArray(page);
+    m_pages[page] = std::move(added);
+    return *m_pages[page];
+}
+
+void Column::vacate(Page& page, EntityIndex index)
+{
+    destroyValues(*m_type, addressOf(page, index));
+    page.mask.reset(slotOf(index));
+    --m_count;
+}
+
+void Column::release(const Page& page, EntityIndex index)
+{
+    if (!page.array)
+        m_storage->release(index);
+}
+
+void Column::clearPage(PageIndex page)
+{
+    if (const PageMask* mask = presence(page))
+        PageMask(*mask).forEachSlot([&](std::uint32_t slot) { erase((page * pageSize) + slot); });
+}
+
+} // namespace orrery::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "ecs/detail/Versioned.h"
+#include "ecs/reflect/Reflect.h"
+#include "ecs/reflect/Schema.h"
+#include "ecs/storage/Column.h"
+
+namespace orrery {
+
+struct TypeOptions {
+    std::string name = {}; ///< The type's described or C++ name when empty.
+    std::optional<StorageKind> storage = {};
+};
+
+namespace detail {
+
+/// A schema, and which of its types the C++ types are bound to.
+struct BoundSchema {
+    struct Binding {
+        std::optional<TypeId> type;
+        bool fits = false; ///< False when the world's type of that name has another layout.
+    };
+
+    Schema schema;
+    std::array<std::vector<Binding>, 3> bindings; ///< By role, then by NativeType::slot.
+};
+
+struct FrozenTables {
+    std::shared_ptr<const BoundSchema> types;
+    std::vector<std::shared_ptr<const FrozenColumn>> columns;
+};
+
+/// A world's types and a column for each.
+class Tables {
+public:
+    Tables();
+
+    [[nodiscard]] const Schema& schema() const { return m_types->schema; }
+    [[nodiscard]] Column& operator[](TypeId type) const { return *m_columns.at(indexOf(type)); }
+
+    /// Adds a type made at run time. It may take the place of a built-in type that no entity has.
+    TypeId declare(TypeInfo info);
+
+    /// Registers a C++ type, or binds it to the world's type of that name. A layout that differs is only noted.
+    TypeId bind(const NativeType& native, Role role, const TypeOptions& options = {}, Origin origin = Origin::Declared);
+
+    /// Empty when the world has no such type. Throws when its layout is not the C++ type's.
+    [[nodiscard]] std::optional<TypeId> find(const NativeType& native, Role role) const
+    {
+        const BoundSchema::Binding binding = bindingOf(native, role);
+        return binding.fits ? binding.type : findUnbound(native, role);
+    }
+
+    /// Asks nothing of the layout, and so never throws.
+    [[nodiscard]] std::optional<TypeId> findForPresence(const NativeType& native, Role role) const
+    {
+        const std::optional<TypeId> bound = bindingOf(native, role).type;
+        return bound ? bound : schema().find(native.name, role);
+    }
+
+    [[nodiscard]] bool isBound(const NativeType& native, Role role) const
+    {
+        return bindingOf(native, role).type.has_value();
+    }
+
+    void markAllDirty();
+    FrozenTables freeze();
+
+    /// Throws, having changed nothing, if values that cannot be copied have changed since.
+    void thaw(const FrozenTables& frozen);
+
+private:
+    [[nodiscard]] std::optional<TypeId> findUnbound(const NativeType& native, Role role) const;
+    [[nodiscard]] BoundSchema::Binding bindingOf(const NativeType& native, Role role) const
+    {
+        const auto& bindings = m_types->bindings[static_cast<std::size_t>(role)];
+        return native.slot < bindings.size() ? bindings[native.slot] : BoundSchema::Binding();
+    }
+
+    void setBinding(const NativeType& native, Role role, BoundSchema::Binding binding);
+    void adoptNativeLayout(TypeId type, const NativeType& native, const TypeOptions& options);
+
+    Versioned<BoundSchema> m_types;
+    std::vector<std::unique_ptr<Column>> m_columns;
+};
+
+} // namespace detail
+} // namespace orrery
