@@ -1,0 +1,12 @@
+file(GLOB sdk_sources CONFIGURE_DEPENDS sdk/*.cpp sdk/*.h)
+add_library(orrery_sdk SHARED ${sdk_sources})
+target_link_libraries(orrery_sdk PUBLIC orrery::ecs Qt6::Core)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+list(REMOVE_ITEM sources ${sdk_sources})
+add_library(orrery_inspector STATIC ${sources})
+target_link_libraries(orrery_inspector PUBLIC orrery_sdk Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+
+file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(orrery_inspector icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})
+target_precompile_headers(orrery_inspector PRIVATE <QWidget> <QAbstractItemView> <algorithm> <functional> <map> <variant>)

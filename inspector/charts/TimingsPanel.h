@@ -1,0 +1,28 @@
+#pragma once
+
+#include "inspector/models/TimingsModel.h"
+#include "inspector/panels/Panel.h"
+
+class QSplitter;
+
+namespace orrery {
+
+class TimingChart;
+
+class TimingsPanel final : public Panel {
+    Q_OBJECT
+
+public:
+    explicit TimingsPanel(Session& session);
+
+protected:
+    void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    TimingsModel m_model;
+    TimingChart* m_chart;
+    QSplitter* m_splitter;
+};
+
+} // namespace orrery

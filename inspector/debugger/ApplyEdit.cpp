@@ -1,0 +1,171 @@
+#include "inspector/debugger/ApplyEdit.h"
+
+#include "ecs/entity/EntityNames.h"
+#include "ecs/query/FieldRef.h"
+#include "ecs/reflect/Convert.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QCoreApplication>
+
+#include <set>
+
+namespace orrery {
+namespace {
+
+class EditApplier {
+    Q_DECLARE_TR_FUNCTIONS(EditApplier)
+
+public:
+    explicit EditApplier(Registry& registry) : m_registry(registry) {}
+
+    EditOutcome operator()(const edit::Spawn& spawn) const
+    {
+        EditOutcome outcome{tr("Spawn %1").arg(counted(spawn.count, tr("entity"), tr("entities")))};
+        for (std::uint32_t i = 0; i < spawn.count; ++i)
+            m_registry.setParent(outcome.created.emplace_back(m_registry.create()), spawn.parent);
+        return outcome;
+    }
+
+    EditOutcome operator()(const edit::Duplicate& duplicate) const
+    {
+        EditOutcome outcome{tr("Duplicate %1").arg(subject(duplicate.entities))};
+        for (const Entity entity : topmost(duplicate.entities))
+            outcome.created.push_back(m_registry.duplicate(entity));
+        return outcome;
+    }
+
+    EditOutcome operator()(const edit::Rename& rename) const
+    {
+        const QString label = tr("Rename %1").arg(subject({rename.entity}));
+        m_registry.setName(rename.entity, rename.name);
+        return {label};
+    }
+
+    EditOutcome operator()(const edit::Reparent& reparent) const
+    {
+        for (const Entity entity : topmost(reparent.entities))
+            m_registry.setParent(entity, reparent.parent);
+        return {tr("Reparent %1").arg(subject(reparent.entities))};
+    }
+
+    EditOutcome operator()(const edit::Destroy& destroy) const
+    {
+        const bool now = destroy.when == edit::Destroy::When::Now;
+        const QString label = (now ? tr("Destroy %1") : tr("Queue destruction of %1")).arg(subject(destroy.entities));
+        for (const Entity entity : destroy.entities) {
+            if (now)
+                m_registry.destroy(entity);
+            else
+                m_registry.queueDestroy(entity);
+        }
+        return {label};
+    }
+
+    EditOutcome operator()(const edit::Attach& attach) const
+    {
+        if (!m_registry.hasType(attach.entity, attach.type))
+            m_registry.addValue(attach.entity, attach.type, makeBox(m_registry.schema()[attach.type].type));
+        return {tr("Attach %1 to %2").arg(typeName(attach.type), subject({attach.entity}))};
+    }
+
+    EditOutcome operator()(const edit::Detach& detach) const
+    {
+        m_registry.removeType(detach.entity, detach.type);
+        return {tr("Remove %1 from %2").arg(typeName(detach.type), subject({detach.entity}))};
+    }
+
+    EditOutcome operator()(const edit::SetFields& set) const
+    {
+        const bool isResource = m_registry.schema()[set.type].role == Role::Resource;
+        for (const auto& [path, value] : set.values) {
+            if (isResource)
+                m_registry.setResourceField(set.type, path, value);
+            else
+                m_registry.setField(set.entity, set.type, path, value);
+        }
+        const FieldRef field{set.type, set.values.size() == 1 ? set.values.front().first : FieldPath()};
+        const QString name = toQt(printable(field.text(m_registry.schema())));
+        return {isResource ? tr("Set %1").arg(name) : tr("Set %1 of %2").arg(name, subject({set.entity}))};
+    }
+
+    EditOutcome operator()(const edit::ConfigureSystem& configure) const
+    {
+        const SystemSettings old = m_registry.schedule().require(configure.name).settings;
+        m_registry.schedule().configure(configure.name,
+                                        {configure.enabled.value_or(old.enabled), configure.phase.value_or(old.phase),
+                                         configure.batchSize ? configure.batchSize : old.batchSize});
+        if (configure.enabled)
+            return {(*configure.enabled ? tr("Enable %1") : tr("Disable %1")).arg(toQt(configure.name))};
+        return {
+            (configure.phase ? tr("Set the phase of %1") : tr("Set the batch size of %1")).arg(toQt(configure.name))};
+    }
+
+    EditOutcome operator()(const edit::MoveSystem& move) const
+    {
+        m_registry.schedule().move(move.name, move.position);
+        return {tr("Move %1").arg(toQt(move.name))};
+    }
+
+    EditOutcome operator()(const edit::RunSystem& run) const
+    {
+        m_registry.schedule().runSystem(run.name);
+        return {tr("Run %1").arg(toQt(run.name))};
+    }
+
+    EditOutcome operator()(const edit::ApplyQueues& /*apply*/) const
+    {
+        m_registry.schedule().applyQueues();
+        return {tr("Apply queued changes")};
+    }
+
+    EditOutcome operator()(const edit::SaveQuery& save) const
+    {
+        std::vector<SavedQuery>& queries = m_registry.editInfo().queries;
+        if (const auto existing = std::ranges::find(queries, save.name, &SavedQuery::name); existing != queries.end())
+            existing->text = save.text;
+        else
+            queries.push_back({save.name, save.text});
+        return {tr("Save the query %1").arg(toQt(save.name))};
+    }
+
+    EditOutcome operator()(const edit::RemoveQuery& remove) const
+    {
+        std::erase_if(m_registry.editInfo().queries,
+                      [&](const SavedQuery& query) { return query.name == remove.name; });
+        return {tr("Remove the query %1").arg(toQt(remove.name))};
+    }
+
+private:
+    [[nodiscard]] QString subject(const std::vector<Entity>& entities) const
+    {
+        if (entities.size() == 1)
+            return toQt(printable(entityLabel(m_registry, entities.front())));
+        return counted(entities.size(), tr("entity"), tr("entities"));
+    }
+
+    [[nodiscard]] QString typeName(TypeId type) const { return toQt(printable(m_registry.schema().displayName(type))); }
+
+    /// Leaves out those that an ancestor among them already brings along.
+    [[nodiscard]] std::vector<Entity> topmost(std::vector<Entity> entities) const
+    {
+        const std::set<Entity> chosen(entities.begin(), entities.end());
+        std::erase_if(entities, [&](Entity entity) {
+            do {
+                entity = m_registry.parentOf(entity);
+            } while (!entity.isNull() && !chosen.contains(entity));
+            return !entity.isNull();
+        });
+        return entities;
+    }
+
+    Registry& m_registry;
+};
+
+} // namespace
+
+EditOutcome applyEdit(Registry& registry, const Edit& edit)
+{
+    return std::visit(EditApplier(registry), edit);
+}
+
+} // namespace orrery

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "inspector/sdk/Session.h"
+
+#include <QElapsedTimer>
+#include <QThreadPool>
+#include <QTimer>
+
+namespace orrery {
+
+/// Stands between one source and all the panels: it hands them the newest moment at display rate.
+class Debugger final : public Session {
+    Q_OBJECT
+
+public:
+    /// Starts on an empty world.
+    explicit Debugger(const Catalog& catalog);
+
+    void setSource(std::unique_ptr<Source> source);
+
+    /// True when the moment on show reflects every request made so far.
+    [[nodiscard]] bool isSettled() const { return m_update.handledRequests == m_submittedRequests; }
+
+    /// Runs the action as soon as that is so, unless another world is opened first.
+    void whenSettled(std::function<void()> action);
+
+    void setDefinitions(Definitions definitions);
+
+    [[nodiscard]] const Catalog& catalog() const override { return m_catalog; }
+    [[nodiscard]] const Moment& moment() const override { return m_update.moment; }
+    [[nodiscard]] const SourceStatus& status() const override { return m_update.status; }
+    [[nodiscard]] QString whyNot(Source::Ability ability) const override { return m_source->whyNot(ability); }
+    void submit(Request request) override;
+    [[nodiscard]] std::uint64_t beginGesture() override { return ++m_lastGesture; }
+    [[nodiscard]] const std::vector<Entity>& selection() const override { return m_selection; }
+    void select(std::vector<Entity> entities) override;
+    [[nodiscard]] const std::string& highlightQuery() const override { return m_highlightQuery; }
+    void setHighlightQuery(std::string text) override;
+    [[nodiscard]] Definitions definitions() const override { return m_definitions; }
+
+private:
+    void scheduleRefresh();
+    void refresh();
+
+    const Catalog& m_catalog;
+    QThreadPool m_disposal; // Ending a source waits for its frame, which the GUI thread must not do.
+    std::unique_ptr<Source> m_source;
+    SourceUpdate m_update;
+    std::uint64_t m_submittedRequests = 0;
+    std::vector<std::function<void()>> m_whenSettled;
+    QTimer m_refreshTimer;
+    QElapsedTimer m_sinceRefresh;
+
+    std::vector<Entity> m_selection;
+    std::string m_highlightQuery;
+    Definitions m_definitions = Definitions::Hidden;
+    std::uint64_t m_lastGesture = 0;
+};
+
+} // namespace orrery

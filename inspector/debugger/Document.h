@@ -1,0 +1,63 @@
+#pragma once
+
+#include "inspector/debugger/BackgroundJob.h"
+#include "inspector/debugger/Debugger.h"
+
+namespace orrery {
+
+class Format;
+class Registry;
+
+/// The file behind the open world. Opening and saving run off the GUI thread.
+class Document final : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Document(Debugger& debugger);
+
+    /// Empty for a world that has no file yet.
+    [[nodiscard]] const QString& path() const { return m_path; }
+
+    [[nodiscard]] bool isExample() const { return m_path.startsWith(':'); }
+
+    /// False for a new world, a built-in example, and a format that can only be read.
+    [[nodiscard]] bool canSaveInPlace() const;
+
+    /// Edits count; frames that merely ran do not.
+    [[nodiscard]] bool isModified() const { return m_debugger.status().revision != m_savedRevision; }
+
+    /// What is being opened or saved, in words; empty when nothing is.
+    [[nodiscard]] const QString& activity() const { return m_activity; }
+
+    [[nodiscard]] bool isSaving() const { return m_saving; }
+
+    void openEmpty();
+
+    /// The open world stays as it is unless this succeeds.
+    void open(const QString& path, std::function<void()> onOpened = {});
+
+    /// Saves the moment on show once the requests made so far have been handled.
+    void save(const QString& path, std::function<void()> onSaved = {});
+
+    void cancel();
+
+Q_SIGNALS:
+    void changed();
+    void failed(const QString& message);
+
+private:
+    void runLocally(std::unique_ptr<Registry> registry);
+    void setActivity(const QString& activity);
+    void adopt(const QString& path, const Format* format, std::uint64_t revision,
+               const std::vector<std::string>& warnings);
+
+    Debugger& m_debugger;
+    QString m_path;
+    const Format* m_format = nullptr;
+    std::uint64_t m_savedRevision = 0;
+    QString m_activity;
+    bool m_saving = false;
+    BackgroundJob m_job;
+};
+
+} // namespace orrery

@@ -1,0 +1,72 @@
+#include "inspector/debugger/LocalSource.h"
+
+namespace orrery {
+
+LocalSource::LocalSource(std::unique_ptr<Registry> registry)
+    : m_world(std::move(registry)), m_update(m_world.takeUpdate()),
+      m_thread([this](const std::stop_token& stop) { simulate(stop); })
+{
+}
+
+void LocalSource::submit(Request request)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_requests.push_back(std::move(request));
+    m_wake.notify_one();
+}
+
+SourceUpdate LocalSource::takeUpdate()
+{
+    const std::scoped_lock lock(m_mutex);
+    m_announced = false;
+    return {m_update.moment, m_update.status, m_update.handledRequests, std::exchange(m_update.notices, {}),
+            std::exchange(m_update.created, {})};
+}
+
+void LocalSource::simulate(const std::stop_token& stop)
+{
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point lastFrame;
+    while (!stop.stop_requested()) {
+        std::vector<Request> requests;
+        {
+            std::unique_lock lock(m_mutex);
+            const auto hasRequests = [this] { return !m_requests.empty(); };
+            if (m_world.isPlaying())
+                m_wake.wait_until(lock, stop, lastFrame + m_world.framePeriod(), hasRequests);
+            else
+                m_wake.wait(lock, stop, hasRequests);
+            requests.swap(m_requests);
+        }
+        for (const Request& request : requests) {
+            if (stop.stop_requested())
+                return;
+            m_world.handle(request);
+        }
+        const Duration period = m_world.framePeriod();
+        if (const Clock::time_point now = Clock::now(); m_world.isPlaying() && now >= lastFrame + period) {
+            // Keep the beat through small delays, but never race to make up for a long one.
+            lastFrame = now < lastFrame + (2 * period) ? lastFrame + period : now;
+            m_world.playFrame();
+        }
+        publish(requests.size());
+    }
+}
+
+void LocalSource::publish(std::size_t handledRequests)
+{
+    SourceUpdate fresh = m_world.takeUpdate();
+    std::unique_lock lock(m_mutex);
+    std::swap(m_update.moment, fresh.moment); // The old one is then freed outside the lock.
+    m_update.status = fresh.status;
+    m_update.handledRequests += handledRequests;
+    std::ranges::move(fresh.notices, std::back_inserter(m_update.notices));
+    if (!fresh.created.empty())
+        m_update.created = std::move(fresh.created);
+    const bool announce = !std::exchange(m_announced, true);
+    lock.unlock();
+    if (announce)
+        Q_EMIT updateReady();
+}
+
+} // namespace orrery

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "inspector/sdk/Catalog.h"
+
+#include <QStringList>
+
+namespace orrery {
+
+/// The folders in ORRERY_PLUGIN_PATH, then the one that ships beside the program.
+QStringList pluginFolders();
+
+/// Adds the Orrery world format and every plugin in the folders. Returns why any did not load.
+QStringList fillCatalog(Catalog& catalog, const QStringList& folders = pluginFolders());
+
+} // namespace orrery

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ecs/schedule/SystemInfo.h"
+
+#include <QColor>
+#include <QIcon>
+
+namespace orrery {
+
+/// One of a dozen colours that are easy to tell apart, on light and on dark.
+QColor categoryColor(std::size_t position);
+
+/// The same in every panel, and whatever the run order.
+QColor systemColor(const ScheduleState& schedule, std::string_view name);
+
+QColor errorColor();
+QColor warningColor();
+QColor mutedColor();
+
+/// An icon from resources/icons, in the text colour unless another is given.
+QIcon namedIcon(const QString& name, QColor color = {});
+
+/// Milliseconds to the microsecond.
+QString millisecondsText(double milliseconds);
+
+} // namespace orrery

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ecs/entity/Entity.h"
+
+#include <QModelIndex>
+
+namespace orrery {
+
+/// A model with a row for each entity, whose view can share the session's selection.
+class EntityRows {
+public:
+    virtual ~EntityRows() = default;
+
+    /// Null for an invalid index.
+    [[nodiscard]] virtual Entity entityAt(const QModelIndex& index) const = 0;
+
+    /// Invalid for an entity that has no row.
+    [[nodiscard]] virtual QModelIndex indexOfEntity(Entity entity) const = 0;
+};
+
+} // namespace orrery

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ecs/history/Snapshot.h"
+#include "ecs/query/Filter.h"
+
+#include <QString>
+
+namespace orrery {
+
+/// The hierarchy of one snapshot, narrowed by a search. Built off the GUI thread.
+struct EntityTree {
+    struct Node {
+        Entity entity;
+        int parent = 0;
+        int firstChild = 0; ///< Siblings lie side by side.
+        int childCount = 0;
+        bool matches = true; ///< False for an ancestor that is only there to lead to a match.
+    };
+
+    SnapshotPtr world;
+    std::vector<Node> nodes{Node()}; ///< The first is the invisible root.
+    std::vector<int> nodeOfIndex;    ///< 0 for an entity that is not in the tree.
+    std::size_t total = 0;
+    std::size_t matchCount = 0;
+
+    /// The search is part of a name, in any letter case, or a whole id.
+    static EntityTree build(SnapshotPtr world, const QString& search, Definitions definitions,
+                            const std::stop_token& stop = {});
+
+    /// Whether a tree built from `other` would be the same.
+    static bool sameHierarchy(const Snapshot& world, const Snapshot& other);
+
+    [[nodiscard]] const Node& node(int position) const { return nodes[static_cast<std::size_t>(position)]; }
+
+    /// 0 when absent.
+    [[nodiscard]] int find(Entity entity) const;
+};
+
+} // namespace orrery

@@ -1,0 +1,129 @@
+#include "inspector/models/QueryResultModel.h"
+
+#include "ecs/BuiltIns.h"
+#include "ecs/entity/EntityNames.h"
+#include "inspector/models/Appearance.h"
+#include "inspector/models/ValueRoles.h"
+#include "inspector/sdk/ValueText.h"
+
+namespace orrery {
+
+QueryResult QueryResult::build(SnapshotPtr world, const TextQuery& query, const Order& order, Definitions definitions,
+                               const std::stop_token& stop)
+{
+    QueryResult result;
+    result.world = std::move(world);
+    const Snapshot& snapshot = *result.world;
+    result.fields = leafFields(snapshot.schema(), query.fetched);
+    result.headings = QStringList{QueryResultModel::tr("Entity"), QueryResultModel::tr("Id")};
+    for (const FieldRef& field : result.fields)
+        result.headings << toQt(printable(field.text(snapshot.schema())));
+    result.rows = selectRows(snapshot, query.filter, definitions, stop).indices();
+
+    if (result.headings.contains(order.column))
+        result.sortColumn = static_cast<int>(result.headings.indexOf(order.column));
+    if (result.sortColumn >= firstFieldColumn) {
+        sortRows(result.rows, snapshot, result.fields[static_cast<std::size_t>(result.sortColumn - firstFieldColumn)],
+                 order.direction, stop);
+    } else if (result.sortColumn == nameColumn) {
+        sortRows(result.rows, snapshot, {intrinsic::name, {"value"}}, order.direction, stop);
+    } else if (snapshot.count(intrinsic::sourceId) != 0) {
+        const auto shownId = [&snapshot](EntityIndex index) {
+            const std::string id = idText(snapshot, snapshot.entityAt(index));
+            return snapshot.hasAt(intrinsic::sourceId, index) ? std::optional(parseNumber(id).value_or(id))
+                                                              : std::nullopt;
+        };
+        sortRows(result.rows, shownId, order.direction, stop);
+    } else if (order.direction == SortOrder::Descending) {
+        std::ranges::reverse(result.rows);
+    }
+
+    result.rowOfIndex.assign(std::size_t{snapshot.pageCount()} * pageSize, -1);
+    for (std::size_t row = 0; row < result.rows.size(); ++row)
+        result.rowOfIndex[result.rows[row]] = static_cast<int>(row);
+    return result;
+}
+
+void QueryResultModel::setResult(QueryResult result)
+{
+    const auto count = static_cast<int>(result.rows.size());
+    if (result.headings != m_result.headings) {
+        beginResetModel();
+        m_result = std::move(result);
+        m_rowCount = count;
+        endResetModel();
+        return;
+    }
+    if (count < m_rowCount) {
+        beginRemoveRows({}, count, m_rowCount - 1);
+        m_rowCount = count;
+        endRemoveRows();
+    }
+    m_result = std::move(result);
+    if (m_rowCount != 0)
+        Q_EMIT dataChanged(index(0, 0), index(m_rowCount - 1, columnCount({}) - 1));
+    if (count > m_rowCount) {
+        beginInsertRows({}, m_rowCount, count - 1);
+        m_rowCount = count;
+        endInsertRows();
+    }
+}
+
+Entity QueryResultModel::entityAt(const QModelIndex& index) const
+{
+    return index.isValid() ? m_result.world->entityAt(m_result.rows[static_cast<std::size_t>(index.row())]) : Entity();
+}
+
+QModelIndex QueryResultModel::indexOfEntity(Entity entity) const
+{
+    return m_result.world && m_result.world->isAlive(entity) ? index(m_result.rowOfIndex[entity.index], 0)
+                                                             : QModelIndex();
+}
+
+int QueryResultModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : m_rowCount;
+}
+
+int QueryResultModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_result.headings.size());
+}
+
+QVariant QueryResultModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    if (role == Qt::ToolTipRole)
+        return plainToolTip(data(index, Qt::DisplayRole).toString());
+    const Snapshot& world = *m_result.world;
+    const Entity entity = entityAt(index);
+    if (const int field = index.column() - QueryResult::firstFieldColumn; field >= 0)
+        return fieldData(m_result.fields[static_cast<std::size_t>(field)], entity, role);
+    const bool isId = index.column() == QueryResult::idColumn;
+    if (role == Qt::ForegroundRole && isId)
+        return mutedColor();
+    if (role == Qt::DisplayRole)
+        return toQt(printable(isId ? idText(world, entity) : entityLabel(world, entity)));
+    return {};
+}
+
+QVariant QueryResultModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_result.headings.value(section) : QVariant();
+}
+
+QVariant QueryResultModel::fieldData(const FieldRef& field, Entity entity, int role) const
+{
+    const Snapshot& world = *m_result.world;
+    const Ref value = field.at(world, entity.index);
+    if (role == Qt::DisplayRole && !world.hasAt(field.type, entity.index))
+        return QString("–");
+    if (role == Qt::DisplayRole && (!value || value.type->size == 0))
+        return tr("yes");
+    if (role == Qt::TextAlignmentRole && typeAt(*world.schema()[field.type].type, field.path)->isNumber())
+        return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    return valueRole(world, value, role);
+}
+
+} // namespace orrery

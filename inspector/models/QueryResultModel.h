@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ecs/history/Snapshot.h"
+#include "ecs/query/TextQuery.h"
+#include "inspector/models/EntityRows.h"
+
+namespace orrery {
+
+/// Every match of a query in one snapshot, in order. Built off the GUI thread.
+struct QueryResult {
+    struct Order {
+        QString column; ///< By its heading; any that the result lacks means by id.
+        SortOrder direction = SortOrder::Ascending;
+    };
+
+    static constexpr int nameColumn = 0;
+    static constexpr int idColumn = 1;
+    static constexpr int firstFieldColumn = 2;
+
+    SnapshotPtr world;
+    QStringList headings;
+    std::vector<FieldRef> fields;
+    std::vector<EntityIndex> rows;
+    std::vector<int> rowOfIndex; ///< -1 for an entity that did not match.
+    int sortColumn = idColumn;
+
+    static QueryResult build(SnapshotPtr world, const TextQuery& query, const Order& order, Definitions definitions,
+                             const std::stop_token& stop = {});
+};
+
+class QueryResultModel final : public QAbstractTableModel, public EntityRows {
+    Q_OBJECT
+
+public:
+    /// While the columns stay the same, so does the view's scroll position.
+    void setResult(QueryResult result);
+
+    [[nodiscard]] const QueryResult& result() const { return m_result; }
+    [[nodiscard]] Entity entityAt(const QModelIndex& index) const override;
+    [[nodiscard]] QModelIndex indexOfEntity(Entity entity) const override;
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+private:
+    [[nodiscard]] QVariant fieldData(const FieldRef& field, Entity entity, int role) const;
+
+    QueryResult m_result;
+    int m_rowCount = 0;
+};
+
+} // namespace orrery

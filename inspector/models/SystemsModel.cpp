@@ -1,0 +1,205 @@
+#include "inspector/models/SystemsModel.h"
+
+#include "ecs/detail/Text.h"
+#include "ecs/query/TextQuery.h"
+#include "inspector/models/Appearance.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QFont>
+
+namespace orrery {
+
+std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system)
+{
+    try {
+        return system.queries.empty() ? std::nullopt
+                                      : std::optional(compileQuery(world, system.queries.front()).filter);
+    } catch (const QueryError&) {
+        return std::nullopt;
+    }
+}
+
+void SystemsModel::setMoment(const Moment& moment)
+{
+    const std::vector<SystemInfo>& fresh = moment.world->schedule().systems;
+    if (std::ranges::equal(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
+        m_moment = moment;
+        Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, ColumnCount - 1));
+    } else if (std::ranges::is_permutation(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
+        Q_EMIT layoutAboutToBeChanged();
+        const QModelIndexList before = persistentIndexList();
+        QModelIndexList after;
+        for (const QModelIndex& old : before) {
+            const SystemInfo* system = systemAt(old.row());
+            after << (system ? old.siblingAtRow(
+                                   static_cast<int>(moment.world->schedule().find(system->name) - fresh.data()))
+                             : old);
+        }
+        m_moment = moment;
+        changePersistentIndexList(before, after);
+        Q_EMIT layoutChanged();
+    } else {
+        beginResetModel();
+        m_moment = moment;
+        endResetModel();
+    }
+}
+
+const SystemInfo* SystemsModel::systemAt(int row) const
+{
+    return row >= 0 && row < std::ssize(schedule().systems) ? &schedule().systems[static_cast<std::size_t>(row)]
+                                                            : nullptr;
+}
+
+int SystemsModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(schedule().systems.size()) + 1;
+}
+
+QVariant SystemsModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const SystemInfo* system = systemAt(index.row());
+    const bool isName = index.column() == NameColumn;
+    switch (role) {
+    case Qt::DisplayRole:
+    case Qt::EditRole:
+        if (system)
+            return text(*system, index.column());
+        if (const std::size_t queued = m_moment.world->queuedChangeCount();
+            index.column() == PhaseColumn && queued != 0)
+            return tr("%1 queued").arg(queued);
+        return isName ? tr("End of frame") : QVariant();
+    case Qt::CheckStateRole:
+        return isName && system ? QVariant(system->settings.enabled ? Qt::Checked : Qt::Unchecked) : QVariant();
+    case Qt::DecorationRole:
+        return isName ? decoration(system) : QVariant();
+    case Qt::ForegroundRole:
+        if (system && (!system->failure.empty() || !system->problem.empty()))
+            return errorColor();
+        return !system || !system->settings.enabled ? mutedColor() : QVariant();
+    case Qt::FontRole: {
+        QFont font;
+        font.setBold(isName && isNext(system));
+        font.setItalic(system == nullptr);
+        return font;
+    }
+    case Qt::TextAlignmentRole:
+        return index.column() == RowsColumn || index.column() == BatchColumn
+                   ? static_cast<int>(Qt::AlignRight | Qt::AlignVCenter)
+                   : QVariant();
+    case Qt::ToolTipRole:
+        return toolTip(system);
+    default:
+        return {};
+    }
+}
+
+QVariant SystemsModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("System"), tr("Phase"), tr("Rows"), tr("Batch"), tr("Writes"), tr("Reads")}.value(section);
+}
+
+Qt::ItemFlags SystemsModel::flags(const QModelIndex& index) const
+{
+    Qt::ItemFlags flags = QAbstractTableModel::flags(index);
+    if (const SystemInfo* system = systemAt(index.row())) {
+        flags.setFlag(Qt::ItemIsUserCheckable, index.column() == NameColumn);
+        flags.setFlag(Qt::ItemIsEditable,
+                      index.column() == PhaseColumn || (index.column() == BatchColumn && system->settings.batchSize));
+    }
+    return flags;
+}
+
+bool SystemsModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    const SystemInfo* system = systemAt(index.row());
+    if (!system || (role != Qt::CheckStateRole && !flags(index).testFlag(Qt::ItemIsEditable)))
+        return false;
+    const std::string typed = value.toString().trimmed().toStdString();
+    edit::ConfigureSystem change{system->name};
+    QString expected;
+    if (role == Qt::CheckStateRole) {
+        change.enabled = value.toInt() == Qt::Checked;
+    } else if (index.column() == PhaseColumn) {
+        change.phase = parsePhase(typed);
+        expected = tr("A phase is a name such as OnUpdate, or a whole number");
+    } else {
+        change.batchSize = detail::parseExactly<std::uint32_t>(typed);
+        expected = tr("A batch size is a number of rows, or 0 for a single batch");
+    }
+    if (!change.enabled && !change.phase && !change.batchSize) {
+        m_session.notify(Notice::Level::Error, tr("%1; \"%2\" is neither.").arg(expected, value.toString()));
+        return false;
+    }
+    m_session.apply(change);
+    return true;
+}
+
+bool SystemsModel::isNext(const SystemInfo* system) const
+{
+    return schedule().next() == system;
+}
+
+QString SystemsModel::text(const SystemInfo& system, int column) const
+{
+    switch (column) {
+    case NameColumn:
+        return toQt(printable(system.name));
+    case PhaseColumn:
+        return toQt(phaseName(system.settings.phase));
+    case RowsColumn:
+        return rowsText(system);
+    case BatchColumn:
+        return system.settings.batchSize ? QString::number(*system.settings.batchSize) : QString("–");
+    default:
+        return system.access.exclusive ? tr("anything")
+                                       : typeNames(column == WritesColumn ? system.access.writes : system.access.reads);
+    }
+}
+
+QString SystemsModel::rowsText(const SystemInfo& system) const
+{
+    const std::optional<Filter> filter = mainFilterOf(*m_moment.world, system);
+    return filter ? QString::number(selectRows(*m_moment.world, *filter).count()) : QString("–");
+}
+
+QString SystemsModel::typeNames(const std::vector<TypeId>& types) const
+{
+    QStringList names;
+    for (const TypeId type : types)
+        names << toQt(printable(m_moment.world->schema().displayName(type)));
+    return names.join(", ");
+}
+
+QString SystemsModel::toolTip(const SystemInfo* system) const
+{
+    if (!system)
+        return plainToolTip(tr("Applies queued commands, then destroys the entities that are queued for it."));
+    QStringList lines{toQt(system->name)};
+    if (!system->problem.empty())
+        lines << tr("Cannot run: %1").arg(toQt(system->problem));
+    if (!system->failure.empty())
+        lines << tr("Disabled because it failed: %1").arg(toQt(system->failure));
+    for (const std::string& query : system->queries)
+        lines << tr("Query: %1").arg(toQt(query));
+    if (const QString writes = text(*system, WritesColumn); !writes.isEmpty())
+        lines << tr("Writes: %1").arg(writes);
+    if (const QString reads = text(*system, ReadsColumn); !reads.isEmpty())
+        lines << tr("Reads: %1").arg(reads);
+    if (!system->settings.batchSize)
+        lines << tr("It does not split its rows into batches.");
+    return plainToolTip(lines.join('\n'));
+}
+
+QVariant SystemsModel::decoration(const SystemInfo* system) const
+{
+    if (system && (!system->failure.empty() || !system->problem.empty()))
+        return namedIcon("warning", errorColor());
+    return namedIcon(isNext(system) ? "play" : "swatch", system ? systemColor(schedule(), system->name) : mutedColor());
+}
+
+} // namespace orrery

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "inspector/sdk/Session.h"
+
+#include <QAbstractTableModel>
+
+namespace orrery {
+
+/// The systems in run order, and a last row for the end of the frame.
+class SystemsModel final : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    enum Column : std::uint8_t {
+        NameColumn,
+        PhaseColumn,
+        RowsColumn,
+        BatchColumn,
+        WritesColumn,
+        ReadsColumn,
+        ColumnCount
+    };
+
+    explicit SystemsModel(Session& session) : m_session(session), m_moment(session.moment()) {}
+
+    /// Rows follow their systems when the order changes.
+    void setMoment(const Moment& moment);
+
+    /// Null for the last row.
+    [[nodiscard]] const SystemInfo* systemAt(int row) const;
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent) const override
+    {
+        return parent.isValid() ? 0 : ColumnCount;
+    }
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+
+private:
+    [[nodiscard]] const ScheduleState& schedule() const { return m_moment.world->schedule(); }
+    [[nodiscard]] bool isNext(const SystemInfo* system) const;
+    [[nodiscard]] QString text(const SystemInfo& system, int column) const;
+    [[nodiscard]] QString rowsText(const SystemInfo& system) const;
+    [[nodiscard]] QString typeNames(const std::vector<TypeId>& types) const;
+    [[nodiscard]] QString toolTip(const SystemInfo* system) const;
+    [[nodiscard]] QVariant decoration(const SystemInfo* system) const;
+
+    Session& m_session;
+    Moment m_moment;
+};
+
+/// Null when the system has no query, or one that this world cannot evaluate.
+std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system);
+
+} // namespace orrery

@@ -1,0 +1,50 @@
+#include "inspector/models/ValueRoles.h"
+
+#include "inspector/models/Appearance.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QGuiApplication>
+#include <QPalette>
+
+namespace orrery {
+namespace {
+
+bool holdsNonFinite(const Ref& value)
+{
+    if (value.type->isReal() || value.type->kind == Kind::Any)
+        return containsNonFinite(value.read());
+    for (std::size_t i = 0; i < value.childCount(); ++i) {
+        if (holdsNonFinite(value.child(i)))
+            return true;
+    }
+    return false;
+}
+
+QVariant referenceColor(const WorldView& world, Entity entity)
+{
+    if (world.isAlive(entity))
+        return QGuiApplication::palette().color(QPalette::Link);
+    return entity.index == 0 ? mutedColor() : warningColor();
+}
+
+} // namespace
+
+QVariant valueRole(const WorldView& world, const Ref& value, int role)
+{
+    if (!value)
+        return {};
+    switch (role) {
+    case Qt::DisplayRole:
+        return valueSummary(world, value);
+    case Qt::DecorationRole:
+        return holdsNonFinite(value) ? namedIcon("warning", errorColor()) : QVariant();
+    case Qt::ForegroundRole:
+        if (value.type->kind == Kind::Entity)
+            return referenceColor(world, *static_cast<const Entity*>(value.data));
+        return holdsNonFinite(value) ? errorColor() : QVariant();
+    default:
+        return {};
+    }
+}
+
+} // namespace orrery

@@ -1,0 +1,295 @@
+#include "inspector/models/ValueTreeModel.h"
+
+#include "ecs/query/QuerySyntax.h"
+#include "ecs/reflect/Convert.h"
+#include "inspector/models/Appearance.h"
+#include "inspector/models/ValueRoles.h"
+#include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QFont>
+
+namespace orrery {
+namespace {
+
+int shownChildren(const Ref& ref)
+{
+    return ref ? static_cast<int>(ref.childCount()) : 0;
+}
+
+std::vector<TypeId> typesOf(const Snapshot& world, std::optional<Entity> entity)
+{
+    if (entity)
+        return world.componentsOf(*entity);
+    std::vector<TypeId> resources;
+    std::ranges::copy_if(world.schema().withRole(Role::Resource), std::back_inserter(resources),
+                         [&world](TypeId type) { return world.hasAt(type, 0); });
+    return resources;
+}
+
+} // namespace
+
+void ValueTreeModel::show(SnapshotPtr world, std::optional<Entity> entity)
+{
+    if (entity != m_entity || (m_world && &world->schema() != &m_world->schema()))
+        clear();
+    m_entity = entity;
+    // Nodes point into the old snapshot until they are rebound.
+    const SnapshotPtr old = std::exchange(m_world, std::move(world));
+    const std::vector<TypeId> types = typesOf(*m_world, entity);
+    for (auto row = static_cast<int>(m_topLevel.size()); row-- > 0;) {
+        if (!std::ranges::binary_search(types, m_topLevel[static_cast<std::size_t>(row)]->type))
+            removeTopLevel(row);
+    }
+    for (std::size_t row = 0; row < types.size(); ++row) {
+        const Ref ref = entity ? m_world->valueOf(*entity, types[row]) : m_world->resourceValue(types[row]);
+        if (row < m_topLevel.size() && m_topLevel[row]->type == types[row])
+            rebind(*m_topLevel[row], ref);
+        else
+            insertTopLevel(static_cast<int>(row), types[row], ref);
+    }
+}
+
+void ValueTreeModel::clear()
+{
+    beginResetModel();
+    m_topLevel.clear();
+    m_root.childCount = 0;
+    endResetModel();
+}
+
+QString ValueTreeModel::fieldName(const QModelIndex& index) const
+{
+    const Node& node = nodeAt(index);
+    return toQt(fieldText(m_world->schema().displayName(node.type), pathOf(node)));
+}
+
+void ValueTreeModel::setValue(const QModelIndex& index, Value value)
+{
+    const Node& node = nodeAt(index);
+    m_session.apply(edit::SetFields{m_entity.value_or(Entity()), node.type, {{pathOf(node), std::move(value)}}});
+}
+
+std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex& index) const
+{
+    std::vector<Action> actions;
+    const Node& node = nodeAt(index);
+    if (!index.isValid())
+        return actions;
+    if (isTopLevel(node) && m_entity)
+        actions.push_back(Action::RemoveComponent);
+    if (node.ref && node.ref.type->kind == Kind::Entity && m_world->isAlive(*static_cast<const Entity*>(node.ref.data)))
+        actions.push_back(Action::Follow);
+    if (node.ref && node.ref.type->kind == Kind::List)
+        actions.push_back(Action::AppendElement);
+    if (!isTopLevel(node) && node.parent->ref.type->kind == Kind::List)
+        actions.push_back(Action::RemoveElement);
+    return actions;
+}
+
+void ValueTreeModel::perform(Action action, const QModelIndex& index)
+{
+    if (std::ranges::count(actionsAt(index), action) == 0)
+        return; // The row has changed since the action was offered.
+    const Node& node = nodeAt(index);
+    if (action == Action::Follow) {
+        m_session.select({*static_cast<const Entity*>(node.ref.data)});
+    } else if (action == Action::RemoveComponent) {
+        m_session.apply(edit::Detach{m_entity.value_or(Entity()), node.type});
+    } else {
+        const QModelIndex list = action == Action::AppendElement ? index : index.parent();
+        Value elements = refAt(list).read();
+        Value::List& items = *elements.as<Value::List>();
+        if (action == Action::AppendElement)
+            items.push_back(defaultValue(*node.ref.type->element));
+        else
+            items.erase(items.begin() + node.row);
+        setValue(list, std::move(elements));
+    }
+}
+
+QString ValueTreeModel::actionText(Action action)
+{
+    const std::array texts = {tr("Go to Entity"), tr("Add Element"), tr("Remove Element"), tr("Remove Component")};
+    return texts[static_cast<std::size_t>(action)];
+}
+
+QIcon ValueTreeModel::actionIcon(Action action)
+{
+    constexpr std::array names = {"follow", "add", "minus", "close"};
+    return namedIcon(names[static_cast<std::size_t>(action)]);
+}
+
+QModelIndex ValueTreeModel::index(int row, int column, const QModelIndex& parent) const
+{
+    if (!hasIndex(row, column, parent))
+        return {};
+    if (!parent.isValid())
+        return indexOfNode(*m_topLevel[static_cast<std::size_t>(row)], column);
+    Node& owner = *static_cast<Node*>(parent.internalPointer());
+    std::unique_ptr<Node>& child = owner.children[row];
+    if (!child) {
+        const Ref ref = owner.ref.child(static_cast<std::size_t>(row));
+        child = std::make_unique<Node>(Node{&owner, row, owner.type, ref, shownChildren(ref)});
+    }
+    return indexOfNode(*child, column);
+}
+
+QModelIndex ValueTreeModel::parent(const QModelIndex& child) const
+{
+    return child.isValid() ? indexOfNode(*nodeAt(child).parent) : QModelIndex();
+}
+
+int ValueTreeModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.column() > 0 ? 0 : nodeAt(parent).childCount;
+}
+
+QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const Node& node = nodeAt(index);
+    if (index.column() == ActionColumn) {
+        const std::vector<Action> actions = actionsAt(index);
+        if (!actions.empty() && role == Qt::DecorationRole)
+            return actionIcon(actions.front());
+        return !actions.empty() && (role == Qt::ToolTipRole || role == Qt::AccessibleTextRole)
+                   ? actionText(actions.front())
+                   : QVariant();
+    }
+    if (role == Qt::ToolTipRole)
+        return toolTip(node);
+    if (index.column() == ValueColumn)
+        return valueData(node, role);
+    if (index.column() == TypeColumn) {
+        if (role == Qt::DisplayRole && node.ref.type->kind != Kind::Struct)
+            return toQt(kindName(node.ref.type->kind));
+        if (role == Qt::DisplayRole && node.ref.type->isTag())
+            return tr("tag");
+        return role == Qt::ForegroundRole ? mutedColor() : QVariant();
+    }
+    if (role == Qt::DisplayRole)
+        return toQt(printable(isTopLevel(node) ? m_world->schema().displayName(node.type) : pathOf(node).back()));
+    if (role != Qt::FontRole || !isTopLevel(node))
+        return {};
+    QFont font;
+    font.setBold(true);
+    return font;
+}
+
+QVariant ValueTreeModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("Name"), tr("Value"), tr("Type"), ""}.value(section);
+}
+
+Qt::ItemFlags ValueTreeModel::flags(const QModelIndex& index) const
+{
+    Qt::ItemFlags flags = QAbstractItemModel::flags(index);
+    if (const Ref ref = refAt(index); ref && index.column() == ValueColumn) {
+        flags.setFlag(Qt::ItemIsUserCheckable, ref.type->kind == Kind::Bool);
+        flags.setFlag(Qt::ItemIsEditable, m_session.catalog().editorFor(*ref.type) != nullptr);
+    }
+    return flags;
+}
+
+bool ValueTreeModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    if (role != Qt::CheckStateRole || !flags(index).testFlag(Qt::ItemIsUserCheckable))
+        return false;
+    setValue(index, value.toInt() == Qt::Checked);
+    return true;
+}
+
+const ValueTreeModel::Node& ValueTreeModel::nodeAt(const QModelIndex& index) const
+{
+    return index.isValid() ? *static_cast<const Node*>(index.internalPointer()) : m_root;
+}
+
+QModelIndex ValueTreeModel::indexOfNode(const Node& node, int column) const
+{
+    return &node == &m_root ? QModelIndex() : createIndex(node.row, column, &node);
+}
+
+FieldPath ValueTreeModel::pathOf(const Node& node) const
+{
+    if (isTopLevel(node))
+        return {};
+    FieldPath path = pathOf(*node.parent);
+    path.push_back(node.parent->ref.childName(static_cast<std::size_t>(node.row)));
+    return path;
+}
+
+QVariant ValueTreeModel::valueData(const Node& node, int role) const
+{
+    if (role == Qt::CheckStateRole && node.ref && node.ref.type->kind == Kind::Bool)
+        return *static_cast<const bool*>(node.ref.data) ? Qt::Checked : Qt::Unchecked;
+    QVariant usual = valueRole(*m_world, node.ref, role);
+    return role == Qt::ForegroundRole && !usual.isValid() && node.childCount != 0 ? mutedColor() : usual;
+}
+
+QString ValueTreeModel::toolTip(const Node& node) const
+{
+    const TypeInfo& info = m_world->schema()[node.type];
+    QStringList lines{toQt(fieldText(info.name, pathOf(node)) + ": " + typeText(*node.ref.type)),
+                      valueSummary(*m_world, node.ref)};
+    if (info.origin == Origin::Inferred)
+        lines << tr("The file does not give this type; it is a guess from the values.");
+    if (info.origin == Origin::Undeclared)
+        lines << tr("Nothing declares this type, so its values are kept as they are.");
+    lines.removeAll(QString());
+    return plainToolTip(lines.join('\n'));
+}
+
+void ValueTreeModel::removeTopLevel(int row)
+{
+    beginRemoveRows({}, row, row);
+    m_topLevel.erase(m_topLevel.begin() + row);
+    renumberTopLevel();
+    endRemoveRows();
+}
+
+void ValueTreeModel::insertTopLevel(int row, TypeId type, const Ref& ref)
+{
+    beginInsertRows({}, row, row);
+    m_topLevel.insert(m_topLevel.begin() + row,
+                      std::make_unique<Node>(Node{&m_root, row, type, ref, shownChildren(ref)}));
+    renumberTopLevel();
+    endInsertRows();
+}
+
+void ValueTreeModel::renumberTopLevel()
+{
+    m_root.childCount = 0;
+    for (const auto& node : m_topLevel)
+        node->row = m_root.childCount++;
+}
+
+void ValueTreeModel::rebind(Node& node, const Ref& ref)
+{
+    // A shared page proves the value unchanged, but a reference may have died meanwhile.
+    const bool mayLookDifferent = ref.data != node.ref.data || !ref.type->isNumber();
+    const int count = shownChildren(ref);
+    if (count < node.childCount) {
+        beginRemoveRows(indexOfNode(node), count, node.childCount - 1);
+        node.children.erase(node.children.lower_bound(count), node.children.end());
+        node.childCount = count;
+        endRemoveRows();
+    }
+    node.ref = ref;
+    for (const auto& [row, child] : node.children)
+        rebind(*child, ref.child(static_cast<std::size_t>(row)));
+    if (count > node.childCount) {
+        beginInsertRows(indexOfNode(node), node.childCount, count - 1);
+        node.childCount = count;
+        endInsertRows();
+    }
+    if (mayLookDifferent && isTopLevel(node))
+        Q_EMIT dataChanged(indexOfNode(node), indexOfNode(node, ActionColumn));
+    if (mayLookDifferent && count != 0)
+        Q_EMIT dataChanged(index(0, NameColumn, indexOfNode(node)), index(count - 1, ActionColumn, indexOfNode(node)));
+}
+
+} // namespace orrery

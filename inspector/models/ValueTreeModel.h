@@ -1,0 +1,76 @@
+#pragma once
+
+#include "inspector/sdk/Session.h"
+
+#include <QAbstractItemModel>
+
+namespace orrery {
+
+/// The components of one entity, or the resources, down to their last field.
+/// Nodes are made when a view first asks for them, so a long list costs nothing until it is opened.
+class ValueTreeModel final : public QAbstractItemModel {
+    Q_OBJECT
+
+public:
+    enum Column : std::uint8_t { NameColumn, ValueColumn, TypeColumn, ActionColumn, ColumnCount };
+    enum class Action : std::uint8_t { Follow, AppendElement, RemoveElement, RemoveComponent };
+
+    explicit ValueTreeModel(Session& session) : m_session(session) {}
+
+    /// An empty `entity` stands for the resources. Rows stay in place while the subject stays the same.
+    void show(SnapshotPtr world, std::optional<Entity> entity);
+    void clear();
+
+    [[nodiscard]] const Snapshot& world() const { return *m_world; }
+    [[nodiscard]] Ref refAt(const QModelIndex& index) const { return nodeAt(index).ref; }
+
+    /// "Position.x".
+    [[nodiscard]] QString fieldName(const QModelIndex& index) const;
+
+    /// Asks the session for the edit.
+    void setValue(const QModelIndex& index, Value value);
+
+    /// What can be done with a row besides editing it. The first is shown in the action column.
+    [[nodiscard]] std::vector<Action> actionsAt(const QModelIndex& index) const;
+    void perform(Action action, const QModelIndex& index);
+    static QString actionText(Action action);
+    static QIcon actionIcon(Action action);
+
+    [[nodiscard]] QModelIndex index(int row, int column, const QModelIndex& parent) const override;
+    [[nodiscard]] QModelIndex parent(const QModelIndex& child) const override;
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& /*parent*/) const override { return ColumnCount; }
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
+    bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+
+private:
+    struct Node {
+        Node* parent = nullptr;
+        int row = 0;
+        TypeId type = {};
+        Ref ref = {};
+        int childCount = 0;
+        mutable std::map<int, std::unique_ptr<Node>> children = {};
+    };
+
+    [[nodiscard]] const Node& nodeAt(const QModelIndex& index) const;
+    [[nodiscard]] QModelIndex indexOfNode(const Node& node, int column = NameColumn) const;
+    [[nodiscard]] bool isTopLevel(const Node& node) const { return node.parent == &m_root; }
+    [[nodiscard]] FieldPath pathOf(const Node& node) const;
+    [[nodiscard]] QVariant valueData(const Node& node, int role) const;
+    [[nodiscard]] QString toolTip(const Node& node) const;
+    void removeTopLevel(int row);
+    void insertTopLevel(int row, TypeId type, const Ref& ref);
+    void renumberTopLevel();
+    void rebind(Node& node, const Ref& ref);
+
+    Session& m_session;
+    SnapshotPtr m_world;
+    std::optional<Entity> m_entity;
+    Node m_root;
+    std::vector<std::unique_ptr<Node>> m_topLevel;
+};
+
+} // namespace orrery

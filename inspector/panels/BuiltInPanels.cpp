@@ -1,0 +1,39 @@
+#include "inspector/panels/BuiltInPanels.h"
+
+#include "inspector/charts/BatchesPanel.h"
+#include "inspector/charts/TimingsPanel.h"
+#include "inspector/panels/EntitiesPanel.h"
+#include "inspector/panels/MessagesPanel.h"
+#include "inspector/panels/SystemsPanel.h"
+#include "inspector/panels/inspect/FieldEditors.h"
+#include "inspector/panels/inspect/InspectorPanel.h"
+#include "inspector/panels/query/QueryPanel.h"
+#include "inspector/panels/viewport/ViewportPanel.h"
+
+namespace orrery {
+namespace {
+
+template <class Widget>
+PanelKind panelKind(const QString& id, const QString& title)
+{
+    return {id, title, [](Session& session) { return new Widget(session); }};
+}
+
+} // namespace
+
+void addBuiltInPanels(Catalog& catalog)
+{
+    catalog.panels.insert(catalog.panels.begin(), {
+                                                      panelKind<EntitiesPanel>("entities", Panel::tr("Entities")),
+                                                      panelKind<ViewportPanel>("viewport", Panel::tr("Viewport")),
+                                                      panelKind<QueryPanel>("query", Panel::tr("Query")),
+                                                      panelKind<InspectorPanel>("inspector", Panel::tr("Inspector")),
+                                                      panelKind<SystemsPanel>("systems", Panel::tr("Systems")),
+                                                      panelKind<TimingsPanel>("timings", Panel::tr("Timings")),
+                                                      panelKind<BatchesPanel>("batches", Panel::tr("Batches")),
+                                                      panelKind<MessagesPanel>("messages", Panel::tr("Messages")),
+                                                  });
+    addBuiltInFieldEditors(catalog);
+}
+
+} // namespace orrery

@@ -1,0 +1,119 @@
+#include "inspector/panels/EntitiesPanel.h"
+
+#include "inspector/models/Appearance.h"
+#include "inspector/panels/EntityActions.h"
+#include "inspector/panels/SelectionLink.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QStyledItemDelegate>
+#include <QToolBar>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace orrery {
+namespace {
+
+/// A QLineEdit would otherwise cut a very long name short.
+class WholeNameDelegate final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
+                          const QModelIndex& /*index*/) const override
+    {
+        auto* editor = new QLineEdit(parent);
+        editor->setMaxLength(std::numeric_limits<int>::max());
+        return editor;
+    }
+};
+
+} // namespace
+
+EntitiesPanel::EntitiesPanel(Session& session)
+    : Panel(session), m_model(session), m_search(new QLineEdit),
+      m_view(makeRowView(m_model, "entityTree", tr("Entities"))), m_count(makePlainLabel("entityCount")),
+      m_link(new SelectionLink(session, *m_view, m_model)), m_job(errorReporter())
+{
+    m_search->setObjectName("entitySearch");
+    m_search->setPlaceholderText(tr("Search by name or id"));
+    m_search->setAccessibleName(m_search->placeholderText());
+    m_search->setClearButtonEnabled(true);
+    m_view->setRootIsDecorated(true);
+    m_view->setIndentation(14);
+    m_view->setItemDelegate(new WholeNameDelegate(m_view));
+    m_view->setEditTriggers(QAbstractItemView::DoubleClicked);
+    m_view->setExpandsOnDoubleClick(false);
+    m_view->setDragDropMode(QAbstractItemView::DragDrop);
+    m_view->setDefaultDropAction(Qt::MoveAction);
+    m_view->header()->setSectionResizeMode(EntityTreeModel::NameColumn, QHeaderView::Stretch);
+    m_view->setColumnWidth(EntityTreeModel::IdColumn, columnWidthFor(*m_view, "000v00"));
+    setTextColor(*m_count, mutedColor());
+    setFocusProxy(m_search);
+
+    const auto* actions = new EntityActions(session, *this);
+    actions->addTo(*addToolBar());
+    QAction* rename = makeAction(*this, "", tr("&Rename"), Qt::Key_F2, [this] {
+        if (const QModelIndex index = m_model.indexOfEntity(this->session().current()); index.isValid())
+            m_view->edit(index);
+    });
+    actions->serveContextMenu(*m_view, {rename});
+    column().addWidget(m_search);
+    column().addWidget(m_view);
+    column().addWidget(m_count);
+
+    connect(m_search, &QLineEdit::textChanged, this, [this] {
+        forgetTree();
+        requestRefresh();
+    });
+    connect(&session, &Session::worldOpened, this, [this] {
+        forgetTree();
+        m_link->updateModel([this] { m_model.clear(); });
+        m_search->clear();
+    });
+}
+
+void EntitiesPanel::refresh()
+{
+    const SnapshotPtr& world = session().moment().world;
+    if (m_requested && EntityTree::sameHierarchy(*world, *m_requested) && m_definitions == session().definitions())
+        return;
+    m_requested = world;
+    m_definitions = session().definitions();
+    m_job.refresh(
+        [this, world, search = m_search->text().trimmed(), definitions = m_definitions](const std::stop_token& stop) {
+            return [this, tree = std::make_shared<EntityTree>(EntityTree::build(world, search, definitions, stop))] {
+                showTree(std::move(*tree));
+            };
+        });
+}
+
+void EntitiesPanel::forgetTree()
+{
+    m_job.cancel();
+    m_requested.reset();
+    m_mustExpand = true;
+}
+
+void EntitiesPanel::showTree(EntityTree tree)
+{
+    m_link->updateModel([&] { m_model.setTree(std::move(tree)); });
+    const EntityTree& shown = m_model.tree();
+    const bool searching = !m_search->text().trimmed().isEmpty();
+    constexpr std::size_t mostExpanded = 5000;
+    if (std::exchange(m_mustExpand, false) && shown.nodes.size() <= mostExpanded) {
+        if (searching)
+            m_view->expandAll();
+        else if (shown.nodes.size() <= 40)
+            m_view->expandToDepth(0);
+    }
+    const QString total = counted(shown.total, tr("entity"), tr("entities"));
+    if (shown.total == 0)
+        m_count->setText(tr("No entities; spawn one with +"));
+    else
+        m_count->setText(searching ? tr("%1 of %2").arg(shown.matchCount).arg(total) : total);
+}
+
+} // namespace orrery

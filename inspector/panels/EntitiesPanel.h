@@ -1,0 +1,37 @@
+#pragma once
+
+#include "inspector/debugger/BackgroundJob.h"
+#include "inspector/models/EntityTreeModel.h"
+#include "inspector/panels/Panel.h"
+
+class QLineEdit;
+
+namespace orrery {
+
+class SelectionLink;
+
+class EntitiesPanel final : public Panel {
+    Q_OBJECT
+
+public:
+    explicit EntitiesPanel(Session& session);
+
+protected:
+    void refresh() override;
+
+private:
+    void forgetTree();
+    void showTree(EntityTree tree);
+
+    EntityTreeModel m_model;
+    QLineEdit* m_search;
+    QTreeView* m_view;
+    QLabel* m_count;
+    SelectionLink* m_link;
+    SnapshotPtr m_requested;
+    Definitions m_definitions = Definitions::Hidden;
+    bool m_mustExpand = true;
+    BackgroundJob m_job;
+};
+
+} // namespace orrery

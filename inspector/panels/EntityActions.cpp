@@ -1,0 +1,76 @@
+#include "inspector/panels/EntityActions.h"
+
+#include "inspector/panels/Panel.h"
+
+#include <QInputDialog>
+#include <QMenu>
+
+namespace orrery {
+
+EntityActions::EntityActions(Session& session, QWidget& scope) : QObject(&scope), m_session(session), m_scope(scope)
+{
+    using When = edit::Destroy::When;
+    m_creating = {
+        makeAction(scope, "add", tr("&Spawn"), Qt::Key_Insert, [this] { m_session.apply(edit::Spawn{}); }),
+        makeAction(scope, "add-many", tr("Spawn &Many…"), Qt::SHIFT | Qt::Key_Insert, [this] { askHowMany(); }),
+    };
+    m_onSelection = {
+        makeAction(scope, "duplicate", tr("D&uplicate"), Qt::CTRL | Qt::Key_D,
+                   [this] { m_session.apply(edit::Duplicate{m_session.livingSelection()}); }),
+        makeAction(scope, "trash", tr("&Destroy Now"), QKeySequence::Delete,
+                   [this] { m_session.apply(edit::Destroy{m_session.livingSelection(), When::Now}); }),
+        makeAction(scope, "trash-later", tr("Destroy at &End of Frame"), Qt::SHIFT | Qt::Key_Delete,
+                   [this] { m_session.apply(edit::Destroy{m_session.livingSelection(), When::AtFlush}); }),
+        makeAction(scope, "", tr("Spawn &Child"), {}, [this] { m_session.apply(edit::Spawn{1, m_session.current()}); }),
+        makeAction(scope, "", tr("Move to &Top Level"), {},
+                   [this] { m_session.apply(edit::Reparent{m_session.livingSelection(), {}}); }),
+    };
+    connect(&session, &Session::selectionChanged, this, &EntityActions::updateEnabled);
+    connect(&session, &Session::momentChanged, this, &EntityActions::updateEnabled);
+    updateEnabled();
+}
+
+void EntityActions::addTo(QWidget& menuOrToolBar) const
+{
+    for (QAction* action : m_creating + m_onSelection) {
+        if (!action->icon().isNull() || qobject_cast<QMenu*>(&menuOrToolBar))
+            menuOrToolBar.addAction(action);
+    }
+}
+
+void EntityActions::serveContextMenu(QWidget& widget, const QList<QAction*>& others) const
+{
+    auto* menu = new QMenu(&widget);
+    menu->addActions(others);
+    menu->addSeparator();
+    addTo(*menu);
+    widget.setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(&widget, &QWidget::customContextMenuRequested, menu, [menu] { menu->popup(QCursor::pos()); });
+}
+
+void EntityActions::askHowMany()
+{
+    constexpr int most = 10'000'000;
+    auto* dialog = new QInputDialog(m_scope.window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Spawn Many"));
+    dialog->setLabelText(tr("How many entities?"));
+    dialog->setIntRange(1, most);
+    dialog->setIntValue(100);
+    connect(dialog, &QInputDialog::intValueSelected, this,
+            [this](int count) { m_session.apply(edit::Spawn{static_cast<std::uint32_t>(count)}); });
+    dialog->open();
+}
+
+void EntityActions::updateEnabled()
+{
+    const bool editable = m_session.whyNot(Source::Ability::Change).isEmpty();
+    const bool anyAlive =
+        std::ranges::any_of(m_session.selection(), [this](Entity entity) { return m_session.world().isAlive(entity); });
+    for (QAction* action : m_creating)
+        action->setEnabled(editable);
+    for (QAction* action : m_onSelection)
+        action->setEnabled(editable && anyAlive);
+}
+
+} // namespace orrery

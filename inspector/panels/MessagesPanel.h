@@ -1,0 +1,22 @@
+#pragma once
+
+#include "inspector/sdk/Session.h"
+
+#include <QPlainTextEdit>
+
+namespace orrery {
+
+/// The warnings and errors since the world was opened.
+class MessagesPanel final : public QPlainTextEdit {
+    Q_OBJECT
+
+public:
+    explicit MessagesPanel(Session& session);
+
+private:
+    void append(const Notice& notice);
+
+    int m_count = 0;
+};
+
+} // namespace orrery

@@ -1,0 +1,98 @@
+#include "inspector/panels/Panel.h"
+
+#include "inspector/models/Appearance.h"
+
+#include <QAction>
+#include <QHeaderView>
+#include <QLabel>
+#include <QToolBar>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace orrery {
+
+Panel::Panel(Session& session) : m_session(session), m_column(new QVBoxLayout(this))
+{
+    m_column->setContentsMargins(0, 0, 0, 0);
+    m_column->setSpacing(0);
+    connect(&session, &Session::momentChanged, this, &Panel::requestRefresh);
+}
+
+void Panel::setExposed(bool exposed)
+{
+    m_exposed = exposed;
+    if (m_stale)
+        requestRefresh();
+}
+
+QToolBar* Panel::addToolBar()
+{
+    auto* toolBar = new QToolBar;
+    toolBar->setIconSize({16, 16});
+    m_column->addWidget(toolBar);
+    return toolBar;
+}
+
+void Panel::requestRefresh()
+{
+    m_stale = !m_exposed;
+    if (m_exposed)
+        refresh();
+}
+
+std::function<void(const QString&)> Panel::errorReporter() const
+{
+    return [this](const QString& message) { m_session.notify(Notice::Level::Error, message); };
+}
+
+QLabel* makePlainLabel(const QString& objectName)
+{
+    auto* label = new QLabel;
+    label->setObjectName(objectName);
+    label->setTextFormat(Qt::PlainText);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    label->setContentsMargins(6, 3, 6, 3);
+    return label;
+}
+
+void setTextColor(QWidget& widget, const QColor& color)
+{
+    QPalette palette;
+    if (color.isValid())
+        palette.setColor(QPalette::WindowText, color);
+    widget.setPalette(palette);
+}
+
+QTreeView* makeRowView(QAbstractItemModel& model, const QString& objectName, const QString& accessibleName)
+{
+    auto* view = new QTreeView;
+    view->setObjectName(objectName);
+    view->setAccessibleName(accessibleName);
+    view->setModel(&model);
+    view->setUniformRowHeights(true);
+    view->setRootIsDecorated(false);
+    view->setAllColumnsShowFocus(true);
+    view->header()->setStretchLastSection(false);
+    view->header()->setMinimumSectionSize(20);
+    return view;
+}
+
+int columnWidthFor(const QWidget& view, const QString& sample)
+{
+    return view.fontMetrics().horizontalAdvance(sample) + 12;
+}
+
+QAction* makeAction(QWidget& scope, const QString& icon, const QString& text, const QKeySequence& shortcut,
+                    const std::function<void()>& trigger)
+{
+    auto* action = new QAction(icon.isEmpty() ? QIcon() : namedIcon(icon), text, &scope);
+    action->setShortcut(shortcut);
+    action->setShortcutContext(scope.inherits("QMainWindow") ? Qt::WindowShortcut : Qt::WidgetWithChildrenShortcut);
+    if (!shortcut.isEmpty())
+        action->setToolTip(QString("%1 (%2)").arg(action->toolTip(), shortcut.toString(QKeySequence::NativeText)));
+    QObject::connect(action, &QAction::triggered, &scope, trigger);
+    scope.addAction(action);
+    return action;
+}
+
+} // namespace orrery

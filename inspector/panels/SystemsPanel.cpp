@@ -1,0 +1,136 @@
+#include "inspector/panels/SystemsPanel.h"
+
+#include "ecs/schedule/Executor.h"
+#include "inspector/models/Appearance.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QSpinBox>
+#include <QStyledItemDelegate>
+#include <QToolBar>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace orrery {
+namespace {
+
+class SystemSettingDelegate final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        if (index.column() != SystemsModel::PhaseColumn)
+            return QStyledItemDelegate::createEditor(parent, option, index);
+        auto* phases = new QComboBox(parent);
+        phases->setEditable(true); // For custom phases, which are numbers.
+        phases->setMinimumWidth(columnWidthFor(*parent, "PostUpdate") + 24);
+        for (const Phase phase : namedPhases())
+            phases->addItem(toQt(phaseName(phase)));
+        // Choosing commits. Return does too, by a queued call that must come first.
+        connect(phases, &QComboBox::activated, phases, &QWidget::clearFocus, Qt::QueuedConnection);
+        return phases;
+    }
+
+    /// Fills an editor only once, so that a running world cannot overwrite what is being typed.
+    void setEditorData(QWidget* editor, const QModelIndex& index) const override
+    {
+        if (!editor->property("filled").toBool())
+            QStyledItemDelegate::setEditorData(editor, index);
+        editor->setProperty("filled", true);
+    }
+};
+
+} // namespace
+
+SystemsPanel::SystemsPanel(Session& session)
+    : Panel(session), m_model(session), m_view(makeRowView(m_model, "systemList", tr("Systems"))),
+      m_detail(makePlainLabel("systemDetail")), m_threads(new QSpinBox)
+{
+    buildToolBar();
+    m_view->setItemDelegate(new SystemSettingDelegate(m_view));
+    m_view->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::SelectedClicked |
+                            QAbstractItemView::EditKeyPressed);
+    for (const int section : {SystemsModel::WritesColumn, SystemsModel::ReadsColumn})
+        m_view->header()->setSectionResizeMode(section, QHeaderView::Stretch);
+    const QStringList widest{QString(18, '0'), "PostUpdate", "Rows", "Batch"};
+    for (int section = 0; section < SystemsModel::WritesColumn; ++section)
+        m_view->setColumnWidth(section, columnWidthFor(*m_view, widest[section]));
+    m_detail->setWordWrap(true);
+    column().addWidget(m_view);
+    column().addWidget(m_detail);
+
+    connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this, &SystemsPanel::updateControls);
+    connect(&session, &Session::statusChanged, this, &SystemsPanel::updateControls);
+}
+
+void SystemsPanel::buildToolBar()
+{
+    m_run = makeAction(*this, "run-one", tr("Run This System Once"), Qt::CTRL | Qt::Key_R,
+                       [this] { session().apply(edit::RunSystem{currentSystem()->name}); });
+    m_earlier = makeAction(*this, "up", tr("Run Earlier"), Qt::CTRL | Qt::Key_Up, [this] { moveCurrent(-1); });
+    m_later = makeAction(*this, "down", tr("Run Later"), Qt::CTRL | Qt::Key_Down, [this] { moveCurrent(1); });
+    m_showQuery = makeAction(*this, "search", tr("Show Its Query"), {},
+                             [this] { Q_EMIT session().queryRequested(toQt(currentSystem()->queries.front())); });
+    m_view->addActions(actions());
+    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    m_threads->setObjectName("threadCount");
+    m_threads->setRange(1, maxThreadCount);
+    m_threads->setKeyboardTracking(false);
+    connect(m_threads, &QSpinBox::valueChanged, this,
+            [this](int count) { session().submit(request::SetThreads{static_cast<unsigned>(count)}); });
+    auto* label = new QLabel(tr("Threads") + ' ');
+    label->setBuddy(m_threads);
+    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    label->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+
+    QToolBar* toolBar = addToolBar();
+    toolBar->addActions(actions());
+    toolBar->addWidget(label);
+    toolBar->addWidget(m_threads);
+}
+
+void SystemsPanel::refresh()
+{
+    m_model.setMoment(session().moment());
+    updateControls();
+}
+
+const SystemInfo* SystemsPanel::currentSystem() const
+{
+    return m_model.systemAt(m_view->currentIndex().row());
+}
+
+void SystemsPanel::moveCurrent(int rows)
+{
+    const int row = m_view->currentIndex().row() + rows;
+    session().apply(edit::MoveSystem{currentSystem()->name, static_cast<std::size_t>(row)});
+}
+
+void SystemsPanel::updateControls()
+{
+    const SystemInfo* system = currentSystem();
+    const int row = m_view->currentIndex().row();
+    m_run->setEnabled(system && system->problem.empty());
+    m_earlier->setEnabled(system && m_model.systemAt(row - 1));
+    m_later->setEnabled(system && m_model.systemAt(row + 1));
+    m_showQuery->setEnabled(system && !system->queries.empty());
+
+    QString detail;
+    if (system)
+        detail = toQt(system->problem.empty() ? system->failure : system->problem);
+    setTextColor(*m_detail, detail.isEmpty() ? mutedColor() : errorColor());
+    if (!m_model.systemAt(0))
+        detail = tr("This world has no systems. The examples in the File menu do.");
+    m_detail->setText(detail);
+    m_detail->setVisible(!detail.isEmpty());
+
+    m_threads->setEnabled(session().whyNot(Source::Ability::ChooseThreads).isEmpty());
+    if (const QSignalBlocker blocker(m_threads); !m_threads->hasFocus())
+        m_threads->setValue(static_cast<int>(session().status().threads));
+}
+
+} // namespace orrery

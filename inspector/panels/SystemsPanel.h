@@ -1,0 +1,35 @@
+#pragma once
+
+#include "inspector/models/SystemsModel.h"
+#include "inspector/panels/Panel.h"
+
+class QSpinBox;
+
+namespace orrery {
+
+class SystemsPanel final : public Panel {
+    Q_OBJECT
+
+public:
+    explicit SystemsPanel(Session& session);
+
+protected:
+    void refresh() override;
+
+private:
+    void buildToolBar();
+    [[nodiscard]] const SystemInfo* currentSystem() const;
+    void moveCurrent(int rows);
+    void updateControls();
+
+    SystemsModel m_model;
+    QTreeView* m_view;
+    QLabel* m_detail;
+    QSpinBox* m_threads;
+    QAction* m_run = nullptr;
+    QAction* m_earlier = nullptr;
+    QAction* m_later = nullptr;
+    QAction* m_showQuery = nullptr;
+};
+
+} // namespace orrery

@@ -1,0 +1,140 @@
+#include "inspector/panels/inspect/InspectorPanel.h"
+
+#include "ecs/BuiltIns.h"
+#include "inspector/models/Appearance.h"
+#include "inspector/models/SystemsModel.h"
+#include "inspector/panels/inspect/ValueView.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QLabel>
+#include <QMenu>
+#include <QTabWidget>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace orrery {
+namespace {
+constexpr int entityTab = 0;
+constexpr int resourcesTab = 1;
+} // namespace
+
+InspectorPanel::InspectorPanel(Session& session)
+    : Panel(session), m_tabs(new QTabWidget), m_components(new ValueView(session, "componentTree", tr("Components"))),
+      m_resources(new ValueView(session, "resourceTree", tr("Resources"))), m_title(makePlainLabel("inspectorTitle")),
+      m_systems(makePlainLabel("matchingSystems")), m_parent(new QToolButton), m_attach(new QToolButton)
+{
+    m_tabs->setObjectName("inspectorTabs");
+    m_tabs->setDocumentMode(true);
+    m_tabs->addTab(makeEntityTab(), tr("Entity"));
+    m_tabs->addTab(m_resources, tr("Resources"));
+    m_tabs->setCurrentIndex(resourcesTab);
+    column().addWidget(m_tabs);
+
+    connect(m_tabs, &QTabWidget::currentChanged, this, &InspectorPanel::requestRefresh);
+    connect(&session, &Session::worldOpened, this, [this] { m_tabs->setCurrentIndex(resourcesTab); });
+    connect(&session, &Session::selectionChanged, this, [this] {
+        if (!this->session().selection().empty())
+            m_tabs->setCurrentIndex(entityTab);
+        requestRefresh();
+    });
+}
+
+QWidget* InspectorPanel::makeEntityTab()
+{
+    auto* attachable = new QMenu(m_attach);
+    attachable->setStyleSheet("QMenu { menu-scrollable: 1; }");
+    connect(attachable, &QMenu::aboutToShow, this, [this, attachable] { listAttachable(*attachable); });
+    m_attach->setObjectName("attachComponent");
+    m_attach->setText(tr("Attach"));
+    m_attach->setToolTip(tr("Attach a component"));
+    m_attach->setIcon(namedIcon("add"));
+    m_attach->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_attach->setPopupMode(QToolButton::InstantPopup);
+    m_attach->setMenu(attachable);
+    m_parent->setObjectName("goToParent");
+    m_parent->setIcon(namedIcon("up"));
+    m_parent->setAccessibleName(tr("Go to the parent"));
+    m_parent->setAutoRaise(true);
+    connect(m_parent, &QToolButton::clicked, this,
+            [this] { session().select({session().world().parentOf(session().current())}); });
+    m_title->setWordWrap(true);
+    m_systems->setWordWrap(true);
+
+    auto* header = new QHBoxLayout;
+    header->setContentsMargins(0, 2, 2, 2);
+    header->addWidget(m_title, 1);
+    header->addWidget(m_parent);
+    header->addWidget(m_attach);
+    auto* tab = new QWidget;
+    auto* layout = new QVBoxLayout(tab);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addLayout(header);
+    layout->addWidget(m_components, 1);
+    layout->addWidget(m_systems);
+    return tab;
+}
+
+void InspectorPanel::refresh()
+{
+    const SnapshotPtr& world = session().moment().world;
+    if (m_tabs->currentIndex() == resourcesTab) {
+        m_resources->showValues(world, std::nullopt);
+        return;
+    }
+    const Entity entity = session().current();
+    const Entity parent = world->parentOf(entity);
+    m_components->showValues(world, entity);
+    m_title->setText(titleText());
+    m_attach->setEnabled(world->isAlive(entity));
+    m_parent->setVisible(!parent.isNull());
+    m_parent->setEnabled(world->isAlive(parent));
+    m_parent->setToolTip(plainToolTip(tr("Parent: %1").arg(referenceText(*world, parent))));
+    m_systems->setVisible(world->isAlive(entity));
+    m_systems->setText(matchingSystemsText());
+}
+
+void InspectorPanel::listAttachable(QMenu& menu)
+{
+    menu.clear();
+    const Snapshot& world = session().world();
+    const Entity entity = session().current();
+    std::map<std::string, TypeId> byName;
+    for (const TypeId type : world.schema().withRole(Role::Component)) {
+        if (!world.hasType(entity, type))
+            byName.emplace(world.schema().displayName(type), type);
+    }
+    for (const auto& [name, type] : byName)
+        menu.addAction(plainMenuText(name), this,
+                       [this, change = edit::Attach{entity, type}] { session().apply(change); });
+    if (byName.empty())
+        menu.addAction(tr("It has every component"))->setEnabled(false);
+}
+
+QString InspectorPanel::titleText() const
+{
+    if (session().selection().empty())
+        return tr("Select an entity to inspect it.");
+    QStringList parts{referenceText(session().world(), session().current())};
+    if (session().world().hasType(session().current(), intrinsic::pending))
+        parts << tr("queued for destruction");
+    if (session().selection().size() > 1)
+        parts << tr("1 of %1 selected").arg(session().selection().size());
+    return parts.join(", ");
+}
+
+QString InspectorPanel::matchingSystemsText() const
+{
+    const Snapshot& world = session().world();
+    const Entity entity = session().current();
+    QStringList names;
+    for (const SystemInfo& system : world.schedule().systems) {
+        const std::optional<Filter> filter = mainFilterOf(world, system);
+        if (filter && world.isAlive(entity) && !world.hasType(entity, intrinsic::definition) &&
+            passes(world, *filter, entity.index))
+            names << (system.canRun() ? QString("%1") : tr("%1 (off)")).arg(toQt(printable(system.name)));
+    }
+    return names.isEmpty() ? tr("No system matches it.") : tr("Matching systems: %1").arg(names.join(", "));
+}
+
+} // namespace orrery

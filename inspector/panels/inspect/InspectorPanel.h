@@ -1,0 +1,38 @@
+#pragma once
+
+#include "inspector/panels/Panel.h"
+
+class QMenu;
+class QTabWidget;
+class QToolButton;
+
+namespace orrery {
+
+class ValueView;
+
+/// The current entity's components on one tab, and the resources on another.
+class InspectorPanel final : public Panel {
+    Q_OBJECT
+
+public:
+    explicit InspectorPanel(Session& session);
+
+protected:
+    void refresh() override;
+
+private:
+    QWidget* makeEntityTab();
+    void listAttachable(QMenu& menu);
+    [[nodiscard]] QString titleText() const;
+    [[nodiscard]] QString matchingSystemsText() const;
+
+    QTabWidget* m_tabs;
+    ValueView* m_components;
+    ValueView* m_resources;
+    QLabel* m_title;
+    QLabel* m_systems;
+    QToolButton* m_parent;
+    QToolButton* m_attach;
+};
+
+} // namespace orrery

@@ -1,0 +1,191 @@
+#include "inspector/panels/query/ConditionComposer.h"
+
+#include "ecs/reflect/Convert.h"
+#include "inspector/models/Appearance.h"
+#include "inspector/panels/query/Chips.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QBoxLayout>
+#include <QFrame>
+#include <QLineEdit>
+#include <QMenu>
+#include <QToolButton>
+
+namespace orrery {
+namespace {
+
+using ConditionOp = ConditionSyntax::Op;
+
+bool isGroup(const ConditionSyntax& condition)
+{
+    return condition.op != ConditionOp::Compare && condition.op != ConditionOp::Finite;
+}
+
+/// Drops the groups that a removal left with too few operands.
+void pruneGroups(std::vector<ConditionSyntax>& conditions)
+{
+    for (ConditionSyntax& condition : conditions) {
+        pruneGroups(condition.operands);
+        if (condition.op != ConditionOp::Not && condition.operands.size() == 1)
+            condition = ConditionSyntax(condition.operands.front());
+    }
+    std::erase_if(conditions,
+                  [](const ConditionSyntax& condition) { return isGroup(condition) && condition.operands.empty(); });
+}
+
+bool hasPlainTerm(const QuerySyntax& query, const Schema& schema, TypeId type)
+{
+    return std::ranges::any_of(query.terms, [&](const TermSyntax& term) {
+        return term.op == TermSyntax::Op::Component && schema.candidates(term.name) == std::vector{type};
+    });
+}
+
+} // namespace
+
+ConditionComposer::ConditionComposer(QuerySyntax& query, const Schema& schema) : m_query(query), m_schema(schema)
+{
+    auto* rows = new QVBoxLayout(this);
+    rows->setContentsMargins(0, 0, 0, 0);
+    rows->setSpacing(3);
+    for (ConditionSyntax& condition : query.conditions)
+        rows->addWidget(widgetFor(condition, query.conditions));
+    rows->addWidget(addChip(query.conditions, tr("Condition")));
+}
+
+QWidget* ConditionComposer::widgetFor(ConditionSyntax& condition, Conditions& siblings)
+{
+    if (!isGroup(condition))
+        return comparisonRow(condition, siblings);
+    const bool isNot = condition.op == ConditionOp::Not;
+    const bool isAnd = condition.op == ConditionOp::And;
+    const auto fill = [this, &condition, &siblings, isNot, isAnd](QMenu& menu) {
+        if (isNot)
+            addChange(menu, tr("Unwrap"), [&condition] { condition = ConditionSyntax(condition.operands.front()); });
+        else
+            addChange(menu, isAnd ? "or" : "and",
+                      [&condition, isAnd] { condition.op = isAnd ? ConditionOp::Or : ConditionOp::And; });
+        addStructureChoices(menu, condition, siblings);
+    };
+    const QString joiner = isAnd ? "and" : "or";
+    QToolButton* keyword = makeChip("conditionGroup", isNot ? "not" : joiner, fill);
+    keyword->setAutoRaise(true);
+    auto* operands = new QVBoxLayout;
+    for (ConditionSyntax& operand : condition.operands)
+        operands->addWidget(widgetFor(operand, condition.operands));
+    auto* row = new QHBoxLayout;
+    row->addWidget(keyword);
+    row->addLayout(operands, 1);
+    if (!isNot)
+        row->addWidget(addChip(condition.operands, {}));
+    return makeGroupFrame(row, categoryColor(isNot ? 7 : 2));
+}
+
+QWidget* ConditionComposer::comparisonRow(ConditionSyntax& condition, Conditions& siblings)
+{
+    const auto fillField = [this, &condition, &siblings](QMenu& menu) {
+        addStructureChoices(menu, condition, siblings);
+        menu.addSeparator();
+        addFieldChoices(menu, [this, &condition](const FieldRef& field) { condition.left = comparisonOn(field).left; });
+    };
+    const auto fillTest = [this, &condition](QMenu& menu) {
+        for (const Comparison comparison : comparisons) {
+            addChange(menu, toQt(toText(comparison)), [&condition, comparison] {
+                if (std::exchange(condition.op, ConditionOp::Compare) == ConditionOp::Finite)
+                    condition.right.constant = 0;
+                condition.comparison = comparison;
+            });
+        }
+        addChange(menu, tr("is finite"), [&condition] { condition.op = ConditionOp::Finite; });
+    };
+    const bool compares = condition.op == ConditionOp::Compare;
+    auto* widget = new QWidget;
+    auto* row = new QHBoxLayout(widget);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(3);
+    row->addWidget(makeChip("conditionField", plainMenuText(toText(condition.left)), fillField));
+    row->addWidget(
+        makeChip("conditionTest", compares ? toQt(toText(condition.comparison)) : tr("is finite"), fillTest));
+    if (compares)
+        row->addWidget(valueEditor(condition.right), 1);
+    else
+        row->addStretch();
+    return widget;
+}
+
+QWidget* ConditionComposer::addChip(Conditions& conditions, const QString& text)
+{
+    return makeAddChip("addCondition", text, tr("Add a condition"), [this, &conditions](QMenu& menu) {
+        addFieldChoices(menu,
+                        [this, &conditions](const FieldRef& field) { conditions.push_back(comparisonOn(field)); });
+    });
+}
+
+QWidget* ConditionComposer::valueEditor(OperandSyntax& operand)
+{
+    auto* line = new QLineEdit;
+    line->setObjectName("conditionValue");
+    line->setAccessibleName(tr("The value or field to compare with"));
+    line->setMaxLength(std::numeric_limits<int>::max());
+    line->setText(toQt(toText(operand)));
+    connect(line, &QLineEdit::editingFinished, this, [this, line, &operand] {
+        if (!line->isModified())
+            return;
+        line->setModified(false);
+        try {
+            operand = parseOperand(line->text().toStdString());
+        } catch (const QueryError&) {
+            // Whatever is no number and no field is text. If the field is not, the query then says so.
+            operand = {.constant = line->text().toStdString()};
+        }
+        Q_EMIT changed();
+    });
+    return line;
+}
+
+void ConditionComposer::addFieldChoices(QMenu& menu, const std::function<void(const FieldRef&)>& choose)
+{
+    std::vector<TypeId> types(m_schema.withRole(Role::Component).begin(), m_schema.withRole(Role::Component).end());
+    std::ranges::stable_partition(types, [this](TypeId type) { return hasPlainTerm(m_query, m_schema, type); });
+    for (const FieldRef& field : leafFields(m_schema, types)) {
+        const Type& type = *typeAt(*m_schema[field.type].type, field.path);
+        if (type.size == 0 || type.isSequence() || type.kind == Kind::Opaque)
+            continue;
+        addChange(menu, plainMenuText(field.text(m_schema)), [this, choose, field] {
+            choose(field);
+            if (!hasPlainTerm(m_query, m_schema, field.type))
+                m_query.terms.push_back(TermSyntax::component(m_schema.displayName(field.type)));
+        });
+    }
+}
+
+void ConditionComposer::addStructureChoices(QMenu& menu, ConditionSyntax& condition, Conditions& siblings)
+{
+    QMenu* wrappers = menu.addMenu(tr("Wrap In"));
+    addChange(*wrappers, "not", [&condition] { condition = {.op = ConditionOp::Not, .operands = {condition}}; });
+    addChange(*wrappers, "or",
+              [&condition] { condition = {.op = ConditionOp::Or, .operands = {condition, condition}}; });
+    addChange(*wrappers, "and",
+              [&condition] { condition = {.op = ConditionOp::And, .operands = {condition, condition}}; });
+    addChange(menu, tr("Remove"), [this, &condition, &siblings] {
+        siblings.erase(siblings.begin() + (&condition - siblings.data()));
+        pruneGroups(m_query.conditions);
+    });
+}
+
+void ConditionComposer::addChange(QMenu& menu, const QString& text, const std::function<void()>& change)
+{
+    menu.addAction(text, this, [this, change] {
+        change();
+        Q_EMIT changed();
+    });
+}
+
+ConditionSyntax ConditionComposer::comparisonOn(const FieldRef& field) const
+{
+    const Type& type = *typeAt(*m_schema[field.type].type, field.path);
+    return {.left = parseOperand(field.text(m_schema)),
+            .comparison = type.isNumber() ? Comparison::Greater : Comparison::Equal,
+            .right = {.constant = defaultValue(type)}};
+}
+
+} // namespace orrery

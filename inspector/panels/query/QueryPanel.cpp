@@ -1,0 +1,170 @@
+#include "inspector/panels/query/QueryPanel.h"
+
+#include "inspector/models/Appearance.h"
+#include "inspector/panels/EntityActions.h"
+#include "inspector/panels/SelectionLink.h"
+#include "inspector/panels/query/QueryComposer.h"
+#include "inspector/panels/query/QueryLine.h"
+#include "inspector/panels/query/SavedQueries.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTableView>
+#include <QVBoxLayout>
+
+namespace orrery {
+
+QueryPanel::QueryPanel(Session& session)
+    : Panel(session), m_line(new QueryLine(session)), m_error(makePlainLabel("queryError")),
+      m_composer(new QueryComposer), m_table(new QTableView), m_count(makePlainLabel("queryCount")),
+      m_highlight(new QCheckBox(tr("Highlight"))), m_job(errorReporter())
+{
+    setUpTable();
+    m_error->setFont(m_line->font());
+    m_error->setWordWrap(true);
+    m_error->hide();
+    setTextColor(*m_error, errorColor());
+    m_highlight->setChecked(true);
+    m_highlight->setToolTip(tr("Pick out the matches in the viewport"));
+    setFocusProxy(m_line);
+
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(m_count, 1);
+    footer->addWidget(m_highlight);
+    footer->addWidget(new SavedQueries(session, *m_line));
+    column().addWidget(m_line);
+    column().addWidget(m_error);
+    column().addWidget(m_composer);
+    column().addWidget(m_table, 1);
+    column().addLayout(footer);
+
+    connect(m_line, &QLineEdit::textChanged, this, &QueryPanel::takeText);
+    connect(m_composer, &QueryComposer::composed, m_line, &QLineEdit::setText);
+    connect(&session, &Session::queryRequested, m_line, &QLineEdit::setText);
+    connect(m_highlight, &QCheckBox::toggled, this, &QueryPanel::updateHighlight);
+    connect(&session, &Session::worldOpened, this, [this] {
+        const std::vector<SavedQuery>& saved = this->session().world().info().queries;
+        m_order = {};
+        m_link->updateModel([this] { m_model.setResult({}); });
+        m_line->setText(saved.empty() ? QString() : toQt(saved.front().text));
+        m_line->setCursorPosition(0);
+        takeText();
+    });
+}
+
+void QueryPanel::setUpTable()
+{
+    m_table->setObjectName("queryResults");
+    m_table->setAccessibleName(tr("Query results"));
+    m_table->setModel(&m_model);
+    m_table->setShowGrid(false);
+    m_table->setWordWrap(false);
+    m_table->setAlternatingRowColors(true);
+    m_table->setTabKeyNavigation(false);
+    m_table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    m_table->verticalHeader()->hide();
+    m_table->verticalHeader()->setMinimumSectionSize(1);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
+    QHeaderView* header = m_table->horizontalHeader();
+    header->setSortIndicatorShown(true);
+    header->setHighlightSections(false);
+    header->setMinimumSectionSize(20);
+    header->setResizeContentsPrecision(50);
+    connect(header, &QHeaderView::sortIndicatorChanged, this, [this](int section, Qt::SortOrder order) {
+        m_order = {m_model.result().headings.value(section),
+                   order == Qt::AscendingOrder ? SortOrder::Ascending : SortOrder::Descending};
+        m_job.cancel();
+        requestRefresh();
+    });
+    m_link = new SelectionLink(session(), *m_table, m_model);
+    (new EntityActions(session(), *m_table))->serveContextMenu(*m_table);
+}
+
+void QueryPanel::takeText()
+{
+    m_job.cancel();
+    m_composedFor.reset();
+    updateHighlight();
+    requestRefresh();
+}
+
+void QueryPanel::refresh()
+{
+    const SnapshotPtr& world = session().moment().world;
+    bool parsed = false;
+    try {
+        const QuerySyntax syntax = parseQuery(m_line->text().toStdString());
+        parsed = true;
+        if (!m_composedFor || &m_composedFor->schema() != &world->schema()) {
+            m_composedFor = world;
+            m_composer->setQuery(syntax, world);
+        }
+        // Compiling is slow too when it must find an entity by name.
+        m_job.refresh([this, world, syntax, order = m_order,
+                       definitions = session().definitions()](const std::stop_token& stop) -> BackgroundJob::Finish {
+            try {
+                const auto result = std::make_shared<QueryResult>(
+                    QueryResult::build(world, compileQuery(*world, syntax), order, definitions, stop));
+                return [this, result] { showResult(std::move(*result)); };
+            } catch (const QueryError& error) {
+                return [this, error] { showError(error); };
+            }
+        });
+    } catch (const QueryError& error) {
+        showError(error);
+    }
+    // Chips for an older text would overwrite what the user is typing.
+    m_composer->setEnabled(parsed);
+}
+
+void QueryPanel::showError(const QueryError& error)
+{
+    // Shows as much of the text around the caret as fits on one line.
+    const std::string text = m_line->text().toStdString();
+    const qsizetype room =
+        std::max((m_error->parentWidget()->width() / m_error->fontMetrics().horizontalAdvance('0')) - 4, 12);
+    QString before = toQt(printable(std::string_view(text).substr(0, error.offset())));
+    const QString after = toQt(printable(std::string_view(text).substr(std::min(error.offset(), text.size()))));
+    if (before.size() > room * 2 / 3)
+        before = "…" + before.right(room * 2 / 3);
+    QString line = before + after;
+    if (line.size() > room)
+        line = line.left(room) + "…";
+    m_error->setText(line + '\n' + QString(before.size(), ' ') + "^\n" + toQt(printable(error.what())));
+    m_error->show();
+    m_count->clear();
+    m_link->updateModel([this] { m_model.setResult({}); });
+}
+
+void QueryPanel::showResult(QueryResult result)
+{
+    m_error->hide();
+    const bool newColumns = result.headings != m_model.result().headings;
+    m_link->updateModel([&] { m_model.setResult(std::move(result)); });
+    QHeaderView* header = m_table->horizontalHeader();
+    if (newColumns) {
+        m_table->resizeColumnsToContents();
+        for (int section = 0; section < header->count(); ++section) {
+            // Room for numbers to grow as the world runs, but not for one long text to push the rest away.
+            const int least = columnWidthFor(*m_table, section == QueryResult::idColumn ? "000v0" : "-000.0000");
+            header->resizeSection(
+                section, std::clamp(header->sectionSize(section), least, columnWidthFor(*m_table, QString(32, '0'))));
+        }
+    }
+    const int sortColumn = m_model.result().sortColumn;
+    const Qt::SortOrder order = m_order.direction == SortOrder::Ascending ? Qt::AscendingOrder : Qt::DescendingOrder;
+    if (header->sortIndicatorSection() != sortColumn || header->sortIndicatorOrder() != order) {
+        const QSignalBlocker blocker(header);
+        header->setSortIndicator(sortColumn, order);
+    }
+    m_count->setText(counted(m_model.result().rows.size(), tr("match"), tr("matches")));
+}
+
+void QueryPanel::updateHighlight()
+{
+    session().setHighlightQuery(m_highlight->isChecked() ? m_line->text().trimmed().toStdString() : std::string());
+}
+
+} // namespace orrery

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "inspector/debugger/BackgroundJob.h"
+#include "inspector/models/QueryResultModel.h"
+#include "inspector/panels/Panel.h"
+
+class QCheckBox;
+class QTableView;
+
+namespace orrery {
+
+class QueryComposer;
+class QueryLine;
+class SelectionLink;
+
+/// A query as text and as chips, with its live results.
+class QueryPanel final : public Panel {
+    Q_OBJECT
+
+public:
+    explicit QueryPanel(Session& session);
+
+protected:
+    void refresh() override;
+
+private:
+    void setUpTable();
+    void takeText();
+    void showError(const QueryError& error);
+    void showResult(QueryResult result);
+    void updateHighlight();
+
+    QueryResultModel m_model;
+    QueryLine* m_line;
+    QLabel* m_error;
+    QueryComposer* m_composer;
+    QTableView* m_table;
+    QLabel* m_count;
+    QCheckBox* m_highlight;
+    SelectionLink* m_link = nullptr;
+    QueryResult::Order m_order;
+    SnapshotPtr m_composedFor;
+    BackgroundJob m_job;
+};
+
+} // namespace orrery

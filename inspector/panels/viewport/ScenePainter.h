@@ -1,0 +1,22 @@
+#pragma once
+
+#include "inspector/panels/viewport/Scene.h"
+
+#include <QFont>
+#include <QImage>
+
+namespace orrery {
+
+struct SceneLook {
+    Camera camera;
+    double pixelRatio = 1;
+    QFont font;
+    std::vector<Entity> selection;
+};
+
+/// Draws into an image, so that it can run off the GUI thread. The more markers are in view, the simpler each gets.
+QImage paintScene(const Scene& scene, SceneLook look);
+
+QColor sceneBackground();
+
+} // namespace orrery

@@ -1,0 +1,44 @@
+#include "inspector/sdk/Catalog.h"
+
+#include "ecs/detail/Text.h"
+#include "inspector/sdk/Plugin.h"
+
+namespace orrery {
+
+const Format& Catalog::format(std::string_view name) const
+{
+    std::vector<std::string> names;
+    for (const auto& candidate : formats) {
+        if (candidate->name() == name)
+            return *candidate;
+        names.push_back(candidate->name());
+    }
+    throw Error("unknown format " + detail::inQuotes(name) + "; the formats are " + detail::joined(names, ", "));
+}
+
+const FieldEditor* Catalog::editorFor(const Type& type) const
+{
+    const auto found = std::find_if(fieldEditors.rbegin(), fieldEditors.rend(),
+                                    [&type](const auto& editor) { return editor->accepts(type); });
+    return found == fieldEditors.rend() ? nullptr : found->get();
+}
+
+WorldHost Catalog::host(std::stop_token stop) const
+{
+    const auto installPlugin = [this](const std::string& id, Registry& registry) {
+        const auto plugin = plugins.find(id);
+        if (plugin != plugins.end())
+            plugin->second->install(registry);
+        return plugin != plugins.end();
+    };
+    const auto makeSystem = [this](const Value& definition) -> std::shared_ptr<System> {
+        for (const SystemKind& kind : systemKinds) {
+            if (definition.find(kind.key))
+                return kind.compile(definition);
+        }
+        return nullptr;
+    };
+    return {installPlugin, makeSystem, std::move(stop)};
+}
+
+} // namespace orrery

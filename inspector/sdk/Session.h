@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ecs/query/Filter.h"
+#include "inspector/sdk/Source.h"
+
+namespace orrery {
+
+class Catalog;
+
+/// What every panel sees: one moment, one selection, and a way to ask for changes. For the GUI thread only.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    [[nodiscard]] virtual const Catalog& catalog() const = 0;
+
+    [[nodiscard]] virtual const Moment& moment() const = 0;
+    [[nodiscard]] const Snapshot& world() const { return *moment().world; }
+    [[nodiscard]] virtual const SourceStatus& status() const = 0;
+    [[nodiscard]] virtual QString whyNot(Source::Ability ability) const = 0;
+
+    /// Takes effect later, with a new moment or a notice.
+    virtual void submit(Request request) = 0;
+    void apply(Edit edit, std::uint64_t gesture = 0) { submit(request::Apply{std::move(edit), gesture}); }
+
+    /// A fresh number for `apply`.
+    [[nodiscard]] virtual std::uint64_t beginGesture() = 0;
+
+    /// The last is the current one. An entity stays selected when it dies, so that undo brings it back selected.
+    [[nodiscard]] virtual const std::vector<Entity>& selection() const = 0;
+    virtual void select(std::vector<Entity> entities) = 0;
+
+    [[nodiscard]] Entity current() const { return selection().empty() ? Entity() : selection().back(); }
+    [[nodiscard]] std::vector<Entity> livingSelection() const;
+
+    /// The query whose matches views should pick out; empty for none.
+    [[nodiscard]] virtual const std::string& highlightQuery() const = 0;
+    virtual void setHighlightQuery(std::string text) = 0;
+
+    [[nodiscard]] virtual Definitions definitions() const = 0;
+
+    void notify(Notice::Level level, const QString& text) { Q_EMIT noticed({level, text}); }
+
+Q_SIGNALS:
+    /// Another world has taken this one's place, so ids and types mean something else. `momentChanged` follows.
+    void worldOpened();
+    void momentChanged();
+    void statusChanged();
+    void selectionChanged();
+    void highlightChanged();
+    void noticed(const orrery::Notice& notice);
+
+    /// Asks whichever panel edits queries to show this one.
+    void queryRequested(const QString& text);
+};
+
+} // namespace orrery

@@ -1,0 +1,123 @@
+#include "inspector/sdk/ValueText.h"
+
+#include "ecs/detail/Text.h"
+#include "ecs/entity/EntityNames.h"
+#include "ecs/serial/JsonWriter.h"
+
+#include <QCoreApplication>
+#include <QLocale>
+#include <QStringList>
+
+namespace orrery {
+namespace {
+
+QString translated(const char* text)
+{
+    return QCoreApplication::translate("ValueText", text);
+}
+
+bool steersDisplay(char16_t unit)
+{
+    const bool control = unit < 0x20 || (unit >= 0x7F && unit <= 0x9F) || unit == 0x2028 || unit == 0x2029;
+    const bool overridesDirection = (unit >= 0x202A && unit <= 0x202E) || (unit >= 0x2066 && unit <= 0x2069);
+    return control || overridesDirection;
+}
+
+QString partsSummary(const WorldView& world, const Ref& value)
+{
+    constexpr std::size_t mostShown = 8;
+    const bool named = value.type->kind == Kind::Struct;
+    if (!named && value.childCount() > mostShown)
+        return counted(value.childCount(), translated("item"), translated("items"));
+    QStringList parts;
+    for (std::size_t i = 0; i < std::min(value.childCount(), mostShown); ++i) {
+        const Ref part = value.child(i);
+        QString text = valueSummary(world, part);
+        if (part.type->kind == Kind::Struct)
+            text = '{' + text + '}';
+        parts << (named ? toQt(printable(value.childName(i))) + ": " + text : text);
+    }
+    if (value.childCount() > mostShown)
+        parts << "…";
+    return named ? parts.join(", ") : '[' + parts.join(", ") + ']';
+}
+
+} // namespace
+
+std::string printable(std::string_view text)
+{
+    if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; }))
+        return std::string(text);
+    QString safe;
+    for (const QChar unit : toQt(text)) {
+        if (unit == '\n')
+            safe += "\\n";
+        else if (unit == '\t')
+            safe += "\\t";
+        else if (steersDisplay(unit.unicode()))
+            safe += QString("\\u%1").arg(static_cast<int>(unit.unicode()), 4, 16, QChar('0'));
+        else
+            safe += unit;
+    }
+    return safe.toStdString();
+}
+
+std::string valueJson(const WorldView& world, const Value& value)
+{
+    return toJson(value, [&world](Entity entity) { return idText(world, entity); });
+}
+
+std::string valueText(const WorldView& world, const Ref& value)
+{
+    if (!value)
+        return {};
+    const Value tree = value.read();
+    if (const auto* text = tree.as<std::string>(); text && value.type->kind != Kind::Any)
+        return *text;
+    if (const auto* entity = tree.as<Entity>())
+        return idText(world, *entity);
+    return tree.isNumber() ? numberText(tree) : valueJson(world, tree);
+}
+
+QString valueSummary(const WorldView& world, const Ref& value)
+{
+    if (!value || value.type->isTag())
+        return {};
+    if (value.type->kind == Kind::Opaque)
+        return translated("opaque");
+    if (value.type->kind == Kind::Entity)
+        return referenceText(world, *static_cast<const Entity*>(value.data));
+    if (value.type->kind == Kind::Struct || value.type->isSequence())
+        return partsSummary(world, value);
+    return toQt(printable(detail::excerpt(valueText(world, value))));
+}
+
+QString referenceText(const WorldView& world, Entity entity)
+{
+    if (entity.isNull())
+        return translated("none");
+    const QString id = toQt(printable(idText(world, entity)));
+    if (entity.isUnresolved())
+        return translated("%1 (not in this world)").arg(id.mid(1));
+    if (!world.isAlive(entity))
+        return translated("#%1 (dead)").arg(id);
+    const std::string_view name = world.nameOf(entity);
+    return name.empty() ? '#' + id : QString("%1 (#%2)").arg(toQt(printable(name)), id);
+}
+
+QString plainToolTip(const QString& text)
+{
+    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QString plainMenuText(std::string_view text)
+{
+    return toQt(printable(text)).replace('&', "&&");
+}
+
+QString counted(std::size_t count, const QString& one, const QString& many)
+{
+    return QLocale(QLocale::English).toString(static_cast<qulonglong>(count)) + ' ' + (count == 1 ? one : many);
+}
+
+} // namespace orrery

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ecs/WorldView.h"
+
+#include <QString>
+
+/// Values as users see and type them.
+namespace orrery {
+
+inline QString toQt(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// Spells control characters out, so that users' text can neither steer a terminal nor break a line.
+std::string printable(std::string_view text);
+
+/// JSON, with entities as the ids that users see.
+std::string valueJson(const WorldView& world, const Value& value);
+
+/// In full: a scalar as it is, an entity by its id, anything else as JSON.
+std::string valueText(const WorldView& world, const Ref& value);
+
+/// For one line of a view: long lists are counted rather than spelled out, and entities are named.
+QString valueSummary(const WorldView& world, const Ref& value);
+
+/// "hero (#3)", "#4", "none", or a dead reference marked as such.
+QString referenceText(const WorldView& world, Entity entity);
+
+/// A tooltip that shows the text as it is, whatever markup it looks like.
+QString plainToolTip(const QString& text);
+
+/// For a menu item or button, in which "&" would otherwise mark a shortcut.
+QString plainMenuText(std::string_view text);
+
+/// "1 entity", "5,000 entities".
+QString counted(std::size_t count, const QString& one, const QString& many);
+
+} // namespace orrery

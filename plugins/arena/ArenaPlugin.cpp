@@ -1,0 +1,179 @@
+#include "plugins/arena/ArenaPlugin.h"
+
+#include "ecs/Ecs.h"
+#include "plugins/arena/Components.h"
+#include "plugins/examples/Workload.h"
+
+#include <cmath>
+
+namespace arena {
+namespace {
+
+using namespace orrery;
+using examples::Workload;
+
+float distanceBetween(const Position& from, const Position& to)
+{
+    return std::sqrt(((to.x - from.x) * (to.x - from.x)) + ((to.y - from.y) * (to.y - from.y)));
+}
+
+void spawnFighters(Query<Entity, Spawner, const Position> spawners, Query<const Parent, Require<Health>> fighters,
+                   ResRead<Rules> rules, ResRead<Time> time, Random random, Commands commands)
+{
+    spawners.each([&](Entity base, Spawner& spawner, const Position& at) {
+        spawner.cooldown = std::max(spawner.cooldown - static_cast<float>(time->dt), 0.0F);
+        std::uint32_t alive = 0;
+        fighters.each([&](const Parent& parent) { alive += parent.entity == base ? 1U : 0U; });
+        if (spawner.cooldown > 0 || alive >= spawner.mostAlive)
+            return;
+        spawner.cooldown = spawner.interval;
+        RandomStream dice = random.stream(base);
+        const bool red = spawner.team == Team::Red;
+        const Position start{at.x + dice.between(-30, 30), at.y + dice.between(-220, 220)};
+        const auto enlist = [&](Entity recruit) {
+            if (red)
+                commands.add<Red>(recruit);
+            else
+                commands.add<Blue>(recruit);
+        };
+        const Entity fighter =
+            commands.spawn(Name{(red ? "red " : "blue ") + std::to_string(++spawner.spawned)}, Parent{base}, start,
+                           Rotation(), Velocity(), Health(), Target(), Weapon{.damage = dice.between(8, 16)});
+        enlist(fighter);
+        if (dice.between(0, 1) < rules->droneChance)
+            enlist(commands.spawn(Name{"drone"}, Parent{fighter}, start, Orbit()));
+    });
+}
+
+void chooseTargets(Query<const Position, Target, Maybe<const Red>> hunters,
+                   Query<Entity, const Position, Maybe<const Red>, Require<Health>> prey, ResRead<Workload> workload)
+{
+    hunters.splitThreads([&](const Position& from, Target& target, const Red* hunterIsRed) {
+        workload->spendOnRow();
+        target = {};
+        float nearest = std::numeric_limits<float>::infinity();
+        prey.each([&](Entity other, const Position& to, const Red* preyIsRed) {
+            const bool isEnemy = (hunterIsRed == nullptr) != (preyIsRed == nullptr);
+            if (isEnemy && distanceBetween(from, to) < nearest) {
+                nearest = distanceBetween(from, to);
+                target.entity = other;
+            }
+        });
+    });
+}
+
+void heal(Query<Health> living, ResRead<Rules> rules, ResRead<Time> time, ResRead<Workload> workload)
+{
+    const float amount = rules->healingPerSecond * static_cast<float>(time->dt);
+    living.each([&](Health& health) {
+        workload->spendOnRow();
+        if (health.current > 0)
+            health.current = std::min(health.current + amount, health.max);
+    });
+}
+
+void chase(Query<const Position, const Target, const Weapon, Velocity, Rotation> hunters, Read<Position> positions,
+           ResRead<Rules> rules, ResRead<Workload> workload)
+{
+    hunters.splitThreads(
+        [&](const Position& from, const Target& target, const Weapon& weapon, Velocity& velocity, Rotation& rotation) {
+            workload->spendOnRow();
+            velocity = {};
+            const Position* to = positions.find(target.entity);
+            if (!to)
+                return;
+            rotation.angle = std::atan2(to->y - from.y, to->x - from.x);
+            if (distanceBetween(from, *to) > weapon.range)
+                velocity = {std::cos(rotation.angle) * rules->speed, std::sin(rotation.angle) * rules->speed};
+        });
+}
+
+void attack(Query<Entity, const Position, const Target, Weapon> hunters, Read<Position> positions, EventWrite<Hit> hits,
+            ResRead<Time> time, ResRead<Workload> workload)
+{
+    hunters.splitThreads([&](Entity hunter, const Position& from, const Target& target, Weapon& weapon) {
+        workload->spendOnRow();
+        weapon.cooldown = std::max(weapon.cooldown - static_cast<float>(time->dt), 0.0F);
+        const Position* to = positions.find(target.entity);
+        if (to && weapon.cooldown == 0 && distanceBetween(from, *to) <= weapon.range) {
+            weapon.cooldown = weapon.reload;
+            hits.raise(target.entity, {hunter, weapon.damage});
+        }
+    });
+}
+
+void movement(Query<Position, const Velocity> movers, ResRead<Time> time)
+{
+    const auto dt = static_cast<float>(time->dt);
+    movers.splitThreads([dt](Position& position, const Velocity& velocity) {
+        position = {position.x + (velocity.x * dt), position.y + (velocity.y * dt)};
+    });
+}
+
+void orbitParents(Query<Entity, Orbit, const Parent> drones, Write<Position> positions, ResRead<Time> time)
+{
+    drones.each([&](Entity drone, Orbit& orbit, const Parent& parent) {
+        orbit.angle += orbit.speed * static_cast<float>(time->dt);
+        const Position* centre = positions.find(parent.entity);
+        if (Position* own = positions.find(drone); own && centre)
+            *own = {centre->x + (std::cos(orbit.angle) * orbit.radius),
+                    centre->y + (std::sin(orbit.angle) * orbit.radius)};
+    });
+}
+
+void applyDamage(EventRead<Hit> hits, Write<Health> healths)
+{
+    hits.each([&](Entity victim, const Hit& hit) {
+        if (Health* health = healths.find(victim))
+            health->current -= hit.damage;
+    });
+}
+
+void death(Query<Entity, const Health, Maybe<const Red>> living, EventWrite<Died> deaths, Commands commands)
+{
+    living.each([&](Entity entity, const Health& health, const Red* red) {
+        if (health.current <= 0) {
+            deaths.raise(entity, {red ? Team::Red : Team::Blue});
+            commands.destroy(entity);
+        }
+    });
+}
+
+void keepScore(EventRead<Died> deaths, ResWrite<Score> score)
+{
+    deaths.each([&](Entity, const Died& died) { ++(died.team == Team::Red ? score->blue : score->red); });
+}
+
+void showLead(Query<Position, const LeadMarker, Require<ScreenSpace>> markers, ResRead<Score> score)
+{
+    const float lead = std::tanh((static_cast<float>(score->red) - static_cast<float>(score->blue)) / 10);
+    markers.each(
+        [lead](Position& position, const LeadMarker& marker) { position.x = marker.centre + (lead * marker.reach); });
+}
+
+} // namespace
+
+void ArenaPlugin::install(Registry& registry) const
+{
+    registry.registerComponent<Red>();
+    registry.registerComponent<Blue>();
+    registry.registerComponent<Spawner>({.storage = mapStorage()});
+    registry.registerComponent<LeadMarker>({.storage = mapStorage()});
+    registry.ensureResource<Rules>();
+    registry.ensureResource<Score>();
+    registry.ensureResource<Workload>();
+
+    registry.addSystem("SpawnFighters", spawnFighters).inPhase(Phase::PreUpdate);
+    registry.addSystem("ChooseTargets", chooseTargets).inPhase(Phase::PreUpdate).inBatchesOf(32);
+    registry.addSystem("Heal", heal);
+    registry.addSystem("Chase", chase).inBatchesOf(64);
+    registry.addSystem("Attack", attack).inBatchesOf(64);
+    registry.addSystem("Movement", movement).inBatchesOf(64);
+    registry.addSystem("OrbitParents", orbitParents);
+    registry.addSystem("ApplyDamage", applyDamage).inPhase(Phase::PostUpdate);
+    registry.addSystem("Death", death).inPhase(Phase::PostUpdate);
+    registry.addSystem("KeepScore", keepScore).inPhase(Phase::PostUpdate);
+    registry.addSystem("ShowLead", showLead).inPhase(Phase::OnStore);
+}
+
+} // namespace arena

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ecs/Error.h"
+#include "ecs/reflect/Reflect.h"
+
+#include <chrono>
+
+namespace examples {
+
+/// Stands in for real work. Systems and batches that take no time all finish before a second thread has woken up.
+struct Workload {
+    std::uint32_t microsecondsPerRow = 20;
+
+    void spendOnRow() const
+    {
+        constexpr std::uint32_t most = 10'000;
+        if (microsecondsPerRow > most)
+            throw orrery::Error("Workload.microsecondsPerRow is above " + std::to_string(most) +
+                                "; lower it and enable the system again.");
+        const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(microsecondsPerRow);
+        while (std::chrono::steady_clock::now() < end) {
+        }
+    }
+};
+ORRERY_REFLECT(Workload, microsecondsPerRow)
+
+} // namespace examples

@@ -1,0 +1,72 @@
+#include "plugins/motion/MotionPlugin.h"
+
+#include "ecs/Ecs.h"
+#include "plugins/examples/Workload.h"
+
+#include <cmath>
+
+namespace motion {
+namespace {
+
+using namespace orrery;
+using examples::Workload;
+
+struct Velocity {
+    float x = 0;
+    float y = 0;
+};
+ORRERY_REFLECT(Velocity, x, y)
+
+struct Spin {
+    float speed = 1;
+};
+ORRERY_REFLECT(Spin, speed)
+
+/// Attach it to stop an entity: Movement leaves out those that have it.
+struct Frozen {};
+ORRERY_REFLECT(Frozen)
+
+struct Bounds {
+    float halfWidth = 400;
+    float halfHeight = 250;
+};
+ORRERY_REFLECT(Bounds, halfWidth, halfHeight)
+
+void movement(Query<Position, const Velocity, Not<Frozen>> movers, ResRead<Time> time, ResRead<Workload> workload)
+{
+    const auto dt = static_cast<float>(time->dt);
+    movers.splitThreads([&](Position& position, const Velocity& velocity) {
+        position.x += velocity.x * dt;
+        position.y += velocity.y * dt;
+        workload->spendOnRow();
+    });
+}
+
+void spinning(Query<Rotation, const Spin> spinners, ResRead<Time> time)
+{
+    const auto dt = static_cast<float>(time->dt);
+    spinners.each([dt](Rotation& rotation, const Spin& spin) { rotation.angle += spin.speed * dt; });
+}
+
+void bounce(Query<const Position, Velocity> movers, ResRead<Bounds> bounds)
+{
+    movers.each([&](const Position& position, Velocity& velocity) {
+        if (std::abs(position.x) > bounds->halfWidth)
+            velocity.x = std::copysign(velocity.x, -position.x);
+        if (std::abs(position.y) > bounds->halfHeight)
+            velocity.y = std::copysign(velocity.y, -position.y);
+    });
+}
+
+} // namespace
+
+void MotionPlugin::install(Registry& registry) const
+{
+    registry.ensureResource<Workload>();
+    registry.ensureResource<Bounds>();
+    registry.addSystem("Movement", movement).inBatchesOf(50);
+    registry.addSystem("Spinning", spinning);
+    registry.addSystem("Bounce", bounce).inPhase(Phase::OnValidate);
+}
+
+} // namespace motion
