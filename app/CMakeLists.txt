@@ -1,0 +1,16 @@
+file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp window/*.h)
+add_library(orrery_window STATIC ${window_sources})
+target_link_libraries(orrery_window PUBLIC orrery_inspector)
+
+file(GLOB shipped CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/resources/worlds/*.world.json
+    ${PROJECT_SOURCE_DIR}/resources/docs/*.md)
+qt_add_resources(orrery_window shipped PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
+find_package(CLI11 REQUIRED)
+add_executable(orrery ${sources})
+target_link_libraries(orrery PRIVATE orrery_window CLI11::CLI11)
+target_compile_definitions(orrery PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
+set_target_properties(orrery PROPERTIES AUTOMOC OFF)
+add_dependencies(orrery orrery_plugins)

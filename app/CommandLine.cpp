@@ -1,0 +1,134 @@
+#include "app/CommandLine.h"
+
+#include "app/commands/Output.h"
+#include "ecs/detail/Text.h"
+#include "inspector/debugger/PluginLoader.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace orrery::cli {
+namespace {
+
+/// CLI11 on its own would read "010" as octal and let "-1" wrap around.
+CLI::Validator wholeNumber(std::uint64_t lowest, std::uint64_t highest = std::numeric_limits<std::int64_t>::max())
+{
+    const auto normalise = [=](std::string& text) -> std::string {
+        const auto number = detail::parseExactly<std::uint64_t>(text);
+        if (!number || *number < lowest || *number > highest) {
+            return "expected a whole number from " + std::to_string(lowest) +
+                   (highest <= maxThreadCount ? " to " + std::to_string(highest) : "") + ", found " +
+                   detail::inQuotes(text);
+        }
+        text = std::to_string(*number);
+        return {};
+    };
+    return {normalise, ""};
+}
+
+void addRunOptions(CLI::App& command, CommonOptions& options)
+{
+    command.add_option("--frames", options.frames, "Run this many frames first (default 0)")
+        ->transform(wholeNumber(0))
+        ->type_name("N");
+    command.add_option("--threads", options.threads, "Threads to run on (default: one for each core)")
+        ->transform(wholeNumber(1, maxThreadCount))
+        ->type_name("N");
+    command.add_flag("--definitions", options.definitions,
+                     "Include entities that only define an imported engine's types");
+}
+
+CLI::App& addSubcommand(CLI::App& app, Invocation& invocation, Invocation::Mode mode, const std::string& name,
+                        const std::string& description)
+{
+    CLI::App& command = *app.add_subcommand(name, description);
+    command.add_option("FILE", invocation.common.file, "A world file of any supported format")->required();
+    addRunOptions(command, invocation.common);
+    command.add_flag("--json", invocation.common.json, "Print the result as JSON");
+    command.callback([&invocation, mode] { invocation.mode = mode; });
+    return command;
+}
+
+void addQueryOptions(CLI::App& command, QueryOptions& options)
+{
+    command.add_option("TEXT", options.text, "A query, such as 'Position, Not(Velocity) where Position.x > 0'")
+        ->required();
+    command.add_flag("--count", options.count, "Print only the number of matches");
+    command.add_flag("--csv", options.csv, "Print the result as CSV")->excludes("--json");
+    command.add_option("--sort", options.sort, "Sort by a field, such as Position.x")->type_name("FIELD");
+    command.add_flag("--desc", options.descending, "Put the highest first");
+    command.add_option("--limit", options.limit, "Print at most this many rows, after sorting")
+        ->transform(wholeNumber(0))
+        ->type_name("N");
+}
+
+} // namespace
+
+std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv)
+{
+    using Mode = Invocation::Mode;
+    Invocation invocation;
+    std::string windowFile;
+    CLI::App app("Orrery, a debugger for entity component systems. Without a subcommand it opens the window.",
+                 "orrery");
+    app.set_version_flag("--version", "orrery " ORRERY_VERSION);
+    app.require_subcommand(0, 1);
+    app.add_option("FILE", windowFile, "The world to open (default: an example)");
+    app.add_option("--screenshot", invocation.screenshot, "Save a picture of the window and exit")
+        ->type_name("OUT.png");
+    addRunOptions(app, invocation.common);
+
+    addSubcommand(app, invocation, Mode::Info, "info", "Summarise a world");
+    addQueryOptions(addSubcommand(app, invocation, Mode::Query, "query", "List the entities that match a query"),
+                    invocation.query);
+    addSubcommand(app, invocation, Mode::Run, "run", "Run frames, and report the last one's systems and batches")
+        .add_option("--save", invocation.save.path, "Save the world afterwards")
+        ->type_name("OUT");
+    CLI::App& conversion = addSubcommand(app, invocation, Mode::Convert, "convert", "Save a world in another format");
+    conversion.add_option("OUT", invocation.save.path, "The file to write")->required();
+    conversion.add_option("--format", invocation.save.format, "The format to write (default: orrery)")
+        ->type_name("NAME");
+
+    try {
+        app.parse(argc, argv);
+        if (invocation.mode == Mode::Window)
+            invocation.common.file = windowFile;
+        else if (invocation.screenshot || !windowFile.empty())
+            throw CLI::ValidationError("a subcommand comes first, and opens no window");
+        return invocation;
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        report("error", std::string(error.what()) + ". See orrery --help.");
+        return exitError;
+    }
+}
+
+int runSubcommand(const Invocation& invocation)
+{
+    try {
+        Catalog catalog;
+        for (const QString& problem : fillCatalog(catalog))
+            report("warning", problem.toStdString());
+        CommandWorld world(catalog, invocation.common);
+        if (invocation.mode == Invocation::Mode::Info)
+            info(world, std::cout);
+        else if (invocation.mode == Invocation::Mode::Query)
+            query(world, invocation.query, std::cout);
+        else if (invocation.mode == Invocation::Mode::Run)
+            run(world, invocation.save, std::cout);
+        else
+            convert(world, invocation.save);
+        if (!std::cout.flush())
+            throw Error("the result could not be written to standard output");
+        return world.exitStatus();
+    } catch (const TextError& error) {
+        std::cerr << error.what() << '\n';
+    } catch (const std::exception& error) {
+        report("error", error.what());
+    }
+    return exitError;
+}
+
+} // namespace orrery::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/commands/Subcommands.h"
+
+namespace orrery::cli {
+
+struct Invocation {
+    enum class Mode : std::uint8_t { Window, Info, Query, Run, Convert };
+
+    Mode mode = Mode::Window;
+    CommonOptions common;
+    QueryOptions query;
+    SaveOptions save;
+    std::optional<std::string> screenshot;
+};
+
+/// An exit status instead, once help, the version or a usage error has been printed.
+std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv);
+
+/// Needs a QCoreApplication, but no display.
+int runSubcommand(const Invocation& invocation);
+
+} // namespace orrery::cli

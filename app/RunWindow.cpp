@@ -1,0 +1,128 @@
+#include "app/RunWindow.h"
+
+#include "app/commands/Output.h"
+#include "app/window/MainWindow.h"
+#include "inspector/debugger/PluginLoader.h"
+#include "inspector/panels/BuiltInPanels.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QApplication>
+#include <QFileInfo>
+#include <QImageWriter>
+#include <QSaveFile>
+#include <QSettings>
+#include <QTemporaryDir>
+
+namespace orrery {
+namespace {
+
+bool lacksDisplay()
+{
+#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
+    return qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+           qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+    return false;
+#endif
+}
+
+void renderOffscreen()
+{
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    // That platform lists the window features that it lacks, none of which a picture needs.
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString& message) {
+        if (!message.startsWith("This plugin does not support") && !message.startsWith("QStandardPaths"))
+            cli::report("warning", message.toStdString());
+    });
+}
+
+/// Asks for a few frames at a time, so that the window can still be paused, edited and closed.
+void stepFrames(Debugger& debugger, std::uint64_t frames)
+{
+    const std::uint64_t now = std::min<std::uint64_t>(frames, 50);
+    for (std::uint64_t i = 0; i < now; ++i)
+        debugger.submit(request::StepFrame{});
+    if (frames > now)
+        debugger.whenSettled([&debugger, rest = frames - now] { stepFrames(debugger, rest); });
+}
+
+void savePicture(QWidget& window, const QString& path)
+{
+    const QByteArray suffix = QFileInfo(path).suffix().toLower().toLatin1();
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) ||
+        !window.grab().save(&file,
+                            QImageWriter::supportedImageFormats().contains(suffix) ? suffix.constData() : "png") ||
+        !file.flush() || !file.commit())
+        throw Error("Cannot save " + path.toStdString() + ": " + file.errorString().toStdString());
+}
+
+int takeScreenshot(MainWindow& window, const QString& path)
+{
+    int status = cli::exitSuccess;
+    bool opened = true;
+    const QObject scope;
+    QObject::connect(&window.document(), &Document::failed, &scope, [&opened] { opened = false; });
+    QObject::connect(&window.debugger(), &Session::noticed, &scope, [&status](const Notice& notice) {
+        if (notice.level != Notice::Level::Info)
+            cli::report(notice.level == Notice::Level::Error ? "error" : "warning", notice.text.toStdString());
+        status = notice.level == Notice::Level::Error ? cli::exitError : status;
+    });
+    // Laying out can start more work, so the window must be idle several times in a row.
+    QTimer poll;
+    int idleTicks = 0;
+    QObject::connect(&poll, &QTimer::timeout, [&] {
+        idleTicks = window.isIdle() ? idleTicks + 1 : 0;
+        if (idleTicks == 4)
+            QCoreApplication::exit();
+    });
+    poll.start(50);
+    QApplication::exec();
+    if (opened)
+        savePicture(window, path);
+    return status;
+}
+
+} // namespace
+
+int runWindow(const cli::Invocation& invocation, char* programName)
+{
+    if (lacksDisplay() && !invocation.screenshot)
+        throw Error("there is no display to open the window on. The subcommands and --screenshot need none; see orrery "
+                    "--help.");
+    if (lacksDisplay())
+        renderOffscreen();
+    int argumentCount = 1;
+    const QApplication application(argumentCount, &programName);
+
+    Catalog catalog;
+    const QStringList pluginProblems = fillCatalog(catalog);
+    addBuiltInPanels(catalog);
+
+    // A screenshot neither uses nor changes the user's settings.
+    const QTemporaryDir scratch;
+    const auto settings = invocation.screenshot
+                              ? std::make_unique<QSettings>(scratch.filePath("settings.ini"), QSettings::IniFormat)
+                              : std::make_unique<QSettings>("Orrery", "Orrery");
+    MainWindow window(catalog, *settings);
+    Debugger& debugger = window.debugger();
+    const cli::CommonOptions& options = invocation.common;
+    debugger.setDefinitions(options.definitions ? Definitions::Shown : Definitions::Hidden);
+    debugger.submit(request::SetThreads{options.threads});
+
+    const bool isExample = options.file.empty();
+    const auto start = [&] {
+        for (const QString& problem : pluginProblems)
+            debugger.notify(Notice::Level::Warning, problem);
+        constexpr std::uint64_t framesForCharts = 120;
+        if (isExample && options.frames == 0 && !invocation.screenshot)
+            debugger.submit(request::SetPlaying{true});
+        else
+            stepFrames(debugger, isExample && options.frames == 0 ? framesForCharts : options.frames);
+    };
+    window.files().open(isExample ? examplePath("motion") : toQt(options.file), start);
+    window.show();
+    return invocation.screenshot ? takeScreenshot(window, toQt(*invocation.screenshot)) : QApplication::exec();
+}
+
+} // namespace orrery

@@ -1,0 +1,11 @@
+#include "app/commands/Subcommands.h"
+
+namespace orrery::cli {
+
+void convert(CommandWorld& world, const SaveOptions& options)
+{
+    world.runFrames();
+    world.save(options);
+}
+
+} // namespace orrery::cli

@@ -1,0 +1,84 @@
+#include "app/commands/Subcommands.h"
+
+#include "app/commands/Output.h"
+#include "ecs/query/Filter.h"
+#include "ecs/serial/JsonWriter.h"
+
+#include <ostream>
+
+namespace orrery::cli {
+namespace {
+
+Value::Object componentCounts(const Registry& registry, Definitions definitions)
+{
+    Value::Object counts;
+    for (const TypeId type : registry.schema().withRole(Role::Component)) {
+        const TypeInfo& info = registry.schema()[type];
+        const std::size_t count = selectRows(registry, Filter::has(type), definitions).count();
+        // Built-in types that go unused, and those that only hidden entities have, would be noise.
+        if (count != 0 || (registry.count(type) == 0 && info.origin != Origin::BuiltIn))
+            counts.emplace_back(info.name, count);
+    }
+    return counts;
+}
+
+std::string stateOf(const SystemInfo& system)
+{
+    if (!system.problem.empty())
+        return "cannot run";
+    return system.settings.enabled ? "" : "disabled";
+}
+
+void printSection(std::ostream& out, std::string_view title, const Table& rows)
+{
+    if (rows.empty())
+        return;
+    out << '\n' << title << '\n';
+    printTable(out, rows, "  ");
+}
+
+} // namespace
+
+void info(CommandWorld& world, std::ostream& out)
+{
+    world.runFrames();
+    const Registry& registry = world.registry();
+    const std::size_t entities = selectRows(registry, {}, world.definitions()).count();
+    const Value::Object components = componentCounts(registry, world.definitions());
+    Table resources;
+    for (const TypeId type : registry.schema().withRole(Role::Resource)) {
+        if (registry.hasAt(type, 0))
+            resources.push_back({registry.schema()[type].name});
+    }
+    Table systems;
+    for (const SystemInfo& system : registry.schedule().state().systems)
+        systems.push_back({system.name, phaseName(system.settings.phase), stateOf(system)});
+
+    if (world.options().json) {
+        const auto names = [](const Table& rows) {
+            Value::List list;
+            for (const std::vector<std::string>& row : rows)
+                list.emplace_back(row.front());
+            return list;
+        };
+        out << toJson(Value::Object{{"format", world.format().name()},
+                                    {"entities", entities},
+                                    {"components", components},
+                                    {"resources", names(resources)},
+                                    {"systems", names(systems)},
+                                    {"warnings", Value::List(world.warnings().begin(), world.warnings().end())}})
+            << '\n';
+        return;
+    }
+    printTable(out, {{"Format", world.format().name()},
+                     {"Frame", std::to_string(registry.schedule().state().frame)},
+                     {"Entities", std::to_string(entities)}});
+    Table counts;
+    for (const auto& [name, count] : components)
+        counts.push_back({name, numberText(count)});
+    printSection(out, "Components", counts);
+    printSection(out, "Resources", resources);
+    printSection(out, "Systems", systems);
+}
+
+} // namespace orrery::cli

@@ -1,0 +1,72 @@
+#include "app/commands/Output.h"
+
+#include "ecs/detail/Text.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <iostream>
+
+namespace orrery::cli {
+namespace {
+
+std::string caretMessage(std::string_view text, const QueryError& error)
+{
+    const std::size_t offset = printable(text.substr(0, error.offset())).size();
+    return QueryError(offset, printable(error.what())).pointInto(printable(text));
+}
+
+} // namespace
+
+void printTable(std::ostream& out, const Table& rows, std::string_view indent)
+{
+    std::vector<std::size_t> widths;
+    for (const std::vector<std::string>& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], detail::characterCount(printable(row[column])));
+    }
+    for (const std::vector<std::string>& row : rows) {
+        std::string line(indent);
+        std::size_t padding = 0;
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const std::string cell = printable(row[column]);
+            if (!cell.empty())
+                line.append(std::exchange(padding, 0), ' ').append(cell);
+            padding += widths[column] + 2 - detail::characterCount(cell);
+        }
+        out << line << '\n';
+    }
+}
+
+void report(std::string_view level, std::string_view message)
+{
+    std::cerr << "orrery: " << level << ": " << printable(message) << '\n';
+}
+
+TextError::TextError(std::string_view text, const QueryError& error) : Error(caretMessage(text, error)) {}
+
+std::string csvCell(const std::string& text)
+{
+    if (text.find_first_of(",\"\r\n") == std::string::npos)
+        return text;
+    std::string cell = "\"";
+    for (const char byte : text)
+        cell.append(byte == '"' ? 2 : 1, byte);
+    return cell + '"';
+}
+
+std::string csvTextCell(const std::string& text)
+{
+    // Line breaks are data that CSV can carry; other control characters could steer a terminal.
+    std::string safe;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find('\n', start), text.size());
+        safe += (start == 0 ? "" : "\n") + printable(std::string_view(text).substr(start, end - start));
+        start = end + 1;
+    }
+    const std::string_view visible = detail::trimmed(safe);
+    const bool looksLikeFormula =
+        !visible.empty() && std::string_view("=+-@").find(visible.front()) != std::string_view::npos;
+    return csvCell(looksLikeFormula ? '\'' + safe : safe);
+}
+
+} // namespace orrery::cli

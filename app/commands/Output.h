@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ecs/query/QuerySyntax.h"
+
+#include <iosfwd>
+
+namespace orrery::cli {
+
+using Table = std::vector<std::vector<std::string>>;
+
+/// Aligned columns for a terminal, with control characters spelled out.
+void printTable(std::ostream& out, const Table& rows, std::string_view indent = {});
+
+/// One line on standard error: "orrery: warning: ...".
+void report(std::string_view level, std::string_view message);
+
+/// A query's error together with its text, so that it can be shown with a caret.
+class TextError : public Error {
+public:
+    TextError(std::string_view text, const QueryError& error);
+};
+
+/// Quotes a cell as RFC 4180 asks.
+std::string csvCell(const std::string& text);
+
+/// Like `csvCell`, and puts an apostrophe before text that a spreadsheet would run as a formula.
+std::string csvTextCell(const std::string& text);
+
+} // namespace orrery::cli

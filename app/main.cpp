@@ -1,0 +1,23 @@
+#include "app/RunWindow.h"
+#include "app/commands/Output.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv)
+{
+    using namespace orrery;
+    try {
+        const auto parsed = cli::parseCommandLine(argc, argv);
+        const auto* invocation = std::get_if<cli::Invocation>(&parsed);
+        if (!invocation)
+            return std::get<int>(parsed);
+        if (invocation->mode == cli::Invocation::Mode::Window)
+            return runWindow(*invocation, argv[0]);
+        int argumentCount = 1;
+        const QCoreApplication application(argumentCount, argv);
+        return cli::runSubcommand(*invocation);
+    } catch (const std::exception& error) {
+        cli::report("error", error.what());
+        return cli::exitError;
+    }
+}

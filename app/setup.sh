@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Installs and builds, for the run scripts and CI. Source it.
+# All it says goes to standard error, so that a subcommand's output stays clean.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+readonly root
+readonly build_dir=$root/build
+
+# Prints the Debian or Ubuntu packages that building and running need.
+build_packages() {
+    echo g++ cmake ninja-build ccache qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libgl-dev \
+        libtbb-dev nlohmann-json3-dev libcli11-dev fonts-dejavu-core
+    # Later releases have these files in qt6-base-dev.
+    if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+        echo libqt6opengl6-dev
+    fi
+}
+
+# Installs those of the given packages that are missing.
+install_packages() {
+    local -a missing=() as_root=()
+    local package
+    for package in "$@"; do
+        if [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null) != installed* ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]})) || return 0
+
+    echo "Installing: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+            return 2
+        fi
+        as_root=(sudo)
+    fi
+    # One unreachable source makes the update fail, though the rest may well do.
+    "${as_root[@]}" apt-get update -qq >&2 || echo "Not every package list could be updated; going on." >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+list_dependencies() {
+    cat >&2 <<'TEXT'
+Orrery installs what it needs only on Debian and Ubuntu. On this system, install:
+  a C++20 compiler (GCC 12 or later), CMake 3.25 or later, Ninja,
+  Qt 6.4 or later with Widgets, Charts, Svg and Test, oneTBB, nlohmann/json and CLI11.
+Then run this again, or use CMake directly: cmake -S . -B build && cmake --build build
+TEXT
+}
+
+configure() {
+    local -a options=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=10 --log-level=WARNING)
+    if command -v ccache >/dev/null; then
+        options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+    fi
+    cmake -S "$root" -B "$build_dir" "${options[@]}" "$@" >&2
+}
+
+# Builds one target. Further arguments are CMake options.
+build() {
+    local target=$1
+    shift
+    local -a packages
+    local has_apt=false
+    if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
+        has_apt=true
+        read -rd '' -a packages < <(build_packages) || true
+        install_packages "${packages[@]}"
+    fi
+    if [[ ! -f $build_dir/build.ninja && ! -f $build_dir/Makefile ]]; then
+        if ! configure "$@"; then
+            "$has_apt" || list_dependencies
+            return 2
+        fi
+    elif (($#)); then
+        cmake -B "$build_dir" -S "$root" --log-level=WARNING "$@" >&2
+    fi
+    # Lets ccache work with precompiled headers.
+    CCACHE_SLOPPINESS=pch_defines,time_macros cmake --build "$build_dir" --target "$target" >&2
+}

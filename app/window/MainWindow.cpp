@@ -1,0 +1,163 @@
+#include "app/window/MainWindow.h"
+
+#include "app/window/StatusBar.h"
+#include "inspector/models/Appearance.h"
+#include "inspector/panels/EntityActions.h"
+#include "inspector/panels/Panel.h"
+
+#include <QCloseEvent>
+#include <QDockWidget>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QTextBrowser>
+#include <QToolBar>
+
+namespace orrery {
+namespace {
+
+constexpr const char* geometryKey = "window/geometry";
+constexpr const char* layoutKey = "window/layout";
+
+QString droppedFile(const QMimeData& data)
+{
+    return data.urls().size() == 1 ? data.urls().front().toLocalFile() : QString();
+}
+
+} // namespace
+
+MainWindow::MainWindow(const Catalog& catalog, QSettings& settings)
+    : m_settings(settings), m_debugger(catalog), m_document(m_debugger), m_docks(*this, m_debugger),
+      m_files(*this, m_debugger, m_document, settings), m_run(*this, m_debugger)
+{
+    setWindowIcon(namedIcon("orrery"));
+    setAcceptDrops(true);
+    buildMenus();
+    auto* status = new StatusBar(m_debugger, m_document);
+    setStatusBar(status);
+    restoreLayout();
+    updateTitle();
+
+    connect(status, &StatusBar::messagesRequested, this, [this] { m_docks.reveal("messages"); });
+    connect(&m_debugger, &Session::queryRequested, this, [this] { m_docks.reveal("query"); });
+    connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
+}
+
+MainWindow::~MainWindow()
+{
+    // Panels use the debugger to the end, and Qt would delete them only after it.
+    qDeleteAll(findChildren<QDockWidget*>());
+}
+
+bool MainWindow::isIdle() const
+{
+    return m_debugger.isSettled() && !BackgroundJob::anyBusy();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    m_settings.setValue(geometryKey, saveGeometry());
+    m_settings.setValue(layoutKey, saveState());
+    event->setAccepted(m_mayClose);
+    if (m_mayClose)
+        return;
+    m_files.confirmLeaving([this] {
+        m_mayClose = true;
+        QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+    });
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!droppedFile(*event->mimeData()).isEmpty()) {
+        event->setDropAction(Qt::CopyAction); // A move would tell the file manager to delete the file.
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    if (const QString path = droppedFile(*event->mimeData()); !path.isEmpty()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+        m_files.open(path);
+    }
+}
+
+void MainWindow::buildMenus()
+{
+    QToolBar* toolBar = addToolBar(tr("Toolbar"));
+    toolBar->setObjectName("toolBar");
+    toolBar->setMovable(false);
+    toolBar->setIconSize({18, 18});
+    m_files.addTo(*menuBar()->addMenu(tr("&File")), *toolBar);
+    QMenu* editMenu = menuBar()->addMenu(tr("&Edit"));
+    m_run.addTo(*editMenu, *menuBar()->addMenu(tr("&Run")), *toolBar);
+    editMenu->addSeparator();
+    new EntityActions(m_debugger, *editMenu);
+    buildViewMenu(*menuBar()->addMenu(tr("&View")));
+    menuBar()->addMenu(tr("&Help"))->addAction(makeAction(*this, "", tr("&Manual"), Qt::Key_F1, [this] {
+        showManual();
+    }));
+}
+
+void MainWindow::buildViewMenu(QMenu& menu)
+{
+    menu.addAction(
+        makeAction(*this, "search", tr("&Find Entity"), QKeySequence::Find, [this] { m_docks.reveal("entities"); }));
+    menu.addAction(
+        makeAction(*this, "", tr("Write a &Query"), Qt::CTRL | Qt::Key_L, [this] { m_docks.reveal("query"); }));
+    QAction* definitions = menu.addAction(tr("Show Type &Definitions"));
+    definitions->setCheckable(true);
+    definitions->setStatusTip(tr("Include the entities that only define an imported engine's types"));
+    connect(definitions, &QAction::toggled, this,
+            [this](bool shown) { m_debugger.setDefinitions(shown ? Definitions::Shown : Definitions::Hidden); });
+    connect(&m_debugger, &Session::momentChanged, definitions,
+            [this, definitions] { definitions->setChecked(m_debugger.definitions() == Definitions::Shown); });
+    menu.addSeparator();
+    m_docks.addTogglesTo(menu);
+    menu.addSeparator();
+    menu.addAction(tr("&Reset Layout"), &m_docks, &DockLayout::reset);
+}
+
+void MainWindow::restoreLayout()
+{
+    constexpr QSize roomy(1520, 920);
+    // The screen of the offscreen platform is only nominal.
+    const bool hasRealScreen = QGuiApplication::platformName() != "offscreen";
+    if (!restoreGeometry(m_settings.value(geometryKey).toByteArray()))
+        resize(hasRealScreen ? roomy.boundedTo(screen()->availableSize()) : roomy);
+    m_docks.reset();
+    restoreState(m_settings.value(layoutKey).toByteArray());
+}
+
+void MainWindow::updateTitle()
+{
+    const QString& path = m_document.path();
+    QString name = path.isEmpty() ? tr("Untitled") : QFileInfo(path).fileName();
+    if (m_document.isExample())
+        name = tr("%1 (example)").arg(QFileInfo(path).baseName());
+    setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – Orrery");
+    setWindowModified(m_document.isModified());
+}
+
+void MainWindow::showManual()
+{
+    auto* manual = findChild<QTextBrowser*>("manual");
+    if (!manual) {
+        manual = new QTextBrowser(this);
+        manual->setObjectName("manual");
+        manual->setWindowFlag(Qt::Window);
+        manual->setWindowTitle(tr("Orrery Manual"));
+        manual->document()->setDocumentMargin(18);
+        manual->resize(860, 720);
+    }
+    manual->setSource(QUrl("qrc:/docs/index.md"));
+    manual->show();
+    manual->raise();
+    manual->activateWindow();
+}
+
+} // namespace orrery

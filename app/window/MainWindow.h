@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/window/DockLayout.h"
+#include "app/window/FileActions.h"
+#include "app/window/RunActions.h"
+
+#include <QMainWindow>
+
+namespace orrery {
+
+/// Puts the debugger, its document, the menus and the docks together.
+class MainWindow final : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// The layout and recent files are kept in `settings`.
+    MainWindow(const Catalog& catalog, QSettings& settings);
+    Q_DISABLE_COPY_MOVE(MainWindow)
+    ~MainWindow() override;
+
+    [[nodiscard]] Debugger& debugger() { return m_debugger; }
+    [[nodiscard]] Document& document() { return m_document; }
+    [[nodiscard]] FileActions& files() { return m_files; }
+
+    /// True when every panel shows the result of everything asked so far.
+    [[nodiscard]] bool isIdle() const;
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void buildMenus();
+    void buildViewMenu(QMenu& menu);
+    void restoreLayout();
+    void updateTitle();
+    void showManual();
+
+    QSettings& m_settings;
+    Debugger m_debugger;
+    Document m_document;
+    DockLayout m_docks;
+    FileActions m_files;
+    RunActions m_run;
+    bool m_mayClose = false;
+};
+
+} // namespace orrery

@@ -1,0 +1,122 @@
+#include "app/window/RunActions.h"
+
+#include "inspector/models/Appearance.h"
+#include "inspector/panels/Panel.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QAbstractSpinBox>
+#include <QApplication>
+#include <QComboBox>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMainWindow>
+#include <QMenu>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace orrery {
+
+RunActions::RunActions(QMainWindow& window, Session& session)
+    : m_session(session), m_undo(makeAction(window, "undo", tr("&Undo"), QKeySequence::Undo,
+                                            [this] { m_session.submit(request::Undo{}); })),
+      m_redo(makeAction(window, "redo", tr("&Redo"), Qt::CTRL | Qt::SHIFT | Qt::Key_Z,
+                        [this] { m_session.submit(request::Redo{}); })),
+      m_play(makeAction(window, "play", tr("Play or Pause"), Qt::Key_F5,
+                        [this] { m_session.submit(request::SetPlaying{!m_session.status().playing}); })),
+      m_stepFrame(makeAction(window, "step-frame", tr("Step &Frame"), Qt::Key_F10,
+                             [this] { m_session.submit(request::StepFrame{}); })),
+      m_stepSystem(makeAction(window, "step-system", tr("Step &System"), Qt::Key_F11,
+                              [this] { m_session.submit(request::StepSystem{}); })),
+      m_applyQueues(
+          makeAction(window, "", tr("&Apply Queued Changes"), {}, [this] { m_session.apply(edit::ApplyQueues{}); })),
+      m_speed(new QComboBox(&window)), m_position(makePlainLabel("position"))
+{
+    m_redo->setShortcuts({m_redo->shortcut(), Qt::CTRL | Qt::Key_Y});
+    m_speed->setObjectName("speed");
+    m_speed->setAccessibleName(tr("Speed"));
+    m_speed->setToolTip(tr("Speed of play. It changes how often frames run, never their result."));
+    for (const double factor : {0.02, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
+        m_speed->addItem(QString("%1×").arg(factor), factor);
+    m_speed->addItem(tr("Max"), 0.0);
+    m_position->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    m_position->setMinimumWidth(1);
+
+    connect(m_speed, &QComboBox::activated, this,
+            [this] { m_session.submit(request::SetSpeed{m_speed->currentData().toDouble()}); });
+    connect(&session, &Session::statusChanged, this, &RunActions::update);
+    connect(&session, &Session::worldOpened, this,
+            [this] { m_speed->setCurrentIndex(m_speed->findData(m_session.status().speed)); });
+    m_speed->setCurrentIndex(m_speed->findData(session.status().speed));
+    QApplication::instance()->installEventFilter(this);
+    update();
+}
+
+bool RunActions::eventFilter(QObject* object, QEvent* event)
+{
+    // A text box claims the undo keys even when it has no typing to undo.
+    const auto* key = event->type() == QEvent::ShortcutOverride ? dynamic_cast<QKeyEvent*>(event) : nullptr;
+    const QLineEdit* line = key && qobject_cast<QAbstractSpinBox*>(object) ? object->findChild<QLineEdit*>()
+                                                                           : qobject_cast<QLineEdit*>(object);
+    if (!key || !line)
+        return false;
+    const QKeySequence pressed(key->keyCombination());
+    return (m_undo->shortcuts().contains(pressed) && !line->isUndoAvailable()) ||
+           (m_redo->shortcuts().contains(pressed) && !line->isRedoAvailable());
+}
+
+void RunActions::addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const
+{
+    editMenu.addActions({m_undo, m_redo});
+    runMenu.addActions({m_play, m_stepFrame, m_stepSystem, m_applyQueues});
+    toolBar.addSeparator();
+    toolBar.addActions({m_undo, m_redo});
+    toolBar.addSeparator();
+    for (QAction* action : {m_play, m_stepFrame, m_stepSystem}) {
+        toolBar.addAction(action);
+        qobject_cast<QToolButton*>(toolBar.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    }
+    // So that its neighbours stay put when its text changes.
+    toolBar.widgetForAction(m_play)->setMinimumWidth(columnWidthFor(toolBar, tr("Pause")) + toolBar.iconSize().width() +
+                                                     10);
+    toolBar.addWidget(m_speed);
+    toolBar.addSeparator();
+    toolBar.addWidget(m_position);
+}
+
+void RunActions::update()
+{
+    const SourceStatus& status = m_session.status();
+    m_undo->setEnabled(!status.undoText.isEmpty());
+    m_undo->setText(tr("&Undo %1").arg(plainMenuText(status.undoText.toStdString())).trimmed());
+    m_redo->setEnabled(!status.redoText.isEmpty());
+    m_redo->setText(tr("&Redo %1").arg(plainMenuText(status.redoText.toStdString())).trimmed());
+    if (const QString text = status.playing ? tr("&Pause") : tr("&Play"); text != m_play->text()) {
+        m_play->setText(text);
+        m_play->setIcon(namedIcon(status.playing ? "pause" : "play"));
+    }
+    const auto allow = [this](QAction* action, Source::Ability ability) {
+        action->setStatusTip(m_session.whyNot(ability));
+        action->setEnabled(action->statusTip().isEmpty());
+    };
+    allow(m_play, Source::Ability::Play);
+    allow(m_stepFrame, Source::Ability::Step);
+    allow(m_stepSystem, Source::Ability::Step);
+    m_applyQueues->setEnabled(m_session.world().queuedChangeCount() != 0);
+    m_position->setText(positionText());
+}
+
+QString RunActions::positionText() const
+{
+    const ScheduleState& schedule = m_session.world().schedule();
+    QStringList parts{(schedule.inFrame ? tr("In frame %1") : tr("Frame %1")).arg(schedule.frame)};
+    if (const SystemInfo* next = schedule.next(); next && !m_session.status().playing)
+        parts << tr("next: %1").arg(toQt(printable(next->name)));
+    else if (schedule.inFrame)
+        parts << tr("next: end of frame");
+    if (const std::size_t queued = m_session.world().queuedChangeCount(); queued != 0)
+        parts << counted(queued, tr("queued change"), tr("queued changes"));
+    return parts.join("  ·  ");
+}
+
+} // namespace orrery

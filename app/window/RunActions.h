@@ -1,0 +1,41 @@
+#pragma once
+
+#include "inspector/sdk/Session.h"
+
+class QAction;
+class QComboBox;
+class QLabel;
+class QMainWindow;
+class QMenu;
+class QToolBar;
+
+namespace orrery {
+
+/// Undo and redo, play and step, and the readout of where in time the world is.
+class RunActions final : public QObject {
+    Q_OBJECT
+
+public:
+    RunActions(QMainWindow& window, Session& session);
+
+    void addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const;
+
+protected:
+    bool eventFilter(QObject* object, QEvent* event) override;
+
+private:
+    void update();
+    [[nodiscard]] QString positionText() const;
+
+    Session& m_session;
+    QAction* m_undo;
+    QAction* m_redo;
+    QAction* m_play;
+    QAction* m_stepFrame;
+    QAction* m_stepSystem;
+    QAction* m_applyQueues;
+    QComboBox* m_speed;
+    QLabel* m_position;
+};
+
+} // namespace orrery
