@@ -1,0 +1,51 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+add_library(orrery_test_main STATIC support/Main.cpp)
+target_link_libraries(orrery_test_main PUBLIC orrery::ecs Qt6::Test Qt6::Widgets)
+
+set(moc_folder ${CMAKE_CURRENT_BINARY_DIR}/moc)
+add_custom_target(test_mocs)
+
+function(orrery_moc_suite suite source)
+    set(script ${CMAKE_CURRENT_SOURCE_DIR}/support/HideLiterals.cmake)
+    add_custom_command(OUTPUT ${moc_folder}/${suite}.moc
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${source} -DOUTPUT=${moc_folder}/${suite}.cpp -P ${script}
+        COMMAND Qt6::moc -i ${moc_folder}/${suite}.cpp -o ${moc_folder}/${suite}.moc
+        DEPENDS ${source} ${script}
+        VERBATIM)
+    add_custom_target(${suite}_moc DEPENDS ${moc_folder}/${suite}.moc)
+    add_dependencies(test_mocs ${suite}_moc)
+endfunction()
+
+# One program for many test classes keeps the build short. Each NameTest.cpp is still a ctest test of its own.
+function(orrery_add_tests target)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_executable(${target} ${sources})
+    target_link_libraries(${target} PRIVATE orrery_test_main)
+    target_precompile_headers(${target} PRIVATE <QTest>)
+    # The code under test is optimised where it is built; optimising the tests would only slow the build.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+    set_target_properties(${target} PROPERTIES AUTOMOC OFF)
+    target_include_directories(${target} SYSTEM PRIVATE ${moc_folder})
+    list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM suite)
+        orrery_moc_suite(${suite} ${source})
+        add_dependencies(${target} ${suite}_moc)
+        add_test(NAME ${suite} COMMAND ${target} ${suite})
+        set_tests_properties(${suite} PROPERTIES TIMEOUT 300)
+    endforeach()
+endfunction()
+
+orrery_add_tests(ecs_tests ecs/*.cpp)
+
+orrery_add_tests(app_tests app/*.cpp inspector/*.cpp plugins/*.cpp support/WindowDriver.cpp)
+target_link_libraries(app_tests PRIVATE orrery_window Qt6::Charts)
+target_compile_definitions(app_tests PRIVATE
+    ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    ORRERY_PROGRAM="$<TARGET_FILE:orrery>"
+    ORRERY_TEST_PLUGINS="$<TARGET_FILE_DIR:probe_plugin>")
+add_dependencies(app_tests orrery probe_plugin)
+
+orrery_add_plugin(probe plugins/probe ${CMAKE_CURRENT_BINARY_DIR}/plugins)
+target_link_libraries(probe_plugin PRIVATE Qt6::Widgets)

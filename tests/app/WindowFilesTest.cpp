@@ -1,0 +1,161 @@
+#include "tests/support/WindowDriver.h"
+
+#include <QAbstractButton>
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QTextBrowser>
+
+namespace orrery::test {
+
+class WindowFilesTest : public QObject {
+    Q_OBJECT
+
+    static void answer(const WindowDriver& ui, QMessageBox::StandardButton button)
+    {
+        ui.click(*ui.find<QMessageBox>().button(button));
+    }
+
+    static void typeFileName(const WindowDriver& ui, const QString& path)
+    {
+        ui.find<QFileDialog>().selectFile({});
+        ui.replaceText("fileNameEdit", path);
+        QMetaObject::invokeMethod(&ui.find<QFileDialog>(), "accept");
+        ui.settle();
+    }
+
+private Q_SLOTS:
+    void aMalformedFileLeavesTheOpenWorldAsItWas()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("arena"));
+        const QString before = ui.bytes();
+        ui.openText("{\"orrery\": 1,\n \"entities\": [{\"id\": \"<i>\"}]}");
+        VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "opened.world.json:2:16: entities.0.id: expected an entity id");
+        QCOMPARE(ui.find<QMessageBox>().textFormat(), Qt::PlainText);
+        answer(ui, QMessageBox::Ok);
+        QCOMPARE(ui.bytes(), before);
+        QCOMPARE(ui.window().document().path(), exampleFile("arena"));
+    }
+
+    void unsavedChangesAreAskedAbout()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"orrery": 1})");
+        const QString path = ui.window().document().path();
+        ui.chooseFromMenuBar({"Edit", "Spawn"});
+        const QString edited = ui.bytes();
+        ui.window().close();
+        ui.settle();
+        answer(ui, QMessageBox::Cancel);
+        QVERIFY(ui.window().isVisible() && ui.window().isWindowModified());
+        ui.press(Qt::Key_N, Qt::ControlModifier);
+        answer(ui, QMessageBox::Save);
+        QCOMPARE(contentsOf(path), edited.toUtf8());
+        QCOMPARE(ui.world().count(intrinsic::alive), 0U);
+
+        ui.chooseFromMenuBar({"Edit", "Spawn"});
+        ui.chooseFromMenuBar({"File", "Open Recent", path});
+        answer(ui, QMessageBox::Discard);
+        QCOMPARE(ui.bytes(), edited);
+    }
+
+    void savingTakesWhatIsStillBeingTyped()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"orrery": 1})");
+        ui.doubleClick("resourceTree", {"Time", "dt"}, 1);
+        ui.type("0.25");
+        ui.press(Qt::Key_S, Qt::ControlModifier);
+        VERIFY_CONTAINS(contentsOf(ui.window().document().path()), R"({"dt": 0.25})");
+        QVERIFY(!ui.window().isWindowModified());
+    }
+
+    void anImportIsSavedUnderANewNameAndOpensAgain()
+    {
+        WindowDriver ui;
+        const QByteArray dump =
+            R"({"results": [{"name": "Sol", "id": 500}, {"name": "Earth", "parent": "Sol", "id": 501}]})";
+        ui.press(Qt::Key_O, Qt::ControlModifier);
+        typeFileName(ui, writeFile(ui.scratchFile("dump.json"), dump));
+        QCOMPARE(ui.text("entityTree", {"Sol", "Earth"}, 1), "501");
+        ui.press(Qt::Key_S, Qt::ControlModifier);
+        typeFileName(ui, ui.scratchFile("copy"));
+        QCOMPARE(contentsOf(ui.scratchFile("dump.json")), dump);
+        ui.open(ui.scratchFile("copy.world.json"));
+        QCOMPARE(ui.text("entityTree", {"Sol", "Earth"}, 1), "501");
+    }
+
+    void aFailedSaveKeepsTheWorldOpenAndModified()
+    {
+        WindowDriver ui;
+        ui.chooseFromMenuBar({"Edit", "Spawn"});
+        ui.window().document().save(ui.scratchFile("no/such/folder.json"));
+        ui.settle();
+        VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "Cannot save");
+        QVERIFY(ui.window().isWindowModified());
+    }
+
+    void aDroppedFileOpens()
+    {
+        const WindowDriver ui;
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(exampleFile("motion"))});
+        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent drop({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&ui.window(), &enter);
+        QCoreApplication::sendEvent(&ui.window(), &drop);
+        ui.settle();
+        QCOMPARE(ui.label("entityCount"), "167 entities");
+    }
+
+    void anExampleOpensMoving()
+    {
+        const WindowDriver ui;
+        ui.chooseFromMenuBar({"File", "Open Example", "arena"});
+        QTRY_VERIFY_WITH_TIMEOUT(ui.world().schedule().frame > 2, 60'000);
+        QVERIFY(!ui.window().document().canSaveInPlace());
+    }
+
+    void theLayoutIsRememberedAndCanBeReset()
+    {
+        WindowDriver ui;
+        ui.chooseFromMenuBar({"View", "Timings"});
+        ui.restart();
+        QCOMPARE(ui.all<QDockWidget>("timingsDock").size(), 0);
+        ui.chooseFromMenuBar({"View", "Reset Layout"});
+        QCOMPARE(ui.all<QDockWidget>("timingsDock").size(), 1);
+    }
+
+    void theManualOpensAndItsLinksLeadSomewhere()
+    {
+        const WindowDriver ui;
+        ui.press(Qt::Key_F1);
+        VERIFY_CONTAINS(ui.find<QTextBrowser>("manual").toPlainText(), "World files");
+        for (const QFileInfo& page : QDir(":/docs").entryInfoList()) {
+            for (const QRegularExpressionMatch& link :
+                 QRegularExpression(R"(\]\(([\w-]+\.md))").globalMatch(QString(contentsOf(page.filePath()))))
+                QVERIFY2(QFile::exists(":/docs/" + link.captured(1)), qPrintable(link.captured(1)));
+        }
+    }
+
+    void aRealFlecsDumpShowsItsHierarchy()
+    {
+        REQUIRE_CORPUS();
+        WindowDriver ui;
+        ui.open(corpusFile("flecs/v4.1.6-game.json"));
+        QCOMPARE(ui.text("entityTree", {"Sol", "Mars", "Moon"}, 1), "481");
+        QCOMPARE(ui.label("entityCount"), "123 entities");
+        ui.chooseFromMenuBar({"View", "Show Type Definitions"});
+        QCOMPARE(ui.label("entityCount"), "132 entities");
+        QCOMPARE(ui.label("queryCount"), "132 matches");
+    }
+};
+
+ORRERY_SUITE(WindowFilesTest)
+
+} // namespace orrery::test
+
+#include "WindowFilesTest.moc"

@@ -1,0 +1,170 @@
+#include "inspector/charts/BatchChart.h"
+#include "inspector/charts/TimingChart.h"
+#include "inspector/models/SystemsModel.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QSpinBox>
+
+namespace orrery::test {
+
+/// Run control, and the Systems, Timings and Batches panels.
+class RunningTest : public QObject {
+    Q_OBJECT
+
+    static QList<BatchChart::Bar> batchesOf(const WindowDriver& ui, const std::string& system)
+    {
+        QList<BatchChart::Bar> bars;
+        std::ranges::copy_if(ui.find<BatchChart>().bars(), std::back_inserter(bars),
+                             [&](const BatchChart::Bar& bar) { return bar.batch && bar.run->name == system; });
+        return bars;
+    }
+
+private Q_SLOTS:
+    void steppingEverySystemEqualsOneFreeFrame_data()
+    {
+        QTest::addColumn<int>("steps");
+        QTest::newRow("motion") << 3;
+        QTest::newRow("arena") << 12; // Eleven systems, then the queued spawns.
+    }
+
+    void steppingEverySystemEqualsOneFreeFrame()
+    {
+        QFETCH(const int, steps);
+        WindowDriver ui;
+        ui.open(exampleFile(QTest::currentDataTag()));
+        ui.press(Qt::Key_F10);
+        const QString free = ui.bytes();
+        ui.open(exampleFile(QTest::currentDataTag()));
+        for (int step = 0; step < steps; ++step) {
+            QVERIFY(ui.bytes() != free);
+            ui.press(Qt::Key_F11);
+        }
+        QCOMPARE(ui.bytes(), free);
+    }
+
+    void playRunsUntilPausedAndUndoRewindsIt()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("motion"));
+        const QString start = ui.bytes();
+        ui.chooseFromMenuBar({"Edit", "Spawn"});
+        ui.press(Qt::Key_F5);
+        QTRY_VERIFY_WITH_TIMEOUT(ui.world().schedule().frame >= 5, 20'000);
+        ui.press(Qt::Key_F5);
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.debugger().status().playing, 20'000);
+        const QString paused = ui.bytes();
+        const std::uint64_t frame = ui.world().schedule().frame;
+        ui.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(ui.bytes(), start);
+        QCOMPARE(ui.label("notice"),
+                 QString("Undid: Spawn 1 entity. That went back from frame %1 to frame 0.").arg(frame));
+        QCOMPARE(ui.text("timingTable", {"Movement"}, 1), "–");
+        ui.press(Qt::Key_Y, Qt::ControlModifier);
+        QCOMPARE(ui.bytes(), paused);
+        QCOMPARE(ui.debugger().moment().timings->size(), frame);
+    }
+
+    void systemsCanBeDisabledReorderedAndRunAlone()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("motion"));
+        QCOMPARE(ui.text("systemList", {"Movement"}, SystemsModel::RowsColumn), "167");
+        QCOMPARE(ui.text("systemList", {"Movement"}, SystemsModel::WritesColumn), "Position");
+        QCOMPARE(ui.text("systemList", {"Movement"}, SystemsModel::ReadsColumn), "Velocity, Time, Workload");
+        const Value start = fieldOf(ui.world(), {1}, "Position");
+        ui.clickCheckBox("systemList", {"Movement"}, SystemsModel::NameColumn);
+        ui.press(Qt::Key_F10);
+        QCOMPARE(fieldOf(ui.world(), {1}, "Position"), start);
+        ui.click("systemList", {"Movement"}, SystemsModel::RowsColumn);
+        ui.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(fieldOf(ui.world(), {1}, "Position") != start);
+        QCOMPARE(ui.world().schedule().frame, 1U);
+        for (int i = 0; i < 2; ++i)
+            ui.press(Qt::Key_Down, Qt::ControlModifier);
+        QCOMPARE(ui.cell("systemList", {"Movement"}).row(), 2);
+        QCOMPARE(ui.text("systemList", {"Movement"}, SystemsModel::PhaseColumn), "OnValidate");
+        ui.edit("systemList", {"Bounce"}, SystemsModel::PhaseColumn, "50");
+        QCOMPARE(ui.cell("systemList", {"Bounce"}).row(), 0);
+    }
+
+    void batchesFollowTheirSettingsAndSelectTheirEntities()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("motion"));
+        ui.edit("systemList", {"Movement"}, SystemsModel::BatchColumn, "82");
+        ui.click(ui.find<QSpinBox>("threadCount"));
+        ui.press(Qt::Key_A, Qt::ControlModifier);
+        ui.type("3");
+        ui.press(Qt::Key_Return);
+        ui.press(Qt::Key_F10);
+        QCOMPARE(ui.debugger().moment().trace->threadCount, 3U);
+        const QList<BatchChart::Bar> bars = batchesOf(ui, "Movement");
+        QCOMPARE(bars.size(), 3);
+        QCOMPARE(bars[2].batch->range.count, 3U);
+        // The short last bar is the only one that a neighbour's minimum width could cover.
+        auto& chart = ui.find<BatchChart>();
+        ui.click(*chart.viewport(), chart.rectOf(bars[1]).center().toPoint());
+        QVERIFY(ui.selection().startsWith("83,84,") && ui.selection().endsWith(",164"));
+        QCOMPARE(ui.find<QAbstractItemView>("entityTree").selectionModel()->selectedRows().size(), 82);
+    }
+
+    void hoveringOverTheTimingsGivesAFramesValues()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("motion"));
+        ui.press(Qt::Key_F10);
+        const auto& chart = ui.find<TimingChart>();
+        const QPointF point = chart.chart()->plotArea().center();
+        QMouseEvent move(QEvent::MouseMove, point, point, Qt::NoButton, {}, {});
+        QCoreApplication::sendEvent(chart.viewport(), &move);
+        VERIFY_CONTAINS(ui.label("chartReadout"), "Frame 1\n" +
+                                                      ui.text("timingTable", {"Movement"}, TimingsModel::LastColumn) +
+                                                      " ms   Movement");
+    }
+
+    void theTimingTableGivesLastMeanP95AndMax()
+    {
+        TimingSeries series{"S", Qt::red, {}};
+        for (int frame = 1; frame <= 100; ++frame)
+            series.points.emplace_back(frame, 101 - frame);
+        TimingsModel model;
+        model.setSeries({series});
+        QStringList figures;
+        for (int column = TimingsModel::LastColumn; column < TimingsModel::ColumnCount; ++column)
+            figures << model.index(0, column).data().toString();
+        QCOMPARE(figures.join(' '), "1.000 50.500 95.000 100.000");
+    }
+
+    void aThrowingSystemIsReportedWhileTheRestGoOn()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"orrery": 1, "plugins": ["probe"], "entities": [{"id": 1, "components": {"Position": {}}}]})");
+        ui.press(Qt::Key_F10);
+        ui.press(Qt::Key_F10);
+        QCOMPARE(fieldOf(ui.world(), {1}, "Position.x"), Value(2.F));
+        QCOMPARE(ui.cell("systemList", {"Thrower"}).data(Qt::CheckStateRole), Qt::Unchecked);
+        QCOMPARE(ui.window().findChild<QPlainTextEdit*>("messages")->toPlainText(),
+                 "Error: System Thrower failed in frame 1 and was disabled: <b>on purpose</b>");
+    }
+
+    void pluginsAddSystemKindsAndPanels()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"orrery": 1, "systems": [{"name": "Three", "spawn": 3}]})");
+        ui.press(Qt::Key_F11);
+        VERIFY_CONTAINS(ui.label("position"), "next: end of frame");
+        QCOMPARE(ui.label("queryCount"), "0 matches");
+        ui.press(Qt::Key_F11);
+        QCOMPARE(ui.label("queryCount"), "3 matches");
+        QCOMPARE(ui.window().findChild<QLabel*>("probeFrame")->text(), "1");
+        VERIFY_CONTAINS(ui.bytes(), R"("spawn": 3)");
+    }
+};
+
+ORRERY_SUITE(RunningTest)
+
+} // namespace orrery::test
+
+#include "RunningTest.moc"

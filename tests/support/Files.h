@@ -1,0 +1,43 @@
+#pragma once
+
+#include "tests/support/Suite.h"
+
+#include <QFile>
+
+namespace orrery::test {
+
+inline QString exampleFile(const QString& name)
+{
+    return ORRERY_SOURCE_DIR "/resources/worlds/" + name + ".world.json";
+}
+
+/// Real engines' files, which are not part of the project. ORRERY_CORPUS says where they are, if not beside it.
+inline QString corpusFile(const QString& name)
+{
+    return qEnvironmentVariable("ORRERY_CORPUS", ORRERY_SOURCE_DIR "/../shared/corpus") + '/' + name;
+}
+
+inline QByteArray contentsOf(const QString& path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw Error("cannot read " + path.toStdString());
+    return file.readAll();
+}
+
+/// Returns the path.
+inline QString writeFile(const QString& path, const QByteArray& contents)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size())
+        throw Error("cannot write " + path.toStdString());
+    return path;
+}
+
+} // namespace orrery::test
+
+#define REQUIRE_CORPUS()                                                                                               \
+    do {                                                                                                               \
+        if (!QFile::exists(corpusFile("expected.json")))                                                               \
+            QSKIP("The corpus of real engines' files is absent; set ORRERY_CORPUS to its folder.");                    \
+    } while (false)

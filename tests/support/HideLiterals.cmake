@@ -1,0 +1,18 @@
+# Copies INPUT to OUTPUT without its raw strings and digit separators. Qt 6.4's moc loses its place in those, and can
+# then leave out test functions without a word.
+file(READ ${INPUT} rest)
+set(plain "")
+while(rest MATCHES "[^A-Za-z0-9_\"]R\"([a-z]*)\\(")
+    set(closer ")${CMAKE_MATCH_1}\"")
+    string(FIND "${rest}" "${CMAKE_MATCH_0}" start)
+    string(SUBSTRING "${rest}" 0 ${start} before)
+    string(SUBSTRING "${CMAKE_MATCH_0}" 0 1 neighbour)
+    string(APPEND plain "${before}${neighbour}\"\"")
+    string(SUBSTRING "${rest}" ${start} -1 rest)
+    string(FIND "${rest}" "${closer}" end)
+    string(LENGTH "${closer}" length)
+    math(EXPR end "${end} + ${length}")
+    string(SUBSTRING "${rest}" ${end} -1 rest)
+endwhile()
+string(REGEX REPLACE "([0-9])'([0-9])" "\\1\\2" plain "${plain}${rest}")
+file(WRITE ${OUTPUT} "${plain}")

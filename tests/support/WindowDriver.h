@@ -1,0 +1,85 @@
+#pragma once
+
+#include "app/window/MainWindow.h"
+#include "inspector/sdk/Catalog.h"
+#include "tests/support/Files.h"
+#include "tests/support/Worlds.h"
+
+#include <QAbstractItemView>
+#include <QSettings>
+#include <QTemporaryDir>
+
+namespace orrery::test {
+
+/// Works the real window with clicks and keys. Every model runs under QAbstractItemModelTester, and a Qt warning
+/// fails the test. Each action returns once the window is idle again; what cannot be found throws.
+class WindowDriver {
+public:
+    WindowDriver();
+
+    /// Closes the window and opens a new one on the same settings.
+    void restart();
+
+    void open(const QString& path);
+    void openText(const QString& json);
+
+    [[nodiscard]] MainWindow& window() const { return *m_window; }
+    [[nodiscard]] Debugger& debugger() const { return m_window->debugger(); }
+    [[nodiscard]] const Snapshot& world() const { return debugger().world(); }
+    [[nodiscard]] QString bytes() const { return QString::fromStdString(worldText(world())); }
+    [[nodiscard]] QString scratchFile(const QString& name) const { return m_folder.filePath(name); }
+
+    /// Selected ids, in ascending order: "2,5".
+    [[nodiscard]] QString selection() const;
+
+    /// The last visible widget of that type, and of that name if one is given.
+    template <class Widget>
+    [[nodiscard]] Widget& find(const QString& name = {}) const
+    {
+        const QList<Widget*> found = all<Widget>(name);
+        if (found.isEmpty())
+            throw Error("no visible " + std::string(Widget::staticMetaObject.className()) + ' ' + name.toStdString());
+        return *found.back();
+    }
+
+    template <class Widget>
+    [[nodiscard]] QList<Widget*> all(const QString& name = {}) const
+    {
+        QList<Widget*> found = m_window->findChildren<Widget*>(name);
+        found.removeIf([](const QWidget* widget) { return !widget->isVisible(); });
+        return found;
+    }
+
+    [[nodiscard]] QString label(const QString& name) const;
+
+    /// The cell in the row that a path of first-column texts leads to.
+    [[nodiscard]] QModelIndex cell(const QString& view, const QStringList& path, int column = 0) const;
+    [[nodiscard]] QString text(const QString& view, const QStringList& path, int column) const;
+
+    void settle() const;
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
+    void type(const QString& text) const;
+    void replaceText(const QString& lineName, const QString& text) const;
+    void click(QWidget& widget, QPoint point = {}, Qt::KeyboardModifiers modifiers = {}) const;
+    void click(const QString& view, const QStringList& path, int column = 0,
+               Qt::KeyboardModifiers modifiers = {}) const;
+    void clickCheckBox(const QString& view, const QStringList& path, int column) const;
+    void doubleClick(const QString& view, const QStringList& path, int column) const;
+
+    /// Double-clicks a cell, types over its text and presses Return.
+    void edit(const QString& view, const QStringList& path, int column, const QString& text) const;
+
+    /// Clicks the button, then each item in turn in the menus that open.
+    void choose(QWidget& button, const QStringList& items) const;
+    void chooseFromMenuBar(const QStringList& items) const;
+
+private:
+    [[nodiscard]] QRect reveal(const QString& view, const QStringList& path, int column) const;
+
+    QTemporaryDir m_folder;
+    Catalog m_catalog;
+    QSettings m_settings;
+    std::unique_ptr<MainWindow> m_window;
+};
+
+} // namespace orrery::test
