@@ -43,7 +43,7 @@ install_packages() {
 
 list_dependencies() {
     cat >&2 <<'TEXT'
-Orrery installs what it needs only on Debian and Ubuntu. On this system, install:
+Orrery installs what it needs on Debian 12 and Ubuntu 24.04. Elsewhere, or if that failed, install:
   a C++20 compiler (GCC 12 or later), CMake 3.25 or later, Ninja,
   Qt 6.4 or later with Widgets, Charts, Svg and Test, oneTBB, nlohmann/json and CLI11.
 Then run this again, or use CMake directly: cmake -S . -B build && cmake --build build
@@ -63,15 +63,13 @@ build() {
     local target=$1
     shift
     local -a packages
-    local has_apt=false
     if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
-        has_apt=true
         read -rd '' -a packages < <(build_packages) || true
-        install_packages "${packages[@]}"
+        install_packages "${packages[@]}" || echo "Going on with what is installed." >&2
     fi
     if [[ ! -f $build_dir/build.ninja && ! -f $build_dir/Makefile ]]; then
         if ! configure "$@"; then
-            "$has_apt" || list_dependencies
+            list_dependencies
             return 2
         fi
     elif (($#)); then

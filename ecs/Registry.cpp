@@ -103,8 +103,8 @@ void Registry::destroy(Entity entity)
         destroyAlone(entity);
         return;
     }
-    const std::vector<Entity> doomed = m_hierarchy.subtree(entity);
-    std::for_each(doomed.rbegin(), doomed.rend(), [this](Entity member) { destroyAlone(member); });
+    for (std::vector<Entity> doomed = m_hierarchy.subtree(entity); !doomed.empty(); doomed.pop_back())
+        destroyAlone(doomed.back());
 }
 
 void Registry::setName(Entity entity, std::string name)

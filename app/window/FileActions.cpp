@@ -83,7 +83,8 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
         box->setDefaultButton(QMessageBox::Save);
         connect(box, &QDialog::finished, this, [this, proceed](int answer) {
             if (answer == QMessageBox::Save)
-                save(proceed);
+                save([this, proceed] { confirmLeaving(proceed); }); // It may be edited again while it saves.
+
             else if (answer == QMessageBox::Discard)
                 proceed();
         });

@@ -20,7 +20,6 @@ public:
 
     void addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const;
 
-protected:
     bool eventFilter(QObject* object, QEvent* event) override;
 
 private:

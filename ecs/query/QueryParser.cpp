@@ -64,7 +64,7 @@ private:
 
     /// One operand, or several joined by an infix operator, which has a symbol and a keyword.
     template <class Node>
-    Node chain(typename Node::Op op, std::string_view symbol, std::string_view keyword, Node (QueryParser::*next)())
+    Node chain(Node::Op op, std::string_view symbol, std::string_view keyword, Node (QueryParser::*next)())
     {
         Node whole{.op = op};
         do {

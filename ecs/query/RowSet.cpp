@@ -1,5 +1,7 @@
 #include "ecs/query/RowSet.h"
 
+#include <utility>
+
 namespace orrery {
 
 void RowSet::append(PageIndex page, const PageMask& mask)

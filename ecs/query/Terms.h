@@ -58,7 +58,7 @@ public:
             return true;
         if constexpr (!std::is_const_v<Yielded>)
             m_column->markDirty(page);
-        m_array = static_cast<Yielded*>(static_cast<void*>(m_column->pageArray(page)));
+        m_array = static_cast<Yielded*>(m_column->pageArray(page));
         return m_array != nullptr;
     }
 
@@ -137,8 +137,10 @@ public:
 
     static TermSyntax declare(SystemDeclaration& declaration)
     {
-        TermSyntax inner = Term<const T>::describeFor(declaration);
-        return Wanted ? inner : TermSyntax::modifier(TermSyntax::Op::Not, {inner});
+        if constexpr (Wanted)
+            return Term<const T>::describeFor(declaration);
+        else
+            return TermSyntax::modifier(TermSyntax::Op::Not, {Term<const T>::describeFor(declaration)});
     }
 
     [[nodiscard]] Filter filter() const { return Wanted ? m_inner.filter() : Filter::negation(m_inner.filter()); }

@@ -43,7 +43,7 @@ Box::~Box()
 
 void Box::forEachEntity(const std::function<void(Entity&)>& visit)
 {
-    visitEntityFields(ref(), visit);
+    visitEntityFields({m_type.get(), data()}, visit);
 }
 
 } // namespace orrery

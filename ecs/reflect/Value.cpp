@@ -180,6 +180,8 @@ bool containsNonFinite(const Value& value)
         return std::ranges::any_of(*list, containsNonFinite);
     if (const auto* object = value.as<Value::Object>())
         return std::ranges::any_of(*object, containsNonFinite, &Value::Object::value_type::second);
+    if (const auto* text = value.as<std::string>())
+        return *text == "NaN" || *text == "Inf" || *text == "-Inf";
     return !std::isfinite(value.toDouble().value_or(0));
 }
 

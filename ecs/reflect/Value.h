@@ -89,6 +89,7 @@ std::optional<Value> parseNumber(std::string_view text);
 /// The shortest digits that read back as the same number, or `NaN`, `Inf` or `-Inf`.
 std::string numberText(const Value& number);
 
+/// The texts that stand for NaN and infinity in JSON count too, since untyped data holds them that way.
 bool containsNonFinite(const Value& value);
 
 /// Names a value in a message: `the text "abc"`, `a list`.

@@ -48,7 +48,8 @@ public:
                 roots.push_back(node);
         }
         // A thread takes its newest task first, so this starts the earliest system soonest.
-        std::for_each(roots.rbegin(), roots.rend(), [this](std::size_t root) { start(root); });
+        for (; !roots.empty(); roots.pop_back())
+            start(roots.back());
         m_group.wait();
     }
 

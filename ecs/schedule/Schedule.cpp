@@ -250,7 +250,7 @@ void Schedule::runTogether(const std::vector<std::size_t>& positions)
 {
     if (positions.empty())
         return;
-    detail::Tables& tables = detail::RegistryAccess::tables(m_registry);
+    const detail::Tables& tables = detail::RegistryAccess::tables(m_registry);
     const auto generations = m_tracingEntities ? tables[intrinsic::generation].freeze() : nullptr;
     m_queues.events.resize(m_registry.schema().size());
 

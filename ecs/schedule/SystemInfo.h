@@ -5,7 +5,7 @@
 namespace orrery {
 
 /// Phases run by ascending number. Any other number is a custom phase.
-enum class Phase : std::int32_t {
+enum class Phase : std::int32_t { // NOLINT(performance-enum-size): custom phases take any number.
     OnLoad = 100,
     PostLoad = 200,
     PreUpdate = 300,

@@ -98,9 +98,11 @@ private:
                 throw Error("entity " + toText(entity) + " is listed both as destroyed and among the entities");
             m_registry.retire(entity);
         });
+        for (std::size_t type = 0; type < m_registry.schema().size(); ++type)
+            m_values.noteDefaults(*m_registry.schema()[static_cast<TypeId>(type)].type);
         for (Entity& id : m_ids) {
             if (id.isNull())
-                id = m_registry.createBare();
+                id = m_values.createWithoutId();
         }
     }
 

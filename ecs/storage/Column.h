@@ -30,7 +30,7 @@ public:
     }
 
     /// The page's values as one array, or null when the storage keeps them otherwise.
-    [[nodiscard]] std::byte* pageArray(PageIndex page) const
+    [[nodiscard]] void* pageArray(PageIndex page) const
     {
         const Page* found = pageAt(page);
         return found ? found->array : nullptr;

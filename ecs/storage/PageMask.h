@@ -50,7 +50,8 @@ struct PageMask {
 
     void reset(std::uint32_t slot)
     {
-        if ((words[slot / wordBits] &= ~bit(slot)) == 0)
+        words[slot / wordBits] &= ~bit(slot);
+        if (words[slot / wordBits] == 0)
             summary &= ~bit(slot / wordBits);
     }
 

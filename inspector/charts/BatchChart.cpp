@@ -102,7 +102,7 @@ void BatchChart::mousePressEvent(QMouseEvent* event)
     }
     // The last is the one that other panels show, and the first of a batch is the natural one for that.
     std::ranges::sort(entities, std::greater());
-    entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+    entities.erase(std::ranges::unique(entities).begin(), entities.end());
     Q_EMIT entitiesPicked(entities);
 }
 
@@ -152,9 +152,12 @@ QRectF BatchChart::laneRect(unsigned thread) const
 
 const BatchChart::Bar* BatchChart::barAt(QPointF point) const
 {
-    const auto top =
-        std::find_if(m_bars.rbegin(), m_bars.rend(), [&](const Bar& bar) { return rectOf(bar).contains(point); });
-    return top == m_bars.rend() || !chart()->plotArea().contains(point) ? nullptr : &*top;
+    const Bar* top = nullptr;
+    for (const Bar& bar : m_bars) {
+        if (rectOf(bar).contains(point))
+            top = &bar;
+    }
+    return chart()->plotArea().contains(point) ? top : nullptr;
 }
 
 void BatchChart::paintBar(QPainter& painter, const Bar& bar) const

@@ -8,12 +8,7 @@
 
 namespace orrery {
 
-Document::Document(Debugger& debugger)
-    : m_debugger(debugger), m_job([this](const QString& message) {
-          setActivity({});
-          m_debugger.notify(Notice::Level::Error, message);
-          Q_EMIT failed(message);
-      })
+Document::Document(Debugger& debugger) : m_debugger(debugger), m_job([this](const QString& message) { fail(message); })
 {
     connect(&debugger, &Session::statusChanged, this, &Document::changed);
 }
@@ -33,17 +28,21 @@ void Document::openEmpty()
 void Document::open(const QString& path, std::function<void()> onOpened)
 {
     setActivity(tr("Opening %1…").arg(QFileInfo(path).fileName()));
-    m_job.restart(
-        [this, path, onOpened = std::move(onOpened), &catalog = m_debugger.catalog()](const std::stop_token& stop) {
-            const auto loaded = std::make_shared<LoadedWorld>(loadWorld(catalog, path, stop));
-            std::ignore = loaded->registry->capture(); // The first capture copies everything, so it belongs here.
-            return [this, path, onOpened, loaded] {
-                runLocally(std::move(loaded->registry));
-                adopt(path, loaded->format, 0, loaded->warnings);
-                if (onOpened)
-                    onOpened();
-            };
-        });
+    m_job.restart([this, path, onOpened = std::move(onOpened), revision = m_debugger.status().revision,
+                   &catalog = m_debugger.catalog()](const std::stop_token& stop) {
+        const auto loaded = std::make_shared<LoadedWorld>(loadWorld(catalog, path, stop));
+        std::ignore = loaded->registry->capture(); // The first capture copies everything, so it belongs here.
+        return [this, path, onOpened, loaded, revision] {
+            if (m_debugger.status().revision != revision) {
+                fail(tr("%1 was not opened, so that the edits made while it loaded are not lost.").arg(path));
+                return;
+            }
+            runLocally(std::move(loaded->registry));
+            adopt(path, loaded->format, 0, loaded->warnings);
+            if (onOpened)
+                onOpened();
+        };
+    });
 }
 
 void Document::save(const QString& path, std::function<void()> onSaved)
@@ -71,6 +70,13 @@ void Document::cancel()
 {
     m_job.cancel();
     setActivity({});
+}
+
+void Document::fail(const QString& message)
+{
+    setActivity({});
+    m_debugger.notify(Notice::Level::Error, message);
+    Q_EMIT failed(message);
 }
 
 void Document::runLocally(std::unique_ptr<Registry> registry)

@@ -46,6 +46,7 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
+    void fail(const QString& message);
     void runLocally(std::unique_ptr<Registry> registry);
     void setActivity(const QString& activity);
     void adopt(const QString& path, const Format* format, std::uint64_t revision,

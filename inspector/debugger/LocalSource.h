@@ -3,6 +3,7 @@
 #include "inspector/debugger/LocalWorld.h"
 
 #include <condition_variable>
+#include <mutex>
 #include <thread>
 
 namespace orrery {

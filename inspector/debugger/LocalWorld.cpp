@@ -160,7 +160,7 @@ void LocalWorld::swapWith(std::vector<UndoEntry>& from, std::vector<UndoEntry>& 
     if (from.empty())
         return;
     m_registry->restore(*from.back().moment.world);
-    UndoEntry entry = std::move(from.back());
+    const UndoEntry entry = std::move(from.back());
     from.pop_back();
     QString text = report.arg(entry.label);
     const ScheduleState& left = m_moment.world->schedule();

@@ -28,8 +28,8 @@ public:
         return readWorld(file.json(), registry, host);
     }
 
-    std::vector<std::string> write(const Snapshot& world, const TextSink& sink,
-                                   const std::stop_token& stop) const override
+    [[nodiscard]] std::vector<std::string> write(const Snapshot& world, const TextSink& sink,
+                                                 const std::stop_token& stop) const override
     {
         return writeWorld(world, sink, stop);
     }
@@ -64,11 +64,12 @@ std::string readBytes(const QString& path, const std::stop_token& stop)
     if (text.starts_with("\x1F\x8B") || text.starts_with("\x28\xB5\x2F\xFD"))
         throw Error("the file is compressed; unpack it first");
     std::vector<std::string> names;
+    names.reserve(catalog.formats.size());
     for (const auto& format : catalog.formats)
         names.push_back(format->name());
     const std::string unknown = "this is not a world in a known format (" + detail::joined(names, ", ") + ')';
     if (text.substr(0, 8).find('{') == std::string_view::npos)
-        throw Error(unknown);
+        throw Error(unknown + ": it does not begin as a JSON object does");
     // Damage may be what hides the key that names the format, so report that first.
     std::ignore = file.json().parse({"entities", [](std::size_t, const Value&) {}, true});
     throw Error(unknown + "; an Orrery world has the key \"orrery\": 1");

@@ -226,7 +226,7 @@ QVariant ValueTreeModel::valueData(const Node& node, int role) const
 {
     if (role == Qt::CheckStateRole && node.ref && node.ref.type->kind == Kind::Bool)
         return *static_cast<const bool*>(node.ref.data) ? Qt::Checked : Qt::Unchecked;
-    QVariant usual = valueRole(*m_world, node.ref, role);
+    const QVariant usual = valueRole(*m_world, node.ref, role);
     return role == Qt::ForegroundRole && !usual.isValid() && node.childCount != 0 ? mutedColor() : usual;
 }
 

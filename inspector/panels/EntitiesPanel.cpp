@@ -99,7 +99,12 @@ void EntitiesPanel::forgetTree()
 
 void EntitiesPanel::showTree(EntityTree tree)
 {
+    const auto parentOfCurrent = [this] { return m_model.entityAt(m_view->currentIndex().parent()); };
+    const Entity oldParent = parentOfCurrent();
     m_link->updateModel([&] { m_model.setTree(std::move(tree)); });
+    // Otherwise an entity dropped on a collapsed row would seem to vanish.
+    if (parentOfCurrent() != oldParent && m_model.entityAt(m_view->currentIndex()) == session().current())
+        m_view->scrollTo(m_view->currentIndex());
     const EntityTree& shown = m_model.tree();
     const bool searching = !m_search->text().trimmed().isEmpty();
     constexpr std::size_t mostExpanded = 5000;

@@ -66,7 +66,9 @@ void SelectionLink::showSelection()
     m_view.selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
     if (const QModelIndex current = m_rows.indexOfEntity(m_session.current()); m_mustReveal && current.isValid()) {
         m_view.selectionModel()->setCurrentIndex(current, QItemSelectionModel::NoUpdate);
-        m_view.scrollTo(current);
+        const bool inView = m_view.viewport()->rect().contains(m_view.visualRect(current).topLeft());
+        m_view.scrollTo(current, inView && m_view.visualRect(current).isValid() ? QAbstractItemView::EnsureVisible
+                                                                                : QAbstractItemView::PositionAtCenter);
         m_mustReveal = false;
     }
 }

@@ -18,9 +18,12 @@ const Format& Catalog::format(std::string_view name) const
 
 const FieldEditor* Catalog::editorFor(const Type& type) const
 {
-    const auto found = std::find_if(fieldEditors.rbegin(), fieldEditors.rend(),
-                                    [&type](const auto& editor) { return editor->accepts(type); });
-    return found == fieldEditors.rend() ? nullptr : found->get();
+    const FieldEditor* last = nullptr;
+    for (const auto& editor : fieldEditors) {
+        if (editor->accepts(type))
+            last = editor.get();
+    }
+    return last;
 }
 
 WorldHost Catalog::host(std::stop_token stop) const

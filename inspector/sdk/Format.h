@@ -45,8 +45,8 @@ public:
 
     [[nodiscard]] virtual bool canWrite() const { return false; }
 
-    virtual std::vector<std::string> write(const Snapshot& /*world*/, const TextSink& /*sink*/,
-                                           const std::stop_token& /*stop*/) const
+    [[nodiscard]] virtual std::vector<std::string> write(const Snapshot& /*world*/, const TextSink& /*sink*/,
+                                                         const std::stop_token& /*stop*/) const
     {
         throw Error("the " + name() + " format can only be read");
     }

@@ -17,6 +17,8 @@ struct Workload {
         if (microsecondsPerRow > most)
             throw orrery::Error("Workload.microsecondsPerRow is above " + std::to_string(most) +
                                 "; lower it and enable the system again.");
+        if (microsecondsPerRow == 0)
+            return; // Even reading the clock is work.
         const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(microsecondsPerRow);
         while (std::chrono::steady_clock::now() < end) {
         }

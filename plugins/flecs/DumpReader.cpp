@@ -86,7 +86,7 @@ private:
     void declareTypes()
     {
         for (const auto& [name, usage] : m_components) {
-            TypeInfo info =
+            const TypeInfo info =
                 underPath(name, [&, &path = name, &shape = usage.shape] { return m_definitions.typeOf(path, shape); });
             declare(info, usage);
             if (usage.isResource)

@@ -97,7 +97,8 @@ private:
     {
         TypePtr element = resolve(*shape.element, {elements.type});
         constexpr std::size_t largestInlineBytes = 1024;
-        if (shape.lengths == std::set{elements.count} && elements.count * element->size - 1 < largestInlineBytes)
+        const std::size_t bytes = elements.count * element->size;
+        if (shape.lengths == std::set{elements.count} && bytes != 0 && bytes <= largestInlineBytes)
             return arrayType(std::move(element), elements.count);
         return listType(std::move(element));
     }

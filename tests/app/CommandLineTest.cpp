@@ -8,6 +8,7 @@
 #include <QTemporaryDir>
 
 namespace orrery::test {
+namespace {
 
 /// Runs the real program, with no display.
 class CommandLineTest : public QObject {
@@ -196,6 +197,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(CommandLineTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "CommandLineTest.moc"

@@ -9,6 +9,7 @@
 #include <QTextBrowser>
 
 namespace orrery::test {
+namespace {
 
 class WindowFilesTest : public QObject {
     Q_OBJECT
@@ -90,7 +91,7 @@ private Q_SLOTS:
 
     void aFailedSaveKeepsTheWorldOpenAndModified()
     {
-        WindowDriver ui;
+        const WindowDriver ui;
         ui.chooseFromMenuBar({"Edit", "Spawn"});
         ui.window().document().save(ui.scratchFile("no/such/folder.json"));
         ui.settle();
@@ -115,7 +116,7 @@ private Q_SLOTS:
     {
         const WindowDriver ui;
         ui.chooseFromMenuBar({"File", "Open Example", "arena"});
-        QTRY_VERIFY_WITH_TIMEOUT(ui.world().schedule().frame > 2, 60'000);
+        QVERIFY(QTest::qWaitFor([&ui] { return ui.world().schedule().frame > 2; }, 30'000));
         QVERIFY(!ui.window().document().canSaveInPlace());
     }
 
@@ -156,6 +157,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(WindowFilesTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "WindowFilesTest.moc"

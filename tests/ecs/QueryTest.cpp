@@ -1,6 +1,7 @@
 #include "tests/support/Worlds.h"
 
 namespace orrery::test {
+namespace {
 
 class QueryTest : public QObject {
     Q_OBJECT
@@ -100,6 +101,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(QueryTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "QueryTest.moc"

@@ -2,6 +2,7 @@
 #include "tests/support/Worlds.h"
 
 namespace orrery::test {
+namespace {
 
 class RegistryTest : public QObject {
     Q_OBJECT
@@ -155,6 +156,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(RegistryTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "RegistryTest.moc"

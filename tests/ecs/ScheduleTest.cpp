@@ -5,6 +5,7 @@
 #include <thread>
 
 namespace orrery::test {
+namespace {
 
 /// Lets threads wait for each other, which they can only do if they really run at once.
 class Meeting {
@@ -265,6 +266,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(ScheduleTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "ScheduleTest.moc"

@@ -1,6 +1,7 @@
 #include "tests/support/Worlds.h"
 
 namespace orrery::test {
+namespace {
 
 class SnapshotTest : public QObject {
     Q_OBJECT
@@ -109,6 +110,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(SnapshotTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "SnapshotTest.moc"

@@ -3,6 +3,7 @@
 #include <bitset>
 
 namespace orrery::test {
+namespace {
 
 class TextQueryTest : public QObject {
     Q_OBJECT
@@ -24,7 +25,7 @@ class TextQueryTest : public QObject {
               "big": 9007199254740993, "huge": 18446744073709551615, "mood": "Angry", "names": ["x"], "blob": {"k": 4}}}},
             {"id": 2, "parent": 1, "components": {"Everything": {"single": "NaN", "big": 9007199254740992,
               "text": "say \"hi\"", "other": 1, "flag": true, "layers": "Air|Ground", "pair": [1, 2]}}},
-            {"id": 3, "components": {"Everything": {"single": "-Inf", "big": -1, "other": 9}}}]})");
+            {"id": 3, "components": {"Everything": {"single": "-Inf", "big": -1, "blob": [NaN], "other": 9}}}]})");
     }
 
     static QString randomTerm(RandomStream& dice, int depth, std::bitset<8>& truth)
@@ -114,6 +115,9 @@ private Q_SLOTS:
                  {"not finite(Everything.single)", "2,3"},
                  {"Everything.big == 9007199254740993", "1"},
                  {"Everything.big > 9007199254740992.0", "1"},
+                 {"Everything.big == 9007199254740993.0", "1"},
+                 {"-9223372036854775808 > -9223372036854775809", "1,2,3"},
+                 {"not finite(Everything.blob)", "3"},
                  {"Everything.huge > 18446744073709551614", "1"},
                  {"Everything.big < Everything.huge", "1,3"},
                  {"Everything.mood == Angry", "1"},
@@ -208,6 +212,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(TextQueryTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "TextQueryTest.moc"

@@ -3,6 +3,7 @@
 #include <QStringEncoder>
 
 namespace orrery::test {
+namespace {
 
 class WorldFileTest : public QObject {
     Q_OBJECT
@@ -115,6 +116,27 @@ private Q_SLOTS:
         QVERIFY(!registry.isAlive(registry.require<Link>({4}).to));
     }
 
+    void aDeadReferenceInADefaultStaysDead()
+    {
+        const QString first = resaved(
+            R"({"orrery": 1, "components": [{"name": "R", "fields": [{"name": "e", "type": "entity", "default": 4}]}]})");
+        VERIFY_CONTAINS(first, R"("destroyed": [4])");
+        QCOMPARE(resaved(first.toStdString()), first);
+    }
+
+    void aReferenceToAnEntityWithoutAnIdIsWarnedOf()
+    {
+        Registry registry;
+        VERIFY_CONTAINS(load(registry, R"({"orrery": 1, "entities": [{}, {"id": 7, "parent": 1}]})"),
+                        "a reference to 1 leads to an entity that has no id");
+    }
+
+    void integersBeyondSixtyFourBitsKeepTheirDigits()
+    {
+        VERIFY_CONTAINS(resaved(R"({"orrery": 1, "guid": 123456789012345678901234567890})"),
+                        "123456789012345678901234567890");
+    }
+
     void aParentCycleIsKeptAsText()
     {
         Registry registry;
@@ -207,6 +229,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(WorldFileTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "WorldFileTest.moc"

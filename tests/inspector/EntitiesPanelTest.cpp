@@ -5,6 +5,7 @@
 #include <QTreeView>
 
 namespace orrery::test {
+namespace {
 
 class EntitiesPanelTest : public QObject {
     Q_OBJECT
@@ -43,7 +44,9 @@ private Q_SLOTS:
         QCOMPARE(ui.text("entityTree", {"copy", "turret"}, 1), "5");
         states << ui.bytes();
 
+        ui.click("entityTree", {"<b>rock</b>"});
         drag(ui, {"<b>rock</b>"}, {"copy"});
+        QVERIFY(ui.find<QTreeView>("entityTree").isExpanded(ui.cell("entityTree", {"copy"})));
         QCOMPARE(ui.text("entityTree", {"copy", "<b>rock</b>"}, 1), "3");
         states << ui.bytes();
 
@@ -121,6 +124,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(EntitiesPanelTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "EntitiesPanelTest.moc"

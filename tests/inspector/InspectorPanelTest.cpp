@@ -8,6 +8,7 @@
 #include <QToolButton>
 
 namespace orrery::test {
+namespace {
 
 class InspectorPanelTest : public QObject {
     Q_OBJECT
@@ -155,6 +156,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(InspectorPanelTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "InspectorPanelTest.moc"

@@ -6,6 +6,7 @@
 #include <QToolButton>
 
 namespace orrery::test {
+namespace {
 
 class QueryPanelTest : public QObject {
     Q_OBJECT
@@ -95,7 +96,7 @@ private Q_SLOTS:
         ui.replaceText("queryText", "A");
         QCOMPARE(ui.label("queryCount"), "1,500 matches");
         const auto& table = ui.find<QTableView>("queryResults");
-        QHeaderView& header = *table.horizontalHeader();
+        const QHeaderView& header = *table.horizontalHeader();
         for (int i = 0; i < 2; ++i)
             ui.click(*header.viewport(), {header.sectionViewportPosition(2) + 20, 5});
         QCOMPARE(table.model()->index(0, 2).data(), "1399");
@@ -123,6 +124,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(QueryPanelTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "QueryPanelTest.moc"

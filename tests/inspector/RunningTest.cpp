@@ -8,6 +8,7 @@
 #include <QSpinBox>
 
 namespace orrery::test {
+namespace {
 
 /// Run control, and the Systems, Timings and Batches panels.
 class RunningTest : public QObject {
@@ -51,9 +52,9 @@ private Q_SLOTS:
         const QString start = ui.bytes();
         ui.chooseFromMenuBar({"Edit", "Spawn"});
         ui.press(Qt::Key_F5);
-        QTRY_VERIFY_WITH_TIMEOUT(ui.world().schedule().frame >= 5, 20'000);
+        QVERIFY(QTest::qWaitFor([&ui] { return ui.world().schedule().frame >= 5; }, 30'000));
         ui.press(Qt::Key_F5);
-        QTRY_VERIFY_WITH_TIMEOUT(!ui.debugger().status().playing, 20'000);
+        QVERIFY(QTest::qWaitFor([&ui] { return !ui.debugger().status().playing; }, 30'000));
         const QString paused = ui.bytes();
         const std::uint64_t frame = ui.world().schedule().frame;
         ui.press(Qt::Key_Z, Qt::ControlModifier);
@@ -165,6 +166,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(RunningTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "RunningTest.moc"

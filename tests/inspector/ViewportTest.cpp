@@ -3,6 +3,7 @@
 #include "tests/support/WindowDriver.h"
 
 namespace orrery::test {
+namespace {
 
 class ViewportTest : public QObject {
     Q_OBJECT
@@ -108,6 +109,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(ViewportTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "ViewportTest.moc"

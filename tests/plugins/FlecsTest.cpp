@@ -11,6 +11,7 @@
 #include <QTemporaryDir>
 
 namespace orrery::test {
+namespace {
 
 class FlecsTest : public QObject {
     Q_OBJECT
@@ -48,7 +49,7 @@ class FlecsTest : public QObject {
         FieldPath path;
         for (const QString& step : spec["field"].toString().split('.', Qt::SkipEmptyParts))
             path.push_back(step.toStdString());
-        if (component == spec["entity"])
+        if (component == spec["entity"].toString())
             return world.resourceValue(world.schema().require(component.toStdString(), Role::Resource)).at(path);
         if (!component.startsWith('('))
             return world.valueOf(entity, world.schema().require(component.toStdString())).at(path);
@@ -163,6 +164,7 @@ private Q_SLOTS:
 
 ORRERY_SUITE(FlecsTest)
 
+} // namespace
 } // namespace orrery::test
 
 #include "FlecsTest.moc"

@@ -3,9 +3,27 @@
 #include "ecs/detail/Text.h"
 #include "ecs/serial/JsonText.h"
 
+#include <cmath>
+
 namespace orrery::detail {
 namespace {
 constexpr std::string_view noBreakSpace = "\u00A0"; // Arrives with text pasted from web pages.
+
+/// Where a double is too coarse to tell neighbouring integers apart, this keeps the comparison exact.
+std::optional<Value> numberToCompare(std::string_view token)
+{
+    std::optional<Value> number = parseNumber(token);
+    const double* real = number ? number->as<double>() : nullptr;
+    if (!real || std::abs(*real) < 0x1p53)
+        return number;
+    const std::size_t point = token.find('.');
+    if (point != std::string_view::npos && token.find_first_not_of('0', point + 1) == std::string_view::npos)
+        return numberToCompare(token.substr(0, point));
+    if (*real == -0x1p63 && token.find_first_of(".eE") == std::string_view::npos)
+        return std::nextafter(*real, 2 * *real); // It did not fit an i64, so it lies below the lowest.
+    return number;
+}
+
 } // namespace
 
 std::size_t QueryScanner::position()
@@ -170,7 +188,7 @@ std::optional<Value> QueryScanner::takeNumber()
         ++length;
     }
     const std::string_view token = text.substr(0, length);
-    std::optional<Value> number = parseNumber(token);
+    std::optional<Value> number = numberToCompare(token);
     if (numeric && !number && parseEntity(token))
         number = std::string(token);
     if (numeric && !number)

@@ -43,6 +43,9 @@ public:
     {
         if (number == 0 && digits.find_first_of("123456789") < digits.find_first_of("eE"))
             throw PathError(currentPath(), excerpt(digits) + " is too small for a 64-bit float");
+        // An integer beyond 64 bits keeps its digits as text, which a float field still reads as a number.
+        if (digits.find_first_not_of("-0123456789") == std::string::npos && numberText(number) != digits)
+            return add(digits);
         return add(number);
     }
 

@@ -3,6 +3,8 @@
 #include "ecs/detail/Text.h"
 #include "ecs/reflect/Convert.h"
 
+#include <algorithm>
+
 namespace orrery::detail {
 namespace {
 
@@ -70,6 +72,12 @@ Entity ValueReader::reference(const Value& id)
     if (const auto* text = id.as<std::string>(); text && text->starts_with('?'))
         return unresolved(text->substr(1));
     const Entity entity = toEntity(id);
+    if (std::ranges::binary_search(m_withoutId, entity)) {
+        m_log.warn(
+            "reference without id",
+            "a reference to " + toText(entity) +
+                " leads to an entity that has no id in the file and was given that one; give it an id to be sure");
+    }
     if (entity.isPlaceholder() || m_registry.isAlive(entity))
         return entity;
     m_registry.retire(entity);
@@ -77,6 +85,34 @@ Entity ValueReader::reference(const Value& id)
     if (m_registry.entityAt(entity.index).generation < entity.generation)
         return unresolved(toText(entity));
     return entity;
+}
+
+void ValueReader::noteDefaults(const Type& type)
+{
+    for (const Field& field : type.fields) {
+        noteReferences(field.initial);
+        noteDefaults(*field.type);
+    }
+    if (type.element)
+        noteDefaults(*type.element);
+}
+
+void ValueReader::noteReferences(const Value& value)
+{
+    if (const auto* entity = value.as<Entity>()) {
+        m_registry.retire(*entity);
+    } else if (const auto* list = value.as<Value::List>()) {
+        for (const Value& element : *list)
+            noteReferences(element);
+    } else if (const auto* object = value.as<Value::Object>()) {
+        for (const auto& member : *object)
+            noteReferences(member.second);
+    }
+}
+
+Entity ValueReader::createWithoutId()
+{
+    return m_withoutId.emplace_back(m_registry.createBare());
 }
 
 Entity ValueReader::unresolved(const std::string& text)

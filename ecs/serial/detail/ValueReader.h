@@ -19,12 +19,21 @@ public:
     /// A reference that is dead stays dead, whatever is spawned later.
     Entity reference(const Value& id);
 
+    /// Does the same for the references among a type's defaults.
+    void noteDefaults(const Type& type);
+
+    /// Creates an entity that the file gave no id.
+    Entity createWithoutId();
+
     Entity unresolved(const std::string& text);
 
 private:
+    void noteReferences(const Value& value);
+
     Registry& m_registry;
     ReadLog& m_log;
     std::map<std::string, Entity> m_unresolved;
+    std::vector<Entity> m_withoutId; // Ascending.
 };
 
 } // namespace orrery::detail

@@ -99,13 +99,14 @@ void InspectorPanel::listAttachable(QMenu& menu)
     menu.clear();
     const Snapshot& world = session().world();
     const Entity entity = session().current();
-    std::map<std::string, TypeId> byName;
+    std::map<std::pair<bool, std::string>, TypeId> byName; // Relationships come last.
     for (const TypeId type : world.schema().withRole(Role::Component)) {
+        const std::string name = world.schema().displayName(type);
         if (!world.hasType(entity, type))
-            byName.emplace(world.schema().displayName(type), type);
+            byName.emplace(std::pair(!relationshipIn(name).empty(), name), type);
     }
-    for (const auto& [name, type] : byName)
-        menu.addAction(plainMenuText(name), this,
+    for (const auto& [key, type] : byName)
+        menu.addAction(plainMenuText(key.second), this,
                        [this, change = edit::Attach{entity, type}] { session().apply(change); });
     if (byName.empty())
         menu.addAction(tr("It has every component"))->setEnabled(false);

@@ -24,7 +24,7 @@ ValueView::ValueView(Session& session, const QString& objectName, const QString&
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
     m_tree->header()->setSectionResizeMode(ValueTreeModel::ValueColumn, QHeaderView::Stretch);
     m_tree->setColumnWidth(ValueTreeModel::NameColumn, columnWidthFor(*m_tree, QString(20, '0')));
-    m_tree->setColumnWidth(ValueTreeModel::TypeColumn, columnWidthFor(*m_tree, "string"));
+    m_tree->setColumnWidth(ValueTreeModel::TypeColumn, columnWidthFor(*m_tree, "opaque"));
     m_tree->setColumnWidth(ValueTreeModel::ActionColumn, 22);
     m_feedback->setWordWrap(true);
     m_feedback->hide();

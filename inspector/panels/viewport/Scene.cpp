@@ -5,6 +5,7 @@
 #include "inspector/models/Appearance.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QHash>
 #include <QLineF>
 
 #include <cmath>
