@@ -149,7 +149,7 @@ private:
     {
         const Nesting nesting(*this);
         if (m_scanner.takeKeyword("not") || m_scanner.take("!"))
-            return {.op = ConditionSyntax::Op::Not, .operands = {condition()}};
+            return ConditionSyntax::group(ConditionSyntax::Op::Not, {condition()});
         ConditionSyntax result;
         if (m_scanner.take("(")) {
             result = anyCondition();

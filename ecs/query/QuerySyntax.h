@@ -61,6 +61,12 @@ struct ConditionSyntax {
     Comparison comparison = Comparison::Equal;
     OperandSyntax right = {};
     std::vector<ConditionSyntax> operands = {};
+
+    /// Use this rather than braces: GCC 12 destroys `left` and `right` twice if an initialiser after them throws.
+    static ConditionSyntax group(Op op, std::vector<ConditionSyntax> operands)
+    {
+        return {.op = op, .operands = std::move(operands)};
+    }
 };
 
 /// A query as written, before its names are looked up. Terms and conditions must all hold.

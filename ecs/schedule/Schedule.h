@@ -71,6 +71,9 @@ public:
 
     [[nodiscard]] const FrameTrace& trace() const { return m_trace; }
 
+    /// A restore starts the trace afresh; this hands back what had run of the restored frame.
+    void resumeTrace(FrameTrace trace) { m_trace = std::move(trace); }
+
     /// Systems and commands that have failed since the last call.
     [[nodiscard]] std::vector<Failure> takeFailures() { return std::exchange(m_failures, {}); }
 

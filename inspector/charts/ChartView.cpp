@@ -53,7 +53,7 @@ void ChartView::updateReadout()
     m_readout->setText(text);
     m_readout->adjustSize();
     if (m_pointer) {
-        const bool onTheLeft = m_pointer->x() > width() / 2.0;
+        const bool onTheLeft = mapTo(window(), m_pointer->toPoint()).x() > window()->width() / 2;
         m_readout->move(mapToGlobal(m_pointer->toPoint() +
                                     QPoint(onTheLeft ? -m_readout->width() - 12 : 12, -m_readout->height() - 8)));
     }

@@ -31,7 +31,7 @@ void TimingsPanel::refresh()
 
 void TimingsPanel::resizeEvent(QResizeEvent* /*event*/)
 {
-    const int tableWidth = columnWidthFor(*this, QString(40, '0'));
+    const int tableWidth = columnWidthFor(*this, QString(42, '0'));
     const bool sideBySide = width() > height() * 5 / 4;
     m_splitter->setOrientation(sideBySide ? Qt::Horizontal : Qt::Vertical);
     m_splitter->setSizes(sideBySide ? QList{width() - tableWidth, tableWidth} : QList{height() / 2, height() / 2});

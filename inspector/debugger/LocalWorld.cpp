@@ -108,7 +108,7 @@ void LocalWorld::perform(const request::Apply& request)
         outcome = applyEdit(*m_registry, request.edit);
     } catch (...) {
         if (!m_registry->capture()->sharesEverything(*before.world))
-            m_registry->restore(*before.world);
+            restore(before);
         throw;
     }
     collectFailures();
@@ -149,6 +149,13 @@ void LocalWorld::captureRun()
     m_moment.timings = std::make_shared<const TimingHistory>(std::move(timings));
 }
 
+void LocalWorld::restore(const Moment& moment)
+{
+    m_registry->restore(*moment.world);
+    if (moment.world->schedule().inFrame && moment.trace->frame == moment.world->schedule().frame)
+        m_registry->schedule().resumeTrace(*moment.trace);
+}
+
 void LocalWorld::collectFailures()
 {
     for (const Failure& failure : m_registry->schedule().takeFailures())
@@ -159,7 +166,7 @@ void LocalWorld::swapWith(std::vector<UndoEntry>& from, std::vector<UndoEntry>& 
 {
     if (from.empty())
         return;
-    m_registry->restore(*from.back().moment.world);
+    restore(from.back().moment);
     const UndoEntry entry = std::move(from.back());
     from.pop_back();
     QString text = report.arg(entry.label);

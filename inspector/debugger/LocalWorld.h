@@ -50,6 +50,7 @@ private:
 
     void reportingErrors(const std::function<void()>& work);
     void captureRun();
+    void restore(const Moment& moment);
     void collectFailures();
     void swapWith(std::vector<UndoEntry>& from, std::vector<UndoEntry>& to, const QString& report);
 

@@ -69,6 +69,14 @@ void QueryResultModel::setResult(QueryResult result)
     }
 }
 
+bool QueryResultModel::holdsNumbers(int column) const
+{
+    if (column < QueryResult::firstFieldColumn)
+        return false;
+    const FieldRef& field = m_result.fields[static_cast<std::size_t>(column - QueryResult::firstFieldColumn)];
+    return typeAt(*m_result.world->schema()[field.type].type, field.path)->isNumber();
+}
+
 Entity QueryResultModel::entityAt(const QModelIndex& index) const
 {
     return index.isValid() ? m_result.world->entityAt(m_result.rows[static_cast<std::size_t>(index.row())]) : Entity();
@@ -96,6 +104,8 @@ QVariant QueryResultModel::data(const QModelIndex& index, int role) const
         return {};
     if (role == Qt::ToolTipRole)
         return plainToolTip(data(index, Qt::DisplayRole).toString());
+    if (role == Qt::TextAlignmentRole && holdsNumbers(index.column()))
+        return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
     const Snapshot& world = *m_result.world;
     const Entity entity = entityAt(index);
     if (const int field = index.column() - QueryResult::firstFieldColumn; field >= 0)
@@ -121,8 +131,7 @@ QVariant QueryResultModel::fieldData(const FieldRef& field, Entity entity, int r
         return QString("–");
     if (role == Qt::DisplayRole && (!value || value.type->size == 0))
         return tr("yes");
-    if (role == Qt::TextAlignmentRole && typeAt(*world.schema()[field.type].type, field.path)->isNumber())
-        return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+
     return valueRole(world, value, role);
 }
 

@@ -36,6 +36,7 @@ public:
     void setResult(QueryResult result);
 
     [[nodiscard]] const QueryResult& result() const { return m_result; }
+    [[nodiscard]] bool holdsNumbers(int column) const;
     [[nodiscard]] Entity entityAt(const QModelIndex& index) const override;
     [[nodiscard]] QModelIndex indexOfEntity(Entity entity) const override;
 

@@ -155,6 +155,7 @@ private Q_SLOTS:
         addRows(
             {{"Position, Not(Rotaton)", R"(14: unknown component "Rotaton"; did you mean "Rotation"?)"},
              {"Twin", R"(0: "Twin" is ambiguous; write one of a.Twin, b.Twin)"},
+             {"Position where not", "18: expected a field or a value, found the end of the query"},
              {"Or(Position)", "0: Or needs two or more operands"},
              {"Not(Position", R"x(12: expected ")", found the end of the query)x"},
              {"Position Rotation", R"(9: expected a comma, "where" or the end of the query, found "Rotation")"},

@@ -67,6 +67,17 @@ private Q_SLOTS:
         QCOMPARE(ui.debugger().moment().timings->size(), frame);
     }
 
+    void undoInMidFrameKeepsWhatHadRunOfIt()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("motion"));
+        ui.press(Qt::Key_F11);
+        ui.chooseFromMenuBar({"Edit", "Spawn"});
+        ui.press(Qt::Key_Z, Qt::ControlModifier);
+        ui.press(Qt::Key_F10);
+        QCOMPARE(ui.debugger().moment().timings->back()->systems.size(), 3U);
+    }
+
     void systemsCanBeDisabledReorderedAndRunAlone()
     {
         WindowDriver ui;

@@ -161,11 +161,11 @@ void ConditionComposer::addFieldChoices(QMenu& menu, const std::function<void(co
 void ConditionComposer::addStructureChoices(QMenu& menu, ConditionSyntax& condition, Conditions& siblings)
 {
     QMenu* wrappers = menu.addMenu(tr("Wrap In"));
-    addChange(*wrappers, "not", [&condition] { condition = {.op = ConditionOp::Not, .operands = {condition}}; });
+    addChange(*wrappers, "not", [&condition] { condition = ConditionSyntax::group(ConditionOp::Not, {condition}); });
     addChange(*wrappers, "or",
-              [&condition] { condition = {.op = ConditionOp::Or, .operands = {condition, condition}}; });
+              [&condition] { condition = ConditionSyntax::group(ConditionOp::Or, {condition, condition}); });
     addChange(*wrappers, "and",
-              [&condition] { condition = {.op = ConditionOp::And, .operands = {condition, condition}}; });
+              [&condition] { condition = ConditionSyntax::group(ConditionOp::And, {condition, condition}); });
     addChange(menu, tr("Remove"), [this, &condition, &siblings] {
         siblings.erase(siblings.begin() + (&condition - siblings.data()));
         pruneGroups(m_query.conditions);

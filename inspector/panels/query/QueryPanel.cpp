@@ -148,7 +148,8 @@ void QueryPanel::showResult(QueryResult result)
         m_table->resizeColumnsToContents();
         for (int section = 0; section < header->count(); ++section) {
             // Room for numbers to grow as the world runs, but not for one long text to push the rest away.
-            const int least = columnWidthFor(*m_table, section == QueryResult::idColumn ? "000v0" : "-000.0000");
+            const bool isNumber = m_model.holdsNumbers(section);
+            const int least = columnWidthFor(*m_table, isNumber ? "-000.0000" : "000v0");
             header->resizeSection(
                 section, std::clamp(header->sectionSize(section), least, columnWidthFor(*m_table, QString(32, '0'))));
         }

@@ -132,8 +132,13 @@ private:
         m_painter.setBrush(Qt::NoBrush);
         const double radius = m_scene.markers.size() > mostShapes && m_look.selection.size() > mostLabelled ? 3 : 10;
         m_painter.drawEllipse(at, radius, radius);
-        if (m_look.selection.size() <= mostLabelled)
-            m_painter.drawText(at + QPointF(14, 4), toQt(printable(entityLabel(*m_scene.world, marker.entity))));
+        if (m_look.selection.size() > mostLabelled)
+            return;
+        const QString label = toQt(printable(entityLabel(*m_scene.world, marker.entity)));
+        const QRectF box =
+            QRectF(m_painter.fontMetrics().boundingRect(label)).translated(at + QPointF(15, 4)).adjusted(-3, 0, 3, 0);
+        m_painter.fillRect(box, QColor(0, 0, 0, 190));
+        m_painter.drawText(box, Qt::AlignCenter, label);
     }
 
     void paintNotes()
