@@ -163,7 +163,9 @@ const BatchChart::Bar* BatchChart::barAt(QPointF point) const
 void BatchChart::paintBar(QPainter& painter, const Bar& bar) const
 {
     const QRectF rect = rectOf(bar).intersected(chart()->plotArea());
-    const QColor fill = bar.batch ? bar.color.lighter(125) : bar.color.darker(125);
+    // Alternating shades keep batches apart even when they are too narrow for a border.
+    const QColor fill = bar.batch ? bar.color.lighter((bar.batch - bar.run->batches.data()) % 2 == 0 ? 125 : 108)
+                                  : bar.color.darker(125);
     painter.fillRect(rect, bar.run->failure.empty() ? fill : errorColor());
     if (rect.width() <= 5)
         return;

@@ -20,10 +20,24 @@ TimingsPanel::TimingsPanel(Session& session) : Panel(session), m_chart(new Timin
     m_splitter->addWidget(table);
     m_splitter->setStretchFactor(0, 1);
     column().addWidget(m_splitter);
+
+    // Redrawing every line at display rate takes a third of a core from the very threads being measured.
+    m_pacing.setSingleShot(true);
+    m_pacing.setInterval(250);
+    const auto catchUp = [this] {
+        if (m_behind)
+            requestRefresh();
+    };
+    connect(&m_pacing, &QTimer::timeout, this, catchUp);
+    connect(&session, &Session::statusChanged, this, catchUp);
 }
 
 void TimingsPanel::refresh()
 {
+    m_behind = session().status().playing && m_pacing.isActive();
+    if (m_behind)
+        return;
+    m_pacing.start();
     std::vector<TimingSeries> series = timingSeriesOf(session().moment());
     m_model.setSeries(series);
     m_chart->setTimings(std::move(series), session().moment().timings);

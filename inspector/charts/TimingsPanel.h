@@ -3,6 +3,8 @@
 #include "inspector/models/TimingsModel.h"
 #include "inspector/panels/Panel.h"
 
+#include <QTimer>
+
 class QSplitter;
 
 namespace orrery {
@@ -23,6 +25,8 @@ private:
     TimingsModel m_model;
     TimingChart* m_chart;
     QSplitter* m_splitter;
+    QTimer m_pacing;
+    bool m_behind = false;
 };
 
 } // namespace orrery

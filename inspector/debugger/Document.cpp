@@ -32,7 +32,9 @@ void Document::open(const QString& path, std::function<void()> onOpened)
                    &catalog = m_debugger.catalog()](const std::stop_token& stop) {
         const auto loaded = std::make_shared<LoadedWorld>(loadWorld(catalog, path, stop));
         std::ignore = loaded->registry->capture(); // The first capture copies everything, so it belongs here.
-        return [this, path, onOpened, loaded, revision] {
+        const auto replaceWorld = [this, path, onOpened, loaded, revision, stop] {
+            if (stop.stop_requested())
+                return;
             if (m_debugger.status().revision != revision) {
                 fail(tr("%1 was not opened, so that the edits made while it loaded are not lost.").arg(path));
                 return;
@@ -42,6 +44,7 @@ void Document::open(const QString& path, std::function<void()> onOpened)
             if (onOpened)
                 onOpened();
         };
+        return [this, replaceWorld] { m_debugger.whenSettled(replaceWorld); };
     });
 }
 

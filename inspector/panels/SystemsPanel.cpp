@@ -1,5 +1,6 @@
 #include "inspector/panels/SystemsPanel.h"
 
+#include "ecs/BuiltIns.h"
 #include "ecs/schedule/Executor.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/sdk/ValueText.h"
@@ -55,7 +56,7 @@ SystemsPanel::SystemsPanel(Session& session)
                             QAbstractItemView::EditKeyPressed);
     for (const int section : {SystemsModel::WritesColumn, SystemsModel::ReadsColumn})
         m_view->header()->setSectionResizeMode(section, QHeaderView::Stretch);
-    const QStringList widest{QString(18, '0'), "PostUpdate", "Rows", "Batch"};
+    const QStringList widest{QString(19, '0'), "PostUpdate", "Rows", "Batch"};
     for (int section = 0; section < SystemsModel::WritesColumn; ++section)
         m_view->setColumnWidth(section, columnWidthFor(*m_view, widest[section]));
     m_detail->setWordWrap(true);
@@ -96,6 +97,9 @@ void SystemsPanel::buildToolBar()
 void SystemsPanel::refresh()
 {
     m_model.setMoment(session().moment());
+    const int widestCount = columnWidthFor(*m_view, QString::number(session().world().count(intrinsic::alive)));
+    for (const int section : {SystemsModel::RowsColumn, SystemsModel::BatchColumn})
+        m_view->setColumnWidth(section, std::max(m_view->columnWidth(section), widestCount));
     updateControls();
 }
 

@@ -63,6 +63,16 @@ private Q_SLOTS:
         QCOMPARE(ui.bytes(), edited);
     }
 
+    void anEditMadeWhileAFileLoadsIsNotLost()
+    {
+        const WindowDriver ui;
+        ui.window().files().open(exampleFile("motion"));
+        ui.debugger().apply(edit::Spawn{});
+        ui.settle();
+        VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "was not opened");
+        QCOMPARE(ui.label("entityCount"), "1 entity");
+    }
+
     void savingTakesWhatIsStillBeingTyped()
     {
         WindowDriver ui;

@@ -1,8 +1,10 @@
 #include "inspector/charts/BatchChart.h"
 #include "inspector/charts/TimingChart.h"
+#include "inspector/debugger/LocalWorld.h"
 #include "inspector/models/SystemsModel.h"
 #include "tests/support/WindowDriver.h"
 
+#include <QComboBox>
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QSpinBox>
@@ -67,6 +69,22 @@ private Q_SLOTS:
         QCOMPARE(ui.debugger().moment().timings->size(), frame);
     }
 
+    void speedDividesTheTimeBetweenFrames()
+    {
+        const WindowDriver ui;
+        ui.find<QComboBox>("speed").setFocus();
+        ui.press(Qt::Key_Down);
+        QCOMPARE(ui.debugger().status().speed, 2.0);
+
+        auto registry = std::make_unique<Registry>();
+        registry->resource<Time>().dt = 0.5;
+        LocalWorld world(std::move(registry));
+        world.handle(request::SetSpeed{2});
+        QCOMPARE(milliseconds(world.framePeriod()), 250.0);
+        world.handle(request::SetSpeed{0});
+        QCOMPARE(world.framePeriod().count(), 0);
+    }
+
     void undoInMidFrameKeepsWhatHadRunOfIt()
     {
         WindowDriver ui;
@@ -115,7 +133,7 @@ private Q_SLOTS:
         const QList<BatchChart::Bar> bars = batchesOf(ui, "Movement");
         QCOMPARE(bars.size(), 3);
         QCOMPARE(bars[2].batch->range.count, 3U);
-        // The short last bar is the only one that a neighbour's minimum width could cover.
+        // A long bar, whose middle no neighbour's minimum width can cover.
         auto& chart = ui.find<BatchChart>();
         ui.click(*chart.viewport(), chart.rectOf(bars[1]).center().toPoint());
         QVERIFY(ui.selection().startsWith("83,84,") && ui.selection().endsWith(",164"));
