@@ -14,6 +14,16 @@ std::string caretMessage(std::string_view text, const QueryError& error)
     return QueryError(offset, printable(error.what())).pointInto(printable(text));
 }
 
+std::string csvCell(const std::string& text)
+{
+    if (text.find_first_of(",\"\r\n") == std::string::npos)
+        return text;
+    std::string cell = "\"";
+    for (const char byte : text)
+        cell.append(byte == '"' ? 2 : 1, byte);
+    return cell + '"';
+}
+
 } // namespace
 
 void printTable(std::ostream& out, const Table& rows, std::string_view indent)
@@ -43,16 +53,6 @@ void report(std::string_view level, std::string_view message)
 }
 
 TextError::TextError(std::string_view text, const QueryError& error) : Error(caretMessage(text, error)) {}
-
-std::string csvCell(const std::string& text)
-{
-    if (text.find_first_of(",\"\r\n") == std::string::npos)
-        return text;
-    std::string cell = "\"";
-    for (const char byte : text)
-        cell.append(byte == '"' ? 2 : 1, byte);
-    return cell + '"';
-}
 
 std::string csvTextCell(const std::string& text)
 {

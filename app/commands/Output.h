@@ -20,10 +20,7 @@ public:
     TextError(std::string_view text, const QueryError& error);
 };
 
-/// Quotes a cell as RFC 4180 asks.
-std::string csvCell(const std::string& text);
-
-/// Like `csvCell`, and puts an apostrophe before text that a spreadsheet would run as a formula.
+/// Quotes a cell as RFC 4180 asks, and puts an apostrophe before text that a spreadsheet would run as a formula.
 std::string csvTextCell(const std::string& text);
 
 } // namespace orrery::cli

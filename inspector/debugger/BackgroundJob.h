@@ -28,8 +28,6 @@ public:
 
     void cancel();
 
-    [[nodiscard]] bool isBusy() const { return m_running; }
-
     /// Whether any job in the process has results still to show.
     static bool anyBusy();
 
