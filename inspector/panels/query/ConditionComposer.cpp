@@ -172,14 +172,6 @@ void ConditionComposer::addStructureChoices(QMenu& menu, ConditionSyntax& condit
     });
 }
 
-void ConditionComposer::addChange(QMenu& menu, const QString& text, const std::function<void()>& change)
-{
-    menu.addAction(text, this, [this, change] {
-        change();
-        Q_EMIT changed();
-    });
-}
-
 ConditionSyntax ConditionComposer::comparisonOn(const FieldRef& field) const
 {
     const Type& type = *typeAt(*m_schema[field.type].type, field.path);

@@ -98,14 +98,6 @@ void TermComposer::addComponentChoices(QMenu& menu, const std::function<void(Ter
         addChange(menu, plainMenuText(toText(component)), [choose, &component] { choose(component); });
 }
 
-void TermComposer::addChange(QMenu& menu, const QString& text, const std::function<void()>& change)
-{
-    menu.addAction(text, this, [this, change] {
-        change();
-        Q_EMIT changed();
-    });
-}
-
 void TermComposer::wrap(TermSyntax& term, TermSyntax::Op modifier) const
 {
     TermSyntax wrapped = TermSyntax::modifier(modifier, {term});

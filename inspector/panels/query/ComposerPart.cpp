@@ -1,0 +1,15 @@
+#include "inspector/panels/query/ComposerPart.h"
+
+#include <QMenu>
+
+namespace orrery {
+
+void ComposerPart::addChange(QMenu& menu, const QString& text, const std::function<void()>& change)
+{
+    menu.addAction(text, this, [this, change] {
+        change();
+        Q_EMIT changed();
+    });
+}
+
+} // namespace orrery
