@@ -38,8 +38,8 @@ public:
 
     void run()
     {
-        for (const std::vector<std::size_t>& dependants : m_graph) {
-            for (const std::size_t dependant : dependants)
+        for (const TaskNode& node : m_graph) {
+            for (const std::size_t dependant : node.dependants)
                 ++m_waitingFor[dependant];
         }
         std::vector<std::size_t> roots;
@@ -58,7 +58,7 @@ private:
     {
         m_group.run([this, node] {
             m_task(node);
-            for (const std::size_t dependant : m_graph[node]) {
+            for (const std::size_t dependant : m_graph[node].dependants) {
                 if (--m_waitingFor[dependant] == 0)
                     start(dependant);
             }

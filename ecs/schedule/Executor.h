@@ -2,14 +2,19 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace orrery {
 
 inline constexpr unsigned maxThreadCount = 256;
 
-/// For each task, the later tasks that must wait for it.
-using TaskGraph = std::vector<std::vector<std::size_t>>;
+struct TaskNode {
+    std::vector<std::size_t> dependants = {}; ///< The later tasks that must wait for this one.
+    std::string group = {};                   ///< The worker group to run on. An unknown name means the main group.
+};
+
+using TaskGraph = std::vector<TaskNode>;
 
 /// Runs systems and their batches. Both calls return when all their tasks have; tasks never throw.
 class Executor {
@@ -28,6 +33,10 @@ public:
 
     /// May be called from a task. While it waits, the thread takes up nothing but these batches.
     virtual void runBatches(std::size_t count, const Task& task) = 0;
+
+    /// Starts work that may outlast many frames, on no thread that a frame waits for. It never throws.
+    /// An executor without workers runs it on the caller before returning.
+    virtual void runInBackground(std::function<void()> work) { work(); }
 };
 
 /// With one thread everything runs on the caller. There may be more threads than cores.

@@ -260,7 +260,7 @@ void Schedule::runTogether(const std::vector<std::size_t>& positions)
         const SystemInfo& system = m_state.systems[position];
         for (std::size_t earlier = 0; earlier < tasks.size(); ++earlier) {
             if (system.access.conflictsWith(tasks[earlier].info->access))
-                graph[earlier].push_back(tasks.size());
+                graph[earlier].dependants.push_back(tasks.size());
         }
         tasks.push_back({m_systems.at(system.name).get(), &system});
     }
