@@ -1,6 +1,6 @@
 #include "ecs/Registry.h"
 
-#include "ecs/history/Snapshot.h"
+#include "ecs/query/detail/PersistentQueries.h"
 #include "ecs/query/detail/RowCursor.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/schedule/Commands.h"
@@ -13,21 +13,15 @@ namespace orrery {
 Registry::Registry()
     : m_entities(m_tables[intrinsic::alive], m_tables[intrinsic::generation]),
       m_hierarchy(m_tables[intrinsic::parent], m_entities), m_watchers(std::make_unique<detail::RowWatchers>()),
-      m_schedule(*this)
+      m_persistent(std::make_unique<detail::PersistentQueries>()), m_schedule(*this)
 {
     ensureResource<Time>();
 }
 
-Registry::~Registry() = default;
-
-TypeId Registry::declareType(TypeInfo info)
+Registry::~Registry()
 {
-    requireUnlocked("declare a type");
-    const bool replacesResource = info.role == Role::Resource && schema().find(info.name, Role::Resource);
-    const TypeId type = m_tables.declare(std::move(info));
-    if (replacesResource)
-        ensureResourceValue(type);
-    return type;
+    // A task's coroutine may hold things that need the world when they are destroyed.
+    m_schedule.cancelTasks();
 }
 
 Entity Registry::create()
@@ -45,25 +39,31 @@ Entity Registry::create()
 
 Entity Registry::createBare()
 {
-    requireUnlocked("create an entity");
+    beginChange("create an entity");
     return m_entities.create();
+}
+
+Entity Registry::spawnByName(std::string_view className, const Value& arguments)
+{
+    return builder().withClass(className, arguments).build();
 }
 
 void Registry::createAt(Entity entity)
 {
-    requireUnlocked("create an entity");
+    beginChange("create an entity");
     m_entities.createAt(entity);
 }
 
 void Registry::retire(Entity entity)
 {
-    requireUnlocked("retire an id");
+    beginChange("retire an id");
     if (entity.index != 0 && entity.index <= maxEntityIndex)
         m_entities.retire(entity);
 }
 
 Entity Registry::duplicate(Entity original)
 {
+    beginChange("duplicate an entity");
     requireAlive(original, "duplicate");
     const std::vector<Entity> originals = m_hierarchy.subtree(original);
     for (const Entity entity : originals) {
@@ -96,7 +96,7 @@ Entity Registry::duplicate(Entity original)
 
 void Registry::destroy(Entity entity)
 {
-    requireUnlocked("destroy an entity");
+    beginChange("destroy an entity");
     if (!m_entities.contains(entity))
         return;
     if (!m_hierarchy.hasChildren(entity)) {
@@ -125,9 +125,12 @@ void Registry::setParent(Entity child, Entity parent)
 
 void Registry::loadParent(Entity child, Entity parent)
 {
-    requireUnlocked("change a parent");
+    beginChange("change a parent");
     requireAlive(child, "give a parent to");
-    m_hierarchy.link(child, parent);
+    if (parent.isNull())
+        erase(child, intrinsic::parent);
+    else
+        m_hierarchy.link(child, parent);
 }
 
 std::vector<Entity> Registry::childrenOf(Entity parent) const
@@ -137,7 +140,7 @@ std::vector<Entity> Registry::childrenOf(Entity parent) const
 
 void Registry::addValue(Entity entity, TypeId type, Box value)
 {
-    requireUnlocked("add a component");
+    beginChange("add a component");
     requireEditable(type);
     requireAlive(entity, "add", schema()[type].name);
     store(type, entity.index, std::move(value));
@@ -145,14 +148,10 @@ void Registry::addValue(Entity entity, TypeId type, Box value)
 
 void Registry::removeType(Entity entity, TypeId type)
 {
-    requireUnlocked("remove a component");
+    beginChange("remove a component");
     requireEditable(type);
-    if (!m_entities.contains(entity))
-        return;
-    if (type == intrinsic::parent)
-        m_hierarchy.link(entity, {});
-    else
-        m_tables[type].erase(entity.index);
+    if (m_entities.contains(entity))
+        erase(entity, type);
 }
 
 void Registry::setField(Entity entity, TypeId type, const FieldPath& path, const Value& value)
@@ -161,21 +160,6 @@ void Registry::setField(Entity entity, TypeId type, const FieldPath& path, const
     if (!hasType(entity, type))
         throwAbsent(entity, schema()[type].name);
     changePart(type, entity.index, path, value);
-}
-
-void Registry::setResource(TypeId type, Box value)
-{
-    requireUnlocked("replace a resource");
-    if (schema()[type].role != Role::Resource)
-        throw Error(schema()[type].name + " is not a resource.");
-    store(type, 0, std::move(value));
-}
-
-void Registry::setResourceField(TypeId type, const FieldPath& path, const Value& value)
-{
-    if (!hasAt(type, 0))
-        throw Error("The world has no " + schema()[type].name + " resource.");
-    changePart(type, 0, path, value);
 }
 
 Commands Registry::commands()
@@ -191,26 +175,6 @@ void Registry::queueDestroy(Entity entity)
         m_tables[intrinsic::pending].insertTag(entity.index);
 }
 
-std::shared_ptr<const Snapshot> Registry::capture()
-{
-    requireUnlocked("capture the world");
-    return std::make_shared<const Snapshot>(
-        detail::FrozenWorld{m_tables.freeze(), m_info.share(), m_schedule.state(), m_schedule.m_queues});
-}
-
-void Registry::restore(const Snapshot& snapshot)
-{
-    requireUnlocked("restore the world");
-    const detail::FrozenWorld& frozen = snapshot.m_world;
-    const bool sameParents = m_tables[intrinsic::parent].freeze() == frozen.tables.columns[indexOf(intrinsic::parent)];
-    m_tables.thaw(frozen.tables);
-    m_entities.forgetFreeIndices();
-    if (!sameParents)
-        m_hierarchy.reindex();
-    m_info.adopt(frozen.info);
-    m_schedule.restore(frozen.schedule, frozen.queues);
-}
-
 const PageMask* Registry::presence(TypeId type, PageIndex page) const
 {
     return m_tables[type].presence(page);
@@ -218,53 +182,16 @@ const PageMask* Registry::presence(TypeId type, PageIndex page) const
 
 const void* Registry::valueAt(TypeId type, EntityIndex index) const
 {
+    if (type > intrinsic::extra || type == intrinsic::name)
+        checkAccess(type, Use::Read);
     return m_tables[type].find(index);
-}
-
-TypeId Registry::registerNative(const detail::NativeType& native, Role role, const TypeOptions& options)
-{
-    if (m_tables.isBound(native, role))
-        return m_tables.bind(native, role, options);
-    requireUnlocked("register a type");
-    const TypeId type = m_tables.bind(native, role, options);
-    m_schedule.m_queues.convertEvents(type, schema()[type].type);
-    return type;
-}
-
-TypeId Registry::requireNative(const detail::NativeType& native, Role role)
-{
-    const TypeId type = registerNative(native, role, {});
-    return m_tables.find(native, role).value_or(type);
 }
 
 detail::Column& Registry::columnForAdding(Entity entity, const detail::NativeType& native)
 {
-    requireUnlocked("add a component");
+    beginChange("add a component");
     requireAlive(entity, "add", native.name);
     return m_tables[requireNative(native, Role::Component)];
-}
-
-void* Registry::addNativeResource(const detail::NativeType& native, void* value)
-{
-    requireUnlocked("add a resource");
-    detail::Column& column = m_tables[requireNative(native, Role::Resource)];
-    if (column.has(0))
-        throw Error("Cannot add the " + native.name + " resource: the world already has one.");
-    return column.insert(0, value);
-}
-
-detail::Column& Registry::resourceColumn(const detail::NativeType& native)
-{
-    const std::optional<TypeId> type = lookUp(native, Role::Resource);
-    if (!type || !m_tables[*type].has(0))
-        throw Error("The world has no " + native.name + " resource; add it first.");
-    return m_tables[*type];
-}
-
-void Registry::ensureResourceValue(TypeId type)
-{
-    if (!hasAt(type, 0))
-        setResource(type, makeBox(schema()[type].type));
 }
 
 void Registry::store(TypeId type, EntityIndex index, Box value)
@@ -286,7 +213,7 @@ void Registry::store(TypeId type, EntityIndex index, Box value)
 
 void Registry::changePart(TypeId type, EntityIndex index, const FieldPath& path, const Value& value)
 {
-    requireUnlocked("set a field by name");
+    beginChange("set a field by name");
     underPath(schema().displayName(type), [&] {
         Box changed = Box::copyOf(schema()[type].type, valueAt(type, index));
         assignPart(changed, path, value);
@@ -294,22 +221,47 @@ void Registry::changePart(TypeId type, EntityIndex index, const FieldPath& path,
     });
 }
 
+void Registry::erase(Entity entity, TypeId type)
+{
+    detail::Column& column = m_tables[type];
+    if (!column.has(entity.index))
+        return;
+    m_persistent->noteRemoval(entity, type, column);
+    if (type == intrinsic::parent)
+        m_hierarchy.link(entity, {});
+    else
+        column.erase(entity.index);
+}
+
 void Registry::destroyAlone(Entity entity)
 {
-    if (m_tables[intrinsic::parent].has(entity.index))
-        m_hierarchy.link(entity, {});
     for (std::size_t type = indexOf(intrinsic::name); type < schema().size(); ++type)
-        m_tables[static_cast<TypeId>(type)].erase(entity.index);
+        erase(entity, static_cast<TypeId>(type));
+    m_persistent->noteRemoval(entity, intrinsic::alive, m_tables[intrinsic::alive]);
     m_entities.release(entity);
     m_watchers->forget(entity.index);
 }
 
-void Registry::requireUnlocked(std::string_view action) const
+void Registry::requireDeclared(TypeId type, Use use) const
 {
-    if (m_structureLocks.load(std::memory_order_relaxed) != 0) {
-        throw Error("Cannot " + std::string(action) +
-                    " inside each(), a batch or a system that declares its access; queue the change instead.");
+    const detail::Scope* scope = detail::Scope::current(*this);
+    if (!scope)
+        return;
+    const TypeInfo& info = schema()[type];
+    if (use == Use::Write && info.role == Role::Resource && scope->depth() != 0)
+        throw Error("Cannot write the " + info.name + " resource inside a batch; raise an event instead.");
+    // Parents change only where nothing else runs.
+    if (const SystemContext* system = scope->system();
+        system && type != intrinsic::parent && !system->info.access.allows(schema(), type, use)) {
+        throw Error(system->info.name + (use == Use::Write ? " writes the " : " reads the ") + roleName(info.role) +
+                    ' ' + schema().displayName(type) + " without declaring it.");
     }
+}
+
+void Registry::throwLocked(std::string_view action)
+{
+    throw Error("Cannot " + std::string(action) +
+                " inside each(), a batch or a system that declares its access; queue the change instead.");
 }
 
 void Registry::requireAlive(Entity entity, std::string_view action, std::string_view object) const

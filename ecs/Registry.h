@@ -2,35 +2,49 @@
 
 #include "ecs/BuiltIns.h"
 #include "ecs/Error.h"
+#include "ecs/Storable.h"
 #include "ecs/WorldView.h"
+#include "ecs/entity/EntityBuilder.h"
 #include "ecs/entity/Hierarchy.h"
-#include "ecs/reflect/Box.h"
 #include "ecs/schedule/Schedule.h"
-#include "ecs/storage/Tables.h"
+#include "ecs/storage/FamilyColumns.h"
 
 namespace orrery {
 
 class Commands;
+class EntityHandle;
 class Snapshot;
+template <class T>
+class ComponentArray;
+template <Storable... Components>
+class EntityContainer;
+template <Storable T>
+class EventRead;
+template <Storable T>
+class EventWrite;
+template <class... Terms>
+class PersistentQuery;
 template <class... Terms>
 class Query;
 
 namespace detail {
+class PersistentQueries;
 class RegistryAccess;
 class RowWatchers;
+template <class Signature>
+struct Visitor;
 } // namespace detail
 
-/// Any class or enum can be a component, a resource or an event, with no base class.
-template <class T>
-concept Storable = std::same_as<T, std::remove_cvref_t<T>> && std::move_constructible<T>;
-
 /// A live world. Include "ecs/Ecs.h" for queries, commands and systems as well.
-/// One thread uses a registry at a time; the schedule lends it to others under the access that systems declare.
+/// One thread uses a registry at a time; the schedule lends it to others under the access that systems declare,
+/// and locking queries let several threads read and write values.
 class Registry final : public WorldView {
 public:
     Registry();
     Registry(const Registry&) = delete;
     Registry& operator=(const Registry&) = delete;
+
+    /// Cancels running tasks, and waits for their background work to return.
     ~Registry() override;
 
     // Types
@@ -46,11 +60,45 @@ public:
     /// Adds a type made at run time. It may take the place of a built-in type that no entity has.
     TypeId declareType(TypeInfo info);
 
+    /// For types made at run time; C++ types use ORRERY_BASE. The type must have all of the base's fields.
+    void setBase(TypeId type, TypeId base);
+
+    /// Throws if the name stands for another set, or the set has another name.
+    template <Storable... Components>
+    EntityContainer<Components...> declareEntityType(std::string name)
+    {
+        declareEntityType({std::move(name), {nameOf(detail::nativeType<Components>())...}});
+        return EntityContainer<Components...>(*this);
+    }
+    void declareEntityType(EntityType type);
+
+    /// Lets the class be spawned by its name.
+    template <IsEntityClass Class>
+    void registerClass()
+    {
+        registerClass(detail::entityClassOf<Class>());
+    }
+
     // Entities
 
     /// With the world's default components.
     Entity create();
     Entity createBare();
+
+    /// An entity with just these parts: components, `Name`, `Parent` and entity classes.
+    template <Storable... Parts>
+    Entity spawn(Parts... parts)
+    {
+        EntityBuilder entity = builder();
+        (entity.with(std::move(parts)), ...);
+        return entity.build();
+    }
+
+    /// The arguments are an object with any of the class's fields.
+    Entity spawnByName(std::string_view className, const Value& arguments = {});
+
+    [[nodiscard]] EntityBuilder builder() { return EntityBuilder(*this); }
+    [[nodiscard]] EntityHandle handle(Entity entity);
 
     /// For loaders, which must keep ids. Throws if the index is in use.
     void createAt(Entity entity);
@@ -64,8 +112,16 @@ public:
     /// Destroys its descendants first. A stale id is ignored.
     void destroy(Entity entity);
 
+    /// Marks the entity for the next flush; inside a system, once its commands are applied.
+    /// Descendants are determined at the flush, not now.
+    void queueDestroy(Entity entity);
+
+    /// Drops every entity, queued change and event. Types, systems and resources stay, and old ids stay stale.
+    void clearEntities();
+
     /// An empty name removes it.
     void setName(Entity entity, std::string name);
+    using WorldView::nameOf;
 
     /// A null parent makes the child a root. Throws for a dead parent or a cycle.
     void setParent(Entity child, Entity parent);
@@ -75,47 +131,62 @@ public:
 
     [[nodiscard]] std::vector<Entity> childrenOf(Entity parent) const;
 
-    // Components. A mutable pointer or reference is tracked until the next capture; fetch it again after that.
+    // Components. Asking for a type also finds its subtypes; adding and removing mean the exact type.
+    // A mutable pointer or reference is tracked until the next capture; fetch it again after that.
 
     /// Inserts or replaces, and registers T if need be.
     template <Storable T>
-        requires(!std::same_as<T, Parent>)
     decltype(auto) add(Entity entity, T value = {})
     {
-        detail::Column& column = columnForAdding(entity, detail::nativeType<T>());
-        if constexpr (std::is_empty_v<T> && std::is_trivially_copyable_v<T>) {
-            column.insertTag(entity.index);
-        } else {
-            return *static_cast<T*>(
-                column.emplace(entity.index, [&value](void* target) { new (target) T(std::move(value)); }));
-        }
+        static_assert(!std::same_as<T, Parent>, "Change a parent with setParent, which refuses cycles.");
+        return static_cast<detail::Accessed<T>&>(
+            *static_cast<T*>(columnForAdding(entity, detail::nativeType<T>()).emplace(entity.index, [&](void* target) {
+                if constexpr (!Tag<T>)
+                    new (target) T(std::move(value));
+            })));
+    }
+
+    /// Like `add`, for a type that cannot be moved. Any old value is gone before the new one is made.
+    template <Storable T, class... Arguments>
+        requires(!std::move_constructible<T>)
+    T& emplace(Entity entity, Arguments&&... arguments)
+    {
+        return *static_cast<T*>(
+            columnForAdding(entity, detail::nativeType<T>()).emplace(entity.index, [&](void* target) {
+                new (target) T(std::forward<Arguments>(arguments)...);
+            }));
     }
 
     /// Null when absent. Ask for `const T` when only reading.
     template <class T>
-        requires(!std::same_as<T, Parent>)
-    [[nodiscard]] T* find(Entity entity)
+    [[nodiscard]] detail::Accessed<T>* find(Entity entity)
     {
-        const std::optional<TypeId> type = lookUp(detail::nativeType<std::remove_const_t<T>>(), Role::Component);
-        if (!type || !m_entities.contains(entity))
-            return nullptr;
-        detail::Column& column = m_tables[*type];
-        return static_cast<T*>(std::is_const_v<T> ? column.find(entity.index) : column.modify(entity.index));
+        const detail::FamilyColumns columns = columnsOf<T>();
+        return static_cast<T*>(m_entities.contains(entity) ? columns.find(entity.index, detail::useOf<T>) : nullptr);
     }
 
     template <class T>
     [[nodiscard]] const T* find(Entity entity) const
     {
-        const std::optional<TypeId> type = m_tables.find(detail::nativeType<std::remove_const_t<T>>(), Role::Component);
-        return type && m_entities.contains(entity) ? static_cast<const T*>(m_tables[*type].find(entity.index))
-                                                   : nullptr;
+        const detail::FamilyColumns columns =
+            columnsOf(m_tables.find(detail::nativeType<std::remove_const_t<T>>(), Role::Component), Use::Read);
+        return static_cast<const T*>(m_entities.contains(entity) ? columns.find(entity.index, Use::Read) : nullptr);
+    }
+
+    /// The exact type first, then its subtypes in order of registration.
+    template <class T>
+    [[nodiscard]] std::vector<detail::Accessed<T>*> findAll(Entity entity)
+    {
+        return m_entities.contains(entity)
+                   ? columnsOf<T>().template findAll<detail::Accessed<T>>(entity.index, detail::useOf<T>)
+                   : std::vector<detail::Accessed<T>*>();
     }
 
     /// Throws when absent.
     template <class T>
-    [[nodiscard]] T& require(Entity entity)
+    [[nodiscard]] detail::Accessed<T>& require(Entity entity)
     {
-        T* component = find<T>(entity);
+        detail::Accessed<T>* component = find<T>(entity);
         if (!component)
             throwAbsent(entity, detail::nativeType<std::remove_const_t<T>>().name);
         return *component;
@@ -125,14 +196,22 @@ public:
     [[nodiscard]] bool has(Entity entity) const
     {
         const std::optional<TypeId> type = m_tables.findForPresence(detail::nativeType<T>(), Role::Component);
-        return type && m_entities.contains(entity) && m_tables[*type].has(entity.index);
+        return type && m_entities.contains(entity) && actualType(*type, entity.index);
     }
 
     template <Storable T>
     void remove(Entity entity)
     {
+        beginChange("remove a component");
         if (const std::optional<TypeId> type = m_tables.findForPresence(detail::nativeType<T>(), Role::Component))
             removeType(entity, *type);
+    }
+
+    /// Every value of exactly this type. Throws unless the type is registered.
+    template <class T>
+    [[nodiscard]] ComponentArray<T> array()
+    {
+        return ComponentArray<T>(*this);
     }
 
     /// Inserts or replaces a component known by its id. The box must be of that type.
@@ -142,13 +221,22 @@ public:
     /// Changes one part of a component. Throws if the entity lacks it or the value does not fit.
     void setField(Entity entity, TypeId type, const FieldPath& path, const Value& value);
 
-    // Resources
+    // Resources and contexts
 
     /// Throws if the world already has one.
     template <Storable T>
     T& addResource(T value = {})
     {
-        return *static_cast<T*>(addNativeResource(detail::nativeType<T>(), &value));
+        return emplaceResource<T>(std::move(value));
+    }
+
+    template <Storable T, class... Arguments>
+    T& emplaceResource(Arguments&&... arguments)
+    {
+        return *static_cast<T*>(columnForNewResource(detail::nativeType<T>()).emplace(0, [&](void* target) {
+            if constexpr (!Tag<T>)
+                new (target) T(std::forward<Arguments>(arguments)...);
+        }));
     }
 
     /// Adds the resource with its defaults unless the world has it. Plugins use this, since a file may get there first.
@@ -158,38 +246,94 @@ public:
         ensureResourceValue(registerNative(detail::nativeType<T>(), Role::Resource, {}));
     }
 
+    /// Adds the resource, or takes the place of the one that is there.
+    template <Storable T>
+    T& replaceResource(T value)
+    {
+        static_assert(!std::same_as<T, EntityTable>, "The entity table cannot be replaced; use clearEntities.");
+        setResource(requireNative(detail::nativeType<T>(), Role::Resource), Box::movedFrom(typeOf<T>(), &value));
+        return resource<T>();
+    }
+
     template <Storable T>
     [[nodiscard]] bool hasResource() const
     {
         const std::optional<TypeId> type = m_tables.findForPresence(detail::nativeType<T>(), Role::Resource);
-        return type && hasAt(*type, 0);
+        return std::same_as<T, EntityTable> || (type && hasAt(*type, 0));
     }
 
     /// Throws when missing. Ask for `const T` when only reading.
     template <class T>
-    [[nodiscard]] T& resource()
+    [[nodiscard]] auto& resource()
     {
-        detail::Column& column = resourceColumn(detail::nativeType<std::remove_const_t<T>>());
-        return *static_cast<T*>(std::is_const_v<T> ? column.find(0) : column.modify(0));
+        if constexpr (std::same_as<const T, const EntityTable>)
+            return std::as_const(m_entities);
+        else
+            return *static_cast<T*>(resourceAt(detail::nativeType<std::remove_const_t<T>>(), detail::useOf<T>));
     }
 
     /// Adds or replaces a resource known by its id.
     void setResource(TypeId type, Box value);
     void setResourceField(TypeId type, const FieldPath& path, const Value& value);
 
-    // Queries, queued changes and systems
+    /// A named value of the world. Null for an unknown name, and setting null removes it.
+    [[nodiscard]] Value context(std::string_view name) const;
+    void setContext(std::string name, Value value);
 
-    template <class... Terms>
-    [[nodiscard]] Query<Terms...> query()
+    // Queries and events
+
+    /// An option is a `Locking`, or the object behind a Queryable term.
+    template <class... Terms, class... Options>
+    [[nodiscard]] Query<Terms...> query(Options&&... options)
     {
-        return Query<Terms...>(*this);
+        return Query<Terms...>(*this, std::forward<Options>(options)...);
     }
 
-    [[nodiscard]] Commands commands();
+    /// The same as `query`; it reads better before `where`.
+    template <class... Terms, class... Options>
+    [[nodiscard]] Query<Terms...> select(Options&&... options)
+    {
+        return query<Terms...>(std::forward<Options>(options)...);
+    }
 
-    /// Marks the entity for the next flush; inside a system, once its commands are applied.
-    /// Descendants are determined at the flush, not now.
-    void queueDestroy(Entity entity);
+    /// Calls the function for each entity that its parameters match. It may create, add, remove and destroy.
+    template <class Function>
+    void visit(Function&& function)
+    {
+        static_assert(detail::HasOneSignature<Function>,
+                      "A visitor's parameters are its query, so they must be spelled out, not auto.");
+        detail::Visitor<detail::SignatureOf<Function>>::run(*this, std::forward<Function>(function));
+    }
+
+    /// Whether queries lock their operands unless told otherwise. Off at first.
+    void setAutoLocking(bool locking) { m_autoLocking = locking; }
+    [[nodiscard]] bool isAutoLocking() const { return m_autoLocking; }
+
+    /// Finds or starts a query whose matches change only at a refresh. It is named by its text unless given a name.
+    template <class... Terms>
+    PersistentQuery<Terms...> persistentQuery(std::string name = {})
+    {
+        return PersistentQuery<Terms...>(*this, std::move(name));
+    }
+    PersistentQuery<> persistentQuery(std::string name, std::string text);
+    void removePersistentQuery(std::string_view name);
+
+    /// Throws unless the entity is alive. The event lasts until the next refresh.
+    template <Storable T>
+    void raise(Entity entity, T event = {})
+    {
+        EventWrite<T>(*this).raise(entity, std::move(event));
+    }
+
+    template <Storable T>
+    [[nodiscard]] EventRead<T> events()
+    {
+        return EventRead<T>(*this);
+    }
+
+    // Systems
+
+    [[nodiscard]] Commands commands();
 
     /// A function's parameters say what it reads and writes; see "ecs/schedule/Parameters.h".
     template <class Function>
@@ -198,18 +342,59 @@ public:
         return m_schedule.add(std::move(name), std::make_shared<detail::FunctionSystem<Function>>(std::move(function)));
     }
 
+    /// A subclass of System with an `update` that takes such parameters, or with its own `run`.
+    /// It is named after its class, and adding the class again throws.
+    template <std::derived_from<System> Class, class... Arguments>
+    SystemHandle addSystem(Arguments&&... arguments)
+    {
+        using Complete = std::conditional_t<std::is_abstract_v<Class>, detail::ClassSystem<Class>, Class>;
+        return m_schedule.addOnly(typeid(Class), std::make_shared<Complete>(std::forward<Arguments>(arguments)...));
+    }
+
+    /// The first system in run order that is a Class or derives from it, or null.
+    template <class Class>
+    [[nodiscard]] Class* findSystem() const
+    {
+        for (const SystemInfo& system : m_schedule.state().systems) {
+            if (auto* found = dynamic_cast<Class*>(m_schedule.objectOf(system)))
+                return found;
+        }
+        return nullptr;
+    }
+
+    /// Calls the enabled systems' handlers of that name, one at a time in run order.
+    template <class... Arguments>
+    void notifySystems(std::string_view name, Arguments&&... arguments)
+    {
+        detail::withArguments([&](auto given) { m_schedule.notify(name, given); },
+                              std::forward<Arguments>(arguments)...);
+    }
+
     [[nodiscard]] Schedule& schedule() { return m_schedule; }
     [[nodiscard]] const Schedule& schedule() const { return m_schedule; }
 
     // The whole world
 
+    /// Calls `plugin.install(*this)`, unless a plugin of its type is installed. If that throws, nothing of it stays.
+    template <class Plugin>
+    void install(const Plugin& plugin = {})
+    {
+        installOnce(typeid(plugin), [&] { plugin.install(*this); });
+    }
+
+    void addScene(std::string name, std::function<void(Registry&)> load);
+
+    /// Calls every system's `sceneUnloaded` handler, clears the entities, and loads the scene if one is named.
+    void switchScene(std::string_view name = {});
+
     /// The reference must not be kept across a capture.
-    [[nodiscard]] WorldInfo& editInfo() { return m_info.edit(); }
+    [[nodiscard]] WorldInfo& editInfo();
 
     /// An immutable copy that any thread may read. Its cost follows what changed since the last one.
     [[nodiscard]] std::shared_ptr<const Snapshot> capture();
 
-    /// Returns to a snapshot of this registry. Throws if values that cannot be copied have changed since.
+    /// Returns to a snapshot of this registry, and cancels running tasks.
+    /// Throws if values that cannot be copied have changed since.
     void restore(const Snapshot& snapshot);
 
     [[nodiscard]] const Schema& schema() const override { return m_tables.schema(); }
@@ -220,6 +405,7 @@ public:
     [[nodiscard]] std::size_t count(TypeId type) const override { return m_tables[type].count(); }
 
 private:
+    friend class EntityBuilder;
     friend class detail::RegistryAccess;
 
     /// Never adds a type, but binds to one that a file declared where that is safe.
@@ -230,28 +416,65 @@ private:
         return m_tables.find(native, role);
     }
 
+    template <class T>
+    detail::FamilyColumns columnsOf()
+    {
+        static_assert(!std::same_as<T, Parent>, "Ask for const Parent, and change it with setParent or a command.");
+        return columnsOf(lookUp(detail::nativeType<std::remove_const_t<T>>(), Role::Component), detail::useOf<T>);
+    }
+
+    [[nodiscard]] detail::FamilyColumns columnsOf(std::optional<TypeId> type, Use use) const
+    {
+        if (!type)
+            return {};
+        checkAccess(*type, use);
+        return {m_tables, *type};
+    }
+
+    void checkAccess(TypeId type, Use use) const
+    {
+        if (m_structureLocks.load(std::memory_order_relaxed) != 0)
+            requireDeclared(type, use);
+    }
+
+    /// Comes before every structural change. Throws inside loops and systems that allow none.
+    void beginChange(std::string_view action)
+    {
+        if (m_structureLocks.load(std::memory_order_relaxed) != 0)
+            throwLocked(action);
+        ++m_structureVersion;
+    }
+
     TypeId registerNative(const detail::NativeType& native, Role role, const TypeOptions& options);
     TypeId requireNative(const detail::NativeType& native, Role role);
-    detail::Column& columnForAdding(Entity entity, const detail::NativeType& native);
-    void* addNativeResource(const detail::NativeType& native, void* value);
+    std::string nameOf(const detail::NativeType& component);
+    void registerClass(EntityClass entityClass);
+    void installOnce(const std::type_info& plugin, const std::function<void()>& install);
 
-    detail::Column& resourceColumn(const detail::NativeType& native);
+    detail::Column& columnForAdding(Entity entity, const detail::NativeType& native);
+    detail::Column& columnForNewResource(const detail::NativeType& native);
+    void* resourceAt(const detail::NativeType& native, Use use);
     void ensureResourceValue(TypeId type);
     void store(TypeId type, EntityIndex index, Box value);
     void changePart(TypeId type, EntityIndex index, const FieldPath& path, const Value& value);
+    void erase(Entity entity, TypeId type);
     void destroyAlone(Entity entity);
 
-    void requireUnlocked(std::string_view action) const;
+    void requireDeclared(TypeId type, Use use) const;
     void requireAlive(Entity entity, std::string_view action, std::string_view object = {}) const;
     void requireEditable(TypeId type) const;
+    [[noreturn]] static void throwLocked(std::string_view action);
     [[noreturn]] void throwAbsent(Entity entity, const std::string& component) const;
 
     detail::Tables m_tables;
-    detail::EntityTable m_entities;
+    EntityTable m_entities;
     detail::Hierarchy m_hierarchy;
     detail::Versioned<WorldInfo> m_info;
     std::unique_ptr<detail::RowWatchers> m_watchers;
+    std::unique_ptr<detail::PersistentQueries> m_persistent;
     std::atomic<int> m_structureLocks = 0;
+    std::uint64_t m_structureVersion = 0;
+    bool m_autoLocking = false;
     Schedule m_schedule;
 };
 

@@ -1,8 +1,38 @@
 #pragma once
 
-#include "ecs/reflect/Value.h"
+#include "ecs/reflect/Type.h"
+
+#include <functional>
 
 namespace orrery {
+
+class EntityBuilder;
+class Registry;
+
+/// Names a set of components. An entity is of the type while it has exactly those.
+struct EntityType {
+    std::string name;
+    std::vector<std::string> components; ///< Full names, sorted.
+
+    friend bool operator==(const EntityType&, const EntityType&) = default;
+};
+
+/// A recipe for spawning.
+struct EntityClass {
+    std::string name;
+    std::string base;  ///< Empty for none.
+    TypePtr arguments; ///< Its fields are the arguments, with their defaults.
+    void (*initialise)(const void* arguments, EntityBuilder& entity) = nullptr;
+
+    friend bool operator==(const EntityClass&, const EntityClass&) = default;
+};
+
+struct SceneInfo {
+    std::string name;
+    std::shared_ptr<const std::function<void(Registry&)>> load;
+
+    friend bool operator==(const SceneInfo&, const SceneInfo&) = default;
+};
 
 struct SavedQuery {
     std::string name;
@@ -19,6 +49,15 @@ struct WorldInfo {
     std::uint64_t seed = 0;
     std::vector<std::string> defaultComponents{"Position", "Rotation"};
     std::vector<SavedQuery> queries;
+    std::vector<EntityType> entityTypes;
+    Value::Object contexts;
+    std::string scene; ///< The one last switched to.
+
+    // These are code, so a file does not hold them: its plugins bring them back.
+    std::vector<EntityClass> entityClasses;
+    std::vector<SceneInfo> scenes;
+    std::vector<std::string> installed; ///< The C++ types of the plugins that `Registry::install` has seen.
+
     std::vector<std::string> unresolvedReferences; ///< The text behind each unresolved Entity, by generation - 1.
     Value extra;                                   ///< Keys of a world file that were not understood.
     Value resourceExtra;                           ///< Likewise, the unknown fields of each resource.

@@ -2,12 +2,25 @@
 
 #include "ecs/BuiltIns.h"
 
+#include <cmath>
+
 namespace orrery {
 
 bool WorldView::hasAt(TypeId type, EntityIndex index) const
 {
     const PageMask* mask = presence(type, pageOf(index));
     return mask && mask->test(slotOf(index));
+}
+
+std::optional<TypeId> WorldView::actualType(TypeId type, EntityIndex index) const
+{
+    if (hasAt(type, index))
+        return type;
+    for (const TypeId subtype : schema().subtypesOf(type)) {
+        if (hasAt(subtype, index))
+            return subtype;
+    }
+    return std::nullopt;
 }
 
 Entity WorldView::entityAt(EntityIndex index) const
@@ -58,6 +71,13 @@ Entity WorldView::parentOf(Entity entity) const
 {
     const auto* parent = static_cast<const Parent*>(valueOf(entity, intrinsic::parent).data);
     return parent ? parent->entity : Entity();
+}
+
+double frameSeconds(const WorldView& world)
+{
+    const std::optional<TypeId> time = world.schema().find("Time", Role::Resource);
+    const double dt = time ? world.resourceValue(*time).at(FieldPath{"dt"}).read().toDouble().value_or(0) : 0;
+    return std::isfinite(dt) && dt > 0 ? dt : 0;
 }
 
 } // namespace orrery

@@ -7,6 +7,7 @@
 namespace orrery {
 
 /// Read access to a world by type id. A live Registry and a Snapshot both give it, so one query engine serves both.
+/// Ids mean exact types here; `actualType` is the way to subtypes.
 class WorldView {
 public:
     virtual ~WorldView() = default;
@@ -26,6 +27,9 @@ public:
     [[nodiscard]] virtual std::size_t count(TypeId type) const = 0;
 
     [[nodiscard]] bool hasAt(TypeId type, EntityIndex index) const;
+
+    /// What the index has when asked for this type: the type itself, or else its earliest-registered subtype.
+    [[nodiscard]] std::optional<TypeId> actualType(TypeId type, EntityIndex index) const;
 
     /// The id that the index has now, or would have when next used.
     [[nodiscard]] Entity entityAt(EntityIndex index) const;
@@ -54,5 +58,8 @@ public:
         }
     }
 };
+
+/// The simulated seconds in one frame. 0 if the world has a Time of its own without a usable `dt`.
+double frameSeconds(const WorldView& world);
 
 } // namespace orrery

@@ -14,7 +14,7 @@ Value::Object componentCounts(const Registry& registry, Definitions definitions)
     Value::Object counts;
     for (const TypeId type : registry.schema().withRole(Role::Component)) {
         const TypeInfo& info = registry.schema()[type];
-        const std::size_t count = selectRows(registry, Filter::has(type), definitions).count();
+        const std::size_t count = selectRows(registry, Filter::hasExactly(type), definitions).count();
         // Built-in types that go unused, and those that only hidden entities have, would be noise.
         if (count != 0 || (registry.count(type) == 0 && info.origin != Origin::BuiltIn))
             counts.emplace_back(info.name, count);

@@ -8,14 +8,26 @@ namespace orrery::detail {
 class RegistryAccess {
 public:
     static Tables& tables(Registry& registry) { return registry.m_tables; }
-    static const EntityTable& entities(const Registry& registry) { return registry.m_entities; }
     static RowWatchers& watchers(Registry& registry) { return *registry.m_watchers; }
+    static PersistentQueries& persistent(Registry& registry) { return *registry.m_persistent; }
     static std::atomic<int>& structureLocks(Registry& registry) { return registry.m_structureLocks; }
+    static const std::uint64_t& structureVersion(const Registry& registry) { return registry.m_structureVersion; }
     static Queues& queues(Registry& registry) { return registry.m_schedule.m_queues; }
+    static TaskRunner& tasks(Registry& registry) { return *registry.m_schedule.m_tasks; }
 
-    static std::optional<TypeId> lookUp(Registry& registry, const NativeType& native)
+    static void beginChange(Registry& registry, std::string_view action) { registry.beginChange(action); }
+
+    /// Throws inside a system that declares its access, unless it declared this.
+    static void checkAccess(const Registry& registry, TypeId type, Use use) { registry.checkAccess(type, use); }
+
+    static std::optional<TypeId> lookUp(Registry& registry, const NativeType& native, Role role)
     {
-        return registry.lookUp(native, Role::Component);
+        return registry.lookUp(native, role);
+    }
+
+    static void* resourceAt(Registry& registry, const NativeType& native, Use use)
+    {
+        return registry.resourceAt(native, use);
     }
 
     static TypeId registerNative(Registry& registry, const NativeType& native, Role role)

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace orrery::detail {
+namespace orrery {
 namespace {
 constexpr std::uint32_t lastGeneration = std::numeric_limits<std::uint32_t>::max();
 } // namespace
@@ -58,4 +58,4 @@ void EntityTable::setGeneration(EntityIndex index, std::uint32_t generation)
         m_generations.emplace(index, [generation](void* target) { new (target) std::uint32_t(generation); });
 }
 
-} // namespace orrery::detail
+} // namespace orrery

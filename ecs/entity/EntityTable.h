@@ -2,12 +2,13 @@
 
 #include "ecs/storage/Column.h"
 
-namespace orrery::detail {
+namespace orrery {
 
-/// Hands out ids. Its state is two ordinary columns, so snapshots need no special case for it.
+/// The living ids. Every world has one as a read-only resource, and as a query term it yields ids, as `Entity` does.
+/// Its state is two ordinary columns, so snapshots need no special case for it.
 class EntityTable {
 public:
-    EntityTable(Column& alive, Column& generations) : m_alive(alive), m_generations(generations) {}
+    EntityTable(detail::Column& alive, detail::Column& generations) : m_alive(alive), m_generations(generations) {}
 
     [[nodiscard]] Entity at(EntityIndex index) const
     {
@@ -16,6 +17,8 @@ public:
     }
 
     [[nodiscard]] bool contains(Entity entity) const { return m_alive.has(entity.index) && at(entity.index) == entity; }
+
+    [[nodiscard]] std::size_t count() const { return m_alive.count(); }
 
     /// Takes the lowest free index.
     Entity create();
@@ -31,9 +34,9 @@ public:
 private:
     void setGeneration(EntityIndex index, std::uint32_t generation);
 
-    Column& m_alive;
-    Column& m_generations;
+    detail::Column& m_alive;
+    detail::Column& m_generations;
     EntityIndex m_firstMaybeFree = 1;
 };
 
-} // namespace orrery::detail
+} // namespace orrery

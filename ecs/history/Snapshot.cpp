@@ -21,7 +21,8 @@ bool Snapshot::sharesEverything(const Snapshot& other) const
 {
     return m_world.tables.types == other.m_world.tables.types &&
            m_world.tables.columns == other.m_world.tables.columns && info() == other.info() &&
-           schedule() == other.schedule() && m_world.queues == other.m_world.queues;
+           schedule() == other.schedule() && m_world.queues == other.m_world.queues &&
+           m_world.persistent == other.m_world.persistent;
 }
 
 PageIndex Snapshot::pageCount() const

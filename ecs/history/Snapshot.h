@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/WorldView.h"
+#include "ecs/query/PersistentState.h"
 #include "ecs/schedule/Queues.h"
 #include "ecs/schedule/SystemInfo.h"
 #include "ecs/storage/Tables.h"
@@ -13,6 +14,7 @@ struct FrozenWorld {
     std::shared_ptr<const WorldInfo> info;
     ScheduleState schedule;
     Queues queues;
+    std::vector<std::shared_ptr<const PersistentState>> persistent;
 };
 
 } // namespace detail
@@ -24,7 +26,14 @@ public:
 
     [[nodiscard]] const ScheduleState& schedule() const { return m_world.schedule; }
     [[nodiscard]] const std::vector<CommandGroup>& queuedCommands() const { return m_world.queues.commands; }
-    [[nodiscard]] std::span<const Event> events(TypeId type) const { return m_world.queues.eventsOf(type); }
+
+    /// Of every type, in the order they were raised.
+    [[nodiscard]] std::vector<Event> events() const { return m_world.queues.eventsOf(schema().withRole(Role::Event)); }
+
+    [[nodiscard]] std::span<const std::shared_ptr<const PersistentState>> persistentQueries() const
+    {
+        return m_world.persistent;
+    }
 
     /// Queued commands, and entities that wait for the destroy flush.
     [[nodiscard]] std::size_t queuedChangeCount() const;

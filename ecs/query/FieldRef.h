@@ -10,10 +10,11 @@ struct FieldRef {
     TypeId type = {};
     FieldPath path;
 
-    /// Empty when the entity lacks the component, or a list is too short.
+    /// Empty when the entity has neither the component nor a subtype, or a list is too short.
     [[nodiscard]] Ref at(const WorldView& world, EntityIndex index) const
     {
-        return Ref{world.schema()[type].type.get(), world.valueAt(type, index)}.at(path);
+        const TypeId actual = world.actualType(type, index).value_or(type);
+        return Ref{world.schema()[actual].type.get(), world.valueAt(actual, index)}.at(path);
     }
 
     /// As a query would spell it.

@@ -6,17 +6,31 @@
 namespace orrery {
 namespace {
 
-template <class Combine>
-void combineInto(PageMask& mask, const PageMask& other, const Combine& combine)
+PageMask holdersOfAny(const WorldView& world, TypeId type, PageIndex page)
 {
-    for (std::uint32_t word = 0; word < pageWords; ++word)
-        mask.words[word] = combine(mask.words[word], other.words[word]);
-    mask.summarise();
+    const PageMask* own = world.presence(type, page);
+    PageMask holders = own ? *own : PageMask();
+    for (const TypeId subtype : world.schema().subtypesOf(type)) {
+        if (const PageMask* presence = world.presence(subtype, page))
+            holders.combine(*presence, std::bit_or());
+    }
+    return holders;
 }
 
-void subtract(PageMask& mask, const PageMask& other)
+/// The required type with the fewest holders. Pages that have none of them are not looked at.
+std::optional<TypeId> rarestRequired(const WorldView& world, const Filter& filter)
 {
-    combineInto(mask, other, [](std::uint64_t kept, std::uint64_t removed) { return kept & ~removed; });
+    if (filter.op == Filter::Op::HasExactly ||
+        (filter.op == Filter::Op::Has && world.schema().subtypesOf(filter.type).empty()))
+        return filter.type;
+    std::optional<TypeId> rarest;
+    for (const Filter& operand :
+         filter.op == Filter::Op::All ? std::span(filter.operands) : std::span<const Filter>()) {
+        const std::optional<TypeId> type = rarestRequired(world, operand);
+        if (type && (!rarest || world.count(*type) < world.count(*rarest)))
+            rarest = type;
+    }
+    return rarest;
 }
 
 /// Clears the rows of `mask` that fail the filter.
@@ -29,8 +43,11 @@ void narrow(const WorldView& world, const Filter& filter, PageIndex page, PageMa
     };
     switch (filter.op) {
     case Filter::Op::Has:
+        mask.combine(holdersOfAny(world, filter.type, page), std::bit_and());
+        break;
+    case Filter::Op::HasExactly:
         if (const PageMask* presence = world.presence(filter.type, page))
-            combineInto(mask, *presence, std::bit_and());
+            mask.combine(*presence, std::bit_and());
         else
             mask = {};
         break;
@@ -45,16 +62,24 @@ void narrow(const WorldView& world, const Filter& filter, PageIndex page, PageMa
         PageMask result;
         for (const Filter& operand : filter.operands) {
             if (filter.op == Filter::Op::Any)
-                combineInto(result, narrowed(operand), std::bit_or());
+                result.combine(narrowed(operand), std::bit_or());
             else
-                combineInto(result, narrowed(operand), std::bit_xor());
+                result.combine(narrowed(operand), std::bit_xor());
         }
         mask = result;
         break;
     }
     case Filter::Op::Not:
-        subtract(mask, narrowed(filter.operands.front()));
+        mask.subtract(narrowed(filter.operands.front()));
         break;
+    case Filter::Op::Combine: {
+        std::vector<PageMask> operands(filter.operands.size());
+        std::ranges::transform(filter.operands, operands.begin(), narrowed);
+        PageMask result;
+        filter.combine(operands, result);
+        mask.combine(result, std::bit_and());
+        break;
+    }
     case Filter::Op::Test:
         PageMask(mask).forEachSlot([&](std::uint32_t slot) {
             if (!filter.test(world, (page * pageSize) + slot))
@@ -66,18 +91,36 @@ void narrow(const WorldView& world, const Filter& filter, PageIndex page, PageMa
 
 } // namespace
 
+Filter Filter::exactSet(const Schema& schema, std::span<const TypeId> components)
+{
+    Filter filter;
+    for (const TypeId type : components)
+        filter.operands.push_back(hasExactly(type));
+    for (const TypeId type : schema.withRole(Role::Component)) {
+        if (std::ranges::count(components, type) == 0)
+            filter.operands.push_back(negation(hasExactly(type)));
+    }
+    return filter;
+}
+
+bool Filter::asksRows() const
+{
+    return op == Op::Test || std::ranges::any_of(operands, &Filter::asksRows);
+}
+
 RowSet selectRows(const WorldView& world, const Filter& filter, Definitions definitions, const std::stop_token& stop)
 {
     RowSet rows;
+    const TypeId rarest = rarestRequired(world, filter).value_or(intrinsic::alive);
     for (PageIndex page = 0; page < world.pageCount(); ++page) {
         throwIfStopped(stop);
         const PageMask* alive = world.presence(intrinsic::alive, page);
-        if (!alive)
+        if (const PageMask* holders = world.presence(rarest, page); !alive || !holders || holders->empty())
             continue;
         PageMask mask = *alive;
         if (const PageMask* hidden = world.presence(intrinsic::definition, page);
             hidden && definitions == Definitions::Hidden)
-            subtract(mask, *hidden);
+            mask.subtract(*hidden);
         narrow(world, filter, page, mask);
         rows.append(page, mask);
     }
@@ -89,6 +132,8 @@ bool passes(const WorldView& world, const Filter& filter, EntityIndex index)
     const auto operandPasses = [&](const Filter& operand) { return passes(world, operand, index); };
     switch (filter.op) {
     case Filter::Op::Has:
+        return world.actualType(filter.type, index).has_value();
+    case Filter::Op::HasExactly:
         return world.hasAt(filter.type, index);
     case Filter::Op::All:
         return std::ranges::all_of(filter.operands, operandPasses);
@@ -98,6 +143,12 @@ bool passes(const WorldView& world, const Filter& filter, EntityIndex index)
         return std::ranges::count_if(filter.operands, operandPasses) % 2 == 1;
     case Filter::Op::Not:
         return !operandPasses(filter.operands.front());
+    case Filter::Op::Combine: {
+        PageMask row;
+        row.set(slotOf(index));
+        narrow(world, filter, pageOf(index), row);
+        return !row.empty();
+    }
     case Filter::Op::Test:
         break;
     }

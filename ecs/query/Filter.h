@@ -10,24 +10,37 @@ namespace orrery {
 /// Boolean algebra over presence masks. Text queries and typed queries both compile to it.
 struct Filter {
     enum class Op : std::uint8_t {
-        Has,
-        All, ///< With no operands it matches everything.
-        Any, ///< With no operands it matches nothing.
+        Has,        ///< The type or one of its subtypes.
+        HasExactly, ///< The type itself.
+        All,        ///< With no operands it matches everything.
+        Any,        ///< With no operands it matches nothing.
         Odd,
         Not,
-        Test, ///< Asks a function about each row that has come this far.
+        Combine, ///< Any other Boolean function of its operands.
+        Test,    ///< Asks a function about each row that has come this far.
     };
     using RowTest = std::function<bool(const WorldView&, EntityIndex)>;
+
+    /// Sets the words of `result` from those of the operands.
+    using Combiner = void (*)(std::span<const PageMask> operands, PageMask& result);
 
     Op op = Op::All;
     TypeId type = {};
     std::vector<Filter> operands = {};
     RowTest test = {};
+    Combiner combine = nullptr;
 
     static Filter has(TypeId type) { return {Op::Has, type}; }
+    static Filter hasExactly(TypeId type) { return {Op::HasExactly, type}; }
     static Filter of(Op op, std::vector<Filter> operands) { return {op, {}, std::move(operands)}; }
     static Filter negation(Filter operand) { return of(Op::Not, {std::move(operand)}); }
     static Filter where(RowTest test) { return {Op::Test, {}, {}, std::move(test)}; }
+
+    /// Entities with these components and no others. It knows only the types that the schema has now.
+    static Filter exactSet(const Schema& schema, std::span<const TypeId> components);
+
+    /// Whether any part of it is a Test.
+    [[nodiscard]] bool asksRows() const;
 };
 
 /// Whether entities that only define an imported engine's types take part.

@@ -1,51 +1,85 @@
 #pragma once
 
-#include "ecs/query/Terms.h"
-#include "ecs/query/detail/RowCursor.h"
-#include "ecs/schedule/detail/Scope.h"
+#include "ecs/entity/EntityTypes.h"
+#include "ecs/query/detail/RowIterator.h"
 
 namespace orrery {
+namespace detail {
 
-/// The entities that match every term, in ascending index. Each loop over it sees the world as it is then.
-/// As a system's parameter it declares a write for each component, or a read for a `const` one.
+template <class T>
+struct AsFilter : std::conditional<std::is_void_v<typename Term<T>::Value>, T, Require<T>> {};
+
+template <IsCondition T>
+struct AsFilter<T> : std::type_identity<T> {};
+
+template <template <class...> class Template, class T>
+inline constexpr bool isInstanceOf = false;
+
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool isInstanceOf<Template, Template<Arguments...>> = true;
+
+} // namespace detail
+
+/// The living entities that match every term, in ascending index. Each loop over it sees the world as it is then.
+/// A term is a component, Entity, a modifier, a condition or a Queryable. As a system's parameter it declares a write
+/// for each component that it fetches, or a read for a `const` one.
 template <class... Terms>
 class Query {
-    using Fetchers = std::tuple<detail::Term<Terms>...>;
+    using Fetcher = detail::RowFetcher<Terms...>;
+
+    static_assert(!(detail::isInstanceOf<Exactly, Terms> || ...) ||
+                      !((detail::isInstanceOf<AllOf, Terms> || detail::isInstanceOf<AnyOf, Terms>) || ...),
+                  "Exactly takes the place of AllOf, AnyOf, NoneOf and Require; use one or the other.");
 
 public:
-    explicit Query(Registry& registry) : m_registry(&registry) {}
-
-    explicit Query(SystemContext& context) : m_registry(&context.registry)
+    /// An option is a `Locking`, or the object behind a Queryable term: itself, a pointer to it or a view of it.
+    template <class... Options>
+    explicit Query(Registry& registry, Options&&... options)
+        : m_core(registry, Fetcher::plan(), collect(std::forward<Options>(options)...))
     {
-        if (!std::exchange(context.mainQueryClaimed, true))
-            m_mainOf = &context;
     }
 
-    static void declare(SystemDeclaration& declaration)
+    explicit Query(SystemContext& context) : m_core(context, Fetcher::plan()) {}
+
+    static void declare(SystemDeclaration& declaration) { detail::QueryCore::declare(declaration, Fetcher::plan()); }
+
+    /// Adds terms and conditions that filter without fetching.
+    template <class... Filters>
+    [[nodiscard]] auto where() &&
     {
-        QuerySyntax syntax;
-        for (const std::optional<TermSyntax>& term :
-             std::initializer_list<std::optional<TermSyntax>>{detail::Term<Terms>::declare(declaration)...}) {
-            if (term)
-                syntax.terms.push_back(*term);
-        }
-        declaration.publishQuery(toText(syntax));
+        return Query<Terms..., typename detail::AsFilter<Filters>::type...>(std::move(m_core));
     }
 
-    [[nodiscard]] std::size_t count() const { return select(fetchers())->count(); }
+    template <class... Filters>
+    [[nodiscard]] auto where() const&
+    {
+        return Query(*this).template where<Filters...>();
+    }
+
+    [[nodiscard]] RowSet rows() const { return std::move(*accepted(Fetcher(m_core))); }
+    [[nodiscard]] std::size_t count() const { return rows().count(); }
+    [[nodiscard]] std::vector<Entity> entities() const { return rows().entities(m_core.registry()); }
+    [[nodiscard]] std::vector<EntityGroup> groups() const { return groupByComponents(m_core.registry(), rows()); }
 
     /// Calls `visit` with what the terms yield for each row. This is the fastest loop; structural changes inside it
     /// must be queued.
     template <class Visit>
     void each(Visit&& visit) const
     {
-        const Fetchers terms = fetchers();
-        const auto rows = select(terms);
-        const detail::StructureLock lock(*m_registry);
-        loop(terms, *rows, rows->whole(), std::forward<Visit>(visit));
+        const Fetcher terms(m_core);
+        const auto candidates = m_core.select();
+        const bool isTraced = m_core.report(candidates);
+        const auto admit = [&](EntityIndex index) {
+            const bool passed = terms.accepts(index);
+            if (!passed && isTraced)
+                candidates->erase(index);
+            return passed;
+        };
+        const detail::StructureLock lock(m_core.registry());
+        terms.loop(*candidates, candidates->whole(), admit, std::forward<Visit>(visit));
     }
 
-    /// Like `each`, in concurrent batches of the running system's batch size.
+    /// Like `each`, in concurrent batches of the running system's batch size. Conditions are evaluated first.
     template <class Visit>
     void splitThreads(const Visit& visit) const
     {
@@ -61,105 +95,43 @@ public:
 
     /// Range-for yields tuples. Its candidates are fixed at the start and rechecked on arrival, so its body may
     /// create, add, remove and destroy.
-    class Iterator {
-    public:
-        Iterator(Fetchers terms, std::unique_ptr<detail::RowCursor> cursor)
-            : m_terms(std::move(terms)), m_cursor(std::move(cursor))
-        {
-        }
-
-        auto operator*()
-        {
-            const EntityIndex index = m_cursor->index();
-            enter(m_terms, pageOf(index));
-            return row<false>(m_terms, index - slotOf(index), slotOf(index));
-        }
-
-        Iterator& operator++()
-        {
-            m_cursor->advance();
-            return *this;
-        }
-
-        bool operator==(std::default_sentinel_t /*end*/) const { return m_cursor->index() == 0; }
-
-    private:
-        Fetchers m_terms;
-        std::unique_ptr<detail::RowCursor> m_cursor;
-    };
-
-    [[nodiscard]] Iterator begin() const
-    {
-        const Fetchers terms = fetchers();
-        return {terms, std::make_unique<detail::RowCursor>(*m_registry, filterOf(terms), *select(terms))};
-    }
-
+    [[nodiscard]] auto begin() const { return detail::RowIterator<Terms...>(m_core); }
     [[nodiscard]] std::default_sentinel_t end() const { return {}; }
 
 private:
-    [[nodiscard]] Fetchers fetchers() const { return Fetchers(detail::Term<Terms>(*m_registry)...); }
+    template <class...>
+    friend class Query;
 
-    static Filter filterOf(const Fetchers& terms)
+    explicit Query(detail::QueryCore narrower) : m_core(std::move(narrower), Fetcher::plan()) {}
+
+    template <class... Options>
+    static detail::QueryOptions collect(Options&&... options)
     {
-        return std::apply([](const auto&... term) { return Filter::of(Filter::Op::All, {term.filter()...}); }, terms);
+        detail::QueryOptions collected;
+        (collected.add(std::forward<Options>(options)), ...);
+        return collected;
     }
 
-    [[nodiscard]] std::shared_ptr<const RowSet> select(const Fetchers& terms) const
+    [[nodiscard]] std::shared_ptr<RowSet> accepted([[maybe_unused]] const Fetcher& terms) const
     {
-        auto rows = std::make_shared<const RowSet>(selectRows(*m_registry, filterOf(terms)));
-        if (const detail::Scope* scope = detail::Scope::current(*m_registry); m_mainOf && scope && scope->depth() == 0)
-            m_mainOf->mainRows = rows;
-        return rows;
-    }
-
-    static bool enter(Fetchers& terms, [[maybe_unused]] PageIndex page)
-    {
-        // Every term must enter, so this must not short-circuit.
-        return std::apply([&](auto&... term) { return (1U & ... & static_cast<unsigned>(term.enter(page))) != 0; },
-                          terms);
-    }
-
-    template <bool InArrays>
-    static auto row(const Fetchers& terms, [[maybe_unused]] EntityIndex base, [[maybe_unused]] std::size_t slot)
-    {
-        return std::apply(
-            [&](const auto&... term) { return std::tuple_cat(term.template fetch<InArrays>(base, slot)...); }, terms);
-    }
-
-    template <class Visit>
-    static void loop(const Fetchers& shared, const RowSet& rows, RowRange range, Visit&& visit)
-    {
-        rows.forEachPage(range, [&](PageIndex page, const PageMask& mask) {
-            Fetchers terms = shared;
-            const EntityIndex base = page * pageSize;
-            if (!enter(terms, page)) {
-                mask.forEachSlot([&](std::size_t slot) { std::apply(visit, row<false>(terms, base, slot)); });
-                return;
-            }
-            forEachBit(mask.summary, [&](std::size_t word) {
-                const std::size_t first = word * wordBits;
-                if (mask.words[word] == ~std::uint64_t{0}) {
-                    // A full word is a plain counted loop, which the compiler can vectorise.
-                    for (std::size_t slot = first; slot < first + wordBits; ++slot)
-                        std::apply(visit, row<true>(terms, base, slot));
-                } else {
-                    forEachBit(mask.words[word],
-                               [&](std::size_t bit) { std::apply(visit, row<true>(terms, base, first + bit)); });
-                }
-            });
-        });
+        auto passing = m_core.select();
+        if constexpr (Fetcher::hasConditions)
+            *passing = passing->filtered([&terms](EntityIndex index) { return terms.accepts(index); });
+        return passing;
     }
 
     template <class Visit>
     void split(std::optional<std::size_t> batchSize, const Visit& visit) const
     {
-        const Fetchers terms = fetchers();
-        const auto rows = select(terms);
-        detail::runInBatches(*m_registry, rows, batchSize, [&](RowRange range) { loop(terms, *rows, range, visit); });
+        const Fetcher terms(m_core);
+        const auto passing = accepted(terms);
+        m_core.report(passing);
+        m_core.runInBatches(passing, batchSize, [&](RowRange range) {
+            terms.loop(*passing, range, [](EntityIndex) { return true; }, visit);
+        });
     }
 
-    Registry* m_registry;
-    SystemContext* m_mainOf = nullptr;
+    detail::QueryCore m_core;
 };
 
 } // namespace orrery

@@ -20,6 +20,44 @@ void RowSet::erase(EntityIndex index)
     --m_count;
 }
 
+RowSet RowSet::of(std::vector<EntityIndex> indices)
+{
+    std::ranges::sort(indices);
+    RowSet rows;
+    for (auto index = indices.begin(); index != indices.end();) {
+        const PageIndex page = pageOf(*index);
+        PageMask mask;
+        for (; index != indices.end() && pageOf(*index) == page; ++index)
+            mask.set(slotOf(*index));
+        rows.append(page, mask);
+    }
+    return rows;
+}
+
+RowSet RowSet::without(const RowSet& other) const
+{
+    RowSet rows;
+    for (Page page : m_pages) {
+        const std::size_t i = other.firstPageFrom(page.index * pageSize);
+        if (i < other.m_pages.size() && other.m_pages[i].index == page.index)
+            page.mask.subtract(other.m_pages[i].mask);
+        rows.append(page.index, page.mask);
+    }
+    return rows;
+}
+
+RowSet RowSet::within(const WorldView& world, TypeId type) const
+{
+    RowSet rows;
+    for (Page page : m_pages) {
+        if (const PageMask* holders = world.presence(type, page.index)) {
+            page.mask.combine(*holders, std::bit_and());
+            rows.append(page.index, page.mask);
+        }
+    }
+    return rows;
+}
+
 bool RowSet::contains(EntityIndex index) const
 {
     const std::size_t i = firstPageFrom(index);
@@ -31,6 +69,14 @@ std::vector<EntityIndex> RowSet::indices() const
     std::vector<EntityIndex> all;
     all.reserve(m_count);
     forEach(whole(), [&all](EntityIndex index) { all.push_back(index); });
+    return all;
+}
+
+std::vector<Entity> RowSet::entities(const WorldView& world) const
+{
+    std::vector<Entity> all;
+    all.reserve(m_count);
+    forEach(whole(), [&](EntityIndex index) { all.push_back(world.entityAt(index)); });
     return all;
 }
 

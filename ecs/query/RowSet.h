@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/storage/PageMask.h"
+#include "ecs/WorldView.h"
 
 #include <algorithm>
 #include <vector>
@@ -20,20 +20,46 @@ public:
     struct Page {
         PageIndex index = 0;
         PageMask mask;
+
+        friend bool operator==(const Page&, const Page&) = default;
     };
 
     /// Pages must come in ascending order. Empty ones are left out.
     void append(PageIndex page, const PageMask& mask);
     void erase(EntityIndex index);
 
+    /// In any order.
+    static RowSet of(std::vector<EntityIndex> indices);
+
+    [[nodiscard]] RowSet without(const RowSet& other) const;
+
+    /// The rows that have exactly this type.
+    [[nodiscard]] RowSet within(const WorldView& world, TypeId type) const;
+
     [[nodiscard]] std::size_t count() const { return m_count; }
     [[nodiscard]] bool contains(EntityIndex index) const;
     [[nodiscard]] const std::vector<Page>& pages() const { return m_pages; }
     [[nodiscard]] std::vector<EntityIndex> indices() const;
+    [[nodiscard]] std::vector<Entity> entities(const WorldView& world) const;
     [[nodiscard]] RowRange whole() const;
 
     /// Consecutive ranges of `size` rows, the last holding the rest. Size 0 gives one range, and no rows none.
     [[nodiscard]] std::vector<RowRange> split(std::size_t size) const;
+
+    template <class Keep>
+    [[nodiscard]] RowSet filtered(const Keep& keep) const
+    {
+        RowSet kept;
+        for (const Page& page : m_pages) {
+            PageMask mask;
+            page.mask.forEachSlot([&](std::uint32_t slot) {
+                if (keep((page.index * pageSize) + slot))
+                    mask.set(slot);
+            });
+            kept.append(page.index, mask);
+        }
+        return kept;
+    }
 
     /// Calls `visit(page, mask)` for the rows within a range, a page at a time.
     template <class Visit>
@@ -56,6 +82,8 @@ public:
             mask.forEachSlot([&](std::uint32_t slot) { visit((page * pageSize) + slot); });
         });
     }
+
+    friend bool operator==(const RowSet&, const RowSet&) = default;
 
 private:
     [[nodiscard]] std::size_t firstPageFrom(EntityIndex index) const;

@@ -1,6 +1,6 @@
 #include "ecs/reflect/Convert.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/detail/Named.h"
 #include "ecs/reflect/detail/Numbers.h"
 
 #include <algorithm>
@@ -16,14 +16,6 @@ std::optional<Value> numberIn(const Value& value)
     if (const auto* text = value.as<std::string>())
         return parseNumber(detail::trimmed(*text));
     return value.isNumber() ? std::optional(value) : std::nullopt;
-}
-
-template <class Named>
-std::vector<std::string> namesOf(const std::vector<Named>& items)
-{
-    std::vector<std::string> names(items.size());
-    std::ranges::transform(items, names.begin(), &Named::name);
-    return names;
 }
 
 class Converter {
@@ -147,7 +139,7 @@ private:
         if (found != type.constants.end())
             return type.element->kind == Kind::U64 ? Value(static_cast<std::uint64_t>(found->value)) : found->value;
         if (!numberIn(value))
-            fail(detail::inQuotes(*name) + " is not one of " + detail::joined(namesOf(type.constants), ", "));
+            fail(detail::inQuotes(*name) + " is not one of " + detail::joined(detail::namesOf(type.constants), ", "));
         return value;
     }
 
@@ -187,7 +179,7 @@ private:
                 continue;
             m_path.push_back(key);
             if (!m_hooks.unknownField)
-                fail("there is no such field" + detail::suggestion(key, namesOf(type.fields)));
+                fail("there is no such field" + detail::suggestion(key, detail::namesOf(type.fields)));
             m_hooks.unknownField(m_path, member);
             m_path.pop_back();
         }

@@ -135,6 +135,8 @@ void moveValue(const Type& type, void* target, void* source)
     if (type.trivial) {
         std::memcpy(target, source, type.size);
     } else if (type.lifetime) {
+        if (!type.lifetime->move)
+            throw Error("its C++ type cannot be moved");
         type.lifetime->move(target, source);
     } else if (type.kind == Kind::List) {
         new (target) RuntimeList(std::exchange(*static_cast<RuntimeList*>(source), {}));

@@ -48,8 +48,10 @@ inline constexpr NativeLifetime nativeLifetime = [] {
         lifetime.construct = [](void* target) { new (target) T(); };
     if constexpr (std::is_copy_constructible_v<T>)
         lifetime.copy = [](void* target, const void* source) { new (target) T(*static_cast<const T*>(source)); };
-    lifetime.move = [](void* target, void* source) { new (target) T(std::move(*static_cast<T*>(source))); };
-    lifetime.destroy = [](void* target) { std::destroy_at(static_cast<T*>(target)); };
+    if constexpr (std::is_move_constructible_v<T>)
+        lifetime.move = [](void* target, void* source) { new (target) T(std::move(*static_cast<T*>(source))); };
+    if constexpr (!std::is_abstract_v<T>)
+        lifetime.destroy = [](void* target) { std::destroy_at(static_cast<T*>(target)); };
     return lifetime;
 }();
 

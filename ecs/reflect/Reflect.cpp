@@ -31,7 +31,7 @@ std::string sourceNameOf(const std::type_info& type)
     return type.name();
 }
 
-void adoptFields(Type& type, std::vector<Field> fields)
+void adoptFields(Type& type, std::vector<Field> fields, bool isPolymorphic)
 {
     type.fullyVisible = false;
     if (fields.empty())
@@ -39,6 +39,8 @@ void adoptFields(Type& type, std::vector<Field> fields)
     // The fields cover the struct if, laid out alone, they fall where the compiler put them.
     std::vector<Field> inMemoryOrder = fields;
     std::ranges::sort(inMemoryOrder, {}, &Field::offset);
+    if (isPolymorphic)
+        inMemoryOrder.insert(inMemoryOrder.begin(), {"(virtual table)", typeOf<std::uintptr_t>()});
     const TypePtr natural = structType(inMemoryOrder);
     const bool covered = natural->size == type.size &&
                          std::ranges::equal(natural->fields, inMemoryOrder, {}, &Field::offset, &Field::offset);

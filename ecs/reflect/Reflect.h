@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/reflect/Callable.h"
 #include "ecs/reflect/Lifetime.h"
 #include "ecs/reflect/Ref.h"
 
@@ -14,11 +15,20 @@ const TypePtr& typeOf();
 
 namespace detail {
 
+struct Method {
+    std::string name;
+    Callable callable;
+    bool isConst = false;
+};
+
 /// What the library knows of a C++ type, in any registry.
 struct NativeType {
     std::string name;
     TypePtr type;
     std::size_t slot = 0; ///< The same in every shared library of the process.
+    std::vector<Method> methods = {};
+    const NativeType* base = nullptr;
+    std::size_t baseOffset = 0;
 };
 
 struct Description {
@@ -26,13 +36,45 @@ struct Description {
     std::vector<Field> fields;
     std::vector<Constant> constants;
     bool isFlags = false;
+    std::vector<Method> methods;
 };
 
 std::size_t nativeSlotOf(const std::type_info& type);
 std::string sourceNameOf(const std::type_info& type);
 
 /// Completes a type whose size and lifetime are set with the fields that were described.
-void adoptFields(Type& type, std::vector<Field> fields);
+void adoptFields(Type& type, std::vector<Field> fields, bool isPolymorphic);
+
+template <class T>
+concept HasBase = requires { orreryBaseOf(std::type_identity<T>()); };
+
+template <HasBase T>
+using BaseOf = decltype(orreryBaseOf(std::type_identity<T>()))::type;
+
+/// Where a member or a non-virtual base lies in a T. It takes addresses only, so T need not be constructible.
+template <class T, class Locate>
+std::size_t offsetIn(const Locate& locate)
+{
+    const AlignedBytes room(static_cast<std::byte*>(::operator new(sizeof(T), std::align_val_t(alignof(T)))),
+                            {alignof(T)});
+    const void* part = locate(static_cast<const T*>(static_cast<const void*>(room.get())));
+    return std::bit_cast<std::uintptr_t>(part) - std::bit_cast<std::uintptr_t>(room.get());
+}
+
+template <class T, class Member, class Owner>
+std::size_t offsetOfMember(Member Owner::* member)
+{
+    return offsetIn<T>([member](const T* whole) { return std::addressof(whole->*member); });
+}
+
+template <HasBase T>
+std::size_t offsetOfBase()
+{
+    static_assert(
+        requires(BaseOf<T>* base) { static_cast<T*>(base); } && !std::same_as<T, BaseOf<T>>,
+        "ORRERY_BASE needs a public, non-virtual base class of the type.");
+    return offsetIn<T>([](const BaseOf<T>* base) { return base; });
+}
 
 } // namespace detail
 
@@ -51,13 +93,27 @@ public:
 
     /// The field's default is what a default-constructed T holds.
     template <class Member, class Owner>
-        requires std::is_base_of_v<Owner, T> && std::default_initializable<T>
+        requires std::is_base_of_v<Owner, T>
     TypeBuilder& field(std::string name, Member Owner::* member)
     {
-        const T sample{};
-        const Ref part{typeOf<Member>().get(), &(sample.*member)};
-        const auto offset = std::bit_cast<std::uintptr_t>(part.data) - std::bit_cast<std::uintptr_t>(&sample);
-        m_description.fields.push_back({std::move(name), typeOf<Member>(), part.read(), offset});
+        m_description.fields.push_back({std::move(name), typeOf<Member>(), {}, detail::offsetOfMember<T>(member)});
+        return *this;
+    }
+
+    /// Lets `EntityHandle::call` reach a member function by name.
+    template <class Result, class Owner, class... Parameters>
+    TypeBuilder& method(std::string name, Result (Owner::*function)(Parameters...))
+    {
+        m_description.methods.push_back(
+            {std::move(name), detail::Callable::of<T, Result, Parameters...>(function), false});
+        return *this;
+    }
+
+    template <class Result, class Owner, class... Parameters>
+    TypeBuilder& method(std::string name, Result (Owner::*function)(Parameters...) const)
+    {
+        m_description.methods.push_back(
+            {std::move(name), detail::Callable::of<T, Result, Parameters...>(function), true});
         return *this;
     }
 
@@ -87,9 +143,21 @@ Description descriptionOf()
 {
     Description description;
     description.name = sourceNameOf(typeid(T));
+    if constexpr (HasBase<T>) {
+        description.fields = descriptionOf<BaseOf<T>>().fields;
+        for (Field& field : description.fields)
+            field.offset += offsetOfBase<T>();
+    }
     if constexpr (requires(TypeBuilder<T>& builder) { describe(builder); }) {
         TypeBuilder<T> builder(description);
         describe(builder);
+    }
+    if constexpr (std::is_class_v<T> && std::default_initializable<T>) {
+        if (!description.fields.empty()) {
+            const auto sample = std::make_unique<const T>();
+            for (Field& field : description.fields)
+                field.initial = Ref{field.type.get(), offsetBy(sample.get(), field.offset)}.read();
+        }
     }
     return description;
 }
@@ -128,7 +196,7 @@ TypePtr makeType(std::type_identity<T> /*selector*/)
                   .unpadded = std::has_unique_object_representations_v<T>,
                   .copyable = std::is_copy_constructible_v<T>,
                   .lifetime = &nativeLifetime<T>};
-        adoptFields(type, descriptionOf<T>().fields);
+        adoptFields(type, descriptionOf<T>().fields, std::is_polymorphic_v<T>);
         return std::make_shared<const Type>(std::move(type));
     }
 }
@@ -162,7 +230,16 @@ TypePtr makeType(std::type_identity<std::vector<Element>> /*selector*/)
 template <class T>
 const NativeType& nativeType()
 {
-    static const NativeType native{descriptionOf<T>().name, typeOf<T>(), nativeSlotOf(typeid(T))};
+    static const NativeType native = [] {
+        Description description = descriptionOf<T>();
+        NativeType made{std::move(description.name), typeOf<T>(), nativeSlotOf(typeid(T)),
+                        std::move(description.methods)};
+        if constexpr (HasBase<T>) {
+            made.base = &nativeType<BaseOf<T>>();
+            made.baseOffset = offsetOfBase<T>();
+        }
+        return made;
+    }();
     return native;
 }
 
@@ -202,3 +279,11 @@ const TypePtr& typeOf()
 
 /// Describes an enum by its constants: `ORRERY_REFLECT_ENUM(Team, Red, Blue)`.
 #define ORRERY_REFLECT_ENUM(...) ORRERY_DETAIL_DESCRIBE(ORRERY_DETAIL_CONSTANT, __VA_ARGS__)
+
+/// Declares the base of a component, an event or an entity class, in its namespace and before its ORRERY_REFLECT,
+/// which then lists only the members that it adds: `ORRERY_BASE(Circle, Shape)`.
+#define ORRERY_BASE(T, ...)                                                                                            \
+    [[maybe_unused]] inline std::type_identity<__VA_ARGS__> orreryBaseOf(std::type_identity<T>)                        \
+    {                                                                                                                  \
+        return {};                                                                                                     \
+    }

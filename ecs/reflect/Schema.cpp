@@ -3,6 +3,8 @@
 #include "ecs/Error.h"
 #include "ecs/detail/Text.h"
 
+#include <algorithm>
+
 namespace orrery {
 namespace {
 constexpr std::string_view builtInPrefix = "orrery.";
@@ -60,18 +62,51 @@ std::string Schema::displayName(TypeId type) const
                                                                           : info.name;
 }
 
+std::span<const TypeId> Schema::subtypesOf(TypeId type) const
+{
+    const auto found = m_subtypes.find(type);
+    return found == m_subtypes.end() ? std::span<const TypeId>() : found->second;
+}
+
+std::vector<TypeId> Schema::familyOf(TypeId type) const
+{
+    std::vector<TypeId> family{type};
+    std::ranges::copy(subtypesOf(type), std::back_inserter(family));
+    return family;
+}
+
+bool Schema::isA(TypeId type, TypeId base) const
+{
+    std::optional<TypeId> ancestor = type;
+    while (ancestor && ancestor != base)
+        ancestor = (*this)[*ancestor].base;
+    return ancestor.has_value();
+}
+
 TypeId Schema::add(TypeInfo info)
 {
     const auto type = static_cast<TypeId>(m_types.size());
     m_byShortName.emplace(shortName(info.name), type);
     m_byRole[static_cast<std::size_t>(info.role)].push_back(type);
     m_types.push_back(std::make_shared<const TypeInfo>(std::move(info)));
+    if (m_types.back()->base)
+        indexSubtypes();
     return type;
 }
 
 void Schema::replace(TypeId type, TypeInfo info)
 {
     m_types.at(indexOf(type)) = std::make_shared<const TypeInfo>(std::move(info));
+    indexSubtypes();
+}
+
+void Schema::indexSubtypes()
+{
+    m_subtypes.clear();
+    for (std::size_t i = 0; i < m_types.size(); ++i) {
+        for (std::optional<TypeId> base = m_types[i]->base; base; base = (*this)[*base].base)
+            m_subtypes[*base].push_back(static_cast<TypeId>(i));
+    }
 }
 
 std::string shortName(std::string_view fullName)

@@ -23,6 +23,8 @@ enum class Role : std::uint8_t {
     Intrinsic, ///< A column that the registry keeps for itself, such as names and parents.
 };
 
+enum class Use : std::uint8_t { Read, Write };
+
 enum class Origin : std::uint8_t {
     Declared,
     BuiltIn,
@@ -36,7 +38,8 @@ struct TypeInfo {
     Role role = Role::Component;
     std::optional<StorageKind> storage = {}; ///< Chosen by role and size when left empty.
     Origin origin = Origin::Declared;
-    Value extra = {}; ///< Keys of its declaration that were not understood, kept for saving.
+    Value extra = {};                ///< Keys of its declaration that were not understood, kept for saving.
+    std::optional<TypeId> base = {}; ///< Asking for the base also finds this type, which has all of its fields.
 };
 
 /// The types of one world. Names are unique within a role.
@@ -61,12 +64,29 @@ public:
     /// The short name where that is unambiguous, otherwise the full one.
     [[nodiscard]] std::string displayName(TypeId type) const;
 
+    [[nodiscard]] bool hasBases() const { return !m_subtypes.empty(); }
+
+    /// Direct and indirect ones, in order of registration.
+    [[nodiscard]] std::span<const TypeId> subtypesOf(TypeId type) const;
+
+    /// The type itself, then its subtypes.
+    [[nodiscard]] std::vector<TypeId> familyOf(TypeId type) const;
+
+    /// Whether `type` is `base` or one of its subtypes.
+    [[nodiscard]] bool isA(TypeId type, TypeId base) const;
+
+    /// Whether one value can be asked for as either type.
+    [[nodiscard]] bool overlap(TypeId left, TypeId right) const { return isA(left, right) || isA(right, left); }
+
     TypeId add(TypeInfo info);
 
     /// The name and role must stay as they are.
     void replace(TypeId type, TypeInfo info);
 
 private:
+    void indexSubtypes();
+
+    std::map<TypeId, std::vector<TypeId>> m_subtypes;
     std::vector<std::shared_ptr<const TypeInfo>> m_types;
     std::array<std::vector<TypeId>, 4> m_byRole;
     std::multimap<std::string, TypeId, std::less<>> m_byShortName;

@@ -1,6 +1,7 @@
 #pragma once
 
-// The parameters of a function system. Each declares what it touches, as do Query and Commands.
+// The parameters of a function system. Each declares what it touches, as do Query, Commands, EventRead, EventWrite
+// and EntWrite.
 // A system that takes `Registry&` may do anything, and runs alone.
 
 #include "ecs/detail/RegistryAccess.h"
@@ -11,21 +12,17 @@ namespace orrery {
 namespace detail {
 
 template <class T>
-void declareUse(SystemDeclaration& declaration, Role role)
-{
-    declaration.use(declaration.registerType<std::remove_const_t<T>>(role),
-                    std::is_const_v<T> ? Use::Read : Use::Write);
-}
-
-template <class T>
 class ComponentLookup {
 public:
     explicit ComponentLookup(SystemContext& context) : m_registry(&context.registry) {}
 
-    static void declare(SystemDeclaration& declaration) { declareUse<T>(declaration, Role::Component); }
+    static void declare(SystemDeclaration& declaration) { declaration.use<T>(); }
 
-    /// Null when the entity is dead or lacks the component.
-    [[nodiscard]] T* find(Entity entity) const { return m_registry->find<T>(entity); }
+    /// Null when the entity is dead or has neither the component nor a subtype.
+    [[nodiscard]] auto* find(Entity entity) const { return m_registry->find<T>(entity); }
+
+    /// Throws when absent.
+    [[nodiscard]] auto& require(Entity entity) const { return m_registry->require<T>(entity); }
 
 private:
     Registry* m_registry;
@@ -38,7 +35,13 @@ public:
     {
     }
 
-    static void declare(SystemDeclaration& declaration) { declareUse<T>(declaration, Role::Resource); }
+    static void declare(SystemDeclaration& declaration)
+    {
+        static_assert(!std::same_as<T, EntityTable>, "The entity table is read-only; use EntWrite or Commands.");
+        // The entity table changes only where nothing else runs.
+        if constexpr (!std::same_as<T, const EntityTable>)
+            declaration.use<T>(Role::Resource);
+    }
 
     T& operator*() const { return *operator->(); }
 
@@ -74,65 +77,11 @@ using ResRead = detail::ResourceLookup<const T>;
 template <Storable T>
 using ResWrite = detail::ResourceLookup<T>;
 
-/// The events of one type raised so far in this frame.
-template <Storable T>
-class EventRead {
-public:
-    explicit EventRead(Registry& registry)
-        : m_registry(&registry),
-          m_type(detail::RegistryAccess::requireNative(registry, detail::nativeType<T>(), Role::Event))
-    {
-    }
-    explicit EventRead(SystemContext& context) : EventRead(context.registry) {}
-
-    static void declare(SystemDeclaration& declaration) { detail::declareUse<const T>(declaration, Role::Event); }
-
-    /// Calls `visit(entity, event)` in the order they were raised.
-    template <std::invocable<Entity, const T&> Visit>
-    void each(const Visit& visit) const
-    {
-        const detail::Queues& queues = detail::RegistryAccess::queues(*m_registry);
-        const std::size_t count = queues.eventsOf(m_type).size();
-        for (std::size_t i = 0; i < count; ++i) {
-            // Looked up afresh, because `visit` may raise more and move the log.
-            const Event& event = queues.eventsOf(m_type)[i];
-            visit(Entity(event.entity), *static_cast<const T*>(event.value->ref().data));
-        }
-    }
-
-private:
-    Registry* m_registry;
-    TypeId m_type;
-};
-
-/// Raises events, inside batches too. They last until the next frame begins.
-template <Storable T>
-class EventWrite {
-public:
-    explicit EventWrite(Registry& registry)
-        : m_registry(&registry),
-          m_type(detail::RegistryAccess::requireNative(registry, detail::nativeType<T>(), Role::Event))
-    {
-    }
-    explicit EventWrite(SystemContext& context) : EventWrite(context.registry) {}
-
-    static void declare(SystemDeclaration& declaration) { detail::declareUse<T>(declaration, Role::Event); }
-
-    /// Throws unless the entity is alive.
-    void raise(Entity entity, T event = {}) const
-    {
-        detail::Scope::raise(*m_registry, m_type,
-                             {entity, std::make_shared<const Box>(Box::movedFrom(typeOf<T>(), &event))});
-    }
-
-private:
-    Registry* m_registry;
-    TypeId m_type;
-};
-
 /// Random numbers that depend only on the world's seed, the frame, the system and an entity.
 class Random {
 public:
+    static constexpr bool outlivesTheFrame = true;
+
     explicit Random(SystemContext& context) : m_key(context.registry.info().seed)
     {
         m_key = RandomStream::mixed(m_key, context.frame);

@@ -2,7 +2,35 @@
 
 #include "ecs/reflect/Convert.h"
 
+#include <algorithm>
+
 namespace orrery::detail {
+
+std::vector<Event> Queues::eventsOf(std::span<const TypeId> types) const
+{
+    std::vector<Event> merged;
+    for (const TypeId type : types) {
+        if (indexOf(type) < events.size()) {
+            const auto added = merged.insert(merged.end(), events[indexOf(type)].begin(), events[indexOf(type)].end());
+            std::ranges::inplace_merge(merged, added, {}, &Event::order);
+        }
+    }
+    return merged;
+}
+
+void Queues::addEvent(Event event)
+{
+    if (indexOf(event.type) >= events.size())
+        events.resize(indexOf(event.type) + 1);
+    events[indexOf(event.type)].push_back(std::move(event));
+}
+
+void Queues::dropEvents()
+{
+    for (std::vector<Event>& log : events)
+        log.clear();
+    eventRuns = 0;
+}
 
 std::size_t Queues::commandCount() const
 {
@@ -14,7 +42,7 @@ std::size_t Queues::commandCount() const
 
 void Queues::convertEvents(TypeId type, const TypePtr& layout)
 {
-    if (eventsOf(type).empty())
+    if (indexOf(type) >= events.size())
         return;
     for (Event& event : events[indexOf(type)]) {
         if (event.value->type() != layout)

@@ -4,19 +4,26 @@
 #include "ecs/reflect/Schema.h"
 
 namespace orrery {
+
+class Registry;
+
 namespace detail {
 struct NativeType;
 } // namespace detail
 
+/// A queued change of any kind.
+using WorldCommand = std::function<void(Registry&)>;
+
 /// A structural change that waits for the end of the frame.
 struct Command {
-    enum class Action : std::uint8_t { Spawn, Destroy, Add, Remove };
+    enum class Action : std::uint8_t { Spawn, Destroy, Add, Remove, Run };
 
     Action action = Action::Spawn;
     Entity entity;
     TypeId type = {};
     std::shared_ptr<Box> value = {};                  ///< Shared with snapshots, so never changed once queued.
     const detail::NativeType* unregistered = nullptr; ///< Stands in for `type` until the system has ended.
+    std::shared_ptr<const WorldCommand> function = {};
 
     friend bool operator==(const Command&, const Command&) = default;
 };
@@ -31,7 +38,9 @@ struct CommandGroup {
 
 struct Event {
     Entity entity;
+    TypeId type = {};
     std::shared_ptr<const Box> value;
+    std::uint64_t order = 0; ///< Ascends as a serial run would raise them, across types.
 
     friend bool operator==(const Event&, const Event&) = default;
 };
@@ -42,10 +51,16 @@ struct Queues {
     std::vector<CommandGroup> commands;
     std::vector<std::vector<Event>> events; ///< By TypeId; sized before systems run, so that they can share it.
 
-    [[nodiscard]] std::span<const Event> eventsOf(TypeId type) const
-    {
-        return indexOf(type) < events.size() ? std::span(events[indexOf(type)]) : std::span<const Event>();
-    }
+    std::uint32_t eventRuns = 0;
+
+    /// In the order they were raised.
+    [[nodiscard]] std::vector<Event> eventsOf(std::span<const TypeId> types) const;
+
+    /// The first of a run of numbers for `Event::order`, later than all before.
+    std::uint64_t reserveEventOrders() { return std::uint64_t{++eventRuns} << 32U; }
+
+    void addEvent(Event event);
+    void dropEvents();
 
     [[nodiscard]] std::size_t commandCount() const;
 

@@ -1,11 +1,10 @@
+// The part of Schedule that arranges systems. ScheduleRun.cpp runs them.
+
 #include "ecs/schedule/Schedule.h"
 
+#include "ecs/detail/Named.h"
 #include "ecs/detail/RegistryAccess.h"
-#include "ecs/detail/Text.h"
-#include "ecs/schedule/detail/ApplyCommands.h"
-#include "ecs/schedule/detail/SystemTask.h"
-
-#include <algorithm>
+#include "ecs/schedule/detail/TaskRunner.h"
 
 namespace orrery {
 namespace {
@@ -15,94 +14,70 @@ void sortByPhase(std::vector<SystemInfo>& systems)
     std::ranges::stable_sort(systems, {}, [](const SystemInfo& system) { return system.settings.phase; });
 }
 
-} // namespace
-
-/// Spans one call that runs systems, and counts its time into the frame's.
-class Schedule::Running {
+class SyncSystem final : public System {
 public:
-    explicit Running(Schedule& schedule) : m_schedule(schedule)
-    {
-        schedule.m_running = true;
-        schedule.m_trace.threadCount = std::max(schedule.m_trace.threadCount, schedule.m_executor->threadCount());
-        schedule.m_frameStart = std::chrono::steady_clock::now() - schedule.m_trace.duration;
-    }
-    Running(const Running&) = delete;
-    Running& operator=(const Running&) = delete;
-
-    ~Running()
-    {
-        m_schedule.m_trace.duration = std::chrono::steady_clock::now() - m_schedule.m_frameStart;
-        m_schedule.m_running = false;
-    }
-
-private:
-    Schedule& m_schedule;
+    void run(SystemContext& context) override { context.registry.schedule().applyQueues(); }
 };
 
-const SystemInfo& SystemHandle::info() const
+} // namespace
+
+Schedule::Schedule(Registry& registry)
+    : m_registry(registry), m_executor(makeExecutor(defaultThreadCount())),
+      m_tasks(std::make_unique<detail::TaskRunner>(*this))
 {
-    return m_schedule->require(m_name);
 }
 
-SystemHandle& SystemHandle::inPhase(Phase phase)
-{
-    m_schedule->configure(m_name, {info().settings.enabled, phase, info().settings.batchSize});
-    return *this;
-}
-
-SystemHandle& SystemHandle::inBatchesOf(std::uint32_t rows)
-{
-    m_schedule->configure(m_name, {info().settings.enabled, info().settings.phase, rows});
-    return *this;
-}
-
-SystemHandle& SystemHandle::setEnabled(bool enabled)
-{
-    m_schedule->configure(m_name, {enabled, info().settings.phase, info().settings.batchSize});
-    return *this;
-}
-
-Schedule::Schedule(Registry& registry) : m_registry(registry), m_executor(makeExecutor(defaultThreadCount())) {}
+Schedule::~Schedule() = default;
 
 SystemHandle Schedule::add(std::string name, const std::shared_ptr<System>& system)
 {
-    requireIdle();
-    SystemInfo info{.name = std::move(name)};
-    SystemDeclaration declaration(m_registry, info);
-    system->declare(declaration);
-    SystemHandle handle = insert(std::move(info));
-    m_systems[handle.name()] = system;
-    return handle;
+    if (!system)
+        throw Error("Cannot add system " + name + ": it is null.");
+    return insert({.name = std::move(name)}, {system});
+}
+
+SystemHandle Schedule::addSync(std::string name)
+{
+    return insert({.name = std::move(name), .isSync = true}, {std::make_shared<SyncSystem>()});
 }
 
 SystemHandle Schedule::addUnavailable(std::string name, std::string problem)
 {
-    requireIdle();
-    return insert({.name = std::move(name), .problem = std::move(problem)});
+    return insert({.name = std::move(name), .problem = std::move(problem)}, {});
 }
 
 const SystemInfo& Schedule::require(std::string_view name) const
 {
-    return m_state.systems[positionOf(name)];
+    return detail::requireNamed(m_state.systems, name, "system");
 }
 
 void Schedule::configure(std::string_view name, const SystemSettings& settings)
 {
-    requireIdle();
+    beginChange();
     const auto system = m_state.systems.begin() + static_cast<std::ptrdiff_t>(positionOf(name));
+    settings.pace.value_or(Pace()).validate();
     const bool changesPhase = system->settings.phase != settings.phase;
     system->settings = settings;
     if (settings.enabled)
         system->failure.clear();
+    if (!settings.pace)
+        system->waited.reset();
     if (changesPhase) {
         std::rotate(system, system + 1, m_state.systems.end());
         sortByPhase(m_state.systems);
     }
 }
 
+void Schedule::setPace(Phase phase, Pace pace)
+{
+    beginChange();
+    pace.validate();
+    m_state.phases[phase].pace = pace;
+}
+
 void Schedule::move(std::string_view name, std::size_t position)
 {
-    requireIdle();
+    beginChange();
     std::vector<SystemInfo>& systems = m_state.systems;
     const auto from = systems.begin() + static_cast<std::ptrdiff_t>(positionOf(name));
     if (position >= systems.size())
@@ -115,177 +90,126 @@ void Schedule::move(std::string_view name, std::size_t position)
         std::rotate(to, from, from + 1);
 }
 
-void Schedule::runFrame()
+void Schedule::remove(std::string_view name)
 {
-    requireIdle();
-    beginFrame();
-    const Running running(*this);
-    std::vector<std::size_t> together;
-    for (std::size_t position = 0; position < m_state.systems.size(); ++position) {
-        const SystemInfo& system = m_state.systems[position];
-        if (system.passed || !system.canRun())
-            continue;
-        if (system.access.exclusive) {
-            runTogether(std::exchange(together, {}));
-            runTogether({position});
-        } else {
-            together.push_back(position);
-        }
-    }
-    runTogether(together);
-    endFrame();
-}
+    beginChange();
+    const auto system = m_state.systems.begin() + static_cast<std::ptrdiff_t>(positionOf(name));
 
-void Schedule::step()
-{
-    requireIdle();
-    beginFrame();
-    const Running running(*this);
-    m_trace.stepped = true;
-    if (const SystemInfo* next = m_state.next()) {
-        const std::size_t position = positionOf(next->name);
-        runTogether({position});
-        for (SystemInfo& system : std::span(m_state.systems).first(position + 1))
-            system.passed = true;
-        if (m_state.next() || m_queues.commandCount() != 0 || m_registry.count(intrinsic::pending) != 0)
-            return;
-    }
-    endFrame();
-}
-
-void Schedule::runSystem(std::string_view name)
-{
-    requireIdle();
-    const SystemInfo& system = require(name);
-    if (!system.problem.empty())
-        throw Error("Cannot run " + system.name + ": " + system.problem);
-    if (!m_state.inFrame)
-        beginTrace();
-    const Running running(*this);
-    m_trace.stepped = true;
-    runTogether({positionOf(name)});
-}
-
-void Schedule::applyQueues()
-{
-    if (detail::RegistryAccess::structureLocks(m_registry) != 0)
-        throw Error("Cannot apply queued changes inside each(), a batch or a system that declares its access.");
-    for (const CommandGroup& group : std::exchange(m_queues.commands, {})) {
-        for (std::string& message : detail::applyCommands(m_registry, group))
-            m_failures.push_back({m_state.frame, group.origin, std::move(message)});
-    }
-    detail::flushDestroys(m_registry);
+    if (const Code* code = codeOf(*system); !code || code->predatesFrames)
+        m_state.removed.insert(system->name);
+    m_state.systems.erase(system);
 }
 
 void Schedule::setExecutor(std::shared_ptr<Executor> executor)
 {
-    requireIdle();
+    beginChange();
+    requireIdle("replace the executor");
     m_executor = executor ? std::move(executor) : makeExecutor(1);
 }
 
 void Schedule::load(ScheduleState state)
 {
-    requireIdle();
-    if (!std::ranges::is_permutation(state.systems, m_state.systems, {}, &SystemInfo::name, &SystemInfo::name))
+    beginChange();
+    requireIdle("load a schedule");
+    if (!std::ranges::is_permutation(state.systems, m_state.systems, {}, &SystemInfo::lease, &SystemInfo::lease))
         throw Error("Cannot load a schedule that lists other systems than this one.");
+    state.tasks = m_state.tasks;
     m_state = std::move(state);
     sortByPhase(m_state.systems);
     beginTrace();
 }
 
-std::size_t Schedule::positionOf(std::string_view name) const
+SystemHandle Schedule::insert(SystemInfo info, Code code)
 {
-    if (const SystemInfo* system = m_state.find(name))
-        return static_cast<std::size_t>(system - m_state.systems.data());
-    std::vector<std::string> names(m_state.systems.size());
-    std::ranges::transform(m_state.systems, names.begin(), &SystemInfo::name);
-    throw Error("unknown system " + detail::inQuotes(name) + detail::suggestion(name, names));
-}
-
-SystemHandle Schedule::insert(SystemInfo info)
-{
+    beginChange();
     if (info.name.empty())
         throw Error("a system needs a name");
     const std::string wanted = info.name;
     for (int number = 2; m_state.find(info.name); ++number)
         info.name = wanted + ' ' + std::to_string(number);
-    SystemHandle handle(*this, info.name);
+    const std::shared_ptr<System> system = code.system;
+    SystemDeclaration declaration(m_registry, info);
+    if (system)
+        system->declare(declaration);
+    declaration.finish();
+
+    info.passed = m_state.inFrame;
+    info.lease = std::make_shared<char>();
+    code.declaredQueries = info.queries;
+    code.predatesFrames = m_state.frame == 0;
+    m_code[info.lease] = std::move(code);
+    m_state.removed.erase(info.name);
+    SystemHandle added(*this, info);
     m_state.systems.push_back(std::move(info));
     sortByPhase(m_state.systems);
-    return handle;
+    try {
+        if (system)
+            system->setUp(added);
+    } catch (...) {
+        std::erase_if(m_state.systems, [&](const SystemInfo& listed) { return listed.name == added.name(); });
+        throw;
+    }
+    return added;
 }
 
-void Schedule::requireIdle() const
+SystemHandle Schedule::addOnly(const std::type_info& type, const std::shared_ptr<System>& system)
+{
+    const std::string name = shortName(detail::sourceNameOf(type));
+    for (const SystemInfo& listed : m_state.systems) {
+        if (const Code* code = codeOf(listed); code && code->uniqueClass && *code->uniqueClass == type)
+            throw Error("Cannot add system " + name + ": the world already has one of that class.");
+    }
+    return insert({name}, {system, &type});
+}
+
+void Schedule::setHandler(const SystemInfo& system, std::string name, detail::Callable callable)
+{
+    beginChange();
+    m_code[system.lease].handlers[std::move(name)] = std::make_shared<const detail::Callable>(std::move(callable));
+}
+
+const Schedule::Code* Schedule::codeOf(const SystemInfo& system) const
+{
+    const auto found = m_code.find(system.lease);
+    return found == m_code.end() ? nullptr : &found->second;
+}
+
+System* Schedule::objectOf(const SystemInfo& system) const
+{
+    const Code* code = codeOf(system);
+    return code ? code->system.get() : nullptr;
+}
+
+SystemInfo* Schedule::current(const SystemInfo& system)
+{
+    const auto found = std::ranges::find(m_state.systems, system.lease, &SystemInfo::lease);
+    return found == m_state.systems.end() ? nullptr : &*found;
+}
+
+std::size_t Schedule::positionOf(std::string_view name) const
+{
+    return static_cast<std::size_t>(&require(name) - m_state.systems.data());
+}
+
+void Schedule::beginChange() const
+{
+    detail::RegistryAccess::beginChange(m_registry, "change or run the schedule");
+}
+
+void Schedule::requireIdle(std::string_view action) const
 {
     if (m_running)
-        throw Error("Cannot change or run the schedule from inside a system.");
-}
-
-void Schedule::beginFrame()
-{
-    if (m_state.inFrame)
-        return;
-    ++m_state.frame;
-    m_state.inFrame = true;
-    for (std::vector<Event>& events : m_queues.events)
-        events.clear();
-    beginTrace();
-}
-
-void Schedule::beginTrace()
-{
-    m_trace = {};
-    m_trace.frame = m_state.frame;
-}
-
-void Schedule::endFrame()
-{
-    applyQueues();
-    m_state.inFrame = false;
-    for (SystemInfo& system : m_state.systems)
-        system.passed = false;
-}
-
-void Schedule::runTogether(const std::vector<std::size_t>& positions)
-{
-    if (positions.empty())
-        return;
-    const detail::Tables& tables = detail::RegistryAccess::tables(m_registry);
-    const auto generations = m_tracingEntities ? tables[intrinsic::generation].freeze() : nullptr;
-    m_queues.events.resize(m_registry.schema().size());
-
-    std::vector<detail::SystemTask> tasks;
-    TaskGraph graph(positions.size());
-    for (const std::size_t position : positions) {
-        const SystemInfo& system = m_state.systems[position];
-        for (std::size_t earlier = 0; earlier < tasks.size(); ++earlier) {
-            if (system.access.conflictsWith(tasks[earlier].info->access))
-                graph[earlier].dependants.push_back(tasks.size());
-        }
-        tasks.push_back({m_systems.at(system.name).get(), &system});
-    }
-    m_executor->runGraph(graph, [&](std::size_t task) { tasks[task].run(m_registry, m_frameStart); });
-
-    // Merging in schedule order is what makes the result independent of the threads.
-    for (std::size_t i = 0; i < tasks.size(); ++i) {
-        SystemInfo& system = m_state.systems[positions[i]];
-        SystemRun& run = m_trace.runs.emplace_back(std::move(tasks[i].record));
-        run.generations = generations;
-        if (!run.failure.empty()) {
-            system.settings.enabled = false;
-            system.failure = run.failure;
-            m_failures.push_back({m_state.frame, system.name, run.failure, true});
-        }
-        detail::enqueue(m_registry, {system.name, std::move(tasks[i].commands)});
-    }
+        throw Error("Cannot " + std::string(action) + " from inside a system or a command.");
 }
 
 void Schedule::restore(const ScheduleState& state, const detail::Queues& queues)
 {
+    cancelTasks();
     m_state = state;
+    m_state.tasks.clear();
     m_queues = queues;
     for (SystemInfo& system : m_state.systems) {
-        if (system.problem.empty() && !m_systems.contains(system.name))
+        if (system.problem.empty() && !objectOf(system))
             system.problem = "Its code is not in this registry.";
     }
     beginTrace();

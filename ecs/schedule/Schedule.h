@@ -3,82 +3,53 @@
 #include "ecs/schedule/Executor.h"
 #include "ecs/schedule/Queues.h"
 #include "ecs/schedule/System.h"
+#include "ecs/schedule/SystemHandle.h"
 
 namespace orrery {
-
-class Schedule;
-
 namespace detail {
 class RegistryAccess;
+struct SystemTask;
+class TaskRunner;
 } // namespace detail
 
-/// Configures one system. Valid while its registry lives.
-class SystemHandle {
-public:
-    SystemHandle(Schedule& schedule, std::string name) : m_schedule(&schedule), m_name(std::move(name)) {}
-
-    [[nodiscard]] const std::string& name() const { return m_name; }
-    [[nodiscard]] const SystemInfo& info() const;
-
-    /// It runs after the systems already in that phase.
-    SystemHandle& inPhase(Phase phase);
-
-    /// The size that `Query::splitThreads` uses, which users can then change.
-    SystemHandle& inBatchesOf(std::uint32_t rows);
-
-    SystemHandle& setEnabled(bool enabled);
-
-private:
-    Schedule* m_schedule;
-    std::string m_name;
-};
-
 /// A registry's systems, and its position in the frame.
-/// A frame drops the last frame's events, runs the systems, applies their commands and flushes queued destroys.
+/// A frame is a refresh, the systems by phase, the asynchronous tasks, the queued commands and the destroy flush.
+/// Commands and undeclared systems may change the schedule; a system added during a frame waits for the next.
 class Schedule {
 public:
     explicit Schedule(Registry& registry);
+    Schedule(const Schedule&) = delete;
+    Schedule& operator=(const Schedule&) = delete;
+    ~Schedule();
 
     [[nodiscard]] const ScheduleState& state() const { return m_state; }
 
+    // Arranging
+
     /// A name that is taken gets a number added.
     SystemHandle add(std::string name, const std::shared_ptr<System>& system);
+
+    /// A system that applies the queued changes wherever it is placed.
+    SystemHandle addSync(std::string name = "Sync");
 
     /// Lists a system whose code is missing, so that its entry is not lost.
     SystemHandle addUnavailable(std::string name, std::string problem);
 
     /// Throws for an unknown name, as every call here does.
     [[nodiscard]] const SystemInfo& require(std::string_view name) const;
+    [[nodiscard]] SystemHandle handle(std::string_view name) { return {*this, require(name)}; }
 
     /// Enabling a system forgets its failure.
     void configure(std::string_view name, const SystemSettings& settings);
 
+    /// A system's own rate counts the runs of its phase, so the two multiply.
+    void setPace(Phase phase, Pace pace);
+
     /// Moves a system to a position in the run order. If that lies among another phase's systems, it joins them.
     void move(std::string_view name, std::size_t position);
 
-    /// Runs a whole frame, or the rest of the one in progress, with systems side by side where they can be.
-    void runFrame();
-
-    /// Runs the next system alone. The last one also ends the frame, unless changes are queued: applying those is a
-    /// step of its own.
-    void step();
-
-    /// Runs a system now, even a disabled one, without moving on in the frame. Its commands stay queued.
-    void runSystem(std::string_view name);
-
-    /// Applies queued commands, then flushes queued destroys.
-    void applyQueues();
-
-    [[nodiscard]] const FrameTrace& trace() const { return m_trace; }
-
-    /// A restore starts the trace afresh; this hands back what had run of the restored frame.
-    void resumeTrace(FrameTrace trace) { m_trace = std::move(trace); }
-
-    /// Systems and commands that have failed since the last call.
-    [[nodiscard]] std::vector<Failure> takeFailures() { return std::exchange(m_failures, {}); }
-
-    /// Keeps what `SystemRun::entitiesOf` needs, at the cost of copying generations as they change.
-    void setTracingEntities(bool tracing) { m_tracingEntities = tracing; }
+    /// Tasks that it launched go on.
+    void remove(std::string_view name);
 
     [[nodiscard]] Executor& executor() const { return *m_executor; }
     void setExecutor(std::shared_ptr<Executor> executor);
@@ -86,28 +57,95 @@ public:
     /// For loaders: takes a saved position, order and settings. It must list the same systems.
     void load(ScheduleState state);
 
+    // Running
+
+    /// Runs a whole frame, or the rest of the one in progress, with systems side by side where they can be.
+    void runFrame();
+
+    /// Runs a frame, and then more until every task launched by the end of that one has finished.
+    /// While those tasks all wait for background work, it sleeps instead.
+    void runToCompletion();
+
+    /// Runs the next system alone. The last one also ends the frame, unless changes are queued or tasks are running:
+    /// seeing to those is a step of its own.
+    void step();
+
+    // The parts of a frame, out of turn: these do not move on in the frame, and ignore paces.
+
+    /// Drops the events, and brings the persistent queries up to date.
+    void refresh();
+
+    /// Runs even a disabled system. Its commands stay queued.
+    void runSystem(std::string_view name);
+    void runPhase(Phase phase);
+
+    void applyCommands();
+    void flushDestroys();
+
+    /// Both of the above.
+    void applyQueues();
+
+    /// Waits for their background work to return, which is asked to stop.
+    void cancelTasks();
+
+    // What happened
+
+    [[nodiscard]] const FrameTrace& trace() const { return m_trace; }
+
+    /// A restore starts the trace afresh; this hands back what had run of the restored frame.
+    void resumeTrace(FrameTrace trace) { m_trace = std::move(trace); }
+
+    /// Systems, commands and tasks that have failed since the last call.
+    [[nodiscard]] std::vector<Failure> takeFailures() { return std::exchange(m_failures, {}); }
+
+    /// Keeps what `SystemRun::entitiesOf` needs, at the cost of copying generations as they change.
+    void setTracingEntities(bool tracing) { m_tracingEntities = tracing; }
+
 private:
     friend class Registry;
+    friend class SystemHandle;
     friend class detail::RegistryAccess;
+    friend class detail::TaskRunner;
     class Running;
 
+    struct Code {
+        std::shared_ptr<System> system = {};
+        const std::type_info* uniqueClass = nullptr;
+        std::vector<PublishedQuery> declaredQueries = {};
+        std::map<std::string, std::shared_ptr<const detail::Callable>, std::less<>> handlers = {};
+        bool predatesFrames = false;
+    };
+
+    SystemHandle insert(SystemInfo info, Code code);
+    SystemHandle addOnly(const std::type_info& type, const std::shared_ptr<System>& system);
+    void setHandler(const SystemInfo& system, std::string name, detail::Callable callable);
+    [[nodiscard]] const Code* codeOf(const SystemInfo& system) const;
+    [[nodiscard]] System* objectOf(const SystemInfo& system) const;
+    [[nodiscard]] SystemInfo* current(const SystemInfo& system);
     [[nodiscard]] std::size_t positionOf(std::string_view name) const;
-    SystemHandle insert(SystemInfo info);
-    void requireIdle() const;
+    void beginChange() const;
+    void requireIdle(std::string_view action) const;
+    void restore(const ScheduleState& state, const detail::Queues& queues);
+
+    void notify(std::string_view handler, std::span<const detail::Argument> arguments);
     void beginFrame();
     void beginTrace();
     void endFrame();
+    void runInTurn(const std::vector<std::size_t>& positions);
     void runTogether(const std::vector<std::size_t>& positions);
-    void restore(const ScheduleState& state, const detail::Queues& queues);
+    void absorb(detail::SystemTask& task, Failure::Source source, bool disables);
+    void dropQueues();
 
     Registry& m_registry;
     ScheduleState m_state;
-    std::map<std::string, std::shared_ptr<System>, std::less<>> m_systems;
+    std::map<std::shared_ptr<const void>, Code> m_code; // By lease.
     detail::Queues m_queues;
     std::shared_ptr<Executor> m_executor;
+    std::unique_ptr<detail::TaskRunner> m_tasks;
     FrameTrace m_trace;
     std::vector<Failure> m_failures;
     std::chrono::steady_clock::time_point m_frameStart;
+    std::uint64_t m_timesCleared = 0;
     bool m_running = false;
     bool m_tracingEntities = false;
 };

@@ -1,8 +1,8 @@
 #include "ecs/schedule/SystemInfo.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/detail/Named.h"
 
-#include <algorithm>
+#include <cmath>
 
 namespace orrery {
 namespace {
@@ -15,11 +15,6 @@ constexpr std::array<std::pair<Phase, std::string_view>, 8> phaseNames = {{{Phas
                                                                            {Phase::PostUpdate, "PostUpdate"},
                                                                            {Phase::PreStore, "PreStore"},
                                                                            {Phase::OnStore, "OnStore"}}};
-
-bool overlap(const std::vector<TypeId>& left, const std::vector<TypeId>& right)
-{
-    return std::ranges::find_first_of(left, right) != left.end();
-}
 
 } // namespace
 
@@ -50,22 +45,54 @@ std::vector<Phase> namedPhases()
     return phases;
 }
 
-bool Access::conflictsWith(const Access& other) const
+bool Access::allows(const Schema& schema, TypeId type, Use use) const
 {
-    return exclusive || other.exclusive || overlap(writes, other.writes) || overlap(writes, other.reads) ||
+    const auto covers = [&](TypeId declared) { return declared == type || schema.isA(type, declared); };
+    return exclusive || std::ranges::any_of(writes, covers) || (use == Use::Read && std::ranges::any_of(reads, covers));
+}
+
+bool Access::conflictsWith(const Access& other, const Schema& schema) const
+{
+    const auto overlap = [&schema](const std::vector<TypeId>& left, const std::vector<TypeId>& right) {
+        const auto related = [&schema](TypeId one, TypeId another) { return schema.overlap(one, another); };
+        return std::ranges::find_first_of(left, right, related) != left.end();
+    };
+    return runsAlone() || other.runsAlone() || overlap(writes, other.writes) || overlap(writes, other.reads) ||
            overlap(reads, other.writes);
+}
+
+bool Pace::isDue(const std::optional<Waited>& waited) const
+{
+    return !waited || (waited->turns >= rate && waited->seconds >= interval * (1 - detail::timeTolerance));
+}
+
+void Pace::validate() const
+{
+    if (rate == 0)
+        throw Error("A rate is 1 or more; disable a system to stop it.");
+    if (!std::isfinite(interval) || interval < 0)
+        throw Error("An interval is 0 or more seconds, not " + numberText(interval) + '.');
 }
 
 const SystemInfo* ScheduleState::find(std::string_view name) const
 {
-    const auto found = std::ranges::find(systems, name, &SystemInfo::name);
-    return found == systems.end() ? nullptr : &*found;
+    return detail::findNamed(systems, name);
+}
+
+bool ScheduleState::isDue(Phase phase) const
+{
+    const auto paced = phases.find(phase);
+    return paced == phases.end() || paced->second.pace.isDue(paced->second.waited);
+}
+
+bool ScheduleState::isDue(const SystemInfo& system) const
+{
+    return isDue(system.settings.phase) && system.settings.pace.value_or(Pace()).isDue(system.waited);
 }
 
 const SystemInfo* ScheduleState::next() const
 {
-    const auto found =
-        std::ranges::find_if(systems, [](const SystemInfo& system) { return system.canRun() && !system.passed; });
+    const auto found = std::ranges::find_if(systems, [this](const SystemInfo& system) { return isWaiting(system); });
     return found == systems.end() ? nullptr : &*found;
 }
 

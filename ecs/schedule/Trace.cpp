@@ -20,10 +20,10 @@ std::vector<Entity> SystemRun::entitiesOf(const BatchRun& batch) const
 std::string Failure::text() const
 {
     const std::string when = " in frame " + std::to_string(frame);
-    if (disabledSystem)
-        return "System " + system + " failed" + when + " and was disabled: " + message;
-    return "A command queued " + (system.empty() ? "outside a system" : "by " + system) + " failed" + when + ": " +
-           message;
+    if (disabledSystem || source == Source::System)
+        return "System " + system + " failed" + when + (disabledSystem ? " and was disabled: " : ": ") + message;
+    return (source == Source::Task ? "A task launched " : "A command queued ") +
+           (system.empty() ? "outside a system" : "by " + system) + " failed" + when + ": " + message;
 }
 
 } // namespace orrery

@@ -51,11 +51,14 @@ struct FrameTrace {
     std::vector<SystemRun> runs; ///< In schedule order.
 };
 
-/// A system that threw, or a queued command that could not be applied.
+/// A system or task that threw, or a queued command that could not be applied.
 struct Failure {
+    enum class Source : std::uint8_t { System, Command, Task };
+
     std::uint64_t frame = 0;
     std::string system;
     std::string message;
+    Source source = Source::System;
     bool disabledSystem = false;
 
     /// The whole report, as a sentence for users.

@@ -45,6 +45,12 @@ Value Record::rest() const
     return m_object.as<Value::Object>()->empty() ? Value() : m_object;
 }
 
+void Record::requireNothingLeft() const
+{
+    if (const Value::Object& left = *m_object.as<Value::Object>(); !left.empty())
+        throw PathError({left.front().first}, "unknown key");
+}
+
 void Record::throwMissing(std::string_view key)
 {
     throw PathError({}, "the key " + detail::inQuotes(key) + " is missing");
@@ -57,6 +63,7 @@ T Record::convert(const Value& value)
 }
 
 template bool Record::convert(const Value&);
+template double Record::convert(const Value&);
 template std::uint32_t Record::convert(const Value&);
 template std::int64_t Record::convert(const Value&);
 template std::uint64_t Record::convert(const Value&);

@@ -40,6 +40,9 @@ public:
     /// The keys not taken, or null when there are none.
     [[nodiscard]] Value rest() const;
 
+    /// For objects in which an unknown key cannot be kept.
+    void requireNothingLeft() const;
+
     [[noreturn]] static void throwMissing(std::string_view key);
 
     template <class T>

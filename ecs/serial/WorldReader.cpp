@@ -1,5 +1,6 @@
 #include "ecs/detail/RegistryAccess.h"
 #include "ecs/detail/Text.h"
+#include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"
 #include "ecs/serial/detail/TypeJson.h"
 
@@ -23,6 +24,7 @@ public:
         createEntities(file);
         readInfo(file);
         installPlugins();
+        readSettingsOverPlugins(file);
         file.eachMember("resources", [this](const std::string& name, const Value& value) {
             const TypeId type = m_values.typeNamed(name, Role::Resource);
             Value extra;
@@ -35,6 +37,7 @@ public:
              [this](std::size_t position, Value entry) { readEntity(m_ids[position], Record(std::move(entry))); },
              false, m_host.stop});
         detail::readQueues(file, m_registry, m_values);
+        detail::readPersistentQueries(file, m_registry, m_values);
         m_registry.editInfo().extra =
             m_log.keep(file.rest(), "the file",
                        {"plugins", "components", "resources", "systems", "entities", "queries", "description"});
@@ -67,11 +70,8 @@ private:
 
     void readTypes(Record& file)
     {
-        for (const auto& section : detail::declarationKeys) {
-            file.eachElement(section.second, [&](Value declaration) {
-                m_registry.declareType(detail::readTypeDeclaration(std::move(declaration), section.first, m_log));
-            });
-        }
+        for (const auto& [role, key] : detail::declarationKeys)
+            detail::readTypeDeclarations(file, key, role, m_registry, m_log);
         // A file's own Time takes the built-in resource's place, even when it is declared among the components.
         const Schema& schema = m_registry.schema();
         if (const std::optional<TypeId> own = schema.find("Time");
@@ -136,6 +136,23 @@ private:
                 m_log.warn("the plugin " + detail::inQuotes(id) + " failed to install: " + error.what());
             }
         }
+    }
+
+    void readSettingsOverPlugins(Record& file)
+    {
+        m_registry.editInfo().scene = file.take<std::string>("scene").value_or(m_registry.info().scene);
+        file.eachMember("contexts", [this](const std::string& name, Value value) {
+            m_registry.setContext(name, std::move(value));
+        });
+        file.eachElement("entityTypes", [this](Value element) {
+            Record entry(std::move(element));
+            EntityType type{entry.require<std::string>("name"), {}};
+            type.components = entry.require<std::vector<std::string>>("components");
+            entry.requireNothingLeft();
+            for (const std::string& component : type.components)
+                underPath("components", [&] { m_values.typeNamed(component, Role::Component); });
+            m_registry.declareEntityType(std::move(type));
+        });
     }
 
     void readEntity(Entity entity, Record entry)

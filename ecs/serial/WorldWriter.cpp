@@ -1,6 +1,7 @@
 #include "ecs/entity/EntityNames.h"
 #include "ecs/history/Snapshot.h"
 #include "ecs/serial/JsonWriter.h"
+#include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"
 #include "ecs/serial/detail/TypeJson.h"
 
@@ -24,16 +25,23 @@ public:
             Value::List declarations;
             for (const TypeId type : m_schema.withRole(role)) {
                 if (m_schema[type].origin != Origin::BuiltIn && m_schema[type].origin != Origin::Undeclared)
-                    declarations.push_back(detail::writeTypeDeclaration(m_schema[type]));
+                    declarations.push_back(detail::writeTypeDeclaration(m_schema, type));
             }
             lines(key, declarations);
         }
+        writeEntityTypes();
         writeResources();
-        lines("systems", detail::writeSystems(m_world));
+        if (!m_world.info().contexts.empty())
+            member("contexts", m_world.info().contexts);
+        lines("phases", detail::writePhases(m_world.schedule()));
+        lines("systems", detail::writeSystems(m_world.schedule()));
+        if (const auto& removed = m_world.schedule().removed; !removed.empty())
+            member("removedSystems", Value::List(removed.begin(), removed.end()));
         writeQueries();
         writeEntities();
         lines("commands", detail::writeCommands(m_world));
         lines("events", detail::writeEvents(m_world));
+        lines("persistentQueries", detail::writePersistentQueries(m_world));
         if (const auto* unknown = m_world.info().extra.as<Value::Object>()) {
             for (const auto& [key, value] : *unknown)
                 member(key, value);
@@ -85,6 +93,8 @@ private:
             member("plugins", Value::List(info.plugins.begin(), info.plugins.end()));
         if (info.seed != 0)
             member("seed", info.seed);
+        if (!info.scene.empty())
+            member("scene", info.scene);
         if (m_world.schedule().frame != 0)
             member("frame", m_world.schedule().frame);
         if (m_world.schedule().inFrame)
@@ -124,6 +134,16 @@ private:
             }
         }
         m_sink("\n  }");
+    }
+
+    void writeEntityTypes()
+    {
+        Value::List entries;
+        for (const auto& [name, components] : m_world.info().entityTypes) {
+            entries.emplace_back(
+                Value::Object{{"name", name}, {"components", Value::List(components.begin(), components.end())}});
+        }
+        lines("entityTypes", entries);
     }
 
     void writeQueries()
@@ -207,6 +227,13 @@ std::vector<std::string> writeWorld(const Snapshot& world, const TextSink& sink,
             throw Error(info.name + " cannot be copied, so a snapshot has no values of it to save.");
         if (world.count(type) != 0 && !info.type->fullyVisible)
             warnings.push_back(info.name + " holds data that is not reflected, which is not saved");
+    }
+    for (const TaskInfo& task : world.schedule().tasks)
+        warnings.push_back("the task " + task.name + " is still running, and is not saved");
+    for (const CommandGroup& group : world.queuedCommands()) {
+        if (std::ranges::count(group.commands, Command::Action::Run, &Command::action) != 0)
+            warnings.push_back("a C++ function queued by " + (group.origin.empty() ? "the program" : group.origin) +
+                               " is not saved");
     }
     WorldWriter(world, sink, stop).write();
     return warnings;

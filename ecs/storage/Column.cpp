@@ -45,6 +45,20 @@ void Column::clear()
         clearPage(page);
 }
 
+EntityIndex Column::nextAfter(EntityIndex index) const
+{
+    for (++index; pageOf(index) < pageCount();) {
+        const PageMask* mask = presence(pageOf(index));
+        if (!mask || mask->empty())
+            index = (pageOf(index) + 1) * pageSize;
+        else if (const std::uint64_t bits = mask->words[slotOf(index) / wordBits] >> (index % wordBits); bits != 0)
+            return index + static_cast<EntityIndex>(std::countr_zero(bits));
+        else
+            index += wordBits - (index % wordBits);
+    }
+    return 0;
+}
+
 const std::shared_ptr<const FrozenColumn>& Column::freeze()
 {
     if (!m_dirty.load(std::memory_order_relaxed))

@@ -4,6 +4,7 @@
 #include "ecs/storage/Storage.h"
 
 #include <atomic>
+#include <shared_mutex>
 
 namespace orrery::detail {
 
@@ -101,6 +102,9 @@ public:
     void erase(EntityIndex index);
     void clear();
 
+    /// The lowest index above this one that has a value, or 0.
+    [[nodiscard]] EntityIndex nextAfter(EntityIndex index) const;
+
     template <class Visit>
     void forEachIndex(const Visit& visit) const
     {
@@ -109,6 +113,9 @@ public:
                 mask->forEachSlot([&](std::uint32_t slot) { visit((page * pageSize) + slot); });
         }
     }
+
+    /// What locking queries take. The column itself never does.
+    [[nodiscard]] const std::shared_ptr<std::shared_mutex>& mutex() const { return m_mutex; }
 
     /// An immutable copy. It shares every unchanged page with the last one, and is the last one if nothing changed.
     const std::shared_ptr<const FrozenColumn>& freeze();
@@ -148,6 +155,7 @@ private:
     std::size_t m_count = 0;
     std::atomic<bool> m_dirty = false;
     std::shared_ptr<const FrozenColumn> m_frozen;
+    std::shared_ptr<std::shared_mutex> m_mutex = std::make_shared<std::shared_mutex>();
 };
 
 } // namespace orrery::detail

@@ -63,6 +63,19 @@ struct PageMask {
             summary |= words[word] != 0 ? bit(word) : 0;
     }
 
+    template <class Operation>
+    void combine(const PageMask& other, const Operation& operation)
+    {
+        for (std::uint32_t word = 0; word < pageWords; ++word)
+            words[word] = operation(words[word], other.words[word]);
+        summarise();
+    }
+
+    void subtract(const PageMask& other)
+    {
+        combine(other, [](std::uint64_t kept, std::uint64_t removed) { return kept & ~removed; });
+    }
+
     [[nodiscard]] std::size_t count() const
     {
         std::size_t total = 0;

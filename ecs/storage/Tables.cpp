@@ -22,16 +22,11 @@ const StorageKind& defaultStorage(const TypeInfo& info)
     return info.role == Role::Resource || info.role == Role::Event ? mapStorage() : vectorStorage();
 }
 
-/// Whether C++ code can use values of the declared type as they lie. Both have the same shape.
-bool sameBytes(const Type& declared, const Type& native)
+bool isStandIn(const TypeInfo& info, const TypeOptions& options)
 {
-    const auto sameField = [](const Field& left, const Field& right) {
-        return left.offset == right.offset && sameBytes(*left.type, *right.type);
-    };
-    return &declared == &native ||
-           (native.trivial && native.fullyVisible && declared.size == native.size &&
-            declared.alignment == native.alignment && std::ranges::equal(declared.fields, native.fields, sameField) &&
-            (!native.element || sameBytes(*declared.element, *native.element)));
+    const auto isBuiltIn = [&](const StorageKind* kind) { return kind->name == options.storage->name; };
+    return options.storage && info.storage && info.storage->name == options.storage->name &&
+           std::ranges::none_of(std::array{&vectorStorage(), &mapStorage(), &markerStorage()}, isBuiltIn);
 }
 
 TypePtr withDefaultsOf(const Type& declared, const Type& native)
@@ -50,6 +45,17 @@ TypePtr withDefaultsOf(const Type& declared, const Type& native)
 
 } // namespace
 
+bool sameBytes(const Type& declared, const Type& native)
+{
+    const auto sameField = [](const Field& left, const Field& right) {
+        return left.offset == right.offset && sameBytes(*left.type, *right.type);
+    };
+    return &declared == &native || native.kind == Kind::String || native.kind == Kind::Any ||
+           (native.trivial && native.fullyVisible && declared.size == native.size &&
+            declared.alignment == native.alignment && std::ranges::equal(declared.fields, native.fields, sameField) &&
+            (!native.element || sameBytes(*declared.element, *native.element)));
+}
+
 Tables::Tables()
 {
     // In the order of the ids in `intrinsic`.
@@ -64,8 +70,8 @@ Tables::Tables()
     for (const auto& [name, type] : intrinsics)
         declare(
             {.name = std::string("orrery.") + name, .type = type, .role = Role::Intrinsic, .origin = Origin::BuiltIn});
-    setBinding(nativeType<Name>(), Role::Component, {intrinsic::name, true});
-    setBinding(nativeType<Parent>(), Role::Component, {intrinsic::parent, true});
+    setBinding(nativeType<Name>(), Role::Component, {intrinsic::name, true, &nativeType<Name>()});
+    setBinding(nativeType<Parent>(), Role::Component, {intrinsic::parent, true, &nativeType<Parent>()});
     for (const NativeType* component : {&nativeType<Position>(), &nativeType<Rotation>(), &nativeType<ScreenSpace>()})
         bind(*component, Role::Component, {}, Origin::BuiltIn);
     bind(nativeType<Time>(), Role::Resource, {}, Origin::BuiltIn);
@@ -77,14 +83,18 @@ TypeId Tables::declare(TypeInfo info)
         throw Error("a " + roleName(info.role) + " needs a name");
     if (!info.storage)
         info.storage = defaultStorage(info);
-    std::unique_ptr<Column> column = columnFor(info);
     const std::optional<TypeId> existing = schema().find(info.name, info.role);
+    if (const std::string problem = info.base ? whyNotBase(info, existing, *info.base) : ""; !problem.empty())
+        throw Error(problem);
+    std::unique_ptr<Column> column = columnFor(info);
     if (!existing) {
         m_columns.push_back(std::move(column));
-        return m_types.edit().schema.add(std::move(info));
+        const TypeId type = m_types.edit().schema.add(std::move(info));
+        typesChanged();
+        return type;
     }
     if (schema()[*existing].origin != Origin::BuiltIn || info.role == Role::Intrinsic ||
-        (info.role == Role::Component && (*this)[*existing].count() != 0))
+        (info.role == Role::Component && (*this)[*existing].count() != 0) || !subtypesOf(*existing).empty())
         throw Error("there is already a " + roleName(info.role) + " named " + inQuotes(info.name));
     BoundSchema& types = m_types.edit();
     for (BoundSchema::Binding& binding : types.bindings[static_cast<std::size_t>(info.role)]) {
@@ -93,6 +103,7 @@ TypeId Tables::declare(TypeInfo info)
     }
     types.schema.replace(*existing, std::move(info));
     m_columns[indexOf(*existing)] = std::move(column);
+    typesChanged();
     return *existing;
 }
 
@@ -101,19 +112,37 @@ TypeId Tables::bind(const NativeType& native, Role role, const TypeOptions& opti
     if (const std::optional<TypeId> bound = bindingOf(native, role).type)
         return *bound;
     const std::string& name = options.name.empty() ? native.name : options.name;
+    std::optional<TypeId> base;
+    if (native.base && role != Role::Resource)
+        base = bind(*native.base, role);
     const std::optional<TypeId> existing = schema().find(name, role);
     const TypeId type = existing ? *existing : declare({name, native.type, role, options.storage, origin});
     const TypePtr declared = schema()[type].type;
     bool fits = sameShape(*declared, *native.type);
+    if (base)
+        fits = fits && schema()[type].base.value_or(*base) == *base && whyNotBase(schema()[type], type, *base).empty();
     if (fits && !sameBytes(*declared, *native.type)) {
         // Another C++ type may be using the values as they lie.
-        fits = std::ranges::none_of(m_types->bindings[static_cast<std::size_t>(role)],
-                                    [type](const auto& binding) { return binding.fits && binding.type == type; });
+        fits = !nativeOf(type);
         if (fits)
             adoptNativeLayout(type, native, options);
+    } else if (fits && existing && !nativeOf(type) && isStandIn(schema()[type], options)) {
+        adoptNativeLayout(type, native, options);
     }
-    setBinding(native, role, {type, fits});
+    setBinding(native, role, {type, fits, &native});
+    if (fits && base)
+        setBase(type, *base);
     return type;
+}
+
+const NativeType* Tables::nativeOf(TypeId type) const
+{
+    const Role role = schema()[type].role;
+    for (const auto& binding : m_types->bindings[static_cast<std::size_t>(role == Role::Intrinsic ? Role() : role)]) {
+        if (binding.fits && binding.type == type)
+            return binding.native;
+    }
+    return nullptr;
 }
 
 void Tables::markAllDirty()
@@ -135,7 +164,11 @@ void Tables::thaw(const FrozenTables& frozen)
 {
     const Schema& target = frozen.types->schema;
     const auto keepsColumn = [&](std::size_t i) {
-        return i < m_columns.size() && &schema()[static_cast<TypeId>(i)] == &target[static_cast<TypeId>(i)];
+        const auto storageOf = [i](const Schema& types) {
+            return types[static_cast<TypeId>(i)].storage.value_or(vectorStorage()).name;
+        };
+        return i < m_columns.size() && m_columns[i]->type() == target[static_cast<TypeId>(i)].type &&
+               storageOf(schema()) == storageOf(target);
     };
     for (std::size_t i = 0; i < target.size(); ++i) {
         const TypeInfo& info = target[static_cast<TypeId>(i)];
@@ -152,6 +185,7 @@ void Tables::thaw(const FrozenTables& frozen)
     }
     m_columns.resize(target.size());
     m_types.adopt(frozen.types);
+    typesChanged();
     for (std::size_t i = 0; i < m_columns.size(); ++i)
         m_columns[i]->thaw(frozen.columns[i]);
 }
@@ -166,6 +200,10 @@ std::optional<TypeId> Tables::findUnbound(const NativeType& native, Role role) c
         throw Error("The C++ code needs " + info.name + " to be " + typeText(*native.type) +
                     ", but in this world it is " + typeText(*info.type) + '.');
     }
+    if (native.base && isBound(native, role) && !nativeOf(*type)) {
+        throw Error("The C++ code needs " + info.name + " to derive from its own " + native.base->name +
+                    ", but in this world it does not.");
+    }
     if (isBound(native, role))
         throw Error("Another C++ type is already registered as " + info.name + "; give this one another name.");
     if (!sameBytes(*info.type, *native.type))
@@ -178,6 +216,7 @@ void Tables::setBinding(const NativeType& native, Role role, BoundSchema::Bindin
     auto& bindings = m_types.edit().bindings[static_cast<std::size_t>(role)];
     bindings.resize(std::max(bindings.size(), native.slot + 1));
     bindings[native.slot] = binding;
+    typesChanged();
 }
 
 void Tables::adoptNativeLayout(TypeId type, const NativeType& native, const TypeOptions& options)
@@ -193,6 +232,7 @@ void Tables::adoptNativeLayout(TypeId type, const NativeType& native, const Type
     });
     m_types.edit().schema.replace(type, std::move(info));
     m_columns[indexOf(type)] = std::move(column);
+    typesChanged();
 }
 
 } // namespace orrery::detail

@@ -19,6 +19,7 @@ struct BoundSchema {
     struct Binding {
         std::optional<TypeId> type;
         bool fits = false; ///< False when the world's type of that name has another layout.
+        const NativeType* native = nullptr;
     };
 
     Schema schema;
@@ -28,6 +29,13 @@ struct BoundSchema {
 struct FrozenTables {
     std::shared_ptr<const BoundSchema> types;
     std::vector<std::shared_ptr<const FrozenColumn>> columns;
+};
+
+/// Where the values of a subtype are, and where the base that was asked for lies in each.
+struct Subtype {
+    TypeId type = {};
+    Column* column = nullptr;
+    std::optional<std::size_t> offset; ///< Empty when it was declared at run time and is laid out otherwise.
 };
 
 /// A world's types and a column for each.
@@ -40,6 +48,9 @@ public:
 
     /// Adds a type made at run time. It may take the place of a built-in type that no entity has.
     TypeId declare(TypeInfo info);
+
+    /// Throws unless the type has all of the base's fields, and the link closes no cycle.
+    void setBase(TypeId type, TypeId base);
 
     /// Registers a C++ type, or binds it to the world's type of that name. A layout that differs is only noted.
     TypeId bind(const NativeType& native, Role role, const TypeOptions& options = {}, Origin origin = Origin::Declared);
@@ -63,6 +74,21 @@ public:
         return bindingOf(native, role).type.has_value();
     }
 
+    /// The C++ type that is bound to this one, or null.
+    [[nodiscard]] const NativeType* nativeOf(TypeId type) const;
+
+    /// In order of registration. Valid until `version` changes.
+    [[nodiscard]] std::span<const Subtype> subtypesOf(TypeId base) const
+    {
+        return indexOf(base) < m_subtypes.size() ? std::span(m_subtypes[indexOf(base)]) : std::span<const Subtype>();
+    }
+
+    /// Like `subtypesOf`, but throws unless C++ code can use each of them as the base.
+    [[nodiscard]] std::span<const Subtype> nativeSubtypesOf(TypeId base) const;
+
+    /// Changes with every change to the types.
+    [[nodiscard]] std::uint64_t version() const { return m_version; }
+
     void markAllDirty();
     FrozenTables freeze();
 
@@ -79,10 +105,18 @@ private:
 
     void setBinding(const NativeType& native, Role role, BoundSchema::Binding binding);
     void adoptNativeLayout(TypeId type, const NativeType& native, const TypeOptions& options);
+    [[nodiscard]] std::string whyNotBase(const TypeInfo& info, std::optional<TypeId> type, TypeId base) const;
+    [[nodiscard]] std::optional<std::size_t> offsetOfDirectBase(TypeId type, TypeId base) const;
+    void typesChanged();
 
     Versioned<BoundSchema> m_types;
     std::vector<std::unique_ptr<Column>> m_columns;
+    std::vector<std::vector<Subtype>> m_subtypes; // By base; as long as the last base needs.
+    std::uint64_t m_version = 0;
 };
+
+/// Whether C++ code can use values of the declared type as they lie. Both have the same shape.
+bool sameBytes(const Type& declared, const Type& native);
 
 } // namespace detail
 } // namespace orrery

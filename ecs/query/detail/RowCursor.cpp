@@ -16,34 +16,62 @@ void RowWatchers::remove(RowSet& rows)
     std::erase(m_sets, &rows);
 }
 
-RowCursor::RowCursor(Registry& registry, Filter filter, RowSet candidates)
-    : m_registry(registry), m_filter(std::move(filter)), m_candidates(std::move(candidates))
+RowCursor::RowCursor(QueryCore query)
+    : m_query(std::move(query)), m_filter(m_query.filter()), m_candidates(selectRows(m_query.registry(), m_filter)),
+      m_reported(std::make_shared<RowSet>()), m_structureVersion(RegistryAccess::structureVersion(m_query.registry())),
+      m_seenStructure(m_structureVersion), m_seenTypes(RegistryAccess::tables(m_query.registry()).version()),
+      m_rechecking(m_filter.asksRows())
 {
-    advance();
-    RegistryAccess::watchers(registry).add(m_candidates);
+    if (m_query.report(m_reported))
+        *m_reported = m_candidates;
+    else
+        m_reported.reset();
+    RegistryAccess::watchers(m_query.registry()).add(m_candidates);
 }
 
 RowCursor::~RowCursor()
 {
-    RegistryAccess::watchers(m_registry).remove(m_candidates);
+    RegistryAccess::watchers(m_query.registry()).remove(m_candidates);
 }
 
-void RowCursor::advance()
+RowCursor::Stale RowCursor::advanceWithChecks()
 {
-    while (m_page < m_candidates.pages().size()) {
-        const auto& [page, mask] = m_candidates.pages()[m_page];
-        if (mask.empty()) {
-            ++m_page;
-            continue;
+    Registry& registry = m_query.registry();
+    const EntityIndex previous = m_index;
+    Stale stale = Stale::Nothing;
+    if (m_structureVersion != m_seenStructure) {
+        m_rechecking = true;
+        stale = Stale::Page;
+        if (RegistryAccess::tables(registry).version() != m_seenTypes) {
+            m_filter = m_query.filter();
+            m_seenTypes = RegistryAccess::tables(registry).version();
+            stale = Stale::Types;
         }
-        const auto word = static_cast<std::uint32_t>(std::countr_zero(mask.summary));
-        m_index =
-            (page * pageSize) + (word * wordBits) + static_cast<std::uint32_t>(std::countr_zero(mask.words[word]));
-        m_candidates.erase(m_index);
-        if (passes(m_registry, m_filter, m_index))
-            return;
+        m_seenStructure = m_structureVersion;
+    }
+    while (m_bits != 0 || takeWord()) {
+        takeBit();
+        if (!m_rechecking || (m_candidates.contains(m_index) && registry.hasAt(intrinsic::alive, m_index) &&
+                              passes(registry, m_filter, m_index)))
+            return previous == 0 || pageOf(previous) != pageOf(m_index) ? std::max(stale, Stale::Page) : stale;
     }
     m_index = 0;
+    return Stale::Nothing;
+}
+
+bool RowCursor::takeWord()
+{
+    for (; m_page < m_candidates.pages().size(); ++m_page, m_nextWord = 0) {
+        const auto& [page, mask] = m_candidates.pages()[m_page];
+        if (const std::uint64_t later = m_nextWord < pageWords ? mask.summary >> m_nextWord : 0; later != 0) {
+            const std::uint32_t word = m_nextWord + static_cast<std::uint32_t>(std::countr_zero(later));
+            m_bits = mask.words[word];
+            m_wordBase = (page * pageSize) + (word * wordBits);
+            m_nextWord = word + 1;
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace orrery::detail

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "ecs/query/Filter.h"
+#include "ecs/query/detail/QueryCore.h"
 
 #include <mutex>
-
-namespace orrery {
-class Registry;
-} // namespace orrery
 
 namespace orrery::detail {
 
@@ -32,20 +28,57 @@ private:
 /// Walks the rows that matched at the start, skipping those that no longer do when it gets there.
 class RowCursor {
 public:
-    RowCursor(Registry& registry, Filter filter, RowSet candidates);
+    /// What a step has left out of date for whoever fetches the rows.
+    enum class Stale : std::uint8_t { Nothing, Page, Types };
+
+    /// It starts before the first row.
+    explicit RowCursor(QueryCore query);
     RowCursor(const RowCursor&) = delete;
     RowCursor& operator=(const RowCursor&) = delete;
     ~RowCursor();
 
+    [[nodiscard]] const QueryCore& query() const { return m_query; }
+
     /// 0 at the end.
     [[nodiscard]] EntityIndex index() const { return m_index; }
-    void advance();
+
+    Stale advance()
+    {
+        if (m_bits == 0 || m_rechecking || m_structureVersion != m_seenStructure)
+            return advanceWithChecks();
+        takeBit();
+        return Stale::Nothing;
+    }
+
+    /// The current row failed a condition, so the system's trace must not count it.
+    void reject() const
+    {
+        if (m_reported)
+            m_reported->erase(m_index);
+    }
 
 private:
-    Registry& m_registry;
+    void takeBit()
+    {
+        m_index = m_wordBase + static_cast<EntityIndex>(std::countr_zero(m_bits));
+        m_bits &= m_bits - 1;
+    }
+
+    Stale advanceWithChecks();
+    bool takeWord();
+
+    QueryCore m_query;
     Filter m_filter;
     RowSet m_candidates;
+    std::shared_ptr<RowSet> m_reported;
+    const std::uint64_t& m_structureVersion;
+    std::uint64_t m_seenStructure;
+    std::uint64_t m_seenTypes;
+    bool m_rechecking; // Until something changes, the candidates need no second look.
     std::size_t m_page = 0;
+    std::uint32_t m_nextWord = 0;
+    std::uint64_t m_bits = 0;
+    EntityIndex m_wordBase = 0;
     EntityIndex m_index = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "ecs/schedule/detail/ApplyCommands.h"
 
 #include "ecs/detail/RegistryAccess.h"
+#include "ecs/schedule/detail/Scope.h"
 
 namespace orrery::detail {
 namespace {
@@ -25,6 +26,9 @@ public:
             break;
         case Command::Action::Remove:
             m_registry.removeType(entity, command.type);
+            break;
+        case Command::Action::Run:
+            (*command.function)(m_registry);
             break;
         }
     }
@@ -65,16 +69,16 @@ void enqueue(Registry& registry, CommandGroup group)
         RegistryAccess::queues(registry).commands.push_back(std::move(group));
 }
 
-std::vector<std::string> applyCommands(Registry& registry, const CommandGroup& group)
+std::vector<std::string> applyCommands(Registry& registry, const CommandGroup& group,
+                                       const std::function<bool()>& goesOn)
 {
     std::vector<std::string> failures;
     GroupApplier applier(registry);
     for (const Command& command : group.commands) {
-        try {
-            applier.apply(command);
-        } catch (const std::exception& error) {
-            failures.emplace_back(error.what());
-        }
+        if (!goesOn())
+            break;
+        if (std::string failure = failureOf([&] { applier.apply(command); }); !failure.empty())
+            failures.push_back(std::move(failure));
     }
     return failures;
 }

@@ -2,17 +2,14 @@
 
 #include "ecs/schedule/Queues.h"
 
-namespace orrery {
-class Registry;
-} // namespace orrery
-
 namespace orrery::detail {
 
 /// Adds a finished system's commands to the registry's queue, registering the types that they introduce.
 void enqueue(Registry& registry, CommandGroup group);
 
-/// Applies every command that can be, and returns a message for each that cannot.
-std::vector<std::string> applyCommands(Registry& registry, const CommandGroup& group);
+/// Applies every command that can be, while `goesOn`, and returns a message for each that cannot.
+std::vector<std::string> applyCommands(Registry& registry, const CommandGroup& group,
+                                       const std::function<bool()>& goesOn);
 
 void flushDestroys(Registry& registry);
 

@@ -1,68 +1,53 @@
 #pragma once
 
-#include "ecs/Registry.h"
-
-#include <tuple>
+#include "ecs/schedule/detail/SystemSignature.h"
 
 namespace orrery::detail {
 
-template <class T>
-concept DeclaringParameter =
-    std::constructible_from<T, SystemContext&> && requires(SystemDeclaration& declaration) { T::declare(declaration); };
-
-template <class Parameter>
-struct SystemParameter {
-    using Held = std::remove_cvref_t<Parameter>;
-    static_assert(DeclaringParameter<Held>, "A system's parameters must be Query, Commands, Read, Write, ResRead, "
-                                            "ResWrite, EventRead, EventWrite, Random or Registry&.");
-
-    static void declare(SystemDeclaration& declaration) { Held::declare(declaration); }
-    static Held make(SystemContext& context) { return Held(context); }
-};
-
-template <>
-struct SystemParameter<Registry&> {
-    using Held = Registry&;
-
-    static void declare(SystemDeclaration& declaration) { declaration.useEverything(); }
-    static Registry& make(SystemContext& context) { return context.registry; }
-};
-
-template <class Signature>
-struct SystemSignature;
-
-template <class Result, class... Parameters>
-struct SystemSignature<std::function<Result(Parameters...)>> {
-    static void declare(SystemDeclaration& declaration)
-    {
-        // With no parameters, whatever it touches it reaches some other way.
-        if (sizeof...(Parameters) == 0)
-            declaration.useEverything();
-        (SystemParameter<Parameters>::declare(declaration), ...);
-    }
-
-    template <class Function>
-    static void call(Function& function, [[maybe_unused]] SystemContext& context)
-    {
-        // Braces make the parameters in order, so the first query is the main one.
-        std::tuple<typename SystemParameter<Parameters>::Held...> arguments{
-            SystemParameter<Parameters>::make(context)...};
-        std::apply(function, arguments);
-    }
-};
-
 template <class Function>
 class FunctionSystem final : public System {
+    static_assert(HasOneSignature<Function>,
+                  "A system's parameters declare its access, so they must be spelled out, not auto.");
+    using Signature = SystemSignature<SignatureOf<Function>>;
+
 public:
     explicit FunctionSystem(Function function) : m_function(std::move(function)) {}
 
     void declare(SystemDeclaration& declaration) override { Signature::declare(declaration); }
-    void run(SystemContext& context) override { Signature::call(m_function, context); }
+    void run(SystemContext& context) override { Signature::run(m_function, context); }
 
 private:
-    using Signature = SystemSignature<decltype(std::function(std::declval<Function>()))>;
-
     Function m_function;
+};
+
+template <class Result, class Owner, class... Parameters>
+SystemSignature<std::function<Result(Parameters...)>> signatureOfMember(Result (Owner::*member)(Parameters...));
+
+template <class Result, class Owner, class... Parameters>
+SystemSignature<std::function<Result(Parameters...)>> signatureOfMember(Result (Owner::*member)(Parameters...) const);
+
+template <class Result, class... Parameters>
+SystemSignature<std::function<Result(Parameters...)>> signatureOfMember(Result (*member)(Parameters...));
+
+template <class Class>
+concept HasUpdate = requires { signatureOfMember(&Class::update); };
+
+/// Completes a class that has an `update`.
+template <class Class>
+class ClassSystem final : public Class {
+    static_assert(HasUpdate<Class>, "A system class needs one public update function, or must override run.");
+    using Signature = decltype(signatureOfMember(&Class::update));
+
+public:
+    using Class::Class;
+
+    void declare(SystemDeclaration& declaration) override { Signature::declare(declaration); }
+
+    void run(SystemContext& context) override
+    {
+        auto callUpdate = [this](auto&... arguments) { return this->update(arguments...); };
+        Signature::run(callUpdate, context);
+    }
 };
 
 } // namespace orrery::detail

@@ -1,6 +1,7 @@
 #include "ecs/schedule/detail/Scope.h"
 
 #include "ecs/detail/RegistryAccess.h"
+#include "ecs/schedule/detail/TaskRunner.h"
 
 namespace orrery::detail {
 namespace {
@@ -40,7 +41,7 @@ Entity Scope::submit(Registry& registry, Command command)
     if (!scope && command.unregistered)
         command.type =
             RegistryAccess::requireNative(registry, *std::exchange(command.unregistered, nullptr), Role::Component);
-    std::vector<Command>& commands = scope ? scope->m_commands : commandsOutsideSystems(registry);
+    std::vector<Command>& commands = scope ? scope->m_output.commands : commandsOutsideSystems(registry);
     // A placeholder is its command's position, with the depth of the scope as its generation.
     if (command.action == Command::Action::Spawn)
         command.entity = {Entity::placeholderBit | static_cast<EntityIndex>(commands.size()),
@@ -48,32 +49,47 @@ Entity Scope::submit(Registry& registry, Command command)
     return commands.emplace_back(std::move(command)).entity;
 }
 
-void Scope::raise(Registry& registry, TypeId type, Event event)
+void Scope::raise(Registry& registry, Event event)
 {
     if (!registry.isAlive(event.entity))
-        throw Error("Cannot raise " + registry.schema()[type].name + " on entity " + toText(event.entity) +
+        throw Error("Cannot raise " + registry.schema()[event.type].name + " on entity " + toText(event.entity) +
                     ": it is not alive.");
-    if (Scope* scope = current(registry); scope && scope->m_depth != 0) {
-        scope->m_events.emplace_back(type, std::move(event));
+    RegistryAccess::checkAccess(registry, event.type, Use::Write);
+    Scope* scope = current(registry);
+    if (scope && scope->m_depth != 0) {
+        scope->m_events.push_back(std::move(event));
         return;
     }
-    std::vector<std::vector<Event>>& logs = RegistryAccess::queues(registry).events;
-    if (indexOf(type) >= logs.size())
-        logs.resize(indexOf(type) + 1);
-    logs[indexOf(type)].push_back(std::move(event));
+    // An undeclared system may notify others in between, so it takes each number afresh.
+    Queues& queues = RegistryAccess::queues(registry);
+    event.order = scope && !scope->m_system->info.access.exclusive ? scope->m_nextEvent++ : queues.reserveEventOrders();
+    queues.addEvent(std::move(event));
+}
+
+void Scope::launch(Registry& registry, Launch task)
+{
+    if (Scope* scope = current(registry))
+        scope->m_output.launches.push_back(std::move(task));
+    else
+        RegistryAccess::tasks(registry).add(std::move(task), nullptr);
+}
+
+bool Scope::isRunningBodyOf(const SystemContext& system)
+{
+    return RegistryAccess::tasks(system.registry).isRunningBodyOf(system.info);
 }
 
 void Scope::mergeOutwards()
 {
-    std::vector<Entity> renumbered(m_commands.size());
+    std::vector<Entity> renumbered(m_output.commands.size());
     bool spawned = false;
     const auto renumber = [&](Entity& entity) {
         const EntityIndex position = entity.index & ~Entity::placeholderBit;
         if (entity.isPlaceholder() && entity.generation == m_depth && position < renumbered.size())
             entity = renumbered[position];
     };
-    for (std::size_t i = 0; i < m_commands.size(); ++i) {
-        Command& command = m_commands[i];
+    for (std::size_t i = 0; i < m_output.commands.size(); ++i) {
+        Command& command = m_output.commands[i];
         if (command.action == Command::Action::Spawn) {
             spawned = true;
         } else if (spawned) {
@@ -83,8 +99,22 @@ void Scope::mergeOutwards()
         }
         renumbered[i] = submit(*m_registry, std::move(command));
     }
-    for (auto& [type, event] : m_events)
-        raise(*m_registry, type, std::move(event));
+    for (Event& event : m_events)
+        raise(*m_registry, std::move(event));
+    for (Launch& task : m_output.launches)
+        launch(*m_registry, std::move(task));
+}
+
+std::string failureOf(const std::function<void()>& work)
+{
+    try {
+        work();
+        return {};
+    } catch (const std::exception& error) {
+        return *error.what() == '\0' ? "It threw an exception without a message." : error.what();
+    } catch (...) {
+        return "It threw something that is not a std::exception.";
+    }
 }
 
 void runInBatches(Registry& registry, const std::shared_ptr<const RowSet>& rows, std::optional<std::size_t> batchSize,

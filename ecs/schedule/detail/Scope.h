@@ -2,17 +2,22 @@
 
 #include "ecs/schedule/Executor.h"
 #include "ecs/schedule/Queues.h"
-#include "ecs/schedule/System.h"
+#include "ecs/schedule/Task.h"
 
 namespace orrery::detail {
+
+struct ScopeOutput {
+    std::vector<Command> commands;
+    std::vector<Launch> launches;
+};
 
 /// Where the running system or batch puts its commands and events. Each thread knows the scope that it is in, so the
 /// same `Commands` object works inside and outside batches.
 class Scope {
 public:
     /// `depth` is 0 for a system, and counts nested batches from there.
-    Scope(Registry& registry, SystemContext* system, std::uint32_t depth)
-        : m_registry(&registry), m_system(system), m_depth(depth)
+    Scope(Registry& registry, SystemContext* system, std::uint32_t depth, std::uint64_t firstEvent = 0)
+        : m_registry(&registry), m_system(system), m_depth(depth), m_nextEvent(firstEvent)
     {
     }
 
@@ -33,11 +38,14 @@ public:
     /// Queues in the current scope, or in the registry. Returns the command's entity: for a spawn, its placeholder.
     static Entity submit(Registry& registry, Command command);
 
-    static void raise(Registry& registry, TypeId type, Event event);
+    static void raise(Registry& registry, Event event);
+    static void launch(Registry& registry, Launch task);
+    static bool isRunningBodyOf(const SystemContext& system);
 
     [[nodiscard]] SystemContext* system() const { return m_system; }
     [[nodiscard]] std::uint32_t depth() const { return m_depth; }
-    [[nodiscard]] std::vector<Command> takeCommands() { return std::move(m_commands); }
+    [[nodiscard]] ScopeOutput takeOutput() { return std::move(m_output); }
+    void dropCommands() { m_output.commands.clear(); }
 
     /// Hands a finished batch's commands and events to the scope that the calling thread is in.
     void mergeOutwards();
@@ -46,14 +54,18 @@ private:
     Registry* m_registry;
     SystemContext* m_system;
     std::uint32_t m_depth;
-    std::vector<Command> m_commands;
-    std::vector<std::pair<TypeId, Event>> m_events;
+    std::uint64_t m_nextEvent;
+    ScopeOutput m_output;
+    std::vector<Event> m_events;
 };
 
 /// Splits rows into batches of the given size, or the running system's, runs them concurrently and waits.
 /// Rethrows the earliest batch's exception after all have finished.
 void runInBatches(Registry& registry, const std::shared_ptr<const RowSet>& rows, std::optional<std::size_t> batchSize,
                   const std::function<void(RowRange)>& body);
+
+/// What the work threw, as a message. Empty if it returned.
+std::string failureOf(const std::function<void()>& work);
 
 template <class Work>
 TimeSpan timed(const Executor& executor, std::chrono::steady_clock::time_point origin, const Work& work)

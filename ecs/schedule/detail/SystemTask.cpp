@@ -1,56 +1,41 @@
 #include "ecs/schedule/detail/SystemTask.h"
 
 #include "ecs/detail/RegistryAccess.h"
-#include "ecs/schedule/detail/Scope.h"
 
 namespace orrery::detail {
 namespace {
 
-/// Remembers how long the event logs that a system may write were before it ran.
-class EventMarks {
-public:
-    EventMarks(Registry& registry, const Access& access) : m_logs(RegistryAccess::queues(registry).events)
-    {
-        for (const TypeId type : access.exclusive ? registry.schema().withRole(Role::Event) : std::span(access.writes))
-            m_sizes.emplace_back(indexOf(type), m_logs[indexOf(type)].size());
-        m_knownLogs = m_logs.size();
+/// Touches only the logs that the system may write, since other systems may be running.
+void dropEventsFrom(std::uint64_t first, Registry& registry, const Access& access)
+{
+    std::vector<std::vector<Event>>& logs = RegistryAccess::queues(registry).events;
+    for (const TypeId type : registry.schema().withRole(Role::Event)) {
+        if (indexOf(type) < logs.size() && access.allows(registry.schema(), type, Use::Write))
+            std::erase_if(logs[indexOf(type)], [first](const Event& event) { return event.order >= first; });
     }
-
-    void dropNewer()
-    {
-        for (const auto& [log, size] : m_sizes)
-            m_logs[log].resize(size);
-        if (m_logs.size() > m_knownLogs)
-            m_logs.resize(m_knownLogs);
-    }
-
-private:
-    std::vector<std::vector<Event>>& m_logs;
-    std::vector<std::pair<std::size_t, std::size_t>> m_sizes;
-    std::size_t m_knownLogs = 0;
-};
+}
 
 } // namespace
 
+void SystemTask::prepare(Registry& registry)
+{
+    Queues& queues = RegistryAccess::queues(registry);
+    queues.events.resize(registry.schema().size());
+    firstEvent = queues.reserveEventOrders();
+}
+
 void SystemTask::run(Registry& registry, std::chrono::steady_clock::time_point frameStart)
 {
-    SystemContext context{registry, *info, registry.schedule().state().frame, record, frameStart};
-    Scope scope(registry, &context, 0);
-    EventMarks events(registry, info->access);
+    SystemContext context{registry, info, registry.schedule().state().frame, record, frameStart};
+    Scope scope(registry, &context, 0, firstEvent);
     std::optional<StructureLock> lock;
-    if (!info->access.exclusive)
+    if (!info.access.exclusive)
         lock.emplace(registry);
 
-    record.name = info->name;
+    record.name = info.name;
     record.time = timed(registry.schedule().executor(), frameStart, [&] {
-        try {
-            const Scope::Entered entered(scope);
-            system->run(context);
-        } catch (const std::exception& error) {
-            record.failure = *error.what() == '\0' ? "It threw an exception without a message." : error.what();
-        } catch (...) {
-            record.failure = "It threw something that is not a std::exception.";
-        }
+        const Scope::Entered entered(scope);
+        record.failure = failureOf([&] { body(context); });
     });
 
     if (context.mainRows) {
@@ -58,13 +43,14 @@ void SystemTask::run(Registry& registry, std::chrono::steady_clock::time_point f
         if (record.batches.empty() && record.rows != 0)
             record.batches.push_back({record.time, context.mainRows->whole(), context.mainRows});
     }
+    queriesRun = std::move(context.queriesRun);
     // It may have written through references fetched long ago.
-    if (info->access.exclusive)
+    if (info.access.exclusive && !info.isSync)
         RegistryAccess::tables(registry).markAllDirty();
     if (record.failure.empty())
-        commands = scope.takeCommands();
+        output = scope.takeOutput();
     else
-        events.dropNewer();
+        dropEventsFrom(firstEvent, registry, info.access);
 }
 
 } // namespace orrery::detail

@@ -1,18 +1,23 @@
 #pragma once
 
-#include "ecs/schedule/Queues.h"
-#include "ecs/schedule/System.h"
+#include "ecs/schedule/detail/Scope.h"
 
 namespace orrery::detail {
 
-/// Runs one system on whichever thread picks it up, and holds what it produced until the schedule merges that.
+/// Runs a system, a handler or a stretch of a coroutine on whichever thread picks it up, and holds what it produced
+/// until the schedule merges that.
 struct SystemTask {
-    System* system = nullptr;
-    const SystemInfo* info = nullptr;
+    SystemInfo info; ///< A copy, since an undeclared system may rearrange the schedule.
+    std::function<void(SystemContext&)> body;
     SystemRun record = {};
-    std::vector<Command> commands = {};
+    ScopeOutput output = {};
+    std::vector<const TermPlan*> queriesRun = {};
+    std::uint64_t firstEvent = 0;
 
-    /// If the system throws, its writes stay, its commands and events are dropped, and the record says why.
+    /// Call in schedule order, before any of the tasks that run together starts.
+    void prepare(Registry& registry);
+
+    /// If the body throws, its writes stay, its commands and events are dropped, and the record says why.
     void run(Registry& registry, std::chrono::steady_clock::time_point frameStart);
 };
 

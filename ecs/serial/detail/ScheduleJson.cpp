@@ -1,16 +1,13 @@
 #include "ecs/serial/detail/ScheduleJson.h"
 
-#include "ecs/detail/RegistryAccess.h"
-#include "ecs/detail/Text.h"
-#include "ecs/history/Snapshot.h"
+#include "ecs/Registry.h"
+#include "ecs/detail/Named.h"
 #include "ecs/serial/detail/TypeJson.h"
 
 #include <algorithm>
 
 namespace orrery::detail {
 namespace {
-
-constexpr std::array<std::string_view, 4> actionNames = {"spawn", "destroy", "add", "remove"};
 
 Phase readPhase(const Value& value)
 {
@@ -23,20 +20,57 @@ Phase readPhase(const Value& value)
     throw Error("expected a whole number or one of " + joined(names, ", ") + ", found " + describeValue(value));
 }
 
+Value writePhase(Phase phase)
+{
+    return parseNumber(phaseName(phase)).value_or(phaseName(phase));
+}
+
+std::optional<Pace> takePace(Record& entry)
+{
+    const std::optional<std::uint32_t> rate = entry.take<std::uint32_t>("rate");
+    const std::optional<double> interval = entry.take<double>("interval");
+    underPath("rate", [&] { Pace{rate.value_or(1)}.validate(); });
+    underPath("interval", [&] { Pace{1, interval.value_or(0)}.validate(); });
+    return rate || interval ? std::optional(Pace{rate.value_or(1), interval.value_or(0)}) : std::nullopt;
+}
+
+std::optional<Waited> takeWaited(Record& entry)
+{
+    std::optional<Value> given = entry.take("waited");
+    if (!given)
+        return std::nullopt;
+    return underPath("waited", [&] {
+        Record parts(std::move(*given));
+        const Waited waited{parts.require<std::uint32_t>("turns"), parts.require<double>("seconds")};
+        if (!(waited.seconds >= 0))
+            throw PathError({"seconds"}, "expected 0 or more, found " + numberText(waited.seconds));
+        parts.requireNothingLeft();
+        return waited;
+    });
+}
+
+void writePace(Value& entry, const Pace& pace, const std::optional<Waited>& waited)
+{
+    if (pace.rate != 1 || pace.interval == 0)
+        entry["rate"] = pace.rate;
+    if (pace.interval != 0)
+        entry["interval"] = pace.interval;
+    if (waited)
+        entry["waited"] = Value::Object{{"turns", waited->turns}, {"seconds", waited->seconds}};
+}
+
 /// Finds the system that an entry stands for, adding it first if no plugin has.
 SystemInfo provideSystem(const std::string& name, const Value& definition, Schedule& schedule, const WorldHost& host,
                          ReadLog& log)
 {
     if (const SystemInfo* installed = schedule.state().find(name)) {
-        log.keep(definition, "the system " + name, {"phase", "batch", "enabled"});
+        log.keep(definition, "the system " + name,
+                 {"phase", "batch", "enabled", "rate", "interval", "once", "group", "sync"});
         return *installed;
     }
     if (const std::shared_ptr<System> system = host.makeSystem ? host.makeSystem(definition) : nullptr)
         return schedule.add(name, system).info();
-    std::vector<std::string> names;
-    for (const SystemInfo& system : schedule.state().systems)
-        names.push_back(system.name);
-    const std::string hint = suggestion(name, names);
+    const std::string hint = suggestion(name, namesOf(schedule.state().systems));
     return schedule.addUnavailable(name, "No installed plugin provides it" + (hint.empty() ? "." : hint)).info();
 }
 
@@ -48,6 +82,12 @@ SystemInfo readSystem(Record entry, Schedule& schedule, const WorldHost& host, R
     const std::optional<bool> enabled = entry.take<bool>("enabled");
     const std::optional<std::string> failure = entry.take<std::string>("failure");
     const std::optional<bool> passed = entry.take<bool>("passed");
+    const std::optional<Pace> pace = takePace(entry);
+    const std::optional<Waited> waited = takeWaited(entry);
+    const std::optional<bool> once = entry.take<bool>("once");
+    const std::optional<std::string> group = entry.take<std::string>("group");
+    if (entry.take<bool>("sync").value_or(false) && !schedule.state().find(name))
+        schedule.addSync(name);
 
     SystemInfo system = provideSystem(name, entry.rest(), schedule, host, log);
     system.definition = entry.rest();
@@ -58,46 +98,31 @@ SystemInfo readSystem(Record entry, Schedule& schedule, const WorldHost& host, R
     }
     if (batch)
         system.settings.batchSize = batch;
+    if (pace)
+        system.settings.pace = pace;
+    system.waited = system.settings.pace ? waited : std::nullopt;
+    system.settings.once = once.value_or(system.settings.once);
+    system.settings.group = group.value_or(system.settings.group);
     system.settings.enabled = enabled.value_or(system.settings.enabled);
     system.failure = failure.value_or("");
     system.passed = passed.value_or(false);
     return system;
 }
 
-void requireNothingLeft(const Record& record)
+void readPhases(Record& file, ScheduleState& state)
 {
-    if (const Value rest = record.rest(); !rest.isNull())
-        throw PathError({rest.as<Value::Object>()->front().first}, "unknown key");
-}
-
-Entity takeEntity(Record& record, ValueReader& values)
-{
-    const std::optional<Value> id = record.take("entity");
-    return id ? underPath("entity", [&] { return values.reference(*id); }) : Entity();
-}
-
-std::shared_ptr<Box> takeValue(Record& record, TypeId type, ValueReader& values)
-{
-    const Value value = record.take("value").value_or(Value());
-    return underPath("value", [&] { return std::make_shared<Box>(values.read(type, value)); });
-}
-
-Command readCommand(Record entry, const Schema& schema, ValueReader& values)
-{
-    const auto action = entry.require<std::string>("do");
-    const auto position = static_cast<std::size_t>(std::ranges::find(actionNames, action) - actionNames.begin());
-    if (position == actionNames.size())
-        throw PathError({"do"}, "expected spawn, destroy, add or remove, found " + inQuotes(action));
-    Command command{static_cast<Command::Action>(position), takeEntity(entry, values)};
-    if (command.action == Command::Action::Add || command.action == Command::Action::Remove) {
-        const auto name = entry.require<std::string>("component");
-        const std::optional<TypeId> intrinsic = schema.find(name, Role::Intrinsic);
-        command.type = intrinsic ? *intrinsic : values.typeNamed(name, Role::Component);
-    }
-    if (command.action == Command::Action::Add)
-        command.value = takeValue(entry, command.type, values);
-    requireNothingLeft(entry);
-    return command;
+    std::set<Phase> listed;
+    file.eachElement("phases", [&](Value element) {
+        Record entry(std::move(element));
+        const std::optional<Value> name = entry.take("phase");
+        if (!name)
+            Record::throwMissing("phase");
+        const Phase phase = underPath("phase", [&] { return readPhase(*name); });
+        if (!listed.insert(phase).second)
+            throw Error("the phase " + phaseName(phase) + " is listed twice");
+        state.phases[phase] = {takePace(entry).value_or(Pace()), takeWaited(entry)};
+        entry.requireNothingLeft();
+    });
 }
 
 } // namespace
@@ -105,7 +130,16 @@ Command readCommand(Record entry, const Schema& schema, ValueReader& values)
 void readSystems(Record& file, Registry& registry, const WorldHost& host, ReadLog& log)
 {
     Schedule& schedule = registry.schedule();
+    for (const std::string& name :
+         file.take<std::vector<std::string>>("removedSystems").value_or(std::vector<std::string>())) {
+        // Listing it first keeps the name even when the plugin that would add it is missing.
+        if (!schedule.state().find(name) && !name.empty())
+            schedule.addUnavailable(name, "It was removed.");
+        underPath("removedSystems", [&] { schedule.remove(name); });
+    }
     ScheduleState state;
+    state.phases = schedule.state().phases;
+    readPhases(file, state);
     state.frame = file.take<std::uint64_t>("frame").value_or(0);
     state.inFrame = file.take<bool>("midFrame").value_or(false);
     file.eachElement("systems", [&](Value entry) {
@@ -121,41 +155,29 @@ void readSystems(Record& file, Registry& registry, const WorldHost& host, ReadLo
         if (!system.problem.empty())
             log.warn("the system " + system.name + " is kept but cannot run. " + system.problem);
     }
+    state.removed = schedule.state().removed;
     schedule.load(std::move(state));
 }
 
-void readQueues(Record& file, Registry& registry, ValueReader& values)
-{
-    Queues& queues = RegistryAccess::queues(registry);
-    file.eachElement("commands", [&](Value element) {
-        Record entry(std::move(element));
-        CommandGroup group{entry.take<std::string>("system").value_or(""), {}};
-        entry.eachElement("queued", [&](Value command) {
-            group.commands.push_back(readCommand(Record(std::move(command)), registry.schema(), values));
-        });
-        requireNothingLeft(entry);
-        queues.commands.push_back(std::move(group));
-    });
-    file.eachElement("events", [&](Value element) {
-        Record entry(std::move(element));
-        const TypeId type = values.typeNamed(entry.require<std::string>("type"), Role::Event);
-        queues.events.resize(registry.schema().size());
-        queues.events[indexOf(type)].push_back({takeEntity(entry, values), takeValue(entry, type, values)});
-        requireNothingLeft(entry);
-    });
-}
-
-Value::List writeSystems(const Snapshot& world)
+Value::List writeSystems(const ScheduleState& schedule)
 {
     Value::List entries;
-    for (const SystemInfo& system : world.schedule().systems) {
+    for (const SystemInfo& system : schedule.systems) {
         Value& entry = entries.emplace_back();
         entry["name"] = system.name;
         const Phase phase = system.settings.phase;
         if (system.problem.empty() || phase != Phase::OnUpdate || system.definition.find("phase"))
-            entry["phase"] = parseNumber(phaseName(phase)).value_or(phaseName(phase));
+            entry["phase"] = writePhase(phase);
         if (system.settings.batchSize)
             entry["batch"] = *system.settings.batchSize;
+        if (system.settings.pace)
+            writePace(entry, *system.settings.pace, system.waited);
+        if (system.settings.once)
+            entry["once"] = true;
+        if (!system.settings.group.empty())
+            entry["group"] = system.settings.group;
+        if (system.isSync)
+            entry["sync"] = true;
         entry["enabled"] = system.settings.enabled;
         if (!system.failure.empty())
             entry["failure"] = system.failure;
@@ -166,34 +188,11 @@ Value::List writeSystems(const Snapshot& world)
     return entries;
 }
 
-Value::List writeCommands(const Snapshot& world)
-{
-    Value::List groups;
-    for (const CommandGroup& group : world.queuedCommands()) {
-        Value::List commands;
-        for (const Command& command : group.commands) {
-            Value& entry = commands.emplace_back();
-            entry["do"] = std::string(actionNames[static_cast<std::size_t>(command.action)]);
-            entry["entity"] = command.entity;
-            if (command.action == Command::Action::Add || command.action == Command::Action::Remove)
-                entry["component"] = world.schema()[command.type].name;
-            if (command.value)
-                entry["value"] = command.value->ref().read();
-        }
-        groups.emplace_back(Value::Object{{"system", group.origin}, {"queued", std::move(commands)}});
-    }
-    return groups;
-}
-
-Value::List writeEvents(const Snapshot& world)
+Value::List writePhases(const ScheduleState& schedule)
 {
     Value::List entries;
-    for (const TypeId type : world.schema().withRole(Role::Event)) {
-        for (const Event& event : world.events(type)) {
-            entries.emplace_back(Value::Object{
-                {"type", world.schema()[type].name}, {"entity", event.entity}, {"value", event.value->ref().read()}});
-        }
-    }
+    for (const auto& [phase, paced] : schedule.phases)
+        writePace(entries.emplace_back(Value::Object{{"phase", writePhase(phase)}}), paced.pace, paced.waited);
     return entries;
 }
 

@@ -1,17 +1,16 @@
 #pragma once
 
+#include "ecs/schedule/SystemInfo.h"
 #include "ecs/serial/Record.h"
 #include "ecs/serial/WorldFile.h"
-#include "ecs/serial/detail/ValueReader.h"
+#include "ecs/serial/detail/ReadLog.h"
 
-/// The frame, systems, queued commands and events as they stand in world files.
+/// The frame, phases and systems as they stand in world files.
 namespace orrery::detail {
 
 void readSystems(Record& file, Registry& registry, const WorldHost& host, ReadLog& log);
-void readQueues(Record& file, Registry& registry, ValueReader& values);
 
-Value::List writeSystems(const Snapshot& world);
-Value::List writeCommands(const Snapshot& world);
-Value::List writeEvents(const Snapshot& world);
+Value::List writeSystems(const ScheduleState& schedule);
+Value::List writePhases(const ScheduleState& schedule);
 
 } // namespace orrery::detail

@@ -1,7 +1,6 @@
 #include "ecs/serial/detail/TypeJson.h"
 
 #include "ecs/detail/Text.h"
-#include "ecs/serial/Record.h"
 
 namespace orrery::detail {
 namespace {
@@ -59,7 +58,7 @@ public:
     void keepRest(const Record& record, Value& extra)
     {
         mergeExtra(extra, m_log.keep(record.rest(), "the declaration of " + m_owner,
-                                     {"name", "type", "fields", "storage", "default", "values", "count"}));
+                                     {"name", "type", "fields", "storage", "default", "values", "count", "base"}));
     }
 
 private:
@@ -171,11 +170,15 @@ StorageKind storageNamed(const std::string& name, const std::string& owner, Read
     return {name, vectorStorage().create};
 }
 
-} // namespace
+struct Declaration {
+    TypeInfo info;
+    std::optional<std::string> base;
+};
 
-TypeInfo readTypeDeclaration(Value declaration, Role role, ReadLog& log)
+Declaration readDeclaration(Value declaration, Role role, ReadLog& log)
 {
     Record record(std::move(declaration));
+    std::optional<std::string> base = record.take<std::string>("base");
     TypeInfo info{.name = record.require<std::string>("name"), .type = {}, .role = role};
     TypeReader reader(log, info.name);
     info.type = reader.read(record, info.extra);
@@ -184,13 +187,79 @@ TypeInfo readTypeDeclaration(Value declaration, Role role, ReadLog& log)
     if (record.take<bool>("inferred").value_or(false))
         info.origin = Origin::Inferred;
     reader.keepRest(record, info.extra);
-    return info;
+    return {std::move(info), std::move(base)};
 }
 
-Value writeTypeDeclaration(const TypeInfo& info)
+/// The declared type, with the fields of its bases that it does not list itself in front.
+TypePtr withInheritedFields(const Declaration& own, const std::vector<Declaration>& all, const Schema& schema)
 {
+    TypePtr type = own.info.type;
+    const Declaration* below = &own;
+    for (std::size_t depth = 0; below && below->base && type->kind == Kind::Struct; ++depth) {
+        if (depth > all.size())
+            throw Error("a type cannot be its own ancestor");
+        const auto declared =
+            std::ranges::find(all, *below->base, [](const Declaration& one) { return one.info.name; });
+        const std::optional<TypeId> builtIn = schema.find(*below->base, own.info.role);
+        if (declared == all.end() && !builtIn)
+            break;
+        below = declared == all.end() ? nullptr : &*declared;
+        const Type& base = below ? *below->info.type : *schema[builtIn.value_or(TypeId())].type;
+        if (std::ranges::all_of(base.fields,
+                                [&type](const Field& field) { return type->field(field.name) != nullptr; }))
+            continue;
+        // Those that it repeats, to change their defaults, keep the base's order.
+        std::vector<Field> fields;
+        for (const Field& field : base.fields)
+            fields.push_back(type->field(field.name) ? *type->field(field.name) : field);
+        std::ranges::copy_if(type->fields, std::back_inserter(fields),
+                             [&base](const Field& field) { return !base.field(field.name); });
+        type = structType(std::move(fields));
+    }
+    return type;
+}
+
+} // namespace
+
+void readTypeDeclarations(Record& file, std::string_view key, Role role, Registry& registry, ReadLog& log)
+{
+    std::vector<Declaration> all;
+    file.eachElement(key,
+                     [&](Value declaration) { all.push_back(readDeclaration(std::move(declaration), role, log)); });
+    const auto forEach = [&](const std::function<void(std::size_t)>& work) {
+        for (std::size_t i = 0; i < all.size(); ++i)
+            underPath(key, [&] { underPath(std::to_string(i), [&] { work(i); }); });
+    };
+    std::vector<TypeId> types;
+    forEach([&](std::size_t i) {
+        TypeInfo info = all[i].info;
+        info.type = underPath("base", [&] { return withInheritedFields(all[i], all, registry.schema()); });
+        types.push_back(registry.declareType(std::move(info)));
+    });
+    forEach([&](std::size_t i) {
+        if (const std::optional<std::string>& name = all[i].base) {
+            underPath("base", [&] {
+                const std::optional<TypeId> exact = registry.schema().find(*name, role);
+                if (!exact) {
+                    std::vector<std::string> names;
+                    for (const TypeId type : registry.schema().withRole(role))
+                        names.push_back(registry.schema()[type].name);
+                    throw Error("no " + roleName(role) + " is declared as " + inQuotes(*name) +
+                                suggestion(*name, names));
+                }
+                registry.setBase(types[i], *exact);
+            });
+        }
+    });
+}
+
+Value writeTypeDeclaration(const Schema& schema, TypeId type)
+{
+    const TypeInfo& info = schema[type];
     Value declaration;
     declaration["name"] = info.name;
+    if (info.base)
+        declaration["base"] = schema[*info.base].name;
     const std::string storage = info.storage.value_or(vectorStorage()).name;
     if (info.role == Role::Component && storage != (info.type->size == 0 ? markerStorage() : vectorStorage()).name &&
         info.type->kind != Kind::Opaque)

@@ -1,13 +1,16 @@
 #pragma once
 
-#include "ecs/reflect/Schema.h"
+#include "ecs/Registry.h"
+#include "ecs/serial/Record.h"
 #include "ecs/serial/detail/ReadLog.h"
 
 /// Type declarations as they stand in world files.
 namespace orrery::detail {
 
-TypeInfo readTypeDeclaration(Value declaration, Role role, ReadLog& log);
-Value writeTypeDeclaration(const TypeInfo& info);
+/// Declares the types listed under a key, in that order. A base may come after its subtypes.
+void readTypeDeclarations(Record& file, std::string_view key, Role role, Registry& registry, ReadLog& log);
+
+Value writeTypeDeclaration(const Schema& schema, TypeId type);
 
 /// Adds the keys of `extra` that the object lacks, at any depth.
 void mergeExtra(Value& value, const Value& extra);

@@ -1,0 +1,81 @@
+// The part of Registry that treats the world as a whole: clearing, scenes, plugins and snapshots.
+
+#include "ecs/Registry.h"
+#include "ecs/detail/Named.h"
+#include "ecs/history/Snapshot.h"
+#include "ecs/query/detail/PersistentQueries.h"
+
+namespace orrery {
+
+void Registry::clearEntities()
+{
+    beginChange("clear the entities");
+    m_schedule.dropQueues();
+    forEachHolder(intrinsic::alive, [this](EntityIndex index) { destroyAlone(m_entities.at(index)); });
+}
+
+void Registry::addScene(std::string name, std::function<void(Registry&)> load)
+{
+    if (name.empty() || !load)
+        throw Error("A scene needs a name and a function that loads it.");
+    if (detail::findNamed(info().scenes, name))
+        throw Error("There is already a scene named " + detail::inQuotes(name) + '.');
+    editInfo().scenes.push_back(
+        {std::move(name), std::make_shared<const std::function<void(Registry&)>>(std::move(load))});
+}
+
+void Registry::switchScene(std::string_view name)
+{
+    beginChange("switch scene");
+    const SceneInfo scene = name.empty() ? SceneInfo() : detail::requireNamed(info().scenes, name, "scene");
+    m_schedule.notify(sceneUnloaded, {});
+    clearEntities();
+    editInfo().scene = scene.name;
+    if (scene.load)
+        (*scene.load)(*this);
+}
+
+WorldInfo& Registry::editInfo()
+{
+    beginChange("change the world's settings");
+    return m_info.edit();
+}
+
+std::shared_ptr<const Snapshot> Registry::capture()
+{
+    beginChange("capture the world");
+    return std::make_shared<const Snapshot>(detail::FrozenWorld{m_tables.freeze(), m_info.share(), m_schedule.state(),
+                                                                m_schedule.m_queues, m_persistent->share()});
+}
+
+void Registry::restore(const Snapshot& snapshot)
+{
+    beginChange("restore the world");
+    m_schedule.requireIdle("restore the world");
+    const detail::FrozenWorld& frozen = snapshot.m_world;
+    const bool sameParents = m_tables[intrinsic::parent].freeze() == frozen.tables.columns[indexOf(intrinsic::parent)];
+    m_tables.thaw(frozen.tables);
+    m_entities.forgetFreeIndices();
+    if (!sameParents)
+        m_hierarchy.reindex();
+    m_info.adopt(frozen.info);
+    m_persistent->adopt(frozen.persistent);
+    m_schedule.restore(frozen.schedule, frozen.queues);
+}
+
+void Registry::installOnce(const std::type_info& plugin, const std::function<void()>& install)
+{
+    if (std::ranges::count(info().installed, plugin.name()) != 0)
+        return;
+    m_schedule.requireIdle("install a plugin");
+    const SnapshotPtr before = capture();
+    editInfo().installed.emplace_back(plugin.name());
+    try {
+        install();
+    } catch (...) {
+        restore(*before);
+        throw;
+    }
+}
+
+} // namespace orrery

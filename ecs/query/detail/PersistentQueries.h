@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ecs/detail/Versioned.h"
+#include "ecs/query/PersistentState.h"
+
+namespace orrery::detail {
+
+class Column;
+
+/// A registry's persistent queries.
+class PersistentQueries {
+public:
+    using Shared = std::vector<std::shared_ptr<const PersistentState>>;
+
+    [[nodiscard]] const PersistentState* find(std::string_view name) const;
+    [[nodiscard]] const PersistentState* find(RowSet (*select)(Registry&)) const;
+
+    /// Changes nothing if the same query is there under that name, and throws if another is.
+    void add(PersistentState state);
+    void remove(std::string_view name);
+
+    /// For loaders: takes saved sets, for the query of that name if a plugin has added one.
+    void load(PersistentState saved);
+
+    /// Call before an entity loses a value, or itself for `intrinsic::alive`. It may move the value out.
+    void noteRemoval(Entity entity, TypeId type, Column& column)
+    {
+        if (!m_queries.empty())
+            keepRemoved(entity, type, column);
+    }
+
+    void refresh(Registry& registry);
+
+    Shared share();
+    void adopt(const Shared& shared);
+
+private:
+    void keepRemoved(Entity entity, TypeId type, Column& column);
+
+    std::vector<Versioned<PersistentState>> m_queries;
+};
+
+} // namespace orrery::detail

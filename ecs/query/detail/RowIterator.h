@@ -1,0 +1,59 @@
+#pragma once
+
+#include "ecs/query/detail/RowCursor.h"
+#include "ecs/query/detail/RowFetcher.h"
+
+namespace orrery::detail {
+
+/// The loop under range-for and `visit`.
+template <class... Terms>
+class RowIterator {
+public:
+    explicit RowIterator(const QueryCore& query) : m_cursor(std::make_unique<RowCursor>(query)), m_terms(query)
+    {
+        ++*this;
+    }
+
+    auto operator*() const
+    {
+        return m_inArrays ? m_terms.template row<true>(base(), slot()) : m_terms.template row<false>(base(), slot());
+    }
+
+    /// What one term yields, which must be something.
+    template <std::size_t Position>
+    [[nodiscard]] decltype(auto) get() const
+    {
+        auto yielded = m_inArrays ? m_terms.template yield<Position, true>(base(), slot())
+                                  : m_terms.template yield<Position, false>(base(), slot());
+        return static_cast<std::tuple_element_t<0, decltype(yielded)>>(std::get<0>(std::move(yielded)));
+    }
+
+    RowIterator& operator++()
+    {
+        for (step(); m_cursor->index() != 0 && !m_terms.accepts(m_cursor->index()); step())
+            m_cursor->reject();
+        return *this;
+    }
+
+    bool operator==(std::default_sentinel_t /*end*/) const { return m_cursor->index() == 0; }
+
+private:
+    [[nodiscard]] std::size_t slot() const { return slotOf(m_cursor->index()); }
+    [[nodiscard]] EntityIndex base() const { return pageOf(m_cursor->index()) * pageSize; }
+
+    void step()
+    {
+        const RowCursor::Stale stale = m_cursor->advance();
+        if (stale == RowCursor::Stale::Nothing)
+            return;
+        if (stale == RowCursor::Stale::Types)
+            m_terms = RowFetcher<Terms...>(m_cursor->query());
+        m_inArrays = m_terms.enter(pageOf(m_cursor->index()));
+    }
+
+    std::unique_ptr<RowCursor> m_cursor;
+    RowFetcher<Terms...> m_terms;
+    bool m_inArrays = false;
+};
+
+} // namespace orrery::detail

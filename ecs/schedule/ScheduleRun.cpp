@@ -1,0 +1,302 @@
+// The part of Schedule that runs frames and their parts.
+
+#include "ecs/detail/RegistryAccess.h"
+#include "ecs/query/detail/PersistentQueries.h"
+#include "ecs/query/detail/QueryCore.h"
+#include "ecs/schedule/detail/ApplyCommands.h"
+#include "ecs/schedule/detail/SystemTask.h"
+#include "ecs/schedule/detail/TaskRunner.h"
+
+#include <algorithm>
+
+namespace orrery {
+namespace {
+
+/// The next systems that can share one graph: up to one that runs alone, or else that one.
+template <class IsChosen>
+std::vector<std::size_t> nextStretch(const std::vector<SystemInfo>& systems, const IsChosen& isChosen)
+{
+    std::vector<std::size_t> positions;
+    for (std::size_t position = 0; position < systems.size(); ++position) {
+        if (!isChosen(systems[position]))
+            continue;
+        if (systems[position].access.runsAlone())
+            return positions.empty() ? std::vector{position} : positions;
+        positions.push_back(position);
+    }
+    return positions;
+}
+
+void countFrame(ScheduleState& state, double seconds)
+{
+    const auto wait = [seconds](std::optional<Waited>& waited, bool hadTurn) {
+        if (!waited)
+            return;
+        waited->seconds += seconds;
+        if (hadTurn && waited->turns != std::numeric_limits<std::uint32_t>::max())
+            ++waited->turns;
+    };
+    for (SystemInfo& system : state.systems) {
+        system.passed = false;
+        wait(system.waited, state.isDue(system.settings.phase));
+    }
+    for (auto& [phase, paced] : state.phases) {
+        if (state.isDue(phase))
+            paced.waited.emplace();
+        wait(paced.waited, true);
+    }
+}
+
+} // namespace
+
+/// Spans one call that runs systems, and counts its time into the frame's.
+class Schedule::Running {
+public:
+    enum class Turn : std::uint8_t { InFrame, OutOfTurn };
+
+    Running(Schedule& schedule, Turn turn) : m_schedule(schedule)
+    {
+        schedule.beginChange();
+        schedule.requireIdle("run the schedule");
+        if (turn == Turn::InFrame)
+            schedule.beginFrame();
+        else if (!schedule.m_state.inFrame)
+            schedule.beginTrace();
+        schedule.m_running = true;
+        schedule.m_trace.threadCount = std::max(schedule.m_trace.threadCount, schedule.m_executor->threadCount());
+        schedule.m_frameStart = std::chrono::steady_clock::now() - schedule.m_trace.duration;
+    }
+    Running(const Running&) = delete;
+    Running& operator=(const Running&) = delete;
+
+    ~Running()
+    {
+        m_schedule.m_trace.duration = std::chrono::steady_clock::now() - m_schedule.m_frameStart;
+        m_schedule.m_running = false;
+    }
+
+private:
+    Schedule& m_schedule;
+};
+
+void Schedule::runFrame()
+{
+    const Running running(*this, Running::Turn::InFrame);
+    const auto isWaiting = [this](const SystemInfo& system) { return m_state.isWaiting(system); };
+    while (m_state.next())
+        runInTurn(nextStretch(m_state.systems, isWaiting));
+    endFrame();
+}
+
+void Schedule::runToCompletion()
+{
+    runFrame();
+    const std::uint64_t last = m_state.tasks.empty() ? 0 : m_state.tasks.back().id;
+    while (m_tasks->waitUntilAFrameHelps(last))
+        runFrame();
+}
+
+void Schedule::step()
+{
+    const Running running(*this, Running::Turn::InFrame);
+    m_trace.stepped = true;
+    if (const SystemInfo* next = m_state.next()) {
+        runInTurn({positionOf(next->name)});
+        if (m_state.next() || m_queues.commandCount() != 0 || m_registry.count(intrinsic::pending) != 0 ||
+            !m_state.tasks.empty())
+            return;
+    }
+    endFrame();
+}
+
+void Schedule::refresh()
+{
+    beginChange();
+    m_queues.dropEvents();
+    detail::RegistryAccess::persistent(m_registry).refresh(m_registry);
+}
+
+void Schedule::runSystem(std::string_view name)
+{
+    if (const SystemInfo& system = require(name); !system.problem.empty())
+        throw Error("Cannot run " + system.name + ": " + system.problem);
+    const Running running(*this, Running::Turn::OutOfTurn);
+    m_trace.stepped = true;
+    runTogether({positionOf(name)});
+}
+
+void Schedule::runPhase(Phase phase)
+{
+    const Running running(*this, Running::Turn::OutOfTurn);
+    std::set<std::shared_ptr<const void>> waiting;
+    for (const SystemInfo& system : m_state.systems) {
+        if (system.settings.phase == phase)
+            waiting.insert(system.lease);
+    }
+    const auto isWaiting = [&](const SystemInfo& system) { return system.canRun() && waiting.contains(system.lease); };
+    while (std::ranges::any_of(m_state.systems, isWaiting)) {
+        const std::vector<std::size_t> positions = nextStretch(m_state.systems, isWaiting);
+        for (const std::size_t position : positions)
+            waiting.erase(m_state.systems[position].lease);
+        runTogether(positions);
+    }
+}
+
+void Schedule::applyCommands()
+{
+    detail::RegistryAccess::beginChange(m_registry, "apply queued changes");
+    // A command may clear the entities, which drops the commands behind it too.
+    const auto goesOn = [this, timesCleared = m_timesCleared] { return m_timesCleared == timesCleared; };
+    for (const CommandGroup& group : std::exchange(m_queues.commands, {})) {
+        for (std::string& message : detail::applyCommands(m_registry, group, goesOn))
+            m_failures.push_back({m_state.frame, group.origin, std::move(message), Failure::Source::Command});
+    }
+}
+
+void Schedule::flushDestroys()
+{
+    detail::RegistryAccess::beginChange(m_registry, "flush queued destroys");
+    detail::flushDestroys(m_registry);
+}
+
+void Schedule::applyQueues()
+{
+    applyCommands();
+    flushDestroys();
+}
+
+void Schedule::cancelTasks()
+{
+    beginChange();
+    m_tasks->cancelAll();
+}
+
+void Schedule::notify(std::string_view handler, std::span<const detail::Argument> arguments)
+{
+    detail::RegistryAccess::beginChange(m_registry, "notify the systems");
+    std::vector<detail::SystemTask> tasks;
+    for (const SystemInfo& system : m_state.systems) {
+        const Code* code = codeOf(system);
+        if (!code || !system.problem.empty() || (!system.settings.enabled && handler != sceneUnloaded))
+            continue;
+        if (const auto found = code->handlers.find(handler); found != code->handlers.end()) {
+            found->second->check(system.name + "'s " + found->first + " handler", arguments, typeid(void));
+            SystemInfo undeclared = system;
+            undeclared.access = {.reads = {}, .writes = {}, .entityTypes = {}, .exclusive = true};
+            tasks.push_back({std::move(undeclared), [callable = found->second, arguments](SystemContext& context) {
+                                 (*callable)(&context.registry, arguments);
+                             }});
+        }
+    }
+    for (detail::SystemTask& task : tasks) {
+        if (!current(task.info))
+            continue;
+        task.prepare(m_registry);
+        task.run(m_registry, m_frameStart);
+        absorb(task, Failure::Source::System, true);
+    }
+}
+
+void Schedule::beginFrame()
+{
+    if (m_state.inFrame)
+        return;
+    refresh();
+    ++m_state.frame;
+    m_state.inFrame = true;
+    beginTrace();
+}
+
+void Schedule::beginTrace()
+{
+    m_trace = {};
+    m_trace.frame = m_state.frame;
+}
+
+void Schedule::endFrame()
+{
+    const double seconds = frameSeconds(m_registry);
+    m_tasks->advance(seconds);
+    applyQueues();
+    m_state.inFrame = false;
+    countFrame(m_state, seconds);
+    std::erase_if(m_code, [](const auto& entry) { return entry.first.use_count() == 1; });
+}
+
+void Schedule::runInTurn(const std::vector<std::size_t>& positions)
+{
+    for (SystemInfo& system : std::span(m_state.systems).first(positions.back() + 1))
+        system.passed = true;
+    for (const std::size_t position : positions) {
+        if (SystemInfo& system = m_state.systems[position]; system.settings.pace)
+            system.waited.emplace();
+    }
+    runTogether(positions);
+}
+
+void Schedule::runTogether(const std::vector<std::size_t>& positions)
+{
+    const detail::Tables& tables = detail::RegistryAccess::tables(m_registry);
+    const auto generations = m_tracingEntities ? tables[intrinsic::generation].freeze() : nullptr;
+
+    std::vector<detail::SystemTask> tasks;
+    tasks.reserve(positions.size());
+    TaskGraph graph(positions.size());
+    for (const std::size_t position : positions) {
+        const SystemInfo& system = m_state.systems[position];
+        for (std::size_t earlier = 0; earlier < tasks.size(); ++earlier) {
+            if (system.access.conflictsWith(tasks[earlier].info.access, m_registry.schema()))
+                graph[earlier].dependants.push_back(tasks.size());
+        }
+        graph[tasks.size()].group = system.settings.group;
+        tasks.push_back({system, [object = objectOf(system)](SystemContext& context) { object->run(context); }});
+        tasks.back().prepare(m_registry);
+    }
+    // Whatever an undeclared system touches, such as a window, may belong to the calling thread.
+    if (tasks.size() == 1 && graph.front().group.empty())
+        tasks.front().run(m_registry, m_frameStart);
+    else
+        m_executor->runGraph(graph, [&](std::size_t task) { tasks[task].run(m_registry, m_frameStart); });
+
+    // Merging in schedule order is what makes the result independent of the threads.
+    for (detail::SystemTask& task : tasks) {
+        absorb(task, Failure::Source::System, true);
+        const bool succeeded = task.record.failure.empty();
+        m_trace.runs.emplace_back(std::move(task.record)).generations = generations;
+        SystemInfo* system = current(task.info);
+        if (system && system->access.exclusive) {
+            system->queries = codeOf(*system)->declaredQueries;
+            for (const detail::TermPlan* plan : task.queriesRun)
+                system->queries.push_back(detail::QueryCore::describe(m_registry, *plan));
+        }
+        if (system && system->settings.once && succeeded)
+            remove(task.info.name);
+    }
+}
+
+void Schedule::absorb(detail::SystemTask& task, Failure::Source source, bool disables)
+{
+    const std::string& failure = task.record.failure;
+    if (!failure.empty()) {
+        SystemInfo* system = disables ? current(task.info) : nullptr;
+        if (system) {
+            system->settings.enabled = false;
+            system->failure = failure;
+        }
+        m_failures.push_back({m_state.frame, task.info.name, failure, source, system != nullptr});
+    }
+    detail::enqueue(m_registry, {task.info.name, std::move(task.output.commands)});
+    for (detail::Launch& launch : task.output.launches)
+        m_tasks->add(std::move(launch), &task.info);
+}
+
+void Schedule::dropQueues()
+{
+    ++m_timesCleared;
+    m_queues.commands.clear();
+    m_queues.dropEvents();
+    if (detail::Scope* scope = detail::Scope::current(m_registry))
+        scope->dropCommands();
+}
+
+} // namespace orrery
