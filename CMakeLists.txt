@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Orrery VERSION 0.1.0 DESCRIPTION "A debugger for entity component systems" LANGUAGES CXX)
 
 option(ORRERY_APP "Build the inspector, the plugins and the app, which need Qt" ${PROJECT_IS_TOP_LEVEL})
-option(ORRERY_TESTS "Build the tests" ${ORRERY_APP})
+option(ORRERY_TESTS "Build the tests, which need Qt Test and RapidCheck" ${ORRERY_APP})
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -30,11 +30,12 @@ endif()
 
 add_subdirectory(ecs)
 
+add_compile_definitions(QT_NO_KEYWORDS QT_NO_NARROWING_CONVERSIONS_IN_CONNECT)
+
 if(ORRERY_APP)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
     set(CMAKE_AUTOMOC ON)
     set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # Lets libraries compile side by side.
-    add_compile_definitions(QT_NO_KEYWORDS QT_NO_NARROWING_CONVERSIONS_IN_CONNECT)
     add_subdirectory(inspector)
     add_subdirectory(plugins)
     add_subdirectory(app)

@@ -41,11 +41,19 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Like install_packages, but on other systems, or if that fails, the build gets to say what is missing.
+try_to_install() {
+    if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
+        install_packages "$@" || echo "Going on with what is installed." >&2
+    fi
+}
+
 list_dependencies() {
     cat >&2 <<'TEXT'
 Orrery installs what it needs on Debian 12 and Ubuntu 24.04. Elsewhere, or if that failed, install:
   a C++20 compiler (GCC 12 or later), CMake 3.25 or later, Ninja,
-  Qt 6.4 or later with Widgets, Charts, Svg and Test, oneTBB, nlohmann/json and CLI11.
+  Qt 6.4 or later with Widgets, Charts, Svg and Test, oneTBB, nlohmann/json and CLI11,
+  and for the tests, RapidCheck.
 Then run this again, or use CMake directly: cmake -S . -B build && cmake --build build
 TEXT
 }
@@ -63,12 +71,10 @@ build() {
     local target=$1
     shift
     local -a packages
-    if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
-        read -rd '' -a packages < <(build_packages) || true
-        install_packages "${packages[@]}" || echo "Going on with what is installed." >&2
-    fi
+    read -rd '' -a packages < <(build_packages) || true
+    try_to_install "${packages[@]}"
     if [[ ! -f $build_dir/build.ninja && ! -f $build_dir/Makefile ]]; then
-        if ! configure "$@"; then
+        if ! configure -DORRERY_TESTS=OFF "$@"; then
             list_dependencies
             return 2
         fi

@@ -1,7 +1,9 @@
-find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
+find_package(rapidcheck REQUIRED)
 
-add_library(orrery_test_main STATIC support/Main.cpp)
-target_link_libraries(orrery_test_main PUBLIC orrery::ecs Qt6::Test Qt6::Widgets)
+# The code under test is optimised where it is built; optimising the tests would only slow the build.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+set(CMAKE_AUTOMOC OFF)
 
 set(moc_folder ${CMAKE_CURRENT_BINARY_DIR}/moc)
 add_custom_target(test_mocs)
@@ -20,12 +22,9 @@ endfunction()
 # One program for many test classes keeps the build short. Each NameTest.cpp is still a ctest test of its own.
 function(orrery_add_tests target)
     file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-    add_executable(${target} ${sources})
-    target_link_libraries(${target} PRIVATE orrery_test_main)
+    add_executable(${target} ${sources} support/Main.cpp)
+    target_link_libraries(${target} PRIVATE orrery::ecs Qt6::Test)
     target_precompile_headers(${target} PRIVATE <QTest>)
-    # The code under test is optimised where it is built; optimising the tests would only slow the build.
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
-    set_target_properties(${target} PROPERTIES AUTOMOC OFF)
     target_include_directories(${target} SYSTEM PRIVATE ${moc_folder})
     list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
     foreach(source IN LISTS sources)
@@ -33,11 +32,33 @@ function(orrery_add_tests target)
         orrery_moc_suite(${suite} ${source})
         add_dependencies(${target} ${suite}_moc)
         add_test(NAME ${suite} COMMAND ${target} ${suite})
-        set_tests_properties(${suite} PROPERTIES TIMEOUT 300)
+        set_tests_properties(${suite} PROPERTIES TIMEOUT 300 LABELS ${target})
     endforeach()
 endfunction()
 
 orrery_add_tests(ecs_tests ecs/*.cpp)
+target_link_libraries(ecs_tests PRIVATE rapidcheck)
+
+# Holds the precompiled header that the small programs and files below share.
+file(CONFIGURE OUTPUT Prelude.cpp CONTENT "")
+add_library(ecs_prelude OBJECT ${CMAKE_CURRENT_BINARY_DIR}/Prelude.cpp)
+target_link_libraries(ecs_prelude PRIVATE orrery::ecs)
+target_precompile_headers(ecs_prelude PRIVATE ${PROJECT_SOURCE_DIR}/ecs/Ecs.h)
+# Otherwise libraries get -fPIC and programs -fPIE, and one precompiled header cannot serve both.
+set_target_properties(ecs_prelude PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+
+function(orrery_use_prelude target)
+    target_link_libraries(${target} PRIVATE orrery::ecs)
+    target_precompile_headers(${target} REUSE_FROM ecs_prelude)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF UNITY_BUILD OFF)
+endfunction()
+
+add_subdirectory(ecs/misuse)
+add_subdirectory(manual)
+
+if(NOT ORRERY_APP)
+    return()
+endif()
 
 orrery_add_tests(app_tests app/*.cpp inspector/*.cpp plugins/*.cpp support/WindowDriver.cpp)
 target_link_libraries(app_tests PRIVATE orrery_window Qt6::Charts)
@@ -49,3 +70,4 @@ add_dependencies(app_tests orrery probe_plugin)
 
 orrery_add_plugin(probe plugins/probe ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 target_link_libraries(probe_plugin PRIVATE Qt6::Widgets)
+set_target_properties(probe_plugin PROPERTIES AUTOMOC ON)

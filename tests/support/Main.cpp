@@ -1,6 +1,10 @@
 #include "tests/support/Suite.h"
 
+#ifdef QT_WIDGETS_LIB
 #include <QApplication>
+#else
+#include <QCoreApplication>
+#endif
 
 std::map<QString, orrery::test::SuiteFactory>& orrery::test::suites()
 {
@@ -11,11 +15,15 @@ std::map<QString, orrery::test::SuiteFactory>& orrery::test::suites()
 /// The first argument names a test class; the rest go to QtTest.
 int main(int argc, char** argv)
 {
+#ifdef QT_WIDGETS_LIB
     // Set ORRERY_TEST_PLATFORM to watch the window tests on a real display.
     qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("ORRERY_TEST_PLATFORM", "offscreen").toUtf8());
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
-    QStringList arguments = QApplication::arguments();
+#else
+    const QCoreApplication application(argc, argv);
+#endif
+    QStringList arguments = QCoreApplication::arguments();
     const auto suite = orrery::test::suites().find(arguments.size() > 1 ? arguments.takeAt(1) : QString());
     if (suite == orrery::test::suites().end()) {
         qWarning("Name a test class:");
