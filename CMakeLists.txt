@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(Orrery VERSION 0.1.0 DESCRIPTION "A debugger for entity component systems" LANGUAGES CXX)
 
+include(CMakeDependentOption)
+cmake_dependent_option(ORRERY_TBB "Run systems on oneTBB rather than on plain threads" ON "NOT EMSCRIPTEN" OFF)
 option(ORRERY_APP "Build the inspector, the plugins and the app, which need Qt" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_TESTS "Build the tests, which need Qt Test and RapidCheck" ${ORRERY_APP})
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)

@@ -1,14 +1,22 @@
-find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/TbbMainGroup\\.cpp$")
 
 # Shared, so that the app and its plugins agree on type identity and on which system a thread is running.
 add_library(orrery_ecs SHARED ${sources})
 add_library(orrery::ecs ALIAS orrery_ecs)
 target_include_directories(orrery_ecs PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(orrery_ecs PUBLIC cxx_std_20)
-target_link_libraries(orrery_ecs PRIVATE TBB::tbb nlohmann_json::nlohmann_json)
+target_link_libraries(orrery_ecs PUBLIC Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
+
+if(ORRERY_TBB)
+    find_package(TBB 2021.6 REQUIRED)
+    target_sources(orrery_ecs PRIVATE schedule/detail/TbbMainGroup.cpp)
+    target_compile_definitions(orrery_ecs PRIVATE ORRERY_TBB)
+    target_link_libraries(orrery_ecs PRIVATE TBB::tbb)
+endif()
 
 # A fused multiply-add rounds differently, and could apply to a row in one batch layout but not in another.
 target_compile_options(orrery_ecs PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)

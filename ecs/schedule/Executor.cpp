@@ -1,17 +1,15 @@
 #include "ecs/schedule/Executor.h"
 
 #include "ecs/Error.h"
-
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
+#include "ecs/detail/Text.h"
+#include "ecs/schedule/detail/GroupedExecutor.h"
+#include "ecs/schedule/detail/TbbMainGroup.h"
+#include "ecs/schedule/detail/ThreadMainGroup.h"
 
 #include <algorithm>
-#include <atomic>
-#include <optional>
-#include <string>
+#include <cstdint>
+#include <set>
+#include <thread>
 
 namespace orrery {
 namespace {
@@ -29,100 +27,61 @@ public:
     }
 };
 
-class GraphRun {
-public:
-    GraphRun(const TaskGraph& graph, const Executor::Task& task)
-        : m_graph(graph), m_task(task), m_waitingFor(graph.size())
-    {
+void requireThreadCount(std::uint64_t count)
+{
+    if (count == 0 || count > maxThreadCount) {
+        throw Error("Cannot run on " + std::to_string(count) + " threads: choose from 1 to " +
+                    std::to_string(maxThreadCount) + '.');
     }
+}
 
-    void run()
-    {
-        for (const TaskNode& node : m_graph) {
-            for (const std::size_t dependant : node.dependants)
-                ++m_waitingFor[dependant];
-        }
-        std::vector<std::size_t> roots;
-        for (std::size_t node = 0; node < m_graph.size(); ++node) {
-            if (m_waitingFor[node] == 0)
-                roots.push_back(node);
-        }
-        // A thread takes its newest task first, so this starts the earliest system soonest.
-        for (; !roots.empty(); roots.pop_back())
-            start(roots.back());
-        m_group.wait();
+void requireValidGroups(unsigned mainThreadCount, const std::vector<WorkerGroup>& groups)
+{
+    requireThreadCount(mainThreadCount);
+    std::uint64_t total = mainThreadCount;
+    std::set<std::string_view> names;
+    for (const WorkerGroup& group : groups) {
+        if (group.name.empty())
+            throw Error("Cannot make a worker group without a name.");
+        if (!names.insert(group.name).second)
+            throw Error("Cannot make two worker groups named " + detail::inQuotes(group.name) + '.');
+        if (group.threadCount == 0)
+            throw Error("Cannot make the worker group " + detail::inQuotes(group.name) + " with no threads.");
+        total += group.threadCount;
     }
-
-private:
-    void start(std::size_t node)
-    {
-        m_group.run([this, node] {
-            m_task(node);
-            for (const std::size_t dependant : m_graph[node].dependants) {
-                if (--m_waitingFor[dependant] == 0)
-                    start(dependant);
-            }
-        });
-    }
-
-    const TaskGraph& m_graph;
-    const Executor::Task& m_task;
-    std::vector<std::atomic<std::size_t>> m_waitingFor;
-    tbb::task_group m_group;
-};
-
-class TbbExecutor final : public Executor {
-public:
-    explicit TbbExecutor(unsigned threadCount) : m_threadCount(threadCount), m_arena(static_cast<int>(threadCount))
-    {
-        // Without this an arena gets no more threads than cores. The lowest of all live limits wins, so each
-        // executor asks for the same one.
-        if (threadCount > defaultThreadCount())
-            m_limit.emplace(tbb::global_control::max_allowed_parallelism, maxThreadCount);
-    }
-
-    [[nodiscard]] unsigned threadCount() const override { return m_threadCount; }
-
-    [[nodiscard]] unsigned currentThread() const override
-    {
-        return static_cast<unsigned>(std::max(tbb::this_task_arena::current_thread_index(), 0));
-    }
-
-    void runGraph(const TaskGraph& graph, const Task& task) override
-    {
-        m_arena.execute([&] { GraphRun(graph, task).run(); });
-    }
-
-    void runBatches(std::size_t count, const Task& task) override
-    {
-        m_arena.execute([&] {
-            tbb::this_task_arena::isolate(
-                [&] { tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner()); });
-        });
-    }
-
-private:
-    unsigned m_threadCount;
-    std::optional<tbb::global_control> m_limit;
-    tbb::task_arena m_arena;
-};
+    requireThreadCount(total);
+}
 
 } // namespace
 
-std::shared_ptr<Executor> makeExecutor(unsigned threadCount)
+std::shared_ptr<Executor> makeExecutor(unsigned threadCount, std::vector<WorkerGroup> groups)
 {
-    if (threadCount == 0 || threadCount > maxThreadCount) {
-        throw Error("Cannot run on " + std::to_string(threadCount) + " threads: choose from 1 to " +
-                    std::to_string(maxThreadCount) + '.');
+#ifdef ORRERY_TBB
+    // oneTBB would lend an arena of one thread a second one, as soon as a worker group handed it a task.
+    if (threadCount > 1) {
+        requireValidGroups(threadCount, groups);
+        return std::make_shared<detail::GroupedExecutor>(detail::makeTbbMainGroup(threadCount), std::move(groups));
     }
-    if (threadCount == 1)
+#endif
+    return makeThreadExecutor(threadCount, std::move(groups));
+}
+
+std::shared_ptr<Executor> makeThreadExecutor(unsigned threadCount, std::vector<WorkerGroup> groups)
+{
+    requireValidGroups(threadCount, groups);
+    if (threadCount == 1 && groups.empty())
         return std::make_shared<CallerExecutor>();
-    return std::make_shared<TbbExecutor>(threadCount);
+    return std::make_shared<detail::GroupedExecutor>(detail::makeThreadMainGroup(threadCount), std::move(groups));
 }
 
 unsigned defaultThreadCount()
 {
-    return std::clamp(static_cast<unsigned>(tbb::info::default_concurrency()), 1U, maxThreadCount);
+#ifdef ORRERY_TBB
+    const unsigned cores = detail::tbbCoreCount();
+#else
+    const unsigned cores = std::thread::hardware_concurrency();
+#endif
+    return std::clamp(cores, 1U, maxThreadCount);
 }
 
 } // namespace orrery

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace orrery {
@@ -16,6 +17,12 @@ struct TaskNode {
 
 using TaskGraph = std::vector<TaskNode>;
 
+/// Threads set apart from the main group. They run the tasks that name them, those tasks' batches, and nothing else.
+struct WorkerGroup {
+    std::string name;
+    unsigned threadCount = 1;
+};
+
 /// Runs systems and their batches. Both calls return when all their tasks have; tasks never throw.
 class Executor {
 public:
@@ -23,24 +30,35 @@ public:
 
     virtual ~Executor() = default;
 
-    /// The calling thread counts as one.
+    /// Of all groups together. The calling thread counts as one, in the main group.
     [[nodiscard]] virtual unsigned threadCount() const = 0;
 
-    /// Below `threadCount`. Meaningful inside a task.
+    /// Below `threadCount`: the main group comes first, then each worker group in order. Meaningful inside a task.
     [[nodiscard]] virtual unsigned currentThread() const = 0;
 
+    /// Called from a task in a worker group, it runs the whole graph on that thread.
     virtual void runGraph(const TaskGraph& graph, const Task& task) = 0;
 
-    /// May be called from a task. While it waits, the thread takes up nothing but these batches.
+    /// May be called from a task, and stays in its group. While it waits, the thread takes up nothing but these
+    /// batches.
     virtual void runBatches(std::size_t count, const Task& task) = 0;
 
     /// Starts work that may outlast many frames, on no thread that a frame waits for. It never throws.
     /// An executor without workers runs it on the caller before returning.
-    virtual void runInBackground(std::function<void()> work) { work(); }
+    virtual void runInBackground(std::function<void()> work) { std::exchange(work, nullptr)(); }
 };
 
-/// With one thread everything runs on the caller. There may be more threads than cores.
-std::shared_ptr<Executor> makeExecutor(unsigned threadCount);
+/// `threadCount` is the size of the main group, which runs on oneTBB if the library was built with it. With one thread
+/// and no groups everything runs on the caller. There may be more threads than cores.
+///
+/// Background work gets up to `Executor::threadCount` further threads, and beyond that waits its turn. Destroying the
+/// executor waits for all of it.
+///
+/// Throws for an empty, unnamed or repeated group, and for more than `maxThreadCount` threads in all.
+std::shared_ptr<Executor> makeExecutor(unsigned threadCount, std::vector<WorkerGroup> groups = {});
+
+/// Like `makeExecutor`, but always on plain threads. The main group's start when there is first work for them.
+std::shared_ptr<Executor> makeThreadExecutor(unsigned threadCount, std::vector<WorkerGroup> groups = {});
 
 unsigned defaultThreadCount();
 
