@@ -63,14 +63,14 @@ private:
     /// Goes on with the first task of the same group that each one frees, so that a chain stays on one thread.
     void runFrom(JobSet& jobs, std::size_t first)
     {
-        for (std::optional<std::size_t> next = first; next;) {
-            const std::size_t node = *next;
-            next.reset();
+        const std::size_t none = m_graph.size();
+        for (std::size_t next = first; next != none;) {
+            const std::size_t node = std::exchange(next, none);
             m_task(node);
             for (const std::size_t dependant : m_graph[node].dependants) {
                 if (--m_waitingFor[dependant] != 0)
                     continue;
-                if (!next && poolOf(dependant) == poolOf(node))
+                if (next == none && poolOf(dependant) == poolOf(node))
                     next = dependant;
                 else
                     start(jobs, dependant);
