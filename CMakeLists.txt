@@ -3,8 +3,10 @@ project(Orrery VERSION 0.1.0 DESCRIPTION "A debugger for entity component system
 
 include(CMakeDependentOption)
 cmake_dependent_option(ORRERY_TBB "Run systems on oneTBB rather than on plain threads" ON "NOT EMSCRIPTEN" OFF)
-option(ORRERY_APP "Build the inspector, the plugins and the app, which need Qt" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(ORRERY_APP "Build the inspector, the plugins and the app, which need Qt"
+    ${PROJECT_IS_TOP_LEVEL} "NOT EMSCRIPTEN" OFF)
 option(ORRERY_TESTS "Build the tests, which need Qt Test and RapidCheck" ${ORRERY_APP})
+option(ORRERY_INSTALL "Install the library, its headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

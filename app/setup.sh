@@ -6,10 +6,17 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 readonly root
 readonly build_dir=$root/build
 
-# Prints the Debian or Ubuntu packages that building and running need.
-build_packages() {
-    echo g++ cmake ninja-build ccache qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libgl-dev \
-        libtbb-dev nlohmann-json3-dev libcli11-dev fonts-dejavu-core
+# Lets ccache work with precompiled headers.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# Prints the Debian or Ubuntu packages that the app needs beyond the library's.
+app_packages() {
+    echo qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libcli11-dev fonts-dejavu-core
     # Later releases have these files in qt6-base-dev.
     if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
         echo libqt6opengl6-dev
@@ -48,6 +55,11 @@ try_to_install() {
     fi
 }
 
+# Installs what the library needs, and any further packages given.
+install_core_packages() {
+    try_to_install g++ cmake ninja-build ccache libtbb-dev nlohmann-json3-dev "$@"
+}
+
 list_dependencies() {
     cat >&2 <<'TEXT'
 Orrery installs what it needs on Debian 12 and Ubuntu 24.04. Elsewhere, or if that failed, install:
@@ -58,12 +70,15 @@ Then run this again, or use CMake directly: cmake -S . -B build && cmake --build
 TEXT
 }
 
+# Configures a source folder into a build folder. Further arguments are CMake options.
 configure() {
+    local source=$1 binary=$2
+    shift 2
     local -a options=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=10 --log-level=WARNING)
     if command -v ccache >/dev/null; then
         options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
     fi
-    cmake -S "$root" -B "$build_dir" "${options[@]}" "$@" >&2
+    cmake -S "$source" -B "$binary" "${options[@]}" "$@" >&2
 }
 
 # Builds one target. Further arguments are CMake options.
@@ -71,16 +86,15 @@ build() {
     local target=$1
     shift
     local -a packages
-    read -rd '' -a packages < <(build_packages) || true
-    try_to_install "${packages[@]}"
+    read -rd '' -a packages < <(app_packages) || true
+    install_core_packages "${packages[@]}"
     if [[ ! -f $build_dir/build.ninja && ! -f $build_dir/Makefile ]]; then
-        if ! configure -DORRERY_TESTS=OFF "$@"; then
+        if ! configure "$root" "$build_dir" -DORRERY_TESTS=OFF "$@"; then
             list_dependencies
             return 2
         fi
     elif (($#)); then
         cmake -B "$build_dir" -S "$root" --log-level=WARNING "$@" >&2
     fi
-    # Lets ccache work with precompiled headers.
-    CCACHE_SLOPPINESS=pch_defines,time_macros cmake --build "$build_dir" --target "$target" >&2
+    cmake --build "$build_dir" --target "$target" >&2
 }

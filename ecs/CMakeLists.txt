@@ -4,12 +4,22 @@ find_package(nlohmann_json 3.11 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/TbbMainGroup\\.cpp$")
 
-# Shared, so that the app and its plugins agree on type identity and on which system a thread is running.
-add_library(orrery_ecs SHARED ${sources})
+if(EMSCRIPTEN)
+    add_library(orrery_ecs STATIC ${sources})
+    # Every file of a program must agree on these. Its libc++ has std::stop_token only as an experiment.
+    set(features -pthread -fwasm-exceptions -fexperimental-library)
+    target_compile_options(orrery_ecs PUBLIC ${features})
+    target_link_options(orrery_ecs PUBLIC ${features})
+else()
+    # Shared, so that the app and its plugins agree on type identity and on which system a thread is running.
+    add_library(orrery_ecs SHARED ${sources})
+    set_target_properties(orrery_ecs PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()
 add_library(orrery::ecs ALIAS orrery_ecs)
-target_include_directories(orrery_ecs PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(orrery_ecs PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(orrery_ecs PUBLIC cxx_std_20)
-target_link_libraries(orrery_ecs PUBLIC Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(orrery_ecs PUBLIC Threads::Threads PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 if(ORRERY_TBB)
     find_package(TBB 2021.6 REQUIRED)
@@ -20,3 +30,7 @@ endif()
 
 # A fused multiply-add rounds differently, and could apply to a row in one batch layout but not in another.
 target_compile_options(orrery_ecs PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
+
+if(ORRERY_INSTALL)
+    include(cmake/Install.cmake)
+endif()

@@ -1,6 +1,8 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Test)
 find_package(rapidcheck REQUIRED)
 
+set(ORRERY_TEST_ARGUMENTS "" CACHE STRING "Further arguments for every QtTest suite")
+
 # The code under test is optimised where it is built; optimising the tests would only slow the build.
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 set(CMAKE_AUTOMOC OFF)
@@ -31,7 +33,7 @@ function(orrery_add_tests target)
         cmake_path(GET source STEM suite)
         orrery_moc_suite(${suite} ${source})
         add_dependencies(${target} ${suite}_moc)
-        add_test(NAME ${suite} COMMAND ${target} ${suite})
+        add_test(NAME ${suite} COMMAND ${target} ${suite} ${ORRERY_TEST_ARGUMENTS})
         set_tests_properties(${suite} PROPERTIES TIMEOUT 300 LABELS ${target})
     endforeach()
 endfunction()
@@ -55,6 +57,13 @@ endfunction()
 
 add_subdirectory(ecs/misuse)
 add_subdirectory(manual)
+
+add_executable(planted_faults EXCLUDE_FROM_ALL sanitizers/PlantedFaults.cpp)
+target_link_libraries(planted_faults PRIVATE orrery::ecs)
+
+# These belong to projects of their own. Here they get our warnings, and a compile command for clang-tidy.
+add_library(outside_programs OBJECT package/Consumer.cpp wasm/Example.cpp)
+orrery_use_prelude(outside_programs)
 
 if(NOT ORRERY_APP)
     return()

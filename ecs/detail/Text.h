@@ -35,4 +35,10 @@ std::optional<Number> parseExactly(std::string_view text)
     return number;
 }
 
+#ifdef __EMSCRIPTEN__
+/// Its standard library has no floating-point `from_chars`.
+template <>
+std::optional<double> parseExactly<double>(std::string_view text);
+#endif
+
 } // namespace orrery::detail
