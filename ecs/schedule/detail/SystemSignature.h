@@ -10,6 +10,9 @@ template <class T>
 concept DeclaringParameter =
     std::constructible_from<T, SystemContext&> && requires(SystemDeclaration& declaration) { T::declare(declaration); };
 
+template <class T>
+concept OutlivesTheFrame = requires { requires T::outlivesTheFrame; };
+
 template <class Parameter>
 struct SystemParameter {
     using Held = std::remove_cvref_t<Parameter>;
@@ -43,7 +46,7 @@ template <class Returned, class... Parameters>
 struct SystemSignature<std::function<Returned(Parameters...)>> {
     using Result = Returned;
 
-    static_assert(!isTask<Result> || (requires { requires Parameters::outlivesTheFrame; } && ...),
+    static_assert(!isTask<Result> || (OutlivesTheFrame<Parameters> && ...),
                   "An asynchronous system takes only Commands and Random, by value. "
                   "It reaches the world with co_await withAccess(...).");
 
