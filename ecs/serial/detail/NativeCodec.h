@@ -28,7 +28,7 @@ template <class T>
 Value encodeElements(const Codec& codec, const T& whole)
 {
     Value::List elements;
-    if constexpr (isInstanceOf<T, std::variant>) {
+    if constexpr (isMadeFrom<T, std::variant>) {
         if (whole.valueless_by_exception())
             throw Error("the variant holds no value");
         elements.emplace_back(whole.index());
@@ -56,7 +56,7 @@ Value encodeNative(const Codec& codec, const T& value)
         return codec.encode({typeOf<T>().get(), std::addressof(value)});
     } else if constexpr (OneOfTypes<std::decay_t<T>, const char*, char*, std::string_view>) {
         return std::string(value);
-    } else if constexpr (isInstanceOf<T, std::optional>) {
+    } else if constexpr (isMadeFrom<T, std::optional>) {
         if (!value)
             return {};
         if constexpr (MayEncodeAsNull<typename T::value_type>)
@@ -147,14 +147,14 @@ T decodeNative(const Codec& codec, const Value& tree)
         return value;
     } else if constexpr (std::same_as<T, char>) {
         return static_cast<char>(decodeNative<signed char>(codec, tree));
-    } else if constexpr (isInstanceOf<T, std::optional>) {
+    } else if constexpr (isMadeFrom<T, std::optional>) {
         if (tree.isNull())
             return std::nullopt;
         if constexpr (MayEncodeAsNull<typename T::value_type>)
             return T(std::in_place, decodeElement<typename T::value_type>(codec, elementsOf(tree, 1), 0));
         else
             return T(std::in_place, decodeNative<typename T::value_type>(codec, tree));
-    } else if constexpr (isInstanceOf<T, std::variant>) {
+    } else if constexpr (isMadeFrom<T, std::variant>) {
         return decodeVariant<T>(codec, elementsOf(tree, 2));
     } else if constexpr (ContainerShaped<T>) {
         return decodeContainer<T>(codec, elementsOf(tree));

@@ -10,9 +10,9 @@
 namespace orrery::detail {
 
 template <class T, template <class...> class Template>
-inline constexpr bool isInstanceOf = false;
+inline constexpr bool isMadeFrom = false;
 template <template <class...> class Template, class... Arguments>
-inline constexpr bool isInstanceOf<Template<Arguments...>, Template> = true;
+inline constexpr bool isMadeFrom<Template<Arguments...>, Template> = true;
 
 template <class T>
 inline constexpr bool isStdArray = false;
@@ -20,7 +20,7 @@ template <class Element, std::size_t Count>
 inline constexpr bool isStdArray<std::array<Element, Count>> = true;
 
 template <class T>
-concept TupleShaped = isInstanceOf<T, std::pair> || isInstanceOf<T, std::tuple> || isStdArray<T>;
+concept TupleShaped = isMadeFrom<T, std::pair> || isMadeFrom<T, std::tuple> || isStdArray<T>;
 
 template <class T, class... Choices>
 concept OneOfTypes = (std::same_as<T, Choices> || ...);
@@ -39,7 +39,7 @@ concept ContainerShaped = std::forward_iterator<typename T::const_iterator> && r
 
 /// A format may write some value of the type as null, so null cannot also mean an empty optional of it.
 template <class T>
-concept MayEncodeAsNull = OneOfTypes<T, Entity, Value> || isInstanceOf<T, std::optional>;
+concept MayEncodeAsNull = OneOfTypes<T, Entity, Value> || isMadeFrom<T, std::optional>;
 
 template <class Container>
 struct MovableElement {
