@@ -42,7 +42,7 @@ void printJsonRows(std::ostream& out, const WorldView& world, const std::vector<
 std::string cellText(const WorldView& world, const FieldRef& field, EntityIndex row)
 {
     if (world.schema()[field.type].type->size == 0)
-        return world.hasAt(field.type, row) ? "true" : "false";
+        return world.actualType(field.type, row) ? "true" : "false";
     return valueText(world, field.at(world, row));
 }
 

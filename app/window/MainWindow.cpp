@@ -43,6 +43,7 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings)
 
     connect(status, &StatusBar::messagesRequested, this, [this] { m_docks.reveal("messages"); });
     connect(&m_debugger, &Session::queryRequested, this, [this] { m_docks.reveal("query"); });
+    connect(&m_debugger, &Session::panelRequested, &m_docks, &DockLayout::reveal);
     connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
 }
 

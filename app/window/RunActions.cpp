@@ -30,7 +30,8 @@ RunActions::RunActions(QMainWindow& window, Session& session)
                               [this] { m_session.submit(request::StepSystem{}); })),
       m_applyQueues(
           makeAction(window, "", tr("&Apply Queued Changes"), {}, [this] { m_session.apply(edit::ApplyQueues{}); })),
-      m_speed(new QComboBox(&window)), m_position(makePlainLabel("position"))
+      m_scenes(new QMenu(tr("Switch Sce&ne"), &window)), m_speed(new QComboBox(&window)),
+      m_position(makePlainLabel("position"))
 {
     m_redo->setShortcuts({m_redo->shortcut(), Qt::CTRL | Qt::Key_Y});
     m_speed->setObjectName("speed");
@@ -42,6 +43,7 @@ RunActions::RunActions(QMainWindow& window, Session& session)
     m_position->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     m_position->setMinimumWidth(1);
 
+    connect(m_scenes, &QMenu::aboutToShow, this, [this] { listScenes(*m_scenes); });
     connect(m_speed, &QComboBox::activated, this,
             [this] { m_session.submit(request::SetSpeed{m_speed->currentData().toDouble()}); });
     connect(&session, &Session::statusChanged, this, &RunActions::update);
@@ -69,6 +71,7 @@ void RunActions::addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const
 {
     editMenu.addActions({m_undo, m_redo});
     runMenu.addActions({m_play, m_stepFrame, m_stepSystem, m_applyQueues});
+    runMenu.addMenu(m_scenes);
     toolBar.addSeparator();
     toolBar.addActions({m_undo, m_redo});
     toolBar.addSeparator();
@@ -104,6 +107,20 @@ void RunActions::update()
     allow(m_stepSystem, Source::Ability::Step);
     m_applyQueues->setEnabled(m_session.world().queuedChangeCount() != 0);
     m_position->setText(positionText());
+}
+
+void RunActions::listScenes(QMenu& menu) const
+{
+    menu.clear();
+    const WorldInfo& info = m_session.world().info();
+    for (const SceneInfo& scene : info.scenes) {
+        QAction* action = menu.addAction(plainMenuText(scene.name), this,
+                                         [this, change = edit::SwitchScene{scene.name}] { m_session.apply(change); });
+        action->setCheckable(true);
+        action->setChecked(scene.name == info.scene);
+    }
+    menu.addSeparator();
+    menu.addAction(tr("Empty Scene"), this, [this] { m_session.apply(edit::SwitchScene{}); });
 }
 
 QString RunActions::positionText() const

@@ -24,6 +24,7 @@ public:
 
 private:
     void update();
+    void listScenes(QMenu& menu) const;
     [[nodiscard]] QString positionText() const;
 
     Session& m_session;
@@ -33,6 +34,7 @@ private:
     QAction* m_stepFrame;
     QAction* m_stepSystem;
     QAction* m_applyQueues;
+    QMenu* m_scenes;
     QComboBox* m_speed;
     QLabel* m_position;
 };

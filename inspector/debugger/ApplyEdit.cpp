@@ -2,6 +2,7 @@
 
 #include "ecs/entity/EntityNames.h"
 #include "ecs/query/FieldRef.h"
+#include "ecs/query/PersistentQuery.h"
 #include "ecs/reflect/Convert.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -23,6 +24,14 @@ public:
         EditOutcome outcome{tr("Spawn %1").arg(counted(spawn.count, tr("entity"), tr("entities")))};
         for (std::uint32_t i = 0; i < spawn.count; ++i)
             m_registry.setParent(outcome.created.emplace_back(m_registry.create()), spawn.parent);
+        return outcome;
+    }
+
+    EditOutcome operator()(const edit::SpawnClass& spawn) const
+    {
+        EditOutcome outcome{tr("Spawn %1 × %2").arg(spawn.count).arg(toQt(spawn.name))};
+        for (std::uint32_t i = 0; i < spawn.count; ++i)
+            outcome.created.push_back(m_registry.spawnByName(spawn.name, spawn.arguments));
         return outcome;
     }
 
@@ -90,14 +99,26 @@ public:
 
     EditOutcome operator()(const edit::ConfigureSystem& configure) const
     {
-        const SystemSettings old = m_registry.schedule().require(configure.name).settings;
-        m_registry.schedule().configure(configure.name,
-                                        {configure.enabled.value_or(old.enabled), configure.phase.value_or(old.phase),
-                                         configure.batchSize ? configure.batchSize : old.batchSize});
+        SystemSettings settings = m_registry.schedule().require(configure.name).settings;
+        settings.enabled = configure.enabled.value_or(settings.enabled);
+        settings.phase = configure.phase.value_or(settings.phase);
+        if (configure.batchSize)
+            settings.batchSize = configure.batchSize;
+        m_registry.schedule().configure(configure.name, settings);
         if (configure.enabled)
             return {(*configure.enabled ? tr("Enable %1") : tr("Disable %1")).arg(toQt(configure.name))};
         return {
             (configure.phase ? tr("Set the phase of %1") : tr("Set the batch size of %1")).arg(toQt(configure.name))};
+    }
+
+    EditOutcome operator()(const edit::PaceSystem& change) const
+    {
+        SystemSettings settings = m_registry.schedule().require(change.name).settings;
+        if (change.pace != settings.pace.value_or(Pace()))
+            settings.pace = change.pace;
+        settings.once = change.once;
+        m_registry.schedule().configure(change.name, settings);
+        return {tr("Set the pace of %1").arg(toQt(change.name))};
     }
 
     EditOutcome operator()(const edit::MoveSystem& move) const
@@ -110,6 +131,35 @@ public:
     {
         m_registry.schedule().runSystem(run.name);
         return {tr("Run %1").arg(toQt(run.name))};
+    }
+
+    EditOutcome operator()(const edit::RemoveSystem& remove) const
+    {
+        m_registry.schedule().remove(remove.name);
+        return {tr("Remove %1").arg(toQt(remove.name))};
+    }
+
+    EditOutcome operator()(const edit::AddSync& add) const
+    {
+        Schedule& schedule = m_registry.schedule();
+        const std::vector<SystemInfo>& systems = schedule.state().systems;
+        const std::size_t position = std::min(add.position, systems.size());
+        const Phase phase =
+            systems.empty() ? Phase::OnUpdate : systems[std::max<std::size_t>(position, 1) - 1].settings.phase;
+        schedule.move(schedule.addSync().inPhase(phase).name(), position);
+        return {tr("Add a sync point")};
+    }
+
+    EditOutcome operator()(const edit::CancelTasks& /*cancel*/) const
+    {
+        m_registry.schedule().cancelTasks();
+        return {tr("Cancel the tasks")};
+    }
+
+    EditOutcome operator()(const edit::SwitchScene& change) const
+    {
+        m_registry.switchScene(change.name);
+        return {change.name.empty() ? tr("Unload the scene") : tr("Switch to the scene %1").arg(toQt(change.name))};
     }
 
     EditOutcome operator()(const edit::ApplyQueues& /*apply*/) const
@@ -133,6 +183,19 @@ public:
         std::erase_if(m_registry.editInfo().queries,
                       [&](const SavedQuery& query) { return query.name == remove.name; });
         return {tr("Remove the query %1").arg(toQt(remove.name))};
+    }
+
+    EditOutcome operator()(const edit::TrackQuery& track) const
+    {
+        const std::string name = track.text.empty() ? "Entity" : track.text;
+        m_registry.persistentQuery(name, track.text);
+        return {tr("Track %1").arg(toQt(name))};
+    }
+
+    EditOutcome operator()(const edit::UntrackQuery& untrack) const
+    {
+        m_registry.removePersistentQuery(untrack.name);
+        return {tr("Stop tracking %1").arg(toQt(untrack.name))};
     }
 
 private:

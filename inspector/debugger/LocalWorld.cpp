@@ -47,8 +47,7 @@ Duration LocalWorld::framePeriod() const
     if (m_status.speed <= 0)
         return {};
     // A world may bring its own Time, or a dt that is no pace to play at.
-    const std::optional<TypeId> time = m_registry->schema().find("Time", Role::Resource);
-    const double dt = time ? m_registry->resourceValue(*time).at(FieldPath{"dt"}).read().toDouble().value_or(0) : 0;
+    const double dt = frameSeconds(*m_registry);
     const double seconds = (dt > 0 && dt <= 10 ? dt : Time().dt) / m_status.speed;
     return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(std::min(seconds, 3600.0)));
 }
@@ -151,7 +150,13 @@ void LocalWorld::captureRun()
 
 void LocalWorld::restore(const Moment& moment)
 {
+    const std::size_t tasks = m_registry->schedule().state().tasks.size();
     m_registry->restore(*moment.world);
+    if (tasks != 0) {
+        m_notices.push_back(
+            {Notice::Level::Warning,
+             tr("Going back cancelled %1.").arg(counted(tasks, tr("running task"), tr("running tasks")))});
+    }
     if (moment.world->schedule().inFrame && moment.trace->frame == moment.world->schedule().frame)
         m_registry->schedule().resumeTrace(*moment.trace);
 }

@@ -41,6 +41,11 @@ QColor warningColor()
     return {isDarkTheme() ? QRgb{0xF0B849} : QRgb{0x9A5B00}};
 }
 
+QColor goodColor()
+{
+    return {isDarkTheme() ? QRgb{0x6FD08C} : QRgb{0x1B7A3A}};
+}
+
 QColor mutedColor()
 {
     return {isDarkTheme() ? QRgb{0x9AA0A8} : QRgb{0x6B7078}};

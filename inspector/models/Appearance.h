@@ -15,6 +15,7 @@ QColor systemColor(const ScheduleState& schedule, std::string_view name);
 
 QColor errorColor();
 QColor warningColor();
+QColor goodColor();
 QColor mutedColor();
 
 /// An icon from resources/icons, in the text colour unless another is given.

@@ -127,9 +127,9 @@ QVariant QueryResultModel::fieldData(const FieldRef& field, Entity entity, int r
 {
     const Snapshot& world = *m_result.world;
     const Ref value = field.at(world, entity.index);
-    if (role == Qt::DisplayRole && !world.hasAt(field.type, entity.index))
+    if (role == Qt::DisplayRole && !world.actualType(field.type, entity.index))
         return QString("–");
-    if (role == Qt::DisplayRole && (!value || value.type->size == 0))
+    if (role == Qt::DisplayRole && (!value || value.type->size == 0 || world.schema()[field.type].type->size == 0))
         return tr("yes");
 
     return valueRole(world, value, role);

@@ -3,6 +3,7 @@
 #include "ecs/detail/Text.h"
 #include "ecs/query/TextQuery.h"
 #include "inspector/models/Appearance.h"
+#include "inspector/models/PaceText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QFont>
@@ -13,7 +14,7 @@ std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& sys
 {
     try {
         return system.queries.empty() ? std::nullopt
-                                      : std::optional(compileQuery(world, system.queries.front()).filter);
+                                      : std::optional(compileQuery(world, system.queries.front().text).filter);
     } catch (const QueryError&) {
         return std::nullopt;
     }
@@ -100,7 +101,8 @@ QVariant SystemsModel::headerData(int section, Qt::Orientation orientation, int 
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("System"), tr("Phase"), tr("Rows"), tr("Batch"), tr("Writes"), tr("Reads")}.value(section);
+    return QStringList{tr("System"), tr("Phase"), tr("Pace"), tr("Rows"), tr("Batch"), tr("Writes"), tr("Reads")}.value(
+        section);
 }
 
 Qt::ItemFlags SystemsModel::flags(const QModelIndex& index) const
@@ -108,8 +110,8 @@ Qt::ItemFlags SystemsModel::flags(const QModelIndex& index) const
     Qt::ItemFlags flags = QAbstractTableModel::flags(index);
     if (const SystemInfo* system = systemAt(index.row())) {
         flags.setFlag(Qt::ItemIsUserCheckable, index.column() == NameColumn);
-        flags.setFlag(Qt::ItemIsEditable,
-                      index.column() == PhaseColumn || (index.column() == BatchColumn && system->settings.batchSize));
+        flags.setFlag(Qt::ItemIsEditable, index.column() == PhaseColumn || index.column() == PaceColumn ||
+                                              (index.column() == BatchColumn && system->settings.batchSize));
     }
     return flags;
 }
@@ -119,6 +121,8 @@ bool SystemsModel::setData(const QModelIndex& index, const QVariant& value, int 
     const SystemInfo* system = systemAt(index.row());
     if (!system || (role != Qt::CheckStateRole && !flags(index).testFlag(Qt::ItemIsEditable)))
         return false;
+    if (index.column() == PaceColumn)
+        return setPace(*system, value.toString());
     const std::string typed = value.toString().trimmed().toStdString();
     edit::ConfigureSystem change{system->name};
     QString expected;
@@ -139,6 +143,17 @@ bool SystemsModel::setData(const QModelIndex& index, const QVariant& value, int 
     return true;
 }
 
+bool SystemsModel::setPace(const SystemInfo& system, const QString& text)
+{
+    try {
+        m_session.apply(parsePace(system.name, text));
+        return true;
+    } catch (const Error& error) {
+        m_session.notify(Notice::Level::Error, toQt(error.what()));
+        return false;
+    }
+}
+
 bool SystemsModel::isNext(const SystemInfo* system) const
 {
     return schedule().next() == system;
@@ -151,11 +166,15 @@ QString SystemsModel::text(const SystemInfo& system, int column) const
         return toQt(printable(system.name));
     case PhaseColumn:
         return toQt(phaseName(system.settings.phase));
+    case PaceColumn:
+        return paceText(system.settings.pace, system.settings.once);
     case RowsColumn:
         return rowsText(system);
     case BatchColumn:
         return system.settings.batchSize ? QString::number(*system.settings.batchSize) : QString("–");
     default:
+        if (system.isSync)
+            return column == WritesColumn ? tr("what is queued") : QString();
         return system.access.exclusive ? tr("anything")
                                        : typeNames(column == WritesColumn ? system.access.writes : system.access.reads);
     }
@@ -164,7 +183,10 @@ QString SystemsModel::text(const SystemInfo& system, int column) const
 QString SystemsModel::rowsText(const SystemInfo& system) const
 {
     const std::optional<Filter> filter = mainFilterOf(*m_moment.world, system);
-    return filter ? QString::number(selectRows(*m_moment.world, *filter).count()) : QString("–");
+    if (!filter)
+        return "–";
+    const QString count = QString::number(selectRows(*m_moment.world, *filter).count());
+    return system.queries.front().needsCode.empty() ? count : "≤" + count;
 }
 
 QString SystemsModel::typeNames(const std::vector<TypeId>& types) const
@@ -184,8 +206,21 @@ QString SystemsModel::toolTip(const SystemInfo* system) const
         lines << tr("Cannot run: %1").arg(toQt(system->problem));
     if (!system->failure.empty())
         lines << tr("Disabled because it failed: %1").arg(toQt(system->failure));
-    for (const std::string& query : system->queries)
-        lines << tr("Query: %1").arg(toQt(query));
+    for (const PublishedQuery& query : system->queries) {
+        lines << tr("Query: %1").arg(toQt(query.text));
+        for (const std::string& term : query.needsCode)
+            lines << tr("    and %1, which cannot be evaluated here").arg(toQt(term));
+    }
+    if (system->settings.once)
+        lines << tr("It is removed after it has run.");
+    if (const auto paced = schedule().phases.find(system->settings.phase); paced != schedule().phases.end())
+        lines << tr("Its phase has a pace of its own: %1").arg(paceText(paced->second.pace, false));
+    if (!schedule().isDue(*system) && !system->passed)
+        lines << tr("It is not due in this frame.");
+    if (!system->settings.group.empty())
+        lines << tr("Worker group: %1").arg(toQt(system->settings.group));
+    if (!system->access.entityTypes.empty())
+        lines << tr("Adds and removes: %1").arg(toQt(detail::joined(system->access.entityTypes, ", ")));
     if (const QString writes = text(*system, WritesColumn); !writes.isEmpty())
         lines << tr("Writes: %1").arg(writes);
     if (const QString reads = text(*system, ReadsColumn); !reads.isEmpty())

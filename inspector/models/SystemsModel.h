@@ -14,6 +14,7 @@ public:
     enum Column : std::uint8_t {
         NameColumn,
         PhaseColumn,
+        PaceColumn,
         RowsColumn,
         BatchColumn,
         WritesColumn,
@@ -42,6 +43,7 @@ public:
 private:
     [[nodiscard]] const ScheduleState& schedule() const { return m_moment.world->schedule(); }
     [[nodiscard]] bool isNext(const SystemInfo* system) const;
+    bool setPace(const SystemInfo& system, const QString& text);
     [[nodiscard]] QString text(const SystemInfo& system, int column) const;
     [[nodiscard]] QString rowsText(const SystemInfo& system) const;
     [[nodiscard]] QString typeNames(const std::vector<TypeId>& types) const;
@@ -52,7 +54,7 @@ private:
     Moment m_moment;
 };
 
-/// Null when the system has no query, or one that this world cannot evaluate.
+/// Null when the system has no query, or one that this world cannot evaluate. It leaves out terms that need C++ code.
 std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system);
 
 } // namespace orrery

@@ -2,6 +2,7 @@
 
 #include "inspector/charts/BatchesPanel.h"
 #include "inspector/charts/TimingsPanel.h"
+#include "inspector/panels/ActivityPanel.h"
 #include "inspector/panels/EntitiesPanel.h"
 #include "inspector/panels/MessagesPanel.h"
 #include "inspector/panels/SystemsPanel.h"
@@ -31,6 +32,7 @@ void addBuiltInPanels(Catalog& catalog)
                                                       panelKind<SystemsPanel>("systems", Panel::tr("Systems")),
                                                       panelKind<TimingsPanel>("timings", Panel::tr("Timings")),
                                                       panelKind<BatchesPanel>("batches", Panel::tr("Batches")),
+                                                      panelKind<ActivityPanel>("activity", Panel::tr("Activity")),
                                                       panelKind<MessagesPanel>("messages", Panel::tr("Messages")),
                                                   });
     addBuiltInFieldEditors(catalog);

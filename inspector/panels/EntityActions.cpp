@@ -1,6 +1,7 @@
 #include "inspector/panels/EntityActions.h"
 
 #include "inspector/panels/Panel.h"
+#include "inspector/panels/SpawnClassDialog.h"
 
 #include <QInputDialog>
 #include <QMenu>
@@ -13,6 +14,8 @@ EntityActions::EntityActions(Session& session, QWidget& scope) : QObject(&scope)
     m_creating = {
         makeAction(scope, "add", tr("&Spawn"), Qt::Key_Insert, [this] { m_session.apply(edit::Spawn{}); }),
         makeAction(scope, "add-many", tr("Spawn &Many…"), Qt::SHIFT | Qt::Key_Insert, [this] { askHowMany(); }),
+        makeAction(scope, "add-class", tr("Spawn from C&lass…"), Qt::CTRL | Qt::SHIFT | Qt::Key_Insert,
+                   [this] { (new SpawnClassDialog(m_session, m_scope.window()))->open(); }),
     };
     m_onSelection = {
         makeAction(scope, "duplicate", tr("D&uplicate"), Qt::CTRL | Qt::Key_D,
@@ -50,12 +53,12 @@ void EntityActions::serveContextMenu(QWidget& widget, const QList<QAction*>& oth
 
 void EntityActions::askHowMany()
 {
-    constexpr int most = 10'000'000;
+
     auto* dialog = new QInputDialog(m_scope.window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Spawn Many"));
     dialog->setLabelText(tr("How many entities?"));
-    dialog->setIntRange(1, most);
+    dialog->setIntRange(1, edit::mostSpawned);
     dialog->setIntValue(100);
     connect(dialog, &QInputDialog::intValueSelected, this,
             [this](int count) { m_session.apply(edit::Spawn{static_cast<std::uint32_t>(count)}); });
@@ -69,6 +72,7 @@ void EntityActions::updateEnabled()
         std::ranges::any_of(m_session.selection(), [this](Entity entity) { return m_session.world().isAlive(entity); });
     for (QAction* action : m_creating)
         action->setEnabled(editable);
+    m_creating.back()->setEnabled(editable && !m_session.world().info().entityClasses.empty());
     for (QAction* action : m_onSelection)
         action->setEnabled(editable && anyAlive);
 }

@@ -66,15 +66,20 @@ void setTextColor(QWidget& widget, const QColor& color)
 QTreeView* makeRowView(QAbstractItemModel& model, const QString& objectName, const QString& accessibleName)
 {
     auto* view = new QTreeView;
-    view->setObjectName(objectName);
-    view->setAccessibleName(accessibleName);
-    view->setModel(&model);
-    view->setUniformRowHeights(true);
-    view->setRootIsDecorated(false);
-    view->setAllColumnsShowFocus(true);
-    view->header()->setStretchLastSection(false);
-    view->header()->setMinimumSectionSize(20);
+    setUpRowView(*view, model, objectName, accessibleName);
     return view;
+}
+
+void setUpRowView(QTreeView& view, QAbstractItemModel& model, const QString& objectName, const QString& accessibleName)
+{
+    view.setObjectName(objectName);
+    view.setAccessibleName(accessibleName);
+    view.setModel(&model);
+    view.setUniformRowHeights(true);
+    view.setRootIsDecorated(false);
+    view.setAllColumnsShowFocus(true);
+    view.header()->setStretchLastSection(false);
+    view.header()->setMinimumSectionSize(20);
 }
 
 int columnWidthFor(const QWidget& view, const QString& sample)

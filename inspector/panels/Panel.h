@@ -50,6 +50,7 @@ void setTextColor(QWidget& widget, const QColor& color);
 
 /// A view of flat rows in the panels' common style.
 QTreeView* makeRowView(QAbstractItemModel& model, const QString& objectName, const QString& accessibleName);
+void setUpRowView(QTreeView& view, QAbstractItemModel& model, const QString& objectName, const QString& accessibleName);
 
 /// The width of a column that fits this text.
 int columnWidthFor(const QWidget& view, const QString& sample);

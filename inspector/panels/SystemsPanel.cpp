@@ -56,7 +56,7 @@ SystemsPanel::SystemsPanel(Session& session)
                             QAbstractItemView::EditKeyPressed);
     for (const int section : {SystemsModel::WritesColumn, SystemsModel::ReadsColumn})
         m_view->header()->setSectionResizeMode(section, QHeaderView::Stretch);
-    const QStringList widest{QString(19, '0'), "PostUpdate", "Rows", "Batch"};
+    const QStringList widest{QString(19, '0'), "PostUpdate", "Pace", "Rows", "Batch"};
     for (int section = 0; section < SystemsModel::WritesColumn; ++section)
         m_view->setColumnWidth(section, columnWidthFor(*m_view, widest[section]));
     m_detail->setWordWrap(true);
@@ -74,7 +74,13 @@ void SystemsPanel::buildToolBar()
     m_earlier = makeAction(*this, "up", tr("Run Earlier"), Qt::CTRL | Qt::Key_Up, [this] { moveCurrent(-1); });
     m_later = makeAction(*this, "down", tr("Run Later"), Qt::CTRL | Qt::Key_Down, [this] { moveCurrent(1); });
     m_showQuery = makeAction(*this, "search", tr("Show Its Query"), {},
-                             [this] { Q_EMIT session().queryRequested(toQt(currentSystem()->queries.front())); });
+                             [this] { Q_EMIT session().queryRequested(toQt(currentSystem()->queries.front().text)); });
+    makeAction(*this, "sync", tr("Add a Sync Point After It"), {}, [this] {
+        const auto row = static_cast<std::size_t>(m_view->currentIndex().row());
+        session().apply(edit::AddSync{currentSystem() ? row + 1 : session().world().schedule().systems.size()});
+    });
+    m_remove = makeAction(*this, "trash", tr("Remove This System"), QKeySequence::Delete,
+                          [this] { session().apply(edit::RemoveSystem{currentSystem()->name}); });
     m_view->addActions(actions());
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
 
@@ -121,6 +127,7 @@ void SystemsPanel::updateControls()
     m_run->setEnabled(system && system->problem.empty());
     m_earlier->setEnabled(system && m_model.systemAt(row - 1));
     m_later->setEnabled(system && m_model.systemAt(row + 1));
+    m_remove->setEnabled(system != nullptr);
     m_showQuery->setEnabled(system && !system->queries.empty());
 
     QString detail;

@@ -30,6 +30,7 @@ private:
     QAction* m_earlier = nullptr;
     QAction* m_later = nullptr;
     QAction* m_showQuery = nullptr;
+    QAction* m_remove = nullptr;
 };
 
 } // namespace orrery

@@ -1,5 +1,6 @@
 #include "inspector/sdk/Catalog.h"
 
+#include "ecs/Registry.h"
 #include "ecs/detail/Text.h"
 #include "inspector/sdk/Plugin.h"
 
@@ -31,7 +32,7 @@ WorldHost Catalog::host(std::stop_token stop) const
     const auto installPlugin = [this](const std::string& id, Registry& registry) {
         const auto plugin = plugins.find(id);
         if (plugin != plugins.end())
-            plugin->second->install(registry);
+            registry.install(*plugin->second);
         return plugin != plugins.end();
     };
     const auto makeSystem = [this](const Value& definition) -> std::shared_ptr<System> {

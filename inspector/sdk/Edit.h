@@ -6,10 +6,18 @@
 /// Edits are plain data, so that any source can take them. They hold ids, never pointers.
 namespace orrery::edit {
 
+inline constexpr int mostSpawned = 10'000'000;
+
 /// With the world's default components.
 struct Spawn {
     std::uint32_t count = 1;
     Entity parent = {};
+};
+
+struct SpawnClass {
+    std::string name;
+    Value arguments = {};
+    std::uint32_t count = 1;
 };
 
 struct Duplicate {
@@ -58,12 +66,33 @@ struct ConfigureSystem {
     std::optional<std::uint32_t> batchSize = {};
 };
 
+struct PaceSystem {
+    std::string name;
+    Pace pace = {};
+    bool once = false;
+};
+
 struct MoveSystem {
     std::string name;
     std::size_t position = 0;
 };
 
 struct RunSystem {
+    std::string name;
+};
+
+struct RemoveSystem {
+    std::string name;
+};
+
+/// Adds a sync point at a position in the run order, in the phase of the system before it.
+struct AddSync {
+    std::size_t position = 0;
+};
+
+struct CancelTasks {};
+
+struct SwitchScene {
     std::string name;
 };
 
@@ -79,12 +108,23 @@ struct RemoveQuery {
     std::string name;
 };
 
+/// Starts a persistent query, named by its text.
+struct TrackQuery {
+    std::string text;
+};
+
+struct UntrackQuery {
+    std::string name;
+};
+
 } // namespace orrery::edit
 
 namespace orrery {
 
-using Edit = std::variant<edit::Spawn, edit::Duplicate, edit::Rename, edit::Reparent, edit::Destroy, edit::Attach,
-                          edit::Detach, edit::SetFields, edit::ConfigureSystem, edit::MoveSystem, edit::RunSystem,
-                          edit::ApplyQueues, edit::SaveQuery, edit::RemoveQuery>;
+using Edit =
+    std::variant<edit::Spawn, edit::SpawnClass, edit::Duplicate, edit::Rename, edit::Reparent, edit::Destroy,
+                 edit::Attach, edit::Detach, edit::SetFields, edit::ConfigureSystem, edit::PaceSystem, edit::MoveSystem,
+                 edit::RunSystem, edit::RemoveSystem, edit::AddSync, edit::CancelTasks, edit::SwitchScene,
+                 edit::ApplyQueues, edit::SaveQuery, edit::RemoveQuery, edit::TrackQuery, edit::UntrackQuery>;
 
 } // namespace orrery

@@ -52,6 +52,9 @@ Q_SIGNALS:
 
     /// Asks whichever panel edits queries to show this one.
     void queryRequested(const QString& text);
+
+    /// Asks for the panel with this id to be brought to the front.
+    void panelRequested(const QString& id);
 };
 
 } // namespace orrery

@@ -1,7 +1,7 @@
 #include "plugins/arena/ArenaPlugin.h"
 
-#include "ecs/Ecs.h"
-#include "plugins/arena/Components.h"
+#include "plugins/arena/Classes.h"
+#include "plugins/arena/Scenes.h"
 #include "plugins/examples/Workload.h"
 
 #include <cmath>
@@ -17,6 +17,12 @@ float distanceBetween(const Position& from, const Position& to)
     return std::sqrt(((to.x - from.x) * (to.x - from.x)) + ((to.y - from.y) * (to.y - from.y)));
 }
 
+/// Keeps those who start together from firing in step.
+void staggerWeapons(Query<Entity, Weapon> armed, Random random)
+{
+    armed.each([&](Entity owner, Weapon& weapon) { weapon.cooldown = random.stream(owner).between(0, weapon.reload); });
+}
+
 void spawnFighters(Query<Entity, Spawner, const Position> spawners, Query<const Parent, Require<Health>> fighters,
                    ResRead<Rules> rules, ResRead<Time> time, Random random, Commands commands)
 {
@@ -28,33 +34,24 @@ void spawnFighters(Query<Entity, Spawner, const Position> spawners, Query<const 
             return;
         spawner.cooldown = spawner.interval;
         RandomStream dice = random.stream(base);
-        const bool red = spawner.team == Team::Red;
-        const Position start{at.x + dice.between(-30, 30), at.y + dice.between(-220, 220)};
-        const auto enlist = [&](Entity recruit) {
-            if (red)
-                commands.add<Red>(recruit);
-            else
-                commands.add<Blue>(recruit);
-        };
-        const Entity fighter =
-            commands.spawn(Name{(red ? "red " : "blue ") + std::to_string(++spawner.spawned)}, Parent{base}, start,
-                           Rotation(), Velocity(), Health(), Target(), Weapon{.damage = dice.between(8, 16)});
-        enlist(fighter);
+        const float x = at.x + dice.between(-30, 30);
+        const Unit recruit{spawner.team, {x, at.y + dice.between(-220, 220)}};
+        const Name name{(spawner.team == Team::Red ? "red " : "blue ") + std::to_string(++spawner.spawned)};
+        const Entity fighter = commands.spawn(name, Parent{base}, Fighter{recruit, dice.between(8, 16)});
         if (dice.between(0, 1) < rules->droneChance)
-            enlist(commands.spawn(Name{"drone"}, Parent{fighter}, start, Orbit()));
+            commands.spawn(Drone{recruit, fighter});
     });
 }
 
-void chooseTargets(Query<const Position, Target, Maybe<const Red>> hunters,
-                   Query<Entity, const Position, Maybe<const Red>, Require<Health>> prey, ResRead<Workload> workload)
+void chooseTargets(Query<const Position, Target, Maybe<Red>> hunters,
+                   Query<Entity, const Position, Maybe<Red>, Require<Health>> prey, ResRead<Workload> workload)
 {
-    hunters.splitThreads([&](const Position& from, Target& target, const Red* hunterIsRed) {
+    hunters.splitThreads([&](const Position& from, Target& target, bool hunterIsRed) {
         workload->spendOnRow();
         target = {};
         float nearest = std::numeric_limits<float>::infinity();
-        prey.each([&](Entity other, const Position& to, const Red* preyIsRed) {
-            const bool isEnemy = (hunterIsRed == nullptr) != (preyIsRed == nullptr);
-            if (isEnemy && distanceBetween(from, to) < nearest) {
+        prey.each([&](Entity other, const Position& to, bool preyIsRed) {
+            if (hunterIsRed != preyIsRed && distanceBetween(from, to) < nearest) {
                 nearest = distanceBetween(from, to);
                 target.entity = other;
             }
@@ -129,19 +126,32 @@ void applyDamage(EventRead<Hit> hits, Write<Health> healths)
     });
 }
 
-void death(Query<Entity, const Health, Maybe<const Red>> living, EventWrite<Died> deaths, Commands commands)
+void death(Query<Entity, Require<Health>, Maybe<Red>, LessOrEqual<&Health::current, 0>> slain, EventWrite<Died> deaths,
+           Commands commands)
 {
-    living.each([&](Entity entity, const Health& health, const Red* red) {
-        if (health.current <= 0) {
-            deaths.raise(entity, {red ? Team::Red : Team::Blue});
-            commands.destroy(entity);
-        }
+    slain.each([&](Entity entity, bool red) {
+        deaths.raise(entity, {red ? Team::Red : Team::Blue});
+        commands.destroy(entity);
     });
 }
 
-void keepScore(EventRead<Died> deaths, ResWrite<Score> score)
+class KeepScore : public System {
+public:
+    static void update(EventRead<Died> deaths, ResWrite<Score> score)
+    {
+        deaths.each([&](Entity, const Died& died) { ++(died.team == Team::Red ? score->blue : score->red); });
+    }
+
+    void setUp(SystemHandle& self) override
+    {
+        self.inPhase(Phase::PostUpdate).on(sceneUnloaded, [](Registry& registry) { registry.resource<Score>() = {}; });
+    }
+};
+
+void takeCensus(PersistentQuery<const Health> fighters, ResWrite<Census> census)
 {
-    deaths.each([&](Entity, const Died& died) { ++(died.team == Team::Red ? score->blue : score->red); });
+    census->joined += fighters.added().size();
+    census->left += fighters.removed().size();
 }
 
 void showLead(Query<Position, const LeadMarker, Require<ScreenSpace>> markers, ResRead<Score> score)
@@ -162,8 +172,19 @@ void ArenaPlugin::install(Registry& registry) const
     registry.ensureResource<Rules>();
     registry.ensureResource<Score>();
     registry.ensureResource<Workload>();
+    registry.ensureResource<Census>();
+    registry.registerClass<Base>();
+    registry.registerClass<Fighter>();
+    registry.registerClass<Captain>();
+    registry.registerClass<Drone>();
+    registry.declareEntityType<Position, Red, Spawner>("RedBase");
+    registry.declareEntityType<Position, Blue, Spawner>("BlueBase");
+    addScenes(registry);
+
+    registry.addSystem("StaggerWeapons", staggerWeapons).inPhase(Phase::OnLoad).once();
 
     registry.addSystem("SpawnFighters", spawnFighters).inPhase(Phase::PreUpdate);
+    registry.schedule().addSync().inPhase(Phase::PreUpdate); // So that recruits choose a target at once.
     registry.addSystem("ChooseTargets", chooseTargets).inPhase(Phase::PreUpdate).inBatchesOf(32);
     registry.addSystem("Heal", heal);
     registry.addSystem("Chase", chase).inBatchesOf(64);
@@ -172,8 +193,9 @@ void ArenaPlugin::install(Registry& registry) const
     registry.addSystem("OrbitParents", orbitParents);
     registry.addSystem("ApplyDamage", applyDamage).inPhase(Phase::PostUpdate);
     registry.addSystem("Death", death).inPhase(Phase::PostUpdate);
-    registry.addSystem("KeepScore", keepScore).inPhase(Phase::PostUpdate);
-    registry.addSystem("ShowLead", showLead).inPhase(Phase::OnStore);
+    registry.addSystem<KeepScore>();
+    registry.addSystem("TakeCensus", takeCensus).inPhase(Phase::PostUpdate);
+    registry.addSystem("ShowLead", showLead).inPhase(Phase::OnStore).atRate(6);
 }
 
 } // namespace arena

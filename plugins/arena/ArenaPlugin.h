@@ -4,7 +4,7 @@
 
 namespace arena {
 
-/// Two teams that spawn, fight and die: commands, events, a hierarchy, and systems that run side by side.
+/// Two teams that spawn, fight and die: classes, scenes, commands, events, and systems that run side by side.
 class ArenaPlugin final : public QObject, public orrery::Plugin {
     Q_OBJECT
     Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")

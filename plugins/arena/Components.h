@@ -4,10 +4,16 @@
 
 namespace arena {
 
-struct Red {};
+/// A query for it finds both teams.
+struct Faction {};
+ORRERY_REFLECT(Faction)
+
+struct Red : Faction {};
+ORRERY_BASE(Red, Faction)
 ORRERY_REFLECT(Red)
 
-struct Blue {};
+struct Blue : Faction {};
+ORRERY_BASE(Blue, Faction)
 ORRERY_REFLECT(Blue)
 
 enum class Team : std::uint8_t { Red, Blue };
@@ -87,5 +93,11 @@ struct Score {
     std::uint32_t blue = 0;
 };
 ORRERY_REFLECT(Score, red, blue)
+
+struct Census {
+    std::uint64_t joined = 0;
+    std::uint64_t left = 0;
+};
+ORRERY_REFLECT(Census, joined, left)
 
 } // namespace arena

@@ -29,7 +29,7 @@ private Q_SLOTS:
     {
         QTest::addColumn<int>("steps");
         QTest::newRow("motion") << 3;
-        QTest::newRow("arena") << 12; // Eleven systems, then the queued spawns.
+        QTest::newRow("arena") << 14;
     }
 
     void steppingEverySystemEqualsOneFreeFrame()

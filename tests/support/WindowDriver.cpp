@@ -10,6 +10,8 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QTabBar>
+#include <QToolButton>
 
 namespace orrery::test {
 namespace {
@@ -105,7 +107,11 @@ QModelIndex WindowDriver::cell(const QString& view, const QStringList& path, int
     const QAbstractItemModel& model = *find<QAbstractItemView>(view).model();
     QModelIndex index;
     for (const QString& step : path) {
-        index = model.match(model.index(0, 0, index), Qt::DisplayRole, step, 1, Qt::MatchExactly).value(0);
+        const bool isPrefix = step.endsWith('*');
+        index = model
+                    .match(model.index(0, 0, index), Qt::DisplayRole, step.chopped(isPrefix ? 1 : 0), 1,
+                           isPrefix ? Qt::MatchStartsWith : Qt::MatchExactly)
+                    .value(0);
         if (!index.isValid())
             throw Error(view.toStdString() + " has no row " + path.join('/').toStdString());
     }
@@ -115,6 +121,14 @@ QModelIndex WindowDriver::cell(const QString& view, const QStringList& path, int
 QString WindowDriver::text(const QString& view, const QStringList& path, int column) const
 {
     return cell(view, path, column).data().toString();
+}
+
+QString WindowDriver::rowText(const QString& view, const QStringList& path) const
+{
+    QStringList cells;
+    for (QModelIndex index = cell(view, path); index.isValid(); index = index.siblingAtColumn(index.column() + 1))
+        cells << index.data().toString();
+    return cells.join(" | ");
 }
 
 void WindowDriver::settle() const
@@ -207,6 +221,41 @@ void WindowDriver::chooseFromMenuBar(const QStringList& items) const
     if (!clickThroughMenus(items.mid(1)))
         throw Error("no menu item " + items.join('/').toStdString());
     settle();
+}
+
+void WindowDriver::chooseFromContextMenu(const QString& view, const QStringList& path, const QString& item) const
+{
+    QWidget* viewport = find<QAbstractItemView>(view).viewport();
+    const QPoint point = reveal(view, path, 0).center();
+    QContextMenuEvent event(QContextMenuEvent::Mouse, point, viewport->mapToGlobal(point));
+    QCoreApplication::sendEvent(viewport, &event);
+    if (!clickThroughMenus({item}))
+        throw Error("no menu item " + item.toStdString());
+    settle();
+}
+
+void WindowDriver::showTab(const QString& title) const
+{
+    for (QTabBar* bar : all<QTabBar>()) {
+        for (int tab = 0; tab < bar->count(); ++tab) {
+            if (bar->tabText(tab) == title) {
+                click(*bar, bar->tabRect(tab).center());
+                return;
+            }
+        }
+    }
+    throw Error("no tab " + title.toStdString());
+}
+
+void WindowDriver::clickAction(const QString& text) const
+{
+    for (QToolButton* button : all<QToolButton>()) {
+        if (button->defaultAction() && button->defaultAction()->text().remove('&') == text) {
+            click(*button);
+            return;
+        }
+    }
+    throw Error("no button " + text.toStdString());
 }
 
 QRect WindowDriver::reveal(const QString& view, const QStringList& path, int column) const

@@ -52,9 +52,12 @@ public:
 
     [[nodiscard]] QString label(const QString& name) const;
 
-    /// The cell in the row that a path of first-column texts leads to.
+    /// The cell in the row that a path of first-column texts leads to. A final "*" matches the rest of a text.
     [[nodiscard]] QModelIndex cell(const QString& view, const QStringList& path, int column = 0) const;
     [[nodiscard]] QString text(const QString& view, const QStringList& path, int column) const;
+
+    /// Every cell of a row, joined by " | ".
+    [[nodiscard]] QString rowText(const QString& view, const QStringList& path) const;
 
     void settle() const;
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
@@ -72,6 +75,13 @@ public:
     /// Clicks the button, then each item in turn in the menus that open.
     void choose(QWidget& button, const QStringList& items) const;
     void chooseFromMenuBar(const QStringList& items) const;
+    void chooseFromContextMenu(const QString& view, const QStringList& path, const QString& item) const;
+
+    /// Clicks the tab of a dock or of a panel.
+    void showTab(const QString& title) const;
+
+    /// Clicks the visible tool button of the action with this text.
+    void clickAction(const QString& text) const;
 
 private:
     [[nodiscard]] QRect reveal(const QString& view, const QStringList& path, int column) const;

@@ -3,6 +3,8 @@
 #include "ecs/BuiltIns.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/models/SystemsModel.h"
+#include "inspector/models/WorldOutline.h"
+#include "inspector/panels/OutlineView.h"
 #include "inspector/panels/inspect/ValueView.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -16,18 +18,24 @@ namespace orrery {
 namespace {
 constexpr int entityTab = 0;
 constexpr int resourcesTab = 1;
+constexpr int worldTab = 2;
 } // namespace
 
 InspectorPanel::InspectorPanel(Session& session)
     : Panel(session), m_tabs(new QTabWidget), m_components(new ValueView(session, "componentTree", tr("Components"))),
-      m_resources(new ValueView(session, "resourceTree", tr("Resources"))), m_title(makePlainLabel("inspectorTitle")),
-      m_systems(makePlainLabel("matchingSystems")), m_parent(new QToolButton), m_attach(new QToolButton)
+      m_resources(new ValueView(session, "resourceTree", tr("Resources"))),
+      m_declarations(new OutlineView(session, "worldOutline", tr("World"),
+                                     {tr("Name"), tr("Base"), tr("Storage"), tr("Count")},
+                                     {"", QString(12, '0'), "Storage", "00000000"})),
+      m_title(makePlainLabel("inspectorTitle")), m_systems(makePlainLabel("matchingSystems")),
+      m_parent(new QToolButton), m_attach(new QToolButton)
 {
     m_tabs->setObjectName("inspectorTabs");
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeEntityTab(), tr("Entity"));
     m_tabs->addTab(m_resources, tr("Resources"));
     m_tabs->setCurrentIndex(resourcesTab);
+    m_tabs->addTab(m_declarations, tr("World"));
     column().addWidget(m_tabs);
 
     connect(m_tabs, &QTabWidget::currentChanged, this, &InspectorPanel::requestRefresh);
@@ -82,6 +90,10 @@ void InspectorPanel::refresh()
         m_resources->showValues(world, std::nullopt);
         return;
     }
+    if (m_tabs->currentIndex() == worldTab) {
+        m_declarations->showRows(worldOutline(session()));
+        return;
+    }
     const Entity entity = session().current();
     const Entity parent = world->parentOf(entity);
     m_components->showValues(world, entity);
@@ -131,9 +143,13 @@ QString InspectorPanel::matchingSystemsText() const
     QStringList names;
     for (const SystemInfo& system : world.schedule().systems) {
         const std::optional<Filter> filter = mainFilterOf(world, system);
-        if (filter && world.isAlive(entity) && !world.hasType(entity, intrinsic::definition) &&
-            passes(world, *filter, entity.index))
-            names << (system.canRun() ? QString("%1") : tr("%1 (off)")).arg(toQt(printable(system.name)));
+        if (!filter || !world.isAlive(entity) || world.hasType(entity, intrinsic::definition) ||
+            !passes(world, *filter, entity.index))
+            continue;
+        QString name = toQt(system.name);
+        if (!system.queries.front().needsCode.empty())
+            name = tr("%1 (perhaps)").arg(name);
+        names << toQt(printable((system.canRun() ? name : tr("%1 (off)").arg(name)).toStdString()));
     }
     return names.isEmpty() ? tr("No system matches it.") : tr("Matching systems: %1").arg(names.join(", "));
 }

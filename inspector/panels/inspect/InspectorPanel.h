@@ -8,9 +8,10 @@ class QToolButton;
 
 namespace orrery {
 
+class OutlineView;
 class ValueView;
 
-/// The current entity's components on one tab, and the resources on another.
+/// The current entity's components on one tab, the resources on another, and what the world declares on a third.
 class InspectorPanel final : public Panel {
     Q_OBJECT
 
@@ -29,6 +30,7 @@ private:
     QTabWidget* m_tabs;
     ValueView* m_components;
     ValueView* m_resources;
+    OutlineView* m_declarations;
     QLabel* m_title;
     QLabel* m_systems;
     QToolButton* m_parent;

@@ -35,6 +35,10 @@ void SavedQueries::fillMenu()
     }
     menu()->addSeparator();
     menu()->addAction(tr("Save This Query…"), this, &SavedQueries::askForName);
+    menu()->addAction(namedIcon("track"), tr("Track as a Persistent Query"), this, [this] {
+        m_session.apply(edit::TrackQuery{m_line.text().trimmed().toStdString()});
+        Q_EMIT m_session.panelRequested("activity");
+    });
     if (shown) {
         menu()->addAction(tr("Remove \"%1\"").arg(plainMenuText(shown->name)), this,
                           [this, change = edit::RemoveQuery{shown->name}] { m_session.apply(change); });
