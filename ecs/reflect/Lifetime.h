@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/reflect/Copyable.h"
 #include "ecs/reflect/Type.h"
 
 #include <new>
@@ -46,7 +47,7 @@ inline constexpr NativeLifetime nativeLifetime = [] {
     NativeLifetime lifetime;
     if constexpr (std::is_default_constructible_v<T>)
         lifetime.construct = [](void* target) { new (target) T(); };
-    if constexpr (std::is_copy_constructible_v<T>)
+    if constexpr (isCopyable<T>)
         lifetime.copy = [](void* target, const void* source) { new (target) T(*static_cast<const T*>(source)); };
     if constexpr (std::is_move_constructible_v<T>)
         lifetime.move = [](void* target, void* source) { new (target) T(std::move(*static_cast<T*>(source))); };

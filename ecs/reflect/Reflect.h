@@ -194,21 +194,23 @@ TypePtr makeType(std::type_identity<T> /*selector*/)
                   .alignment = alignof(T),
                   .trivial = std::is_trivially_copyable_v<T>,
                   .unpadded = std::has_unique_object_representations_v<T>,
-                  .copyable = std::is_copy_constructible_v<T>,
+                  .copyable = isCopyable<T>,
                   .lifetime = &nativeLifetime<T>};
         adoptFields(type, descriptionOf<T>().fields, std::is_polymorphic_v<T>);
         return std::make_shared<const Type>(std::move(type));
     }
 }
 
+/// An array that no file could declare is opaque instead.
 template <class Element, std::size_t Count>
+    requires(Count != 0 && !std::is_empty_v<Element> && sizeof(Element) * Count <= maxValueSize)
 TypePtr makeType(std::type_identity<std::array<Element, Count>> /*selector*/)
 {
     return arrayType(typeOf<Element>(), Count);
 }
 
 template <class Element>
-    requires(!std::same_as<Element, bool> && !std::is_empty_v<Element> && std::copy_constructible<Element> &&
+    requires(!std::same_as<Element, bool> && !std::is_empty_v<Element> && isCopyable<Element> &&
              std::default_initializable<Element>)
 TypePtr makeType(std::type_identity<std::vector<Element>> /*selector*/)
 {
