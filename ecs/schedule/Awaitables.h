@@ -49,6 +49,23 @@ inline auto countDown(TaskInfo::Awaits kind, double amount)
     });
 }
 
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+inline constexpr bool awaitDestroysLambdasTwice = true;
+#else
+inline constexpr bool awaitDestroysLambdasTwice = false;
+#endif
+
+/// Copies or moves a function that was given inside a `co_await` expression.
+template <class Function>
+std::decay_t<Function> keep(Function&& function)
+{
+    static_assert(!awaitDestroysLambdasTwice || std::is_lvalue_reference_v<Function> ||
+                      std::is_trivially_destructible_v<Function>,
+                  "GCC 12 destroys the captures of a lambda twice if it is written inside co_await. "
+                  "Capture by reference, or put it in a variable and pass that, with std::ref if it cannot be copied.");
+    return std::forward<Function>(function);
+}
+
 template <class Work>
 decltype(auto) callWork(Work& work, [[maybe_unused]] const std::stop_token& stop)
 {
@@ -76,10 +93,11 @@ inline auto afterSeconds(double seconds)
 /// Runs the function on another thread while frames go on, and gives its result or its exception.
 /// It must not touch the world. It may take a std::stop_token, which is stopped if the task is cancelled.
 template <class Work>
-auto inBackground(Work work)
+auto inBackground(Work&& given)
 {
-    using Result = std::remove_cvref_t<decltype(detail::callWork(work, {}))>;
-    return detail::awaitable<Result>([work = std::move(work)](detail::Wait& wait, auto& outcome) mutable {
+    auto kept = detail::keep(std::forward<Work>(given));
+    using Result = std::remove_cvref_t<decltype(detail::callWork(kept, {}))>;
+    return detail::awaitable<Result>([work = std::move(kept)](detail::Wait& wait, auto& outcome) mutable {
         wait.kind = TaskInfo::Awaits::Work;
         wait.work = [&](const std::stop_token& stop) {
             try {
@@ -94,11 +112,12 @@ auto inBackground(Work work)
 /// Runs a function with a system's parameters, under the access that they declare and with no system beside it.
 /// Gives a copy of its result, or its exception.
 template <detail::HasOneSignature Function>
-auto withAccess(Function function)
+auto withAccess(Function&& given)
 {
     using Signature = detail::SystemSignature<detail::SignatureOf<Function>>;
     using Result = std::remove_cvref_t<typename Signature::Result>;
-    return detail::awaitable<Result>([function = std::move(function)](detail::Wait& wait, auto& outcome) mutable {
+    return detail::awaitable<Result>([function = detail::keep(std::forward<Function>(given))](detail::Wait& wait,
+                                                                                              auto& outcome) mutable {
         wait.kind = TaskInfo::Awaits::Grant;
         wait.declare = Signature::declare;
         wait.granted = [&](SystemContext& context) { outcome.set([&] { return Signature::call(function, context); }); };
