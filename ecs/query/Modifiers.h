@@ -1,7 +1,6 @@
 #pragma once
 
-// The built-in modifiers. They nest freely, and are written as a user's would be; `kind` only lets a debugger spell
-// them as query text.
+// The built-in modifiers. They nest freely, and are written as a user's would be.
 
 #include "ecs/query/detail/Term.h"
 
@@ -13,7 +12,6 @@ template <class T>
 class Maybe {
 public:
     using Operands = TermList<T>;
-    static constexpr detail::TermKind kind = detail::TermKind::Optionally;
     static constexpr RowBits combine(RowBits /*operand*/) { return ~RowBits(); }
     static auto fetch(const detail::Operand<T>& operand) { return operand.maybe(); }
 
@@ -37,7 +35,6 @@ private:
 template <class T>
 struct Not {
     using Operands = TermList<T>;
-    static constexpr detail::TermKind kind = detail::TermKind::Complement;
     static constexpr RowBits combine(RowBits operand) { return ~operand; }
 };
 
@@ -45,14 +42,12 @@ struct Not {
 template <class... Terms>
 struct AllOf {
     using Operands = TermList<Terms...>;
-    static constexpr detail::TermKind kind = detail::TermKind::Every;
     static constexpr RowBits combine(std::same_as<RowBits> auto... operands) { return (~RowBits() & ... & operands); }
 };
 
 template <class... Terms>
 struct AnyOf {
     using Operands = TermList<Terms...>;
-    static constexpr detail::TermKind kind = sizeof...(Terms) == 0 ? detail::TermKind::Every : detail::TermKind::Some;
 
     static constexpr RowBits combine(std::same_as<RowBits> auto... operands)
     {
@@ -87,9 +82,27 @@ struct Or : AnyOf<Terms...> {
 /// Matches where an odd number of operands do, and yields as Or does.
 template <class... Terms>
 struct Xor : Or<Terms...> {
-    static constexpr detail::TermKind kind = detail::TermKind::Odd;
     static constexpr RowBits combine(std::same_as<RowBits> auto... operands) { return (RowBits() ^ ... ^ operands); }
 };
+
+namespace detail {
+
+template <class T>
+inline constexpr TermKind modifierKind<Maybe<T>> = TermKind::Optionally;
+template <class T>
+inline constexpr TermKind modifierKind<Not<T>> = TermKind::Complement;
+template <class... Terms>
+inline constexpr TermKind modifierKind<AllOf<Terms...>> = TermKind::Every;
+template <class... Terms>
+inline constexpr TermKind modifierKind<AnyOf<Terms...>> = sizeof...(Terms) == 0 ? TermKind::Every : TermKind::Some;
+template <class... Terms>
+inline constexpr TermKind modifierKind<And<Terms...>> = TermKind::Every;
+template <class... Terms>
+inline constexpr TermKind modifierKind<Or<Terms...>> = TermKind::Some;
+template <class... Terms>
+inline constexpr TermKind modifierKind<Xor<Terms...>> = TermKind::Odd;
+
+} // namespace detail
 
 /// Matches the entities that have these exact types and no other component, and yields nothing.
 /// It takes the place of AllOf, AnyOf and NoneOf.

@@ -43,17 +43,18 @@ public:
 
     static void declare(SystemDeclaration& declaration) { detail::QueryCore::declare(declaration, Fetcher::plan()); }
 
-    /// Adds terms and conditions that filter without fetching.
-    template <class... Filters>
-    [[nodiscard]] auto where() &&
+    /// Adds terms and conditions that filter without fetching, and any options that they need.
+    template <class... Filters, class... Options>
+    [[nodiscard]] auto where(Options&&... options) &&
     {
-        return Query<Terms..., typename detail::AsFilter<Filters>::type...>(std::move(m_core));
+        return Query<Terms..., typename detail::AsFilter<Filters>::type...>(std::move(m_core),
+                                                                            collect(std::forward<Options>(options)...));
     }
 
-    template <class... Filters>
-    [[nodiscard]] auto where() const&
+    template <class... Filters, class... Options>
+    [[nodiscard]] auto where(Options&&... options) const&
     {
-        return Query(*this).template where<Filters...>();
+        return Query(*this).template where<Filters...>(std::forward<Options>(options)...);
     }
 
     [[nodiscard]] RowSet rows() const { return std::move(*accepted(Fetcher(m_core))); }
@@ -102,7 +103,10 @@ private:
     template <class...>
     friend class Query;
 
-    explicit Query(detail::QueryCore narrower) : m_core(std::move(narrower), Fetcher::plan()) {}
+    Query(detail::QueryCore narrower, const detail::QueryOptions& more)
+        : m_core(std::move(narrower), Fetcher::plan(), more)
+    {
+    }
 
     template <class... Options>
     static detail::QueryOptions collect(Options&&... options)

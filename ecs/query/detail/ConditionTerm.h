@@ -11,7 +11,7 @@ auto requiredBy(TermList<Terms...> terms);
 template <class T>
 auto requiredByTerm()
 {
-    if constexpr (requires { requires T::kind == TermKind::Every&& Modifier<T>; })
+    if constexpr (modifierKind<T> == TermKind::Every)
         return requiredBy(typename T::Operands());
     else
         return std::tuple<T*>();
@@ -89,7 +89,15 @@ class ConditionSide<Side, Required> {
 public:
     explicit ConditionSide(const QueryCore& query) : m_component(query) {}
 
-    [[nodiscard]] decltype(auto) at(EntityIndex index) const { return std::invoke(Side, m_component.fetch(index)); }
+    [[nodiscard]] decltype(auto) at(EntityIndex index) const
+    {
+        // An id is fetched by value, so a reference into it would dangle.
+        if constexpr (std::is_reference_v<typename Term<const Component>::Value>)
+            return std::invoke(Side, m_component.fetch(index));
+        else
+            return std::remove_cvref_t<std::invoke_result_t<decltype(Side), const Component&>>(
+                std::invoke(Side, m_component.fetch(index)));
+    }
 
     static TermPlan plan()
     {

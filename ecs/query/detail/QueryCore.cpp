@@ -18,11 +18,6 @@ const SystemContext* declaringSystem(const Registry& registry)
 QueryCore::QueryCore(Registry& registry, const TermPlan& plan, QueryOptions options)
     : m_registry(&registry), m_plan(&plan), m_options(std::move(options))
 {
-    for (const QueryOptions::Source& given : m_options.sources) {
-        const auto isTerm = [&](const TermLeaf& leaf) { return leaf.plan->type->slot == given.type->slot; };
-        if (std::ranges::none_of(leavesOf(plan), isTerm))
-            throw Error("The query was given a " + given.type->name + ", which is not among its terms.");
-    }
     begin();
 }
 
@@ -33,10 +28,14 @@ QueryCore::QueryCore(SystemContext& context, const TermPlan& plan)
     begin();
 }
 
-QueryCore::QueryCore(QueryCore narrower, const TermPlan& plan) : QueryCore(std::move(narrower))
+QueryCore::QueryCore(QueryCore narrower, const TermPlan& plan, const QueryOptions& more)
+    : QueryCore(std::move(narrower))
 {
     m_plan = &plan;
     m_locks.reset();
+    if (more.locking)
+        m_options.locking = more.locking;
+    m_options.sources.insert(m_options.sources.end(), more.sources.begin(), more.sources.end());
     begin();
 }
 
@@ -110,6 +109,12 @@ void QueryCore::runInBatches(const std::shared_ptr<const RowSet>& rows, std::opt
 
 void QueryCore::begin()
 {
+    for (const QueryOptions::Source& given : m_options.sources) {
+        const auto isTerm = [&](const TermLeaf& leaf) { return leaf.plan->type->slot == given.type->slot; };
+        if (std::ranges::none_of(leavesOf(*m_plan), isTerm))
+            throw Error("The query was given a " + given.type->name + ", which is not among its terms.");
+    }
+
     const bool locking = m_options.locking ? m_options.locking == Locking::On : m_registry->isAutoLocking();
     const bool checking = declaringSystem(*m_registry) != nullptr;
     if (!locking && !checking)

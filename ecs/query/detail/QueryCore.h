@@ -66,7 +66,7 @@ public:
     QueryCore(SystemContext& context, const TermPlan& plan);
 
     /// The same query with further terms. The narrower one gives up its locks first, to keep to the order.
-    QueryCore(QueryCore narrower, const TermPlan& plan);
+    QueryCore(QueryCore narrower, const TermPlan& plan, const QueryOptions& more);
 
     static void declare(SystemDeclaration& declaration, const TermPlan& plan);
     static PublishedQuery describe(Registry& registry, const TermPlan& plan);

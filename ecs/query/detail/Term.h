@@ -12,6 +12,11 @@ namespace orrery::detail {
 template <class T>
 concept IsCondition = requires { typename T::ConditionSides; };
 
+/// Lets a debugger spell the built-in modifiers as query text. It is no member of theirs, since a class that derives
+/// from one may combine its operands otherwise.
+template <class M>
+inline constexpr TermKind modifierKind = TermKind::CustomModifier;
+
 /// For the terms that have nothing to gain from knowing the page.
 struct PagelessTerm {
     static bool enter(PageIndex /*page*/) { return true; }
@@ -145,7 +150,7 @@ public:
     /// A Boolean for a tag or a term that yields nothing, a pointer for a reference, and otherwise a std::optional.
     [[nodiscard]] auto maybe() const
     {
-        if constexpr (requires { requires T::kind == TermKind::Optionally; })
+        if constexpr (modifierKind<std::remove_const_t<T>> == TermKind::Optionally)
             return value();
         else if constexpr (std::is_void_v<Value>)
             return present();
@@ -188,10 +193,8 @@ public:
 
     static TermPlan plan()
     {
-        TermPlan made{TermKind::CustomModifier, {Term<Operands>::plan()...}, !std::is_void_v<Value>, &typeid(M)};
-        if constexpr (requires { made.kind = M::kind; })
-            made.kind = M::kind;
-        else
+        TermPlan made{modifierKind<M>, {Term<Operands>::plan()...}, !std::is_void_v<Value>, &typeid(M)};
+        if constexpr (modifierKind<M> == TermKind::CustomModifier)
             made.combine = combinePages;
         return made;
     }
