@@ -67,7 +67,7 @@ public:
     template <Storable... Components>
     EntityContainer<Components...> declareEntityType(std::string name)
     {
-        declareEntityType({std::move(name), {nameOf(detail::nativeType<Components>())...}});
+        declareNativeEntityType(std::move(name), {&detail::nativeType<Components>()...});
         return EntityContainer<Components...>(*this);
     }
     void declareEntityType(EntityType type);
@@ -121,7 +121,6 @@ public:
 
     /// An empty name removes it.
     void setName(Entity entity, std::string name);
-    using WorldView::nameOf;
 
     /// A null parent makes the child a root. Throws for a dead parent or a cycle.
     void setParent(Entity child, Entity parent);
@@ -322,6 +321,8 @@ public:
     template <Storable T>
     void raise(Entity entity, T event = {})
     {
+        if (!m_entities.contains(entity)) // Before the type is registered.
+            requireAlive(entity, "raise " + detail::nativeType<T>().name + " on");
         EventWrite<T>(*this).raise(entity, std::move(event));
     }
 
@@ -447,8 +448,10 @@ private:
 
     TypeId registerNative(const detail::NativeType& native, Role role, const TypeOptions& options);
     TypeId requireNative(const detail::NativeType& native, Role role);
-    std::string nameOf(const detail::NativeType& component);
+    void declareNativeEntityType(std::string name, std::initializer_list<const detail::NativeType*> components);
     void registerClass(EntityClass entityClass);
+    /// Like `restore`, but tasks up to that id go on.
+    void returnTo(const Snapshot& snapshot, std::uint64_t lastKeptTask);
     void installOnce(const std::type_info& plugin, const std::function<void()>& install);
 
     detail::Column& columnForAdding(Entity entity, const detail::NativeType& native);

@@ -2,6 +2,7 @@
 
 #include "ecs/Registry.h"
 #include "ecs/detail/Named.h"
+#include "ecs/schedule/detail/Scope.h"
 
 namespace orrery {
 
@@ -55,10 +56,18 @@ TypeId Registry::registerNative(const detail::NativeType& native, Role role, con
 {
     if (m_tables.isBound(native, role))
         return m_tables.bind(native, role, options);
-    beginChange("register a type");
-    if (native.base && role != Role::Resource)
-        registerNative(*native.base, role, {});
-    const TypeId type = m_tables.bind(native, role, options);
+    // Raising is legal inside each(), whose loop no event type can disturb. It takes another thread to be in the way.
+    const detail::Scope* scope = detail::Scope::current(*this);
+    if (role == Role::Event && (!scope || (scope->depth() == 0 && scope->system()->info.access.exclusive)))
+        ++m_structureVersion;
+    else
+        beginChange("register a type");
+
+    const TypeId type = m_tables.orUnregister([&] {
+        if (native.base && role != Role::Resource)
+            registerNative(*native.base, role, {});
+        return m_tables.bind(native, role, options);
+    });
     m_schedule.m_queues.convertEvents(type, schema()[type].type);
     return type;
 }
@@ -69,10 +78,17 @@ TypeId Registry::requireNative(const detail::NativeType& native, Role role)
     return m_tables.find(native, role).value_or(type);
 }
 
-std::string Registry::nameOf(const detail::NativeType& component)
+void Registry::declareNativeEntityType(std::string name, std::initializer_list<const detail::NativeType*> components)
 {
-    const TypeId type = registerNative(component, Role::Component, {});
-    return schema()[type].name;
+    beginChange("declare an entity type");
+    m_tables.orUnregister([&] {
+        EntityType declared{std::move(name), {}};
+        for (const detail::NativeType* component : components) {
+            const TypeId type = registerNative(*component, Role::Component, {});
+            declared.components.push_back(schema()[type].name);
+        }
+        declareEntityType(std::move(declared));
+    });
 }
 
 } // namespace orrery

@@ -4,6 +4,7 @@
 #include "ecs/detail/Named.h"
 #include "ecs/history/Snapshot.h"
 #include "ecs/query/detail/PersistentQueries.h"
+#include "ecs/schedule/detail/ApplyCommands.h"
 
 namespace orrery {
 
@@ -44,11 +45,17 @@ WorldInfo& Registry::editInfo()
 std::shared_ptr<const Snapshot> Registry::capture()
 {
     beginChange("capture the world");
+    detail::registerQueuedTypes(*this);
     return std::make_shared<const Snapshot>(detail::FrozenWorld{m_tables.freeze(), m_info.share(), m_schedule.state(),
                                                                 m_schedule.m_queues, m_persistent->share()});
 }
 
 void Registry::restore(const Snapshot& snapshot)
+{
+    returnTo(snapshot, 0);
+}
+
+void Registry::returnTo(const Snapshot& snapshot, std::uint64_t lastKeptTask)
 {
     beginChange("restore the world");
     m_schedule.requireIdle("restore the world");
@@ -60,7 +67,7 @@ void Registry::restore(const Snapshot& snapshot)
         m_hierarchy.reindex();
     m_info.adopt(frozen.info);
     m_persistent->adopt(frozen.persistent);
-    m_schedule.restore(frozen.schedule, frozen.queues);
+    m_schedule.restore(frozen.schedule, frozen.queues, lastKeptTask);
 }
 
 void Registry::installOnce(const std::type_info& plugin, const std::function<void()>& install)
@@ -73,7 +80,10 @@ void Registry::installOnce(const std::type_info& plugin, const std::function<voi
     try {
         install();
     } catch (...) {
-        restore(*before);
+        const std::vector<TaskInfo>& tasks = before->schedule().tasks;
+        FrameTrace trace = m_schedule.trace();
+        returnTo(*before, tasks.empty() ? 0 : tasks.back().id);
+        m_schedule.resumeTrace(std::move(trace));
         throw;
     }
 }

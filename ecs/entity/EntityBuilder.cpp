@@ -21,14 +21,17 @@ Entity EntityBuilder::build()
     requireUnbuilt();
     m_registry->beginChange("create an entity");
     // Everything that can be refused comes before the entity exists.
+    ownParts();
     std::vector<TypeId> types;
     types.reserve(m_parts.size());
-    for (const Part& part : m_parts) {
-        if (types.emplace_back(m_registry->requireNative(*part.type, Role::Component)) == intrinsic::parent) {
+    m_registry->m_tables.orUnregister([&] {
+        for (const Part& part : m_parts) {
+            if (types.emplace_back(m_registry->requireNative(*part.type, Role::Component)) != intrinsic::parent)
+                continue;
             if (const Entity parent = static_cast<const Parent*>(part.value->data())->entity; !parent.isNull())
                 m_registry->requireAlive(parent, "give a child to");
         }
-    }
+    });
     const Entity entity = m_registry->createBare();
     m_built = true;
     for (std::size_t i = 0; i < types.size(); ++i)
@@ -44,8 +47,20 @@ void EntityBuilder::put(const detail::NativeType& type, Box value)
     m_parts.push_back({&type, std::make_shared<Box>(std::move(value))});
 }
 
-void* EntityBuilder::valueOf(const detail::NativeType& type) const
+void EntityBuilder::ownParts()
 {
+    for (Part& part : m_parts) {
+        if (part.value.use_count() == 1)
+            continue;
+        if (!part.value->type()->copyable)
+            throw Error("This builder shares its " + part.type->name + " with another, and that cannot be copied.");
+        part.value = std::make_shared<Box>(Box::copyOf(part.value->type(), part.value->data()));
+    }
+}
+
+void* EntityBuilder::valueOf(const detail::NativeType& type)
+{
+    ownParts();
     for (const Part& part : m_parts) {
         if (part.type->slot == type.slot)
             return part.value->data();

@@ -74,7 +74,9 @@ private:
     }
 
     void put(const detail::NativeType& type, Box value);
-    [[nodiscard]] void* valueOf(const detail::NativeType& type) const;
+    /// Copies of a builder share their values until one is about to change them or move them out.
+    void ownParts();
+    [[nodiscard]] void* valueOf(const detail::NativeType& type);
     void requireUnbuilt() const;
 
     Registry* m_registry;

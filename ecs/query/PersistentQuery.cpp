@@ -30,15 +30,17 @@ AnyPersistentQuery::AnyPersistentQuery(Registry& registry, std::string name, con
         return;
     }
     RegistryAccess::beginChange(registry, "start a persistent query");
-    std::vector<TypeId> queried;
-    for (const TermLeaf& leaf : leavesOf(plan)) {
-        if (leaf.role() == Role::Component)
-            queried.push_back(RegistryAccess::registerNative(registry, *leaf.plan->type, Role::Component));
-    }
-    PublishedQuery query = QueryCore::describe(registry, plan);
-    if (m_name.empty())
-        m_name = query.summary().empty() ? "Entity" : query.summary();
-    queries.add({.name = m_name, .query = std::move(query), .select = select, .queried = std::move(queried)});
+    RegistryAccess::tables(registry).orUnregister([&] {
+        std::vector<TypeId> queried;
+        for (const TermLeaf& leaf : leavesOf(plan)) {
+            if (leaf.role() == Role::Component)
+                queried.push_back(RegistryAccess::registerNative(registry, *leaf.plan->type, Role::Component));
+        }
+        PublishedQuery query = QueryCore::describe(registry, plan);
+        if (m_name.empty())
+            m_name = queries.nameFor(query);
+        queries.add({.name = m_name, .query = std::move(query), .select = select, .queried = std::move(queried)});
+    });
 }
 
 AnyPersistentQuery::AnyPersistentQuery(Registry& registry, std::string name, std::string text)

@@ -5,6 +5,7 @@ namespace orrery {
 Entity Commands::spawn(EntityBuilder& entity)
 {
     entity.requireUnbuilt();
+    entity.ownParts();
     entity.m_built = true;
     const Entity placeholder = detail::Scope::submit(*m_registry, {Command::Action::Spawn, {}});
     for (EntityBuilder::Part& part : std::exchange(entity.m_parts, {}))

@@ -22,7 +22,7 @@ struct Command {
     Entity entity;
     TypeId type = {};
     std::shared_ptr<Box> value = {};                  ///< Shared with snapshots, so never changed once queued.
-    const detail::NativeType* unregistered = nullptr; ///< Stands in for `type` until the system has ended.
+    const detail::NativeType* unregistered = nullptr; ///< Stands in for `type` until it can be registered.
     std::shared_ptr<const WorldCommand> function = {};
 
     friend bool operator==(const Command&, const Command&) = default;

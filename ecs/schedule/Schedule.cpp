@@ -57,7 +57,13 @@ void Schedule::configure(std::string_view name, const SystemSettings& settings)
     const auto system = m_state.systems.begin() + static_cast<std::ptrdiff_t>(positionOf(name));
     settings.pace.value_or(Pace()).validate();
     const bool changesPhase = system->settings.phase != settings.phase;
-    system->settings = settings;
+    const SystemSettings old = std::exchange(system->settings, settings);
+    system->wasOnce = system->wasOnce || old.once;
+    system->hadGroup = system->hadGroup || !old.group.empty();
+    if (old.pace && !settings.pace)
+        system->settings.pace.emplace();
+    if (old.batchSize && !settings.batchSize)
+        system->settings.batchSize = 0;
     if (settings.enabled)
         system->failure.clear();
     if (!settings.pace)
@@ -130,7 +136,7 @@ SystemHandle Schedule::insert(SystemInfo info, Code code)
     const std::shared_ptr<System> system = code.system;
     SystemDeclaration declaration(m_registry, info);
     if (system)
-        system->declare(declaration);
+        detail::RegistryAccess::tables(m_registry).orUnregister([&] { system->declare(declaration); });
     declaration.finish();
 
     info.passed = m_state.inFrame;
@@ -202,11 +208,12 @@ void Schedule::requireIdle(std::string_view action) const
         throw Error("Cannot " + std::string(action) + " from inside a system or a command.");
 }
 
-void Schedule::restore(const ScheduleState& state, const detail::Queues& queues)
+void Schedule::restore(const ScheduleState& state, const detail::Queues& queues, std::uint64_t lastKeptTask)
 {
-    cancelTasks();
+    m_tasks->cancelAfter(lastKeptTask);
+    std::vector<TaskInfo> kept = std::move(m_state.tasks);
     m_state = state;
-    m_state.tasks.clear();
+    m_state.tasks = std::move(kept);
     m_queues = queues;
     for (SystemInfo& system : m_state.systems) {
         if (system.problem.empty() && !objectOf(system))

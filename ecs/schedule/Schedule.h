@@ -39,7 +39,7 @@ public:
     [[nodiscard]] const SystemInfo& require(std::string_view name) const;
     [[nodiscard]] SystemHandle handle(std::string_view name) { return {*this, require(name)}; }
 
-    /// Enabling a system forgets its failure.
+    /// Enabling a system forgets its failure. Taking its pace or batch size away leaves a rate of 1 or a size of 0.
     void configure(std::string_view name, const SystemSettings& settings);
 
     /// A system's own rate counts the runs of its phase, so the two multiply.
@@ -125,7 +125,7 @@ private:
     [[nodiscard]] std::size_t positionOf(std::string_view name) const;
     void beginChange() const;
     void requireIdle(std::string_view action) const;
-    void restore(const ScheduleState& state, const detail::Queues& queues);
+    void restore(const ScheduleState& state, const detail::Queues& queues, std::uint64_t lastKeptTask);
 
     void notify(std::string_view handler, std::span<const detail::Argument> arguments);
     void beginFrame();
@@ -134,6 +134,7 @@ private:
     void runInTurn(const std::vector<std::size_t>& positions);
     void runTogether(const std::vector<std::size_t>& positions);
     void absorb(detail::SystemTask& task, Failure::Source source, bool disables);
+    void dropEvents();
     void dropQueues();
 
     Registry& m_registry;

@@ -112,7 +112,7 @@ void Schedule::step()
 void Schedule::refresh()
 {
     beginChange();
-    m_queues.dropEvents();
+    dropEvents();
     detail::RegistryAccess::persistent(m_registry).refresh(m_registry);
 }
 
@@ -145,6 +145,7 @@ void Schedule::runPhase(Phase phase)
 void Schedule::applyCommands()
 {
     detail::RegistryAccess::beginChange(m_registry, "apply queued changes");
+    detail::registerQueuedTypes(m_registry);
     // A command may clear the entities, which drops the commands behind it too.
     const auto goesOn = [this, timesCleared = m_timesCleared] { return m_timesCleared == timesCleared; };
     for (const CommandGroup& group : std::exchange(m_queues.commands, {})) {
@@ -168,7 +169,7 @@ void Schedule::applyQueues()
 void Schedule::cancelTasks()
 {
     beginChange();
-    m_tasks->cancelAll();
+    m_tasks->cancelAfter(0);
 }
 
 void Schedule::notify(std::string_view handler, std::span<const detail::Argument> arguments)
@@ -290,11 +291,19 @@ void Schedule::absorb(detail::SystemTask& task, Failure::Source source, bool dis
         m_tasks->add(std::move(launch), &task.info);
 }
 
+void Schedule::dropEvents()
+{
+    // If the running system fails, its events are told by their numbers, so those must go on rising.
+    const std::uint32_t runs = detail::Scope::current(m_registry) ? m_queues.eventRuns : 0;
+    m_queues.dropEvents();
+    m_queues.eventRuns = runs;
+}
+
 void Schedule::dropQueues()
 {
     ++m_timesCleared;
     m_queues.commands.clear();
-    m_queues.dropEvents();
+    dropEvents();
     if (detail::Scope* scope = detail::Scope::current(m_registry))
         scope->dropCommands();
 }

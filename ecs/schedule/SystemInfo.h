@@ -94,6 +94,10 @@ struct SystemInfo {
     bool passed = false;                      ///< The frame in progress has run or skipped it.
     std::optional<Waited> waited = {};        ///< Kept only for a system with a pace.
 
+    // Settings that it has had and may have lost. A file must then say so, or a plugin would bring them back.
+    bool wasOnce = false;
+    bool hadGroup = false;
+
     /// Identifies the system. Its registry keeps the code while any copy lives, so that a restore can bring it back.
     std::shared_ptr<const void> lease = {};
 

@@ -215,17 +215,39 @@ private:
     std::stop_token m_stop;
 };
 
+/// Among events, commands and the last values that persistent queries keep.
+std::set<TypeId> typesWithValuesInQueues(const Snapshot& world)
+{
+    std::set<TypeId> types;
+    for (const Event& event : world.events())
+        types.insert(event.type);
+    for (const CommandGroup& group : world.queuedCommands()) {
+        for (const Command& command : group.commands) {
+            if (command.value)
+                types.insert(command.type);
+        }
+    }
+    for (const auto& query : world.persistentQueries()) {
+        for (const TrackedType& tracked : query->tracked) {
+            if (!tracked.removed.empty() || !tracked.takenSince.empty())
+                types.insert(tracked.type);
+        }
+    }
+    return types;
+}
+
 } // namespace
 
 std::vector<std::string> writeWorld(const Snapshot& world, const TextSink& sink, const std::stop_token& stop)
 {
     std::vector<std::string> warnings;
+    const std::set<TypeId> queued = typesWithValuesInQueues(world);
     for (std::size_t i = 0; i < world.schema().size(); ++i) {
         const auto type = static_cast<TypeId>(i);
         const TypeInfo& info = world.schema()[type];
         if (world.count(type) != 0 && !info.type->copyable && info.type->kind != Kind::Opaque)
             throw Error(info.name + " cannot be copied, so a snapshot has no values of it to save.");
-        if (world.count(type) != 0 && !info.type->fullyVisible)
+        if ((world.count(type) != 0 || queued.contains(type)) && !info.type->fullyVisible)
             warnings.push_back(info.name + " holds data that is not reflected, which is not saved");
     }
     for (const TaskInfo& task : world.schedule().tasks)

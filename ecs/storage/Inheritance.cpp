@@ -77,7 +77,7 @@ std::optional<std::size_t> Tables::offsetOfDirectBase(TypeId type, TypeId base) 
 void Tables::typesChanged()
 {
     ++m_version;
-    m_subtypes.clear();
+    std::vector<std::vector<Subtype>> old = std::exchange(m_subtypes, {});
     for (std::size_t i = 0; schema().hasBases() && i < schema().size(); ++i) {
         Subtype subtype{static_cast<TypeId>(i), m_columns[i].get(), 0};
         TypeId below = subtype.type;
@@ -88,6 +88,11 @@ void Tables::typesChanged()
             m_subtypes[indexOf(*base)].push_back(subtype);
             below = *base;
         }
+    }
+    // A loop in progress may be reading a list that has not changed.
+    for (std::size_t i = 0; i < std::min(old.size(), m_subtypes.size()); ++i) {
+        if (old[i] == m_subtypes[i])
+            m_subtypes[i] = std::move(old[i]);
     }
 }
 

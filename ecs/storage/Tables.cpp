@@ -219,6 +219,19 @@ void Tables::setBinding(const NativeType& native, Role role, BoundSchema::Bindin
     typesChanged();
 }
 
+void Tables::forgetTypesSince(const std::shared_ptr<const BoundSchema>& before)
+{
+    const Schema& earlier = before->schema;
+    for (std::size_t i = 0; i < m_columns.size(); ++i) {
+        const Column& column = *m_columns[i];
+        if (i < earlier.size() ? column.type() != earlier[static_cast<TypeId>(i)].type : column.count() != 0)
+            return;
+    }
+    m_columns.resize(earlier.size());
+    m_types.adopt(before);
+    typesChanged();
+}
+
 void Tables::adoptNativeLayout(TypeId type, const NativeType& native, const TypeOptions& options)
 {
     TypeInfo info = schema()[type];

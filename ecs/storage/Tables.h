@@ -36,6 +36,8 @@ struct Subtype {
     TypeId type = {};
     Column* column = nullptr;
     std::optional<std::size_t> offset; ///< Empty when it was declared at run time and is laid out otherwise.
+
+    friend bool operator==(const Subtype&, const Subtype&) = default;
 };
 
 /// A world's types and a column for each.
@@ -54,6 +56,19 @@ public:
 
     /// Registers a C++ type, or binds it to the world's type of that name. A layout that differs is only noted.
     TypeId bind(const NativeType& native, Role role, const TypeOptions& options = {}, Origin origin = Origin::Declared);
+
+    /// Runs work that registers types. If it throws they are forgotten again, unless they are in use by then.
+    template <class Work>
+    decltype(auto) orUnregister(const Work& work)
+    {
+        const std::shared_ptr<const BoundSchema> before = m_types.share();
+        try {
+            return work();
+        } catch (...) {
+            forgetTypesSince(before);
+            throw;
+        }
+    }
 
     /// Empty when the world has no such type. Throws when its layout is not the C++ type's.
     [[nodiscard]] std::optional<TypeId> find(const NativeType& native, Role role) const
@@ -77,7 +92,7 @@ public:
     /// The C++ type that is bound to this one, or null.
     [[nodiscard]] const NativeType* nativeOf(TypeId type) const;
 
-    /// In order of registration. Valid until `version` changes.
+    /// In order of registration. Valid until the base gains or loses a subtype, or one of them changes.
     [[nodiscard]] std::span<const Subtype> subtypesOf(TypeId base) const
     {
         return indexOf(base) < m_subtypes.size() ? std::span(m_subtypes[indexOf(base)]) : std::span<const Subtype>();
@@ -107,6 +122,7 @@ private:
     void adoptNativeLayout(TypeId type, const NativeType& native, const TypeOptions& options);
     [[nodiscard]] std::string whyNotBase(const TypeInfo& info, std::optional<TypeId> type, TypeId base) const;
     [[nodiscard]] std::optional<std::size_t> offsetOfDirectBase(TypeId type, TypeId base) const;
+    void forgetTypesSince(const std::shared_ptr<const BoundSchema>& before);
     void typesChanged();
 
     Versioned<BoundSchema> m_types;

@@ -74,6 +74,16 @@ const PersistentState* PersistentQueries::find(RowSet (*select)(Registry&)) cons
     return found == m_queries.end() ? nullptr : &**found;
 }
 
+std::string PersistentQueries::nameFor(const PublishedQuery& query) const
+{
+    const std::string plain = query.summary().empty() ? "Entity" : query.summary();
+    for (int number = 1;; ++number) {
+        std::string name = number == 1 ? plain : plain + " #" + std::to_string(number);
+        if (const PersistentState* known = find(name); !known || (!known->select && known->query == query))
+            return name;
+    }
+}
+
 void PersistentQueries::add(PersistentState state)
 {
     if (state.name.empty())
@@ -83,7 +93,8 @@ void PersistentQueries::add(PersistentState state)
     const auto known = std::ranges::find_if(m_queries, [&](const auto& query) { return query->name == state.name; });
     if (known == m_queries.end()) {
         m_queries.emplace_back().edit() = std::move(state);
-    } else if ((*known)->query != state.query) {
+    } else if ((*known)->query != state.query ||
+               (!state.query.needsCode.empty() && (*known)->select && (*known)->select != state.select)) {
         throw Error("There is already a persistent query named " + inQuotes(state.name) + ", for " +
                     inQuotes((*known)->query.summary()) + '.');
     } else if (state.select && !(*known)->select) {

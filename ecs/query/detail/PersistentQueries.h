@@ -15,6 +15,9 @@ public:
     [[nodiscard]] const PersistentState* find(std::string_view name) const;
     [[nodiscard]] const PersistentState* find(RowSet (*select)(Registry&)) const;
 
+    /// For a typed query: its text, numbered if other C++ types that spell the same text have taken that.
+    [[nodiscard]] std::string nameFor(const PublishedQuery& query) const;
+
     /// Changes nothing if the same query is there under that name, and throws if another is.
     void add(PersistentState state);
     void remove(std::string_view name);

@@ -57,14 +57,25 @@ private:
     std::map<Entity, Entity> m_spawned;
 };
 
-} // namespace
-
-void enqueue(Registry& registry, CommandGroup group)
+void registerTypesOf(Registry& registry, CommandGroup& group)
 {
     for (Command& command : group.commands) {
         if (const NativeType* native = std::exchange(command.unregistered, nullptr))
             command.type = RegistryAccess::registerNative(registry, *native, Role::Component);
     }
+}
+
+} // namespace
+
+void registerQueuedTypes(Registry& registry)
+{
+    for (CommandGroup& group : RegistryAccess::queues(registry).commands)
+        registerTypesOf(registry, group);
+}
+
+void enqueue(Registry& registry, CommandGroup group)
+{
+    registerTypesOf(registry, group);
     if (!group.commands.empty())
         RegistryAccess::queues(registry).commands.push_back(std::move(group));
 }

@@ -4,6 +4,9 @@
 
 namespace orrery::detail {
 
+/// Commands queued inside `each` could not register their types there. Call this before reading the queue.
+void registerQueuedTypes(Registry& registry);
+
 /// Adds a finished system's commands to the registry's queue, registering the types that they introduce.
 void enqueue(Registry& registry, CommandGroup group);
 

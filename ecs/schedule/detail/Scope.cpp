@@ -38,7 +38,7 @@ Scope* Scope::current(const Registry& registry)
 Entity Scope::submit(Registry& registry, Command command)
 {
     Scope* scope = current(registry);
-    if (!scope && command.unregistered)
+    if (!scope && command.unregistered && RegistryAccess::structureLocks(registry) == 0)
         command.type =
             RegistryAccess::requireNative(registry, *std::exchange(command.unregistered, nullptr), Role::Component);
     std::vector<Command>& commands = scope ? scope->m_output.commands : commandsOutsideSystems(registry);

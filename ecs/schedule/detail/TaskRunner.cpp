@@ -9,8 +9,9 @@ namespace orrery::detail {
 
 void TaskRunner::add(Launch launch, const SystemInfo* system)
 {
-    const SystemInfo launcher = system ? SystemInfo{.name = system->name, .lease = system->lease} : SystemInfo();
-    TaskInfo info{++m_lastId, launch.name, launcher.name, m_schedule.state().frame};
+    const SystemInfo launcher =
+        system && system->lease ? SystemInfo{.name = system->name, .lease = system->lease} : SystemInfo{launch.name};
+    TaskInfo info{++m_lastId, launch.name, launcher.lease ? launcher.name : "", m_schedule.state().frame};
     Running& task = *m_tasks.emplace_back(std::make_shared<Running>(Running{info, launcher, std::move(launch)}));
     task.wait.resume = task.launch.task->start(task.wait);
     m_schedule.m_state.tasks.push_back(std::move(info));
@@ -60,21 +61,24 @@ bool TaskRunner::waitUntilAFrameHelps(std::uint64_t lastId)
     return true;
 }
 
-void TaskRunner::cancelAll()
+void TaskRunner::cancelAfter(std::uint64_t lastKept)
 {
-    for (const std::shared_ptr<Running>& task : m_tasks) {
+    const auto first = std::ranges::find_if(m_tasks, [lastKept](const auto& task) { return task->info.id > lastKept; });
+    std::vector<std::shared_ptr<Running>> cancelled(first, m_tasks.end());
+    m_tasks.erase(first, m_tasks.end());
+    for (const std::shared_ptr<Running>& task : cancelled) {
         task->finished = true;
         if (task->work)
             task->work->stop.request_stop();
     }
     // Work that has started uses its coroutine's frame, so that must outlive it. The rest will not start now.
     std::unique_lock lock(m_signal->mutex);
-    m_signal->workReturned.wait(lock, [this] {
+    m_signal->workReturned.wait(lock, [&cancelled] {
         return std::ranges::none_of(
-            m_tasks, [](const auto& task) { return task->work && task->work->state == Work::State::Started; });
+            cancelled, [](const auto& task) { return task->work && task->work->state == Work::State::Started; });
     });
     lock.unlock();
-    std::exchange(m_tasks, {}).clear();
+    cancelled.clear();
     publish();
 }
 
@@ -109,7 +113,7 @@ void TaskRunner::grant(Running& task)
                    }};
     try {
         SystemDeclaration declaration(registry, run.info);
-        wait.declare(declaration);
+        RegistryAccess::tables(registry).orUnregister([&] { wait.declare(declaration); });
         declaration.finish();
         if (!run.info.problem.empty())
             throw Error(run.info.problem);
@@ -120,7 +124,7 @@ void TaskRunner::grant(Running& task)
     run.prepare(registry);
     run.run(registry, m_schedule.m_frameStart);
     run.record.failure.clear(); // The coroutine gets the exception, and may catch it.
-    m_schedule.absorb(run, Failure::Source::Task, false);
+    absorb(task, run, false);
 }
 
 void TaskRunner::resume(Running& task)
@@ -137,11 +141,17 @@ void TaskRunner::resume(Running& task)
     run.run(m_schedule.m_registry, m_schedule.m_frameStart);
     if (!run.record.failure.empty() && !task.launch.isSystemBody)
         run.record.failure = task.info.name + ": " + run.record.failure;
-    m_schedule.absorb(run, Failure::Source::Task, task.launch.isSystemBody);
+    absorb(task, run, task.launch.isSystemBody);
     task.info.awaits = task.wait.kind;
     task.info.remaining = task.wait.amount;
     if (!task.finished && task.wait.kind == TaskInfo::Awaits::Work)
         startWork(task);
+}
+
+void TaskRunner::absorb(const Running& task, SystemTask& run, bool disables)
+{
+    run.info.name = task.info.system;
+    m_schedule.absorb(run, Failure::Source::Task, disables);
 }
 
 void TaskRunner::startWork(Running& task)

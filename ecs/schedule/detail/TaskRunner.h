@@ -11,6 +11,8 @@ class Schedule;
 
 namespace orrery::detail {
 
+struct SystemTask;
+
 /// A schedule's running tasks. It keeps `ScheduleState::tasks` in step with them.
 class TaskRunner {
 public:
@@ -28,7 +30,8 @@ public:
     /// False once the tasks up to this id have finished. Sleeps while all of them wait for background work.
     bool waitUntilAFrameHelps(std::uint64_t lastId);
 
-    void cancelAll();
+    /// Cancels the tasks with a higher id, which for 0 is all of them.
+    void cancelAfter(std::uint64_t lastKept);
 
 private:
     /// What background work shares with the runner, and may outlive it with.
@@ -47,7 +50,9 @@ private:
 
     struct Running {
         TaskInfo info;
-        SystemInfo system; ///< Only a name and a lease, which keeps a coroutine lambda's captures alive.
+        /// Only a lease, which keeps a coroutine lambda's captures alive, and a name: its own, if no system launched
+        /// it.
+        SystemInfo system;
         Launch launch;
         Wait wait = {};
         std::shared_ptr<Work> work = {};
@@ -57,6 +62,7 @@ private:
     bool isReady(Running& task, double seconds);
     void grant(Running& task);
     void resume(Running& task);
+    void absorb(const Running& task, SystemTask& run, bool disables);
     void startWork(Running& task);
     void publish();
 

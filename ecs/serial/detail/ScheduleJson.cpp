@@ -103,6 +103,8 @@ SystemInfo readSystem(Record entry, Schedule& schedule, const WorldHost& host, R
     system.waited = system.settings.pace ? waited : std::nullopt;
     system.settings.once = once.value_or(system.settings.once);
     system.settings.group = group.value_or(system.settings.group);
+    system.wasOnce = system.wasOnce || once.has_value();
+    system.hadGroup = system.hadGroup || group.has_value();
     system.settings.enabled = enabled.value_or(system.settings.enabled);
     system.failure = failure.value_or("");
     system.passed = passed.value_or(false);
@@ -172,9 +174,9 @@ Value::List writeSystems(const ScheduleState& schedule)
             entry["batch"] = *system.settings.batchSize;
         if (system.settings.pace)
             writePace(entry, *system.settings.pace, system.waited);
-        if (system.settings.once)
-            entry["once"] = true;
-        if (!system.settings.group.empty())
+        if (system.settings.once || system.wasOnce)
+            entry["once"] = system.settings.once;
+        if (!system.settings.group.empty() || system.hadGroup)
             entry["group"] = system.settings.group;
         if (system.isSync)
             entry["sync"] = true;
