@@ -1,33 +1,8 @@
-#include "tests/support/Worlds.h"
-
-#include <condition_variable>
-#include <set>
-#include <thread>
+#include "tests/support/Checks.h"
+#include "tests/support/Meeting.h"
 
 namespace orrery::test {
 namespace {
-
-/// Lets threads wait for each other, which they can only do if they really run at once.
-class Meeting {
-public:
-    explicit Meeting(std::size_t size) : m_size(size) {}
-
-    void attend()
-    {
-        std::unique_lock lock(m_mutex);
-        m_threads.insert(std::this_thread::get_id());
-        m_arrived.notify_all();
-        m_arrived.wait_for(lock, std::chrono::seconds(20), [this] { return m_threads.size() >= m_size; });
-    }
-
-    [[nodiscard]] std::size_t threadCount() const { return m_threads.size(); }
-
-private:
-    std::size_t m_size;
-    std::mutex m_mutex;
-    std::condition_variable m_arrived;
-    std::set<std::thread::id> m_threads;
-};
 
 class ScheduleTest : public QObject {
     Q_OBJECT
@@ -73,12 +48,6 @@ class ScheduleTest : public QObject {
         return registry.schedule().takeFailures().empty() ? saved(registry) : "failed";
     }
 
-    static void runFrames(Registry& registry, int count)
-    {
-        for (int frame = 0; frame < count; ++frame)
-            registry.schedule().runFrame();
-    }
-
 private Q_SLOTS:
     void systemsRunByPhaseThenByRegistration()
     {
@@ -106,7 +75,7 @@ private Q_SLOTS:
         const SystemInfo info =
             registry.addSystem("S", [](Query<Entity, A, Maybe<const B>, Not<C>>, ResRead<Time>) {}).info();
         const Schema& schema = registry.schema();
-        QCOMPARE(info.queries, std::vector<std::string>{"A, Maybe(B), Not(C)"});
+        QCOMPARE(info.queries, std::vector<PublishedQuery>{{"A, Maybe(B), Not(C)"}});
         QCOMPARE(info.access.writes, std::vector{schema.require("A")});
         QCOMPARE(info.access.reads, (std::vector{schema.require("B"), schema.require("Time", Role::Resource)}));
         VERIFY_CONTAINS(errorOf([&] { registry.addSystem("T", [](Query<A>, Read<A>) {}); }), "declares A twice");
