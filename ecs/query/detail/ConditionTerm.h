@@ -14,7 +14,7 @@ auto requiredByTerm()
     if constexpr (modifierKind<T> == TermKind::Every)
         return requiredBy(typename T::Operands());
     else
-        return std::tuple<T*>();
+        return std::tuple<std::add_pointer_t<T>>();
 }
 
 template <class... Terms>
