@@ -57,7 +57,8 @@ std::size_t offsetIn(const Locate& locate)
 {
     const AlignedBytes room(static_cast<std::byte*>(::operator new(sizeof(T), std::align_val_t(alignof(T)))),
                             {alignof(T)});
-    const void* part = locate(static_cast<const T*>(static_cast<const void*>(room.get())));
+    const void* whole = room.get();
+    const void* part = locate(static_cast<const T*>(whole));
     return std::bit_cast<std::uintptr_t>(part) - std::bit_cast<std::uintptr_t>(room.get());
 }
 

@@ -17,7 +17,7 @@ class [[nodiscard]] Awaitable {
 public:
     explicit Awaitable(Fill fill) : m_fill(std::move(fill)) {}
 
-    static bool await_ready() { return false; }
+    [[nodiscard]] bool await_ready() const { return false; }
 
     template <std::derived_from<PromiseBase> Caller>
     void await_suspend(std::coroutine_handle<Caller> caller)

@@ -75,7 +75,7 @@ private:
     friend struct detail::SystemSignature;
 
     template <class Result>
-    std::shared_ptr<Task<>> rootOf(Task<Result> task) const
+    [[nodiscard]] std::shared_ptr<Task<>> rootOf(Task<Result> task) const
     {
         static_assert(std::is_void_v<Result> || std::same_as<Result, WorldCommand>,
                       "A launched task returns nothing or a WorldCommand; await any other from one that does.");

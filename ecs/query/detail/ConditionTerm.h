@@ -66,14 +66,13 @@ public:
         TermPlan made{TermKind::Constant};
         if constexpr (std::same_as<Constant, std::string_view>)
             made.constant = std::string(at(0));
-        else if constexpr (std::same_as<Constant, bool> || std::same_as<Constant, float>)
+        else if constexpr (std::same_as<Constant, bool> || std::same_as<Constant, float> ||
+                           std::same_as<Constant, double>)
             made.constant = Side;
         else if constexpr (std::is_enum_v<Constant>)
             made.constant = +static_cast<std::underlying_type_t<Constant>>(Side);
         else if constexpr (std::is_integral_v<Constant>)
             made.constant = +Side;
-        else if constexpr (std::same_as<Constant, double>)
-            made.constant = Side;
         return made;
     }
 };

@@ -33,11 +33,10 @@ struct QueryOptions {
             addSource(option, nullptr);
         } else {
             const auto kept = std::make_shared<std::remove_const_t<Given>>(std::forward<Option>(option));
-            if constexpr (Queryable<std::remove_const_t<Given>>)
-                addSource(*kept, kept);
-            else if constexpr (requires { **kept; })
+            constexpr bool mayWrap = !Queryable<std::remove_const_t<Given>>;
+            if constexpr (mayWrap && requires { **kept; })
                 addSource(**kept, kept);
-            else if constexpr (requires { kept->get(); })
+            else if constexpr (mayWrap && requires { kept->get(); })
                 addSource(kept->get(), kept);
             else
                 addSource(*kept, kept);

@@ -152,9 +152,7 @@ public:
     {
         if constexpr (modifierKind<std::remove_const_t<T>> == TermKind::Optionally)
             return value();
-        else if constexpr (std::is_void_v<Value>)
-            return present();
-        else if constexpr (std::is_reference_v<Value> && Tag<std::remove_reference_t<Value>>)
+        else if constexpr (std::is_void_v<Value> || (std::is_reference_v<Value> && Tag<std::remove_reference_t<Value>>))
             return present();
         else if constexpr (std::is_reference_v<Value>)
             return present() ? std::addressof(value()) : nullptr;
