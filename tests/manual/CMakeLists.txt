@@ -1,4 +1,5 @@
 # Each ```cpp block of the manual that has a main function is a test. The ```text block after it is its output.
+# The library guide may have no other blocks, so that nothing in it goes untested.
 
 # Moves the next fenced block out of `rest` into `language` and `block`, and sets `line` to its first line's number.
 # `language` is "none" once there are no more.
@@ -62,10 +63,15 @@ function(add_examples_of page)
             endif()
             math(EXPR number "${number} + 1")
             add_example(${topic}.${number} "${code}" "${block}")
+        elseif(topic MATCHES "^library")
+            message(FATAL_ERROR "${page}:${line}: a block in the library guide must be a program or its output.")
         endif()
         take_block()
     endwhile()
 endfunction()
+
+# After a #line, GCC takes an example for a header, and there it warns of every coroutine that holds a lambda.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 add_custom_target(manual_examples)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/docs/*.md)
