@@ -118,6 +118,26 @@ std::string awkwardNumbers()
     return readings;
 }
 
+Task<> compareThreads(std::shared_ptr<bool> differed)
+{
+    const std::thread::id own = std::this_thread::get_id();
+    const std::thread::id worker =
+        co_await inBackground([](const std::stop_token&) { return std::this_thread::get_id(); });
+    *differed = worker != own;
+}
+
+/// In a world of its own, since the frame in which background work ends is not the same from run to run.
+void checkBackgroundWork()
+{
+    const auto differed = std::make_shared<bool>(false);
+    Registry registry;
+    registry.schedule().setExecutor(makeExecutor(2));
+    registry.commands().launch("CompareThreads", compareThreads(differed));
+    registry.schedule().runToCompletion();
+    if (!*differed)
+        throw Error("Background work did not run on a thread of its own.");
+}
+
 std::string firstHalf(ThreadCensus& census)
 {
     Registry registry;
@@ -151,6 +171,7 @@ std::string secondHalf(const std::string& saved, ThreadCensus& census)
 
 int main()
 try {
+    orrery::test::checkBackgroundWork();
     orrery::test::ThreadCensus before;
     orrery::test::ThreadCensus after;
     std::cout << secondHalf(firstHalf(before), after) << std::flush;
