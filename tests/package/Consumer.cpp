@@ -10,8 +10,9 @@ try {
     registry.schedule().setExecutor(makeExecutor(2));
     for (int i = 0; i < 100; ++i)
         registry.create();
-    registry.addSystem(
-        "Move", [](Query<Position> movers) { movers.splitThreads(10, [](Position& position) { position.x += 2; }); });
+    registry.addSystem("Move", [](const Query<Position>& movers) {
+        movers.splitThreads(10, [](Position& position) { position.x += 2; });
+    });
     registry.schedule().runFrame();
 
     float distance = 0;

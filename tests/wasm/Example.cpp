@@ -50,7 +50,8 @@ private:
     std::set<std::thread::id> m_threads;
 };
 
-void bounce(Query<Entity, const Position, Velocity> balls, Random random, Commands commands, EventWrite<Bounced> events)
+void bounce(const Query<Entity, const Position, Velocity>& balls, Random random, Commands commands,
+            EventWrite<Bounced> events)
 {
     balls.splitThreads(16, [&](Entity entity, const Position& position, Velocity& velocity) {
         if (position.y >= 0 || velocity.y >= 0)
@@ -78,7 +79,7 @@ void install(Registry& registry, ThreadCensus& census)
 {
     registry.schedule().setExecutor(makeExecutor(4));
     registry.ensureResource<Tally>();
-    registry.addSystem("Fall", [&census](Query<Position, Velocity> balls, ResRead<Time> time) {
+    registry.addSystem("Fall", [&census](const Query<Position, Velocity>& balls, ResRead<Time> time) {
         const auto dt = static_cast<float>(time->dt);
         balls.splitThreads(16, [&](Position& position, Velocity& velocity) {
             census.attend();
@@ -90,7 +91,7 @@ void install(Registry& registry, ThreadCensus& census)
     registry.addSystem("Bounce", bounce);
     registry.addSystem("CountBounces", countBounces);
     // Exceptions must work on workers too.
-    registry.addSystem("Fail", [](Query<const Position> balls) {
+    registry.addSystem("Fail", [](const Query<const Position>& balls) {
         balls.splitThreads(16, [](const Position&) { throw Error("This system fails on purpose."); });
     });
 }
