@@ -31,12 +31,13 @@ public:
     /// Calls the method of that name on the one component that has it; see `TypeBuilder::method`.
     /// Throws if none or several do, or if the types of the arguments or the result are not exactly the method's.
     template <class Result = void, class... Arguments>
-    Result call(std::string_view method, Arguments&&... arguments) const
+    [[nodiscard]] Result call(std::string_view method, Arguments&&... arguments) const
     {
-        [[maybe_unused]] std::any result = detail::withArguments(
-            [&](auto given) { return forward(method, given, typeid(Result)); }, std::forward<Arguments>(arguments)...);
-        if constexpr (!std::is_void_v<Result>)
-            return std::any_cast<Result>(std::move(result));
+        const auto invoke = [&](auto given) { return forward(method, given, typeid(Result)); };
+        if constexpr (std::is_void_v<Result>)
+            detail::withArguments(invoke, std::forward<Arguments>(arguments)...);
+        else
+            return std::any_cast<Result>(detail::withArguments(invoke, std::forward<Arguments>(arguments)...));
     }
 
 private:

@@ -70,14 +70,15 @@ void giveUpLock(const LockRequest& request)
     if (held == holdingsOfThisThread().end())
         std::terminate(); // Another thread took it, and only that one may unlock it.
     --(isExclusive(request) ? held->exclusive : held->shared);
-    const Holding left = *held;
-    if (left.exclusive + left.shared == 0)
+    const bool stillShared = held->shared != 0;
+    const bool stillExclusive = held->exclusive != 0;
+    if (!stillShared && !stillExclusive)
         holdingsOfThisThread().erase(held);
-    if (isExclusive(request) && left.exclusive == 0) {
+    if (isExclusive(request) && !stillExclusive) {
         request.functions->unlock(request.object);
-        if (left.shared != 0)
+        if (stillShared)
             request.functions->lockShared(request.object);
-    } else if (left.exclusive + left.shared == 0) {
+    } else if (!stillShared && !stillExclusive) {
         request.functions->unlockShared(request.object);
     }
 }

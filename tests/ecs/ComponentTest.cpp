@@ -3,10 +3,14 @@
 
 #include <QPoint>
 
+namespace {
+
 /// Stands for a type from another library, which cannot be made move-only.
 struct ForeignMesh {
     std::vector<std::unique_ptr<int>> parts;
 };
+
+} // namespace
 
 template <>
 inline constexpr bool orrery::isCopyable<ForeignMesh> = false;

@@ -161,13 +161,13 @@ private Q_SLOTS:
     void cyclesAreRefusedFromTheQueueToo()
     {
         Registry registry;
-        const Entity parent = registry.spawn();
-        const Entity child = registry.spawn(Parent{parent});
-        VERIFY_REFUSED(registry, "its own ancestor", registry.setParent(parent, child));
-        registry.commands().add(parent, Parent{child});
+        const Entity root = registry.spawn();
+        const Entity leaf = registry.spawn(Parent{root});
+        VERIFY_REFUSED(registry, "its own ancestor", registry.setParent(root, leaf));
+        registry.commands().add(root, Parent{leaf});
         runFrames(registry);
         VERIFY_CONTAINS(failuresOf(registry), "its own ancestor");
-        QVERIFY(registry.parentOf(parent).isNull());
+        QVERIFY(registry.parentOf(root).isNull());
     }
 
     void aPendingEntityTakesOnlyTheDescendantsItHasAtTheFlush()

@@ -12,7 +12,7 @@ class ScheduleTest : public QObject {
     {
         registry
             .addSystem("Breed",
-                       [](Query<Entity, A> parents, Random random, Commands commands, EventWrite<B> events) {
+                       [](const Query<Entity, A>& parents, Random random, Commands commands, EventWrite<B> events) {
                            parents.splitThreads([&](Entity entity, A& a) {
                                a.value = static_cast<int>(random.stream(entity).next() % 100);
                                if (a.value < 12) {
@@ -28,7 +28,7 @@ class ScheduleTest : public QObject {
         });
         registry
             .addSystem("Cull",
-                       [](Query<Entity, const A> all, Commands commands) {
+                       [](const Query<Entity, const A>& all, Commands commands) {
                            all.splitThreads([&](Entity entity, const A& a) {
                                if (a.value >= 88)
                                    commands.destroy(entity);
@@ -73,12 +73,12 @@ private Q_SLOTS:
     {
         Registry registry;
         const SystemInfo info =
-            registry.addSystem("S", [](Query<Entity, A, Maybe<const B>, Not<C>>, ResRead<Time>) {}).info();
+            registry.addSystem("S", [](const Query<Entity, A, Maybe<const B>, Not<C>>&, ResRead<Time>) {}).info();
         const Schema& schema = registry.schema();
         QCOMPARE(info.queries, std::vector<PublishedQuery>{{"A, Maybe(B), Not(C)"}});
         QCOMPARE(info.access.writes, std::vector{schema.require("A")});
         QCOMPARE(info.access.reads, (std::vector{schema.require("B"), schema.require("Time", Role::Resource)}));
-        VERIFY_CONTAINS(errorOf([&] { registry.addSystem("T", [](Query<A>, Read<A>) {}); }), "declares A twice");
+        VERIFY_CONTAINS(errorOf([&] { registry.addSystem("T", [](const Query<A>&, Read<A>) {}); }), "declares A twice");
         QVERIFY(!registry.schedule().state().find("T"));
     }
 
@@ -104,7 +104,7 @@ private Q_SLOTS:
         Meeting meeting(8);
         for (int i = 0; i < 8; ++i)
             registry.add(registry.createBare(), A{});
-        registry.addSystem("Meet", [&](Query<A> rows) { rows.splitThreads([&](A&) { meeting.attend(); }); })
+        registry.addSystem("Meet", [&](const Query<A>& rows) { rows.splitThreads([&](A&) { meeting.attend(); }); })
             .inBatchesOf(1);
         registry.schedule().runFrame();
         QCOMPARE(meeting.threadCount(), 8U);
@@ -209,7 +209,7 @@ private Q_SLOTS:
         Registry registry;
         fillSixEntities(registry);
         const SystemHandle system = registry.addSystem(
-            "Racy", [](Query<A> rows, ResWrite<Time> time) { rows.splitThreads([&](A&) { time->dt = 1; }); });
+            "Racy", [](const Query<A>& rows, ResWrite<Time> time) { rows.splitThreads([&](A&) { time->dt = 1; }); });
         runFrames(registry, 1);
         VERIFY_CONTAINS(QString::fromStdString(system.info().failure), "inside a batch");
     }
@@ -221,7 +221,7 @@ private Q_SLOTS:
         registry.schedule().setTracingEntities(true);
         registry
             .addSystem("Kill",
-                       [](Query<Entity, Require<A>> rows, Commands commands) {
+                       [](const Query<Entity, Require<A>>& rows, Commands commands) {
                            rows.splitThreads([&](Entity entity) { commands.destroy(entity); });
                        })
             .inBatchesOf(2);

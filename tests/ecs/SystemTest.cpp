@@ -174,7 +174,7 @@ private Q_SLOTS:
     {
         for (const char* name :
              {"OnStore", "PreStore", "650", "PostUpdate", "OnValidate", "PreUpdate", "PostLoad", "OnLoad", "-1"})
-            addLogger(name).inPhase(parsePhase(name).value_or(Phase()));
+            addLogger(name).inPhase(parsePhase(name).value_or(Phase::OnUpdate));
         addLogger("default");
         runFrames(*m_world);
         QCOMPARE(takeLog(), "-1 OnLoad PostLoad PreUpdate default OnValidate PostUpdate 650 PreStore OnStore");

@@ -49,6 +49,7 @@ std::vector<TrackedType> refreshed(Registry& registry, const PersistentState& st
     const RowSet matches = state.select ? state.select(registry) : selectRows(registry, text.filter);
 
     std::vector<TrackedType> tracked;
+    tracked.reserve(state.tracked.size());
     for (const TrackedType& old : state.tracked)
         tracked.push_back(refreshed(registry, old, matches));
     for (const TypeId queried : text.fetched) {

@@ -62,6 +62,7 @@ struct SystemSignature<std::function<Returned(Parameters...)>> {
     static std::remove_cvref_t<Result> call(Function& function, [[maybe_unused]] SystemContext& context)
     {
         // Braces make the parameters in order, so the first query is the main one.
+        // NOLINTNEXTLINE(misc-const-correctness): a function may take them by mutable reference.
         std::tuple<typename SystemParameter<Parameters>::Held...> arguments{
             SystemParameter<Parameters>::make(context)...};
         return std::apply(function, arguments);

@@ -1,6 +1,6 @@
 #include "ecs/schedule/detail/TaskRunner.h"
 
-#include "ecs/Registry.h"
+#include "ecs/detail/RegistryAccess.h"
 #include "ecs/schedule/detail/SystemTask.h"
 
 #include <algorithm>

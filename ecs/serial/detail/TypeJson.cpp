@@ -210,6 +210,7 @@ TypePtr withInheritedFields(const Declaration& own, const std::vector<Declaratio
             continue;
         // Those that it repeats, to change their defaults, keep the base's order.
         std::vector<Field> fields;
+        fields.reserve(base.fields.size() + type->fields.size());
         for (const Field& field : base.fields)
             fields.push_back(type->field(field.name) ? *type->field(field.name) : field);
         std::ranges::copy_if(type->fields, std::back_inserter(fields),
