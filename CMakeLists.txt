@@ -3,11 +3,17 @@ project(Orrery VERSION 0.1.0 DESCRIPTION "A debugger for entity component system
 
 include(CMakeDependentOption)
 cmake_dependent_option(ORRERY_TBB "Run systems on oneTBB rather than on plain threads" ON "NOT EMSCRIPTEN" OFF)
+cmake_dependent_option(ORRERY_RECORDINGS "Read and write recordings, which needs zstd" ON "NOT EMSCRIPTEN" OFF)
 cmake_dependent_option(ORRERY_APP "Build the inspector, the plugins and the app, which need Qt"
     ${PROJECT_IS_TOP_LEVEL} "NOT EMSCRIPTEN" OFF)
 option(ORRERY_TESTS "Build the tests, which need Qt Test and RapidCheck" ${ORRERY_APP})
+cmake_dependent_option(ORRERY_BENCHMARKS "Build the benchmarks, which need Google Benchmark and Linux" OFF ORRERY_APP OFF)
 option(ORRERY_INSTALL "Install the library, its headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
+
+if((ORRERY_APP OR ORRERY_TESTS) AND NOT ORRERY_RECORDINGS)
+    message(FATAL_ERROR "The app and the tests need ORRERY_RECORDINGS.")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -43,6 +49,10 @@ if(ORRERY_APP)
     add_subdirectory(inspector)
     add_subdirectory(plugins)
     add_subdirectory(app)
+endif()
+
+if(ORRERY_BENCHMARKS)
+    add_subdirectory(tests/bench)
 endif()
 
 if(ORRERY_TESTS)

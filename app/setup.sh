@@ -57,14 +57,14 @@ try_to_install() {
 
 # Installs what the library needs, and any further packages given.
 install_core_packages() {
-    try_to_install g++ cmake ninja-build ccache libtbb-dev nlohmann-json3-dev "$@"
+    try_to_install g++ cmake ninja-build ccache libtbb-dev libzstd-dev nlohmann-json3-dev "$@"
 }
 
 list_dependencies() {
     cat >&2 <<'TEXT'
 Orrery installs what it needs on Debian 12 and Ubuntu 24.04. Elsewhere, or if that failed, install:
   a C++20 compiler (GCC 12 or later), CMake 3.25 or later, Ninja,
-  Qt 6.4 or later with Widgets, Charts, Svg and Test, oneTBB, nlohmann/json and CLI11,
+  Qt 6.4 or later with Widgets, Charts, Svg and Test, oneTBB, zstd, nlohmann/json and CLI11,
   and for the tests, RapidCheck.
 Then run this again, or use CMake directly: cmake -S . -B build && cmake --build build
 TEXT

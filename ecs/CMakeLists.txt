@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/TbbMainGroup\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(TbbMainGroup|Recording)\\.cpp$")
 
 if(EMSCRIPTEN)
     add_library(orrery_ecs STATIC ${sources})
@@ -26,6 +26,15 @@ if(ORRERY_TBB)
     target_sources(orrery_ecs PRIVATE schedule/detail/TbbMainGroup.cpp)
     target_compile_definitions(orrery_ecs PRIVATE ORRERY_TBB)
     target_link_libraries(orrery_ecs PRIVATE TBB::tbb)
+endif()
+
+if(ORRERY_RECORDINGS)
+    # Not every distribution ships zstd's CMake package.
+    find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+    find_library(ZSTD_LIBRARY zstd REQUIRED)
+    target_sources(orrery_ecs PRIVATE serial/Recording.cpp)
+    target_include_directories(orrery_ecs SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+    target_link_libraries(orrery_ecs PRIVATE ${ZSTD_LIBRARY})
 endif()
 
 # A fused multiply-add rounds differently, and could apply to a row in one batch layout but not in another.

@@ -13,6 +13,7 @@ namespace orrery {
 
 class Commands;
 class EntityHandle;
+class FrozenView;
 class Snapshot;
 template <class T>
 class ComponentArray;
@@ -397,6 +398,9 @@ public:
     /// Returns to a snapshot of this registry, and cancels running tasks.
     /// Throws if values that cannot be copied have changed since.
     void restore(const Snapshot& snapshot);
+
+    /// What restoring those values would throw; empty if it would work.
+    [[nodiscard]] std::string whyNotRestorable(const FrozenView& values);
 
     [[nodiscard]] const Schema& schema() const override { return m_tables.schema(); }
     [[nodiscard]] const WorldInfo& info() const override { return *m_info; }

@@ -46,8 +46,15 @@ std::shared_ptr<const Snapshot> Registry::capture()
 {
     beginChange("capture the world");
     detail::registerQueuedTypes(*this);
-    return std::make_shared<const Snapshot>(detail::FrozenWorld{m_tables.freeze(), m_info.share(), m_schedule.state(),
-                                                                m_schedule.m_queues, m_persistent->share()});
+    return std::make_shared<const Snapshot>(
+        FrozenView(std::make_shared<const detail::FrozenTables>(m_tables.freeze()), m_info.share()), m_schedule.state(),
+        m_schedule.m_queues, m_persistent->share());
+}
+
+std::string Registry::whyNotRestorable(const FrozenView& values)
+{
+    beginChange("examine the world");
+    return m_tables.whyNotThaw(*values.sharedTables());
 }
 
 void Registry::restore(const Snapshot& snapshot)
@@ -59,15 +66,15 @@ void Registry::returnTo(const Snapshot& snapshot, std::uint64_t lastKeptTask)
 {
     beginChange("restore the world");
     m_schedule.requireIdle("restore the world");
-    const detail::FrozenWorld& frozen = snapshot.m_world;
-    const bool sameParents = m_tables[intrinsic::parent].freeze() == frozen.tables.columns[indexOf(intrinsic::parent)];
-    m_tables.thaw(frozen.tables);
+    const detail::FrozenTables& tables = *snapshot.sharedTables();
+    const bool sameParents = m_tables[intrinsic::parent].freeze() == tables.columns[indexOf(intrinsic::parent)];
+    m_tables.thaw(tables);
     m_entities.forgetFreeIndices();
     if (!sameParents)
         m_hierarchy.reindex();
-    m_info.adopt(frozen.info);
-    m_persistent->adopt(frozen.persistent);
-    m_schedule.restore(frozen.schedule, frozen.queues, lastKeptTask);
+    m_info.adopt(snapshot.sharedInfo());
+    m_persistent->adopt(snapshot.m_persistent);
+    m_schedule.restore(snapshot.m_schedule, snapshot.m_queues, lastKeptTask);
 }
 
 void Registry::installOnce(const std::type_info& plugin, const std::function<void()>& install)

@@ -15,6 +15,13 @@ public:
     static Queues& queues(Registry& registry) { return registry.m_schedule.m_queues; }
     static TaskRunner& tasks(Registry& registry) { return *registry.m_schedule.m_tasks; }
 
+    static Observer*& observer(Registry& registry) { return registry.m_schedule.m_observer; }
+    static const std::shared_ptr<const WorldInfo>& sharedInfo(Registry& registry) { return registry.m_info.share(); }
+
+    static void requireIdle(const Registry& registry, std::string_view action)
+    {
+        registry.m_schedule.requireIdle(action);
+    }
     static void beginChange(Registry& registry, std::string_view action) { registry.beginChange(action); }
 
     /// Throws inside a system that declares its access, unless it declared this.

@@ -43,8 +43,11 @@ void narrow(const WorldView& world, const Filter& filter, PageIndex page, PageMa
     };
     switch (filter.op) {
     case Filter::Op::Has:
-        mask.combine(holdersOfAny(world, filter.type, page), std::bit_and());
-        break;
+        if (!world.schema().subtypesOf(filter.type).empty()) {
+            mask.combine(holdersOfAny(world, filter.type, page), std::bit_and());
+            break;
+        }
+        [[fallthrough]];
     case Filter::Op::HasExactly:
         if (const PageMask* presence = world.presence(filter.type, page))
             mask.combine(*presence, std::bit_and());

@@ -7,6 +7,7 @@
 
 namespace orrery {
 namespace detail {
+class Observer;
 class RegistryAccess;
 struct SystemTask;
 class TaskRunner;
@@ -107,6 +108,7 @@ private:
     friend class detail::RegistryAccess;
     friend class detail::TaskRunner;
     class Running;
+    enum class Turn : std::uint8_t { InFrame, OutOfTurn };
 
     struct Code {
         std::shared_ptr<System> system = {};
@@ -131,8 +133,10 @@ private:
     void beginFrame();
     void beginTrace();
     void endFrame();
-    void runInTurn(const std::vector<std::size_t>& positions);
-    void runTogether(const std::vector<std::size_t>& positions);
+    [[nodiscard]] bool hasWorkForFrameEnd() const;
+    void runTogether(const std::vector<std::size_t>& positions, Turn turn);
+    void markTurn(const SystemInfo& system);
+    void merge(detail::SystemTask& task);
     void absorb(detail::SystemTask& task, Failure::Source source, bool disables);
     void dropEvents();
     void dropQueues();
@@ -143,6 +147,7 @@ private:
     detail::Queues m_queues;
     std::shared_ptr<Executor> m_executor;
     std::unique_ptr<detail::TaskRunner> m_tasks;
+    detail::Observer* m_observer = nullptr;
     FrameTrace m_trace;
     std::vector<Failure> m_failures;
     std::chrono::steady_clock::time_point m_frameStart;

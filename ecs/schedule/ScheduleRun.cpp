@@ -4,7 +4,7 @@
 #include "ecs/query/detail/PersistentQueries.h"
 #include "ecs/query/detail/QueryCore.h"
 #include "ecs/schedule/detail/ApplyCommands.h"
-#include "ecs/schedule/detail/SystemTask.h"
+#include "ecs/schedule/detail/Observer.h"
 #include "ecs/schedule/detail/TaskRunner.h"
 
 #include <algorithm>
@@ -52,12 +52,12 @@ void countFrame(ScheduleState& state, double seconds)
 /// Spans one call that runs systems, and counts its time into the frame's.
 class Schedule::Running {
 public:
-    enum class Turn : std::uint8_t { InFrame, OutOfTurn };
-
     Running(Schedule& schedule, Turn turn) : m_schedule(schedule)
     {
         schedule.beginChange();
         schedule.requireIdle("run the schedule");
+        if (schedule.m_observer)
+            schedule.m_observer->beforeRun();
         if (turn == Turn::InFrame)
             schedule.beginFrame();
         else if (!schedule.m_state.inFrame)
@@ -73,6 +73,8 @@ public:
     {
         m_schedule.m_trace.duration = std::chrono::steady_clock::now() - m_schedule.m_frameStart;
         m_schedule.m_running = false;
+        if (m_schedule.m_observer)
+            m_schedule.m_observer->afterRun(m_schedule.m_trace);
     }
 
 private:
@@ -81,10 +83,10 @@ private:
 
 void Schedule::runFrame()
 {
-    const Running running(*this, Running::Turn::InFrame);
+    const Running running(*this, Turn::InFrame);
     const auto isWaiting = [this](const SystemInfo& system) { return m_state.isWaiting(system); };
     while (m_state.next())
-        runInTurn(nextStretch(m_state.systems, isWaiting));
+        runTogether(nextStretch(m_state.systems, isWaiting), Turn::InFrame);
     endFrame();
 }
 
@@ -98,12 +100,11 @@ void Schedule::runToCompletion()
 
 void Schedule::step()
 {
-    const Running running(*this, Running::Turn::InFrame);
+    const Running running(*this, Turn::InFrame);
     m_trace.stepped = true;
     if (const SystemInfo* next = m_state.next()) {
-        runInTurn({positionOf(next->name)});
-        if (m_state.next() || m_queues.commandCount() != 0 || m_registry.count(intrinsic::pending) != 0 ||
-            !m_state.tasks.empty())
+        runTogether({positionOf(next->name)}, Turn::InFrame);
+        if (m_state.next() || hasWorkForFrameEnd())
             return;
     }
     endFrame();
@@ -120,14 +121,14 @@ void Schedule::runSystem(std::string_view name)
 {
     if (const SystemInfo& system = require(name); !system.problem.empty())
         throw Error("Cannot run " + system.name + ": " + system.problem);
-    const Running running(*this, Running::Turn::OutOfTurn);
+    const Running running(*this, Turn::OutOfTurn);
     m_trace.stepped = true;
-    runTogether({positionOf(name)});
+    runTogether({positionOf(name)}, Turn::OutOfTurn);
 }
 
 void Schedule::runPhase(Phase phase)
 {
-    const Running running(*this, Running::Turn::OutOfTurn);
+    const Running running(*this, Turn::OutOfTurn);
     std::set<std::shared_ptr<const void>> waiting;
     for (const SystemInfo& system : m_state.systems) {
         if (system.settings.phase == phase)
@@ -138,7 +139,7 @@ void Schedule::runPhase(Phase phase)
         const std::vector<std::size_t> positions = nextStretch(m_state.systems, isWaiting);
         for (const std::size_t position : positions)
             waiting.erase(m_state.systems[position].lease);
-        runTogether(positions);
+        runTogether(positions, Turn::OutOfTurn);
     }
 }
 
@@ -216,27 +217,36 @@ void Schedule::beginTrace()
 
 void Schedule::endFrame()
 {
+    const bool isIdle = !hasWorkForFrameEnd();
     const double seconds = frameSeconds(m_registry);
     m_tasks->advance(seconds);
     applyQueues();
     m_state.inFrame = false;
     countFrame(m_state, seconds);
+    if (m_observer)
+        m_observer->afterFrame(isIdle);
     std::erase_if(m_code, [](const auto& entry) { return entry.first.use_count() == 1; });
 }
 
-void Schedule::runInTurn(const std::vector<std::size_t>& positions)
+bool Schedule::hasWorkForFrameEnd() const
 {
-    for (SystemInfo& system : std::span(m_state.systems).first(positions.back() + 1))
-        system.passed = true;
-    for (const std::size_t position : positions) {
-        if (SystemInfo& system = m_state.systems[position]; system.settings.pace)
-            system.waited.emplace();
-    }
-    runTogether(positions);
+    return m_queues.commandCount() != 0 || m_registry.count(intrinsic::pending) != 0 || !m_state.tasks.empty();
 }
 
-void Schedule::runTogether(const std::vector<std::size_t>& positions)
+void Schedule::markTurn(const SystemInfo& system)
 {
+    SystemInfo* listed = current(system);
+    for (SystemInfo& earlier : std::span(m_state.systems.data(), listed + 1))
+        earlier.passed = true;
+    if (listed->settings.pace)
+        listed->waited.emplace();
+}
+
+void Schedule::runTogether(const std::vector<std::size_t>& positions, Turn turn)
+{
+    // The first may rearrange the schedule, so it is marked before it runs. The rest cannot, and are marked as merged.
+    if (turn == Turn::InFrame)
+        markTurn(m_state.systems[positions.front()]);
     const detail::Tables& tables = detail::RegistryAccess::tables(m_registry);
     const auto generations = m_tracingEntities ? tables[intrinsic::generation].freeze() : nullptr;
 
@@ -253,26 +263,43 @@ void Schedule::runTogether(const std::vector<std::size_t>& positions)
         tasks.push_back({system, [object = objectOf(system)](SystemContext& context) { object->run(context); }});
         tasks.back().prepare(m_registry);
     }
+    if (m_observer)
+        m_observer->beforeSystems(tasks);
+    const auto run = [&](std::size_t task) {
+        tasks[task].run(m_registry, m_frameStart);
+        if (m_observer)
+            m_observer->afterSystem(task);
+    };
     // Whatever an undeclared system touches, such as a window, may belong to the calling thread.
     if (tasks.size() == 1 && graph.front().group.empty())
-        tasks.front().run(m_registry, m_frameStart);
+        run(0);
     else
-        m_executor->runGraph(graph, [&](std::size_t task) { tasks[task].run(m_registry, m_frameStart); });
+        m_executor->runGraph(graph, run);
 
     // Merging in schedule order is what makes the result independent of the threads.
-    for (detail::SystemTask& task : tasks) {
-        absorb(task, Failure::Source::System, true);
-        const bool succeeded = task.record.failure.empty();
-        m_trace.runs.emplace_back(std::move(task.record)).generations = generations;
-        SystemInfo* system = current(task.info);
-        if (system && system->access.exclusive) {
-            system->queries = codeOf(*system)->declaredQueries;
-            for (const detail::TermPlan* plan : task.queriesRun)
-                system->queries.push_back(detail::QueryCore::describe(m_registry, *plan));
-        }
-        if (system && system->settings.once && succeeded)
-            remove(task.info.name);
+    for (std::size_t task = 0; task < tasks.size(); ++task) {
+        if (turn == Turn::InFrame && task != 0)
+            markTurn(tasks[task].info);
+        tasks[task].record.generations = generations;
+        merge(tasks[task]);
+        if (m_observer)
+            m_observer->afterMerge(task);
     }
+}
+
+void Schedule::merge(detail::SystemTask& task)
+{
+    absorb(task, Failure::Source::System, true);
+    const bool succeeded = task.record.failure.empty();
+    m_trace.runs.push_back(std::move(task.record));
+    SystemInfo* system = current(task.info);
+    if (system && system->access.exclusive) {
+        system->queries = codeOf(*system)->declaredQueries;
+        for (const detail::TermPlan* plan : task.queriesRun)
+            system->queries.push_back(detail::QueryCore::describe(m_registry, *plan));
+    }
+    if (system && system->settings.once && succeeded)
+        remove(task.info.name);
 }
 
 void Schedule::absorb(detail::SystemTask& task, Failure::Source source, bool disables)

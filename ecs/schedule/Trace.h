@@ -49,6 +49,8 @@ struct FrameTrace {
     bool stepped = false; ///< Systems ran one at a time rather than side by side.
     Duration duration{};
     std::vector<SystemRun> runs; ///< In schedule order.
+    Duration
+        capture{}; ///< What a Recorder spent. It is part of no system's time, but most of it is part of `duration`.
 };
 
 /// A system or task that threw, or a queued command that could not be applied.

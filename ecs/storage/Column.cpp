@@ -63,17 +63,16 @@ const std::shared_ptr<const FrozenColumn>& Column::freeze()
 {
     if (!m_dirty.load(std::memory_order_relaxed))
         return m_frozen;
-    FrozenColumn::Pages pages = m_frozen->pages();
-    pages.resize(m_pages.size());
+    const FrozenColumn::Pages& old = m_frozen->pages();
+    FrozenColumn::Pages pages(m_pages.size());
     bool changed = false;
     for (PageIndex index = 0; index < pageCount(); ++index) {
+        static const std::shared_ptr<const FrozenPage> none;
+        const std::shared_ptr<const FrozenPage>& earlier = index < old.size() ? old[index] : none;
         const Page* page = pageAt(index);
-        if (!page || !page->dirty.load(std::memory_order_relaxed))
-            continue;
-        if (pages[index] ? pages[index]->matches(*this, index) : page->mask.empty())
-            continue;
-        pages[index] = page->mask.empty() ? nullptr : std::make_shared<const FrozenPage>(*this, index);
-        changed = true;
+        pages[index] =
+            page && page->dirty.load(std::memory_order_relaxed) ? FrozenPage::of(*this, index, earlier) : earlier;
+        changed = changed || pages[index] != earlier;
     }
     if (changed)
         m_frozen = std::make_shared<const FrozenColumn>(std::move(pages), m_count);
@@ -93,18 +92,29 @@ void Column::thaw(const std::shared_ptr<const FrozenColumn>& frozen)
         const FrozenPage* page = frozen->page(index);
         if (page == m_frozen->page(index))
             continue;
-        clearPage(index);
-        if (page) {
-            page->mask().forEachSlot([&](std::uint32_t slot) {
-                emplace((index * pageSize) + slot,
-                        [&](void* target) { copyValues(*m_type, target, page->find(slot)); });
-            });
-        }
+        thawPage(index, page);
         if (Page* live = pageAt(index))
             live->dirty.store(false, std::memory_order_relaxed);
     }
     m_dirty.store(false, std::memory_order_relaxed);
     m_frozen = frozen;
+}
+
+void Column::thawPage(PageIndex index, const FrozenPage* frozen)
+{
+    if (Page* live = frozen && m_type->trivial && m_type->copyable ? &ensurePage(index) : nullptr;
+        live && live->array) {
+        m_count = m_count - live->mask.count() + frozen->valueCount();
+        live->mask = frozen->mask();
+        frozen->spreadInto(live->array);
+        return;
+    }
+    clearPage(index);
+    if (frozen) {
+        frozen->mask().forEachSlot([&](std::uint32_t slot) {
+            emplace((index * pageSize) + slot, [&](void* target) { copyValues(*m_type, target, frozen->find(slot)); });
+        });
+    }
 }
 
 Column::Page& Column::addPage(PageIndex page)

@@ -147,6 +147,7 @@ private:
     void vacate(Page& page, EntityIndex index);
     void release(const Page& page, EntityIndex index);
     void clearPage(PageIndex page);
+    void thawPage(PageIndex index, const FrozenPage* frozen);
 
     TypePtr m_type;
     std::size_t m_valueSize;

@@ -5,14 +5,16 @@
 namespace orrery::detail {
 namespace {
 
-/// Calls `visit(values, count)` for each stretch of the page's values that is contiguous, until it returns false.
+/// Calls `visit(slot, count)` for each run of set bits, or for each bit alone, until it returns false.
 template <class Visit>
-bool forEachStretch(const Column& column, PageIndex page, const PageMask& mask, const Visit& visit)
+bool forEachRun(const PageLayout& layout, bool contiguous, const Visit& visit)
 {
-    const bool contiguous = column.pageArray(page) != nullptr;
+    if (contiguous && layout.count == pageSize)
+        return visit(0, pageSize);
+    const PageMask& mask = layout.mask;
     std::uint32_t start = 0;
     std::uint32_t length = 0;
-    const auto flush = [&] { return length == 0 || visit(column.find((page * pageSize) + start), length); };
+    const auto flush = [&] { return length == 0 || visit(start, length); };
     for (std::uint32_t word = 0; word < pageWords; ++word) {
         for (std::uint64_t bits = mask.words[word]; bits != 0;) {
             const auto first = static_cast<std::uint32_t>(std::countr_zero(bits));
@@ -31,24 +33,62 @@ bool forEachStretch(const Column& column, PageIndex page, const PageMask& mask, 
     return flush();
 }
 
+/// Calls `visit(values, count)` for each stretch of the page's values that is contiguous, until it returns false.
+template <class Visit>
+bool forEachStretch(const Column& column, PageIndex page, const PageLayout& layout, const Visit& visit)
+{
+    return forEachRun(layout, column.pageArray(page) != nullptr, [&](std::uint32_t slot, std::size_t count) {
+        return visit(column.find((page * pageSize) + slot), count);
+    });
+}
+
 } // namespace
 
-FrozenPage::FrozenPage(const Column& column, PageIndex page) : m_type(column.type()), m_mask(*column.presence(page))
+PageLayout::PageLayout(const PageMask& holders) : mask(holders)
+{
+    for (std::uint32_t word = 0; word < pageWords; ++word) {
+        valuesBeforeWord[word] = static_cast<std::uint16_t>(count);
+        count += static_cast<std::size_t>(std::popcount(mask.words[word]));
+    }
+}
+
+std::shared_ptr<const FrozenPage> FrozenPage::of(const Column& column, PageIndex page,
+                                                 const std::shared_ptr<const FrozenPage>& earlier)
+{
+    const PageMask& mask = *column.presence(page);
+    if (mask.empty())
+        return nullptr;
+    if (!earlier || earlier->mask() != mask)
+        return std::make_shared<const FrozenPage>(column, page, std::make_shared<const PageLayout>(mask));
+    return earlier->hasValuesOf(column, page) ? earlier
+                                              : std::make_shared<const FrozenPage>(column, page, earlier->m_layout);
+}
+
+FrozenPage::FrozenPage(const Column& column, PageIndex page, LayoutPtr layout)
+    : m_type(column.type()), m_layout(std::move(layout))
 {
     if (!m_type->copyable)
         return;
-    int total = 0;
-    for (std::uint32_t word = 0; word < pageWords; ++word) {
-        m_valuesBeforeWord[word] = static_cast<std::uint16_t>(total);
-        total += std::popcount(m_mask.words[word]);
-    }
-    m_values = allocateValues(*m_type, static_cast<std::size_t>(total));
+    m_values = allocateValues(*m_type, m_layout->count);
     try {
-        forEachStretch(column, page, m_mask, [this](const void* values, std::size_t count) {
+        forEachStretch(column, page, *m_layout, [this](const void* values, std::size_t count) {
             copyValues(*m_type, m_values.get() + (m_count * m_type->size), values, count);
             m_count += count;
             return true;
         });
+    } catch (...) {
+        destroyValues(*m_type, m_values.get(), m_count);
+        throw;
+    }
+}
+
+FrozenPage::FrozenPage(TypePtr type, LayoutPtr layout, const std::function<void(void*, std::size_t)>& fill)
+    : m_type(std::move(type)), m_layout(std::move(layout)), m_values(allocateValues(*m_type, m_layout->count))
+{
+    try {
+        for (; m_count < m_layout->count; ++m_count)
+            constructValue(*m_type, m_values.get() + (m_count * m_type->size));
+        fill(m_values.get(), m_count);
     } catch (...) {
         destroyValues(*m_type, m_values.get(), m_count);
         throw;
@@ -62,20 +102,30 @@ FrozenPage::~FrozenPage()
 
 const void* FrozenPage::find(std::uint32_t slot) const
 {
-    if (!m_values || !m_mask.test(slot))
+    if (!m_values || !mask().test(slot))
         return nullptr;
     const std::uint32_t word = slot / wordBits;
-    const auto rank = static_cast<std::size_t>(std::popcount(m_mask.words[word] & (PageMask::bit(slot) - 1)));
-    return m_values.get() + ((m_valuesBeforeWord[word] + rank) * m_type->size);
+    const auto rank = static_cast<std::size_t>(std::popcount(mask().words[word] & (PageMask::bit(slot) - 1)));
+    return m_values.get() + ((m_layout->valuesBeforeWord[word] + rank) * m_type->size);
 }
 
-bool FrozenPage::matches(const Column& column, PageIndex page) const
+bool FrozenPage::hasValuesOf(const Column& column, PageIndex page) const
 {
-    if (!m_values || m_mask != *column.presence(page))
+    if (!m_values)
         return false;
     const std::byte* frozen = m_values.get();
-    return forEachStretch(column, page, m_mask, [&](const void* values, std::size_t count) {
+    return forEachStretch(column, page, *m_layout, [&](const void* values, std::size_t count) {
         return identicalValues(*m_type, std::exchange(frozen, frozen + (count * m_type->size)), values, count);
+    });
+}
+
+void FrozenPage::spreadInto(std::byte* array) const
+{
+    const std::byte* frozen = m_values.get();
+    forEachRun(*m_layout, true, [&](std::uint32_t slot, std::size_t count) {
+        copyValues(*m_type, array + (slot * m_type->size), std::exchange(frozen, frozen + (count * m_type->size)),
+                   count);
+        return true;
     });
 }
 

@@ -40,6 +40,15 @@ struct PageMask {
     static constexpr std::uint64_t bit(std::uint32_t position) { return std::uint64_t{1} << (position % wordBits); }
 
     [[nodiscard]] bool empty() const { return summary == 0; }
+
+    [[nodiscard]] bool full() const
+    {
+        std::uint64_t common = summary;
+        for (const std::uint64_t word : words)
+            common &= word;
+        return common == ~std::uint64_t{0};
+    }
+
     [[nodiscard]] bool test(std::uint32_t slot) const { return (words[slot / wordBits] & bit(slot)) != 0; }
 
     void set(std::uint32_t slot)
@@ -66,9 +75,15 @@ struct PageMask {
     template <class Operation>
     void combine(const PageMask& other, const Operation& operation)
     {
-        for (std::uint32_t word = 0; word < pageWords; ++word)
-            words[word] = operation(words[word], other.words[word]);
-        summarise();
+        std::uint64_t changed = 0;
+        for (std::uint32_t word = 0; word < pageWords; ++word) {
+            const std::uint64_t combined = operation(words[word], other.words[word]);
+            changed |= combined ^ words[word];
+            words[word] = combined;
+        }
+        // This loop is vectorised and that one is not, and among like entities most terms change nothing.
+        if (changed != 0)
+            summarise();
     }
 
     void subtract(const PageMask& other)
@@ -78,6 +93,8 @@ struct PageMask {
 
     [[nodiscard]] std::size_t count() const
     {
+        if (summary == ~std::uint64_t{0} && full())
+            return pageSize;
         std::size_t total = 0;
         forEachBit(summary, [&](std::uint32_t word) { total += static_cast<std::size_t>(std::popcount(words[word])); });
         return total;

@@ -160,27 +160,35 @@ FrozenTables Tables::freeze()
     return frozen;
 }
 
-void Tables::thaw(const FrozenTables& frozen)
+std::string Tables::whyNotThaw(const FrozenTables& frozen)
 {
     const Schema& target = frozen.types->schema;
-    const auto keepsColumn = [&](std::size_t i) {
-        const auto storageOf = [i](const Schema& types) {
-            return types[static_cast<TypeId>(i)].storage.value_or(vectorStorage()).name;
-        };
-        return i < m_columns.size() && m_columns[i]->type() == target[static_cast<TypeId>(i)].type &&
-               storageOf(schema()) == storageOf(target);
-    };
     for (std::size_t i = 0; i < target.size(); ++i) {
         const TypeInfo& info = target[static_cast<TypeId>(i)];
         if (!info.type->copyable && frozen.columns[i]->count() != 0 &&
-            !(keepsColumn(i) && m_columns[i]->freeze() == frozen.columns[i]))
-            throw Error("Cannot go back: " + info.name + " may have changed since, and its values cannot be copied.");
+            !(keepsColumn(target, static_cast<TypeId>(i)) && m_columns[i]->freeze() == frozen.columns[i]))
+            return "Cannot go back: " + info.name + " may have changed since, and its values cannot be copied.";
     }
+    return {};
+}
+
+bool Tables::keepsColumn(const Schema& target, TypeId type) const
+{
+    const auto storageOf = [type](const Schema& types) { return types[type].storage.value_or(vectorStorage()).name; };
+    return indexOf(type) < m_columns.size() && (*this)[type].type() == target[type].type &&
+           storageOf(schema()) == storageOf(target);
+}
+
+void Tables::thaw(const FrozenTables& frozen)
+{
+    if (const std::string reason = whyNotThaw(frozen); !reason.empty())
+        throw Error(reason);
+    const Schema& target = frozen.types->schema;
     const std::size_t intrinsicCount = schema().withRole(Role::Intrinsic).size();
     for (std::size_t i = intrinsicCount; i < target.size(); ++i) {
         if (i >= m_columns.size())
             m_columns.push_back(columnFor(target[static_cast<TypeId>(i)]));
-        else if (!keepsColumn(i))
+        else if (!keepsColumn(target, static_cast<TypeId>(i)))
             m_columns[i] = columnFor(target[static_cast<TypeId>(i)]);
     }
     m_columns.resize(target.size());

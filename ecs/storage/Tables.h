@@ -29,6 +29,8 @@ struct BoundSchema {
 struct FrozenTables {
     std::shared_ptr<const BoundSchema> types;
     std::vector<std::shared_ptr<const FrozenColumn>> columns;
+
+    friend bool operator==(const FrozenTables&, const FrozenTables&) = default;
 };
 
 /// Where the values of a subtype are, and where the base that was asked for lies in each.
@@ -107,7 +109,10 @@ public:
     void markAllDirty();
     FrozenTables freeze();
 
-    /// Throws, having changed nothing, if values that cannot be copied have changed since.
+    /// Empty unless values that cannot be copied have changed since.
+    [[nodiscard]] std::string whyNotThaw(const FrozenTables& frozen);
+
+    /// Throws, having changed nothing, where `whyNotThaw` has a reason.
     void thaw(const FrozenTables& frozen);
 
 private:
@@ -118,6 +123,7 @@ private:
         return native.slot < bindings.size() ? bindings[native.slot] : BoundSchema::Binding();
     }
 
+    [[nodiscard]] bool keepsColumn(const Schema& target, TypeId type) const;
     void setBinding(const NativeType& native, Role role, BoundSchema::Binding binding);
     void adoptNativeLayout(TypeId type, const NativeType& native, const TypeOptions& options);
     [[nodiscard]] std::string whyNotBase(const TypeInfo& info, std::optional<TypeId> type, TypeId base) const;

@@ -72,10 +72,15 @@ public:
                 mask.forEachSlot([&](std::size_t slot) { reach(std::false_type(), slot); });
                 return;
             }
+            if (mask.full()) {
+                for (std::size_t slot = 0; slot < pageSize; ++slot)
+                    reach(std::true_type(), slot);
+                return;
+            }
             forEachBit(mask.summary, [&](std::size_t word) {
                 const std::size_t first = word * wordBits;
                 if (mask.words[word] == ~std::uint64_t{0}) {
-                    // A full word is a plain counted loop, which the compiler can vectorise.
+                    // A full word, like a full page, is a plain counted loop, which the compiler can vectorise.
                     for (std::size_t slot = first; slot < first + wordBits; ++slot)
                         reach(std::true_type(), slot);
                 } else {

@@ -1,7 +1,7 @@
 #include "ecs/schedule/detail/ApplyCommands.h"
 
 #include "ecs/detail/RegistryAccess.h"
-#include "ecs/schedule/detail/Scope.h"
+#include "ecs/schedule/detail/Observer.h"
 
 namespace orrery::detail {
 namespace {
@@ -9,6 +9,20 @@ namespace {
 class GroupApplier {
 public:
     explicit GroupApplier(Registry& registry) : m_registry(registry) {}
+
+    /// The entity and the type that a command which was applied has changed.
+    [[nodiscard]] std::pair<Entity, TypeId> changedBy(const Command& command) const
+    {
+        if (command.action == Command::Action::Spawn)
+            return {resolved(command.entity), intrinsic::alive};
+        return {resolved(command.entity),
+                command.action == Command::Action::Destroy ? intrinsic::pending : command.type};
+    }
+
+    [[nodiscard]] bool holds(const Command& command) const
+    {
+        return m_registry.hasType(resolved(command.entity), command.type);
+    }
 
     void apply(const Command& command)
     {
@@ -85,11 +99,20 @@ std::vector<std::string> applyCommands(Registry& registry, const CommandGroup& g
 {
     std::vector<std::string> failures;
     GroupApplier applier(registry);
+    Observer* observer = RegistryAccess::observer(registry);
+    const bool runsCode = observer && std::ranges::count(group.commands, Command::Action::Run, &Command::action) != 0;
+    const ObservedCode observed(runsCode ? observer : nullptr, group.origin);
     for (const Command& command : group.commands) {
         if (!goesOn())
             break;
-        if (std::string failure = failureOf([&] { applier.apply(command); }); !failure.empty())
+        const bool isNoted =
+            observer && !runsCode && (command.action != Command::Action::Remove || applier.holds(command));
+        if (std::string failure = failureOf([&] { applier.apply(command); }); !failure.empty()) {
             failures.push_back(std::move(failure));
+        } else if (const auto [entity, type] = isNoted ? applier.changedBy(command) : std::pair<Entity, TypeId>();
+                   registry.isAlive(entity)) {
+            observer->noteCommand(group.origin, entity, type);
+        }
     }
     return failures;
 }
@@ -98,8 +121,11 @@ void flushDestroys(Registry& registry)
 {
     std::vector<Entity> pending;
     registry.forEachHolder(intrinsic::pending, [&](EntityIndex index) { pending.push_back(registry.entityAt(index)); });
-    for (const Entity entity : pending)
+    for (const Entity entity : pending) {
+        if (Observer* observer = RegistryAccess::observer(registry); observer && registry.isAlive(entity))
+            observer->beforeDestroy(entity);
         registry.destroy(entity);
+    }
 }
 
 } // namespace orrery::detail

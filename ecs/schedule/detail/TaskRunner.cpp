@@ -1,7 +1,7 @@
 #include "ecs/schedule/detail/TaskRunner.h"
 
 #include "ecs/detail/RegistryAccess.h"
-#include "ecs/schedule/detail/SystemTask.h"
+#include "ecs/schedule/detail/Observer.h"
 
 #include <algorithm>
 
@@ -31,8 +31,10 @@ void TaskRunner::advance(double seconds)
     for (const std::shared_ptr<Running>& task : std::vector(m_tasks)) {
         if (task->finished || !isReady(*task, seconds))
             continue;
-        if (task->wait.kind == TaskInfo::Awaits::Grant)
+        if (task->wait.kind == TaskInfo::Awaits::Grant) {
+            const ObservedCode observed(m_schedule.m_observer, task->info.system);
             grant(*task);
+        }
         if (!task->finished)
             resume(*task);
     }

@@ -1,0 +1,134 @@
+#include "ecs/history/Breakpoint.h"
+
+#include "ecs/detail/Named.h"
+#include "ecs/entity/EntityNames.h"
+#include "ecs/history/NonFinite.h"
+#include "ecs/history/detail/ChangedRows.h"
+#include "ecs/query/TextQuery.h"
+
+namespace orrery {
+namespace {
+
+using Finding = std::optional<std::pair<Entity, std::string>>;
+
+std::string subjectText(const FrozenView& world, const Subject& subject)
+{
+    return subject.field.text(world.schema()) +
+           (subject.entity.isNull() ? "" : " of " + entityLabel(world, subject.entity));
+}
+
+/// Matches nothing where the query names what the world does not have.
+RowSet matchesOrNone(const FrozenView& world, const std::string& query)
+{
+    try {
+        return selectRows(world, compileQuery(world, query).filter);
+    } catch (const QueryError&) {
+        return {};
+    }
+}
+
+Finding findNewMatch(const std::string& query, const RecordedMoment* earlier, const RecordedMoment& moment)
+{
+    const RowSet matches = matchesOrNone(moment, query);
+    RowSet old = earlier && matches.count() != 0 ? matchesOrNone(*earlier, query) : RowSet();
+    if (old.count() != 0) {
+        for (const Entity destroyed : detail::aliveOnlyIn(*earlier, moment))
+            old.erase(destroyed.index);
+    }
+    const std::vector<Entity> fresh = matches.without(old).entities(moment);
+    if (fresh.empty())
+        return std::nullopt;
+    return {{fresh.front(), entityLabel(moment, fresh.front()) + " started to match " + query}};
+}
+
+Finding findOnlyIn(const FrozenView& world, const FrozenView& other, const std::string& query, const char* verb)
+{
+    const std::vector<Entity> entities = detail::aliveOnlyIn(world, other);
+    const RowSet matches = entities.empty() ? RowSet() : matchesOrNone(world, query);
+    const auto found = std::ranges::find_if(entities, [&](Entity entity) { return matches.contains(entity.index); });
+    return found == entities.end() ? std::nullopt : Finding({*found, entityLabel(world, *found) + verb});
+}
+
+Finding findChange(const Breakpoint& breakpoint, const RecordedMoment& earlier, const RecordedMoment& moment)
+{
+    try {
+        const Subject subject = Subject::named(moment.schema(), breakpoint.entity, breakpoint.text);
+        if (revisionBetween(earlier, moment, subject))
+            return {{subject.entity, subjectText(subject.in(moment) ? moment : earlier, subject) + " changed"}};
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+    return std::nullopt;
+}
+
+Finding findAtSystem(const Breakpoint& breakpoint, const RecordedMoment& moment)
+{
+    if (breakpoint.kind == Breakpoint::Kind::AfterSystem)
+        return moment.cause.system == breakpoint.text ? Finding({{}, breakpoint.text + " has run"}) : std::nullopt;
+    const ScheduleState schedule = moment.state.schedule.whole();
+    const SystemInfo* next = schedule.next();
+    return next && next->name == breakpoint.text ? Finding({{}, breakpoint.text + " is about to run"}) : std::nullopt;
+}
+
+Finding findBreak(const Breakpoint& breakpoint, const RecordedMoment* earlier, const RecordedMoment& moment)
+{
+    using enum Breakpoint::Kind;
+    if (breakpoint.kind == BeforeSystem || breakpoint.kind == AfterSystem)
+        return findAtSystem(breakpoint, moment);
+    if (earlier && earlier->sharedTables() == moment.sharedTables())
+        return std::nullopt;
+    if (breakpoint.kind == StartsMatching)
+        return findNewMatch(breakpoint.text, earlier, moment);
+    if (breakpoint.kind == NonFinite) {
+        const std::vector<Subject> found = newNonFinite(earlier, moment);
+        if (found.empty())
+            return std::nullopt;
+        const Value value = found.front().in(moment).read();
+        return {{found.front().entity, subjectText(moment, found.front()) + " became " +
+                                           (value.isNumber() ? numberText(value) : describeValue(value))}};
+    }
+    if (!earlier)
+        return std::nullopt;
+    if (breakpoint.kind == FieldChanges)
+        return findChange(breakpoint, *earlier, moment);
+    return breakpoint.kind == Spawn ? findOnlyIn(moment, *earlier, breakpoint.text, " was spawned")
+                                    : findOnlyIn(*earlier, moment, breakpoint.text, " was destroyed");
+}
+
+} // namespace
+
+void Breakpoint::check(const Snapshot& world) const
+{
+    if (kind == Kind::BeforeSystem || kind == Kind::AfterSystem)
+        detail::requireNamed(world.schedule().systems, text, "system");
+    else if (kind == Kind::FieldChanges)
+        Subject::named(world.schema(), entity, text);
+    else if (kind != Kind::NonFinite)
+        compileQuery(world, text);
+}
+
+std::optional<BreakpointHit> testBreakpoints(std::span<const Breakpoint> breakpoints, const RecordedMoment* earlier,
+                                             const RecordedMoment& moment)
+{
+    for (std::size_t i = 0; i < breakpoints.size(); ++i) {
+        if (Finding found = breakpoints[i].enabled ? findBreak(breakpoints[i], earlier, moment) : std::nullopt) {
+            const bool needsNoEarlier = breakpoints[i].kind <= Breakpoint::Kind::AfterSystem;
+            return {{i, moment.position, found->first, std::move(found->second),
+                     needsNoEarlier || !earlier || moment.directlyFollows(*earlier)}};
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<BreakpointHit> searchBreakpoints(std::span<const Breakpoint> breakpoints, const Timeline& timeline,
+                                               std::size_t index, Direction direction, const std::stop_token& stop)
+{
+    while (direction == Direction::Backwards ? index-- > 0 : ++index < timeline.size()) {
+        throwIfStopped(stop);
+        if (auto hit = testBreakpoints(breakpoints, index == 0 ? nullptr : timeline[index - 1].get(), *timeline[index]))
+            return hit;
+    }
+    return std::nullopt;
+}
+
+} // namespace orrery

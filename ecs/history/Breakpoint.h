@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ecs/history/Timeline.h"
+
+#include <stop_token>
+
+namespace orrery {
+
+struct Breakpoint {
+    enum class Kind : std::uint8_t {
+        BeforeSystem,
+        AfterSystem,
+        StartsMatching,
+        FieldChanges,
+        Spawn,
+        Destroy,
+        NonFinite,
+    };
+
+    Kind kind = Kind::NonFinite;
+    std::string text = {}; ///< The system, query or field. For Spawn and Destroy, a query that the entity must match.
+    Entity entity = {};    ///< Whose field is watched; null for a resource's.
+    bool enabled = true;
+
+    /// Throws if its text means nothing in that world.
+    void check(const Snapshot& world) const;
+
+    friend bool operator==(const Breakpoint&, const Breakpoint&) = default;
+};
+
+struct BreakpointHit {
+    std::size_t breakpoint = 0; ///< Its place in the list.
+    std::uint64_t position = 0;
+    Entity entity;     ///< The lowest index, where several set it off; null for none.
+    std::string what;  ///< As a sentence without its full stop.
+    bool exact = true; ///< False across a gap, somewhere in which it happened.
+};
+
+/// The first enabled breakpoint that the step from one moment to the next sets off. `earlier` is null for the first
+/// moment, at which whatever matches starts to. One whose text means nothing at that moment is passed over.
+std::optional<BreakpointHit> testBreakpoints(std::span<const Breakpoint> breakpoints, const RecordedMoment* earlier,
+                                             const RecordedMoment& moment);
+
+enum class Direction : std::uint8_t { Backwards, Forwards };
+
+/// The nearest hit before or after the moment at that index.
+std::optional<BreakpointHit> searchBreakpoints(std::span<const Breakpoint> breakpoints, const Timeline& timeline,
+                                               std::size_t index, Direction direction,
+                                               const std::stop_token& stop = {});
+
+} // namespace orrery

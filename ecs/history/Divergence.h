@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ecs/history/Timeline.h"
+
+#include <stop_token>
+
+namespace orrery {
+
+/// The first moments at which two runs differ.
+struct Divergence {
+    MomentPtr left;
+    MomentPtr right;
+    bool exact = true; ///< False if either run has a gap before this, in which they may have parted.
+};
+
+/// Gives a run's moments in order, and then null.
+using MomentSource = std::function<MomentPtr()>;
+
+MomentSource momentsOf(Timeline timeline);
+
+/// Pairs the moments by frame and system. Empty if the runs agree wherever both have one.
+std::optional<Divergence> firstDivergence(const MomentSource& left, const MomentSource& right, double tolerance = 0,
+                                          const std::stop_token& stop = {});
+
+} // namespace orrery

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "ecs/history/detail/Branch.h"
+
+namespace orrery {
+
+/// Keeps moments within a memory budget. One thread uses it; others read its `timeline`.
+///
+/// When the budget is full, old history is thinned to frame ends, and then to every 2nd, 4th, 8th frame and so on. The
+/// newest quarter of the budget goes after all of that, and last the moments that undo needs. The first moment, the
+/// last, bookmarks and the one that is held always stay, even if they alone exceed the budget.
+class History {
+public:
+    static constexpr std::size_t defaultBudget = std::size_t{512} << 20U;
+
+    explicit History(MomentPtr first, std::size_t budget = defaultBudget);
+
+    [[nodiscard]] const Timeline& timeline();
+    [[nodiscard]] const MomentPtr& last() const { return m_main.back(); }
+    [[nodiscard]] std::size_t bytes() const { return m_main.bytes() + m_abandoned.bytes(); }
+    [[nodiscard]] std::size_t budget() const { return m_budget; }
+    void setBudget(std::size_t bytes);
+
+    /// A moment at the last one's position takes its place; one before that throws.
+    void append(MomentPtr moment);
+
+    /// Like `append`, for an edit that can be undone: the moment before it is kept too.
+    void appendEdit(const MomentPtr& moment);
+
+    /// The edit at that position is no longer offered for undoing.
+    void forgetEdit(std::uint64_t position);
+
+    /// Keeps the moment that someone is looking at, until another is held.
+    void hold(std::optional<std::uint64_t> position) { m_held = position; }
+
+    /// Adds or renames one, or removes it when the label is empty. Throws unless the moment is kept.
+    void setBookmark(std::uint64_t position, std::string label);
+
+    /// Sets aside whatever follows a kept moment, in place of the future that was abandoned before.
+    /// Returns the bookmarks that were lost with that one.
+    std::vector<Mark> forkAfter(std::uint64_t position);
+
+    /// It begins with the moment that it forked from. Empty when there is none.
+    [[nodiscard]] const Timeline& abandoned();
+
+    /// Returns to the abandoned future, and abandons the present one instead.
+    void swapFutures();
+
+private:
+    void requireKept(std::uint64_t position) const;
+    void trim();
+    [[nodiscard]] bool hasAbandoned() const { return m_abandoned.size() > 1; }
+    void forgetTimelines();
+
+    detail::Branch m_main;
+    detail::Branch m_abandoned;
+    std::size_t m_budget;
+    std::optional<std::uint64_t> m_held;
+    std::optional<Timeline> m_timeline;
+    std::optional<Timeline> m_abandonedTimeline;
+};
+
+} // namespace orrery

@@ -1,0 +1,209 @@
+#include "ecs/history/Origin.h"
+
+#include "ecs/BuiltIns.h"
+#include "ecs/query/TextQuery.h"
+
+namespace orrery {
+namespace {
+
+void collectReferences(const Ref& value, std::vector<Entity>& entities)
+{
+    if (value && value.type->kind == Kind::Entity)
+        entities.push_back(*static_cast<const Entity*>(value.data));
+    for (std::size_t i = 0; value && i < value.childCount(); ++i)
+        collectReferences(value.child(i), entities);
+}
+
+std::vector<TypeId> withSubtypes(const RecordedMoment& world, std::span<const TypeId> declared)
+{
+    std::vector<TypeId> types;
+    for (const TypeId type : declared) {
+        if (world.knows(type))
+            std::ranges::copy(world.schema().familyOf(type), std::back_inserter(types));
+    }
+    return types;
+}
+
+/// The types that a system can reach only on the entity that it is at.
+std::vector<TypeId> rowTypesOf(const RecordedMoment& world, const SystemInfo& system)
+{
+    try {
+        if (system.queries.size() == 1)
+            return withSubtypes(world, compileQuery(world, system.queries.front().text).fetched);
+    } catch (const QueryError&) {
+        return {};
+    }
+    return {};
+}
+
+} // namespace
+
+void OriginTracker::add(const MomentPtr& moment)
+{
+    std::vector<Subject> fresh = newNonFinite(m_last.get(), *moment);
+    std::ranges::move(newInEvents(*moment), std::back_inserter(fresh));
+    // Sources are looked up before any of this moment's links is in place.
+    std::vector<LinkPtr> links;
+    links.reserve(fresh.size());
+    for (Subject& subject : fresh)
+        links.push_back(linkFor(std::move(subject), *moment));
+    for (const LinkPtr& link : links) {
+        const Subject& subject = link->appearance.subject;
+        m_links[{subject.field.type, subject.entity, subject.field.path}] = link;
+    }
+    m_last = moment;
+    if (m_links.size() > (2 * m_tidiedSize) + 64) {
+        std::erase_if(m_links, [this](const auto& entry) { return !isCurrent(entry.second->appearance.subject); });
+        m_tidiedSize = m_links.size();
+    }
+}
+
+OriginTracker::Trail OriginTracker::trailOf(const Subject& subject) const
+{
+    Trail trail;
+    const std::vector<FieldPath> parts = m_last ? nonFinitePaths(subject.in(*m_last)) : std::vector<FieldPath>();
+    LinkPtr link;
+    for (const FieldPath& part : parts) {
+        FieldPath path = subject.field.path;
+        path.insert(path.end(), part.begin(), part.end());
+        const TypeId type = m_last->actualType(subject.field.type, subject.entity.index).value_or(subject.field.type);
+        const auto found = m_links.find({type, subject.entity, path});
+        if (found != m_links.end() && (!link || found->second->appearance.position < link->appearance.position))
+            link = found->second;
+    }
+    for (bool isGuess = false; link; link = link->source) {
+        trail.steps.push_back(link->appearance);
+        trail.steps.back().isGuess = std::exchange(isGuess, link->sourceIsGuess);
+        trail.leftOut += link->leftOut;
+    }
+    return trail;
+}
+
+std::vector<Subject> OriginTracker::newInEvents(const RecordedMoment& moment) const
+{
+    const bool sameFrame = m_last && m_last->frame() == moment.frame();
+    std::vector<Subject> found;
+    for (const auto& log : moment.state.queues.events) {
+        for (const Event& event : *log) {
+            if (sameFrame && event.order >> 32U <= m_last->state.queues.eventRuns)
+                continue;
+            for (FieldPath& path : nonFinitePaths(event.value->ref()))
+                found.push_back({event.entity, {event.type, std::move(path)}});
+        }
+    }
+    return found;
+}
+
+OriginTracker::LinkPtr OriginTracker::linkFor(Subject subject, const RecordedMoment& moment) const
+{
+    Author author = m_last ? moment.authorOf(*m_last, subject.entity, subject.field.type) : Author{Author::Kind::Start};
+    Link link{{std::move(subject), moment.position, moment.frame(), m_last ? m_last->frame() : moment.frame(),
+               std::move(author)}};
+    if (link.appearance.author.kind == Author::Kind::System) {
+        const std::string& name = link.appearance.author.system;
+        // A once system has gone by the moment after it.
+        if (const SystemInfo* system = moment.system(name) ? moment.system(name) : m_last->system(name))
+            std::tie(link.source, link.sourceIsGuess) = sourceOf(link.appearance.subject, *system);
+    }
+    if (link.source && link.source->depth >= longestTrail) {
+        for (; link.source->source; link.source = link.source->source) {
+            link.leftOut += link.source->leftOut + 1;
+            link.sourceIsGuess = link.sourceIsGuess || link.source->sourceIsGuess;
+        }
+    }
+    link.depth = link.source ? link.source->depth + 1 : 1;
+    return std::make_shared<const Link>(std::move(link));
+}
+
+std::pair<OriginTracker::LinkPtr, bool> OriginTracker::sourceOf(const Subject& subject, const SystemInfo& system) const
+{
+    if (m_links.empty())
+        return {};
+    const RecordedMoment& world = *m_last;
+    std::vector<TypeId> reads = withSubtypes(world, system.access.reads);
+    for (std::size_t i = 0; system.access.exclusive && i < world.schema().size(); ++i)
+        reads.push_back(static_cast<TypeId>(i));
+    // What a system writes it may also read, but that is the less likely source.
+    const std::vector<TypeId> writes = withSubtypes(world, system.access.writes);
+    std::vector<TypeId> all = reads;
+    all.insert(all.end(), writes.begin(), writes.end());
+
+    const FieldPath& like = subject.field.path;
+    for (const auto& [types, entity] :
+         {std::pair(std::span<const TypeId>(reads), subject.entity), {reads, Entity()}, {writes, subject.entity}}) {
+        if (LinkPtr own = bestAmong(types, entity, like))
+            return {own, false};
+    }
+    const std::vector<TypeId> rowTypes = rowTypesOf(world, system);
+    std::vector<TypeId> elsewhere = all;
+    if (!subject.entity.isNull() && world.isAlive(subject.entity))
+        std::erase_if(elsewhere, [&rowTypes](TypeId type) { return std::ranges::count(rowTypes, type) != 0; });
+    std::vector<Entity> referenced{world.parentOf(subject.entity)};
+    for (const TypeId type : all)
+        collectReferences(subject.entity.isNull() ? world.resourceValue(type) : world.valueOf(subject.entity, type),
+                          referenced);
+    for (const Entity other : referenced) {
+        if (LinkPtr linked = world.isAlive(other) ? bestAmong(elsewhere, other, like) : nullptr)
+            return {linked, false};
+    }
+    const LinkPtr any = bestAmong(elsewhere, std::nullopt, like);
+    return {any, any != nullptr};
+}
+
+OriginTracker::LinkPtr OriginTracker::bestAmong(std::span<const TypeId> types, std::optional<Entity> entity,
+                                                const FieldPath& like) const
+{
+    // A field of the same name is the likeliest source, and then the one that has been non-finite longest.
+    const auto rank = [&like](const LinkPtr& link) {
+        const FieldPath& path = link->appearance.subject.field.path;
+        return std::pair(path.empty() || like.empty() || path.back() != like.back(), link->appearance.position);
+    };
+    constexpr int mostConsidered = 64;
+    LinkPtr best;
+    for (const TypeId type : types) {
+        int considered = 0;
+        for (auto entry = m_links.lower_bound({type, entity.value_or(Entity()), {}});
+             entry != m_links.end() && considered < mostConsidered; ++entry) {
+            const Subject& subject = entry->second->appearance.subject;
+            if (subject.field.type != type || subject.entity != entity.value_or(subject.entity))
+                break;
+            if (!isCurrent(subject))
+                continue;
+            ++considered;
+            if (!best || rank(entry->second) < rank(best))
+                best = entry->second;
+        }
+    }
+    return best;
+}
+
+bool OriginTracker::isCurrent(const Subject& subject) const
+{
+    if (m_last->schema()[subject.field.type].role != Role::Event)
+        return holdsNonFinite(subject.in(*m_last));
+    return m_last->inFrame() && std::ranges::any_of(m_last->state.queues.events, [&](const auto& log) {
+               return log->front().type == subject.field.type && std::ranges::any_of(*log, [&](const Event& event) {
+                          return event.entity == subject.entity &&
+                                 holdsNonFinite(event.value->ref().at(subject.field.path));
+                      });
+           });
+}
+
+OriginTracker::Trail findOrigin(const Timeline& timeline, std::size_t index, const Subject& subject,
+                                const std::stop_token& stop)
+{
+    if (!holdsNonFinite(subject.in(*timeline[index])))
+        return {};
+    // Nothing after the field last became non-finite bears on it.
+    while (index > 0 &&
+           nonFinitePaths(subject.in(*timeline[index - 1])) == nonFinitePaths(subject.in(*timeline[index])))
+        --index;
+    OriginTracker tracker;
+    for (std::size_t i = 0; i <= index; ++i) {
+        throwIfStopped(stop);
+        tracker.add(timeline[i]);
+    }
+    return tracker.trailOf(subject);
+}
+
+} // namespace orrery

@@ -1,0 +1,31 @@
+#include "ecs/history/Recorder.h"
+
+#include "ecs/history/detail/MomentMaker.h"
+
+namespace orrery {
+
+Recorder::Recorder(Registry& registry) : m_maker(std::make_unique<detail::MomentMaker>(registry)) {}
+
+Recorder::~Recorder() = default;
+
+std::vector<MomentPtr> Recorder::take()
+{
+    return m_maker->take();
+}
+
+const MomentPtr& Recorder::latest() const
+{
+    return m_maker->latest();
+}
+
+MomentPtr Recorder::takeEdit(std::string words, EditPart part)
+{
+    return m_maker->takeEdit(std::move(words), part == EditPart::Continued);
+}
+
+void Recorder::returnTo(const MomentPtr& moment)
+{
+    m_maker->returnTo(moment);
+}
+
+} // namespace orrery

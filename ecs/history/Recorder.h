@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ecs/history/RecordedMoment.h"
+
+namespace orrery {
+namespace detail {
+class MomentMaker;
+} // namespace detail
+
+/// Captures every moment of a registry while it lives, which must not be longer than the registry does.
+/// The moments are the same whether systems are stepped or run side by side.
+class Recorder {
+public:
+    /// The world as it stands is the first moment. Throws if the registry already has a recorder.
+    explicit Recorder(Registry& registry);
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+    ~Recorder();
+
+    /// The moments since the last call, oldest first. Throws, once, if a moment could not be captured; that leaves a
+    /// gap.
+    [[nodiscard]] std::vector<MomentPtr> take();
+
+    /// The one that the registry was last at.
+    [[nodiscard]] const MomentPtr& latest() const;
+
+    enum class EditPart : std::uint8_t {
+        First,
+        Continued, ///< It takes the place of the latest moment, which is the same edit's.
+    };
+
+    /// Makes one moment of all that has happened since the last `take`, such as changing a field or running one system.
+    /// Returns null if nothing has changed. Changes that it is not told of become an edit when systems next run.
+    MomentPtr takeEdit(std::string words, EditPart part = EditPart::First);
+
+    /// Restores the registry, so that the next moment follows this one. Throws as `Registry::restore` does.
+    void returnTo(const MomentPtr& moment);
+
+private:
+    std::unique_ptr<detail::MomentMaker> m_maker;
+};
+
+} // namespace orrery

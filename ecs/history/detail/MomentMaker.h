@@ -1,0 +1,73 @@
+#pragma once
+
+#include "ecs/history/RecordedMoment.h"
+#include "ecs/history/detail/Ledger.h"
+#include "ecs/schedule/detail/Observer.h"
+
+namespace orrery::detail {
+
+/// The work behind a Recorder. Of systems that run side by side, each captures its own writes as it ends, and the
+/// moments are put together from those in schedule order.
+class MomentMaker final : public Observer {
+public:
+    explicit MomentMaker(Registry& registry);
+    MomentMaker(const MomentMaker&) = delete;
+    MomentMaker& operator=(const MomentMaker&) = delete;
+    ~MomentMaker() override;
+
+    std::vector<MomentPtr> take();
+    [[nodiscard]] const MomentPtr& latest() const { return m_latest; }
+    MomentPtr takeEdit(std::string words, bool continues);
+    void returnTo(const MomentPtr& moment);
+
+    void beforeRun() override;
+    void afterRun(FrameTrace& trace) override;
+    void beforeSystems(std::span<const SystemTask> tasks) override;
+    void afterSystem(std::size_t task) override;
+    void afterMerge(std::size_t task) override;
+    void afterFrame(bool wasIdle) override;
+    void noteCommand(const std::string& origin, Entity entity, TypeId type) override;
+    void beforeCode() override;
+    void afterCode(const std::string& origin) override;
+    void beforeDestroy(Entity entity) override;
+
+private:
+    using Columns = std::map<TypeId, std::shared_ptr<const FrozenColumn>>;
+
+    struct Writes {
+        Columns columns;
+        Duration time{};
+        std::exception_ptr error = {};
+    };
+
+    /// Counts the work as capturing, and keeps what it throws for `take`.
+    template <class Work>
+    void guarded(const Work& work);
+
+    [[nodiscard]] FrozenView freezeValues();
+    [[nodiscard]] std::shared_ptr<RecordedMoment> capture(Cause cause, std::uint32_t eventRuns);
+    [[nodiscard]] std::shared_ptr<RecordedMoment> captureEdit(Cause cause);
+    void add(std::shared_ptr<RecordedMoment> moment);
+    void shareRows(FrameTrace& trace);
+
+    Registry& m_registry;
+    MomentPtr m_latest;
+    MomentPtr m_lastTaken;
+    std::vector<std::shared_ptr<RecordedMoment>> m_made;
+    std::size_t m_firstOfRun = 0; // In m_made. Those from here on still wait for their trace.
+    std::uint64_t m_nextPosition = 0;
+    std::uint64_t m_lastRevision = 0;
+    std::exception_ptr m_error;
+    Duration m_time{};
+
+    std::span<const SystemTask> m_tasks;
+    std::vector<Writes> m_writes; // For each task.
+    Columns m_held;               // What the types that those tasks write were at the moment being made.
+
+    ScheduleStore m_schedules;
+    Ledger m_ledger;
+    std::vector<std::optional<FrozenView>> m_beforeCode;
+    std::map<std::string, std::weak_ptr<const RowSet>> m_lastRows;
+};
+
+} // namespace orrery::detail

@@ -1,0 +1,267 @@
+// A recording is a signature and a version, and then blocks. Each block is one zstd frame with a checksum, which holds
+// the moments of one frame of the world and may refer to the block before it.
+
+#include "ecs/serial/Recording.h"
+
+#include "ecs/serial/detail/MomentCodec.h"
+
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include <deque>
+
+namespace orrery {
+namespace {
+
+/// As in PNG, the odd bytes show up a transfer that took the file for text.
+constexpr std::string_view recordingSignature = "\x89ORRERY\r\n\x1A\n";
+constexpr std::size_t recordingHeaderSize = recordingSignature.size() + 4;
+
+std::size_t checkZstd(std::size_t result)
+{
+    if (ZSTD_getErrorCode(result) == ZSTD_error_checksum_wrong)
+        throw Error("its checksum does not match");
+    if (ZSTD_isError(result) != 0)
+        throw Error(ZSTD_getErrorName(result));
+    return result;
+}
+
+void checkRecordingHeader(std::string_view bytes)
+{
+    if (bytes.size() < recordingHeaderSize &&
+        recordingSignature.starts_with(bytes.substr(0, recordingSignature.size())))
+        throw Error("the recording ends before its first moment");
+    if (!bytes.starts_with(recordingSignature))
+        throw Error(isRecording(bytes) ? "the recording was changed as if it were text; copy it again in binary mode"
+                                       : "this is not a recording");
+    std::uint32_t version = 0;
+    detail::InArchive(bytes.substr(recordingSignature.size())).values(*primitiveType(Kind::U32), &version, 1, 0);
+    if (version != recordingFormatVersion) {
+        throw Error("the recording has format version " + std::to_string(version) + ", but this Orrery reads version " +
+                    std::to_string(recordingFormatVersion));
+    }
+}
+
+} // namespace
+
+namespace detail {
+
+class BlockReader {
+public:
+    explicit BlockReader(std::string_view bytes) : m_bytes(bytes) {}
+
+    [[nodiscard]] std::size_t offset() const { return m_offset; }
+    [[nodiscard]] bool atEnd() const { return m_offset == m_bytes.size(); }
+
+    /// Empty if the file ends first. Valid until the next call.
+    std::optional<std::string_view> next()
+    {
+        std::swap(m_block, m_previous);
+        m_block.clear();
+        checkZstd(ZSTD_DCtx_refPrefix(m_context.get(), m_previous.data(), m_previous.size()));
+        ZSTD_inBuffer in{m_bytes.data(), m_bytes.size(), m_offset};
+        // Growing as bytes come out takes no damaged size at its word.
+        for (std::size_t wanted = 1; wanted != 0;) {
+            const std::size_t used = m_block.size();
+            m_block.resize(used + std::max<std::size_t>(used, 4096));
+            ZSTD_outBuffer out{m_block.data(), m_block.size(), used};
+            wanted = checkZstd(ZSTD_decompressStream(m_context.get(), &out, &in));
+            m_block.resize(out.pos);
+            if (wanted != 0 && in.pos == in.size && out.pos < out.size)
+                return std::nullopt;
+        }
+        m_offset = in.pos;
+        return m_block;
+    }
+
+private:
+    std::string_view m_bytes;
+    std::size_t m_offset = recordingHeaderSize;
+    std::string m_block;
+    std::string m_previous;
+    std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> m_context{ZSTD_createDCtx(), ZSTD_freeDCtx};
+};
+
+} // namespace detail
+
+namespace {
+
+struct DecodedBlock {
+    std::vector<MomentPtr> moments;
+    std::vector<Mark> bookmarks; ///< The first block has them, so that a reader that thins can spare their moments.
+    bool isLast = false;
+};
+
+DecodedBlock decodeBlock(std::string_view bytes, const RecordedMoment* earlier)
+{
+    DecodedBlock block;
+    for (detail::InArchive in(bytes); !in.atEnd() && !block.isLast;) {
+        detail::RecordedItem item{};
+        in.choice(item, detail::RecordedItem::End);
+        if (item == detail::RecordedItem::End)
+            block.isLast = true;
+        else if (item == detail::RecordedItem::Bookmarks)
+            in(block.bookmarks);
+        else
+            earlier = block.moments.emplace_back(detail::decodeMoment(in, earlier)).get();
+    }
+    return block;
+}
+
+} // namespace
+
+struct RecordingWriter::State {
+    TextSink sink;
+    std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{ZSTD_createCCtx(), ZSTD_freeCCtx};
+    detail::OutArchive block = {};
+    std::string previousBlock = {};
+    MomentPtr last = {};
+    std::set<std::string> partlyHidden = {};
+
+    void flush()
+    {
+        std::string packed(ZSTD_compressBound(block.bytes.size()), '\0');
+        checkZstd(ZSTD_CCtx_refPrefix(context.get(), previousBlock.data(), previousBlock.size()));
+        packed.resize(checkZstd(
+            ZSTD_compress2(context.get(), packed.data(), packed.size(), block.bytes.data(), block.bytes.size())));
+        sink(packed);
+        previousBlock = std::exchange(block.bytes, {});
+    }
+};
+
+RecordingWriter::RecordingWriter(TextSink sink, const std::vector<Mark>& bookmarks)
+    : m_state(std::make_unique<State>(State{std::move(sink)}))
+{
+    checkZstd(ZSTD_CCtx_setParameter(m_state->context.get(), ZSTD_c_checksumFlag, 1));
+    detail::OutArchive header{std::string(recordingSignature)};
+    header.values(*primitiveType(Kind::U32), &recordingFormatVersion, 1, 0);
+    m_state->sink(header.bytes);
+    m_state->block(detail::RecordedItem::Bookmarks, bookmarks);
+}
+
+RecordingWriter::~RecordingWriter() = default;
+
+void RecordingWriter::add(const MomentPtr& moment)
+{
+    State& state = *m_state;
+    if (state.last && moment->position <= state.last->position)
+        throw Error("A recording takes its moments in order.");
+    detail::OutArchive item;
+    item(detail::RecordedItem::Moment);
+    detail::encodeMoment(item, *moment, state.last.get());
+    state.block.bytes += item.bytes;
+    for (std::size_t i = 0; i < moment->schema().size(); ++i) {
+        const TypeInfo& info = moment->schema()[static_cast<TypeId>(i)];
+        if ((!info.type->fullyVisible || !info.type->copyable) && moment->count(static_cast<TypeId>(i)) != 0)
+            state.partlyHidden.insert(info.name);
+    }
+    if (!std::exchange(state.last, moment) || !moment->inFrame())
+        state.flush();
+}
+
+std::vector<std::string> RecordingWriter::finish()
+{
+    m_state->block(detail::RecordedItem::End);
+    m_state->flush();
+    std::vector<std::string> warnings;
+    for (const std::string& name : m_state->partlyHidden)
+        warnings.push_back(name + " holds data that is not reflected or cannot be copied, which is not recorded");
+    return warnings;
+}
+
+std::vector<std::string> writeRecording(const Timeline& timeline, const TextSink& sink, const std::stop_token& stop)
+{
+    RecordingWriter writer(sink, timeline.bookmarks());
+    for (std::size_t index = 0; index < timeline.size(); ++index) {
+        throwIfStopped(stop);
+        writer.add(timeline[index]);
+    }
+    return writer.finish();
+}
+
+bool isRecording(std::string_view bytes)
+{
+    return bytes.starts_with(recordingSignature.substr(0, recordingSignature.find('\r')));
+}
+
+struct RecordingReader::State {
+    std::string bytes;
+    detail::BlockReader blocks{bytes};
+    std::deque<MomentPtr> waiting = {};
+    MomentPtr last = {};
+    std::vector<Mark> bookmarks = {};
+    std::string problem = {};
+    bool ended = false;
+    bool damaged = false;
+
+    void readBlock()
+    {
+        const std::size_t start = blocks.offset();
+        std::optional<DecodedBlock> block;
+        try {
+            if (const std::optional<std::string_view> plain = blocks.next())
+                block = decodeBlock(*plain, last.get());
+        } catch (const Error& error) {
+            endEarly("is damaged after byte " + std::to_string(start) + " (" + error.what() + ')');
+            damaged = true;
+            return;
+        }
+        if (!block) {
+            endEarly("is cut short at byte " + std::to_string(bytes.size()));
+            return;
+        }
+        for (const MomentPtr& moment : block->moments)
+            waiting.push_back(last = moment);
+        if (!last)
+            throw Error("the recording holds no moment");
+        std::ranges::move(block->bookmarks, std::back_inserter(bookmarks));
+        ended = block->isLast;
+        if (ended && !blocks.atEnd())
+            problem = "the recording ends at byte " + std::to_string(blocks.offset()) + "; what follows is not read";
+    }
+
+    void endEarly(const std::string& cause)
+    {
+        if (!last)
+            throw Error("the recording " + cause + ", before its first moment");
+        problem = "the recording " + cause + "; it is read up to frame " + std::to_string(last->frame());
+        ended = true;
+    }
+};
+
+RecordingReader::RecordingReader(std::string bytes)
+{
+    checkRecordingHeader(bytes);
+    m_state = std::make_unique<State>(std::move(bytes));
+    m_state->readBlock();
+}
+
+RecordingReader::~RecordingReader() = default;
+
+MomentPtr RecordingReader::next()
+{
+    while (m_state->waiting.empty() && !m_state->ended)
+        m_state->readBlock();
+    if (m_state->waiting.empty())
+        return nullptr;
+    MomentPtr moment = std::move(m_state->waiting.front());
+    m_state->waiting.pop_front();
+    return moment;
+}
+
+const std::vector<Mark>& RecordingReader::bookmarks() const
+{
+    return m_state->bookmarks;
+}
+
+const std::string& RecordingReader::problem() const
+{
+    return m_state->problem;
+}
+
+bool RecordingReader::isDamaged() const
+{
+    return m_state->damaged;
+}
+
+} // namespace orrery

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ecs/history/Timeline.h"
+#include "ecs/serial/WorldFile.h"
+
+namespace orrery {
+
+inline constexpr std::uint32_t recordingFormatVersion = 1;
+
+/// Writes moments as one compressed, checksummed file that can be read with no plugins.
+/// The sink gets each frame whole as soon as it ends, so a file that is cut short still opens.
+class RecordingWriter {
+public:
+    explicit RecordingWriter(TextSink sink, const std::vector<Mark>& bookmarks = {});
+    RecordingWriter(const RecordingWriter&) = delete;
+    RecordingWriter& operator=(const RecordingWriter&) = delete;
+    ~RecordingWriter();
+
+    /// In order of position.
+    void add(const MomentPtr& moment);
+
+    /// Marks the recording as complete, and returns warnings about what it cannot hold.
+    std::vector<std::string> finish();
+
+private:
+    struct State;
+    std::unique_ptr<State> m_state;
+};
+
+std::vector<std::string> writeRecording(const Timeline& timeline, const TextSink& sink,
+                                        const std::stop_token& stop = {});
+
+/// Goes by the first bytes.
+bool isRecording(std::string_view bytes);
+
+/// Reads the moments of every whole frame, one at a time, so that they need not all be in memory.
+class RecordingReader {
+public:
+    /// Throws if there is not even a first moment.
+    explicit RecordingReader(std::string bytes);
+    RecordingReader(const RecordingReader&) = delete;
+    RecordingReader& operator=(const RecordingReader&) = delete;
+    ~RecordingReader();
+
+    /// Null after the last.
+    MomentPtr next();
+
+    [[nodiscard]] const std::vector<Mark>& bookmarks() const;
+
+    /// Once `next` has returned null: why the recording did not end where it should. Empty if it did.
+    [[nodiscard]] const std::string& problem() const;
+
+    /// Whether that is because its bytes are wrong, rather than just cut short.
+    [[nodiscard]] bool isDamaged() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace orrery

@@ -1,0 +1,257 @@
+#include "ecs/history/detail/ChangedRows.h"
+#include "ecs/serial/detail/MomentCodec.h"
+#include "ecs/serial/detail/TypeJson.h"
+#include "ecs/storage/FrozenColumn.h"
+
+namespace orrery::detail {
+namespace {
+
+using ColumnPtr = std::shared_ptr<const FrozenColumn>;
+
+void requireSound(bool isSound, const char* what)
+{
+    if (!isSound)
+        throw Error(std::string("its ") + what + " do not fit together");
+}
+
+class MomentDecoder {
+public:
+    MomentDecoder(InArchive& in, const RecordedMoment* earlier)
+        : m_in(in), m_earlier(earlier), m_tables(earlier ? earlier->sharedTables() : nullptr)
+    {
+    }
+
+    MomentPtr decode()
+    {
+        const auto position = m_in.read<std::uint64_t>();
+        const auto revision = m_in.read<std::uint64_t>();
+        auto cause = m_in.read<Cause>();
+        if (isNew())
+            tables();
+        m_in.typeCount = schema().size();
+        const auto info = isNew() ? std::make_shared<const WorldInfo>(m_in.read<WorldInfo>()) : m_earlier->sharedInfo();
+        const auto moment = std::make_shared<RecordedMoment>(FrozenView(m_tables, info));
+        moment->position = position;
+        moment->revision = revision;
+        moment->cause = std::move(cause);
+        state(moment->state);
+        if (m_in.read<bool>())
+            moment->credits = credits();
+        moment->frameTrace = isNew() ? trace() : m_earlier->frameTrace;
+        moment->runCount = static_cast<std::size_t>(m_in.below(moment->frameTrace->runs.size() + 1));
+        requireSound(!m_earlier || (m_earlier->position < position && m_earlier->frame() <= moment->frame()),
+                     "moments");
+        return moment;
+    }
+
+private:
+    [[nodiscard]] const Schema& schema() const { return m_tables->types->schema; }
+
+    /// Throws if it refers to something earlier where there is nothing.
+    bool isNew(bool hasEarlier)
+    {
+        const auto fresh = m_in.read<bool>();
+        requireSound(fresh || hasEarlier, "moments");
+        return fresh;
+    }
+
+    bool isNew() { return isNew(m_earlier != nullptr); }
+
+    void state(StoredState& stored)
+    {
+        const StoredState nothing;
+        const StoredState& old = m_earlier ? m_earlier->state : nothing;
+        StoredSchedule& schedule = stored.schedule;
+        schedule.arrangement =
+            isNew() ? std::make_shared<const Arrangement>(m_in.read<Arrangement>()) : old.schedule.arrangement;
+        m_in(schedule, stored.queues.eventRuns);
+        const std::size_t systems = schedule.arrangement->systems.size();
+        requireSound(
+            schedule.passed.size() == systems &&
+                std::ranges::all_of(schedule.waited, [systems](const auto& one) { return one.first < systems; }),
+            "systems");
+        sharedList(stored.queues.commands, old.queues.commands);
+        sharedList(stored.queues.events, old.queues.events);
+        sharedList(stored.persistent, old.persistent);
+    }
+
+    template <class Part>
+    void sharedList(std::vector<std::shared_ptr<const Part>>& parts,
+                    const std::vector<std::shared_ptr<const Part>>& old)
+    {
+        for (std::size_t left = m_in.length(); left != 0; --left) {
+            if (const auto known = static_cast<std::size_t>(m_in.below(old.size() + 1)); known < old.size()) {
+                parts.push_back(old[known]);
+            } else {
+                const auto fresh = std::make_shared<Part>();
+                part(*fresh);
+                parts.push_back(fresh);
+            }
+        }
+    }
+
+    void tables()
+    {
+        FrozenTables fresh{isNew() ? declarations() : m_tables->types, {}};
+        const Schema& types = fresh.types->schema;
+        requireSound(!m_earlier || m_earlier->schema().size() <= types.size(), "types");
+        for (std::size_t i = 0; i < types.size(); ++i) {
+            const auto type = static_cast<TypeId>(i);
+            const bool isKnown = m_earlier && m_earlier->knows(type) &&
+                                 (&schema() == &types || sameShape(*schema()[type].type, *types[type].type));
+            const ColumnPtr old = isKnown ? m_tables->columns[i] : nullptr;
+            fresh.columns.push_back(isNew(isKnown) ? column(types[type].type, old.get()) : old);
+        }
+        m_tables = std::make_shared<const FrozenTables>(std::move(fresh));
+    }
+
+    /// Declaring them in order to an empty registry gives them the ids that they had.
+    std::shared_ptr<const BoundSchema> declarations()
+    {
+        Registry registry;
+        ReadLog log;
+        std::vector<std::pair<Origin, std::optional<TypeId>>> kinds(m_in.length());
+        m_in.typeCount = kinds.size();
+        for (std::size_t i = 0; i < kinds.size(); ++i) {
+            Role role{};
+            m_in.choice(kinds[i].first, Origin::Undeclared);
+            m_in.choice(role, Role::Intrinsic);
+            m_in(kinds[i].second);
+            if (kinds[i].first == Origin::BuiltIn)
+                continue;
+            Record file(Value::Object{{"types", Value::List{m_in.read<Value>()}}});
+            readTypeDeclarations(file, "types", role, registry, log);
+            requireSound(i < registry.schema().size() && registry.schema()[static_cast<TypeId>(i)].role == role,
+                         "types");
+        }
+        requireSound(registry.schema().size() == kinds.size(), "types");
+        Schema types = registry.schema();
+        for (std::size_t i = 0; i < kinds.size(); ++i) {
+            TypeInfo info = types[static_cast<TypeId>(i)];
+            std::tie(info.origin, info.base) = kinds[i];
+            requireSound(!info.base || !types.isA(*info.base, static_cast<TypeId>(i)), "bases");
+            types.replace(static_cast<TypeId>(i), std::move(info));
+        }
+        return std::make_shared<const BoundSchema>(BoundSchema{std::move(types), {}});
+    }
+
+    ColumnPtr column(const TypePtr& type, const FrozenColumn* old)
+    {
+        FrozenColumn::Pages pages(static_cast<std::size_t>(m_in.below(pageOf(maxEntityIndex) + 2)));
+        std::size_t count = 0;
+        for (std::size_t index = 0; index < pages.size(); ++index) {
+            if (!isNew(old != nullptr)) {
+                pages[index] = index < old->pageCount() ? old->pages()[index] : nullptr;
+            } else if (const auto mask = m_in.read<PageMask>(); !mask.empty()) {
+                const FrozenPage* before = old ? old->page(static_cast<PageIndex>(index)) : nullptr;
+                pages[index] = std::make_shared<const FrozenPage>(
+                    type,
+                    before && before->mask() == mask ? before->layout() : std::make_shared<const PageLayout>(mask),
+                    [&](void* values, std::size_t size) { m_in.values(*type, values, size, type->size); });
+            }
+            count += pages[index] ? pages[index]->valueCount() : 0;
+        }
+        return std::make_shared<const FrozenColumn>(std::move(pages), count);
+    }
+
+    std::shared_ptr<Box> box(TypeId type)
+    {
+        if (!m_in.read<bool>())
+            return nullptr;
+        auto value = std::make_shared<Box>(schema()[type].type);
+        m_in.values(*value->type(), value->data(), 1, 0);
+        return value;
+    }
+
+    void part(CommandGroup& group)
+    {
+        m_in(group.origin);
+        group.commands.resize(m_in.length());
+        for (Command& command : group.commands) {
+            m_in.choice(command.action, Command::Action::Run);
+            m_in(command.entity, command.type);
+            command.value = box(command.type);
+            requireSound((command.action == Command::Action::Add) == (command.value != nullptr), "commands");
+        }
+    }
+
+    void part(std::vector<Event>& log)
+    {
+        const auto type = m_in.read<TypeId>();
+        log.resize(m_in.length());
+        requireSound(!log.empty(), "events");
+        for (Event& event : log) {
+            m_in(event.entity, event.order);
+            event.type = type;
+            event.value = box(type);
+            requireSound(event.value != nullptr, "events");
+        }
+    }
+
+    void part(PersistentState& query)
+    {
+        m_in(query.name, query.query, query.problem);
+        query.tracked.resize(m_in.length());
+        requireSound(!query.tracked.empty(), "persistent queries");
+        for (TrackedType& tracked : query.tracked) {
+            m_in(tracked.type, tracked.holders, tracked.added);
+            const std::size_t removed = m_in.length();
+            const std::size_t taken = m_in.length();
+            for (std::size_t i = 0; i < removed + taken; ++i) {
+                Departure departure{m_in.read<Entity>(), nullptr};
+                departure.lastValue = box(tracked.type);
+                if (i < removed)
+                    tracked.removed.push_back(departure);
+                else
+                    tracked.takenSince.emplace(departure.entity.index, departure);
+            }
+        }
+    }
+
+    std::shared_ptr<const Credits> credits()
+    {
+        auto read = m_in.read<Credits>();
+        requireSound(
+            std::ranges::all_of(read.entries, [&](const Credit& one) { return one.origin < read.origins.size(); }),
+            "credits");
+        return std::make_shared<const Credits>(std::move(read));
+    }
+
+    std::shared_ptr<const FrameTrace> trace()
+    {
+        FrameTrace frame;
+        m_in(frame.frame, frame.threadCount, frame.stepped, frame.duration, frame.capture);
+        requireSound(frame.threadCount >= 1 && frame.threadCount <= maxThreadCount, "threads");
+        frame.runs.resize(m_in.length());
+        ColumnPtr generations =
+            m_earlier ? m_earlier->sharedTables()->columns[indexOf(intrinsic::generation)] : nullptr;
+        for (SystemRun& run : frame.runs) {
+            m_in(run.name, run.time, run.rows, run.failure);
+            run.batches.resize(m_in.length());
+            if (isNew(generations != nullptr))
+                generations = column(schema()[intrinsic::generation].type, generations.get());
+            run.generations = generations;
+            std::shared_ptr<const RowSet> rows = m_earlier ? firstRowsOf(*m_earlier->frameTrace, run.name) : nullptr;
+            for (BatchRun& batch : run.batches) {
+                m_in(batch.time, batch.range);
+                if (isNew(rows != nullptr))
+                    rows = std::make_shared<const RowSet>(m_in.read<RowSet>());
+                batch.rows = rows;
+            }
+        }
+        return std::make_shared<const FrameTrace>(std::move(frame));
+    }
+
+    InArchive& m_in;
+    const RecordedMoment* m_earlier;
+    std::shared_ptr<const FrozenTables> m_tables;
+};
+
+} // namespace
+
+MomentPtr decodeMoment(InArchive& in, const RecordedMoment* earlier)
+{
+    return MomentDecoder(in, earlier).decode();
+}
+
+} // namespace orrery::detail

@@ -1,0 +1,129 @@
+#include "ecs/history/Diff.h"
+#include "ecs/entity/EntityNames.h"
+#include "ecs/history/Divergence.h"
+#include "ecs/serial/JsonWriter.h"
+#include "tests/support/Recorded.h"
+
+namespace orrery::test {
+namespace {
+
+class DiffTest : public QObject {
+    Q_OBJECT
+
+    /// The worlds are given by what follows their version.
+    static QString differenceOf(const std::string& first, const std::string& second, double tolerance = 0)
+    {
+        std::array<Registry, 2> registries;
+        load(registries[0], R"({"orrery": 1, )" + first + '}');
+        load(registries[1], R"({"orrery": 1, )" + second + '}');
+        const SnapshotPtr before = registries[0].capture();
+        const SnapshotPtr after = registries[1].capture();
+        Diff diff(*before, *after, tolerance);
+        diff.sortByEntity();
+        QStringList lines;
+        for (const Entity entity : diff.added())
+            lines << '+' + QString::fromStdString(idText(*after, entity));
+        for (const Entity entity : diff.removed())
+            lines << '-' + QString::fromStdString(idText(*before, entity));
+        for (const Diff::Entry& entry : diff.changed()) {
+            for (const FieldChange& change : diff.fieldsOf(entry)) {
+                lines << QString::fromStdString(idText(*after, entry.entity) + ' ' +
+                                                diff.fieldName(entry, change.path) + ' ' +
+                                                toJson(change.before.read()) + '>' + toJson(change.after.read()));
+            }
+        }
+        return lines.join("; ");
+    }
+
+    static std::string at(const char* x)
+    {
+        return std::string(R"("entities": [{"id": 1, "components": {"Position": {"x": )") + x + "}}}]";
+    }
+
+    static QString partingOf(const Recorded& left, const Recorded& right)
+    {
+        const std::optional<Divergence> found =
+            firstDivergence(momentsOf(left.timeline()), momentsOf(right.timeline()));
+        if (!found)
+            return "never";
+        return QString("%1:%2%3")
+            .arg(found->right->frame())
+            .arg(found->right->cause.text().c_str(), found->exact ? "" : "?");
+    }
+
+    static void fillCounter(Registry& registry, int limit)
+    {
+        registry.spawn(A(), B());
+        registry.addSystem("Count", countUp);
+        registry.addSystem("Cap", [limit](const Query<const A, B>& rows) {
+            rows.each([limit](const A& a, B& b) { b.value = std::min(a.value, limit); });
+        });
+        registry.addSystem("Idle", [](const Query<const A>&) {});
+    }
+
+private Q_SLOTS:
+    void entitiesArePairedByIdAndGeneration()
+    {
+        QCOMPARE(differenceOf(R"("entities": [{"id": 1}, {"id": 2}, {"id": 3, "name": "a"}])",
+                              R"("entities": [{"id": "1v1"}, {"id": 3, "name": "b", "parent": 4}, {"id": 4}])"),
+                 R"(+1v1; +4; -1; -2; 3 Name.value "a">"b"; 3 Parent null>{"entity": "4"})");
+    }
+
+    void importedEntitiesAndReferencesGoByTheirSourceIds()
+    {
+        QCOMPARE(
+            differenceOf(
+                R"("entities": [{"id": 1, "source": "a"}, {"id": 2, "source": "b", "parent": 1}, {"id": 3, "source": "c"}])",
+                R"("entities": [{"id": 1, "source": "b", "parent": 2}, {"id": 2, "source": "a", "name": "x"}])"),
+            R"(-c; a Name null>{"value": "x"})");
+    }
+
+    void typesArePairedByNameWhateverTheirLayout()
+    {
+        QCOMPARE(differenceOf(R"("components": [{"name": "Gone"}, {"name": "T", "fields": [{"name": "a", "type": "i8"},
+                                 {"name": "b", "type": "f32"}, {"name": "list", "type": "list", "of": "i32"}]}],
+                                 "entities": [{"id": 1, "components": {"Gone": {}, "T": {"a": 1, "b": 2, "list": [1, 2, 3]}}}])",
+                              R"("components": [{"name": "T", "fields": [{"name": "list", "type": "list", "of": "i32"},
+                                 {"name": "b", "type": "i64"}, {"name": "c", "type": "bool"}]}], "resources": {"Time": {"dt": 1}},
+                                 "entities": [{"id": 1, "components": {"T": {"b": 2, "list": [1, 5]}}}])"),
+                 "null Time.dt 0.016666666666666666>1; 1 T.list.1 2>5; 1 T.list.2 3>null; 1 T.c null>false; 1 T.a "
+                 "1>null; 1 Gone {}>null");
+    }
+
+    void floatsAreExactUnlessThereIsATolerance()
+    {
+        QCOMPARE(differenceOf(at("1"), at("1.25")), "1 Position.x 1>1.25");
+        QCOMPARE(differenceOf(at("1"), at("1.25"), 0.25), "");
+        QCOMPARE(differenceOf(at("1"), at("1.5"), 0.25), "1 Position.x 1>1.5");
+        QCOMPARE(differenceOf(at("NaN"), at("NaN")), "");
+        QCOMPARE(differenceOf(at("Infinity"), at("Infinity"), 1), "");
+        QCOMPARE(differenceOf(at("1"), at("NaN"), 1e30), R"(1 Position.x 1>"NaN")");
+        VERIFY_CONTAINS(differenceOf(at("0"), at("-0.0")), "1 Position.x 0>-0");
+    }
+
+    void twoRunsGiveTheirFirstDivergingMoment()
+    {
+        std::array<Recorded, 4> runs;
+        const std::array limits{9, 9, 3, 3};
+        for (std::size_t i = 0; i < runs.size(); ++i) {
+            fillCounter(runs[i].registry, limits[i]);
+            runs[i].start(i == 3 ? 1 : History::defaultBudget);
+        }
+        // Neither an edit without effect on values nor a system that is switched off puts the runs out of step.
+        runs[1].edit([&] { runs[1].registry.schedule().handle("Idle").setEnabled(false); });
+        for (Recorded& world : runs)
+            world.run(6);
+        QCOMPARE(partingOf(runs[0], runs[1]), "never");
+        QCOMPARE(partingOf(runs[0], runs[2]), "4:Cap");
+        QCOMPARE(partingOf(runs[0], runs[3]), "6:Idle?");
+        runs[1].edit([&] { runs[1].registry.require<A>({1}).value = 0; });
+        QCOMPARE(partingOf(runs[0], runs[1]), "6:Edit");
+    }
+};
+
+ORRERY_SUITE(DiffTest)
+
+} // namespace
+} // namespace orrery::test
+
+#include "DiffTest.moc"
