@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <cmath>
 #include <iostream>
 
 namespace orrery::cli {
@@ -29,7 +30,9 @@ CLI::Validator wholeNumber(std::uint64_t lowest, std::uint64_t highest = std::nu
 
 void addRunOptions(CLI::App& command, CommonOptions& options)
 {
-    command.add_option("--frames", options.frames, "Run this many frames first (default 0)")
+    command
+        .add_option("--frames", options.frames,
+                    "Run this many frames first (default 0), or choose a recording's frame (default: its last)")
         ->transform(wholeNumber(0))
         ->type_name("N");
     command.add_option("--threads", options.threads, "Threads to run on (default: one for each core)")
@@ -43,7 +46,8 @@ CLI::App& addSubcommand(CLI::App& app, Invocation& invocation, Invocation::Mode 
                         const std::string& description)
 {
     CLI::App& command = *app.add_subcommand(name, description);
-    command.add_option("FILE", invocation.common.file, "A world file of any supported format")->required();
+    command.add_option("FILE", invocation.common.file, "A world file of any supported format, or a recording")
+        ->required();
     addRunOptions(command, invocation.common);
     command.add_flag("--json", invocation.common.json, "Print the result as JSON");
     command.callback([&invocation, mode] { invocation.mode = mode; });
@@ -61,6 +65,68 @@ void addQueryOptions(CLI::App& command, QueryOptions& options)
     command.add_option("--limit", options.limit, "Print at most this many rows, after sorting")
         ->transform(wholeNumber(0))
         ->type_name("N");
+}
+
+void addRecordingOptions(CLI::App& command, Invocation& invocation)
+{
+    command.add_option("--break", invocation.run.breakQuery, "Stop when an entity starts to match this query")
+        ->type_name("TEXT");
+    command.add_option("--save", invocation.save.path, "Save the world afterwards")->type_name("OUT");
+    command.add_option("--record", invocation.run.recordPath, "Write every moment to a recording")->type_name("OUT");
+    command.add_option("--trace", invocation.run.tracePath, "Write the timings as Chrome trace JSON")->type_name("OUT");
+}
+
+void addWhyOptions(CLI::App& command, QuestionOptions& options)
+{
+    command.add_option("ENTITY", options.entity, "An id, a name, or a path of names")->required();
+    command.add_option("TEXT", options.text, "A query");
+    command.add_option("--system", options.system, "Explain this system's query instead")
+        ->type_name("NAME")
+        ->excludes("TEXT");
+}
+
+void addBlameOptions(CLI::App& command, QuestionOptions& options)
+{
+    command.add_option("ENTITY", options.entity, "An id, a name, or a path of names; null for a resource")->required();
+    command.add_option("FIELD", options.text, "Such as Position.x")->required();
+}
+
+void addDiffOptions(CLI::App& command, DiffOptions& options)
+{
+    const auto readTolerance = [&options](const std::string& text) {
+        options.tolerance = parseNumber(text).value_or(Value()).toDouble().value_or(-1);
+        if (!std::isfinite(options.tolerance) || options.tolerance < 0)
+            throw CLI::ValidationError("--tolerance: expected a number that is 0 or more, found " +
+                                       detail::inQuotes(text));
+    };
+    command.add_option("OTHER", options.otherFile, "The new side")->required();
+    command
+        .add_option_function<std::string>("--tolerance", readTolerance,
+                                          "Floats that differ by no more count as the same")
+        ->type_name("X");
+}
+
+/// Whether it has a finding.
+bool runOn(CommandWorld& world, const Invocation& invocation)
+{
+    switch (invocation.mode) {
+    case Invocation::Mode::Why:
+        return why(world, invocation.question, std::cout);
+    case Invocation::Mode::Run:
+        return run(world, invocation.run, invocation.save, std::cout);
+    case Invocation::Mode::Info:
+        info(world, std::cout);
+        break;
+    case Invocation::Mode::Query:
+        query(world, invocation.query, std::cout);
+        break;
+    case Invocation::Mode::Blame:
+        blame(world, invocation.question, std::cout);
+        break;
+    default:
+        convert(world, invocation.save);
+    }
+    return false;
 }
 
 } // namespace
@@ -82,9 +148,17 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
     addSubcommand(app, invocation, Mode::Info, "info", "Summarise a world");
     addQueryOptions(addSubcommand(app, invocation, Mode::Query, "query", "List the entities that match a query"),
                     invocation.query);
-    addSubcommand(app, invocation, Mode::Run, "run", "Run frames, and report the last one's systems and batches")
-        .add_option("--save", invocation.save.path, "Save the world afterwards")
-        ->type_name("OUT");
+    addWhyOptions(
+        addSubcommand(app, invocation, Mode::Why, "why", "Explain why an entity matches a query or a system, or not"),
+        invocation.question);
+    addRecordingOptions(
+        addSubcommand(app, invocation, Mode::Run, "run", "Run frames, and report the last one's systems and batches"),
+        invocation);
+    addBlameOptions(
+        addSubcommand(app, invocation, Mode::Blame, "blame", "List who changed a field, and where its NaN came from"),
+        invocation.question);
+    addDiffOptions(addSubcommand(app, invocation, Mode::Diff, "diff", "Compare two worlds or two runs"),
+                   invocation.diff);
     CLI::App& conversion = addSubcommand(app, invocation, Mode::Convert, "convert", "Save a world in another format");
     conversion.add_option("OUT", invocation.save.path, "The file to write")->required();
     conversion.add_option("--format", invocation.save.format, "The format to write (default: orrery)")
@@ -96,6 +170,8 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
             invocation.common.file = windowFile;
         else if (invocation.screenshot || !windowFile.empty())
             throw CLI::ValidationError("a subcommand comes first, and opens no window");
+        if (invocation.mode == Mode::Why && !invocation.question.text && !invocation.question.system)
+            throw CLI::ValidationError("why needs a query, or --system NAME");
         return invocation;
     } catch (const CLI::Success& request) {
         return app.exit(request);
@@ -112,17 +188,18 @@ int runSubcommand(const Invocation& invocation)
         for (const QString& problem : fillCatalog(catalog))
             report("warning", problem.toStdString());
         CommandWorld world(catalog, invocation.common);
-        if (invocation.mode == Invocation::Mode::Info)
-            info(world, std::cout);
-        else if (invocation.mode == Invocation::Mode::Query)
-            query(world, invocation.query, std::cout);
-        else if (invocation.mode == Invocation::Mode::Run)
-            run(world, invocation.save, std::cout);
-        else
-            convert(world, invocation.save);
+        std::optional<CommandWorld> other;
+        if (invocation.mode == Invocation::Mode::Diff) {
+            CommonOptions options = invocation.common;
+            options.file = invocation.diff.otherFile;
+            other.emplace(catalog, options);
+        }
+        const bool hasFinding =
+            other ? diff(world, *other, invocation.diff.tolerance, std::cout) : runOn(world, invocation);
         if (!std::cout.flush())
             throw Error("the result could not be written to standard output");
-        return world.exitStatus();
+        if (!world.hasFailed() && !(other && other->hasFailed()))
+            return hasFinding ? exitFinding : exitSuccess;
     } catch (const TextError& error) {
         std::cerr << error.what() << '\n';
     } catch (const std::exception& error) {

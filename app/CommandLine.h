@@ -5,12 +5,15 @@
 namespace orrery::cli {
 
 struct Invocation {
-    enum class Mode : std::uint8_t { Window, Info, Query, Run, Convert };
+    enum class Mode : std::uint8_t { Window, Info, Query, Why, Run, Blame, Diff, Convert };
 
     Mode mode = Mode::Window;
     CommonOptions common;
     QueryOptions query;
     SaveOptions save;
+    RunOptions run;
+    QuestionOptions question;
+    DiffOptions diff;
     std::optional<std::string> screenshot;
 };
 

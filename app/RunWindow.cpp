@@ -115,10 +115,15 @@ int runWindow(const cli::Invocation& invocation, char* programName)
         for (const QString& problem : pluginProblems)
             debugger.notify(Notice::Level::Warning, problem);
         constexpr std::uint64_t framesForCharts = 120;
-        if (isExample && options.frames == 0 && !invocation.screenshot)
+        const std::uint64_t frames = options.frames.value_or(0);
+        if (const Timeline& timeline = debugger.moment().timeline; timeline.size() > 1)
+            debugger.submit(
+                request::Seek{(options.frames ? timeline[timeline.indexAtFrame(frames)] : timeline.back())->position,
+                              request::Stride::Frame});
+        else if (isExample && frames == 0 && !invocation.screenshot)
             debugger.submit(request::SetPlaying{true});
         else
-            stepFrames(debugger, isExample && options.frames == 0 ? framesForCharts : options.frames);
+            stepFrames(debugger, isExample && frames == 0 ? framesForCharts : frames);
     };
     window.files().open(isExample ? examplePath("motion") : toQt(options.file), start);
     window.show();

@@ -7,7 +7,7 @@ function(orrery_add_plugin name folder output)
 endfunction()
 
 add_custom_target(orrery_plugins)
-foreach(name IN ITEMS arena boids couriers flecs motion)
+foreach(name IN ITEMS arena boids couriers drag flecs motion)
     orrery_add_plugin(${name} ${name} ${PROJECT_BINARY_DIR}/lib/orrery/plugins)
     add_dependencies(orrery_plugins ${name}_plugin)
 endforeach()

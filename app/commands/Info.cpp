@@ -9,14 +9,14 @@
 namespace orrery::cli {
 namespace {
 
-Value::Object componentCounts(const Registry& registry, Definitions definitions)
+Value::Object componentCounts(const WorldView& snapshot, Definitions definitions)
 {
     Value::Object counts;
-    for (const TypeId type : registry.schema().withRole(Role::Component)) {
-        const TypeInfo& info = registry.schema()[type];
-        const std::size_t count = selectRows(registry, Filter::hasExactly(type), definitions).count();
+    for (const TypeId type : snapshot.schema().withRole(Role::Component)) {
+        const TypeInfo& info = snapshot.schema()[type];
+        const std::size_t count = selectRows(snapshot, Filter::hasExactly(type), definitions).count();
         // Built-in types that go unused, and those that only hidden entities have, would be noise.
-        if (count != 0 || (registry.count(type) == 0 && info.origin != Origin::BuiltIn))
+        if (count != 0 || (snapshot.count(type) == 0 && info.origin != Origin::BuiltIn))
             counts.emplace_back(info.name, count);
     }
     return counts;
@@ -42,16 +42,16 @@ void printSection(std::ostream& out, std::string_view title, const Table& rows)
 void info(CommandWorld& world, std::ostream& out)
 {
     world.runFrames();
-    const Registry& registry = world.registry();
-    const std::size_t entities = selectRows(registry, {}, world.definitions()).count();
-    const Value::Object components = componentCounts(registry, world.definitions());
+    const Snapshot& snapshot = world.world();
+    const std::size_t entities = selectRows(snapshot, {}, world.definitions()).count();
+    const Value::Object components = componentCounts(snapshot, world.definitions());
     Table resources;
-    for (const TypeId type : registry.schema().withRole(Role::Resource)) {
-        if (registry.hasAt(type, 0))
-            resources.push_back({registry.schema()[type].name});
+    for (const TypeId type : snapshot.schema().withRole(Role::Resource)) {
+        if (snapshot.hasAt(type, 0))
+            resources.push_back({snapshot.schema()[type].name});
     }
     Table systems;
-    for (const SystemInfo& system : registry.schedule().state().systems)
+    for (const SystemInfo& system : snapshot.schedule().systems)
         systems.push_back({system.name, phaseName(system.settings.phase), stateOf(system)});
 
     if (world.options().json) {
@@ -71,7 +71,7 @@ void info(CommandWorld& world, std::ostream& out)
         return;
     }
     printTable(out, {{"Format", world.format().name()},
-                     {"Frame", std::to_string(registry.schedule().state().frame)},
+                     {"Frame", std::to_string(snapshot.schedule().frame)},
                      {"Entities", std::to_string(entities)}});
     Table counts;
     for (const auto& [name, count] : components)

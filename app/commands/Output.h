@@ -20,6 +20,17 @@ public:
     TextError(std::string_view text, const QueryError& error);
 };
 
+/// Calls `read(text)`, and gives its QueryError a caret.
+template <class Read>
+auto withCaret(const std::string& text, const Read& read)
+{
+    try {
+        return read(text);
+    } catch (const QueryError& error) {
+        throw TextError(text, error);
+    }
+}
+
 /// Quotes a cell as RFC 4180 asks, and puts an apostrophe before text that a spreadsheet would run as a formula.
 std::string csvTextCell(const std::string& text);
 

@@ -11,16 +11,6 @@
 namespace orrery::cli {
 namespace {
 
-template <class Read>
-auto withCaret(const std::string& text, const Read& read)
-{
-    try {
-        return read(text);
-    } catch (const QueryError& error) {
-        throw TextError(text, error);
-    }
-}
-
 void printJsonRows(std::ostream& out, const WorldView& world, const std::vector<EntityIndex>& rows)
 {
     out << '[';
@@ -80,22 +70,22 @@ void query(CommandWorld& world, const QueryOptions& options, std::ostream& out)
     // Parsing first spares the user a long run that ends in a syntax error. Names may only exist after the run.
     withCaret(options.text, parseQuery);
     world.runFrames();
-    const Registry& registry = world.registry();
+    const Snapshot& snapshot = world.world();
     const TextQuery compiled =
-        withCaret(options.text, [&](const std::string& text) { return compileQuery(registry, text); });
+        withCaret(options.text, [&](const std::string& text) { return compileQuery(snapshot, text); });
     std::optional<FieldRef> sortField;
     if (options.sort)
         sortField =
-            withCaret(*options.sort, [&](const std::string& text) { return resolveField(registry.schema(), text); });
+            withCaret(*options.sort, [&](const std::string& text) { return resolveField(snapshot.schema(), text); });
 
-    const RowSet matches = selectRows(registry, compiled.filter, world.definitions());
+    const RowSet matches = selectRows(snapshot, compiled.filter, world.definitions());
     if (options.count) {
         out << matches.count() << '\n';
         return;
     }
     std::vector<EntityIndex> rows = matches.indices();
     if (sortField)
-        sortRows(rows, registry, *sortField, options.descending ? SortOrder::Descending : SortOrder::Ascending);
+        sortRows(rows, snapshot, *sortField, options.descending ? SortOrder::Descending : SortOrder::Ascending);
     else if (options.descending)
         std::ranges::reverse(rows);
     if (options.limit && *options.limit < rows.size()) {
@@ -103,9 +93,9 @@ void query(CommandWorld& world, const QueryOptions& options, std::ostream& out)
         rows.resize(*options.limit);
     }
     if (world.options().json)
-        printJsonRows(out, registry, rows);
+        printJsonRows(out, snapshot, rows);
     else
-        printFieldRows(out, registry, rows, leafFields(registry.schema(), compiled.fetched), options.csv);
+        printFieldRows(out, snapshot, rows, leafFields(snapshot.schema(), compiled.fetched), options.csv);
 }
 
 } // namespace orrery::cli

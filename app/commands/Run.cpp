@@ -2,14 +2,21 @@
 
 #include "app/commands/Output.h"
 #include "ecs/detail/Text.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/history/Breakpoint.h"
+#include "ecs/query/TextQuery.h"
+#include "ecs/serial/ChromeTrace.h"
+#include "inspector/sdk/HistoryText.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QFile>
+#include <QFileInfo>
 
 #include <ostream>
 
 namespace orrery::cli {
 namespace {
 
-Value runJson(const FrameTrace& trace, std::uint64_t frames)
+Value runJson(const FrameTrace& trace, std::uint64_t frames, Value stopped)
 {
     Value::List systems;
     for (const SystemRun& run : trace.runs) {
@@ -21,7 +28,7 @@ Value runJson(const FrameTrace& trace, std::uint64_t frames)
                                            {"ms", milliseconds(run.time.duration)},
                                            {"batches", std::move(batches)}});
     }
-    return Value::Object{{"frames", frames}, {"stopped", {}}, {"systems", std::move(systems)}};
+    return Value::Object{{"frames", frames}, {"stopped", std::move(stopped)}, {"systems", std::move(systems)}};
 }
 
 Table runTable(const FrameTrace& trace)
@@ -39,22 +46,145 @@ Table runTable(const FrameTrace& trace)
     return table;
 }
 
+/// Unlike a saved world, it is written as the run goes, so that what is there survives a crash.
+class GrowingFile {
+public:
+    explicit GrowingFile(const std::string& path) : m_file(toQt(path)) { require(m_file.open(QIODevice::WriteOnly)); }
+
+    TextSink sink()
+    {
+        return [this](std::string_view piece) {
+            const QByteArrayView bytes(piece);
+            require(m_file.write(bytes.data(), bytes.size()) == bytes.size());
+        };
+    }
+
+    void flush() { require(m_file.flush()); }
+
+private:
+    void require(bool succeeded) const
+    {
+        if (!succeeded)
+            throw Error("Cannot write " + m_file.fileName().toStdString() + ": " + m_file.errorString().toStdString());
+    }
+
+    QFile m_file;
+};
+
+/// Writes what the options ask for from the moments as they come.
+class RunOutputs {
+public:
+    RunOutputs(const RunOptions& options, const CommandWorld& world) : m_recordPath(options.recordPath.value_or(""))
+    {
+        for (const std::optional<std::string>& path : {options.recordPath, options.tracePath}) {
+            if (path && QFileInfo(toQt(*path)) == QFileInfo(toQt(world.options().file)))
+                throw Error("Cannot write " + *path + ": it is the file being run.");
+        }
+        if (options.recordPath)
+            m_recording.emplace(m_recordFile.emplace(*options.recordPath).sink(), world.bookmarks());
+        if (options.tracePath)
+            m_trace.emplace(m_traceFile.emplace(*options.tracePath).sink());
+    }
+
+    void add(const MomentPtr& moment)
+    {
+        if (m_recording)
+            m_recording->add(moment);
+        if (m_trace)
+            m_trace->add(moment);
+        if (m_recordFile)
+            m_recordFile->flush();
+    }
+
+    void finish()
+    {
+        for (const std::string& warning : m_recording ? m_recording->finish() : std::vector<std::string>())
+            report("warning", m_recordPath + ": " + warning);
+        if (m_trace)
+            m_trace->finish();
+        for (std::optional<GrowingFile>* file : {&m_recordFile, &m_traceFile}) {
+            if (*file)
+                (*file)->flush();
+        }
+    }
+
+private:
+    std::string m_recordPath;
+    std::optional<GrowingFile> m_recordFile;
+    std::optional<GrowingFile> m_traceFile;
+    std::optional<RecordingWriter> m_recording;
+    std::optional<ChromeTraceWriter> m_trace;
+};
+
+struct Stop {
+    MomentPtr moment;
+    BreakpointHit hit;
+};
+
+std::optional<Stop> runObserved(CommandWorld& world, const RunOptions& options)
+{
+    std::vector<Breakpoint> breakpoints;
+    if (options.breakQuery) {
+        withCaret(*options.breakQuery, parseQuery);
+        breakpoints.push_back({Breakpoint::Kind::StartsMatching, *options.breakQuery});
+    }
+    RunOutputs outputs(options, world);
+    std::optional<Stop> stop;
+    for (MomentPtr earlier; !stop;) {
+        const MomentPtr moment = world.nextMoment(!breakpoints.empty());
+        if (!moment)
+            break;
+        outputs.add(moment);
+        if (std::optional<BreakpointHit> hit =
+                testBreakpoints(breakpoints, std::exchange(earlier, moment).get(), *moment))
+            stop = {moment, std::move(*hit)};
+    }
+    outputs.finish();
+    // Its names may come to exist only during the run, but one that never does is a mistake.
+    if (options.breakQuery && !stop)
+        withCaret(*options.breakQuery, [&](const std::string& text) { return compileQuery(world.world(), text); });
+    return stop;
+}
+
+Value stopJson(const Stop& stop)
+{
+    const std::string& system = stop.moment->systemBehind(stop.hit.entity);
+    Value entry = Value::Object{{"frame", stop.moment->frame()},
+                                {"system", system.empty() || !stop.hit.exact ? Value() : Value(system)},
+                                {"entity", stop.hit.entity}};
+    if (!stop.hit.exact)
+        entry["exact"] = false;
+    return entry;
+}
+
 } // namespace
 
-void run(CommandWorld& world, const SaveOptions& options, std::ostream& out)
+bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save, std::ostream& out)
 {
-    world.runFrames();
-    world.save(options);
-    const FrameTrace& trace = world.registry().schedule().trace();
-    const std::uint64_t frames = world.options().frames;
+    std::optional<Stop> stop;
+    if (options.breakQuery || options.recordPath || options.tracePath)
+        stop = runObserved(world, options);
+    else
+        world.runFrames();
+    world.save(save);
+    const FrameTrace trace = world.trace();
+    const std::uint64_t frames = world.framesRun();
     if (world.options().json) {
-        out << toJson(runJson(trace, frames)) << '\n';
-    } else if (frames == 0) {
-        out << "Ran no frames; ask for some with --frames N.\n";
-    } else {
-        out << "Ran " << frames << (frames == 1 ? " frame" : " frames") << ". Frame " << trace.frame << ":\n";
-        printTable(out, runTable(trace));
+        out << valueJson(world.world(), runJson(trace, frames, stop ? stopJson(*stop) : Value())) << '\n';
+        return stop.has_value();
     }
+    if (stop) {
+        out << "Stopped at " << momentText(*stop->moment).toStdString() << ": " << printable(stop->hit.what)
+            << (stop->hit.exact ? ".\n" : ", somewhere in the gap before this.\n");
+    }
+    if (frames != 0) {
+        out << (world.isRecording() ? "Read " : "Ran ") << frames << (frames == 1 ? " frame" : " frames") << ". Frame "
+            << trace.frame << ":\n";
+        printTable(out, runTable(trace));
+    } else if (!stop) {
+        out << "Ran no frames; ask for some with --frames N.\n";
+    }
+    return stop.has_value();
 }
 
 } // namespace orrery::cli

@@ -1,19 +1,22 @@
 #pragma once
 
+#include "ecs/history/Recorder.h"
 #include "ecs/query/Filter.h"
 #include "inspector/debugger/WorldFiles.h"
 
+#include <deque>
 #include <iosfwd>
 
 namespace orrery::cli {
 
 inline constexpr int exitSuccess = 0;
+inline constexpr int exitFinding = 1; ///< The answer is no, or there is something to look at.
 inline constexpr int exitError = 2;
 
 /// What every subcommand takes.
 struct CommonOptions {
     std::string file;
-    std::uint64_t frames = 0;
+    std::optional<std::uint64_t> frames;
     unsigned threads = defaultThreadCount();
     bool json = false;
     bool definitions = false;
@@ -33,38 +36,83 @@ struct SaveOptions {
     std::string format{orreryFormatName};
 };
 
-/// A world opened for a subcommand. Warnings and failures go to standard error as they happen.
+struct RunOptions {
+    std::optional<std::string> breakQuery;
+    std::optional<std::string> recordPath;
+    std::optional<std::string> tracePath;
+};
+
+/// What `why` and `blame` ask about.
+struct QuestionOptions {
+    std::string entity;
+    std::optional<std::string> text; ///< A query or a field.
+    std::optional<std::string> system;
+};
+
+struct DiffOptions {
+    std::string otherFile;
+    double tolerance = 0;
+};
+
+/// A world or a recording, opened for a subcommand. Warnings and failures go to standard error as they happen.
 class CommandWorld {
 public:
-    CommandWorld(const Catalog& catalog, const CommonOptions& options);
+    CommandWorld(const Catalog& catalog, CommonOptions options);
 
-    /// Runs the frames that the options ask for.
+    /// The moments from the first up to the frame that the options ask for, and then null.
+    /// `stepped` runs one system at a time, so that nothing runs beyond the last moment that was asked for.
+    MomentPtr nextMoment(bool stepped = false);
+
+    /// Goes on to that frame, recording nothing.
     void runFrames();
+
+    /// As of the last moment reached.
+    [[nodiscard]] const Snapshot& world();
+    [[nodiscard]] FrameTrace trace() const;
+    [[nodiscard]] std::uint64_t framesRun() const { return m_framesRun; }
 
     void save(const SaveOptions& options);
 
-    [[nodiscard]] Registry& registry() const { return *m_loaded.registry; }
+    [[nodiscard]] bool isRecording() const { return m_loaded.recording != nullptr; }
     [[nodiscard]] const Format& format() const { return *m_loaded.format; }
     [[nodiscard]] const std::vector<std::string>& warnings() const { return m_loaded.warnings; }
+    [[nodiscard]] std::vector<Mark> bookmarks() const;
     [[nodiscard]] const CommonOptions& options() const { return m_options; }
     [[nodiscard]] Definitions definitions() const
     {
         return m_options.definitions ? Definitions::Shown : Definitions::Hidden;
     }
 
-    /// An error once any system or command has failed.
-    [[nodiscard]] int exitStatus() const { return m_failed ? exitError : exitSuccess; }
+    /// Whether any system or command has failed, or the recording is damaged.
+    [[nodiscard]] bool hasFailed() const { return m_failed; }
 
 private:
+    [[nodiscard]] bool hasFramesLeft() const;
+    void advance(bool stepped);
+    MomentPtr readMoment();
+
     const Catalog& m_catalog;
     CommonOptions m_options;
     LoadedWorld m_loaded;
+    std::unique_ptr<Recorder> m_recorder;
+    std::deque<MomentPtr> m_waiting;
+    MomentPtr m_reached; // Null once frames have run unrecorded.
+    SnapshotPtr m_world;
+    std::uint64_t m_firstFrame = 0;
+    std::uint64_t m_framesRun = 0;
+    bool m_isWithinFrame = false;
+    bool m_ended = false;
     bool m_failed = false;
 };
 
+// Those that return a Boolean say whether there is a finding.
+
 void info(CommandWorld& world, std::ostream& out);
 void query(CommandWorld& world, const QueryOptions& options, std::ostream& out);
-void run(CommandWorld& world, const SaveOptions& options, std::ostream& out);
+bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
+bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save, std::ostream& out);
+void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
+bool diff(CommandWorld& before, CommandWorld& after, double tolerance, std::ostream& out);
 void convert(CommandWorld& world, const SaveOptions& options);
 
 } // namespace orrery::cli

@@ -39,13 +39,18 @@ void DockLayout::reset()
     split("timings", "batches", Qt::Horizontal);
     split("entities", "viewport", Qt::Horizontal);
     split("viewport", "query", Qt::Horizontal);
+    for (const QStringList& group : {QStringList{"timings", "blame", "diff"}, {"batches", "changes", "explain"}}) {
+        for (QDockWidget* dock : docks(group.mid(1)))
+            m_window.tabifyDockWidget(docks(group).front(), dock);
+    }
     QDockWidget* systems = docks({"systems"}).front();
     for (QDockWidget* dock : m_docks) {
         if (m_window.dockWidgetArea(dock) == Qt::NoDockWidgetArea)
             m_window.tabifyDockWidget(systems, dock);
         dock->show();
     }
-    systems->raise();
+    for (QDockWidget* dock : docks({"systems", "timings", "batches"}))
+        dock->raise();
 
     const auto share = [this](const QStringList& ids, QList<int> percentages, Qt::Orientation orientation) {
         for (int& part : percentages)

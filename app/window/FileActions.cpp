@@ -59,6 +59,8 @@ void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
     menu.addSeparator();
     menu.addAction(saveAction);
     menu.addAction(makeAction(m_window, "", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }));
+    menu.addAction(tr("Save Re&cording…"), this, [this] { exportAs(Document::Export::Recording); });
+    menu.addAction(tr("Export &Timings…"), this, [this] { exportAs(Document::Export::Timings); });
     menu.addSeparator();
     menu.addAction(makeAction(m_window, "", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { m_window.close(); }));
     toolBar.addActions({openAction, saveAction});
@@ -116,16 +118,31 @@ void FileActions::save(const std::function<void()>& onSaved)
 
 void FileActions::saveAs(const std::function<void()>& onSaved)
 {
-    QString name = QFileInfo(m_document.path()).fileName();
-    if (!name.endsWith(worldSuffix))
-        name = (name.isEmpty() ? tr("untitled") : QFileInfo(name).completeBaseName()) + worldSuffix;
-    auto* dialog = new QFileDialog(&m_window, tr("Save World As"), startFolder(),
-                                   m_debugger.catalog().format(orreryFormatName).fileFilter());
+    askWhereToSave(tr("Save World As"), m_debugger.catalog().format(orreryFormatName).fileFilter(), worldSuffix,
+                   [this, onSaved](const QString& path) { saveTo(path, onSaved); });
+}
+
+void FileActions::exportAs(Document::Export kind)
+{
+    const auto write = [this, kind](const QString& path) { m_document.exportTimeline(kind, path); };
+    if (kind == Document::Export::Recording)
+        askWhereToSave(tr("Save Recording"), m_debugger.catalog().format("recording").fileFilter(), ".orrery", write);
+    else
+        askWhereToSave(tr("Export Timings for Perfetto"), tr("Chrome traces (*.trace.json)"), ".trace.json", write);
+}
+
+void FileActions::askWhereToSave(const QString& title, const QString& filter, const QString& suffix,
+                                 const std::function<void(const QString&)>& onChosen)
+{
+    const QString name = QFileInfo(m_document.path()).fileName();
+    const QString stem =
+        name.endsWith(worldSuffix) ? name.chopped(QString(worldSuffix).size()) : QFileInfo(name).completeBaseName();
+    auto* dialog = new QFileDialog(&m_window, title, startFolder(), filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(worldSuffix);
-    dialog->selectFile(name);
-    connect(dialog, &QFileDialog::fileSelected, this, [this, onSaved](const QString& path) { saveTo(path, onSaved); });
+    dialog->setDefaultSuffix(suffix);
+    dialog->selectFile((name.isEmpty() ? tr("untitled") : stem) + suffix);
+    connect(dialog, &QFileDialog::fileSelected, this, onChosen);
     dialog->open();
 }
 

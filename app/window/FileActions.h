@@ -29,6 +29,9 @@ private:
     void save(const std::function<void()>& onSaved = {});
     void saveAs(const std::function<void()>& onSaved = {});
     void saveTo(const QString& path, const std::function<void()>& onSaved);
+    void exportAs(Document::Export kind);
+    void askWhereToSave(const QString& title, const QString& filter, const QString& suffix,
+                        const std::function<void(const QString&)>& onChosen);
     [[nodiscard]] std::function<void()> rememberingFile(const std::function<void()>& next);
     void listRecent(QMenu& menu);
     [[nodiscard]] QString startFolder() const;

@@ -1,6 +1,7 @@
 #include "app/window/MainWindow.h"
 
 #include "app/window/StatusBar.h"
+#include "app/window/TimelineBar.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/EntityActions.h"
 #include "inspector/panels/Panel.h"
@@ -43,6 +44,8 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings)
 
     connect(status, &StatusBar::messagesRequested, this, [this] { m_docks.reveal("messages"); });
     connect(&m_debugger, &Session::queryRequested, this, [this] { m_docks.reveal("query"); });
+    connect(&m_debugger, &Session::blameRequested, this, [this] { m_docks.reveal("blame"); });
+    connect(&m_debugger, &Session::explanationRequested, this, [this] { m_docks.reveal("explain"); });
     connect(&m_debugger, &Session::panelRequested, &m_docks, &DockLayout::reveal);
     connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
 }
@@ -99,6 +102,10 @@ void MainWindow::buildMenus()
     m_run.addTo(*editMenu, *menuBar()->addMenu(tr("&Run")), *toolBar);
     editMenu->addSeparator();
     new EntityActions(m_debugger, *editMenu);
+    auto* timeline = new TimelineBar(*this, m_debugger, m_settings);
+    addToolBarBreak();
+    addToolBar(timeline);
+    timeline->addTo(*menuBar()->addMenu(tr("&Time")));
     buildViewMenu(*menuBar()->addMenu(tr("&View")));
     menuBar()->addMenu(tr("&Help"))->addAction(makeAction(*this, "", tr("&Manual"), Qt::Key_F1, [this] {
         showManual();

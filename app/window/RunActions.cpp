@@ -133,6 +133,14 @@ QString RunActions::positionText() const
         parts << tr("next: end of frame");
     if (const std::size_t queued = m_session.world().queuedChangeCount(); queued != 0)
         parts << counted(queued, tr("queued change"), tr("queued changes"));
+    if (const Moment& moment = m_session.moment();
+        !moment.isLatest() && m_session.whyNot(Source::Ability::Change).isEmpty()) {
+        const QString& obstacle = m_session.status().cannotFork;
+        parts << (obstacle.isEmpty() ? tr("in the past: running or editing forks")
+                                     : tr("in the past. %1").arg(toQt(printable(obstacle.toStdString()))));
+    } else if (!m_session.whyNot(Source::Ability::Change).isEmpty()) {
+        parts << tr("a recording");
+    }
     return parts.join("  ·  ");
 }
 

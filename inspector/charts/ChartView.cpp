@@ -30,6 +30,43 @@ ChartView::ChartView() : m_readout(new QLabel(this))
     m_readout->hide();
 }
 
+void ChartView::setCurrentFrame(std::optional<double> frame)
+{
+    if (std::exchange(m_currentFrame, frame) != frame)
+        viewport()->update();
+}
+
+QValueAxis* ChartView::addFrameAxis()
+{
+    m_frameAxis = new QValueAxis;
+    m_frameAxis->setLabelFormat("%.0f");
+    m_frameAxis->setTickCount(3);
+    styleAxis(*m_frameAxis);
+    chart()->addAxis(m_frameAxis, Qt::AlignBottom);
+    return m_frameAxis;
+}
+
+void ChartView::showFrames(QValueAxis& axis, double first, double last)
+{
+    axis.setRange(first, first + (std::max(std::ceil((last - first) / 10), 1.0) * 10));
+}
+
+std::optional<double> ChartView::valueAt(const QValueAxis& axis, QPointF point) const
+{
+    const QRectF plot = chart()->plotArea();
+    if (!plot.adjusted(-4, -4, 4, 4).contains(point))
+        return std::nullopt;
+    return std::lerp(axis.min(), axis.max(), (point.x() - plot.left()) / plot.width());
+}
+
+void ChartView::drawLineAt(QPainter& painter, const QValueAxis& axis, double value) const
+{
+    const QRectF plot = chart()->plotArea();
+    const double x = plot.left() + (plot.width() * (value - axis.min()) / (axis.max() - axis.min()));
+    if (value >= axis.min() && value <= axis.max())
+        painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()));
+}
+
 void ChartView::styleAxis(QAbstractAxis& axis) const
 {
     QColor faint = palette().color(QPalette::Text);
@@ -76,6 +113,10 @@ void ChartView::leaveEvent(QEvent* /*event*/)
 
 void ChartView::drawForeground(QPainter* painter, const QRectF& /*area*/)
 {
+    if (m_frameAxis && m_currentFrame) {
+        painter->setPen(palette().color(QPalette::Text));
+        drawLineAt(*painter, *m_frameAxis, *m_currentFrame);
+    }
     painter->setPen(mutedColor());
     painter->drawText(chart()->plotArea(), Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
 }

@@ -14,7 +14,18 @@ class ChartView : public QChartView {
 public:
     ChartView();
 
+    /// Marked with a line on a chart that has a frame axis.
+    void setCurrentFrame(std::optional<double> frame);
+
 protected:
+    /// Along the bottom.
+    QValueAxis* addFrameAxis();
+    static void showFrames(QValueAxis& axis, double first, double last);
+
+    /// For a horizontal axis. Empty outside the plot.
+    [[nodiscard]] std::optional<double> valueAt(const QValueAxis& axis, QPointF point) const;
+    void drawLineAt(QPainter& painter, const QValueAxis& axis, double value) const;
+
     void styleAxis(QAbstractAxis& axis) const;
 
     /// Shown in the middle of the chart while it has nothing else.
@@ -36,6 +47,8 @@ private:
     QLabel* m_readout;
     QString m_placeholder;
     std::optional<QPointF> m_pointer;
+    QValueAxis* m_frameAxis = nullptr;
+    std::optional<double> m_currentFrame;
 };
 
 /// Makes the axis run from 0 to a round number that holds `highest`. It shrinks only once that saves much room, so

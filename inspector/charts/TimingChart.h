@@ -2,6 +2,7 @@
 
 #include "inspector/charts/ChartView.h"
 #include "inspector/models/TimingsModel.h"
+#include "inspector/sdk/Source.h"
 
 class QLineSeries;
 
@@ -14,21 +15,31 @@ class TimingChart final : public ChartView {
 public:
     TimingChart();
 
-    void setTimings(std::vector<TimingSeries> series, std::shared_ptr<const TimingHistory> history);
+    /// `frames` are the ends of those that the series cover.
+    void setTimings(std::vector<TimingSeries> series, std::vector<MomentPtr> frames, Timeline timeline);
+
+Q_SIGNALS:
+    /// For a click on a line, the moment after that system; elsewhere, the end of the frame.
+    void momentPicked(const orrery::request::Seek& seek);
 
 protected:
+    void mousePressEvent(QMouseEvent* event) override;
     [[nodiscard]] QString readoutAt(QPointF point) const override;
     void drawForeground(QPainter* painter, const QRectF& area) override;
 
 private:
     /// Null outside the plot.
-    [[nodiscard]] const FrameTimes* frameNearest(QPointF point) const;
+    [[nodiscard]] const RecordedMoment* frameNearest(QPointF point) const;
+
+    /// The series and frame of the sample within reach of a point. A spike is narrower than anyone can aim.
+    [[nodiscard]] std::optional<std::pair<const TimingSeries*, double>> sampleNear(QPointF point) const;
 
     QValueAxis* m_frames;
     QValueAxis* m_time;
     std::vector<QLineSeries*> m_lines;
     std::vector<TimingSeries> m_series;
-    std::shared_ptr<const TimingHistory> m_history = std::make_shared<const TimingHistory>();
+    std::vector<MomentPtr> m_ends;
+    Timeline m_timeline;
 };
 
 } // namespace orrery

@@ -22,25 +22,24 @@ TimingsPanel::TimingsPanel(Session& session) : Panel(session), m_chart(new Timin
     column().addWidget(m_splitter);
 
     // Redrawing every line at display rate takes a third of a core from the very threads being measured.
-    m_pacing.setSingleShot(true);
-    m_pacing.setInterval(250);
-    const auto catchUp = [this] {
-        if (m_behind)
-            requestRefresh();
-    };
-    connect(&m_pacing, &QTimer::timeout, this, catchUp);
-    connect(&session, &Session::statusChanged, this, catchUp);
+    setPaceWhilePlaying(std::chrono::milliseconds(250));
+    connect(m_chart, &TimingChart::momentPicked, &session,
+            [&session](const request::Seek& seek) { session.submit(seek); });
 }
 
 void TimingsPanel::refresh()
 {
-    m_behind = session().status().playing && m_pacing.isActive();
-    if (m_behind)
-        return;
-    m_pacing.start();
-    std::vector<TimingSeries> series = timingSeriesOf(session().moment());
-    m_model.setSeries(series);
-    m_chart->setTimings(std::move(series), session().moment().timings);
+    const Moment& moment = session().moment();
+    std::vector<MomentPtr> frames = timedFramesOf(moment);
+    std::vector<MomentPtr> sofar = frames;
+    std::erase_if(sofar, [&](const MomentPtr& end) { return end->position > moment.recorded()->position; });
+    if (moment.recorded()->inFrame())
+        sofar.push_back(moment.recorded());
+    m_model.setSeries(timingSeriesOf(sofar, moment.world->schedule()));
+    std::vector<TimingSeries> series = timingSeriesOf(frames, moment.world->schedule());
+    m_chart->setTimings(std::move(series), std::move(frames), moment.timeline);
+    m_chart->setCurrentFrame(moment.isLatest() ? std::nullopt
+                                               : std::optional(static_cast<double>(moment.recorded()->frame())));
 }
 
 void TimingsPanel::resizeEvent(QResizeEvent* /*event*/)

@@ -3,8 +3,6 @@
 #include "inspector/models/TimingsModel.h"
 #include "inspector/panels/Panel.h"
 
-#include <QTimer>
-
 class QSplitter;
 
 namespace orrery {
@@ -25,8 +23,6 @@ private:
     TimingsModel m_model;
     TimingChart* m_chart;
     QSplitter* m_splitter;
-    QTimer m_pacing;
-    bool m_behind = false;
 };
 
 } // namespace orrery

@@ -1,25 +1,36 @@
 #include "inspector/debugger/Debugger.h"
 
 #include "inspector/debugger/LocalSource.h"
+#include "inspector/sdk/HistoryText.h"
+#include "inspector/sdk/ValueText.h"
 
 namespace orrery {
 namespace {
 
 constexpr qint64 refreshIntervalMs = 30;
 
+template <class... Kinds>
+bool isAnyOf(const Request& request)
+{
+    return (std::holds_alternative<Kinds>(request) || ...);
+}
+
 Source::Ability abilityFor(const Request& request)
 {
-    if (std::holds_alternative<request::SetPlaying>(request) || std::holds_alternative<request::SetSpeed>(request))
+    using namespace request;
+    if (isAnyOf<SetPlaying, SetSpeed>(request))
         return Source::Ability::Play;
-    if (std::holds_alternative<request::StepFrame>(request) || std::holds_alternative<request::StepSystem>(request))
+    if (isAnyOf<StepFrame, StepSystem>(request))
         return Source::Ability::Step;
-    return std::holds_alternative<request::SetThreads>(request) ? Source::Ability::ChooseThreads
-                                                                : Source::Ability::Change;
+    if (isAnyOf<Undo, Redo, Apply>(request))
+        return Source::Ability::Change;
+    return isAnyOf<SetThreads>(request) ? Source::Ability::ChooseThreads : Source::Ability::Travel;
 }
 
 } // namespace
 
-Debugger::Debugger(const Catalog& catalog) : m_catalog(catalog)
+Debugger::Debugger(const Catalog& catalog)
+    : m_catalog(catalog), m_search([this](const QString& message) { notify(Notice::Level::Error, message); })
 {
     m_refreshTimer.setSingleShot(true);
     connect(&m_refreshTimer, &QTimer::timeout, this, &Debugger::refresh);
@@ -42,10 +53,13 @@ void Debugger::setSource(std::unique_ptr<Source> source)
     m_whenSettled.clear();
     m_selection.clear();
     m_highlightQuery.clear();
+    m_breakpoints.clear();
+    m_search.cancel();
     Q_EMIT worldOpened();
     Q_EMIT momentChanged();
     Q_EMIT statusChanged();
     Q_EMIT selectionChanged();
+    Q_EMIT breakpointsChanged();
 }
 
 void Debugger::whenSettled(std::function<void()> action)
@@ -68,6 +82,7 @@ void Debugger::submit(Request request)
         notify(Notice::Level::Warning, reason);
         return;
     }
+    m_search.cancel(); // Its answer would be about where the world was.
     ++m_submittedRequests;
     m_source->submit(std::move(request));
 }
@@ -88,6 +103,50 @@ void Debugger::setHighlightQuery(std::string text)
     Q_EMIT highlightChanged();
 }
 
+void Debugger::setBreakpoints(std::vector<Breakpoint> breakpoints)
+{
+    m_breakpoints = std::move(breakpoints);
+    submit(request::SetBreakpoints{m_breakpoints});
+    Q_EMIT breakpointsChanged();
+}
+
+void Debugger::findBreakpoint(Direction direction)
+{
+    if (std::ranges::none_of(m_breakpoints, &Breakpoint::enabled)) {
+        notify(Notice::Level::Info, tr("There is no breakpoint to look for; add one in the Breakpoints panel."));
+        return;
+    }
+    const auto show = [this, direction](const std::optional<BreakpointHit>& hit) {
+        if (hit) {
+            submit(request::Seek{hit->position});
+            whenSettled([this, found = *hit] { announce(found); });
+            return;
+        }
+        const bool backwards = direction == Direction::Backwards;
+        const bool hasGaps = moment().timeline.firstUnbroken() > (backwards ? 0 : moment().index);
+        notify(Notice::Level::Info, (backwards ? tr("No earlier moment sets off a breakpoint.")
+                                               : tr("No later moment sets off a breakpoint.")) +
+                                        (hasGaps ? ' ' + tr("One that was thinned out may have.") : QString()));
+    };
+    submit(request::SetPlaying{false});
+    whenSettled([this, direction, show] {
+        m_search.restart([show, direction, breakpoints = m_breakpoints, from = moment()](const std::stop_token& stop) {
+            return
+                [show, hit = searchBreakpoints(breakpoints, from.timeline, from.index, direction, stop)] { show(hit); };
+        });
+    });
+}
+
+void Debugger::announce(const BreakpointHit& hit)
+{
+    if (!hit.entity.isNull())
+        select({hit.entity});
+    const QString place = momentText(*moment().timeline.at(hit.position));
+    notify(Notice::Level::Info,
+           (hit.exact ? tr("Stopped at %1: %2.") : tr("Stopped at %1: %2, somewhere in the gap before this."))
+               .arg(place, toQt(hit.what)));
+}
+
 void Debugger::scheduleRefresh()
 {
     if (!m_refreshTimer.isActive())
@@ -104,6 +163,8 @@ void Debugger::refresh()
     Q_EMIT statusChanged();
     if (!m_update.created.empty())
         select(std::exchange(m_update.created, {}));
+    if (const std::optional<BreakpointHit> hit = std::exchange(m_update.hit, {}))
+        announce(*hit);
     for (const Notice& notice : notices)
         Q_EMIT noticed(notice);
     if (isSettled()) {

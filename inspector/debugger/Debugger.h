@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspector/debugger/BackgroundJob.h"
 #include "inspector/sdk/Session.h"
 
 #include <QElapsedTimer>
@@ -37,10 +38,14 @@ public:
     [[nodiscard]] const std::string& highlightQuery() const override { return m_highlightQuery; }
     void setHighlightQuery(std::string text) override;
     [[nodiscard]] Definitions definitions() const override { return m_definitions; }
+    [[nodiscard]] const std::vector<Breakpoint>& breakpoints() const override { return m_breakpoints; }
+    void setBreakpoints(std::vector<Breakpoint> breakpoints) override;
+    void findBreakpoint(Direction direction) override;
 
 private:
     void scheduleRefresh();
     void refresh();
+    void announce(const BreakpointHit& hit);
 
     const Catalog& m_catalog;
     QThreadPool m_disposal; // Ending a source waits for its frame, which the GUI thread must not do.
@@ -55,6 +60,8 @@ private:
     std::string m_highlightQuery;
     Definitions m_definitions = Definitions::Hidden;
     std::uint64_t m_lastGesture = 0;
+    std::vector<Breakpoint> m_breakpoints;
+    BackgroundJob m_search;
 };
 
 } // namespace orrery

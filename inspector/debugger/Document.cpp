@@ -1,5 +1,6 @@
 #include "inspector/debugger/Document.h"
 
+#include "ecs/serial/ChromeTrace.h"
 #include "inspector/debugger/LocalSource.h"
 #include "inspector/debugger/WorldFiles.h"
 #include "inspector/sdk/ValueText.h"
@@ -11,6 +12,8 @@ namespace orrery {
 Document::Document(Debugger& debugger) : m_debugger(debugger), m_job([this](const QString& message) { fail(message); })
 {
     connect(&debugger, &Session::statusChanged, this, &Document::changed);
+    connect(&debugger, &Session::statusChanged, this, &Document::rememberThreads);
+    rememberThreads();
 }
 
 bool Document::canSaveInPlace() const
@@ -29,17 +32,22 @@ void Document::open(const QString& path, std::function<void()> onOpened)
 {
     setActivity(tr("Opening %1…").arg(QFileInfo(path).fileName()));
     m_job.restart([this, path, onOpened = std::move(onOpened), revision = m_debugger.status().revision,
-                   &catalog = m_debugger.catalog()](const std::stop_token& stop) {
+                   budget = m_debugger.status().budget, &catalog = m_debugger.catalog()](const std::stop_token& stop) {
         const auto loaded = std::make_shared<LoadedWorld>(loadWorld(catalog, path, stop));
-        std::ignore = loaded->registry->capture(); // The first capture copies everything, so it belongs here.
-        const auto replaceWorld = [this, path, onOpened, loaded, revision, stop] {
+        // The first capture copies everything, so it belongs here even for a world that will start a history of its
+        // own.
+        const auto history = std::make_shared<History>(historyOf(*loaded, budget, stop));
+        const auto replaceWorld = [this, path, onOpened, loaded, history, revision, stop] {
             if (stop.stop_requested())
                 return;
             if (m_debugger.status().revision != revision) {
                 fail(tr("%1 was not opened, so that the edits made while it loaded are not lost.").arg(path));
                 return;
             }
-            runLocally(std::move(loaded->registry));
+            if (loaded->registry)
+                runLocally(std::move(loaded->registry));
+            else
+                m_debugger.setSource(std::make_unique<LocalSource>(std::move(*history)));
             adopt(path, loaded->format, 0, loaded->warnings);
             if (onOpened)
                 onOpened();
@@ -69,6 +77,29 @@ void Document::save(const QString& path, std::function<void()> onSaved)
     });
 }
 
+void Document::exportTimeline(Export kind, const QString& path)
+{
+    setActivity(tr("Saving %1…").arg(QFileInfo(path).fileName()));
+    m_saving = true;
+    m_job.restart([this, kind, path, timeline = m_debugger.moment().timeline](const std::stop_token& stop) {
+        const auto write = [&](const TextSink& sink) {
+            if (kind == Export::Recording)
+                return writeRecording(timeline, sink, stop);
+            writeChromeTrace(timeline, sink, stop);
+            return std::vector<std::string>();
+        };
+        std::vector<std::string> warnings = saveFile(path, write);
+        if (const std::size_t unbroken = timeline.firstUnbroken(); unbroken != 0)
+            warnings.push_back("the history before frame " + std::to_string(timeline[unbroken]->frame()) +
+                               " had been thinned, and is saved so");
+        return [this, path, warnings = std::move(warnings)] {
+            setActivity({});
+            m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(path));
+            warnAbout(path, warnings);
+        };
+    });
+}
+
 void Document::cancel()
 {
     m_job.cancel();
@@ -84,9 +115,14 @@ void Document::fail(const QString& message)
 
 void Document::runLocally(std::unique_ptr<Registry> registry)
 {
-    // The thread count is a choice about the machine, so it outlives the world.
-    registry->schedule().setExecutor(makeExecutor(m_debugger.status().threads));
-    m_debugger.setSource(std::make_unique<LocalSource>(std::move(registry)));
+    registry->schedule().setExecutor(makeExecutor(m_threads));
+    m_debugger.setSource(std::make_unique<LocalSource>(std::move(registry), m_debugger.status().budget));
+}
+
+void Document::rememberThreads()
+{
+    if (m_debugger.whyNot(Source::Ability::ChooseThreads).isEmpty())
+        m_threads = m_debugger.status().threads;
 }
 
 void Document::setActivity(const QString& activity)
@@ -103,6 +139,11 @@ void Document::adopt(const QString& path, const Format* format, std::uint64_t re
     m_format = format;
     m_savedRevision = revision;
     setActivity({});
+    warnAbout(path, warnings);
+}
+
+void Document::warnAbout(const QString& path, const std::vector<std::string>& warnings)
+{
     for (const std::string& warning : warnings)
         m_debugger.notify(Notice::Level::Warning, QFileInfo(path).fileName() + ": " + toQt(warning));
 }

@@ -39,6 +39,10 @@ public:
     /// Saves the moment on show once the requests made so far have been handled.
     void save(const QString& path, std::function<void()> onSaved = {});
 
+    /// Writes the whole timeline as a recording, or its timings as a Chrome trace. The world's own file stays as it is.
+    enum class Export : std::uint8_t { Recording, Timings };
+    void exportTimeline(Export kind, const QString& path);
+
     void cancel();
 
 Q_SIGNALS:
@@ -48,6 +52,8 @@ Q_SIGNALS:
 private:
     void fail(const QString& message);
     void runLocally(std::unique_ptr<Registry> registry);
+    void rememberThreads();
+    void warnAbout(const QString& path, const std::vector<std::string>& warnings);
     void setActivity(const QString& activity);
     void adopt(const QString& path, const Format* format, std::uint64_t revision,
                const std::vector<std::string>& warnings);
@@ -58,6 +64,7 @@ private:
     std::uint64_t m_savedRevision = 0;
     QString m_activity;
     bool m_saving = false;
+    unsigned m_threads = 1; // A choice about the machine, so it outlives the world.
     BackgroundJob m_job;
 };
 

@@ -2,10 +2,23 @@
 
 namespace orrery {
 
-LocalSource::LocalSource(std::unique_ptr<Registry> registry)
-    : m_world(std::move(registry)), m_update(m_world.takeUpdate()),
+LocalSource::LocalSource(std::unique_ptr<Registry> registry, std::size_t budget)
+    : m_world(std::move(registry), budget), m_update(m_world.takeUpdate()),
       m_thread([this](const std::stop_token& stop) { simulate(stop); })
 {
+}
+
+LocalSource::LocalSource(History recording)
+    : m_world(std::move(recording)), m_isRecording(true), m_update(m_world.takeUpdate()),
+      m_thread([this](const std::stop_token& stop) { simulate(stop); })
+{
+}
+
+QString LocalSource::whyNot(Ability ability) const
+{
+    return m_isRecording && (ability == Ability::Change || ability == Ability::ChooseThreads)
+               ? LocalWorld::whyNotInRecording()
+               : QString();
 }
 
 void LocalSource::submit(Request request)
@@ -19,14 +32,19 @@ SourceUpdate LocalSource::takeUpdate()
 {
     const std::scoped_lock lock(m_mutex);
     m_announced = false;
-    return {m_update.moment, m_update.status, m_update.handledRequests, std::exchange(m_update.notices, {}),
-            std::exchange(m_update.created, {})};
+    return {m_update.moment,
+            m_update.status,
+            m_update.handledRequests,
+            std::exchange(m_update.notices, {}),
+            std::exchange(m_update.created, {}),
+            std::exchange(m_update.hit, {})};
 }
 
 void LocalSource::simulate(const std::stop_token& stop)
 {
     using Clock = std::chrono::steady_clock;
     Clock::time_point lastFrame;
+    Clock::time_point lastPublished;
     while (!stop.stop_requested()) {
         std::vector<Request> requests;
         {
@@ -49,7 +67,12 @@ void LocalSource::simulate(const std::stop_token& stop)
             lastFrame = now < lastFrame + (2 * period) ? lastFrame + period : now;
             m_world.playFrame();
         }
-        publish(requests.size());
+        // No display shows more than this, and a small world can run a hundred frames in that time.
+        constexpr Duration shortestInterval = std::chrono::milliseconds(8);
+        if (!requests.empty() || !m_world.isPlaying() || Clock::now() + period >= lastPublished + shortestInterval) {
+            publish(requests.size());
+            lastPublished = Clock::now();
+        }
     }
 }
 
@@ -63,6 +86,8 @@ void LocalSource::publish(std::size_t handledRequests)
     std::ranges::move(fresh.notices, std::back_inserter(m_update.notices));
     if (!fresh.created.empty())
         m_update.created = std::move(fresh.created);
+    if (fresh.hit)
+        m_update.hit = std::move(fresh.hit);
     const bool announce = !std::exchange(m_announced, true);
     lock.unlock();
     if (announce)

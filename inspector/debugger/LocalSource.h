@@ -8,12 +8,16 @@
 
 namespace orrery {
 
-/// Runs a registry on a thread of its own. The GUI thread only ever holds the lock of the mailbox between them.
+/// Runs a registry, or plays a recording, on a thread of its own. The GUI thread only ever holds the lock of the
+/// mailbox between them.
 class LocalSource final : public Source {
 public:
-    explicit LocalSource(std::unique_ptr<Registry> registry);
+    explicit LocalSource(std::unique_ptr<Registry> registry, std::size_t budget = History::defaultBudget);
 
-    [[nodiscard]] QString whyNot(Ability /*ability*/) const override { return {}; }
+    /// Plays a recording.
+    explicit LocalSource(History recording);
+
+    [[nodiscard]] QString whyNot(Ability ability) const override;
     void submit(Request request) override;
     [[nodiscard]] SourceUpdate takeUpdate() override;
 
@@ -22,6 +26,7 @@ private:
     void publish(std::size_t handledRequests);
 
     LocalWorld m_world;
+    bool m_isRecording = false;
 
     std::mutex m_mutex;
     std::condition_variable_any m_wake;

@@ -1,30 +1,21 @@
+// The part of LocalWorld that runs and travels. LocalWorldEdits.cpp edits and undoes.
+
 #include "inspector/debugger/LocalWorld.h"
 
-#include "inspector/debugger/ApplyEdit.h"
+#include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
 namespace orrery {
-namespace {
 
-FrameTimes timesOf(const FrameTrace& trace, Duration capture)
+LocalWorld::LocalWorld(std::unique_ptr<Registry> registry, std::size_t budget)
+    : m_registry(std::move(registry)), m_recorder(std::make_unique<Recorder>(*m_registry)),
+      m_playhead(History(m_recorder->take().front(), budget))
 {
-    FrameTimes times{trace.frame, trace.stepped, trace.duration, capture, {}};
-    for (const SystemRun& run : trace.runs) {
-        const auto earlier = std::ranges::find(times.systems, run.name, &std::pair<std::string, Duration>::first);
-        if (earlier == times.systems.end())
-            times.systems.emplace_back(run.name, run.time.duration);
-        else
-            earlier->second += run.time.duration;
-    }
-    return times;
 }
 
-} // namespace
-
-LocalWorld::LocalWorld(std::unique_ptr<Registry> registry)
-    : m_registry(std::move(registry)), m_moment{m_registry->capture()}
+QString LocalWorld::whyNotInRecording()
 {
-    m_registry->schedule().setTracingEntities(true);
+    return tr("A recording holds no code, so it can only be looked at. Save a moment as a world to run on from it.");
 }
 
 void LocalWorld::handle(const Request& request)
@@ -36,8 +27,13 @@ void LocalWorld::playFrame()
 {
     m_status.playing = false; // Stays so if the frame throws, which would only happen again.
     reportingErrors([this] {
-        m_registry->schedule().runFrame();
-        captureRun();
+        // Breakpoints are tested between systems, so those then run one at a time.
+        const bool isArmed = std::ranges::any_of(m_breakpoints, &Breakpoint::enabled);
+        m_playhead.beginStep();
+        do {
+            if (!advance(isArmed ? request::Stride::Moment : request::Stride::Frame))
+                return;
+        } while (!m_playhead.current()->endsFrame());
         m_status.playing = true;
     });
 }
@@ -47,17 +43,30 @@ Duration LocalWorld::framePeriod() const
     if (m_status.speed <= 0)
         return {};
     // A world may bring its own Time, or a dt that is no pace to play at.
-    const double dt = frameSeconds(*m_registry);
+    const double dt = frameSeconds(*m_playhead.current());
     const double seconds = (dt > 0 && dt <= 10 ? dt : Time().dt) / m_status.speed;
     return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(std::min(seconds, 3600.0)));
 }
 
 SourceUpdate LocalWorld::takeUpdate()
 {
-    m_status.threads = m_registry->schedule().executor().threadCount();
-    m_status.undoText = m_undo.empty() ? QString() : m_undo.back().label;
-    m_status.redoText = m_redo.empty() ? QString() : m_redo.back().label;
-    return {m_moment, m_status, 0, std::exchange(m_notices, {}), std::exchange(m_created, {})};
+    const RecordedMoment& current = *m_playhead.current();
+    const History& history = m_playhead.history();
+    m_status.historyBytes = history.bytes();
+    m_status.budget = history.budget();
+    m_status.threads = m_registry ? m_registry->schedule().executor().threadCount() : current.frameTrace->threadCount;
+    m_status.cannotFork = m_registry ? QString() : whyNotInRecording();
+    if (m_registry) {
+        if (m_recorder->latest() != m_playhead.current())
+            m_status.cannotFork = toQt(m_registry->whyNotRestorable(current));
+        m_status.undoText = toQt(editToUndo().value_or(Mark()).label);
+        m_status.redoText = m_undone.empty() ? QString() : toQt(m_undone.back().edit.label);
+        // Edits that lie ahead are still there to be lost, unless the user has undone them.
+        const std::uint64_t latest = history.last()->revision;
+        m_status.revision = current.revision + (m_undone.empty() && latest != current.revision ? latest << 32U : 0);
+    }
+    return {m_playhead.moment(),     m_status, 0, std::exchange(m_notices, {}), std::exchange(m_created, {}),
+            std::exchange(m_hit, {})};
 }
 
 void LocalWorld::perform(const request::SetPlaying& request)
@@ -85,43 +94,44 @@ void LocalWorld::perform(const request::StepFrame& /*request*/)
 void LocalWorld::perform(const request::StepSystem& /*request*/)
 {
     m_status.playing = false;
-    m_registry->schedule().step();
-    captureRun();
+    m_playhead.beginStep();
+    advance(request::Stride::Moment);
 }
 
-void LocalWorld::perform(const request::Undo& /*request*/)
+void LocalWorld::perform(const request::Seek& request)
 {
-    swapWith(m_undo, m_redo, tr("Undid: %1."));
+    m_playhead.seek(request.position, request.stride);
+    stopAndLook();
 }
 
-void LocalWorld::perform(const request::Redo& /*request*/)
+void LocalWorld::perform(const request::Move& request)
 {
-    swapWith(m_redo, m_undo, tr("Redid: %1."));
+    m_playhead.move(request.direction, request.stride);
+    stopAndLook();
 }
 
-void LocalWorld::perform(const request::Apply& request)
+void LocalWorld::perform(const request::SetBookmark& request)
 {
-    const Moment before = m_moment;
-    EditOutcome outcome;
-    try {
-        outcome = applyEdit(*m_registry, request.edit);
-    } catch (...) {
-        if (!m_registry->capture()->sharesEverything(*before.world))
-            restore(before);
-        throw;
-    }
-    collectFailures();
-    m_moment.world = m_registry->capture();
-    if (std::holds_alternative<edit::RunSystem>(request.edit))
-        m_moment.trace = std::make_shared<const FrameTrace>(m_registry->schedule().trace());
-    if (m_moment.world->sharesEverything(*before.world))
-        return;
-    if (request.gesture == 0 || m_undo.empty() || m_undo.back().gesture != request.gesture)
-        m_undo.push_back({before, m_status.revision, outcome.label, request.gesture});
-    m_redo.clear();
-    m_status.revision = ++m_lastRevision;
-    if (!outcome.created.empty())
-        m_created = std::move(outcome.created);
+    m_playhead.history().setBookmark(request.mark.position, request.mark.label);
+}
+
+void LocalWorld::perform(const request::SwapFutures& /*request*/)
+{
+    m_playhead.history().swapFutures();
+    m_playhead.seek(m_playhead.history().last()->position);
+    m_undone.clear();
+    m_fieldEdits.clear();
+    stopAndLook();
+}
+
+void LocalWorld::perform(const request::SetBudget& request)
+{
+    m_playhead.history().setBudget(request.bytes);
+}
+
+void LocalWorld::perform(const request::SetBreakpoints& request)
+{
+    m_breakpoints = request.breakpoints;
 }
 
 void LocalWorld::reportingErrors(const std::function<void()>& work)
@@ -133,32 +143,62 @@ void LocalWorld::reportingErrors(const std::function<void()>& work)
     }
 }
 
-void LocalWorld::captureRun()
+bool LocalWorld::advance(request::Stride stride)
 {
-    collectFailures();
-    const auto start = std::chrono::steady_clock::now();
-    m_moment.world = m_registry->capture();
-    const Duration capture = std::chrono::steady_clock::now() - start;
-    m_moment.trace = std::make_shared<const FrameTrace>(m_registry->schedule().trace());
-    if (m_moment.world->schedule().inFrame)
-        return;
-    const std::span kept = std::span(*m_moment.timings).last(std::min(m_moment.timings->size(), timedFrames - 1));
-    TimingHistory timings(kept.begin(), kept.end());
-    timings.push_back(std::make_shared<const FrameTimes>(timesOf(*m_moment.trace, capture)));
-    m_moment.timings = std::make_shared<const TimingHistory>(std::move(timings));
+    const MomentPtr earlier = m_playhead.current();
+    if (m_registry) {
+        bringRegistryHere();
+        forkHere();
+        if (stride == request::Stride::Frame)
+            m_registry->schedule().runFrame();
+        else
+            m_registry->schedule().step();
+        collectFailures();
+        for (MomentPtr& moment : m_recorder->take())
+            m_playhead.history().append(std::move(moment));
+        m_playhead.followToEnd();
+    } else if (!m_playhead.advance()) {
+        m_playhead.seek(earlier->position);
+        m_notices.push_back({Notice::Level::Info, tr("The recording ends here.")});
+        return false;
+    }
+    std::optional<BreakpointHit> hit = testBreakpoints(m_breakpoints, earlier.get(), *m_playhead.current());
+    if (!hit)
+        return true;
+    m_playhead.seek(hit->position);
+    m_hit = std::move(hit);
+    return false;
 }
 
-void LocalWorld::restore(const Moment& moment)
+void LocalWorld::bringRegistryHere()
 {
-    const std::size_t tasks = m_registry->schedule().state().tasks.size();
-    m_registry->restore(*moment.world);
+    if (m_recorder->latest() == m_playhead.current())
+        return;
+    const std::size_t tasks =
+        std::max(m_registry->schedule().state().tasks.size(), m_playhead.current()->state.schedule.tasks.size());
+    m_recorder->returnTo(m_playhead.current());
     if (tasks != 0) {
         m_notices.push_back(
             {Notice::Level::Warning,
-             tr("Going back cancelled %1.").arg(counted(tasks, tr("running task"), tr("running tasks")))});
+             tr("Tasks cannot go back in time, so %1 cancelled.").arg(counted(tasks, tr("was"), tr("were")))});
     }
-    if (moment.world->schedule().inFrame && moment.trace->frame == moment.world->schedule().frame)
-        m_registry->schedule().resumeTrace(*moment.trace);
+}
+
+void LocalWorld::forkHere()
+{
+    m_undone.clear();
+    if (m_playhead.isAtEnd())
+        return;
+    const std::uint64_t position = m_playhead.current()->position;
+    m_fieldEdits.erase(m_fieldEdits.upper_bound(position), m_fieldEdits.end());
+    m_notices.push_back({Notice::Level::Info, tr("Forked at %1. The future that reached frame %2 can be returned to.")
+                                                  .arg(momentText(*m_playhead.current()),
+                                                       QString::number(m_playhead.history().last()->frame()))});
+    for (const Mark& lost : m_playhead.history().forkAfter(position)) {
+        m_notices.push_back(
+            {Notice::Level::Warning,
+             tr("The bookmark \"%1\" is gone with the future that was abandoned before.").arg(toQt(lost.label))});
+    }
 }
 
 void LocalWorld::collectFailures()
@@ -167,28 +207,12 @@ void LocalWorld::collectFailures()
         m_notices.push_back({Notice::Level::Error, toQt(failure.text())});
 }
 
-void LocalWorld::swapWith(std::vector<UndoEntry>& from, std::vector<UndoEntry>& to, const QString& report)
+void LocalWorld::stopAndLook()
 {
-    if (from.empty())
-        return;
-    restore(from.back().moment);
-    const UndoEntry entry = std::move(from.back());
-    from.pop_back();
-    QString text = report.arg(entry.label);
-    const ScheduleState& left = m_moment.world->schedule();
-    const ScheduleState& reached = entry.moment.world->schedule();
-    if (left.frame != reached.frame) {
-        text += ' ' + (reached.frame < left.frame ? tr("That went back from frame %1 to frame %2.")
-                                                  : tr("That went on from frame %1 to frame %2."))
-                          .arg(left.frame)
-                          .arg(reached.frame);
-    } else if (entry.moment.trace != m_moment.trace) {
-        text += ' ' + tr("That includes the systems run since, within frame %1.").arg(left.frame);
-    }
-    m_notices.push_back({Notice::Level::Info, text});
-    to.push_back(
-        {std::exchange(m_moment, entry.moment), std::exchange(m_status.revision, entry.revision), entry.label});
     m_status.playing = false;
+    m_gesture = 0;
+    std::erase_if(m_undone,
+                  [this](const Undone& undone) { return undone.edit.position <= m_playhead.current()->position; });
 }
 
 } // namespace orrery

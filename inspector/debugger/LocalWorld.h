@@ -1,21 +1,24 @@
 #pragma once
 
 #include "ecs/Registry.h"
-#include "inspector/sdk/Source.h"
+#include "ecs/history/Recorder.h"
+#include "inspector/debugger/Playhead.h"
 
 #include <QCoreApplication>
 
 namespace orrery {
 
-/// A registry with its undo history: the state that the simulation thread owns.
-/// The history is kept here rather than in a QUndoStack so that an undo queues behind the edits before it.
+/// A registry with its history, or a recording: the state that the simulation thread owns.
+/// Looking at the past leaves the registry where it is. It goes back only when something runs or is edited there.
+/// Undo is such a look at the moment before an edit, so it needs no QUndoStack and queues behind the edits before it.
 class LocalWorld {
     Q_DECLARE_TR_FUNCTIONS(LocalWorld)
 
 public:
-    static constexpr std::size_t timedFrames = 600;
+    explicit LocalWorld(std::unique_ptr<Registry> registry, std::size_t budget = History::defaultBudget);
+    explicit LocalWorld(History recording) : m_playhead(std::move(recording)) {}
 
-    explicit LocalWorld(std::unique_ptr<Registry> registry);
+    static QString whyNotInRecording();
 
     /// Never throws: a request that fails leaves the world as it was, and a notice.
     void handle(const Request& request);
@@ -32,11 +35,9 @@ public:
     SourceUpdate takeUpdate();
 
 private:
-    struct UndoEntry {
-        Moment moment; ///< To return to.
-        std::uint64_t revision = 0;
-        QString label;
-        std::uint64_t gesture = 0;
+    struct Undone {
+        Mark edit;
+        std::uint64_t from = 0; ///< The position that the undo left.
     };
 
     void perform(const request::SetPlaying& request);
@@ -47,21 +48,37 @@ private:
     void perform(const request::Undo& request);
     void perform(const request::Redo& request);
     void perform(const request::Apply& request);
+    void perform(const request::Seek& request);
+    void perform(const request::Move& request);
+    void perform(const request::SetBookmark& request);
+    void perform(const request::SwapFutures& request);
+    void perform(const request::SetBudget& request);
+    void perform(const request::SetBreakpoints& request);
 
     void reportingErrors(const std::function<void()>& work);
-    void captureRun();
-    void restore(const Moment& moment);
+
+    /// Runs or replays at least one moment. False if that set off a breakpoint, or there was none to replay.
+    bool advance(request::Stride stride);
+
+    void bringRegistryHere();
+    void forkHere();
     void collectFailures();
-    void swapWith(std::vector<UndoEntry>& from, std::vector<UndoEntry>& to, const QString& report);
+    void stopAndLook();
+    [[nodiscard]] std::optional<Mark> editToUndo();
+    void revertFields(const Mark& edit);
+    void reportJump(const QString& text, const RecordedMoment& left);
 
     std::unique_ptr<Registry> m_registry;
-    Moment m_moment;
+    std::unique_ptr<Recorder> m_recorder;
+    Playhead m_playhead;
     SourceStatus m_status;
-    std::vector<UndoEntry> m_undo;
-    std::vector<UndoEntry> m_redo;
-    std::uint64_t m_lastRevision = 0;
+    std::vector<Breakpoint> m_breakpoints;
+    std::vector<Undone> m_undone;
+    std::uint64_t m_gesture = 0;                           // Of the latest edit.
+    std::map<std::uint64_t, edit::SetFields> m_fieldEdits; // By position.
     std::vector<Notice> m_notices;
     std::vector<Entity> m_created;
+    std::optional<BreakpointHit> m_hit;
 };
 
 } // namespace orrery

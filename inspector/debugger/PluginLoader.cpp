@@ -44,6 +44,7 @@ QStringList pluginFolders()
 QStringList fillCatalog(Catalog& catalog, const QStringList& folders)
 {
     catalog.formats.push_back(makeOrreryFormat());
+    catalog.formats.push_back(makeRecordingFormat());
     QStringList problems;
     for (const QString& folder : folders) {
         for (const QFileInfo& file : QDir(folder).entryInfoList(QDir::Files, QDir::Name)) {

@@ -1,6 +1,7 @@
 #include "inspector/debugger/WorldFiles.h"
 
 #include "ecs/detail/Text.h"
+#include "ecs/history/Recorder.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -32,6 +33,30 @@ public:
                                                  const std::stop_token& stop) const override
     {
         return writeWorld(world, sink, stop);
+    }
+};
+
+/// `loadWorld` reads it, since it makes no registry.
+class RecordingFormat final : public Format {
+public:
+    [[nodiscard]] std::string name() const override { return "recording"; }
+    [[nodiscard]] bool recognises(const FileContent& file) const override { return isRecording(file.bytes()); }
+
+    [[nodiscard]] QString fileFilter() const override
+    {
+        return QCoreApplication::translate("WorldFiles", "Orrery recordings (*.orrery)");
+    }
+
+    std::vector<std::string> read(const FileContent& /*file*/, Registry& /*registry*/,
+                                  const WorldHost& /*host*/) const override
+    {
+        throw Error("a recording holds many moments, and no code to run them with");
+    }
+
+    [[nodiscard]] std::vector<std::string> write(const Snapshot& /*world*/, const TextSink& /*sink*/,
+                                                 const std::stop_token& /*stop*/) const override
+    {
+        throw Error("a recording is written by \"orrery run --record\", or by File > Save Recording");
     }
 };
 
@@ -82,15 +107,23 @@ std::unique_ptr<Format> makeOrreryFormat()
     return std::make_unique<OrreryFormat>();
 }
 
+std::unique_ptr<Format> makeRecordingFormat()
+{
+    return std::make_unique<RecordingFormat>();
+}
+
 LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const std::stop_token& stop)
 {
     try {
-        const FileContent file(readBytes(path, stop));
+        std::string bytes = readBytes(path, stop);
+        if (isRecording(bytes))
+            return {nullptr, std::make_unique<RecordingReader>(std::move(bytes)), &catalog.format("recording"), {}};
+        const FileContent file(std::move(bytes));
         for (const auto& format : catalog.formats) {
             if (format->recognises(file)) {
                 auto registry = std::make_unique<Registry>();
                 std::vector<std::string> warnings = format->read(file, *registry, catalog.host(stop));
-                return {std::move(registry), format.get(), std::move(warnings)};
+                return {std::move(registry), nullptr, format.get(), std::move(warnings)};
             }
         }
         explainUnknownContent(catalog, file);
@@ -106,8 +139,40 @@ LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const std::st
     }
 }
 
+History historyOf(LoadedWorld& loaded, std::size_t budget, const std::stop_token& stop)
+{
+    if (!loaded.recording)
+        return History(Recorder(*loaded.registry).latest(), budget);
+    History history(loaded.recording->next(), budget);
+    std::size_t count = 1;
+    std::vector<Mark> bookmarks = loaded.recording->bookmarks();
+    const auto markLast = [&] {
+        const auto mark = std::ranges::find(bookmarks, history.last()->position, &Mark::position);
+        if (mark != bookmarks.end())
+            history.setBookmark(mark->position, mark->label);
+    };
+    markLast();
+    for (; const MomentPtr moment = loaded.recording->next(); ++count) {
+        throwIfStopped(stop);
+        history.append(moment);
+        markLast();
+    }
+    if (!loaded.recording->problem().empty())
+        loaded.warnings.push_back(loaded.recording->problem());
+    if (const std::size_t kept = history.timeline().size(); kept != count) {
+        loaded.warnings.push_back("the memory budget holds only " + std::to_string(kept) + " of the recording's " +
+                                  std::to_string(count) + " moments; raise it and open the file again to see them all");
+    }
+    return history;
+}
+
 std::vector<std::string> saveWorld(const Snapshot& world, const Format& format, const QString& path,
                                    const std::stop_token& stop)
+{
+    return saveFile(path, [&](const TextSink& sink) { return format.write(world, sink, stop); });
+}
+
+std::vector<std::string> saveFile(const QString& path, const FileWriter& write)
 {
     try {
         QSaveFile file(path);
@@ -120,7 +185,7 @@ std::vector<std::string> saveWorld(const Snapshot& world, const Format& format, 
             const QByteArrayView bytes(piece);
             require(file.write(bytes.data(), bytes.size()) == bytes.size());
         };
-        std::vector<std::string> warnings = format.write(world, sink, stop);
+        std::vector<std::string> warnings = write(sink);
         // Some Qt versions commit even when their last flush fails, as it does on a full disk.
         require(file.flush() && file.commit());
         return warnings;

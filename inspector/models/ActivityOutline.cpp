@@ -41,9 +41,9 @@ public:
         std::vector<Event> raised = m_world->events();
         return OutlineRow::heading(tr("Events"), raised.size())
             .withChildrenOf(std::move(raised), [*this](const Event& event) {
-                return OutlineRow{.cells = {typeName(event.type), referenceText(*m_world, event.entity),
-                                            valueSummary(*m_world, event.value->ref())},
-                                  .entity = event.entity};
+                return OutlineRow{
+                    .cells = {typeName(event.type), referenceText(*m_world, event.entity), summary(*event.value)},
+                    .entity = event.entity};
             });
     }
 
@@ -97,6 +97,12 @@ private:
         }
     }
 
+    /// A value that cannot be copied is shared with the running world, which moves from it.
+    [[nodiscard]] QString summary(const Box& value) const
+    {
+        return value.type()->copyable ? valueSummary(*m_world, value.ref()) : QString();
+    }
+
     [[nodiscard]] QString typeName(TypeId type) const { return toQt(m_world->schema().displayName(type)); }
 
     [[nodiscard]] OutlineRow queuedRow(const Queued& entry) const
@@ -111,14 +117,14 @@ private:
         case Command::Action::Spawn:
             row.cells.front() = tr("Spawn");
             return row.withChildrenOf(entry.parts, [*this](const Command* part) {
-                return OutlineRow{{typeName(part->type), "", valueSummary(*m_world, part->value->ref())}};
+                return OutlineRow{{typeName(part->type), "", summary(*part->value)}};
             });
         case Command::Action::Destroy:
             row.cells.front() = tr("Destroy");
             break;
         case Command::Action::Add:
             row.cells.front() = tr("Add %1").arg(typeName(command.type));
-            row.cells.back() += "  " + valueSummary(*m_world, command.value->ref());
+            row.cells.back() += "  " + summary(*command.value);
             break;
         case Command::Action::Remove:
             row.cells.front() = tr("Remove %1").arg(typeName(command.type));
@@ -169,9 +175,9 @@ private:
             sets.push_back(OutlineRow::heading(tr("%1 removed").arg(name), tracked.removed.size())
                                .withChildren(tracked.removed.size(), [*this, &tracked](std::size_t i) {
                                    const auto& [entity, last] = tracked.removed[i];
-                                   return OutlineRow{.cells = {referenceText(*m_world, entity), "",
-                                                               last ? valueSummary(*m_world, last->ref()) : ""},
-                                                     .entity = entity};
+                                   return OutlineRow{
+                                       .cells = {referenceText(*m_world, entity), "", last ? summary(*last) : ""},
+                                       .entity = entity};
                                }));
         }
     }

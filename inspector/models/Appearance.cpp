@@ -28,7 +28,9 @@ QColor systemColor(const ScheduleState& schedule, std::string_view name)
 {
     const auto earlierNames =
         std::ranges::count_if(schedule.systems, [name](const SystemInfo& system) { return system.name < name; });
-    return categoryColor(static_cast<std::size_t>(earlierNames));
+    // Those that have gone still count, so that the rest keep their colours.
+    const auto earlierRemoved = std::distance(schedule.removed.begin(), schedule.removed.lower_bound(name));
+    return categoryColor(static_cast<std::size_t>(earlierNames + earlierRemoved));
 }
 
 QColor errorColor()
@@ -49,6 +51,11 @@ QColor goodColor()
 QColor mutedColor()
 {
     return {isDarkTheme() ? QRgb{0x9AA0A8} : QRgb{0x6B7078}};
+}
+
+QColor changedColor()
+{
+    return {isDarkTheme() ? QRgb{0x54481C} : QRgb{0xFFF1B8}};
 }
 
 QIcon namedIcon(const QString& name, QColor color)

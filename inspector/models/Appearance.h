@@ -18,6 +18,9 @@ QColor warningColor();
 QColor goodColor();
 QColor mutedColor();
 
+/// The background of a value that the last step changed.
+QColor changedColor();
+
 /// An icon from resources/icons, in the text colour unless another is given.
 QIcon namedIcon(const QString& name, QColor color = {});
 

@@ -4,6 +4,7 @@
 #include "inspector/sdk/ValueText.h"
 
 #include <QFont>
+#include <QFontMetrics>
 
 namespace orrery {
 namespace {
@@ -95,6 +96,8 @@ QVariant OutlineModel::data(const QModelIndex& index, int role) const
         return toQt(printable(row.cells.value(index.column()).toStdString()));
     case Qt::ToolTipRole:
         return plainToolTip(row.cells.value(index.column()));
+    case Qt::SizeHintRole:
+        return QSize(0, QFontMetrics(QFont()).height() + 4);
     case Qt::ForegroundRole:
         return toneColor(row.tone);
     case Qt::DecorationRole:

@@ -2,6 +2,8 @@
 
 #include "ecs/BuiltIns.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/history/Blame.h"
+#include "ecs/history/Diff.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/models/ValueRoles.h"
 #include "inspector/sdk/ValueText.h"
@@ -102,7 +104,7 @@ QVariant QueryResultModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid())
         return {};
-    if (role == Qt::ToolTipRole)
+    if (role == Qt::ToolTipRole && index.column() < QueryResult::firstFieldColumn)
         return plainToolTip(data(index, Qt::DisplayRole).toString());
     if (role == Qt::TextAlignmentRole && holdsNumbers(index.column()))
         return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
@@ -127,6 +129,16 @@ QVariant QueryResultModel::fieldData(const FieldRef& field, Entity entity, int r
 {
     const Snapshot& world = *m_result.world;
     const Ref value = field.at(world, entity.index);
+    if (role == Qt::BackgroundRole || role == Qt::ToolTipRole) {
+        const Ref old = m_result.before ? Subject{entity, field}.in(*m_result.before) : value;
+        const bool changed = valuesDiffer(old, value);
+        if (role == Qt::BackgroundRole)
+            return changed ? changedColor() : QVariant();
+        const QString text = fieldData(field, entity, Qt::DisplayRole).toString();
+        return plainToolTip(
+            changed ? tr("%1\nBefore the last step: %2").arg(text, old ? valueSummary(*m_result.before, old) : "–")
+                    : text);
+    }
     if (role == Qt::DisplayRole && !world.actualType(field.type, entity.index))
         return QString("–");
     if (role == Qt::DisplayRole && (!value || value.type->size == 0 || world.schema()[field.type].type->size == 0))

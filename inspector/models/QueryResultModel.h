@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ecs/history/Snapshot.h"
+#include "ecs/history/RecordedMoment.h"
+#include "ecs/query/Explain.h"
 #include "ecs/query/TextQuery.h"
 #include "inspector/models/EntityRows.h"
 
@@ -19,6 +20,8 @@ struct QueryResult {
 
     SnapshotPtr world;
     QStringList headings;
+    MomentPtr before;                      ///< What changed values are told by; may be null.
+    std::vector<Elimination> eliminations; ///< Only when nothing matches.
     std::vector<FieldRef> fields;
     std::vector<EntityIndex> rows;
     std::vector<int> rowOfIndex; ///< -1 for an entity that did not match.

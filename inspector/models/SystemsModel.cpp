@@ -234,6 +234,12 @@ QVariant SystemsModel::decoration(const SystemInfo* system) const
 {
     if (system && (!system->failure.empty() || !system->problem.empty()))
         return namedIcon("warning", errorColor());
+    const auto stopsHere = [system](const Breakpoint& breakpoint) {
+        return breakpoint.enabled && breakpoint.kind <= Breakpoint::Kind::AfterSystem &&
+               breakpoint.text == system->name;
+    };
+    if (system && std::ranges::any_of(m_session.breakpoints(), stopsHere))
+        return namedIcon(isNext(system) ? "play" : "breakpoint", errorColor());
     return namedIcon(isNext(system) ? "play" : "swatch", system ? systemColor(schedule(), system->name) : mutedColor());
 }
 

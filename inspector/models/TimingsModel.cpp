@@ -24,9 +24,26 @@ std::vector<double> figuresOf(const QList<QPointF>& points)
 
 } // namespace
 
-std::vector<TimingSeries> timingSeriesOf(const Moment& moment)
+std::vector<MomentPtr> timedFramesOf(const Moment& moment)
 {
-    const ScheduleState& schedule = moment.world->schedule();
+    // The window moves in steps, so that a click on the chart does not shift it under the pointer.
+    constexpr std::uint64_t span = 600;
+    constexpr std::uint64_t step = span / 2;
+    const Timeline& timeline = moment.timeline;
+    const std::uint64_t behind = timeline.back()->frame() - moment.recorded()->frame();
+    const std::uint64_t last = timeline.back()->frame() - (behind < span ? 0 : ((behind / step) - 1) * step);
+    std::vector<MomentPtr> frames;
+    for (std::size_t index = timeline.indexAtFrame(last); index > 0 && timeline[index]->frame() + span > last;
+         --index) {
+        if (timeline[index]->endsFrame())
+            frames.push_back(timeline[index]);
+    }
+    std::ranges::reverse(frames);
+    return frames;
+}
+
+std::vector<TimingSeries> timingSeriesOf(std::span<const MomentPtr> frames, const ScheduleState& schedule)
+{
     std::vector<TimingSeries> series;
     std::map<std::string_view, std::size_t> positions;
     for (const SystemInfo& system : schedule.systems) {
@@ -34,15 +51,24 @@ std::vector<TimingSeries> timingSeriesOf(const Moment& moment)
         series.push_back({toQt(printable(system.name)), systemColor(schedule, system.name), {}});
     }
     TimingSeries whole{TimingsModel::tr("Whole frame"), {}, {}};
-    TimingSeries capture{TimingsModel::tr("Snapshot"), {}, {}};
-    for (const auto& times : *moment.timings) {
-        const auto frame = static_cast<double>(times->frame);
-        for (const auto& [name, duration] : times->systems) {
-            if (const auto position = positions.find(name); position != positions.end())
-                series[position->second].points.emplace_back(frame, milliseconds(duration));
+    TimingSeries capture{TimingsModel::tr("Recording"), {}, {}};
+    for (const MomentPtr& end : frames) {
+        const std::shared_ptr<const FrameTrace> trace = end->trace();
+        const auto frame = static_cast<double>(end->frame());
+        for (const SystemRun& run : trace->runs) {
+            const auto position = positions.find(run.name);
+            if (position == positions.end())
+                continue;
+            // A system that was also run by hand has both runs in one point.
+            QList<QPointF>& points = series[position->second].points;
+            if (points.isEmpty() || points.back().x() != frame)
+                points.emplace_back(frame, 0);
+            points.back().ry() += milliseconds(run.time.duration);
         }
-        whole.points.emplace_back(frame, milliseconds(times->total));
-        capture.points.emplace_back(frame, milliseconds(times->capture));
+        if (!end->inFrame()) {
+            whole.points.emplace_back(frame, milliseconds(trace->duration));
+            capture.points.emplace_back(frame, milliseconds(trace->capture));
+        }
     }
     series.insert(series.end(), {whole, capture});
     return series;

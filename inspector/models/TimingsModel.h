@@ -15,8 +15,11 @@ struct TimingSeries {
     QList<QPointF> points;
 };
 
-/// A series for each system in run order, then one for whole frames and one for taking snapshots.
-std::vector<TimingSeries> timingSeriesOf(const Moment& moment);
+/// The ends of the 600 frames to chart: the latest, or else those around the moment. Oldest first.
+std::vector<MomentPtr> timedFramesOf(const Moment& moment);
+
+/// A series for each system in run order, then one for whole frames and one for recording.
+std::vector<TimingSeries> timingSeriesOf(std::span<const MomentPtr> frames, const ScheduleState& schedule);
 
 class TimingsModel final : public QAbstractTableModel {
     Q_OBJECT

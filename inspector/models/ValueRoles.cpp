@@ -1,5 +1,6 @@
 #include "inspector/models/ValueRoles.h"
 
+#include "ecs/history/NonFinite.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -8,17 +9,6 @@
 
 namespace orrery {
 namespace {
-
-bool holdsNonFinite(const Ref& value)
-{
-    if (value.type->isReal() || value.type->kind == Kind::Any)
-        return containsNonFinite(value.read());
-    for (std::size_t i = 0; i < value.childCount(); ++i) {
-        if (holdsNonFinite(value.child(i)))
-            return true;
-    }
-    return false;
-}
 
 QVariant referenceColor(const WorldView& world, Entity entity)
 {

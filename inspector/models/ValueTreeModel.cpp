@@ -1,5 +1,7 @@
 #include "inspector/models/ValueTreeModel.h"
 
+#include "ecs/history/Diff.h"
+#include "ecs/history/NonFinite.h"
 #include "ecs/query/QuerySyntax.h"
 #include "ecs/reflect/Convert.h"
 #include "inspector/models/Appearance.h"
@@ -29,13 +31,15 @@ std::vector<TypeId> typesOf(const Snapshot& world, std::optional<Entity> entity)
 
 } // namespace
 
-void ValueTreeModel::show(SnapshotPtr world, std::optional<Entity> entity)
+void ValueTreeModel::show(const Moment& moment, std::optional<Entity> entity)
 {
+    const SnapshotPtr& world = moment.world;
+    m_before = moment.timeline[moment.since];
     if (entity != m_entity || (m_world && &world->schema() != &m_world->schema()))
         clear();
     m_entity = entity;
     // Nodes point into the old snapshot until they are rebound.
-    const SnapshotPtr old = std::exchange(m_world, std::move(world));
+    const SnapshotPtr old = std::exchange(m_world, world);
     const std::vector<TypeId> types = typesOf(*m_world, entity);
     for (auto row = static_cast<int>(m_topLevel.size()); row-- > 0;) {
         if (!std::ranges::binary_search(types, m_topLevel[static_cast<std::size_t>(row)]->type))
@@ -84,6 +88,9 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
         actions.push_back(Action::AppendElement);
     if (!isTopLevel(node) && node.parent->ref.type->kind == Kind::List)
         actions.push_back(Action::RemoveElement);
+    if (holdsNonFinite(node.ref))
+        actions.push_back(Action::FindOrigin);
+    actions.insert(actions.end(), {Action::ShowHistory, Action::Watch});
     return actions;
 }
 
@@ -94,6 +101,10 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
     const Node& node = nodeAt(index);
     if (action == Action::Follow) {
         m_session.select({*static_cast<const Entity*>(node.ref.data)});
+    } else if (action == Action::ShowHistory || action == Action::FindOrigin) {
+        Q_EMIT m_session.blameRequested(subjectOf(node), action == Action::FindOrigin);
+    } else if (action == Action::Watch) {
+        m_session.watch(subjectOf(node));
     } else if (action == Action::RemoveComponent) {
         m_session.apply(edit::Detach{m_entity.value_or(Entity()), node.type});
     } else {
@@ -110,13 +121,14 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
 
 QString ValueTreeModel::actionText(Action action)
 {
-    const std::array texts = {tr("Go to Entity"), tr("Add Element"), tr("Remove Element"), tr("Remove Component")};
+    const std::array texts = {tr("Go to Entity"), tr("Add Element"), tr("Remove Element"),       tr("Remove Component"),
+                              tr("Show History"), tr("Find Origin"), tr("Break When It Changes")};
     return texts[static_cast<std::size_t>(action)];
 }
 
 QIcon ValueTreeModel::actionIcon(Action action)
 {
-    constexpr std::array names = {"follow", "add", "minus", "close"};
+    constexpr std::array names = {"follow", "add", "minus", "close", "history", "origin", "breakpoint"};
     return namedIcon(names[static_cast<std::size_t>(action)]);
 }
 
@@ -160,6 +172,12 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
     }
     if (role == Qt::ToolTipRole)
         return toolTip(node);
+    if (role == Qt::BackgroundRole && (index.column() == ValueColumn || index.column() == WasColumn))
+        return oldText(node) ? changedColor() : QVariant();
+    if (index.column() == WasColumn && role == Qt::ForegroundRole)
+        return mutedColor();
+    if (index.column() == WasColumn)
+        return role == Qt::DisplayRole ? oldText(node).value_or(QString()) : QVariant();
     if (index.column() == ValueColumn)
         return valueData(node, role);
     if (index.column() == TypeColumn) {
@@ -182,7 +200,7 @@ QVariant ValueTreeModel::headerData(int section, Qt::Orientation orientation, in
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Name"), tr("Value"), tr("Type"), ""}.value(section);
+    return QStringList{tr("Name"), tr("Value"), tr("Was"), tr("Type"), ""}.value(section);
 }
 
 Qt::ItemFlags ValueTreeModel::flags(const QModelIndex& index) const
@@ -222,6 +240,21 @@ FieldPath ValueTreeModel::pathOf(const Node& node) const
     return path;
 }
 
+Subject ValueTreeModel::subjectOf(const Node& node) const
+{
+    return {m_entity.value_or(Entity()), {node.type, pathOf(node)}};
+}
+
+std::optional<QString> ValueTreeModel::oldText(const Node& node) const
+{
+    const Subject subject = subjectOf(node);
+    const bool hadType = m_before->knows(node.type) && m_before->hasAt(node.type, subject.entity.index);
+    const Ref old = hadType ? subject.in(*m_before) : Ref();
+    if (!valuesDiffer(old, node.ref))
+        return std::nullopt;
+    return old ? valueSummary(*m_before, old) : QString("–");
+}
+
 QVariant ValueTreeModel::valueData(const Node& node, int role) const
 {
     if (role == Qt::CheckStateRole && node.ref && node.ref.type->kind == Kind::Bool)
@@ -235,6 +268,8 @@ QString ValueTreeModel::toolTip(const Node& node) const
     const TypeInfo& info = m_world->schema()[node.type];
     QStringList lines{toQt(fieldText(info.name, pathOf(node)) + ": " + typeText(*node.ref.type)),
                       valueSummary(*m_world, node.ref)};
+    if (const std::optional<QString> old = oldText(node))
+        lines << tr("Before the last step: %1").arg(*old);
     if (info.origin == Origin::Inferred)
         lines << tr("The file does not give this type; it is a guess from the values.");
     if (info.origin == Origin::Undeclared)
@@ -269,8 +304,6 @@ void ValueTreeModel::renumberTopLevel()
 
 void ValueTreeModel::rebind(Node& node, const Ref& ref)
 {
-    // A shared page proves the value unchanged, but a reference may have died meanwhile.
-    const bool mayLookDifferent = ref.data != node.ref.data || !ref.type->isNumber();
     const int count = shownChildren(ref);
     if (count < node.childCount) {
         beginRemoveRows(indexOfNode(node), count, node.childCount - 1);
@@ -286,9 +319,9 @@ void ValueTreeModel::rebind(Node& node, const Ref& ref)
         node.childCount = count;
         endInsertRows();
     }
-    if (mayLookDifferent && isTopLevel(node))
+    if (isTopLevel(node))
         Q_EMIT dataChanged(indexOfNode(node), indexOfNode(node, ActionColumn));
-    if (mayLookDifferent && count != 0)
+    if (count != 0)
         Q_EMIT dataChanged(index(0, NameColumn, indexOfNode(node)), index(count - 1, ActionColumn, indexOfNode(node)));
 }
 

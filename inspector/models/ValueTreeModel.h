@@ -12,13 +12,21 @@ class ValueTreeModel final : public QAbstractItemModel {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t { NameColumn, ValueColumn, TypeColumn, ActionColumn, ColumnCount };
-    enum class Action : std::uint8_t { Follow, AppendElement, RemoveElement, RemoveComponent };
+    enum Column : std::uint8_t { NameColumn, ValueColumn, WasColumn, TypeColumn, ActionColumn, ColumnCount };
+    enum class Action : std::uint8_t {
+        Follow,
+        AppendElement,
+        RemoveElement,
+        RemoveComponent,
+        ShowHistory,
+        FindOrigin,
+        Watch
+    };
 
     explicit ValueTreeModel(Session& session) : m_session(session) {}
 
     /// An empty `entity` stands for the resources. Rows stay in place while the subject stays the same.
-    void show(SnapshotPtr world, std::optional<Entity> entity);
+    void show(const Moment& moment, std::optional<Entity> entity);
     void clear();
 
     [[nodiscard]] const Snapshot& world() const { return *m_world; }
@@ -59,6 +67,10 @@ private:
     [[nodiscard]] QModelIndex indexOfNode(const Node& node, int column = NameColumn) const;
     [[nodiscard]] bool isTopLevel(const Node& node) const { return node.parent == &m_root; }
     [[nodiscard]] FieldPath pathOf(const Node& node) const;
+    [[nodiscard]] Subject subjectOf(const Node& node) const;
+
+    /// Empty unless the last step changed the value.
+    [[nodiscard]] std::optional<QString> oldText(const Node& node) const;
     [[nodiscard]] QVariant valueData(const Node& node, int role) const;
     [[nodiscard]] QString toolTip(const Node& node) const;
     void removeTopLevel(int row);
@@ -68,6 +80,7 @@ private:
 
     Session& m_session;
     SnapshotPtr m_world;
+    MomentPtr m_before;
     std::optional<Entity> m_entity;
     Node m_root;
     std::vector<std::unique_ptr<Node>> m_topLevel;

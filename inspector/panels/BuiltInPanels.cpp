@@ -9,6 +9,11 @@
 #include "inspector/panels/inspect/FieldEditors.h"
 #include "inspector/panels/inspect/InspectorPanel.h"
 #include "inspector/panels/query/QueryPanel.h"
+#include "inspector/panels/time/BlamePanel.h"
+#include "inspector/panels/time/BreakpointsPanel.h"
+#include "inspector/panels/time/ChangesPanel.h"
+#include "inspector/panels/time/DiffPanel.h"
+#include "inspector/panels/time/ExplainPanel.h"
 #include "inspector/panels/viewport/ViewportPanel.h"
 
 namespace orrery {
@@ -24,17 +29,23 @@ PanelKind panelKind(const QString& id, const QString& title)
 
 void addBuiltInPanels(Catalog& catalog)
 {
-    catalog.panels.insert(catalog.panels.begin(), {
-                                                      panelKind<EntitiesPanel>("entities", Panel::tr("Entities")),
-                                                      panelKind<ViewportPanel>("viewport", Panel::tr("Viewport")),
-                                                      panelKind<QueryPanel>("query", Panel::tr("Query")),
-                                                      panelKind<InspectorPanel>("inspector", Panel::tr("Inspector")),
-                                                      panelKind<SystemsPanel>("systems", Panel::tr("Systems")),
-                                                      panelKind<TimingsPanel>("timings", Panel::tr("Timings")),
-                                                      panelKind<BatchesPanel>("batches", Panel::tr("Batches")),
-                                                      panelKind<ActivityPanel>("activity", Panel::tr("Activity")),
-                                                      panelKind<MessagesPanel>("messages", Panel::tr("Messages")),
-                                                  });
+    catalog.panels.insert(catalog.panels.begin(),
+                          {
+                              panelKind<EntitiesPanel>("entities", Panel::tr("Entities")),
+                              panelKind<ViewportPanel>("viewport", Panel::tr("Viewport")),
+                              panelKind<QueryPanel>("query", Panel::tr("Query")),
+                              panelKind<InspectorPanel>("inspector", Panel::tr("Inspector")),
+                              panelKind<SystemsPanel>("systems", Panel::tr("Systems")),
+                              panelKind<TimingsPanel>("timings", Panel::tr("Timings")),
+                              panelKind<BatchesPanel>("batches", Panel::tr("Batches")),
+                              panelKind<BlamePanel>("blame", Panel::tr("Blame")),
+                              panelKind<DiffPanel>("diff", Panel::tr("Diff")),
+                              panelKind<ChangesPanel>("changes", Panel::tr("Changes")),
+                              panelKind<ExplainPanel>("explain", Panel::tr("Explain")),
+                              panelKind<ActivityPanel>("activity", Panel::tr("Activity")),
+                              panelKind<BreakpointsPanel>("breakpoints", Panel::tr("Breakpoints")),
+                              panelKind<MessagesPanel>("messages", Panel::tr("Messages")),
+                          });
     addBuiltInFieldEditors(catalog);
 }
 

@@ -16,6 +16,13 @@ Panel::Panel(Session& session) : m_session(session), m_column(new QVBoxLayout(th
     m_column->setContentsMargins(0, 0, 0, 0);
     m_column->setSpacing(0);
     connect(&session, &Session::momentChanged, this, &Panel::requestRefresh);
+    m_pacing.setSingleShot(true);
+    const auto catchUp = [this] {
+        if (m_stale)
+            requestRefresh();
+    };
+    connect(&m_pacing, &QTimer::timeout, this, catchUp);
+    connect(&session, &Session::statusChanged, this, catchUp);
 }
 
 void Panel::setExposed(bool exposed)
@@ -35,9 +42,12 @@ QToolBar* Panel::addToolBar()
 
 void Panel::requestRefresh()
 {
-    m_stale = !m_exposed;
-    if (m_exposed)
-        refresh();
+    m_stale = !m_exposed || (m_pacing.isActive() && m_session.status().playing);
+    if (m_stale)
+        return;
+    if (m_pacing.interval() != 0)
+        m_pacing.start();
+    refresh();
 }
 
 std::function<void(const QString&)> Panel::errorReporter() const

@@ -2,6 +2,7 @@
 
 #include "inspector/sdk/Session.h"
 
+#include <QTimer>
 #include <QWidget>
 
 class QAbstractItemModel;
@@ -33,6 +34,9 @@ protected:
     void requestRefresh();
     virtual void refresh() = 0;
 
+    /// For a panel that is costly to refresh: while the world plays, it does so no more often than this.
+    void setPaceWhilePlaying(std::chrono::milliseconds interval) { m_pacing.setInterval(interval); }
+
     /// For the errors of background jobs.
     [[nodiscard]] std::function<void(const QString&)> errorReporter() const;
 
@@ -41,6 +45,7 @@ private:
     QVBoxLayout* m_column;
     bool m_exposed = false;
     bool m_stale = true;
+    QTimer m_pacing;
 };
 
 /// Shows text as it is, and never makes its panel wider.

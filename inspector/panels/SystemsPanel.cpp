@@ -65,6 +65,7 @@ SystemsPanel::SystemsPanel(Session& session)
 
     connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this, &SystemsPanel::updateControls);
     connect(&session, &Session::statusChanged, this, &SystemsPanel::updateControls);
+    connect(&session, &Session::breakpointsChanged, this, &SystemsPanel::requestRefresh);
 }
 
 void SystemsPanel::buildToolBar()
@@ -75,6 +76,9 @@ void SystemsPanel::buildToolBar()
     m_later = makeAction(*this, "down", tr("Run Later"), Qt::CTRL | Qt::Key_Down, [this] { moveCurrent(1); });
     m_showQuery = makeAction(*this, "search", tr("Show Its Query"), {},
                              [this] { Q_EMIT session().queryRequested(toQt(currentSystem()->queries.front().text)); });
+    m_explain = makeAction(*this, "why", tr("Explain It for the Selected Entity"), {},
+                           [this] { Q_EMIT session().explanationRequested({}, toQt(currentSystem()->name)); });
+    m_break = makeAction(*this, "breakpoint", tr("Break Before It"), Qt::Key_F9, [this] { toggleBreakpoint(); });
     makeAction(*this, "sync", tr("Add a Sync Point After It"), {}, [this] {
         const auto row = static_cast<std::size_t>(m_view->currentIndex().row());
         session().apply(edit::AddSync{currentSystem() ? row + 1 : session().world().schedule().systems.size()});
@@ -120,6 +124,15 @@ void SystemsPanel::moveCurrent(int rows)
     session().apply(edit::MoveSystem{currentSystem()->name, static_cast<std::size_t>(row)});
 }
 
+void SystemsPanel::toggleBreakpoint()
+{
+    const Breakpoint before{Breakpoint::Kind::BeforeSystem, currentSystem()->name};
+    if (std::vector<Breakpoint> all = session().breakpoints(); std::erase(all, before) != 0)
+        session().setBreakpoints(std::move(all));
+    else
+        session().addBreakpoint(before);
+}
+
 void SystemsPanel::updateControls()
 {
     const SystemInfo* system = currentSystem();
@@ -127,7 +140,8 @@ void SystemsPanel::updateControls()
     m_run->setEnabled(system && system->problem.empty());
     m_earlier->setEnabled(system && m_model.systemAt(row - 1));
     m_later->setEnabled(system && m_model.systemAt(row + 1));
-    m_remove->setEnabled(system != nullptr);
+    for (QAction* action : {m_remove, m_explain, m_break})
+        action->setEnabled(system != nullptr);
     m_showQuery->setEnabled(system && !system->queries.empty());
 
     QString detail;

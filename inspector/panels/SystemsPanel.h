@@ -20,6 +20,7 @@ private:
     void buildToolBar();
     [[nodiscard]] const SystemInfo* currentSystem() const;
     void moveCurrent(int rows);
+    void toggleBreakpoint();
     void updateControls();
 
     SystemsModel m_model;
@@ -31,6 +32,8 @@ private:
     QAction* m_later = nullptr;
     QAction* m_showQuery = nullptr;
     QAction* m_remove = nullptr;
+    QAction* m_explain = nullptr;
+    QAction* m_break = nullptr;
 };
 
 } // namespace orrery

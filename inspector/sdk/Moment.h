@@ -1,27 +1,20 @@
 #pragma once
 
-#include "ecs/history/Snapshot.h"
-#include "ecs/schedule/Trace.h"
+#include "ecs/history/Timeline.h"
 
 namespace orrery {
 
-/// How long one finished frame took.
-struct FrameTimes {
-    std::uint64_t frame = 0;
-    bool stepped = false;
-    Duration total{};
-    Duration capture{}; ///< Taking the snapshot, which is part of no system's time and not of `total`.
-    std::vector<std::pair<std::string, Duration>> systems;
-};
-
-/// The most recent frames, oldest first.
-using TimingHistory = std::vector<std::shared_ptr<const FrameTimes>>;
-
-/// Everything that panels show of one point in time. No member is ever null.
+/// Everything that panels show of one point in time. In a session's moment no pointer is ever null.
 struct Moment {
     SnapshotPtr world;
-    std::shared_ptr<const FrameTrace> trace = std::make_shared<const FrameTrace>();
-    std::shared_ptr<const TimingHistory> timings = std::make_shared<const TimingHistory>();
+    std::shared_ptr<const FrameTrace> trace; ///< What had run of its frame.
+    Timeline timeline;
+    std::size_t index = 0; ///< Of this moment in the timeline.
+    std::size_t since = 0; ///< Of the moment that the last step began at, which is what "changed" compares with.
+    Timeline abandoned;    ///< The future that was last forked away from, or empty.
+
+    [[nodiscard]] const MomentPtr& recorded() const { return timeline[index]; }
+    [[nodiscard]] bool isLatest() const { return index + 1 == timeline.size(); }
 };
 
 } // namespace orrery

@@ -1,5 +1,7 @@
 #include "inspector/sdk/Session.h"
 
+#include "inspector/sdk/ValueText.h"
+
 namespace orrery {
 
 std::vector<Entity> Session::livingSelection() const
@@ -7,6 +9,29 @@ std::vector<Entity> Session::livingSelection() const
     std::vector<Entity> living = selection();
     std::erase_if(living, [this](Entity entity) { return !world().isAlive(entity); });
     return living;
+}
+
+void Session::addBreakpoint(Breakpoint breakpoint)
+{
+    breakpoint.check(world());
+    std::vector<Breakpoint> all = breakpoints();
+    std::erase_if(all, [&breakpoint](Breakpoint known) {
+        known.enabled = breakpoint.enabled;
+        return known == breakpoint;
+    });
+    all.push_back(std::move(breakpoint));
+    setBreakpoints(std::move(all));
+}
+
+void Session::watch(const Subject& subject)
+{
+    if (!world().knows(subject.field.type)) {
+        notify(Notice::Level::Warning, tr("That field's type does not exist yet at this moment."));
+        return;
+    }
+    const std::string field = subject.field.text(world().schema());
+    addBreakpoint({Breakpoint::Kind::FieldChanges, field, subject.entity});
+    notify(Notice::Level::Info, tr("Play will stop when %1 changes.").arg(toQt(field)));
 }
 
 } // namespace orrery

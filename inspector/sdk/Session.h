@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/history/Blame.h"
 #include "ecs/query/Filter.h"
 #include "inspector/sdk/Source.h"
 
@@ -39,6 +40,18 @@ public:
 
     [[nodiscard]] virtual Definitions definitions() const = 0;
 
+    [[nodiscard]] virtual const std::vector<Breakpoint>& breakpoints() const = 0;
+    virtual void setBreakpoints(std::vector<Breakpoint> breakpoints) = 0;
+
+    /// Adds it unless it is there. Throws if it means nothing in this world.
+    void addBreakpoint(Breakpoint breakpoint);
+
+    /// Adds a breakpoint on changes of the field, and says so.
+    void watch(const Subject& subject);
+
+    /// Goes to the nearest recorded moment that sets off a breakpoint.
+    virtual void findBreakpoint(Direction direction) = 0;
+
     void notify(Notice::Level level, const QString& text) { Q_EMIT noticed({level, text}); }
 
 Q_SIGNALS:
@@ -48,6 +61,7 @@ Q_SIGNALS:
     void statusChanged();
     void selectionChanged();
     void highlightChanged();
+    void breakpointsChanged();
     void noticed(const orrery::Notice& notice);
 
     /// Asks whichever panel edits queries to show this one.
@@ -55,6 +69,12 @@ Q_SIGNALS:
 
     /// Asks for the panel with this id to be brought to the front.
     void panelRequested(const QString& id);
+
+    /// Asks for a field's history, and perhaps for where its NaN or infinity came from.
+    void blameRequested(const orrery::Subject& subject, bool findOrigin);
+
+    /// Asks why the current entity matches a query, or a system if one is named, or why it does not.
+    void explanationRequested(const QString& query, const QString& system);
 };
 
 } // namespace orrery

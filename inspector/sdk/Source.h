@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/history/Breakpoint.h"
 #include "inspector/sdk/Edit.h"
 #include "inspector/sdk/Moment.h"
 
@@ -33,10 +34,42 @@ struct Apply {
     std::uint64_t gesture = 0; ///< Edits in a row with the same number, other than 0, are undone as one.
 };
 
+/// Whether "what changed" is then about one moment, or about the frame that it lies in.
+enum class Stride : std::uint8_t { Moment, Frame };
+
+/// Shows the last kept moment at or before a position. Nothing is run, and nothing is lost.
+struct Seek {
+    std::uint64_t position = 0;
+    Stride stride = Stride::Moment;
+};
+
+/// Likewise, from wherever the source is when it gets to this.
+struct Move {
+    Direction direction = Direction::Backwards;
+    Stride stride = Stride::Moment;
+};
+
+/// An empty label removes it.
+struct SetBookmark {
+    Mark mark;
+};
+
+struct SwapFutures {};
+
+struct SetBudget {
+    std::size_t bytes = 0;
+};
+
+struct SetBreakpoints {
+    std::vector<Breakpoint> breakpoints;
+};
+
 } // namespace request
 
-using Request = std::variant<request::SetPlaying, request::SetSpeed, request::SetThreads, request::StepFrame,
-                             request::StepSystem, request::Undo, request::Redo, request::Apply>;
+using Request =
+    std::variant<request::SetPlaying, request::SetSpeed, request::SetThreads, request::StepFrame, request::StepSystem,
+                 request::Undo, request::Redo, request::Apply, request::Seek, request::Move, request::SetBookmark,
+                 request::SwapFutures, request::SetBudget, request::SetBreakpoints>;
 
 /// Something that the user should know. The text is plain, never markup.
 struct Notice {
@@ -53,14 +86,18 @@ struct SourceStatus {
     QString undoText; ///< Empty when there is nothing to undo.
     QString redoText;
     std::uint64_t revision = 0; ///< Changes with each edit, and changes back when that is undone.
+    std::size_t historyBytes = 0;
+    std::size_t budget = 0;
+    QString cannotFork; ///< Why the moment on show can only be looked at. Empty if it can be edited and run from.
 };
 
 struct SourceUpdate {
     Moment moment;
     SourceStatus status;
-    std::uint64_t handledRequests = 0; ///< How many of those submitted the moment reflects.
-    std::vector<Notice> notices;       ///< Since the last update.
-    std::vector<Entity> created;       ///< By the latest spawn or duplication since the last update.
+    std::uint64_t handledRequests = 0;     ///< How many of those submitted the moment reflects.
+    std::vector<Notice> notices;           ///< Since the last update.
+    std::vector<Entity> created;           ///< By the latest spawn or duplication since the last update.
+    std::optional<BreakpointHit> hit = {}; ///< The latest since the last update.
 };
 
 /// Where moments come from and edits go. Its functions are called on the GUI thread, and must not wait.
@@ -68,7 +105,7 @@ class Source : public QObject {
     Q_OBJECT
 
 public:
-    enum class Ability : std::uint8_t { Change, Play, Step, ChooseThreads };
+    enum class Ability : std::uint8_t { Change, Play, Step, ChooseThreads, Travel };
 
     /// Empty if the source can do it, otherwise the reason to show.
     [[nodiscard]] virtual QString whyNot(Ability ability) const = 0;

@@ -92,6 +92,17 @@ QString valueSummary(const WorldView& world, const Ref& value)
     return toQt(printable(detail::excerpt(valueText(world, value))));
 }
 
+QString valueSummary(const WorldView& world, const std::optional<Value>& value)
+{
+    if (!value)
+        return "–";
+    if (const auto* entity = value->as<Entity>())
+        return referenceText(world, *entity);
+    if (const auto* text = value->as<std::string>())
+        return toQt(printable(detail::excerpt(*text)));
+    return toQt(printable(detail::excerpt(value->isNumber() ? numberText(*value) : valueJson(world, *value))));
+}
+
 QString referenceText(const WorldView& world, Entity entity)
 {
     if (entity.isNull())

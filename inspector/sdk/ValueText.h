@@ -24,6 +24,9 @@ std::string valueText(const WorldView& world, const Ref& value);
 /// For one line of a view: long lists are counted rather than spelled out, and entities are named.
 QString valueSummary(const WorldView& world, const Ref& value);
 
+/// For a value that is no longer in place, such as an old one. One that was not there is a dash.
+QString valueSummary(const WorldView& world, const std::optional<Value>& value);
+
 /// "hero (#3)", "#4", "none", or a dead reference marked as such.
 QString referenceText(const WorldView& world, Entity entity);
 

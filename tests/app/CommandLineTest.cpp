@@ -1,10 +1,6 @@
-#include "tests/support/Files.h"
+#include "tests/support/Program.h"
 
 #include <QImage>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QProcess>
 #include <QTemporaryDir>
 
 namespace orrery::test {
@@ -13,28 +9,6 @@ namespace {
 /// Runs the real program, with no display.
 class CommandLineTest : public QObject {
     Q_OBJECT
-
-    struct Result {
-        int status = 0;
-        QString out;
-        QString err;
-
-        [[nodiscard]] QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
-    };
-
-    static Result orrery(const QStringList& arguments, const QString& program = ORRERY_PROGRAM)
-    {
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
-            environment.remove(name);
-        environment.insert("ORRERY_PLUGIN_PATH", ORRERY_TEST_PLUGINS);
-        QProcess process;
-        process.setProcessEnvironment(environment);
-        process.start(program, arguments);
-        if (!process.waitForFinished(200'000) || process.exitStatus() != QProcess::NormalExit)
-            throw Error("orrery crashed or hung");
-        return {process.exitCode(), process.readAllStandardOutput(), process.readAllStandardError()};
-    }
 
     [[nodiscard]] QString file(const QByteArray& contents) const
     {
@@ -54,30 +28,30 @@ private Q_SLOTS:
     void infoSummarisesAWorld()
     {
         QCOMPARE(
-            orrery({"info", people(), "--json"}).out,
+            runOrrery({"info", people(), "--json"}).out,
             R"({"format": "orrery", "entities": 3, "components": {"Position": 2, "Frozen": 1}, "resources": ["Time"], "systems": [], "warnings": []})"
             "\n");
-        QCOMPARE(orrery({"info", exampleFile("boids"), "--json"}).json()["entities"], 5000);
+        QCOMPARE(runOrrery({"info", exampleFile("boids"), "--json"}).json()["entities"], 5000);
     }
 
     void queryPrintsJsonCsvOrACount()
     {
         QCOMPARE(
-            orrery({"query", people(), "Position", "--json", "--sort", "Position.x", "--desc", "--limit", "1"}).out,
+            runOrrery({"query", people(), "Position", "--json", "--sort", "Position.x", "--desc", "--limit", "1"}).out,
             "[\n"
             R"(  {"id": "2v1", "name": "\u001b[31m", "parent": "1", "components": {"Position": {"x": 5, "y": 0}, "Frozen": {}}})"
             "\n]\n");
-        QCOMPARE(orrery({"query", people(), "Position, Maybe(Frozen)", "--csv"}).out,
+        QCOMPARE(runOrrery({"query", people(), "Position, Maybe(Frozen)", "--csv"}).out,
                  "id,name,parent,Position.x,Position.y,Frozen\n1,\"'=1+1, "
                  "\"\"x\"\"\",,-2,NaN,false\n2v1,\\u001b[31m,1,5,0,true\n");
-        QCOMPARE(orrery({"query", people(), "", "--count"}).out, "3\n");
-        QCOMPARE(orrery({"query", people(), "Frozen"}).out,
+        QCOMPARE(runOrrery({"query", people(), "", "--count"}).out, "3\n");
+        QCOMPARE(runOrrery({"query", people(), "Frozen"}).out,
                  "id   name        parent  Frozen\n2v1  \\u001b[31m  1       true\n");
     }
 
     void motionRunsInBatchesOfFifty()
     {
-        const QJsonDocument result = orrery({"run", exampleFile("motion"), "--frames", "1", "--json"}).json();
+        const QJsonDocument result = runOrrery({"run", exampleFile("motion"), "--frames", "1", "--json"}).json();
         QCOMPARE(result["frames"], 1);
         QVERIFY(result["stopped"].isNull());
         QCOMPARE(result["systems"][0]["name"], "Movement");
@@ -100,7 +74,8 @@ private Q_SLOTS:
         QFETCH(const QString, example);
         const QString out = m_folder.filePath("out.json");
         const auto after = [&out](const QString& in, const char* frames, const char* threads) {
-            const Result result = orrery({"run", in, "--frames", frames, "--threads", threads, "--save", out});
+            const ProgramResult result =
+                runOrrery({"run", in, "--frames", frames, "--threads", threads, "--save", out});
             return result.status == 0 && result.err.isEmpty() ? contentsOf(out) : throw Error(result.err.toStdString());
         };
         const QByteArray serial = after(example, "200", "1");
@@ -116,7 +91,7 @@ private Q_SLOTS:
     void theArenaKillsAndScores()
     {
         const QString out = m_folder.filePath("out.json");
-        QCOMPARE(orrery({"convert", exampleFile("arena"), out, "--frames", "900"}).status, 0);
+        QCOMPARE(runOrrery({"convert", exampleFile("arena"), out, "--frames", "900"}).status, 0);
         const QJsonDocument world = QJsonDocument::fromJson(contentsOf(out));
         QVERIFY(world["resources"]["Score"]["red"].toInt() > 0 && world["resources"]["Score"]["blue"].toInt() > 0);
         QVERIFY(contentsOf(out).contains("v1\", \"name\""));
@@ -152,7 +127,7 @@ private Q_SLOTS:
         QFETCH(QStringList, arguments);
         QFETCH(const QString, expected);
         arguments.insert(1, file(contents));
-        const Result result = orrery(arguments);
+        const ProgramResult result = runOrrery(arguments);
         VERIFY_CONTAINS(result.err, expected);
         QCOMPARE(result.status, 2);
         QCOMPARE(result.out, "");
@@ -162,7 +137,8 @@ private Q_SLOTS:
     {
         const QString world =
             file(R"({"orrery": 1, "plugins": ["probe"], "entities": [{"components": {"Position": {}}}]})");
-        const Result result = orrery({"query", world, "Position where Position.x == 3", "--frames", "3", "--count"});
+        const ProgramResult result =
+            runOrrery({"query", world, "Position where Position.x == 3", "--frames", "3", "--count"});
         QCOMPARE(result.out, "1\n");
         QCOMPARE(result.err.count("Thrower failed"), 1);
         QCOMPARE(result.status, 2);
@@ -174,9 +150,9 @@ private Q_SLOTS:
         QSKIP("This limits the file size with a POSIX shell.");
 #endif
         const QString out = writeFile(m_folder.filePath("old.json"), "old");
-        const Result result = orrery({"-c", R"(trap '' XFSZ; ulimit -f 2; exec "$0" convert "$1" "$2")", ORRERY_PROGRAM,
-                                      exampleFile("arena"), out},
-                                     "sh");
+        const ProgramResult result = runOrrery({"-c", R"(trap '' XFSZ; ulimit -f 2; exec "$0" convert "$1" "$2")",
+                                                ORRERY_PROGRAM, exampleFile("arena"), out},
+                                               "sh");
         VERIFY_CONTAINS(result.err, "Cannot save");
         QCOMPARE(result.status, 2);
         QCOMPARE(contentsOf(out), "old");
@@ -185,12 +161,12 @@ private Q_SLOTS:
     void screenshotNeedsNoDisplayButTheWindowDoes()
     {
         const QString picture = m_folder.filePath("window.png");
-        QCOMPARE(orrery({"missing.json", "--screenshot", picture}).status, 2);
+        QCOMPARE(runOrrery({"missing.json", "--screenshot", picture}).status, 2);
         QVERIFY(!QFile::exists(picture));
-        QCOMPARE(orrery({"--screenshot", picture}).status, 0);
+        QCOMPARE(runOrrery({"--screenshot", picture}).status, 0);
         QCOMPARE(QImage(picture).size(), QSize(1520, 920));
 #ifdef Q_OS_LINUX
-        VERIFY_CONTAINS(orrery({}).err, "there is no display");
+        VERIFY_CONTAINS(runOrrery({}).err, "there is no display");
 #endif
     }
 };

@@ -19,14 +19,6 @@ class WindowFilesTest : public QObject {
         ui.click(*ui.find<QMessageBox>().button(button));
     }
 
-    static void typeFileName(const WindowDriver& ui, const QString& path)
-    {
-        ui.find<QFileDialog>().selectFile({});
-        ui.replaceText("fileNameEdit", path);
-        QMetaObject::invokeMethod(&ui.find<QFileDialog>(), "accept");
-        ui.settle();
-    }
-
 private Q_SLOTS:
     void aMalformedFileLeavesTheOpenWorldAsItWas()
     {
@@ -90,10 +82,10 @@ private Q_SLOTS:
         const QByteArray dump =
             R"({"results": [{"name": "Sol", "id": 500}, {"name": "Earth", "parent": "Sol", "id": 501}]})";
         ui.press(Qt::Key_O, Qt::ControlModifier);
-        typeFileName(ui, writeFile(ui.scratchFile("dump.json"), dump));
+        ui.chooseFile(writeFile(ui.scratchFile("dump.json"), dump));
         QCOMPARE(ui.text("entityTree", {"Sol", "Earth"}, 1), "501");
         ui.press(Qt::Key_S, Qt::ControlModifier);
-        typeFileName(ui, ui.scratchFile("copy"));
+        ui.chooseFile(ui.scratchFile("copy"));
         QCOMPARE(contentsOf(ui.scratchFile("dump.json")), dump);
         ui.open(ui.scratchFile("copy.world.json"));
         QCOMPARE(ui.text("entityTree", {"Sol", "Earth"}, 1), "501");

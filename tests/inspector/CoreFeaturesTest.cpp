@@ -96,7 +96,7 @@ private Q_SLOTS:
         QCOMPARE(ui.text("systemList", {"ShowLead"}, SystemsModel::PaceColumn), "1/6");
         ui.press(Qt::Key_F11);
         QCOMPARE(errorOf([&ui] { std::ignore = ui.cell("systemList", {"StaggerWeapons"}); }),
-                 "systemList has no row StaggerWeapons");
+                 "systemList has no row StaggerWeapons; its first is SpawnFighters");
     }
 
     void aPaceCanBeTypedAndOutlastsOtherSettings()

@@ -66,7 +66,7 @@ private Q_SLOTS:
         QCOMPARE(ui.text("timingTable", {"Movement"}, 1), "–");
         ui.press(Qt::Key_Y, Qt::ControlModifier);
         QCOMPARE(ui.bytes(), paused);
-        QCOMPARE(ui.debugger().moment().timings->size(), frame);
+        QCOMPARE(timedFramesOf(ui.debugger().moment()).size(), frame);
     }
 
     void speedDividesTheTimeBetweenFrames()
@@ -93,7 +93,7 @@ private Q_SLOTS:
         ui.chooseFromMenuBar({"Edit", "Spawn"});
         ui.press(Qt::Key_Z, Qt::ControlModifier);
         ui.press(Qt::Key_F10);
-        QCOMPARE(ui.debugger().moment().timings->back()->systems.size(), 3U);
+        QCOMPARE(ui.debugger().moment().trace->runs.size(), 3U);
     }
 
     void systemsCanBeDisabledReorderedAndRunAlone()

@@ -5,7 +5,8 @@
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
-#include <QDialog>
+#include <QComboBox>
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
@@ -69,7 +70,8 @@ void WindowDriver::restart()
         m_window->close();
     m_window = std::make_unique<MainWindow>(m_catalog, m_settings);
     for (const QAbstractItemView* view : m_window->findChildren<QAbstractItemView*>()) {
-        if (!view->inherits("QHeaderView") && view->model())
+        // A QListWidget's model is Qt's own, and resets itself after its view has gone.
+        if (!view->inherits("QHeaderView") && !view->inherits("QListWidget") && view->model())
             new QAbstractItemModelTester(view->model(), view->model());
     }
     m_window->show();
@@ -113,7 +115,8 @@ QModelIndex WindowDriver::cell(const QString& view, const QStringList& path, int
                            isPrefix ? Qt::MatchStartsWith : Qt::MatchExactly)
                     .value(0);
         if (!index.isValid())
-            throw Error(view.toStdString() + " has no row " + path.join('/').toStdString());
+            throw Error(view.toStdString() + " has no row " + path.join('/').toStdString() + "; its first is " +
+                        model.index(0, 0).data().toString().toStdString());
     }
     return index.siblingAtColumn(column);
 }
@@ -256,6 +259,32 @@ void WindowDriver::clickAction(const QString& text) const
         }
     }
     throw Error("no button " + text.toStdString());
+}
+
+void WindowDriver::chooseInBox(const QString& name, const QString& item) const
+{
+    auto& box = find<QComboBox>(name);
+    if (box.findText(item) < 0)
+        throw Error("no item " + item.toStdString());
+    box.showPopup();
+    box.view()->setCurrentIndex(box.model()->index(box.findText(item), 0));
+    QTest::keyClick(box.view(), Qt::Key_Return);
+    settle();
+}
+
+void WindowDriver::chooseFile(const QString& path) const
+{
+    find<QFileDialog>().selectFile({});
+    replaceText("fileNameEdit", path);
+    QMetaObject::invokeMethod(&find<QFileDialog>(), "accept");
+    settle();
+}
+
+void WindowDriver::stepFrames(int count) const
+{
+    for (int frame = 0; frame < count; ++frame)
+        debugger().submit(request::StepFrame{});
+    settle();
 }
 
 QRect WindowDriver::reveal(const QString& view, const QStringList& path, int column) const

@@ -83,6 +83,15 @@ public:
     /// Clicks the visible tool button of the action with this text.
     void clickAction(const QString& text) const;
 
+    /// With the keyboard, in its open list.
+    void chooseInBox(const QString& name, const QString& item) const;
+
+    /// In the file dialog that is open.
+    void chooseFile(const QString& path) const;
+
+    /// As that many presses of Step Frame would, without showing each.
+    void stepFrames(int count) const;
+
 private:
     [[nodiscard]] QRect reveal(const QString& view, const QStringList& path, int column) const;
 

@@ -87,7 +87,7 @@ void InspectorPanel::refresh()
 {
     const SnapshotPtr& world = session().moment().world;
     if (m_tabs->currentIndex() == resourcesTab) {
-        m_resources->showValues(world, std::nullopt);
+        m_resources->showValues(session().moment(), std::nullopt);
         return;
     }
     if (m_tabs->currentIndex() == worldTab) {
@@ -96,7 +96,7 @@ void InspectorPanel::refresh()
     }
     const Entity entity = session().current();
     const Entity parent = world->parentOf(entity);
-    m_components->showValues(world, entity);
+    m_components->showValues(session().moment(), entity);
     m_title->setText(titleText());
     m_attach->setEnabled(world->isAlive(entity));
     m_parent->setVisible(!parent.isNull());

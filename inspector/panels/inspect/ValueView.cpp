@@ -23,7 +23,8 @@ ValueView::ValueView(Session& session, const QString& objectName, const QString&
     m_tree->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::SelectedClicked);
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
     m_tree->header()->setSectionResizeMode(ValueTreeModel::ValueColumn, QHeaderView::Stretch);
-    m_tree->setColumnWidth(ValueTreeModel::NameColumn, columnWidthFor(*m_tree, QString(20, '0')));
+    m_tree->setColumnWidth(ValueTreeModel::NameColumn, columnWidthFor(*m_tree, QString(18, '0')));
+    m_tree->setColumnWidth(ValueTreeModel::WasColumn, columnWidthFor(*m_tree, QString(11, '0')));
     m_tree->setColumnWidth(ValueTreeModel::TypeColumn, columnWidthFor(*m_tree, "opaque"));
     m_tree->setColumnWidth(ValueTreeModel::ActionColumn, 22);
     m_feedback->setWordWrap(true);

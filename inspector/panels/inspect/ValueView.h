@@ -17,7 +17,7 @@ public:
     ValueView(Session& session, const QString& objectName, const QString& accessibleName);
 
     /// An empty `entity` stands for the resources.
-    void showValues(const SnapshotPtr& world, std::optional<Entity> entity) { m_model.show(world, entity); }
+    void showValues(const Moment& moment, std::optional<Entity> entity) { m_model.show(moment, entity); }
 
 private:
     void expandNewRows(const QModelIndex& parent, int first, int last);

@@ -1,5 +1,6 @@
 #include "inspector/panels/query/QueryPanel.h"
 
+#include "ecs/BuiltIns.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/EntityActions.h"
 #include "inspector/panels/SelectionLink.h"
@@ -12,6 +13,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QTableView>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 namespace orrery {
@@ -19,7 +21,7 @@ namespace orrery {
 QueryPanel::QueryPanel(Session& session)
     : Panel(session), m_line(new QueryLine(session)), m_error(makePlainLabel("queryError")),
       m_composer(new QueryComposer), m_table(new QTableView), m_count(makePlainLabel("queryCount")),
-      m_highlight(new QCheckBox(tr("Highlight"))), m_job(errorReporter())
+      m_whyEmpty(makePlainLabel("whyEmpty")), m_highlight(new QCheckBox(tr("Highlight"))), m_job(errorReporter())
 {
     setUpTable();
     m_error->setFont(m_line->font());
@@ -30,13 +32,22 @@ QueryPanel::QueryPanel(Session& session)
     m_highlight->setToolTip(tr("Pick out the matches in the viewport"));
     setFocusProxy(m_line);
 
+    m_whyEmpty->setWordWrap(true);
+    m_whyEmpty->hide();
+    auto* why = new QToolButton;
+    why->setAutoRaise(true);
+    why->setDefaultAction(makeAction(*this, "why", tr("Explain for the Selected Entity"), {},
+                                     [this] { Q_EMIT this->session().explanationRequested(m_line->text(), {}); }));
+
     auto* footer = new QHBoxLayout;
     footer->addWidget(m_count, 1);
     footer->addWidget(m_highlight);
+    footer->addWidget(why);
     footer->addWidget(new SavedQueries(session, *m_line));
     column().addWidget(m_line);
     column().addWidget(m_error);
     column().addWidget(m_composer);
+    column().addWidget(m_whyEmpty);
     column().addWidget(m_table, 1);
     column().addLayout(footer);
 
@@ -92,7 +103,8 @@ void QueryPanel::takeText()
 
 void QueryPanel::refresh()
 {
-    const SnapshotPtr& world = session().moment().world;
+    const Moment& moment = session().moment();
+    const SnapshotPtr& world = moment.world;
     bool parsed = false;
     try {
         const QuerySyntax syntax = parseQuery(m_line->text().toStdString());
@@ -102,11 +114,14 @@ void QueryPanel::refresh()
             m_composer->setQuery(syntax, world);
         }
         // Compiling is slow too when it must find an entity by name.
-        m_job.refresh([this, world, syntax, order = m_order,
+        m_job.refresh([this, world, syntax, order = m_order, before = moment.timeline[moment.since],
                        definitions = session().definitions()](const std::stop_token& stop) -> BackgroundJob::Finish {
             try {
                 const auto result = std::make_shared<QueryResult>(
                     QueryResult::build(world, compileQuery(*world, syntax), order, definitions, stop));
+                result->before = before;
+                if (result->rows.empty() && world->count(intrinsic::alive) != 0)
+                    result->eliminations = eliminations(*world, toText(syntax), definitions, stop);
                 return [this, result] { showResult(std::move(*result)); };
             } catch (const QueryError& error) {
                 return [this, error] { showError(error); };
@@ -135,12 +150,19 @@ void QueryPanel::showError(const QueryError& error)
     m_error->setText(line + '\n' + QString(before.size(), ' ') + "^\n" + toQt(printable(error.what())));
     m_error->show();
     m_count->clear();
+    m_whyEmpty->hide();
     m_link->updateModel([this] { m_model.setResult({}); });
 }
 
 void QueryPanel::showResult(QueryResult result)
 {
     m_error->hide();
+    QStringList reasons;
+    for (const Elimination& step : result.eliminations)
+        reasons << tr("%1 rules out %2, leaving %3.")
+                       .arg(toQt(printable(step.text)), QString::number(step.alone), QString::number(step.remaining));
+    m_whyEmpty->setText(reasons.join('\n'));
+    m_whyEmpty->setVisible(!reasons.isEmpty());
     const bool newColumns = result.headings != m_model.result().headings;
     m_link->updateModel([&] { m_model.setResult(std::move(result)); });
     QHeaderView* header = m_table->horizontalHeader();

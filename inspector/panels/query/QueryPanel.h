@@ -36,6 +36,7 @@ private:
     QueryComposer* m_composer;
     QTableView* m_table;
     QLabel* m_count;
+    QLabel* m_whyEmpty;
     QCheckBox* m_highlight;
     SelectionLink* m_link = nullptr;
     QueryResult::Order m_order;

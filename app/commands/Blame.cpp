@@ -1,0 +1,148 @@
+#include "app/commands/Subcommands.h"
+
+#include "app/commands/Output.h"
+#include "ecs/BuiltIns.h"
+#include "ecs/entity/EntityNames.h"
+#include "ecs/history/Origin.h"
+#include "inspector/sdk/HistoryText.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <ostream>
+
+namespace orrery::cli {
+namespace {
+
+/// Looks for the entity and the field as the moments go by, since either may come to exist only during the run.
+class SubjectFinder {
+public:
+    explicit SubjectFinder(const QuestionOptions& options)
+        : m_entityText(options.entity), m_fieldText(options.text.value_or(""))
+    {
+        withCaret(m_fieldText, parseOperand);
+        if (m_entityText == "null")
+            m_entity = Entity();
+    }
+
+    const std::optional<Subject>& find(const RecordedMoment* earlier, const RecordedMoment& moment)
+    {
+        const auto isSame = [&](TypeId type) { return earlier && moment.sharesColumn(*earlier, type); };
+        try {
+            if (!m_entity && !(isSame(intrinsic::alive) && isSame(intrinsic::generation) && isSame(intrinsic::name) &&
+                               isSame(intrinsic::parent)))
+                m_entity = findEntity(moment, m_entityText);
+            if (m_entity && !m_subject)
+                m_subject = withCaret(m_fieldText, [&](const std::string& text) {
+                    return Subject::named(moment.schema(), *m_entity, text);
+                });
+        } catch (const Error&) {
+            m_error = std::current_exception();
+        }
+        return m_subject;
+    }
+
+    /// Throws what stood in the way last.
+    [[nodiscard]] const Subject& require() const
+    {
+        if (!m_subject)
+            std::rethrow_exception(m_error);
+        return *m_subject;
+    }
+
+private:
+    std::string m_entityText;
+    std::string m_fieldText;
+    std::optional<Entity> m_entity;
+    std::optional<Subject> m_subject;
+    std::exception_ptr m_error;
+};
+
+Value whenAndWho(std::uint64_t frame, std::uint64_t sinceFrame, const Author& author)
+{
+    Value entry = Value::Object{{"frame", frame}, {"system", {}}};
+    if (author.kind == Author::Kind::System || author.kind == Author::Kind::User)
+        entry["system"] = author.kind == Author::Kind::User ? "user" : author.system;
+    if (author.kind == Author::Kind::Unknown) {
+        entry["exact"] = false;
+        entry["since"] = sinceFrame;
+    }
+    if (!author.cascadeFrom.isNull())
+        entry["cascade"] = author.cascadeFrom;
+    return entry;
+}
+
+Value blameJson(const Schema& schema, const std::vector<Revision>& revisions, const OriginTracker::Trail& trail)
+{
+    Value::List changes;
+    for (const Revision& revision : revisions) {
+        Value& entry = changes.emplace_back(whenAndWho(revision.frame, revision.sinceFrame, revision.author));
+        entry["old"] = revision.before.value_or(Value());
+        entry["new"] = revision.after.value_or(Value());
+    }
+    Value origin;
+    if (!trail.steps.empty()) {
+        const Appearance& first = trail.steps.back();
+        origin = whenAndWho(first.frame, first.sinceFrame, first.author);
+        origin["entity"] = first.subject.entity;
+        origin["field"] = first.subject.field.text(schema);
+        if (std::ranges::any_of(trail.steps, &Appearance::isGuess))
+            origin["guess"] = true;
+    }
+    return Value::Object{{"changes", std::move(changes)}, {"origin", std::move(origin)}};
+}
+
+void printBlame(std::ostream& out, const WorldView& world, const std::vector<Revision>& revisions,
+                const OriginTracker::Trail& trail)
+{
+    const auto whole = [&world](const std::optional<Value>& value) {
+        if (!value)
+            return std::string("-");
+        return value->isNumber() ? numberText(*value) : valueJson(world, *value);
+    };
+    Table table{{"Frame", "System", "Old", "New"}};
+    for (const Revision& revision : revisions) {
+        table.push_back({frameText(revision.author, revision.sinceFrame, revision.frame).toStdString(),
+                         authorText(world, revision.author).toStdString(), whole(revision.before),
+                         whole(revision.after)});
+    }
+    if (revisions.empty())
+        out << "Nothing changed it.\n";
+    else
+        printTable(out, table);
+    for (const Appearance& step : trail.steps) {
+        if (&step == &trail.steps.back() && trail.leftOut != 0)
+            out << "(" << trail.leftOut << " more steps)\n";
+        out << (&step == &trail.steps.back() ? "Origin: " : "Through: ") << appearanceText(world, step).toStdString()
+            << '\n';
+    }
+}
+
+} // namespace
+
+void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
+{
+    SubjectFinder finder(options);
+    OriginTracker origins;
+    std::vector<Revision> revisions;
+    std::optional<std::uint64_t> lastGap;
+    MomentPtr earlier;
+    while (const MomentPtr moment = world.nextMoment()) {
+        origins.add(moment);
+        if (const std::optional<Subject>& subject = finder.find(earlier.get(), *moment); subject && earlier) {
+            if (std::optional<Revision> revision = revisionBetween(*earlier, *moment, *subject))
+                revisions.push_back(std::move(*revision));
+        }
+        if (earlier && !moment->directlyFollows(*earlier))
+            lastGap = moment->frame();
+        earlier = moment;
+    }
+    const OriginTracker::Trail trail = origins.trailOf(finder.require());
+    if (lastGap)
+        report("warning", "the recording is thinned up to frame " + std::to_string(*lastGap) +
+                              ", so changes there may be missing");
+    if (world.options().json)
+        out << valueJson(world.world(), blameJson(world.world().schema(), revisions, trail)) << '\n';
+    else
+        printBlame(out, world.world(), revisions, trail);
+}
+
+} // namespace orrery::cli

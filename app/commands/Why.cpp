@@ -1,0 +1,72 @@
+#include "app/commands/Subcommands.h"
+
+#include "app/commands/Output.h"
+#include "ecs/detail/Named.h"
+#include "ecs/entity/EntityNames.h"
+#include "ecs/query/Explain.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <ostream>
+
+namespace orrery::cli {
+namespace {
+
+Value::List verdictsJson(const std::vector<Verdict>& verdicts)
+{
+    Value::List list;
+    for (const Verdict& verdict : verdicts) {
+        Value& entry = list.emplace_back(Value::Object{{"text", verdict.text},
+                                                       {"passed", verdict.passed ? Value(*verdict.passed) : Value()},
+                                                       {"detail", verdict.detail}});
+        if (!verdict.operands.empty())
+            entry["terms"] = verdictsJson(verdict.operands);
+    }
+    return list;
+}
+
+void addVerdictRows(Table& table, const std::vector<Verdict>& verdicts, const std::string& indent)
+{
+    for (const Verdict& verdict : verdicts) {
+        const char* result = verdict.passed.value_or(false) ? "pass" : "FAIL";
+        table.push_back({verdict.passed ? result : "?", indent + verdict.text, verdict.detail});
+        addVerdictRows(table, verdict.operands, indent + "  ");
+    }
+}
+
+} // namespace
+
+bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
+{
+    const std::string text = options.text.value_or("");
+    withCaret(text, parseQuery);
+    world.runFrames();
+    const Snapshot& snapshot = world.world();
+    const Entity entity = findEntity(snapshot, options.entity);
+    const Explanation explanation =
+        options.system ? explain(snapshot, entity, snapshot.schedule(),
+                                 detail::requireNamed(snapshot.schedule().systems, *options.system, "system"))
+                       : withCaret(text, [&](const std::string& query) { return explain(snapshot, entity, query); });
+    const std::optional<bool> matches = explanation.matches();
+    const bool runs = std::ranges::count(explanation.schedule, false, &Verdict::passed) == 0;
+
+    if (world.options().json) {
+        Value result =
+            Value::Object{{"matches", matches ? Value(*matches) : Value()}, {"terms", verdictsJson(explanation.terms)}};
+        if (options.system) {
+            result["runs"] = runs;
+            result["schedule"] = verdictsJson(explanation.schedule);
+        }
+        out << valueJson(snapshot, result) << '\n';
+        return matches != true;
+    }
+    const char* answer = matches.value_or(false) ? " matches" : " does not match";
+    out << referenceText(snapshot, entity).toStdString() << (matches ? answer : " may match")
+        << (runs ? ".\n" : ", and the system does not run.\n");
+    Table table;
+    addVerdictRows(table, explanation.terms, "");
+    addVerdictRows(table, explanation.schedule, "");
+    printTable(out, table, "  ");
+    return matches != true;
+}
+
+} // namespace orrery::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ecs/history/Diff.h"
+#include "ecs/history/RecordedMoment.h"
+#include "inspector/models/Outline.h"
+
+namespace orrery {
+
+/// A diff together with the moments that it points into.
+struct MomentDiff {
+    MomentPtr before;
+    MomentPtr after;
+    Diff diff;
+
+    MomentDiff(MomentPtr from, MomentPtr to, double tolerance, const std::stop_token& stop)
+        : before(std::move(from)), after(std::move(to)), diff(*before, *after, tolerance, stop)
+    {
+    }
+};
+
+// The columns of these rows say what, its old value and its new one. Making them takes no longer for a large diff.
+
+/// What one step did, grouped by type, and who queued each change.
+std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step);
+
+/// How two worlds differ, entity by entity; the diff must be sorted so.
+/// Rows select entities only if `selects`, since a file's mean nothing in the session.
+std::vector<OutlineRow> differenceRows(const std::shared_ptr<const MomentDiff>& difference, bool selects);
+
+} // namespace orrery

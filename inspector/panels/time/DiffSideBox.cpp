@@ -1,0 +1,98 @@
+#include "inspector/panels/time/DiffSideBox.h"
+
+#include "inspector/debugger/WorldFiles.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QFileDialog>
+
+namespace orrery {
+
+DiffSideBox::DiffSideBox(Session& session, const QString& name, Choice initial)
+    : m_session(session), m_initial(initial), m_chosen{initial, {}},
+      m_job([&session](const QString& message) { session.notify(Notice::Level::Error, message); })
+{
+    setObjectName(name);
+    setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    setMinimumContentsLength(8);
+    connect(this, &QComboBox::activated, this, &DiffSideBox::choose);
+    listChoices();
+}
+
+void DiffSideBox::listChoices()
+{
+    const Moment& moment = m_session.moment();
+    std::vector<Item> items{{Choice::Current, tr("This moment")},
+                            {Choice::Start, tr("The start")},
+                            {Choice::Latest, tr("The latest moment")}};
+    if (moment.abandoned.size() != 0)
+        items.push_back({Choice::Abandoned, tr("The abandoned future")});
+    for (const Mark& mark : moment.timeline.bookmarks())
+        items.push_back({Choice::Bookmark, toQt(printable(mark.label)), mark.position});
+    if (m_file.size() != 0)
+        items.push_back({Choice::File, m_fileName});
+    items.push_back({Choice::OpenFile, tr("A file…")});
+    if (items != m_items) {
+        m_items = std::move(items);
+        clear();
+        for (const Item& item : m_items)
+            addItem(item.text);
+    }
+    auto chosen = std::ranges::find_if(m_items, [this](const Item& item) {
+        return item.choice == m_chosen.choice && item.position == m_chosen.position;
+    });
+    if (chosen == m_items.end())
+        chosen = std::ranges::find(m_items, m_initial, &Item::choice);
+    m_chosen = *chosen;
+    setCurrentIndex(static_cast<int>(chosen - m_items.begin()));
+}
+
+DiffSideBox::Side DiffSideBox::side() const
+{
+    const Moment& moment = m_session.moment();
+    switch (m_chosen.choice) {
+    case Choice::Abandoned:
+        return {moment.abandoned.back(), moment.abandoned};
+    case Choice::File:
+        return {m_file.back(), m_file};
+    case Choice::Current:
+        return {moment.recorded(), moment.timeline, true};
+    default:
+        return {m_chosen.choice == Choice::Latest ? moment.timeline.back() : moment.timeline.at(m_chosen.position),
+                moment.timeline, true};
+    }
+}
+
+void DiffSideBox::choose(int index)
+{
+    if (const Item& item = m_items.at(static_cast<std::size_t>(index)); item.choice != Choice::OpenFile) {
+        m_chosen = item;
+        Q_EMIT sideChanged();
+        return;
+    }
+    listChoices();
+    auto* dialog = new QFileDialog(window(), tr("Compare with a World or a Recording"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, &DiffSideBox::load);
+    dialog->open();
+}
+
+void DiffSideBox::load(const QString& path)
+{
+    m_job.restart(
+        [this, path, &catalog = m_session.catalog(), budget = m_session.status().budget](const std::stop_token& stop) {
+            LoadedWorld loaded = loadWorld(catalog, path, stop);
+            const Timeline timeline = historyOf(loaded, budget, stop).timeline();
+            return [this, timeline, name = QFileInfo(path).fileName(), warnings = loaded.warnings] {
+                for (const std::string& warning : warnings)
+                    m_session.notify(Notice::Level::Warning, name + ": " + toQt(warning));
+                m_file = timeline;
+                m_fileName = toQt(printable(name.toStdString()));
+                m_chosen = {Choice::File, {}};
+                listChoices();
+                Q_EMIT sideChanged();
+            };
+        });
+}
+
+} // namespace orrery

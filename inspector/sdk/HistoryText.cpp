@@ -1,0 +1,59 @@
+#include "inspector/sdk/HistoryText.h"
+
+#include "ecs/entity/EntityNames.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QCoreApplication>
+
+namespace orrery {
+namespace {
+
+struct HistoryWords {
+    Q_DECLARE_TR_FUNCTIONS(HistoryText)
+};
+
+} // namespace
+
+QString momentText(const RecordedMoment& moment)
+{
+    const QString frame = QString::number(moment.frame());
+    if (moment.cause.kind == Cause::Kind::Start)
+        return HistoryWords::tr("the start, frame %1").arg(frame);
+    if (moment.cause.kind == Cause::Kind::FrameEnd)
+        return HistoryWords::tr("end of frame %1").arg(frame);
+    return (moment.cause.kind == Cause::Kind::Edit ? HistoryWords::tr("frame %1, after \"%2\"")
+                                                   : HistoryWords::tr("frame %1, after %2"))
+        .arg(frame, toQt(printable(moment.cause.text())));
+}
+
+QString frameText(const Author& author, std::uint64_t sinceFrame, std::uint64_t frame)
+{
+    const bool isRange = author.kind == Author::Kind::Unknown && sinceFrame != frame;
+    return isRange ? HistoryWords::tr("%1 to %2").arg(sinceFrame).arg(frame) : QString::number(frame);
+}
+
+QString authorText(const WorldView& world, const Author& author)
+{
+    const QString name = toQt(printable(author.text()));
+    return author.cascadeFrom.isNull()
+               ? name
+               : HistoryWords::tr("%1, with #%2").arg(name, toQt(printable(idText(world, author.cascadeFrom))));
+}
+
+QString subjectText(const WorldView& world, const Subject& subject)
+{
+    const QString field = toQt(printable(subject.field.text(world.schema())));
+    return subject.entity.isNull() ? field
+                                   : HistoryWords::tr("%1 of %2").arg(field, referenceText(world, subject.entity));
+}
+
+QString appearanceText(const WorldView& world, const Appearance& appearance)
+{
+    const QString text = HistoryWords::tr("%1, frame %2, %3")
+                             .arg(authorText(world, appearance.author),
+                                  frameText(appearance.author, appearance.sinceFrame, appearance.frame),
+                                  subjectText(world, appearance.subject));
+    return appearance.isGuess ? HistoryWords::tr("%1 (a guess: the next system could read it)").arg(text) : text;
+}
+
+} // namespace orrery

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ecs/history/Origin.h"
+
+#include <QString>
+
+/// Moments and their authors in words, safe to print.
+namespace orrery {
+
+/// "frame 3, after Movement", "end of frame 3".
+QString momentText(const RecordedMoment& moment);
+
+/// "3", or across a gap "32 to 64".
+QString frameText(const Author& author, std::uint64_t sinceFrame, std::uint64_t frame);
+
+/// "Spawner (queued)", or for a cascade "Death (queued), with #7".
+QString authorText(const WorldView& world, const Author& author);
+
+/// "Position.x of hero (#3)".
+QString subjectText(const WorldView& world, const Subject& subject);
+
+/// "Drag, frame 1, Velocity.x of hero (#3)".
+QString appearanceText(const WorldView& world, const Appearance& appearance);
+
+} // namespace orrery
