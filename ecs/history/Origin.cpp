@@ -131,7 +131,7 @@ std::pair<OriginTracker::LinkPtr, bool> OriginTracker::sourceOf(const Subject& s
     const FieldPath& like = subject.field.path;
     for (const auto& [types, entity] :
          {std::pair(std::span<const TypeId>(reads), subject.entity), {reads, Entity()}, {writes, subject.entity}}) {
-        if (LinkPtr own = bestAmong(types, entity, like))
+        if (const LinkPtr own = bestAmong(types, entity, like))
             return {own, false};
     }
     const std::vector<TypeId> rowTypes = rowTypesOf(world, system);
@@ -143,7 +143,7 @@ std::pair<OriginTracker::LinkPtr, bool> OriginTracker::sourceOf(const Subject& s
         collectReferences(subject.entity.isNull() ? world.resourceValue(type) : world.valueOf(subject.entity, type),
                           referenced);
     for (const Entity other : referenced) {
-        if (LinkPtr linked = world.isAlive(other) ? bestAmong(elsewhere, other, like) : nullptr)
+        if (const LinkPtr linked = world.isAlive(other) ? bestAmong(elsewhere, other, like) : nullptr)
             return {linked, false};
     }
     const LinkPtr any = bestAmong(elsewhere, std::nullopt, like);

@@ -44,7 +44,10 @@ std::size_t Timeline::frameBefore(std::size_t index) const
 
 std::size_t Timeline::frameAfter(std::size_t index) const
 {
-    while (index + 1 < size() && !(*this)[++index]->endsFrame()) {
+    while (index + 1 < size()) {
+        ++index;
+        if ((*this)[index]->endsFrame())
+            break;
     }
     return index;
 }

@@ -46,6 +46,7 @@ void checkRecordingHeader(std::string_view bytes)
 
 namespace detail {
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): a class of the header has one as a member.
 class BlockReader {
 public:
     explicit BlockReader(std::string_view bytes) : m_bytes(bytes) {}

@@ -162,14 +162,9 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
     if (!index.isValid())
         return {};
     const Node& node = nodeAt(index);
-    if (index.column() == ActionColumn) {
-        const std::vector<Action> actions = actionsAt(index);
-        if (!actions.empty() && role == Qt::DecorationRole)
-            return actionIcon(actions.front());
-        return !actions.empty() && (role == Qt::ToolTipRole || role == Qt::AccessibleTextRole)
-                   ? actionText(actions.front())
-                   : QVariant();
-    }
+    if (index.column() == ActionColumn)
+        return actionData(index, role);
+
     if (role == Qt::ToolTipRole)
         return toolTip(node);
     if (role == Qt::BackgroundRole && (index.column() == ValueColumn || index.column() == WasColumn))
@@ -194,6 +189,16 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
     QFont font;
     font.setBold(true);
     return font;
+}
+
+QVariant ValueTreeModel::actionData(const QModelIndex& index, int role) const
+{
+    const std::vector<Action> actions = actionsAt(index);
+    if (actions.empty())
+        return {};
+    if (role == Qt::DecorationRole)
+        return actionIcon(actions.front());
+    return role == Qt::ToolTipRole || role == Qt::AccessibleTextRole ? actionText(actions.front()) : QVariant();
 }
 
 QVariant ValueTreeModel::headerData(int section, Qt::Orientation orientation, int role) const

@@ -72,6 +72,7 @@ private:
     /// Empty unless the last step changed the value.
     [[nodiscard]] std::optional<QString> oldText(const Node& node) const;
     [[nodiscard]] QVariant valueData(const Node& node, int role) const;
+    [[nodiscard]] QVariant actionData(const QModelIndex& index, int role) const;
     [[nodiscard]] QString toolTip(const Node& node) const;
     void removeTopLevel(int row);
     void insertTopLevel(int row, TypeId type, const Ref& ref);

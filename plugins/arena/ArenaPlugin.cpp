@@ -18,13 +18,14 @@ float distanceBetween(const Position& from, const Position& to)
 }
 
 /// Keeps those who start together from firing in step.
-void staggerWeapons(Query<Entity, Weapon> armed, Random random)
+void staggerWeapons(const Query<Entity, Weapon>& armed, Random random)
 {
     armed.each([&](Entity owner, Weapon& weapon) { weapon.cooldown = random.stream(owner).between(0, weapon.reload); });
 }
 
-void spawnFighters(Query<Entity, Spawner, const Position> spawners, Query<const Parent, Require<Health>> fighters,
-                   ResRead<Rules> rules, ResRead<Time> time, Random random, Commands commands)
+void spawnFighters(const Query<Entity, Spawner, const Position>& spawners,
+                   const Query<const Parent, Require<Health>>& fighters, ResRead<Rules> rules, ResRead<Time> time,
+                   Random random, Commands commands)
 {
     spawners.each([&](Entity base, Spawner& spawner, const Position& at) {
         spawner.cooldown = std::max(spawner.cooldown - static_cast<float>(time->dt), 0.0F);
@@ -43,8 +44,8 @@ void spawnFighters(Query<Entity, Spawner, const Position> spawners, Query<const 
     });
 }
 
-void chooseTargets(Query<const Position, Target, Maybe<Red>> hunters,
-                   Query<Entity, const Position, Maybe<Red>, Require<Health>> prey, ResRead<Workload> workload)
+void chooseTargets(const Query<const Position, Target, Maybe<Red>>& hunters,
+                   const Query<Entity, const Position, Maybe<Red>, Require<Health>>& prey, ResRead<Workload> workload)
 {
     hunters.splitThreads([&](const Position& from, Target& target, bool hunterIsRed) {
         workload->spendOnRow();
@@ -59,7 +60,7 @@ void chooseTargets(Query<const Position, Target, Maybe<Red>> hunters,
     });
 }
 
-void heal(Query<Health> living, ResRead<Rules> rules, ResRead<Time> time, ResRead<Workload> workload)
+void heal(const Query<Health>& living, ResRead<Rules> rules, ResRead<Time> time, ResRead<Workload> workload)
 {
     const float amount = rules->healingPerSecond * static_cast<float>(time->dt);
     living.each([&](Health& health) {
@@ -69,8 +70,8 @@ void heal(Query<Health> living, ResRead<Rules> rules, ResRead<Time> time, ResRea
     });
 }
 
-void chase(Query<const Position, const Target, const Weapon, Velocity, Rotation> hunters, Read<Position> positions,
-           ResRead<Rules> rules, ResRead<Workload> workload)
+void chase(const Query<const Position, const Target, const Weapon, Velocity, Rotation>& hunters,
+           Read<Position> positions, ResRead<Rules> rules, ResRead<Workload> workload)
 {
     hunters.splitThreads(
         [&](const Position& from, const Target& target, const Weapon& weapon, Velocity& velocity, Rotation& rotation) {
@@ -85,8 +86,8 @@ void chase(Query<const Position, const Target, const Weapon, Velocity, Rotation>
         });
 }
 
-void attack(Query<Entity, const Position, const Target, Weapon> hunters, Read<Position> positions, EventWrite<Hit> hits,
-            ResRead<Time> time, ResRead<Workload> workload)
+void attack(const Query<Entity, const Position, const Target, Weapon>& hunters, Read<Position> positions,
+            EventWrite<Hit> hits, ResRead<Time> time, ResRead<Workload> workload)
 {
     hunters.splitThreads([&](Entity hunter, const Position& from, const Target& target, Weapon& weapon) {
         workload->spendOnRow();
@@ -99,7 +100,7 @@ void attack(Query<Entity, const Position, const Target, Weapon> hunters, Read<Po
     });
 }
 
-void movement(Query<Position, const Velocity> movers, ResRead<Time> time)
+void movement(const Query<Position, const Velocity>& movers, ResRead<Time> time)
 {
     const auto dt = static_cast<float>(time->dt);
     movers.splitThreads([dt](Position& position, const Velocity& velocity) {
@@ -107,7 +108,7 @@ void movement(Query<Position, const Velocity> movers, ResRead<Time> time)
     });
 }
 
-void orbitParents(Query<Entity, Orbit, const Parent> drones, Write<Position> positions, ResRead<Time> time)
+void orbitParents(const Query<Entity, Orbit, const Parent>& drones, Write<Position> positions, ResRead<Time> time)
 {
     drones.each([&](Entity drone, Orbit& orbit, const Parent& parent) {
         orbit.angle += orbit.speed * static_cast<float>(time->dt);
@@ -126,8 +127,8 @@ void applyDamage(EventRead<Hit> hits, Write<Health> healths)
     });
 }
 
-void death(Query<Entity, Require<Health>, Maybe<Red>, LessOrEqual<&Health::current, 0>> slain, EventWrite<Died> deaths,
-           Commands commands)
+void death(const Query<Entity, Require<Health>, Maybe<Red>, LessOrEqual<&Health::current, 0>>& slain,
+           EventWrite<Died> deaths, Commands commands)
 {
     slain.each([&](Entity entity, bool red) {
         deaths.raise(entity, {red ? Team::Red : Team::Blue});
@@ -148,13 +149,13 @@ public:
     }
 };
 
-void takeCensus(PersistentQuery<const Health> fighters, ResWrite<Census> census)
+void takeCensus(const PersistentQuery<const Health>& fighters, ResWrite<Census> census)
 {
     census->joined += fighters.added().size();
     census->left += fighters.removed().size();
 }
 
-void showLead(Query<Position, const LeadMarker, Require<ScreenSpace>> markers, ResRead<Score> score)
+void showLead(const Query<Position, const LeadMarker, Require<ScreenSpace>>& markers, ResRead<Score> score)
 {
     const float lead = std::tanh((static_cast<float>(score->red) - static_cast<float>(score->blue)) / 10);
     markers.each(

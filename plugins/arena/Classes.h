@@ -20,6 +20,7 @@ struct Unit {
 };
 ORRERY_REFLECT(Unit, team, position)
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the core calls each level's own, from the base down.
 struct Base : Unit {
     std::uint32_t mostAlive = 60;
 
@@ -57,5 +58,6 @@ struct Drone : Unit {
 };
 ORRERY_BASE(Drone, Unit)
 ORRERY_REFLECT(Drone, owner)
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 } // namespace arena

@@ -29,7 +29,7 @@ struct Flocking {
 };
 ORRERY_REFLECT(Flocking, width, height, sight, personalSpace, separation, alignment, cohesion, minSpeed, maxSpeed)
 
-void buildGrid(Query<const Position, const Velocity> flock, ResRead<Flocking> rules, ResWrite<SpatialGrid> grid)
+void buildGrid(const Query<const Position, const Velocity>& flock, ResRead<Flocking> rules, ResWrite<SpatialGrid> grid)
 {
     std::vector<Sample> samples;
     flock.each([&](const Position& position, const Velocity& velocity) {
@@ -62,7 +62,7 @@ Velocity pullOfNeighbours(const Position& position, const Velocity& velocity, co
     return {(together.x / neighbours) + apart.x, (together.y / neighbours) + apart.y};
 }
 
-void steer(Query<const Position, Velocity> flock, ResRead<SpatialGrid> grid, ResRead<Flocking> rules,
+void steer(const Query<const Position, Velocity>& flock, ResRead<SpatialGrid> grid, ResRead<Flocking> rules,
            ResRead<Time> time)
 {
     grid->validate();
@@ -76,7 +76,7 @@ void steer(Query<const Position, Velocity> flock, ResRead<SpatialGrid> grid, Res
     });
 }
 
-void fly(Query<Position, const Velocity> flock, ResRead<Flocking> rules, ResRead<Time> time)
+void fly(const Query<Position, const Velocity>& flock, ResRead<Flocking> rules, ResRead<Time> time)
 {
     const auto dt = static_cast<float>(time->dt);
     const auto wrapped = [](float coordinate, float length) {
@@ -88,7 +88,7 @@ void fly(Query<Position, const Velocity> flock, ResRead<Flocking> rules, ResRead
     });
 }
 
-void face(Query<Rotation, const Velocity> flock)
+void face(const Query<Rotation, const Velocity>& flock)
 {
     flock.splitThreads(
         [](Rotation& rotation, const Velocity& velocity) { rotation.angle = std::atan2(velocity.y, velocity.x); });

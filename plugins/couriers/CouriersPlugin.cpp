@@ -57,8 +57,8 @@ Round shortestRound(std::vector<Stop> stops)
     return best;
 }
 
-std::vector<Stop> findWork(Query<Entity, const Position, Require<Courier>, Not<Round>> idle,
-                           Query<Entity, const Position, Require<Parcel>, Not<Claimed>> waiting)
+std::vector<Stop> findWork(const Query<Entity, const Position, Require<Courier>, Not<Round>>& idle,
+                           const Query<Entity, const Position, Require<Parcel>, Not<Claimed>>& waiting)
 {
     constexpr std::size_t mostStops = 10;
     std::vector<Stop> stops;
@@ -100,7 +100,7 @@ Task<WorldCommand> dispatch()
     };
 }
 
-void collect(Query<Entity, Courier, Round, Rotation> couriers, Write<Position> positions, ResRead<Time> time,
+void collect(const Query<Entity, Courier, Round, Rotation>& couriers, Write<Position> positions, ResRead<Time> time,
              Commands commands)
 {
     couriers.each([&](Entity entity, Courier& courier, Round& round, Rotation& rotation) {

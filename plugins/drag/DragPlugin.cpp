@@ -24,14 +24,14 @@ struct Air {
 };
 ORRERY_REFLECT(Air, resistance)
 
-void slowDown(Query<Velocity, const Mass> bodies, ResRead<Air> air, ResRead<Time> time)
+void slowDown(const Query<Velocity, const Mass>& bodies, ResRead<Air> air, ResRead<Time> time)
 {
     const auto dt = static_cast<float>(time->dt);
     bodies.each(
         [&](Velocity& velocity, const Mass& mass) { velocity.x -= air->resistance * velocity.x / mass.value * dt; });
 }
 
-void moveOn(Query<Position, const Velocity> bodies, ResRead<Time> time)
+void moveOn(const Query<Position, const Velocity>& bodies, ResRead<Time> time)
 {
     const auto dt = static_cast<float>(time->dt);
     bodies.each([dt](Position& position, const Velocity& velocity) {

@@ -32,7 +32,8 @@ struct Bounds {
 };
 ORRERY_REFLECT(Bounds, halfWidth, halfHeight)
 
-void movement(Query<Position, const Velocity, Not<Frozen>> movers, ResRead<Time> time, ResRead<Workload> workload)
+void movement(const Query<Position, const Velocity, Not<Frozen>>& movers, ResRead<Time> time,
+              ResRead<Workload> workload)
 {
     const auto dt = static_cast<float>(time->dt);
     movers.splitThreads([&](Position& position, const Velocity& velocity) {
@@ -42,13 +43,13 @@ void movement(Query<Position, const Velocity, Not<Frozen>> movers, ResRead<Time>
     });
 }
 
-void spinning(Query<Rotation, const Spin> spinners, ResRead<Time> time)
+void spinning(const Query<Rotation, const Spin>& spinners, ResRead<Time> time)
 {
     const auto dt = static_cast<float>(time->dt);
     spinners.each([dt](Rotation& rotation, const Spin& spin) { rotation.angle += spin.speed * dt; });
 }
 
-void bounce(Query<const Position, Velocity> movers, ResRead<Bounds> bounds)
+void bounce(const Query<const Position, Velocity>& movers, ResRead<Bounds> bounds)
 {
     movers.each([&](const Position& position, Velocity& velocity) {
         if (std::abs(position.x) > bounds->halfWidth)

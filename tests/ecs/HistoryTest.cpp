@@ -125,7 +125,7 @@ private Q_SLOTS:
         QCOMPARE(timeline.at(5)->position, 5U);
         QVERIFY(timeline.size() - timeline.firstUnbroken() > 20);
         for (std::size_t index = 0; index < timeline.size(); ++index)
-            QCOMPARE(timeline[index]->valueOf({1}, *timeline[index]->schema().find("B")).read(),
+            QCOMPARE(timeline[index]->valueOf({1}, timeline[index]->schema().require("B")).read(),
                      Value(Value::Object{{"value", (timeline[index]->position + 2) / 4}}));
     }
 

@@ -149,9 +149,10 @@ private Q_SLOTS:
     void cppTypesBindOnlyToTheSameFields()
     {
         const WorldHost host{[](const std::string&, Registry& registry) {
-            registry.addSystem("Move", [](Query<Position>) {});
-            registry.addSystem(
-                "Note", [](Query<Link> links) { links.each([](Link& link) { link.notes.emplace_back("ran"); }); });
+            registry.addSystem("Move", [](const Query<Position>&) {});
+            registry.addSystem("Note", [](const Query<Link>& links) {
+                links.each([](Link& link) { link.notes.emplace_back("ran"); });
+            });
             return true;
         }};
         Registry registry;

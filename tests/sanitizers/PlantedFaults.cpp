@@ -49,7 +49,8 @@ void raceBetweenBatches(Registry& registry)
     Race race;
     registry.create();
     registry.create();
-    registry.addSystem("Both", [&](Query<Position> rows) { rows.splitThreads(1, [&](Position&) { race.enter(); }); });
+    registry.addSystem("Both",
+                       [&](const Query<Position>& rows) { rows.splitThreads(1, [&](Position&) { race.enter(); }); });
     registry.schedule().runFrame();
 }
 

@@ -129,7 +129,8 @@ bool Branch::sweep(const Keep& keep)
          entry != m_entries.end() && std::next(entry) != m_entries.end() && m_unsweptBytes > keep.recentBytes;
          ++entry) {
         const RecordedMoment& moment = *entry->second.moment;
-        if (!(moment.endsFrame() && moment.frame() % m_stride == 0) && !isPinned(entry->first, keep)) {
+        const bool isOnStride = moment.endsFrame() && moment.frame() % m_stride == 0;
+        if (!isOnStride && !isPinned(entry->first, keep)) {
             erase(entry);
             return true;
         }

@@ -73,8 +73,9 @@ void ProbePlugin::extend(Catalog& catalog) const
 
 void ProbePlugin::install(Registry& registry) const
 {
-    registry.addSystem("Thrower", [](Query<const Position>) { throw Error("<b>on purpose</b>"); });
-    registry.addSystem("Drift", [](Query<Position> movers) { movers.each([](Position& position) { ++position.x; }); });
+    registry.addSystem("Thrower", [](const Query<const Position>&) { throw Error("<b>on purpose</b>"); });
+    registry.addSystem("Drift",
+                       [](const Query<Position>& movers) { movers.each([](Position& position) { ++position.x; }); });
 }
 
 } // namespace probe
