@@ -23,7 +23,7 @@ public:
 
     /// Returns whether there was any.
     template <class Visit>
-    bool forEachChange(const Visit& visit) const
+    [[nodiscard]] bool forEachChange(const Visit& visit) const
     {
         bool any = false;
         for (const Diff::Entry& entry : m_diff.changed()) {
@@ -52,10 +52,11 @@ private:
     Definitions m_definitions;
 };
 
-/// The one of the pair that says best what happened.
-const RecordedMoment& culpritOf(const Divergence& divergence)
+Value authorJson(const Cause& cause)
 {
-    return divergence.left->cause.kind == Cause::Kind::Edit ? *divergence.left : *divergence.right;
+    if (cause.kind == Cause::Kind::Edit)
+        return "user";
+    return cause.system.empty() ? Value() : Value(cause.system);
 }
 
 bool printJsonDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
@@ -75,11 +76,10 @@ bool printJsonDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
     });
     out << (changed ? "\n]" : "]");
     if (divergence) {
-        const Cause& cause = culpritOf(*divergence).cause;
-        const Value system =
-            cause.kind == Cause::Kind::Edit ? "user" : (cause.system.empty() ? Value() : Value(cause.system));
+        const Value system = authorJson(divergence->culprit->cause);
+
         out << R"(, "diverged": )"
-            << valueJson(diff.after(), Value::Object{{"frame", divergence->right->frame()},
+            << valueJson(diff.after(), Value::Object{{"frame", divergence->culprit->frame()},
                                                      {"system", divergence->exact ? system : Value()},
                                                      {"exact", divergence->exact}});
     }
@@ -104,7 +104,7 @@ bool printTextDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
     });
     if (divergence) {
         out << (divergence->exact ? "The runs first differ at " : "The runs differ by ")
-            << momentText(culpritOf(*divergence)).toStdString()
+            << momentText(*divergence->culprit).toStdString()
             << (divergence->exact ? ".\n" : "; what came before is thinned.\n");
     }
     if (table.empty())
@@ -123,6 +123,12 @@ bool diff(CommandWorld& before, CommandWorld& after, double tolerance, std::ostr
                                      tolerance);
     before.runFrames();
     after.runFrames();
+    if (const std::uint64_t left = before.trace().frame, right = after.trace().frame;
+        before.options().frames && before.isRecording() != after.isRecording() && left != right) {
+        report("warning", "this compares frame " + std::to_string(left) + " with frame " + std::to_string(right) +
+                              ": --frames counts from where a world was saved, but from 0 in a recording");
+    }
+
     Diff difference(before.world(), after.world(), tolerance);
     difference.sortByEntity();
     const ShownDiff shown(difference, before.definitions());

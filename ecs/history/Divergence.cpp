@@ -7,12 +7,24 @@
 namespace orrery {
 namespace {
 
-bool correspond(const RecordedMoment& left, const RecordedMoment& right)
+/// Of a frame that either run has only in part, the ends are paired, whichever systems came last.
+bool correspond(const RecordedMoment& left, const RecordedMoment& right, bool areWhole)
 {
-    if (left.endsFrame() || right.endsFrame())
+    if (!areWhole && (left.endsFrame() || right.endsFrame()))
         return left.endsFrame() && right.endsFrame();
     return left.cause.kind == right.cause.kind && left.cause.system == right.cause.system &&
            left.cause.edit == right.cause.edit;
+}
+
+/// Only then does a system without a moment mean that it did not run.
+bool followsWithoutGap(MomentPtr earlier, std::span<const MomentPtr> moments)
+{
+    for (const MomentPtr& moment : moments) {
+        if (earlier && !moment->directlyFollows(*earlier))
+            return false;
+        earlier = moment;
+    }
+    return std::ranges::any_of(moments, &RecordedMoment::endsFrame);
 }
 
 class DivergenceFinder {
@@ -24,9 +36,15 @@ public:
     /// Takes the moments that each run has of one frame.
     void addFrame(std::span<const MomentPtr> left, std::span<const MomentPtr> right)
     {
+        m_isWhole = {followsWithoutGap(m_last[0], left), followsWithoutGap(m_last[1], right)};
         for (const MomentPtr& moment : left) {
-            const auto partner =
-                std::ranges::find_if(right, [&](const MomentPtr& other) { return correspond(*moment, *other); });
+            // Two futures share the moment that they fork from, and one of them may begin with it.
+            auto partner = std::ranges::find(right, moment);
+            if (partner == right.end() && (right.empty() || std::ranges::count(left, right.front()) == 0 || m_last[1]))
+                partner = std::ranges::find_if(right, [&](const MomentPtr& other) {
+                    return correspond(*moment, *other, m_isWhole[0] && m_isWhole[1]);
+                });
+
             if (partner == right.end()) {
                 passUnpaired(0, moment);
                 continue;
@@ -35,7 +53,7 @@ public:
                 passUnpaired(1, skipped);
             passBy(0, moment);
             passBy(1, *partner);
-            compareLast();
+            compareLast(moment->cause.kind == Cause::Kind::Edit ? moment : *partner);
             right = {partner + 1, right.end()};
         }
         for (const MomentPtr& moment : right)
@@ -49,19 +67,21 @@ private:
         m_last[side] = moment;
     }
 
-    /// An edit that only one run has is compared with where the other stands, if that is the same place.
+    /// An edit or a system that only one run has is compared with where the other stands, if that is the same place.
     void passUnpaired(std::size_t side, const MomentPtr& moment)
     {
-        m_areLevel = m_areLevel && moment->cause.kind == Cause::Kind::Edit && moment->directlyFollows(*m_last[side]);
+        m_areLevel = m_areLevel && moment->directlyFollows(*m_last[side]) &&
+                     (moment->cause.kind == Cause::Kind::Edit || m_isWhole[1 - side]);
+
         passBy(side, moment);
         if (m_areLevel)
-            compareLast();
+            compareLast(moment);
     }
 
-    void compareLast()
+    void compareLast(const MomentPtr& culprit)
     {
         if (!result && !Diff(*m_last[0], *m_last[1], m_tolerance, m_stop).empty())
-            result = {m_last[0], m_last[1], !m_hadGap};
+            result = {m_last[0], m_last[1], !m_hadGap, culprit};
         m_hadGap = false;
         m_areLevel = true;
     }
@@ -69,7 +89,8 @@ private:
     double m_tolerance;
     std::stop_token m_stop;
     std::array<MomentPtr, 2> m_last;
-    bool m_hadGap = false; // Since they were last compared.
+    std::array<bool, 2> m_isWhole{}; // Of the frame at hand.
+    bool m_hadGap = false;           // Since they were last compared.
     bool m_areLevel = false;
 };
 

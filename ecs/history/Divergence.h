@@ -10,7 +10,8 @@ namespace orrery {
 struct Divergence {
     MomentPtr left;
     MomentPtr right;
-    bool exact = true; ///< False if either run has a gap before this, in which they may have parted.
+    bool exact = true;      ///< False if either run has a gap before this, in which they may have parted.
+    MomentPtr culprit = {}; ///< The one of the two whose system or edit made the difference.
 };
 
 /// Gives a run's moments in order, and then null.

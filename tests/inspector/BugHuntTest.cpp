@@ -173,7 +173,7 @@ private Q_SLOTS:
         ui.chooseInBox("diffBefore", "The abandoned future");
         ui.clickAction("First Divergence");
         QVERIFY(ui.cell("diff", {"Changed (4)", "ball  Position.x"}).isValid());
-        ui.click("diff", {"They first differ at frame 4*"});
+        ui.click("diff", {"They first differ at frame 4, after Move"});
         VERIFY_CONTAINS(ui.label("position"), "Frame 4");
     }
 

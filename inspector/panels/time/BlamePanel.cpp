@@ -106,6 +106,9 @@ void BlamePanel::refresh()
     const Timeline& timeline = moment.timeline;
     if (m_subject && !timeline.back()->knows(m_subject->field.type))
         m_subject.reset(); // It belonged to another future.
+    if (const MomentPtr asked = m_originAskedAt.lock(); !asked || timeline.at(asked->position) != asked)
+        m_origin.reset();
+
     m_findOrigin->setEnabled(m_subject && holdsNonFinite(m_subject->in(*moment.world)));
     m_watch->setEnabled(m_subject.has_value());
     m_chart->setVisible(m_subject.has_value());
@@ -132,6 +135,7 @@ void BlamePanel::findOrigin()
 {
     if (!m_subject)
         return;
+    m_originAskedAt = session().moment().recorded();
     m_originJob.restart([this, moment = session().moment(), subject = *m_subject](const std::stop_token& stop) {
         return
             [this, timeline = moment.timeline,

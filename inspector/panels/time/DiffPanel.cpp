@@ -16,6 +16,23 @@
 #include <cmath>
 
 namespace orrery {
+namespace {
+
+OutlineRow divergenceRow(Session& session, const Divergence& divergence, const DiffSideBox::Side& before,
+                         const DiffSideBox::Side& after)
+{
+    OutlineRow row{{(divergence.exact ? DiffPanel::tr("They first differ at %1")
+                                      : DiffPanel::tr("They differ by %1; history before that is thinned"))
+                        .arg(momentText(*divergence.culprit))},
+                   OutlineRow::Tone::Heading};
+    const MomentPtr& own = after.isOnTimeline ? divergence.right : divergence.left;
+    if (before.isOnTimeline || after.isOnTimeline)
+        row.onClick = [&session, position = own->position] { session.submit(request::Seek{position}); };
+    row.icon = namedIcon("fork");
+    return row;
+}
+
+} // namespace
 
 DiffPanel::DiffPanel(Session& session)
     : Panel(session), m_before(new DiffSideBox(session, "diffBefore", DiffSideBox::Choice::Start)),
@@ -94,19 +111,8 @@ void DiffPanel::refresh()
         difference->diff.sortByEntity();
         return [=, this] {
             std::vector<OutlineRow> rows = differenceRows(difference, before.isOnTimeline && after.isOnTimeline);
-            if (findsDivergence) {
-                const MomentPtr& own = after.isOnTimeline ? pair->right : pair->left;
-                const bool namesEdit =
-                    pair->left->cause.kind == Cause::Kind::Edit && pair->right->cause.kind != Cause::Kind::Edit;
-                OutlineRow found{{(pair->exact ? tr("They first differ at %1")
-                                               : tr("They differ by %1; history before that is thinned"))
-                                      .arg(momentText(namesEdit ? *pair->left : *pair->right))},
-                                 OutlineRow::Tone::Heading};
-                if (before.isOnTimeline || after.isOnTimeline)
-                    found.onClick = [this, position = own->position] { session().submit(request::Seek{position}); };
-                found.icon = namedIcon("fork");
-                rows.insert(rows.begin(), found);
-            }
+            if (findsDivergence)
+                rows.insert(rows.begin(), divergenceRow(session(), *pair, before, after));
             m_view->showRows(OutlineRow().withChildren(std::move(rows)), tr("No entity or resource differs."));
         };
     });
