@@ -46,6 +46,18 @@ void stepFrames(Debugger& debugger, std::uint64_t frames)
         debugger.whenSettled([&debugger, rest = frames - now] { stepFrames(debugger, rest); });
 }
 
+void showRecordedFrame(Debugger& debugger, std::optional<std::uint64_t> frame)
+{
+    const Timeline& timeline = debugger.moment().timeline;
+    const MomentPtr moment = frame ? timeline[timeline.indexAtFrame(*frame)] : timeline.back();
+    if (frame && moment->frame() != *frame) {
+        debugger.notify(
+            Notice::Level::Warning,
+            MainWindow::tr("The recording has no frame %1, so frame %2 is shown.").arg(*frame).arg(moment->frame()));
+    }
+    debugger.submit(request::Seek{moment->position, request::Stride::Frame});
+}
+
 void savePicture(QWidget& window, const QString& path)
 {
     const QByteArray suffix = QFileInfo(path).suffix().toLower().toLatin1();
@@ -116,10 +128,8 @@ int runWindow(const cli::Invocation& invocation, char* programName)
             debugger.notify(Notice::Level::Warning, problem);
         constexpr std::uint64_t framesForCharts = 120;
         const std::uint64_t frames = options.frames.value_or(0);
-        if (const Timeline& timeline = debugger.moment().timeline; timeline.size() > 1)
-            debugger.submit(
-                request::Seek{(options.frames ? timeline[timeline.indexAtFrame(frames)] : timeline.back())->position,
-                              request::Stride::Frame});
+        if (debugger.moment().timeline.size() > 1)
+            showRecordedFrame(debugger, options.frames);
         else if (isExample && frames == 0 && !invocation.screenshot)
             debugger.submit(request::SetPlaying{true});
         else

@@ -14,6 +14,7 @@ namespace orrery {
 class Commands;
 class EntityHandle;
 class FrozenView;
+struct Redefinition;
 class Snapshot;
 template <class T>
 class ComponentArray;
@@ -61,6 +62,9 @@ public:
     /// Adds a type made at run time. It may take the place of a built-in type that no entity has.
     TypeId declareType(TypeInfo info);
 
+    /// Gives a type made at run time other fields, another storage or another base, and migrates every value of it.
+    void redefineType(const Redefinition& change);
+
     /// For types made at run time; C++ types use ORRERY_BASE. The type must have all of the base's fields.
     void setBase(TypeId type, TypeId base);
 
@@ -80,6 +84,12 @@ public:
         registerClass(detail::entityClassOf<Class>());
     }
 
+    /// Adds a class made of data, or replaces the one of that name. Throws if a value does not fit.
+    void defineClass(DataClass recipe);
+
+    /// Throws if another class derives from it.
+    void removeClass(std::string_view name);
+
     // Entities
 
     /// With the world's default components.
@@ -95,7 +105,8 @@ public:
         return entity.build();
     }
 
-    /// The arguments are an object with any of the class's fields.
+    /// The arguments are an object with any of the fields of a C++ class, or of the one that a class of data derives
+    /// from.
     Entity spawnByName(std::string_view className, const Value& arguments = {});
 
     [[nodiscard]] EntityBuilder builder() { return EntityBuilder(*this); }

@@ -1,7 +1,11 @@
 // The part of Registry that registers types, entity types and entity classes.
 
+#include "ecs/Redefinition.h"
 #include "ecs/Registry.h"
 #include "ecs/detail/Named.h"
+#include "ecs/history/Snapshot.h"
+#include "ecs/query/detail/PersistentQueries.h"
+#include "ecs/reflect/Convert.h"
 #include "ecs/schedule/detail/Scope.h"
 
 namespace orrery {
@@ -14,6 +18,59 @@ TypeId Registry::declareType(TypeInfo info)
     if (replacesResource)
         ensureResourceValue(type);
     return type;
+}
+
+void Registry::redefineType(const Redefinition& change)
+{
+    m_schedule.requireIdle("redefine a type");
+    for (const detail::TypeMigration& step : detail::planMigrations(*capture(), change)) {
+        const auto convert = [&step](const Ref& old) {
+            return makeBox(step.info.type, step.migration.convert(old.read()));
+        };
+        m_tables.redefine(step.type, step.info, convert);
+        m_schedule.m_queues.convertValues(step.type, convert);
+        m_persistent->convertValues(step.type, convert);
+        for (DataClass& recipe : editInfo().classes) {
+            if (const Value* old = step.info.role == Role::Component ? recipe.components.find(step.info.name) : nullptr)
+                recipe.components[step.info.name] = step.migration.convert(*old);
+        }
+    }
+}
+
+void Registry::defineClass(DataClass recipe)
+{
+    if (recipe.name.empty())
+        throw Error("A class needs a name.");
+    if (detail::findNamed(info().entityClasses, recipe.name))
+        throw Error("There is already a C++ entity class named " + detail::inQuotes(recipe.name) + '.');
+    std::string_view ancestor = recipe.base;
+    for (const DataClass* above = nullptr;
+         ancestor != recipe.name && (above = detail::findNamed(info().classes, ancestor));)
+        ancestor = above->base;
+    if (ancestor == recipe.name)
+        throw Error("The class " + recipe.name + " cannot be its own ancestor.");
+    const auto* given = recipe.components.as<Value::Object>();
+    if (!given && !recipe.components.isNull())
+        throw Error("The components of a class are an object, not " + describeValue(recipe.components) + '.');
+    Value::Object components;
+    for (const auto& [name, value] : given ? *given : Value::Object()) {
+        const TypeInfo& type = schema()[schema().require(name)];
+        underPath(name, [&] { makeBox(type.type, value); });
+        components.emplace_back(type.name, value);
+    }
+    recipe.components = std::move(components);
+    std::vector<DataClass>& classes = editInfo().classes;
+    if (const auto known = std::ranges::find(classes, recipe.name, &DataClass::name); known != classes.end())
+        *known = std::move(recipe);
+    else
+        classes.push_back(std::move(recipe));
+}
+
+void Registry::removeClass(std::string_view name)
+{
+    if (const auto derived = std::ranges::find(info().classes, name, &DataClass::base); derived != info().classes.end())
+        throw Error("Cannot remove the class " + std::string(name) + ": " + derived->name + " derives from it.");
+    std::erase_if(editInfo().classes, [name](const DataClass& recipe) { return recipe.name == name; });
 }
 
 void Registry::setBase(TypeId type, TypeId base)

@@ -27,6 +27,15 @@ struct EntityClass {
     friend bool operator==(const EntityClass&, const EntityClass&) = default;
 };
 
+/// A recipe for spawning that is made of data, and so is saved with the world.
+struct DataClass {
+    std::string name;
+    std::string base; ///< A class of either kind, or empty.
+    Value components; ///< An object, by full name. A value may give only the fields that it changes.
+
+    friend bool operator==(const DataClass&, const DataClass&) = default;
+};
+
 struct SceneInfo {
     std::string name;
     std::shared_ptr<const std::function<void(Registry&)>> load;
@@ -50,6 +59,7 @@ struct WorldInfo {
     std::vector<std::string> defaultComponents{"Position", "Rotation"};
     std::vector<SavedQuery> queries;
     std::vector<EntityType> entityTypes;
+    std::vector<DataClass> classes;
     Value::Object contexts;
     std::string scene; ///< The one last switched to.
 

@@ -7,7 +7,15 @@ function(orrery_add_plugin name folder output)
 endfunction()
 
 add_custom_target(orrery_plugins)
-foreach(name IN ITEMS arena boids couriers drag flecs motion)
+foreach(name IN ITEMS arena boids couriers drag flecs lua motion)
     orrery_add_plugin(${name} ${name} ${PROJECT_BINARY_DIR}/lib/orrery/plugins)
     add_dependencies(orrery_plugins ${name}_plugin)
 endforeach()
+
+# Lua's C++ build unwinds with exceptions. Its C build would jump over our destructors.
+find_path(LUA_INCLUDE_DIR lua.hpp PATH_SUFFIXES lua5.4 lua54 lua REQUIRED)
+find_library(LUA_CXX_LIBRARY NAMES lua5.4-c++ lua++5.4 lua++ REQUIRED)
+add_library(orrery_lua INTERFACE)
+target_include_directories(orrery_lua SYSTEM INTERFACE ${LUA_INCLUDE_DIR})
+target_link_libraries(orrery_lua INTERFACE ${LUA_CXX_LIBRARY})
+target_link_libraries(lua_plugin PRIVATE orrery_lua)

@@ -48,6 +48,19 @@ public:
         return *m_subject;
     }
 
+    /// A name can pass to another entity, as when a scene is loaded anew.
+    void warnOfNamesake(const WorldView& last) const
+    {
+        try {
+            if (const Entity now = findEntity(last, m_entityText); now != require().entity) {
+                report("warning", "this is about " + toText(require().entity) + ", the first entity called \"" +
+                                      m_entityText + "\"; by the end that is " + toText(now));
+            }
+        } catch (const Error&) {
+            return; // Nothing else has the name.
+        }
+    }
+
 private:
     std::string m_entityText;
     std::string m_fieldText;
@@ -136,7 +149,11 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
         earlier = moment;
     }
     const OriginTracker::Trail trail = origins.trailOf(finder.require());
+    finder.warnOfNamesake(world.world());
+    if (revisions.empty() && !finder.require().in(world.world()))
+        report("warning", options.entity + " never had " + options.text.value_or(""));
     if (lastGap)
+
         report("warning", "the recording is thinned up to frame " + std::to_string(*lastGap) +
                               ", so changes there may be missing");
     if (world.options().json)

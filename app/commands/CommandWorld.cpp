@@ -3,7 +3,28 @@
 #include "app/commands/Output.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QFileInfo>
+
 namespace orrery::cli {
+
+namespace {
+
+void printLog(const std::vector<LogLine>& lines, std::uint64_t frame)
+{
+    for (const LogLine& line : lines) {
+        report("log", "frame " + std::to_string(frame) + ", " + line.system +
+                          (line.entity.isNull() ? "" : ", #" + toText(line.entity)) + ": " + line.text);
+    }
+}
+
+} // namespace
+
+bool isSameFile(const std::string& left, const std::string& right)
+{
+    const QFileInfo one(toQt(left));
+    const QFileInfo other(toQt(right));
+    return one.exists() ? one == other : one.absoluteFilePath() == other.absoluteFilePath();
+}
 
 CommandWorld::CommandWorld(const Catalog& catalog, CommonOptions options)
     : m_catalog(catalog), m_options(std::move(options)), m_loaded(loadWorld(catalog, toQt(m_options.file)))
@@ -27,6 +48,7 @@ MomentPtr CommandWorld::nextMoment(bool stepped)
         return nullptr;
     m_reached = std::move(m_waiting.front());
     m_waiting.pop_front();
+    printLog(m_reached->log, m_reached->frame());
     m_world.reset();
     return m_reached;
 }
@@ -60,6 +82,8 @@ void CommandWorld::save(const SaveOptions& options)
 {
     if (!options.path)
         return;
+    if (isRecording() && isSameFile(*options.path, m_options.file))
+        throw Error("Cannot write " + *options.path + ": that would replace the recording with one moment of it.");
     for (const std::string& warning : saveWorld(world(), m_catalog.format(options.format), toQt(*options.path)))
         report("warning", *options.path + ": " + warning);
 }
@@ -83,6 +107,7 @@ void CommandWorld::advance(bool stepped)
     else
         schedule.runFrame();
     m_isWithinFrame = schedule.state().inFrame;
+    printLog(schedule.takeLog(), schedule.state().frame);
     for (const Failure& failure : schedule.takeFailures()) {
         report("error", failure.text());
         m_failed = true;

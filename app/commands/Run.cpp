@@ -9,7 +9,6 @@
 #include "inspector/sdk/ValueText.h"
 
 #include <QFile>
-#include <QFileInfo>
 
 #include <ostream>
 
@@ -49,10 +48,13 @@ Table runTable(const FrameTrace& trace)
 /// Unlike a saved world, it is written as the run goes, so that what is there survives a crash.
 class GrowingFile {
 public:
-    explicit GrowingFile(const std::string& path) : m_file(toQt(path)) { require(m_file.open(QIODevice::WriteOnly)); }
+    /// What the file holds stays until `startAnew`.
+    explicit GrowingFile(const std::string& path) : m_file(toQt(path)) { require(m_file.open(QIODevice::Append)); }
 
-    TextSink sink()
+    TextSink startAnew()
     {
+        require(m_file.size() == 0 || m_file.resize(0));
+
         return [this](std::string_view piece) {
             const QByteArrayView bytes(piece);
             require(m_file.write(bytes.data(), bytes.size()) == bytes.size());
@@ -76,14 +78,14 @@ class RunOutputs {
 public:
     RunOutputs(const RunOptions& options, const CommandWorld& world) : m_recordPath(options.recordPath.value_or(""))
     {
-        for (const std::optional<std::string>& path : {options.recordPath, options.tracePath}) {
-            if (path && QFileInfo(toQt(*path)) == QFileInfo(toQt(world.options().file)))
-                throw Error("Cannot write " + *path + ": it is the file being run.");
-        }
         if (options.recordPath)
-            m_recording.emplace(m_recordFile.emplace(*options.recordPath).sink(), world.bookmarks());
+            m_recordFile.emplace(*options.recordPath);
         if (options.tracePath)
-            m_trace.emplace(m_traceFile.emplace(*options.tracePath).sink());
+            m_traceFile.emplace(*options.tracePath);
+        if (m_recordFile)
+            m_recording.emplace(m_recordFile->startAnew(), world.bookmarks());
+        if (m_traceFile)
+            m_trace.emplace(m_traceFile->startAnew());
     }
 
     void add(const MomentPtr& moment)
@@ -116,6 +118,16 @@ private:
     std::optional<ChromeTraceWriter> m_trace;
 };
 
+void requireSeparateOutputs(const std::vector<std::optional<std::string>>& paths)
+{
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            if (paths[i] && paths[j] && isSameFile(*paths[i], *paths[j]))
+                throw Error("Cannot write " + *paths[i] + ": two options name it.");
+        }
+    }
+}
+
 struct Stop {
     MomentPtr moment;
     BreakpointHit hit;
@@ -125,7 +137,10 @@ std::optional<Stop> runObserved(CommandWorld& world, const RunOptions& options)
 {
     std::vector<Breakpoint> breakpoints;
     if (options.breakQuery) {
+        if (toQt(*options.breakQuery).trimmed().isEmpty())
+            throw Error("--break needs a query, such as \"Health where Health.value <= 0\".");
         withCaret(*options.breakQuery, parseQuery);
+
         breakpoints.push_back({Breakpoint::Kind::StartsMatching, *options.breakQuery});
     }
     RunOutputs outputs(options, world);
@@ -161,6 +176,11 @@ Value stopJson(const Stop& stop)
 
 bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save, std::ostream& out)
 {
+    requireSeparateOutputs({options.recordPath, options.tracePath, save.path});
+    for (const std::optional<std::string>& path : {options.recordPath, options.tracePath}) {
+        if (path && isSameFile(*path, world.options().file))
+            throw Error("Cannot write " + *path + ": it is the file being run.");
+    }
     std::optional<Stop> stop;
     if (options.breakQuery || options.recordPath || options.tracePath)
         stop = runObserved(world, options);

@@ -9,6 +9,9 @@
 
 namespace orrery::cli {
 
+/// Neither needs to exist.
+bool isSameFile(const std::string& left, const std::string& right);
+
 inline constexpr int exitSuccess = 0;
 inline constexpr int exitFinding = 1; ///< The answer is no, or there is something to look at.
 inline constexpr int exitError = 2;

@@ -39,7 +39,8 @@ void DockLayout::reset()
     split("timings", "batches", Qt::Horizontal);
     split("entities", "viewport", Qt::Horizontal);
     split("viewport", "query", Qt::Horizontal);
-    for (const QStringList& group : {QStringList{"timings", "blame", "diff"}, {"batches", "changes", "explain"}}) {
+    for (const QStringList& group :
+         {QStringList{"timings", "blame", "diff"}, {"batches", "changes", "explain", "log"}, {"query", "script"}}) {
         for (QDockWidget* dock : docks(group.mid(1)))
             m_window.tabifyDockWidget(docks(group).front(), dock);
     }
@@ -49,7 +50,7 @@ void DockLayout::reset()
             m_window.tabifyDockWidget(systems, dock);
         dock->show();
     }
-    for (QDockWidget* dock : docks({"systems", "timings", "batches"}))
+    for (QDockWidget* dock : docks({"systems", "timings", "batches", "query"}))
         dock->raise();
 
     const auto share = [this](const QStringList& ids, QList<int> percentages, Qt::Orientation orientation) {

@@ -79,11 +79,19 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
             proceed();
             return;
         }
-        QMessageBox* box =
-            makeMessageBox(m_window, QMessageBox::Warning, tr("This world has unsaved changes. Save them?"),
-                           QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+        const bool liesAhead = m_document.hasUnsavedEditsAhead();
+        QString question = liesAhead ? tr("There are unsaved changes later on the timeline. Save the latest moment?")
+                                     : tr("This world has unsaved changes. Save them?");
+        if (m_document.hasNewlyAbandonedEdits())
+            question += ' ' + tr("Edits in the abandoned future are saved only if you return to it first.");
+        QMessageBox* box = makeMessageBox(m_window, QMessageBox::Warning, question,
+
+                                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
         box->setDefaultButton(QMessageBox::Save);
-        connect(box, &QDialog::finished, this, [this, proceed](int answer) {
+        connect(box, &QDialog::finished, this, [this, proceed, liesAhead](int answer) {
+            if (answer == QMessageBox::Save && liesAhead)
+                m_debugger.submit(request::Seek{m_debugger.moment().timeline.back()->position});
+
             if (answer == QMessageBox::Save)
                 save([this, proceed] { confirmLeaving(proceed); }); // It may be edited again while it saves.
 
@@ -189,6 +197,7 @@ void FileActions::commitOpenEditor()
         if (widget->inherits("QAbstractItemView"))
             widget->setFocus();
     }
+    Q_EMIT m_debugger.commitRequested();
 }
 
 void FileActions::showFailure(const QString& message)

@@ -35,7 +35,7 @@ private:
     [[nodiscard]] std::function<void()> rememberingFile(const std::function<void()>& next);
     void listRecent(QMenu& menu);
     [[nodiscard]] QString startFolder() const;
-    static void commitOpenEditor();
+    void commitOpenEditor();
     void showFailure(const QString& message);
 
     QMainWindow& m_window;

@@ -5,6 +5,7 @@
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/EntityActions.h"
 #include "inspector/panels/Panel.h"
+#include "inspector/panels/define/DefineMenu.h"
 
 #include <QCloseEvent>
 #include <QDockWidget>
@@ -44,6 +45,7 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings)
 
     connect(status, &StatusBar::messagesRequested, this, [this] { m_docks.reveal("messages"); });
     connect(&m_debugger, &Session::queryRequested, this, [this] { m_docks.reveal("query"); });
+    connect(&m_debugger, &Session::scriptRequested, this, [this] { m_docks.reveal("script"); });
     connect(&m_debugger, &Session::blameRequested, this, [this] { m_docks.reveal("blame"); });
     connect(&m_debugger, &Session::explanationRequested, this, [this] { m_docks.reveal("explain"); });
     connect(&m_debugger, &Session::panelRequested, &m_docks, &DockLayout::reveal);
@@ -102,6 +104,7 @@ void MainWindow::buildMenus()
     m_run.addTo(*editMenu, *menuBar()->addMenu(tr("&Run")), *toolBar);
     editMenu->addSeparator();
     new EntityActions(m_debugger, *editMenu);
+    fillDefineMenu(*menuBar()->addMenu(tr("&Define")), m_debugger);
     auto* timeline = new TimelineBar(*this, m_debugger, m_settings);
     addToolBarBreak();
     addToolBar(timeline);

@@ -2,6 +2,7 @@
 
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/Panel.h"
+#include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QAbstractSpinBox>
@@ -33,6 +34,15 @@ RunActions::RunActions(QMainWindow& window, Session& session)
       m_scenes(new QMenu(tr("Switch Sce&ne"), &window)), m_speed(new QComboBox(&window)),
       m_position(makePlainLabel("position"))
 {
+    using Depth = request::StepScript::Depth;
+    const auto stepScript = [&](const QString& icon, const QString& text, const QKeySequence& key, Depth depth) {
+        return makeAction(window, icon, text, key, [this, depth] { m_session.submit(request::StepScript{depth}); });
+    };
+    m_scriptSteps = {stepScript("step-batch", tr("Step &Batch"), Qt::Key_F6, Depth::Batch),
+                     stepScript("step-entity", tr("Step &Entity"), Qt::Key_F7, Depth::Entity),
+                     stepScript("step-line", tr("Step &Line"), Qt::Key_F8, Depth::Line)};
+    m_stop = makeAction(window, "stop", tr("S&top"), Qt::CTRL | Qt::Key_Period,
+                        [this] { m_session.submit(request::Stop{}); });
     m_redo->setShortcuts({m_redo->shortcut(), Qt::CTRL | Qt::Key_Y});
     m_speed->setObjectName("speed");
     m_speed->setAccessibleName(tr("Speed"));
@@ -70,7 +80,10 @@ bool RunActions::eventFilter(QObject* object, QEvent* event)
 void RunActions::addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const
 {
     editMenu.addActions({m_undo, m_redo});
-    runMenu.addActions({m_play, m_stepFrame, m_stepSystem, m_applyQueues});
+    runMenu.addActions({m_play, m_stop, m_stepFrame, m_stepSystem});
+    runMenu.addActions(m_scriptSteps);
+    runMenu.addSeparator();
+    runMenu.addAction(m_applyQueues);
     runMenu.addMenu(m_scenes);
     toolBar.addSeparator();
     toolBar.addActions({m_undo, m_redo});
@@ -79,6 +92,8 @@ void RunActions::addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const
         toolBar.addAction(action);
         qobject_cast<QToolButton*>(toolBar.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     }
+    toolBar.addActions(m_scriptSteps);
+    toolBar.addAction(m_stop);
     // So that its neighbours stay put when its text changes.
     toolBar.widgetForAction(m_play)->setMinimumWidth(columnWidthFor(toolBar, tr("Pause")) + toolBar.iconSize().width() +
                                                      10);
@@ -105,6 +120,11 @@ void RunActions::update()
     allow(m_play, Source::Ability::Play);
     allow(m_stepFrame, Source::Ability::Step);
     allow(m_stepSystem, Source::Ability::Step);
+    const bool hasScripts = std::ranges::any_of(m_session.world().schedule().systems, [this](const SystemInfo& system) {
+        return m_session.catalog().scriptKindOf(system) != nullptr;
+    });
+    for (QAction* action : m_scriptSteps)
+        action->setEnabled(hasScripts && m_session.whyNot(Source::Ability::Change).isEmpty());
     m_applyQueues->setEnabled(m_session.world().queuedChangeCount() != 0);
     m_position->setText(positionText());
 }
@@ -127,7 +147,9 @@ QString RunActions::positionText() const
 {
     const ScheduleState& schedule = m_session.world().schedule();
     QStringList parts{(schedule.inFrame ? tr("In frame %1") : tr("Frame %1")).arg(schedule.frame)};
-    if (const SystemInfo* next = schedule.next(); next && !m_session.status().playing)
+    if (const std::shared_ptr<const ScriptPause>& pause = m_session.moment().pause)
+        parts << tr("in %1, line %2").arg(toQt(printable(pause->place.system)), QString::number(pause->place.line));
+    else if (const SystemInfo* next = schedule.next(); next && !m_session.status().playing)
         parts << tr("next: %1").arg(toQt(printable(next->name)));
     else if (schedule.inFrame)
         parts << tr("next: end of frame");

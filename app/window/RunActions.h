@@ -33,6 +33,8 @@ private:
     QAction* m_play;
     QAction* m_stepFrame;
     QAction* m_stepSystem;
+    QList<QAction*> m_scriptSteps;
+    QAction* m_stop = nullptr;
     QAction* m_applyQueues;
     QMenu* m_scenes;
     QComboBox* m_speed;

@@ -15,6 +15,7 @@ public:
     static Queues& queues(Registry& registry) { return registry.m_schedule.m_queues; }
     static TaskRunner& tasks(Registry& registry) { return *registry.m_schedule.m_tasks; }
 
+    static Duration& pausedTime(Registry& registry) { return registry.m_schedule.m_paused; }
     static Observer*& observer(Registry& registry) { return registry.m_schedule.m_observer; }
     static const std::shared_ptr<const WorldInfo>& sharedInfo(Registry& registry) { return registry.m_info.share(); }
 

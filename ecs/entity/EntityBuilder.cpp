@@ -2,18 +2,44 @@
 
 #include "ecs/Registry.h"
 #include "ecs/detail/Named.h"
+#include "ecs/entity/DataClasses.h"
 #include "ecs/reflect/Convert.h"
 
 namespace orrery {
 
 EntityBuilder& EntityBuilder::withClass(std::string_view name, const Value& arguments)
 {
-    const EntityClass recipe = detail::requireNamed(m_registry->info().entityClasses, name, "entity class");
-    Box given = underPath(recipe.name, [&] {
-        return arguments.isNull() ? makeBox(recipe.arguments) : makeBox(recipe.arguments, arguments);
-    });
-    recipe.initialise(given.data(), *this);
+    const ResolvedClass resolved = resolveClass(*m_registry, name);
+    if (!resolved.codeBase.empty()) {
+        const EntityClass recipe = *detail::findNamed(m_registry->info().entityClasses, resolved.codeBase);
+        Box given = underPath(recipe.name, [&] {
+            return arguments.isNull() ? makeBox(recipe.arguments) : makeBox(recipe.arguments, arguments);
+        });
+        recipe.initialise(given.data(), *this);
+    } else if (!arguments.isNull() && arguments != Value(Value::Object())) {
+        throw Error("The class " + std::string(name) + " takes no arguments.");
+    }
+    for (const auto& [component, fields] : *resolved.components.as<Value::Object>())
+        overlay(m_registry->schema().require(component), fields);
     return *this;
+}
+
+void EntityBuilder::overlay(TypeId type, const Value& fields)
+{
+    requireUnbuilt();
+    const auto known = std::ranges::find_if(m_parts, [&](const Part& part) { return idOf(part) == type; });
+    const TypePtr& layout = known == m_parts.end() ? m_registry->schema()[type].type : known->value->type();
+    const auto value = std::make_shared<Box>(
+        makeBox(layout, known == m_parts.end() ? fields : overlaid(known->value->ref().read(), fields)));
+    if (known == m_parts.end())
+        m_parts.push_back({nullptr, value, type});
+    else
+        known->value = value;
+}
+
+std::optional<TypeId> EntityBuilder::idOf(const Part& part) const
+{
+    return part.type ? m_registry->m_tables.findForPresence(*part.type, Role::Component) : part.id;
 }
 
 Entity EntityBuilder::build()
@@ -26,7 +52,8 @@ Entity EntityBuilder::build()
     types.reserve(m_parts.size());
     m_registry->m_tables.orUnregister([&] {
         for (const Part& part : m_parts) {
-            if (types.emplace_back(m_registry->requireNative(*part.type, Role::Component)) != intrinsic::parent)
+            if (types.emplace_back(part.type ? m_registry->requireNative(*part.type, Role::Component) : part.id) !=
+                intrinsic::parent)
                 continue;
             if (const Entity parent = static_cast<const Parent*>(part.value->data())->entity; !parent.isNull())
                 m_registry->requireAlive(parent, "give a child to");
@@ -43,7 +70,7 @@ Entity EntityBuilder::build()
 void EntityBuilder::put(const detail::NativeType& type, Box value)
 {
     requireUnbuilt();
-    std::erase_if(m_parts, [&type](const Part& part) { return part.type->slot == type.slot; });
+    std::erase_if(m_parts, [&type](const Part& part) { return part.type && part.type->slot == type.slot; });
     m_parts.push_back({&type, std::make_shared<Box>(std::move(value))});
 }
 
@@ -53,7 +80,9 @@ void EntityBuilder::ownParts()
         if (part.value.use_count() == 1)
             continue;
         if (!part.value->type()->copyable)
-            throw Error("This builder shares its " + part.type->name + " with another, and that cannot be copied.");
+            throw Error("This builder shares its " +
+                        (part.type ? part.type->name : m_registry->schema()[part.id].name) +
+                        " with another, and that cannot be copied.");
         part.value = std::make_shared<Box>(Box::copyOf(part.value->type(), part.value->data()));
     }
 }
@@ -62,7 +91,7 @@ void* EntityBuilder::valueOf(const detail::NativeType& type)
 {
     ownParts();
     for (const Part& part : m_parts) {
-        if (part.type->slot == type.slot)
+        if (part.type && part.type->slot == type.slot)
             return part.value->data();
     }
     throw Error("The entity being built has no " + type.name + '.');

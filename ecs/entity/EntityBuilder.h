@@ -28,7 +28,7 @@ public:
         return *this;
     }
 
-    /// Applies a registered entity class. The arguments are an object with any of its fields.
+    /// Applies a registered entity class, or a class of data. The arguments are an object with any of its fields.
     EntityBuilder& withClass(std::string_view name, const Value& arguments = {});
 
     /// Lets an entity class adjust what its base added. Throws when absent.
@@ -57,8 +57,9 @@ private:
     friend class Commands;
 
     struct Part {
-        const detail::NativeType* type;
+        const detail::NativeType* type; ///< Null for one that a class of data gave.
         std::shared_ptr<Box> value;
+        TypeId id = {}; ///< Of that one.
     };
 
     template <class Class, class Function>
@@ -74,6 +75,8 @@ private:
     }
 
     void put(const detail::NativeType& type, Box value);
+    void overlay(TypeId type, const Value& fields);
+    [[nodiscard]] std::optional<TypeId> idOf(const Part& part) const;
     /// Copies of a builder share their values until one is about to change them or move them out.
     void ownParts();
     [[nodiscard]] void* valueOf(const detail::NativeType& type);

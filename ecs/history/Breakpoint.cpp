@@ -75,7 +75,7 @@ Finding findBreak(const Breakpoint& breakpoint, const RecordedMoment* earlier, c
     using enum Breakpoint::Kind;
     if (breakpoint.kind == BeforeSystem || breakpoint.kind == AfterSystem)
         return findAtSystem(breakpoint, moment);
-    if (earlier && earlier->sharedTables() == moment.sharedTables())
+    if (breakpoint.kind == AtLine || (earlier && earlier->sharedTables() == moment.sharedTables()))
         return std::nullopt;
     if (breakpoint.kind == StartsMatching)
         return findNewMatch(breakpoint.text, earlier, moment);
@@ -99,7 +99,7 @@ Finding findBreak(const Breakpoint& breakpoint, const RecordedMoment* earlier, c
 
 void Breakpoint::check(const Snapshot& world) const
 {
-    if (kind == Kind::BeforeSystem || kind == Kind::AfterSystem)
+    if (kind == Kind::BeforeSystem || kind == Kind::AfterSystem || kind == Kind::AtLine)
         detail::requireNamed(world.schedule().systems, text, "system");
     else if (kind == Kind::FieldChanges)
         Subject::named(world.schema(), entity, text);

@@ -15,12 +15,15 @@ struct Breakpoint {
         Spawn,
         Destroy,
         NonFinite,
+        AtLine, ///< Of a script. It lies between moments, so a script's debugger tests it, and no search finds it.
     };
 
     Kind kind = Kind::NonFinite;
     std::string text = {}; ///< The system, query or field. For Spawn and Destroy, a query that the entity must match.
-    Entity entity = {};    ///< Whose field is watched; null for a resource's.
+    Entity entity =
+        {}; ///< Whose field is watched, or null for a resource's. At a line, the only row to stop for, if any.
     bool enabled = true;
+    int line = 0;
 
     /// Throws if its text means nothing in that world.
     void check(const Snapshot& world) const;

@@ -45,6 +45,7 @@ public:
     std::uint64_t position = 0; ///< How many moments came before it, whether they are kept or not.
     std::uint64_t revision = 0; ///< Identifies the latest edit up to here; 0 for none.
     Cause cause;
+    std::vector<LogLine> log; ///< What was printed on the way here.
 
     // For the library's own use.
 

@@ -187,6 +187,7 @@ private:
             void* part = detail::offsetBy(target, field.offset);
             m_path.push_back(field.name);
             const Value* given = value.find(field.name);
+            // A nested struct that is given in part takes the rest from the default of the field that holds it.
             if (given && given->as<Value::Object>() && field.type->kind == Kind::Struct && !field.initial.isNull())
                 write(*field.type, part, overlaid(field.initial, *given));
             else if (given)
@@ -195,17 +196,6 @@ private:
                 write(*field.type, part, field.initial.isNull() ? defaultValue(*field.type) : field.initial);
             m_path.pop_back();
         }
-    }
-
-    /// A nested struct that is given in part takes the rest from the default of the field that holds it.
-    static Value overlaid(Value base, const Value& top)
-    {
-        const auto* members = top.as<Value::Object>();
-        if (!members || !base.as<Value::Object>())
-            return top;
-        for (const auto& [key, member] : *members)
-            base[key] = overlaid(base[key], member);
-        return base;
     }
 
     void writeSequence(const Type& type, void* target, const Value::List& elements)
@@ -289,6 +279,28 @@ Entity toEntity(const Value& id)
                     std::to_string(maxEntityIndex) + ", found " + describeValue(id));
     }
     return *entity;
+}
+
+Value givenPartsOf(const Ref& typed, const Value& given)
+{
+    if (typed.type->kind != Kind::Struct)
+        return typed.read();
+    Value::Object parts;
+    for (std::size_t i = 0; i < typed.childCount(); ++i) {
+        if (const Value* part = given.find(typed.childName(i)))
+            parts.emplace_back(typed.childName(i), givenPartsOf(typed.child(i), *part));
+    }
+    return parts;
+}
+
+Value overlaid(Value base, const Value& top)
+{
+    const auto* members = top.as<Value::Object>();
+    if (!members || !base.as<Value::Object>())
+        return top;
+    for (const auto& [key, member] : *members)
+        base[key] = overlaid(base[key], member);
+    return base;
 }
 
 } // namespace orrery

@@ -63,4 +63,10 @@ Value defaultValue(const Type& type);
 /// Reads an id given as a number or as text.
 Entity toEntity(const Value& id);
 
+/// The typed value, without the fields that `given` left out.
+Value givenPartsOf(const Ref& typed, const Value& given);
+
+/// Lays one value over another, field by field.
+Value overlaid(Value base, const Value& top);
+
 } // namespace orrery

@@ -8,9 +8,20 @@ Entity Commands::spawn(EntityBuilder& entity)
     entity.ownParts();
     entity.m_built = true;
     const Entity placeholder = detail::Scope::submit(*m_registry, {Command::Action::Spawn, {}});
-    for (EntityBuilder::Part& part : std::exchange(entity.m_parts, {}))
-        submit({Command::Action::Add, placeholder, {}, std::move(part.value)}, *part.type);
+    for (EntityBuilder::Part& part : std::exchange(entity.m_parts, {})) {
+        Command add{Command::Action::Add, placeholder, part.id, std::move(part.value)};
+        if (part.type)
+            submit(std::move(add), *part.type);
+        else
+            detail::Scope::submit(*m_registry, std::move(add));
+    }
     return placeholder;
+}
+
+Entity Commands::spawnByName(std::string_view className, const Value& arguments)
+{
+    EntityBuilder entity(*m_registry);
+    return spawn(entity.withClass(className, arguments));
 }
 
 void Commands::run(WorldCommand command)

@@ -31,6 +31,7 @@ public:
 
     /// Queues what the builder holds, in place of `build`.
     Entity spawn(EntityBuilder& entity);
+    Entity spawnByName(std::string_view className, const Value& arguments = {});
 
     /// `Name` and `Parent` can be added too.
     template <Storable T>

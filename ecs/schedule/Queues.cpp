@@ -50,4 +50,16 @@ void Queues::convertEvents(TypeId type, const TypePtr& layout)
     }
 }
 
+void Queues::convertValues(TypeId type, const std::function<Box(const Ref&)>& convert)
+{
+    for (CommandGroup& group : commands) {
+        for (Command& command : group.commands) {
+            if (command.value && command.type == type)
+                command.value = std::make_shared<Box>(convert(command.value->ref()));
+        }
+    }
+    for (Event& event : indexOf(type) < events.size() ? std::span(events[indexOf(type)]) : std::span<Event>())
+        event.value = std::make_shared<const Box>(convert(event.value->ref()));
+}
+
 } // namespace orrery::detail

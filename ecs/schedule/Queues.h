@@ -67,6 +67,9 @@ struct Queues {
     /// For when a type that a file declared has taken its C++ layout.
     void convertEvents(TypeId type, const TypePtr& layout);
 
+    /// Replaces the values of a type in commands and events.
+    void convertValues(TypeId type, const std::function<Box(const Ref&)>& convert);
+
     friend bool operator==(const Queues&, const Queues&) = default;
 };
 

@@ -36,6 +36,33 @@ SystemHandle Schedule::add(std::string name, const std::shared_ptr<System>& syst
     return insert({.name = std::move(name)}, {system});
 }
 
+void Schedule::replace(std::string_view name, const std::shared_ptr<System>& system, Value definition)
+{
+    beginChange();
+    requireIdle("replace a system");
+    const auto position = static_cast<std::ptrdiff_t>(positionOf(name));
+    const std::vector<SystemInfo> before = m_state.systems;
+    const SystemInfo& old = *(before.begin() + position);
+    m_state.systems.erase(m_state.systems.begin() + position);
+    SystemInfo fresh;
+    try {
+        fresh = add(old.name, system).info();
+    } catch (...) {
+        m_state.systems = before;
+        throw;
+    }
+    const std::optional<std::uint32_t> batchSize =
+        old.settings.batchSize ? old.settings.batchSize : fresh.settings.batchSize;
+    fresh.settings = old.settings;
+    fresh.settings.batchSize = batchSize;
+    fresh.settings.enabled = old.settings.enabled || !old.failure.empty();
+    fresh.definition = std::move(definition);
+    std::tie(fresh.passed, fresh.waited, fresh.wasOnce, fresh.hadGroup) =
+        std::tie(old.passed, old.waited, old.wasOnce, old.hadGroup);
+    m_state.systems = before;
+    *(m_state.systems.begin() + position) = std::move(fresh);
+}
+
 SystemHandle Schedule::addSync(std::string name)
 {
     return insert({.name = std::move(name), .isSync = true}, {std::make_shared<SyncSystem>()});

@@ -5,7 +5,11 @@
 #include "ecs/schedule/System.h"
 #include "ecs/schedule/SystemHandle.h"
 
+#include <atomic>
+
 namespace orrery {
+class ScriptDebugger;
+
 namespace detail {
 class Observer;
 class RegistryAccess;
@@ -29,6 +33,10 @@ public:
 
     /// A name that is taken gets a number added.
     SystemHandle add(std::string name, const std::shared_ptr<System>& system);
+
+    /// Gives a system other code, and keeps its place and settings. One that was disabled by failing is enabled again.
+    /// `definition` is what a world file says of it besides those.
+    void replace(std::string_view name, const std::shared_ptr<System>& system, Value definition = {});
 
     /// A system that applies the queued changes wherever it is placed.
     SystemHandle addSync(std::string name = "Sync");
@@ -99,6 +107,27 @@ public:
     /// Systems, commands and tasks that have failed since the last call.
     [[nodiscard]] std::vector<Failure> takeFailures() { return std::exchange(m_failures, {}); }
 
+    /// What systems have printed since the last call, or since the frame began. A Recorder puts it in its moments
+    /// instead.
+    [[nodiscard]] std::vector<LogLine> takeLog() { return std::exchange(m_log, {}); }
+
+    /// The clock of all timings. It stands still while a script is paused.
+    [[nodiscard]] std::chrono::steady_clock::time_point now() const
+    {
+        return std::chrono::steady_clock::now() - m_paused;
+    }
+
+    // Scripts
+
+    /// It may be null, and must outlive its use. Step while it follows any system, so that no other runs beside that
+    /// one.
+    void setScriptDebugger(ScriptDebugger* debugger) { m_scriptDebugger = debugger; }
+    [[nodiscard]] ScriptDebugger* scriptDebugger() const { return m_scriptDebugger; }
+
+    /// Asks scripts that run for long to fail. Callable from any thread.
+    void setInterrupted(bool interrupted) { m_interrupted = interrupted; }
+    [[nodiscard]] bool isInterrupted() const { return m_interrupted.load(std::memory_order_relaxed); }
+
     /// Keeps what `SystemRun::entitiesOf` needs, at the cost of copying generations as they change.
     void setTracingEntities(bool tracing) { m_tracingEntities = tracing; }
 
@@ -150,6 +179,10 @@ private:
     detail::Observer* m_observer = nullptr;
     FrameTrace m_trace;
     std::vector<Failure> m_failures;
+    std::vector<LogLine> m_log;
+    ScriptDebugger* m_scriptDebugger = nullptr;
+    std::atomic<bool> m_interrupted = false;
+    Duration m_paused{};
     std::chrono::steady_clock::time_point m_frameStart;
     std::uint64_t m_timesCleared = 0;
     bool m_running = false;

@@ -64,14 +64,14 @@ public:
             schedule.beginTrace();
         schedule.m_running = true;
         schedule.m_trace.threadCount = std::max(schedule.m_trace.threadCount, schedule.m_executor->threadCount());
-        schedule.m_frameStart = std::chrono::steady_clock::now() - schedule.m_trace.duration;
+        schedule.m_frameStart = schedule.now() - schedule.m_trace.duration;
     }
     Running(const Running&) = delete;
     Running& operator=(const Running&) = delete;
 
     ~Running()
     {
-        m_schedule.m_trace.duration = std::chrono::steady_clock::now() - m_schedule.m_frameStart;
+        m_schedule.m_trace.duration = m_schedule.now() - m_schedule.m_frameStart;
         m_schedule.m_running = false;
         if (m_schedule.m_observer)
             m_schedule.m_observer->afterRun(m_schedule.m_trace);
@@ -204,6 +204,7 @@ void Schedule::beginFrame()
     if (m_state.inFrame)
         return;
     refresh();
+    m_log.clear();
     ++m_state.frame;
     m_state.inFrame = true;
     beginTrace();
@@ -313,6 +314,7 @@ void Schedule::absorb(detail::SystemTask& task, Failure::Source source, bool dis
         }
         m_failures.push_back({m_state.frame, task.info.name, failure, source, system != nullptr});
     }
+    std::ranges::move(task.log, std::back_inserter(m_log));
     detail::enqueue(m_registry, {task.info.name, std::move(task.output.commands)});
     for (detail::Launch& launch : task.output.launches)
         m_tasks->add(std::move(launch), &task.info);

@@ -43,6 +43,9 @@ public:
     void writeEntities(std::string entityType) { m_info.access.entityTypes.push_back(std::move(entityType)); }
     void useEverything() { m_info.access.exclusive = true; }
 
+    /// The system is listed, with this as the reason why it cannot run.
+    void refuse(std::string problem) { m_info.problem = std::move(problem); }
+
     /// For changes to the world that must not happen if the system is refused.
     void onceAdded(std::function<void(Registry&)> work) { m_onceAdded.push_back(std::move(work)); }
     void finish();
@@ -63,6 +66,7 @@ struct SystemContext {
     bool mainQueryClaimed = false;
     std::shared_ptr<const RowSet> mainRows = {};
     std::vector<const detail::TermPlan*> queriesRun = {}; ///< Besides its parameters, by an undeclared system.
+    std::vector<LogLine> log = {};                        ///< For `Schedule::takeLog`. Batches cannot add to it.
 };
 
 /// Behaviour that runs once a frame. State that must rewind belongs in components and resources, not in here.

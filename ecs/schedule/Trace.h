@@ -53,6 +53,13 @@ struct FrameTrace {
         capture{}; ///< What a Recorder spent. It is part of no system's time, but most of it is part of `duration`.
 };
 
+/// Something that a system printed.
+struct LogLine {
+    std::string system;
+    Entity entity; ///< The row that it was at, if any.
+    std::string text;
+};
+
 /// A system or task that threw, or a queued command that could not be applied.
 struct Failure {
     enum class Source : std::uint8_t { System, Command, Task };

@@ -1,5 +1,5 @@
+#include "ecs/detail/Named.h"
 #include "ecs/detail/RegistryAccess.h"
-#include "ecs/detail/Text.h"
 #include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"
 #include "ecs/serial/detail/TypeJson.h"
@@ -31,6 +31,7 @@ public:
             m_registry.setResource(type, m_values.read(type, value, &extra));
             detail::mergeExtra(m_registry.editInfo().resourceExtra, extra);
         });
+        readClasses(file);
         detail::readSystems(file, m_registry, m_host, m_log);
         std::ignore = m_text.parse(
             {"entities",
@@ -152,6 +153,24 @@ private:
             for (const std::string& component : type.components)
                 underPath("components", [&] { m_values.typeNamed(component, Role::Component); });
             m_registry.declareEntityType(std::move(type));
+        });
+    }
+
+    void readClasses(Record& file)
+    {
+        file.eachElement("classes", [this](Value element) {
+            Record entry(std::move(element));
+            DataClass recipe{entry.require<std::string>("name"), entry.take<std::string>("base").value_or(""),
+                             Value::Object()};
+            entry.eachMember("components", [&](const std::string& name, const Value& value) {
+                const TypeId type = m_values.typeNamed(name, Role::Component);
+                recipe.components[m_registry.schema()[type].name] =
+                    givenPartsOf(m_values.read(type, value).ref(), value);
+            });
+            entry.requireNothingLeft();
+            if (detail::findNamed(m_registry.info().classes, recipe.name))
+                throw Error("the class " + detail::inQuotes(recipe.name) + " is listed twice");
+            m_registry.defineClass(std::move(recipe));
         });
     }
 

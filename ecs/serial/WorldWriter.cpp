@@ -30,6 +30,7 @@ public:
             lines(key, declarations);
         }
         writeEntityTypes();
+        writeClasses();
         writeResources();
         if (!m_world.info().contexts.empty())
             member("contexts", m_world.info().contexts);
@@ -144,6 +145,18 @@ private:
                 Value::Object{{"name", name}, {"components", Value::List(components.begin(), components.end())}});
         }
         lines("entityTypes", entries);
+    }
+
+    void writeClasses()
+    {
+        Value::List entries;
+        for (const DataClass& recipe : m_world.info().classes) {
+            Value& entry = entries.emplace_back(Value::Object{{"name", recipe.name}});
+            if (!recipe.base.empty())
+                entry["base"] = recipe.base;
+            entry["components"] = recipe.components;
+        }
+        lines("classes", entries);
     }
 
     void writeQueries()

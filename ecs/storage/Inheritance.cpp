@@ -30,7 +30,7 @@ void Tables::setBase(TypeId type, TypeId base)
     TypeInfo info = schema()[type];
     if (info.base == base)
         return;
-    if (const std::string problem = whyNotBase(info, type, base); !problem.empty())
+    if (const std::string problem = whyNotBase(schema(), info, type, base); !problem.empty())
         throw Error(problem);
     info.base = base;
     m_types.edit().schema.replace(type, std::move(info));
@@ -48,15 +48,15 @@ std::span<const Subtype> Tables::nativeSubtypesOf(TypeId base) const
     return subtypesOf(base);
 }
 
-std::string Tables::whyNotBase(const TypeInfo& info, std::optional<TypeId> type, TypeId base) const
+std::string whyNotBase(const Schema& schema, const TypeInfo& info, std::optional<TypeId> type, TypeId base)
 {
-    const TypeInfo& wanted = schema()[base];
+    const TypeInfo& wanted = schema[base];
     const std::string refusal = wanted.name + " cannot be the base of " + info.name + ": ";
     if (wanted.role != info.role || (info.role != Role::Component && info.role != Role::Event))
         return refusal + "both must be components, or both events";
     if (info.base.value_or(base) != base)
         return refusal + "it already has another";
-    if (type && schema().isA(base, *type))
+    if (type && schema.isA(base, *type))
         return refusal + "a type cannot be its own ancestor";
     if (wanted.type->kind != Kind::Struct && wanted.type->kind != Kind::Opaque)
         return refusal + "it is " + typeText(*wanted.type) + ", not a struct";

@@ -84,7 +84,7 @@ TypeId Tables::declare(TypeInfo info)
     if (!info.storage)
         info.storage = defaultStorage(info);
     const std::optional<TypeId> existing = schema().find(info.name, info.role);
-    if (const std::string problem = info.base ? whyNotBase(info, existing, *info.base) : ""; !problem.empty())
+    if (const std::string problem = info.base ? whyNotBase(schema(), info, existing, *info.base) : ""; !problem.empty())
         throw Error(problem);
     std::unique_ptr<Column> column = columnFor(info);
     if (!existing) {
@@ -107,6 +107,19 @@ TypeId Tables::declare(TypeInfo info)
     return *existing;
 }
 
+void Tables::redefine(TypeId type, TypeInfo info, const std::function<Box(const Ref&)>& convert)
+{
+    if (!info.storage)
+        info.storage = defaultStorage(info);
+    std::unique_ptr<Column> column = columnFor(info);
+    const Column& old = (*this)[type];
+    old.forEachIndex(
+        [&](EntityIndex index) { column->insert(index, convert({old.type().get(), old.find(index)}).data()); });
+    m_types.edit().schema.replace(type, std::move(info));
+    m_columns[indexOf(type)] = std::move(column);
+    typesChanged();
+}
+
 TypeId Tables::bind(const NativeType& native, Role role, const TypeOptions& options, Origin origin)
 {
     if (const std::optional<TypeId> bound = bindingOf(native, role).type)
@@ -120,7 +133,8 @@ TypeId Tables::bind(const NativeType& native, Role role, const TypeOptions& opti
     const TypePtr declared = schema()[type].type;
     bool fits = sameShape(*declared, *native.type);
     if (base)
-        fits = fits && schema()[type].base.value_or(*base) == *base && whyNotBase(schema()[type], type, *base).empty();
+        fits = fits && schema()[type].base.value_or(*base) == *base &&
+               whyNotBase(schema(), schema()[type], type, *base).empty();
     if (fits && !sameBytes(*declared, *native.type)) {
         // Another C++ type may be using the values as they lie.
         fits = !nativeOf(type);

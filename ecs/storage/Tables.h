@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/detail/Versioned.h"
+#include "ecs/reflect/Box.h"
 #include "ecs/reflect/Reflect.h"
 #include "ecs/reflect/Schema.h"
 #include "ecs/storage/Column.h"
@@ -52,6 +53,9 @@ public:
 
     /// Adds a type made at run time. It may take the place of a built-in type that no entity has.
     TypeId declare(TypeInfo info);
+
+    /// Gives a type that no C++ type is bound to another layout. `convert` makes each value anew.
+    void redefine(TypeId type, TypeInfo info, const std::function<Box(const Ref&)>& convert);
 
     /// Throws unless the type has all of the base's fields, and the link closes no cycle.
     void setBase(TypeId type, TypeId base);
@@ -126,7 +130,7 @@ private:
     [[nodiscard]] bool keepsColumn(const Schema& target, TypeId type) const;
     void setBinding(const NativeType& native, Role role, BoundSchema::Binding binding);
     void adoptNativeLayout(TypeId type, const NativeType& native, const TypeOptions& options);
-    [[nodiscard]] std::string whyNotBase(const TypeInfo& info, std::optional<TypeId> type, TypeId base) const;
+
     [[nodiscard]] std::optional<std::size_t> offsetOfDirectBase(TypeId type, TypeId base) const;
     void forgetTypesSince(const std::shared_ptr<const BoundSchema>& before);
     void typesChanged();
@@ -136,6 +140,9 @@ private:
     std::vector<std::vector<Subtype>> m_subtypes; // By base; as long as the last base needs.
     std::uint64_t m_version = 0;
 };
+
+/// Empty if `info`, which is or will be `type`, may have that base.
+std::string whyNotBase(const Schema& schema, const TypeInfo& info, std::optional<TypeId> type, TypeId base);
 
 /// Whether C++ code can use values of the declared type as they lie. Both have the same shape.
 bool sameBytes(const Type& declared, const Type& native);

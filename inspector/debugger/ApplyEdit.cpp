@@ -4,6 +4,7 @@
 #include "ecs/query/FieldRef.h"
 #include "ecs/query/PersistentQuery.h"
 #include "ecs/reflect/Convert.h"
+#include "inspector/debugger/Definitions.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
@@ -17,7 +18,7 @@ class EditApplier {
     Q_DECLARE_TR_FUNCTIONS(EditApplier)
 
 public:
-    explicit EditApplier(Registry& registry) : m_registry(registry) {}
+    EditApplier(Registry& registry, const SystemMaker& makeSystem) : m_registry(registry), m_makeSystem(makeSystem) {}
 
     EditOutcome operator()(const edit::Spawn& spawn) const
     {
@@ -32,7 +33,47 @@ public:
         EditOutcome outcome{tr("Spawn %1 × %2").arg(spawn.count).arg(toQt(spawn.name))};
         for (std::uint32_t i = 0; i < spawn.count; ++i)
             outcome.created.push_back(m_registry.spawnByName(spawn.name, spawn.arguments));
+        spreadValues(m_registry, outcome.created, spawn.spreads);
         return outcome;
+    }
+
+    EditOutcome operator()(const edit::DefineType& define) const
+    {
+        defineType(m_registry, define.info);
+        recompileScripts(m_registry, m_makeSystem);
+        return {tr("Define %1").arg(toQt(define.info.name))};
+    }
+
+    EditOutcome operator()(const edit::RedefineType& redefine) const
+    {
+        m_registry.redefineType(redefine.change);
+        recompileScripts(m_registry, m_makeSystem);
+        return {tr("Redefine %1").arg(typeName(redefine.change.type))};
+    }
+
+    EditOutcome operator()(const edit::DefineClass& define) const
+    {
+        m_registry.defineClass(define.recipe);
+        return {tr("Define the class %1").arg(toQt(define.recipe.name))};
+    }
+
+    EditOutcome operator()(const edit::RemoveClass& remove) const
+    {
+        m_registry.removeClass(remove.name);
+        return {tr("Remove the class %1").arg(toQt(remove.name))};
+    }
+
+    EditOutcome operator()(const edit::DefineSystem& define) const
+    {
+        const bool exists = m_registry.schedule().state().find(define.name) != nullptr;
+        defineSystem(m_registry, define, m_makeSystem);
+        return {(exists ? tr("Change the script of %1") : tr("Add the system %1")).arg(toQt(define.name))};
+    }
+
+    EditOutcome operator()(const edit::NotifySystems& notify) const
+    {
+        m_registry.notifySystems(notify.handler);
+        return {tr("Notify %1").arg(toQt(notify.handler))};
     }
 
     EditOutcome operator()(const edit::Duplicate& duplicate) const
@@ -222,13 +263,14 @@ private:
     }
 
     Registry& m_registry;
+    const SystemMaker& m_makeSystem;
 };
 
 } // namespace
 
-EditOutcome applyEdit(Registry& registry, const Edit& edit)
+EditOutcome applyEdit(Registry& registry, const Edit& edit, const SystemMaker& makeSystem)
 {
-    return std::visit(EditApplier(registry), edit);
+    return std::visit(EditApplier(registry, makeSystem), edit);
 }
 
 } // namespace orrery

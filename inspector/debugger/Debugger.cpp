@@ -1,6 +1,7 @@
 #include "inspector/debugger/Debugger.h"
 
 #include "inspector/debugger/LocalSource.h"
+#include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -9,18 +10,12 @@ namespace {
 
 constexpr qint64 refreshIntervalMs = 30;
 
-template <class... Kinds>
-bool isAnyOf(const Request& request)
-{
-    return (std::holds_alternative<Kinds>(request) || ...);
-}
-
 Source::Ability abilityFor(const Request& request)
 {
     using namespace request;
-    if (isAnyOf<SetPlaying, SetSpeed>(request))
+    if (isAnyOf<SetPlaying, SetSpeed, Stop>(request))
         return Source::Ability::Play;
-    if (isAnyOf<StepFrame, StepSystem>(request))
+    if (isAnyOf<StepFrame, StepSystem, StepScript>(request))
         return Source::Ability::Step;
     if (isAnyOf<Undo, Redo, Apply>(request))
         return Source::Ability::Change;
@@ -35,7 +30,8 @@ Debugger::Debugger(const Catalog& catalog)
     m_refreshTimer.setSingleShot(true);
     connect(&m_refreshTimer, &QTimer::timeout, this, &Debugger::refresh);
     m_sinceRefresh.start();
-    setSource(std::make_unique<LocalSource>(std::make_unique<Registry>()));
+    setSource(std::make_unique<LocalSource>(std::make_unique<Registry>(), History::defaultBudget,
+                                            catalog.host({}).makeSystem));
 }
 
 void Debugger::setSource(std::unique_ptr<Source> source)
@@ -156,15 +152,20 @@ void Debugger::scheduleRefresh()
 void Debugger::refresh()
 {
     m_sinceRefresh.restart();
-    const SnapshotPtr previous = std::exchange(m_update, m_source->takeUpdate()).moment.world;
+    const Moment previous = std::exchange(m_update, m_source->takeUpdate()).moment;
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
-    if (m_update.moment.world != previous)
+    if (m_update.moment.world != previous.world)
         Q_EMIT momentChanged();
     Q_EMIT statusChanged();
     if (!m_update.created.empty())
         select(std::exchange(m_update.created, {}));
     if (const std::optional<BreakpointHit> hit = std::exchange(m_update.hit, {}))
         announce(*hit);
+    if (const std::shared_ptr<const ScriptPause> pause = moment().pause; pause && pause != previous.pause) {
+        if (!pause->place.entity.isNull())
+            select({pause->place.entity});
+        Q_EMIT scriptRequested(toQt(pause->place.system));
+    }
     for (const Notice& notice : notices)
         Q_EMIT noticed(notice);
     if (isSettled()) {

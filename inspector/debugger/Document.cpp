@@ -21,11 +21,28 @@ bool Document::canSaveInPlace() const
     return m_format && m_format->canWrite() && !isExample();
 }
 
+bool Document::isModified() const
+{
+    return m_debugger.status().revision != m_saved.revision || hasUnsavedEditsAhead() || hasNewlyAbandonedEdits();
+}
+
+bool Document::hasUnsavedEditsAhead() const
+{
+    const std::uint64_t ahead = m_debugger.status().revisionAhead;
+    return ahead != 0 && ahead != m_saved.revision;
+}
+
+bool Document::hasNewlyAbandonedEdits() const
+{
+    const std::uint64_t abandoned = m_debugger.status().revisionAbandoned;
+    return abandoned != 0 && abandoned != m_saved.revision && abandoned != m_saved.revisionAbandoned;
+}
+
 void Document::openEmpty()
 {
     m_job.cancel();
     runLocally(std::make_unique<Registry>());
-    adopt({}, nullptr, 0, {});
+    adopt({}, nullptr, {}, {});
 }
 
 void Document::open(const QString& path, std::function<void()> onOpened)
@@ -48,7 +65,7 @@ void Document::open(const QString& path, std::function<void()> onOpened)
                 runLocally(std::move(loaded->registry));
             else
                 m_debugger.setSource(std::make_unique<LocalSource>(std::move(*history)));
-            adopt(path, loaded->format, 0, loaded->warnings);
+            adopt(path, loaded->format, {}, loaded->warnings);
             if (onOpened)
                 onOpened();
         };
@@ -65,11 +82,13 @@ void Document::save(const QString& path, std::function<void()> onSaved)
     m_debugger.whenSettled([this, path, format, onSaved = std::move(onSaved)] {
         if (!m_saving)
             return; // Cancelled while it waited.
-        m_job.restart([this, path, format, onSaved, world = m_debugger.moment().world,
-                       revision = m_debugger.status().revision](const std::stop_token& stop) {
-            return [this, path, format, onSaved, revision, warnings = saveWorld(*world, *format, path, stop)] {
+                    // A system that is half done cannot be run on from, so the moment before it is saved.
+        const Moment& moment = m_debugger.moment();
+        m_job.restart([this, path, format, onSaved, world = moment.pause ? moment.recorded()->snapshot() : moment.world,
+                       status = m_debugger.status()](const std::stop_token& stop) {
+            return [this, path, format, onSaved, status, warnings = saveWorld(*world, *format, path, stop)] {
                 m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(path));
-                adopt(path, format, revision, warnings);
+                adopt(path, format, status, warnings);
                 if (onSaved)
                     onSaved();
             };
@@ -116,7 +135,8 @@ void Document::fail(const QString& message)
 void Document::runLocally(std::unique_ptr<Registry> registry)
 {
     registry->schedule().setExecutor(makeExecutor(m_threads));
-    m_debugger.setSource(std::make_unique<LocalSource>(std::move(registry), m_debugger.status().budget));
+    m_debugger.setSource(std::make_unique<LocalSource>(std::move(registry), m_debugger.status().budget,
+                                                       m_debugger.catalog().host({}).makeSystem));
 }
 
 void Document::rememberThreads()
@@ -132,12 +152,12 @@ void Document::setActivity(const QString& activity)
     Q_EMIT changed();
 }
 
-void Document::adopt(const QString& path, const Format* format, std::uint64_t revision,
+void Document::adopt(const QString& path, const Format* format, const SourceStatus& saved,
                      const std::vector<std::string>& warnings)
 {
     m_path = path.isEmpty() ? path : QFileInfo(path).absoluteFilePath();
     m_format = format;
-    m_savedRevision = revision;
+    m_saved = saved;
     setActivity({});
     warnAbout(path, warnings);
 }

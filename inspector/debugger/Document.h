@@ -24,7 +24,11 @@ public:
     [[nodiscard]] bool canSaveInPlace() const;
 
     /// Edits count; frames that merely ran do not.
-    [[nodiscard]] bool isModified() const { return m_debugger.status().revision != m_savedRevision; }
+    [[nodiscard]] bool isModified() const;
+
+    /// Saving writes the moment on show, and so would leave these out.
+    [[nodiscard]] bool hasUnsavedEditsAhead() const;
+    [[nodiscard]] bool hasNewlyAbandonedEdits() const;
 
     /// What is being opened or saved, in words; empty when nothing is.
     [[nodiscard]] const QString& activity() const { return m_activity; }
@@ -55,13 +59,13 @@ private:
     void rememberThreads();
     void warnAbout(const QString& path, const std::vector<std::string>& warnings);
     void setActivity(const QString& activity);
-    void adopt(const QString& path, const Format* format, std::uint64_t revision,
+    void adopt(const QString& path, const Format* format, const SourceStatus& saved,
                const std::vector<std::string>& warnings);
 
     Debugger& m_debugger;
     QString m_path;
     const Format* m_format = nullptr;
-    std::uint64_t m_savedRevision = 0;
+    SourceStatus m_saved; // As it was when the file was read or written.
     QString m_activity;
     bool m_saving = false;
     unsigned m_threads = 1; // A choice about the machine, so it outlives the world.

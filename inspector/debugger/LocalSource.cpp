@@ -2,9 +2,9 @@
 
 namespace orrery {
 
-LocalSource::LocalSource(std::unique_ptr<Registry> registry, std::size_t budget)
-    : m_world(std::move(registry), budget), m_update(m_world.takeUpdate()),
-      m_thread([this](const std::stop_token& stop) { simulate(stop); })
+LocalSource::LocalSource(std::unique_ptr<Registry> registry, std::size_t budget, SystemMaker makeSystem)
+    : m_world(std::move(registry), budget, std::move(makeSystem), [this] { serveWhilePaused(); }),
+      m_update(m_world.takeUpdate()), m_thread([this](const std::stop_token& stop) { simulate(stop); })
 {
 }
 
@@ -24,6 +24,8 @@ QString LocalSource::whyNot(Ability ability) const
 void LocalSource::submit(Request request)
 {
     const std::scoped_lock lock(m_mutex);
+    if (isAnyOf<request::Stop>(request))
+        m_world.interrupt();
     m_requests.push_back(std::move(request));
     m_wake.notify_one();
 }
@@ -45,8 +47,10 @@ void LocalSource::simulate(const std::stop_token& stop)
     using Clock = std::chrono::steady_clock;
     Clock::time_point lastFrame;
     Clock::time_point lastPublished;
+    m_stop = stop;
+    const std::stop_callback interruption(stop, [this] { m_world.interrupt(); });
     while (!stop.stop_requested()) {
-        std::vector<Request> requests;
+        std::size_t waiting = 0;
         {
             std::unique_lock lock(m_mutex);
             const auto hasRequests = [this] { return !m_requests.empty(); };
@@ -54,12 +58,11 @@ void LocalSource::simulate(const std::stop_token& stop)
                 m_wake.wait_until(lock, stop, lastFrame + m_world.framePeriod(), hasRequests);
             else
                 m_wake.wait(lock, stop, hasRequests);
-            requests.swap(m_requests);
+            waiting = m_requests.size();
         }
-        for (const Request& request : requests) {
-            if (stop.stop_requested())
-                return;
-            m_world.handle(request);
+        for (std::size_t i = 0; i < waiting && !stop.stop_requested(); ++i) {
+            if (const std::optional<Request> request = takeRequest())
+                m_world.handle(*request);
         }
         const Duration period = m_world.framePeriod();
         if (const Clock::time_point now = Clock::now(); m_world.isPlaying() && now >= lastFrame + period) {
@@ -69,20 +72,45 @@ void LocalSource::simulate(const std::stop_token& stop)
         }
         // No display shows more than this, and a small world can run a hundred frames in that time.
         constexpr Duration shortestInterval = std::chrono::milliseconds(8);
-        if (!requests.empty() || !m_world.isPlaying() || Clock::now() + period >= lastPublished + shortestInterval) {
-            publish(requests.size());
+        if (waiting != 0 || !m_world.isPlaying() || Clock::now() + period >= lastPublished + shortestInterval) {
+            publish();
             lastPublished = Clock::now();
         }
     }
 }
 
-void LocalSource::publish(std::size_t handledRequests)
+std::optional<Request> LocalSource::takeRequest()
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_requests.empty())
+        return std::nullopt;
+    ++m_takenRequests;
+    Request request = std::move(m_requests.front());
+    m_requests.pop_front();
+    return request;
+}
+
+void LocalSource::serveWhilePaused()
+{
+    while (m_world.isPausedInScript()) {
+        publish();
+        std::unique_lock lock(m_mutex);
+        if (!m_wake.wait(lock, m_stop, [this] { return !m_requests.empty(); }))
+            return;
+        const Request request = m_requests.front();
+        lock.unlock();
+        if (m_world.handleWhilePaused(request))
+            std::ignore = takeRequest();
+    }
+}
+
+void LocalSource::publish()
 {
     SourceUpdate fresh = m_world.takeUpdate();
     std::unique_lock lock(m_mutex);
     std::swap(m_update.moment, fresh.moment); // The old one is then freed outside the lock.
     m_update.status = fresh.status;
-    m_update.handledRequests += handledRequests;
+    m_update.handledRequests = m_takenRequests;
     std::ranges::move(fresh.notices, std::back_inserter(m_update.notices));
     if (!fresh.created.empty())
         m_update.created = std::move(fresh.created);

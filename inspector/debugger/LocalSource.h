@@ -3,6 +3,7 @@
 #include "inspector/debugger/LocalWorld.h"
 
 #include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <thread>
 
@@ -12,7 +13,8 @@ namespace orrery {
 /// mailbox between them.
 class LocalSource final : public Source {
 public:
-    explicit LocalSource(std::unique_ptr<Registry> registry, std::size_t budget = History::defaultBudget);
+    explicit LocalSource(std::unique_ptr<Registry> registry, std::size_t budget = History::defaultBudget,
+                         SystemMaker makeSystem = {});
 
     /// Plays a recording.
     explicit LocalSource(History recording);
@@ -23,14 +25,18 @@ public:
 
 private:
     void simulate(const std::stop_token& stop);
-    void publish(std::size_t handledRequests);
+    [[nodiscard]] std::optional<Request> takeRequest();
+    void serveWhilePaused();
+    void publish();
 
     LocalWorld m_world;
     bool m_isRecording = false;
+    std::uint64_t m_takenRequests = 0;
+    std::stop_token m_stop;
 
     std::mutex m_mutex;
     std::condition_variable_any m_wake;
-    std::vector<Request> m_requests;
+    std::deque<Request> m_requests;
     SourceUpdate m_update;
     bool m_announced = false;
 

@@ -7,10 +7,13 @@
 
 namespace orrery {
 
-LocalWorld::LocalWorld(std::unique_ptr<Registry> registry, std::size_t budget)
+LocalWorld::LocalWorld(std::unique_ptr<Registry> registry, std::size_t budget, SystemMaker makeSystem,
+                       std::function<void()> whilePaused)
     : m_registry(std::move(registry)), m_recorder(std::make_unique<Recorder>(*m_registry)),
-      m_playhead(History(m_recorder->take().front(), budget))
+      m_playhead(History(m_recorder->take().front(), budget)), m_makeSystem(std::move(makeSystem)),
+      m_stepper(std::move(whilePaused))
 {
+    m_registry->schedule().setScriptDebugger(&m_stepper);
 }
 
 QString LocalWorld::whyNotInRecording()
@@ -23,18 +26,55 @@ void LocalWorld::handle(const Request& request)
     reportingErrors([&] { std::visit([this](const auto& specific) { perform(specific); }, request); });
 }
 
-void LocalWorld::playFrame()
+bool LocalWorld::handleWhilePaused(const Request& request)
+{
+    const auto* playing = std::get_if<request::SetPlaying>(&request);
+    const auto goOn = [this](Goal goal, std::optional<request::StepScript::Depth> depth = {}) {
+        m_goal = goal;
+        m_stepper.resume(depth);
+    };
+    if (const auto* step = std::get_if<request::StepScript>(&request)) {
+        goOn(Goal::System, step->depth);
+    } else if (isAnyOf<request::StepSystem>(request)) {
+        goOn(Goal::System);
+    } else if (isAnyOf<request::StepFrame>(request)) {
+        goOn(Goal::Frame);
+    } else if (playing && playing->playing) {
+        goOn(Goal::Play);
+    } else if (playing ||
+               isAnyOf<request::SetSpeed, request::SetBreakpoints, request::SetBookmark, request::SetBudget>(request)) {
+        handle(request);
+    } else {
+        m_goal = Goal::System;
+        if (isAnyOf<request::Stop>(request))
+            m_stepper.abort();
+        else
+            m_stepper.finish();
+        return false;
+    }
+    return true;
+}
+
+void LocalWorld::interrupt()
+{
+    if (m_registry)
+        m_registry->schedule().setInterrupted(true);
+}
+
+void LocalWorld::run(Goal goal)
 {
     m_status.playing = false; // Stays so if the frame throws, which would only happen again.
+    m_goal = goal;
     reportingErrors([this] {
         // Breakpoints are tested between systems, so those then run one at a time.
         const bool isArmed = std::ranges::any_of(m_breakpoints, &Breakpoint::enabled);
+        const bool stepwise = isArmed || m_goal == Goal::System;
         m_playhead.beginStep();
         do {
-            if (!advance(isArmed ? request::Stride::Moment : request::Stride::Frame))
+            if (!advance(stepwise ? request::Stride::Moment : request::Stride::Frame))
                 return;
-        } while (!m_playhead.current()->endsFrame());
-        m_status.playing = true;
+        } while (m_goal != Goal::System && !m_playhead.current()->endsFrame());
+        m_status.playing = m_goal == Goal::Play;
     });
 }
 
@@ -61,11 +101,16 @@ SourceUpdate LocalWorld::takeUpdate()
             m_status.cannotFork = toQt(m_registry->whyNotRestorable(current));
         m_status.undoText = toQt(editToUndo().value_or(Mark()).label);
         m_status.redoText = m_undone.empty() ? QString() : toQt(m_undone.back().edit.label);
-        // Edits that lie ahead are still there to be lost, unless the user has undone them.
-        const std::uint64_t latest = history.last()->revision;
-        m_status.revision = current.revision + (m_undone.empty() && latest != current.revision ? latest << 32U : 0);
+        m_status.revision = current.revision;
+        m_status.revisionAhead = revisionAhead();
+        if (m_playhead.history().abandoned().size() == 0 && std::exchange(m_status.revisionAbandoned, 0) != 0) {
+            m_notices.push_back({Notice::Level::Warning,
+                                 tr("The memory budget could not keep the abandoned future, nor the edits in it.")});
+        }
     }
-    return {m_playhead.moment(),     m_status, 0, std::exchange(m_notices, {}), std::exchange(m_created, {}),
+    Moment moment = m_playhead.moment();
+    m_stepper.showPauseIn(moment);
+    return {std::move(moment),       m_status, 0, std::exchange(m_notices, {}), std::exchange(m_created, {}),
             std::exchange(m_hit, {})};
 }
 
@@ -87,15 +132,26 @@ void LocalWorld::perform(const request::SetThreads& request)
 
 void LocalWorld::perform(const request::StepFrame& /*request*/)
 {
-    playFrame();
-    m_status.playing = false;
+    run(Goal::Frame);
 }
 
 void LocalWorld::perform(const request::StepSystem& /*request*/)
 {
+    run(Goal::System);
+}
+
+void LocalWorld::perform(const request::StepScript& request)
+{
+    m_stepper.resume(request.depth);
+    run(Goal::System);
+    m_stepper.resume(std::nullopt);
+}
+
+void LocalWorld::perform(const request::Stop& /*request*/)
+{
     m_status.playing = false;
-    m_playhead.beginStep();
-    advance(request::Stride::Moment);
+    if (m_registry)
+        m_registry->schedule().setInterrupted(false);
 }
 
 void LocalWorld::perform(const request::Seek& request)
@@ -118,6 +174,11 @@ void LocalWorld::perform(const request::SetBookmark& request)
 void LocalWorld::perform(const request::SwapFutures& /*request*/)
 {
     m_playhead.history().swapFutures();
+    const Timeline& left = m_playhead.history().abandoned();
+    m_status.revisionAbandoned = m_undone.empty() && left.size() != 0 && left.back()->revision != left.front()->revision
+                                     ? left.back()->revision
+                                     : 0;
+
     m_playhead.seek(m_playhead.history().last()->position);
     m_undone.clear();
     m_fieldEdits.clear();
@@ -132,6 +193,7 @@ void LocalWorld::perform(const request::SetBudget& request)
 void LocalWorld::perform(const request::SetBreakpoints& request)
 {
     m_breakpoints = request.breakpoints;
+    m_stepper.setBreakpoints(m_breakpoints);
 }
 
 void LocalWorld::reportingErrors(const std::function<void()>& work)
@@ -149,14 +211,24 @@ bool LocalWorld::advance(request::Stride stride)
     if (m_registry) {
         bringRegistryHere();
         forkHere();
-        if (stride == request::Stride::Frame)
-            m_registry->schedule().runFrame();
-        else
-            m_registry->schedule().step();
-        collectFailures();
-        for (MomentPtr& moment : m_recorder->take())
+        m_stepper.during([&] {
+            if (stride == request::Stride::Frame)
+                m_registry->schedule().runFrame();
+            else
+                m_registry->schedule().step();
+        });
+        const std::optional<std::string> failedScript = collectFailures();
+        std::optional<std::uint64_t> failedAt;
+        for (MomentPtr& moment : m_recorder->take()) {
+            if (!failedAt && moment->cause.system == failedScript)
+                failedAt = moment->position;
             m_playhead.history().append(std::move(moment));
+        }
         m_playhead.followToEnd();
+        if (failedAt) {
+            m_playhead.seek(*failedAt);
+            return false;
+        }
     } else if (!m_playhead.advance()) {
         m_playhead.seek(earlier->position);
         m_notices.push_back({Notice::Level::Info, tr("The recording ends here.")});
@@ -184,11 +256,26 @@ void LocalWorld::bringRegistryHere()
     }
 }
 
+std::uint64_t LocalWorld::revisionAhead()
+{
+    const std::uint64_t latest = m_playhead.history().last()->revision;
+    return m_undone.empty() && latest != m_playhead.current()->revision ? latest : 0;
+}
+
 void LocalWorld::forkHere()
 {
+    const std::uint64_t ahead = revisionAhead();
     m_undone.clear();
     if (m_playhead.isAtEnd())
         return;
+    if (std::exchange(m_status.revisionAbandoned, ahead) != 0)
+        m_notices.push_back({Notice::Level::Warning, tr("Edits are gone with the future that was abandoned before.")});
+    if (ahead != 0) {
+        m_notices.push_back(
+            {Notice::Level::Warning,
+             tr("The edits made after this moment stay in the abandoned future, until the next fork.")});
+    }
+
     const std::uint64_t position = m_playhead.current()->position;
     m_fieldEdits.erase(m_fieldEdits.upper_bound(position), m_fieldEdits.end());
     m_notices.push_back({Notice::Level::Info, tr("Forked at %1. The future that reached frame %2 can be returned to.")
@@ -201,10 +288,17 @@ void LocalWorld::forkHere()
     }
 }
 
-void LocalWorld::collectFailures()
+std::optional<std::string> LocalWorld::collectFailures()
 {
-    for (const Failure& failure : m_registry->schedule().takeFailures())
+    std::optional<std::string> script;
+    for (const Failure& failure : m_registry->schedule().takeFailures()) {
         m_notices.push_back({Notice::Level::Error, toQt(failure.text())});
+        const SystemInfo* system = m_registry->schedule().state().find(failure.system);
+        if (!script && failure.source == Failure::Source::System && system && m_makeSystem &&
+            m_makeSystem(system->definition))
+            script = failure.system;
+    }
+    return script;
 }
 
 void LocalWorld::stopAndLook()

@@ -2,7 +2,9 @@
 
 #include "ecs/Registry.h"
 #include "ecs/history/Recorder.h"
+#include "inspector/debugger/ApplyEdit.h"
 #include "inspector/debugger/Playhead.h"
+#include "inspector/debugger/ScriptStepper.h"
 
 #include <QCoreApplication>
 
@@ -15,7 +17,10 @@ class LocalWorld {
     Q_DECLARE_TR_FUNCTIONS(LocalWorld)
 
 public:
-    explicit LocalWorld(std::unique_ptr<Registry> registry, std::size_t budget = History::defaultBudget);
+    /// `whilePaused` is called inside a script. It passes requests to `handleWhilePaused` until the pause is over.
+    explicit LocalWorld(
+        std::unique_ptr<Registry> registry, std::size_t budget = History::defaultBudget, SystemMaker makeSystem = {},
+        std::function<void()> whilePaused = [] {});
     explicit LocalWorld(History recording) : m_playhead(std::move(recording)) {}
 
     static QString whyNotInRecording();
@@ -23,8 +28,15 @@ public:
     /// Never throws: a request that fails leaves the world as it was, and a notice.
     void handle(const Request& request);
 
+    /// False if the request must wait until the system has finished, which it is then left to do.
+    bool handleWhilePaused(const Request& request);
+    [[nodiscard]] bool isPausedInScript() const { return m_stepper.isPaused(); }
+
+    /// Makes a script that runs for long fail, until a Stop is handled. Callable from any thread.
+    void interrupt();
+
     /// Runs the next frame of play.
-    void playFrame();
+    void playFrame() { run(Goal::Play); }
 
     [[nodiscard]] bool isPlaying() const { return m_status.playing; }
 
@@ -35,6 +47,8 @@ public:
     SourceUpdate takeUpdate();
 
 private:
+    enum class Goal : std::uint8_t { System, Frame, Play };
+
     struct Undone {
         Mark edit;
         std::uint64_t from = 0; ///< The position that the undo left.
@@ -45,6 +59,8 @@ private:
     void perform(const request::SetThreads& request);
     void perform(const request::StepFrame& request);
     void perform(const request::StepSystem& request);
+    void perform(const request::StepScript& request);
+    void perform(const request::Stop& request);
     void perform(const request::Undo& request);
     void perform(const request::Redo& request);
     void perform(const request::Apply& request);
@@ -57,12 +73,17 @@ private:
 
     void reportingErrors(const std::function<void()>& work);
 
-    /// Runs or replays at least one moment. False if that set off a breakpoint, or there was none to replay.
+    void run(Goal goal);
+
+    /// Runs or replays at least one moment. False if that set off a breakpoint or a script failed, or there was none to
+    /// replay.
     bool advance(request::Stride stride);
 
     void bringRegistryHere();
+    [[nodiscard]] std::uint64_t revisionAhead();
     void forkHere();
-    void collectFailures();
+    /// Returns the first script among them, if any.
+    std::optional<std::string> collectFailures();
     void stopAndLook();
     [[nodiscard]] std::optional<Mark> editToUndo();
     void revertFields(const Mark& edit);
@@ -71,6 +92,9 @@ private:
     std::unique_ptr<Registry> m_registry;
     std::unique_ptr<Recorder> m_recorder;
     Playhead m_playhead;
+    SystemMaker m_makeSystem;
+    ScriptStepper m_stepper;
+    Goal m_goal = Goal::System; // Of the run in progress. A request during a pause may change it.
     SourceStatus m_status;
     std::vector<Breakpoint> m_breakpoints;
     std::vector<Undone> m_undone;

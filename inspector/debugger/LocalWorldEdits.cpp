@@ -1,7 +1,6 @@
 // The part of LocalWorld that edits, undoes and redoes.
 
 #include "ecs/history/Blame.h"
-#include "inspector/debugger/ApplyEdit.h"
 #include "inspector/debugger/LocalWorld.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -13,7 +12,7 @@ void LocalWorld::perform(const request::Apply& request)
     const MomentPtr before = m_playhead.current();
     EditOutcome outcome;
     try {
-        outcome = applyEdit(*m_registry, request.edit);
+        outcome = applyEdit(*m_registry, request.edit, m_makeSystem);
     } catch (...) {
         if (m_recorder->takeEdit({}))
             m_recorder->returnTo(before);

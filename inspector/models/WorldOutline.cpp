@@ -44,6 +44,16 @@ OutlineRow classRow(Session& session, const EntityClass& recipe)
     });
 }
 
+OutlineRow dataClassRow(Session& session, const SnapshotPtr& world, const DataClass& recipe)
+{
+    OutlineRow row{{toQt(recipe.name), toQt(recipe.base), "", ""}};
+    row.actions.emplace_back(OutlineModel::tr("Spawn One"),
+                             [&session, name = recipe.name] { session.apply(edit::SpawnClass{name}); });
+    return row.withChildrenOf(*recipe.components.as<Value::Object>(), [world](const auto& component) {
+        return OutlineRow{{toQt(component.first + ' ' + valueJson(*world, component.second))}, OutlineRow::Tone::Muted};
+    });
+}
+
 OutlineRow sceneRow(Session& session, const std::string& name, const std::string& current)
 {
     OutlineRow row{{name == current ? OutlineModel::tr("%1 (current)").arg(toQt(name)) : toQt(name)}};
@@ -71,6 +81,8 @@ OutlineRow worldOutline(Session& session)
                [world](const EntityType& type) { return entityTypeRow(*world, type); });
     addSection(OutlineModel::tr("Entity classes"), info.entityClasses,
                [&session](const EntityClass& recipe) { return classRow(session, recipe); });
+    addSection(OutlineModel::tr("Your classes"), info.classes,
+               [&session, world](const DataClass& recipe) { return dataClassRow(session, world, recipe); });
     addSection(OutlineModel::tr("Scenes"), info.scenes, [&session, world](const SceneInfo& scene) {
         return sceneRow(session, scene.name, world->info().scene);
     });

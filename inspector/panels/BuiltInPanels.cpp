@@ -9,6 +9,8 @@
 #include "inspector/panels/inspect/FieldEditors.h"
 #include "inspector/panels/inspect/InspectorPanel.h"
 #include "inspector/panels/query/QueryPanel.h"
+#include "inspector/panels/script/LogPanel.h"
+#include "inspector/panels/script/ScriptPanel.h"
 #include "inspector/panels/time/BlamePanel.h"
 #include "inspector/panels/time/BreakpointsPanel.h"
 #include "inspector/panels/time/ChangesPanel.h"
@@ -34,6 +36,7 @@ void addBuiltInPanels(Catalog& catalog)
                               panelKind<EntitiesPanel>("entities", Panel::tr("Entities")),
                               panelKind<ViewportPanel>("viewport", Panel::tr("Viewport")),
                               panelKind<QueryPanel>("query", Panel::tr("Query")),
+                              panelKind<ScriptPanel>("script", Panel::tr("Script")),
                               panelKind<InspectorPanel>("inspector", Panel::tr("Inspector")),
                               panelKind<SystemsPanel>("systems", Panel::tr("Systems")),
                               panelKind<TimingsPanel>("timings", Panel::tr("Timings")),
@@ -42,6 +45,7 @@ void addBuiltInPanels(Catalog& catalog)
                               panelKind<DiffPanel>("diff", Panel::tr("Diff")),
                               panelKind<ChangesPanel>("changes", Panel::tr("Changes")),
                               panelKind<ExplainPanel>("explain", Panel::tr("Explain")),
+                              panelKind<LogPanel>("log", Panel::tr("Log")),
                               panelKind<ActivityPanel>("activity", Panel::tr("Activity")),
                               panelKind<BreakpointsPanel>("breakpoints", Panel::tr("Breakpoints")),
                               panelKind<MessagesPanel>("messages", Panel::tr("Messages")),

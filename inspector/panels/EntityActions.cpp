@@ -1,5 +1,6 @@
 #include "inspector/panels/EntityActions.h"
 
+#include "ecs/entity/DataClasses.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/panels/SpawnClassDialog.h"
 
@@ -72,7 +73,7 @@ void EntityActions::updateEnabled()
         std::ranges::any_of(m_session.selection(), [this](Entity entity) { return m_session.world().isAlive(entity); });
     for (QAction* action : m_creating)
         action->setEnabled(editable);
-    m_creating.back()->setEnabled(editable && !m_session.world().info().entityClasses.empty());
+    m_creating.back()->setEnabled(editable && !classNames(m_session.world()).empty());
     for (QAction* action : m_onSelection)
         action->setEnabled(editable && anyAlive);
 }

@@ -1,10 +1,12 @@
 #include "inspector/panels/SpawnClassDialog.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/detail/Named.h"
+#include "ecs/entity/DataClasses.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/serial/JsonText.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/Panel.h"
+#include "inspector/panels/define/SpreadTable.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -24,13 +26,14 @@ constexpr int firstArgumentRow = 2;
 
 SpawnClassDialog::SpawnClassDialog(Session& session, QWidget* parent)
     : QDialog(parent), m_session(session), m_world(session.moment().world), m_form(new QFormLayout),
-      m_classes(new QComboBox), m_count(new QSpinBox), m_problem(makePlainLabel("spawnProblem"))
+      m_classes(new QComboBox), m_count(new QSpinBox), m_spreads(new SpreadTable(m_world)),
+      m_problem(makePlainLabel("spawnProblem"))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Spawn from Class"));
     m_classes->setObjectName("entityClass");
-    for (const EntityClass& recipe : m_world->info().entityClasses)
-        m_classes->addItem(toQt(printable(recipe.name)));
+    for (const std::string& name : classNames(*m_world))
+        m_classes->addItem(toQt(printable(name)), toQt(name));
     m_count->setObjectName("spawnCount");
     m_count->setRange(1, edit::mostSpawned);
     m_form->addRow(tr("&Class"), m_classes);
@@ -42,6 +45,7 @@ SpawnClassDialog::SpawnClassDialog(Session& session, QWidget* parent)
 
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(m_form);
+    layout->addWidget(m_spreads);
     layout->addWidget(m_problem, 1);
     layout->addWidget(buttons);
     setMinimumWidth(columnWidthFor(*this, QString(44, '0')));
@@ -60,22 +64,32 @@ void SpawnClassDialog::accept()
         m_session.notify(Notice::Level::Warning, tr("An argument cannot hold %1 exactly, and holds %2.")
                                                      .arg(toQt(numberText(given)), toQt(numberText(stored))));
     };
-    Box arguments = makeBox(chosenClass().arguments);
+    Value given;
+    std::vector<edit::Spread> spreads;
     try {
+        Box arguments = makeBox(argumentsType());
+        spreads = m_spreads->spreads();
         for (const Argument& argument : m_arguments)
             assignPart(arguments, argument.path, underPath(detail::joined(argument.path, "."), argument.read), hooks);
+        given = arguments.ref().read();
     } catch (const Error& error) {
         m_problem->setText(toQt(error.what()));
         return;
     }
-    m_session.apply(
-        edit::SpawnClass{chosenClass().name, arguments.ref().read(), static_cast<std::uint32_t>(m_count->value())});
+    m_session.apply(edit::SpawnClass{chosenClass(), std::move(given), static_cast<std::uint32_t>(m_count->value()),
+                                     std::move(spreads)});
     QDialog::accept();
 }
 
-const EntityClass& SpawnClassDialog::chosenClass() const
+std::string SpawnClassDialog::chosenClass() const
 {
-    return m_world->info().entityClasses.at(static_cast<std::size_t>(m_classes->currentIndex()));
+    return m_classes->currentData().toString().toStdString();
+}
+
+TypePtr SpawnClassDialog::argumentsType() const
+{
+    const std::string root = resolveClass(*m_world, chosenClass()).codeBase;
+    return root.empty() ? structType({}) : detail::findNamed(m_world->info().entityClasses, root)->arguments;
 }
 
 void SpawnClassDialog::listArguments()
@@ -84,10 +98,14 @@ void SpawnClassDialog::listArguments()
     m_problem->clear();
     while (m_form->rowCount() > firstArgumentRow)
         m_form->removeRow(firstArgumentRow);
-    const Box defaults = makeBox(chosenClass().arguments);
-    for (const FieldPath& path : leafPaths(*defaults.type())) {
-        if (!path.empty())
-            addArgument(path, defaults.ref().at(path));
+    try {
+        const Box defaults = makeBox(argumentsType());
+        for (const FieldPath& path : leafPaths(*defaults.type())) {
+            if (!path.empty())
+                addArgument(path, defaults.ref().at(path));
+        }
+    } catch (const Error& error) {
+        m_problem->setText(toQt(error.what())); // Its base may belong to a plugin that is missing.
     }
 }
 

@@ -11,7 +11,9 @@ class QSpinBox;
 
 namespace orrery {
 
-/// Asks for an entity class, its arguments and how many to spawn.
+class SpreadTable;
+
+/// Asks for an entity class, its arguments, how many to spawn and which of their fields to spread.
 class SpawnClassDialog final : public QDialog {
     Q_OBJECT
 
@@ -27,7 +29,8 @@ private:
         std::function<Value()> read;
     };
 
-    [[nodiscard]] const EntityClass& chosenClass() const;
+    [[nodiscard]] std::string chosenClass() const;
+    [[nodiscard]] TypePtr argumentsType() const;
     void listArguments();
     void addArgument(const FieldPath& path, const Ref& initial);
 
@@ -36,6 +39,7 @@ private:
     QFormLayout* m_form;
     QComboBox* m_classes;
     QSpinBox* m_count;
+    SpreadTable* m_spreads;
     QLabel* m_problem;
     std::vector<Argument> m_arguments;
 };

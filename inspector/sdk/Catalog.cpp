@@ -27,6 +27,13 @@ const FieldEditor* Catalog::editorFor(const Type& type) const
     return last;
 }
 
+const SystemKind* Catalog::scriptKindOf(const SystemInfo& system) const
+{
+    const auto found = std::ranges::find_if(
+        systemKinds, [&system](const SystemKind& kind) { return kind.diagnose && system.definition.find(kind.key); });
+    return found == systemKinds.end() ? nullptr : &*found;
+}
+
 WorldHost Catalog::host(std::stop_token stop) const
 {
     const auto installPlugin = [this](const std::string& id, Registry& registry) {

@@ -2,6 +2,9 @@
 
 #include "inspector/sdk/FieldEditor.h"
 #include "inspector/sdk/Format.h"
+#include "inspector/sdk/ScriptDefinition.h"
+
+#include <QStringList>
 
 #include <map>
 
@@ -9,6 +12,7 @@ namespace orrery {
 
 class Plugin;
 class Session;
+struct SystemInfo;
 
 /// Turns the systems that a world file defines by a key of this kind, such as a script, into ones that run.
 struct SystemKind {
@@ -16,6 +20,17 @@ struct SystemKind {
 
     /// Takes the system's entry in the file. Throws an Error for one that is wrong.
     std::function<std::shared_ptr<System>(const Value& definition)> compile;
+
+    // A kind that has these gets the Script panel. Its entries are ScriptDefinitions, and its plugin's id is its key.
+
+    /// What is wrong with the body, or with the named handler. Called off the GUI thread.
+    std::function<std::optional<ScriptProblem>(const WorldView&, const ScriptDefinition&, const std::string& handler)>
+        diagnose = {};
+
+    /// Finds the place in a system's `failure` or `problem`.
+    std::function<ScriptProblem(const std::string& failure)> explainFailure = {};
+
+    QStringList words = {}; ///< To offer as completions, such as "math.floor".
 };
 
 struct PanelKind {
@@ -40,6 +55,9 @@ public:
     [[nodiscard]] const Format& format(std::string_view name) const;
 
     [[nodiscard]] const FieldEditor* editorFor(const Type& type) const;
+
+    /// The language of a system that is a script, or null.
+    [[nodiscard]] const SystemKind* scriptKindOf(const SystemInfo& system) const;
 
     /// Lets a world file reach these plugins and system kinds.
     [[nodiscard]] WorldHost host(std::stop_token stop) const;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ecs/reflect/Ref.h"
+#include "ecs/Redefinition.h"
+#include "ecs/WorldInfo.h"
 #include "ecs/schedule/SystemInfo.h"
 
 /// Edits are plain data, so that any source can take them. They hold ids, never pointers.
@@ -14,10 +15,49 @@ struct Spawn {
     Entity parent = {};
 };
 
+/// Gives a number field of each new entity its own value from a range. A whole-number field gets whole numbers.
+struct Spread {
+    TypeId type = {};
+    FieldPath path;
+    double from = 0;
+    double to = 0;
+    bool isRandom = false; ///< Otherwise in even steps.
+};
+
 struct SpawnClass {
     std::string name;
     Value arguments = {};
     std::uint32_t count = 1;
+    std::vector<Spread> spreads = {};
+};
+
+/// A new resource type also gets its value.
+struct DefineType {
+    TypeInfo info;
+};
+
+struct RedefineType {
+    Redefinition change;
+};
+
+struct DefineClass {
+    DataClass recipe;
+};
+
+struct RemoveClass {
+    std::string name;
+};
+
+/// Adds a script system, or gives the one of that name other code.
+struct DefineSystem {
+    std::string name;
+    std::string language;
+    Value definition;
+    std::optional<SystemSettings> settings = {};
+};
+
+struct NotifySystems {
+    std::string handler;
 };
 
 struct Duplicate {
@@ -121,10 +161,11 @@ struct UntrackQuery {
 
 namespace orrery {
 
-using Edit =
-    std::variant<edit::Spawn, edit::SpawnClass, edit::Duplicate, edit::Rename, edit::Reparent, edit::Destroy,
-                 edit::Attach, edit::Detach, edit::SetFields, edit::ConfigureSystem, edit::PaceSystem, edit::MoveSystem,
-                 edit::RunSystem, edit::RemoveSystem, edit::AddSync, edit::CancelTasks, edit::SwitchScene,
-                 edit::ApplyQueues, edit::SaveQuery, edit::RemoveQuery, edit::TrackQuery, edit::UntrackQuery>;
+using Edit = std::variant<edit::Spawn, edit::SpawnClass, edit::Duplicate, edit::Rename, edit::Reparent, edit::Destroy,
+                          edit::Attach, edit::Detach, edit::SetFields, edit::ConfigureSystem, edit::PaceSystem,
+                          edit::MoveSystem, edit::RunSystem, edit::RemoveSystem, edit::AddSync, edit::CancelTasks,
+                          edit::SwitchScene, edit::ApplyQueues, edit::SaveQuery, edit::RemoveQuery, edit::TrackQuery,
+                          edit::UntrackQuery, edit::DefineType, edit::RedefineType, edit::DefineClass,
+                          edit::RemoveClass, edit::DefineSystem, edit::NotifySystems>;
 
 } // namespace orrery

@@ -64,6 +64,12 @@ Q_SIGNALS:
     void breakpointsChanged();
     void noticed(const orrery::Notice& notice);
 
+    /// The world is about to be saved or closed, so what has been typed and not applied must be now.
+    void commitRequested();
+
+    /// Asks for the code of a script system to be shown.
+    void scriptRequested(const QString& system);
+
     /// Asks whichever panel edits queries to show this one.
     void queryRequested(const QString& text);
 

@@ -26,6 +26,17 @@ struct SetThreads {
 
 struct StepFrame {};
 struct StepSystem {};
+
+/// Runs until a script begins its next batch, entity or line, or else to the end of the system.
+struct StepScript {
+    enum class Depth : std::uint8_t { Batch, Entity, Line };
+
+    Depth depth = Depth::Line;
+};
+
+/// Pauses, and makes a script fail that is paused or has been running for long. It overtakes other requests.
+struct Stop {};
+
 struct Undo {};
 struct Redo {};
 
@@ -69,7 +80,13 @@ struct SetBreakpoints {
 using Request =
     std::variant<request::SetPlaying, request::SetSpeed, request::SetThreads, request::StepFrame, request::StepSystem,
                  request::Undo, request::Redo, request::Apply, request::Seek, request::Move, request::SetBookmark,
-                 request::SwapFutures, request::SetBudget, request::SetBreakpoints>;
+                 request::SwapFutures, request::SetBudget, request::SetBreakpoints, request::StepScript, request::Stop>;
+
+template <class... Kinds>
+bool isAnyOf(const Request& request)
+{
+    return (std::holds_alternative<Kinds>(request) || ...);
+}
 
 /// Something that the user should know. The text is plain, never markup.
 struct Notice {
@@ -85,7 +102,10 @@ struct SourceStatus {
     unsigned threads = 1;
     QString undoText; ///< Empty when there is nothing to undo.
     QString redoText;
-    std::uint64_t revision = 0; ///< Changes with each edit, and changes back when that is undone.
+    std::uint64_t revision = 0;          ///< Changes with each edit, and changes back when that is undone.
+    std::uint64_t revisionAhead = 0;     ///< That of edits later on the timeline, unless they were undone. 0 for none.
+    std::uint64_t revisionAbandoned = 0; ///< Likewise for the abandoned future.
+
     std::size_t historyBytes = 0;
     std::size_t budget = 0;
     QString cannotFork; ///< Why the moment on show can only be looked at. Empty if it can be edited and run from.

@@ -50,6 +50,40 @@ private Q_SLOTS:
         VERIFY_CONTAINS(idle.out, "is due in 4");
     }
 
+    void runNeverDestroysAFileThatItWasNotAskedTo()
+    {
+        const QString recording = recordingOf("drag", "3");
+        const QByteArray intact = contentsOf(recording);
+        const QString drag = exampleFile("drag");
+        VERIFY_CONTAINS(runOrrery({"run", recording, "--save", recording}).err, "would replace the recording");
+        VERIFY_CONTAINS(runOrrery({"convert", recording, recording}).err, "would replace the recording");
+        VERIFY_CONTAINS(runOrrery({"run", drag, "--record", recording, "--trace", path("absent/t")}).err,
+                        "Cannot write");
+        VERIFY_CONTAINS(runOrrery({"run", drag, "--record", recording, "--trace", recording}).err,
+                        "two options name it");
+        VERIFY_CONTAINS(runOrrery({"run", drag, "--record", path("new"), "--save", path("new")}).err,
+                        "two options name it");
+        VERIFY_CONTAINS(runOrrery({"run", drag, "--record", recording, "--break", ""}).err, "needs a query");
+        QCOMPARE(contentsOf(recording), intact);
+    }
+
+    void aSystemThatOnlyOneRunHasIsWhereTheyPart()
+    {
+        const QString idle = dragWith(R"("enabled": true},)", R"("enabled": false},)");
+        for (const QStringList& sides : {QStringList{exampleFile("drag"), idle}, {idle, exampleFile("drag")}}) {
+            QCOMPARE(compact(runOrrery({"diff", sides[0], sides[1], "--frames", "3", "--json"}).json()["diverged"]),
+                     R"({"exact":true,"frame":1,"system":"Drag"})");
+        }
+    }
+
+    void answersThatCouldMisleadComeWithAWarning()
+    {
+        VERIFY_CONTAINS(runOrrery({"blame", exampleFile("drag"), "goal", "Velocity.x"}).err,
+                        "goal never had Velocity.x");
+        const QString recording = recordingOf("drag", "5");
+        VERIFY_CONTAINS(runOrrery({"diff", path("end.json"), recording, "--frames", "5"}).err, "frame 10 with frame 5");
+    }
+
     void blameFindsTheOriginAtFrameFifty()
     {
         const QString expected = R"({"changes": [{"frame": 1, "system": "Move", "old": -300, "new": "NaN"}], )"

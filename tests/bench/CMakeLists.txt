@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(orrery_bench ${sources})
-target_link_libraries(orrery_bench PRIVATE orrery_inspector benchmark::benchmark)
+target_link_libraries(orrery_bench PRIVATE orrery_inspector orrery_lua benchmark::benchmark)
 target_compile_definitions(orrery_bench PRIVATE ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_target_properties(orrery_bench PROPERTIES AUTOMOC OFF)
 add_dependencies(orrery_bench orrery_plugins)

@@ -29,15 +29,18 @@ public:
 
     void Finalize() override
     {
-        std::cout << std::fixed << std::setprecision(2) << std::left << std::setw(72) << "" << "Figure  At most\n";
-        for (const Target& target : historyTargets()) {
+        std::cout << std::fixed << std::setprecision(2) << std::left << std::setw(72) << "" << "Figure  Target\n";
+        std::vector<Target> targets = historyTargets();
+        std::ranges::copy(luaTargets(), std::back_inserter(targets));
+        for (const Target& target : targets) {
             const bool isCounter = m_samples.contains(counterKey(target.measured, target.against));
             if (!m_samples.contains(target.measured) || (!isCounter && !m_samples.contains(target.against)))
                 continue;
             const double figure = isCounter ? median(counterKey(target.measured, target.against))
                                             : median(target.measured) / median(target.against);
             std::cout << std::left << std::setw(72) << target.title << std::right << std::setw(6) << figure
-                      << std::setw(9) << target.most << (figure <= target.most ? "  met   " : "  MISSED");
+                      << (target.bound == Target::Bound::AtMost ? "  <=" : "  >=") << std::setw(6) << target.limit
+                      << (target.isMetBy(figure) ? "  met   " : "  MISSED");
             if (!isCounter)
                 std::cout << "  " << median(target.measured) << " ms to " << median(target.against) << " ms";
             std::cout << '\n';

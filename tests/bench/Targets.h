@@ -9,12 +9,21 @@ namespace orrery::bench {
 
 /// One line of the table: a ratio of two benchmarks' median times, or a counter of one benchmark.
 struct Target {
+    enum class Bound : std::uint8_t { AtMost, AtLeast };
+
     std::string title;
     std::string measured;
     std::string against; ///< Another benchmark, or the name of one of this one's counters.
-    double most = 0;
+    double limit = 0;
+    Bound bound = Bound::AtMost;
+
+    [[nodiscard]] bool isMetBy(double figure) const
+    {
+        return bound == Bound::AtMost ? figure <= limit : figure >= limit;
+    }
 };
 
 std::vector<Target> historyTargets();
+std::vector<Target> luaTargets();
 
 } // namespace orrery::bench

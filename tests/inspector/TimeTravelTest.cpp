@@ -1,3 +1,4 @@
+#include "ecs/history/Divergence.h"
 #include "inspector/charts/FieldChart.h"
 #include "inspector/charts/TimingChart.h"
 #include "inspector/debugger/LocalSource.h"
@@ -8,6 +9,8 @@
 
 #include <QComboBox>
 #include <QInputDialog>
+#include <QMessageBox>
+#include <QPlainTextEdit>
 #include <QToolButton>
 
 namespace orrery::test {
@@ -57,6 +60,67 @@ private Q_SLOTS:
         back(ui, Qt::Key_F10);
         QCOMPARE(ui.debugger().moment().index, 3U);
         QVERIFY(!ui.window().isWindowModified());
+    }
+
+    void editsThatLieAheadAreWhatThePromptSaves()
+    {
+        WindowDriver ui;
+        ui.openText(contentsOf(exampleFile("drag")));
+        const QString path = ui.window().document().path();
+        ui.stepFrames(3);
+        ui.debugger().apply(edit::Rename{{1}, "renamed"});
+        ui.settle();
+        ui.press(Qt::Key_Home, Qt::AltModifier);
+        ui.press(Qt::Key_S, Qt::ControlModifier);
+        QVERIFY(ui.window().isWindowModified());
+        ui.press(Qt::Key_N, Qt::ControlModifier);
+        ui.click(*ui.find<QMessageBox>().button(QMessageBox::Save));
+        VERIFY_CONTAINS(QString(contentsOf(path)), "renamed");
+    }
+
+    void editsInTheAbandonedFutureAreNotLostSilently()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("drag"));
+        ui.debugger().apply(edit::Rename{{1}, "renamed"});
+        ui.settle();
+        ui.press(Qt::Key_Home, Qt::AltModifier);
+        ui.press(Qt::Key_F10);
+        QVERIFY(ui.window().isWindowModified());
+        back(ui, Qt::Key_F10);
+        ui.press(Qt::Key_F10);
+        ui.showTab("Messages");
+        VERIFY_CONTAINS(ui.find<QPlainTextEdit>("messages").toPlainText(), "Edits are gone");
+    }
+
+    void futuresThatForkAfterLikeEditsAgree()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("drag"));
+        ui.debugger().apply(edit::Spawn{});
+        ui.debugger().apply(edit::Spawn{});
+        ui.stepFrames(2);
+        back(ui, Qt::Key_F10);
+        back(ui, Qt::Key_F10);
+        ui.stepFrames(2);
+        const MomentSource abandoned = momentsOf(ui.debugger().moment().abandoned);
+        QVERIFY(!firstDivergence(abandoned, momentsOf(ui.debugger().moment().timeline)));
+        QVERIFY(
+            !firstDivergence(momentsOf(ui.debugger().moment().timeline), momentsOf(ui.debugger().moment().abandoned)));
+    }
+
+    void anOriginGoesWithItsFuture()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("drag"));
+        ui.stepFrames(3);
+        Q_EMIT ui.debugger().blameRequested(Subject::named(ui.world().schema(), {3}, "Position.x"), true);
+        ui.settle();
+        VERIFY_CONTAINS(ui.rowText("blame", {"*"}), "Origin");
+        ui.press(Qt::Key_Home, Qt::AltModifier);
+        ui.debugger().apply(edit::SetFields{{3}, ui.world().schema().require("Mass"), {{{"value"}, 2}}});
+        ui.stepFrames(3);
+        QCOMPARE(ui.find<QAbstractItemView>("blame").model()->rowCount(), 0);
     }
 
     void theStripScrubsAndBookmarksLeadBack()

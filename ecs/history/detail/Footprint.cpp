@@ -152,6 +152,8 @@ std::size_t bytesOf(const WorldInfo& info)
                         heapOf(info.unresolvedReferences) + heapOf(info.extra) + heapOf(info.resourceExtra);
     for (const auto& [name, value] : info.contexts)
         bytes += heapOf(name) + heapOf(value);
+    for (const DataClass& recipe : info.classes)
+        bytes += sizeof(recipe) + heapOf(recipe.components);
     for (const std::string& text : info.unresolvedReferences)
         bytes += heapOf(text);
     return bytes;
@@ -217,6 +219,9 @@ std::size_t footprintOf(const RecordedMoment& moment, const RecordedMoment* earl
         bytes += bytesOf(*schedule.arrangement);
     if (!earlier || earlier->sharedInfo() != moment.sharedInfo())
         bytes += bytesOf(moment.info());
+    bytes += heapOf(moment.log);
+    for (const LogLine& line : moment.log)
+        bytes += heapOf(line.system) + heapOf(line.text);
     if (moment.credits)
         bytes += block(sizeof(Credits)) + heapOf(moment.credits->origins) + heapOf(moment.credits->entries);
     return bytes;

@@ -53,7 +53,9 @@ MomentPtr MomentMaker::takeEdit(std::string words, bool continues)
         credits = m_latest->credits;
     }
     const std::shared_ptr<RecordedMoment> moment = captureEdit(std::move(cause));
-    if (m_made.empty() && moment->snapshot()->sharesEverything(*m_latest->snapshot()))
+    for (const auto& earlier : m_made)
+        moment->log.insert(moment->log.end(), earlier->log.begin(), earlier->log.end());
+    if (m_made.empty() && moment->log.empty() && moment->snapshot()->sharesEverything(*m_latest->snapshot()))
         return nullptr;
     if (credits)
         moment->credits = std::move(credits);
@@ -221,7 +223,8 @@ std::shared_ptr<RecordedMoment> MomentMaker::capture(Cause cause, std::uint32_t 
 {
     registerQueuedTypes(m_registry);
     auto moment = std::make_shared<RecordedMoment>(freezeValues());
-    const Schedule& schedule = m_registry.schedule();
+    Schedule& schedule = m_registry.schedule();
+    moment->log = schedule.takeLog();
     moment->cause = std::move(cause);
     moment->state.schedule = m_schedules.store(schedule.state());
     moment->state.queues =

@@ -139,6 +139,22 @@ void PersistentQueries::refresh(Registry& registry)
     }
 }
 
+void PersistentQueries::convertValues(TypeId type, const std::function<Box(const Ref&)>& convert)
+{
+    const auto replace = [&convert](Departure& departure) {
+        if (departure.lastValue)
+            departure.lastValue = std::make_shared<const Box>(convert(departure.lastValue->ref()));
+    };
+    for (Versioned<PersistentState>& query : m_queries) {
+        for (TrackedType& tracked : query.edit().tracked) {
+            if (tracked.type != type)
+                continue;
+            std::ranges::for_each(tracked.removed, replace);
+            std::ranges::for_each(tracked.takenSince, replace, [](auto& entry) -> Departure& { return entry.second; });
+        }
+    }
+}
+
 PersistentQueries::Shared PersistentQueries::share()
 {
     Shared shared;

@@ -34,6 +34,9 @@ public:
 
     void refresh(Registry& registry);
 
+    /// Replaces the last values that are kept of a type.
+    void convertValues(TypeId type, const std::function<Box(const Ref&)>& convert);
+
     Shared share();
     void adopt(const Shared& shared);
 

@@ -118,7 +118,7 @@ std::string failureOf(const std::function<void()>& work)
 }
 
 void runInBatches(Registry& registry, const std::shared_ptr<const RowSet>& rows, std::optional<std::size_t> batchSize,
-                  const std::function<void(RowRange)>& body)
+                  const std::function<void(RowRange)>& body, bool serially)
 {
     const Scope* outer = Scope::current(registry);
     SystemContext* system = outer ? outer->system() : nullptr;
@@ -129,12 +129,12 @@ void runInBatches(Registry& registry, const std::shared_ptr<const RowSet>& rows,
     std::vector<Scope> scopes(ranges.size(), Scope(registry, system, depth));
     std::vector<std::exception_ptr> errors(ranges.size());
     std::vector<TimeSpan> times(ranges.size());
-    Executor& executor = registry.schedule().executor();
+
     const auto origin = system ? system->frameStart : std::chrono::steady_clock::time_point();
     {
         const StructureLock lock(registry);
-        executor.runBatches(ranges.size(), [&](std::size_t batch) {
-            times[batch] = timed(executor, origin, [&] {
+        const auto run = [&](std::size_t batch) {
+            times[batch] = timed(registry.schedule(), origin, [&] {
                 try {
                     const Scope::Entered entered(scopes[batch]);
                     body(ranges[batch]);
@@ -142,7 +142,11 @@ void runInBatches(Registry& registry, const std::shared_ptr<const RowSet>& rows,
                     errors[batch] = std::current_exception();
                 }
             });
-        });
+        };
+        for (std::size_t batch = 0; serially && batch < ranges.size(); ++batch)
+            run(batch);
+        if (!serially)
+            registry.schedule().executor().runBatches(ranges.size(), run);
     }
 
     for (std::size_t batch = 0; system && depth == 1 && batch < ranges.size(); ++batch)

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ecs/schedule/Executor.h"
-#include "ecs/schedule/Queues.h"
+#include "ecs/schedule/Schedule.h"
 #include "ecs/schedule/Task.h"
 
 namespace orrery::detail {
@@ -62,17 +61,17 @@ private:
 /// Splits rows into batches of the given size, or the running system's, runs them concurrently and waits.
 /// Rethrows the earliest batch's exception after all have finished.
 void runInBatches(Registry& registry, const std::shared_ptr<const RowSet>& rows, std::optional<std::size_t> batchSize,
-                  const std::function<void(RowRange)>& body);
+                  const std::function<void(RowRange)>& body, bool serially = false);
 
 /// What the work threw, as a message. Empty if it returned.
 std::string failureOf(const std::function<void()>& work);
 
 template <class Work>
-TimeSpan timed(const Executor& executor, std::chrono::steady_clock::time_point origin, const Work& work)
+TimeSpan timed(const Schedule& schedule, std::chrono::steady_clock::time_point origin, const Work& work)
 {
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = schedule.now();
     work();
-    return {executor.currentThread(), start - origin, std::chrono::steady_clock::now() - start};
+    return {schedule.executor().currentThread(), start - origin, schedule.now() - start};
 }
 
 } // namespace orrery::detail

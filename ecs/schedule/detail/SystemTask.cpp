@@ -33,7 +33,7 @@ void SystemTask::run(Registry& registry, std::chrono::steady_clock::time_point f
         lock.emplace(registry);
 
     record.name = info.name;
-    record.time = timed(registry.schedule().executor(), frameStart, [&] {
+    record.time = timed(registry.schedule(), frameStart, [&] {
         const Scope::Entered entered(scope);
         record.failure = failureOf([&] { body(context); });
     });
@@ -44,6 +44,7 @@ void SystemTask::run(Registry& registry, std::chrono::steady_clock::time_point f
             record.batches.push_back({record.time, context.mainRows->whole(), context.mainRows});
     }
     queriesRun = std::move(context.queriesRun);
+    log = std::move(context.log);
     // It may have written through references fetched long ago.
     if (info.access.exclusive && !info.isSync)
         RegistryAccess::tables(registry).markAllDirty();

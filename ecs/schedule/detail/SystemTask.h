@@ -11,6 +11,7 @@ struct SystemTask {
     std::function<void(SystemContext&)> body;
     SystemRun record = {};
     ScopeOutput output = {};
+    std::vector<LogLine> log = {};
     std::vector<const TermPlan*> queriesRun = {};
     std::uint64_t firstEvent = 0;
 

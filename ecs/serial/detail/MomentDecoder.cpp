@@ -39,6 +39,7 @@ public:
             moment->credits = credits();
         moment->frameTrace = isNew() ? trace() : m_earlier->frameTrace;
         moment->runCount = static_cast<std::size_t>(m_in.below(moment->frameTrace->runs.size() + 1));
+        m_in(moment->log);
         requireSound(!m_earlier || (m_earlier->position < position && m_earlier->frame() <= moment->frame()),
                      "moments");
         return moment;

@@ -34,7 +34,7 @@ public:
             m_out(*m_moment.credits);
         if (isNew(!m_earlier || m_earlier->frameTrace != m_moment.frameTrace))
             trace(*m_moment.frameTrace);
-        m_out(m_moment.runCount);
+        m_out(m_moment.runCount, m_moment.log);
     }
 
 private:

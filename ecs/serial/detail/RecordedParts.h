@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/Error.h"
 #include "ecs/history/Timeline.h"
 #include "ecs/serial/detail/Archive.h"
 
@@ -27,10 +28,20 @@ void listParts(auto& io, MaybeConst<EntityType> auto& type)
     io(type.name, type.components);
 }
 
+void listParts(auto& io, MaybeConst<DataClass> auto& recipe)
+{
+    io(recipe.name, recipe.base, recipe.components);
+}
+
+void listParts(auto& io, MaybeConst<LogLine> auto& line)
+{
+    io(line.system, line.entity, line.text);
+}
+
 void listParts(auto& io, MaybeConst<WorldInfo> auto& info)
 {
-    io(info.description, info.plugins, info.seed, info.defaultComponents, info.queries, info.entityTypes, info.contexts,
-       info.scene, info.unresolvedReferences, info.extra, info.resourceExtra);
+    io(info.description, info.plugins, info.seed, info.defaultComponents, info.queries, info.entityTypes, info.classes,
+       info.contexts, info.scene, info.unresolvedReferences, info.extra, info.resourceExtra);
 }
 
 void listParts(auto& io, MaybeConst<Pace> auto& pace)

@@ -20,7 +20,7 @@ struct KindWords {
     QString prompt;
 };
 
-/// In the order of Breakpoint::Kind.
+/// In the order of Breakpoint::Kind. Those at a line are set in the Script panel.
 std::array<KindWords, 7> kindWords()
 {
     const auto tr = [](const char* text) { return BreakpointsPanel::tr(text); };
@@ -157,7 +157,9 @@ void BreakpointsPanel::listBreakpoints()
 
 QString BreakpointsPanel::describe(const Breakpoint& breakpoint) const
 {
-    QString text = kindWords()[static_cast<std::size_t>(breakpoint.kind)].title;
+    QString text = breakpoint.kind == Breakpoint::Kind::AtLine
+                       ? tr("At line %1").arg(breakpoint.line)
+                       : kindWords()[static_cast<std::size_t>(breakpoint.kind)].title;
     if (!breakpoint.text.empty())
         text += ": " + toQt(printable(breakpoint.text));
     return breakpoint.entity.isNull() ? text

@@ -1,0 +1,126 @@
+#include "ecs/Redefinition.h"
+
+#include "ecs/Error.h"
+#include "ecs/detail/Text.h"
+#include "ecs/history/Snapshot.h"
+#include "ecs/query/QuerySyntax.h"
+#include "ecs/reflect/Convert.h"
+#include "ecs/serial/JsonWriter.h"
+
+namespace orrery {
+namespace {
+
+TypePtr withBaseFields(const Type& subtype, const Type& oldBase, const Type& newBase)
+{
+    std::vector<Field> fields = newBase.fields;
+    for (Field& field : fields) {
+        const Field* own = subtype.field(field.name);
+        const Field* inherited = oldBase.field(field.name);
+        if (own && inherited && own->initial != inherited->initial && sameShape(*own->type, *field.type))
+            field.initial = own->initial;
+    }
+    std::ranges::copy_if(subtype.fields, std::back_inserter(fields),
+                         [&oldBase](const Field& field) { return !oldBase.field(field.name); });
+    return structType(std::move(fields));
+}
+
+void forEachValueOf(const Snapshot& world, TypeId type, const std::function<void(const Value&)>& visit)
+{
+    const TypeInfo& info = world.schema()[type];
+    world.forEachHolder(type,
+                        [&](EntityIndex index) { visit(Ref{info.type.get(), world.valueAt(type, index)}.read()); });
+    if (info.role == Role::Resource && world.pageCount() == 0 && world.hasAt(type, 0))
+        visit(world.resourceValue(type).read());
+    for (const CommandGroup& group : world.queuedCommands()) {
+        for (const Command& command : group.commands) {
+            if (command.value && command.type == type)
+                visit(command.value->ref().read());
+        }
+    }
+    for (const Event& event : world.events()) {
+        if (event.type == type)
+            visit(event.value->ref().read());
+    }
+    for (const DataClass& recipe : world.info().classes) {
+        if (const Value* value = info.role == Role::Component ? recipe.components.find(info.name) : nullptr)
+            visit(*value);
+    }
+}
+
+std::string lossText(Migration::Loss loss, std::size_t count, const Value& example)
+{
+    const std::string values = count == 1 ? "1 value" : std::to_string(count) + " values";
+    const std::string such = (count == 1 ? " (" : " (such as ") + detail::excerpt(toJson(example)) + ')';
+    if (loss == Migration::Loss::Unfit)
+        return values + such + " will not fit, and will take the default";
+    return values + such + (loss == Migration::Loss::Removed ? " will be removed" : " will be rounded");
+}
+
+} // namespace
+
+std::string whyNotRedefine(const Snapshot& world, TypeId type)
+{
+    const Schema& schema = world.schema();
+    if (schema[type].role == Role::Intrinsic || schema[type].type->kind != Kind::Struct)
+        return schema[type].name + " is not made of fields.";
+    const std::vector<TypeId> family = schema.familyOf(type);
+    for (const auto& bindings : world.sharedTables()->types->bindings) {
+        for (const detail::BoundSchema::Binding& binding : bindings) {
+            if (binding.fits && binding.type && std::ranges::count(family, *binding.type) != 0)
+                return schema[*binding.type].name + " is a C++ type, so its fields are fixed.";
+        }
+    }
+    return {};
+}
+
+std::vector<detail::TypeMigration> detail::planMigrations(const Snapshot& world, const Redefinition& change)
+{
+    if (const std::string reason = whyNotRedefine(world, change.type); !reason.empty())
+        throw Error(reason);
+    const Schema& schema = world.schema();
+    const TypeInfo& old = schema[change.type];
+    if (!change.layout || change.layout->kind != Kind::Struct)
+        throw Error(old.name + " must stay a struct.");
+    std::vector<TypeMigration> plan;
+    for (const TypeId type : schema.familyOf(change.type)) {
+        TypeInfo info = schema[type];
+        info.origin = Origin::Declared;
+        if (type == change.type) {
+            info.type = change.layout;
+            info.storage = change.storage;
+            info.base = change.base;
+        } else {
+            info.type = underPath(info.name, [&] { return withBaseFields(*info.type, *old.type, *change.layout); });
+            if ((info.type->size == 0) != (schema[type].type->size == 0))
+                info.storage.reset();
+        }
+        if (info.storage)
+            info.storage->create(*info.type); // Throws if it cannot hold the type.
+        plan.push_back({type, info, Migration(schema[type].type, info.type, change.sources)});
+    }
+    if (const std::string reason = change.base ? whyNotBase(schema, plan.front().info, change.type, *change.base) : "";
+        !reason.empty())
+        throw Error(reason);
+    return plan;
+}
+
+std::vector<std::string> lossesOf(const Snapshot& world, const Redefinition& change, const std::stop_token& stop)
+{
+    std::vector<std::string> sentences;
+    for (const detail::TypeMigration& step : detail::planMigrations(world, change)) {
+        std::map<std::pair<FieldPath, Migration::Loss>, std::pair<std::size_t, Value>> losses;
+        forEachValueOf(world, step.type, [&](const Value& value) {
+            throwIfStopped(stop);
+            std::ignore =
+                step.migration.convert(value, [&losses](const FieldPath& path, Migration::Loss loss, const Value& old) {
+                    ++losses.try_emplace({path, loss}, 0, old).first->second.first;
+                });
+        });
+        for (const auto& [key, tally] : losses)
+            sentences.push_back(fieldText(world.schema().displayName(step.type), key.first) + ": " +
+                                lossText(key.second, tally.first, tally.second) + '.');
+    }
+    return sentences;
+}
+
+} // namespace orrery

@@ -1,0 +1,121 @@
+#include "inspector/panels/define/TypeDialog.h"
+
+#include "ecs/Registry.h"
+#include "ecs/detail/Text.h"
+#include "inspector/models/Appearance.h"
+#include "inspector/panels/define/FieldTree.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QPushButton>
+#include <QToolBar>
+
+namespace orrery {
+
+TypeDialog::TypeDialog(Session& session, QWidget* parent, Role role, std::optional<TypeId> type)
+    : DefinitionDialog(session, parent, (type ? tr("Edit %1 type") : tr("New %1 type")).arg(toQt(roleName(role))),
+                       type ? session.world().schema()[*type].name : ""),
+      m_role(role), m_type(type),
+      m_fields(new FieldTree(world(), type ? world()->schema()[*type].type->fields : std::vector<Field>())),
+      m_job([this](const QString& message) { showNote(message, errorColor()); })
+{
+    if (role == Role::Component)
+        addStorageAndBase();
+    auto* toolBar = new QToolBar;
+    toolBar->setIconSize({16, 16});
+    toolBar->addActions(m_fields->actions());
+    form().addRow(toolBar);
+    form().addRow(m_fields);
+    connect(m_fields, &FieldTree::edited, this, &TypeDialog::preview);
+    // What would be lost is counted in one moment, so the world must stay there.
+    session.submit(request::SetPlaying{false});
+    connect(&session, &Session::momentChanged, this, &TypeDialog::preview);
+    preview();
+}
+
+void TypeDialog::addStorageAndBase()
+{
+    const Schema& schema = world()->schema();
+    m_storage = new QComboBox;
+    m_storage->setObjectName("storage");
+    m_storage->addItem(tr("Automatic"));
+    for (const StorageKind& kind : m_storages)
+        m_storage->addItem(toQt(kind.name));
+    // The usual kinds follow from the fields, so that a tag can gain one.
+    if (m_type && schema[*m_type].storage.value_or(vectorStorage()).name !=
+                      (schema[*m_type].type->isTag() ? markerStorage() : vectorStorage()).name)
+        m_storage->setCurrentText(toQt(schema[*m_type].storage.value_or(vectorStorage()).name));
+    m_base = new QComboBox;
+    m_base->setObjectName("base");
+    m_base->addItem(tr("None"));
+    for (const TypeId other : schema.withRole(Role::Component)) {
+        if (schema[other].type->kind != Kind::Struct || (m_type && schema.isA(other, *m_type)))
+            continue;
+        m_base->addItem(toQt(printable(schema.displayName(other))), static_cast<uint>(other));
+        if (m_type && schema[*m_type].base == other) {
+            m_base->setCurrentIndex(m_base->count() - 1);
+            m_fields->inherit(schema[other].type->fields);
+        }
+    }
+    form().addRow(tr("&Storage"), m_storage);
+    form().addRow(tr("&Base"), m_base);
+    connect(m_storage, &QComboBox::currentIndexChanged, this, &TypeDialog::preview);
+    connect(m_base, &QComboBox::currentIndexChanged, this, [this](int index) {
+        m_fields->inherit(index == 0 ? std::vector<Field>()
+                                     : world()->schema()[TypeId{m_base->currentData().toUInt()}].type->fields);
+    });
+}
+
+Redefinition TypeDialog::redefinition() const
+{
+    FieldTree::Layout layout = m_fields->readLayout();
+    Redefinition change{m_type.value_or(TypeId()), layout.type, std::move(layout.sources)};
+    if (m_storage && m_storage->currentIndex() != 0)
+        change.storage = m_storages[static_cast<std::size_t>(m_storage->currentIndex() - 1)];
+    if (m_base && m_base->currentIndex() != 0)
+        change.base = TypeId{m_base->currentData().toUInt()};
+    return change;
+}
+
+Edit TypeDialog::makeEdit() const
+{
+    Redefinition change = redefinition();
+    if (m_type)
+        return edit::RedefineType{std::move(change)};
+    const TypeInfo info{name(), change.layout, m_role, change.storage, Origin::Declared, {}, change.base};
+    // A refusal that came later, as a notice, would find the dialog closed and the typing lost.
+    const Schema& schema = world()->schema();
+    if (const std::optional<TypeId> known = schema.find(info.name, m_role);
+        known &&
+        (schema[*known].origin != Origin::BuiltIn || (m_role == Role::Component && world()->count(*known) != 0)))
+        throw Error("There is already a " + roleName(m_role) + " named " + detail::inQuotes(info.name) + '.');
+    Registry trial;
+    const TypeId declared = trial.declareType({info.name, info.type, info.role, info.storage});
+    if (info.base)
+        trial.setBase(declared, trial.declareType({"the base", schema[*info.base].type}));
+    return edit::DefineType{info};
+}
+
+void TypeDialog::preview()
+{
+    m_job.cancel();
+    okButton().setEnabled(false);
+    try {
+        m_job.restart([this, change = redefinition(), warnings = m_fields->readLayout().warnings, isNew = !m_type,
+                       now = session().moment().world](const std::stop_token& stop) {
+            const std::vector<std::string> losses = isNew ? std::vector<std::string>() : lossesOf(*now, change, stop);
+            return [this, warnings, losses, isNew] {
+                showNote(toQt(detail::joined(losses, "\n") + '\n' + detail::joined(warnings, "\n")).trimmed(),
+                         warningColor());
+                if (!isNew)
+                    okButton().setText(losses.empty() ? tr("Apply") : tr("Apply and Lose Data"));
+                okButton().setEnabled(true);
+            };
+        });
+    } catch (const Error& error) {
+        showNote(toQt(error.what()), errorColor());
+    }
+}
+
+} // namespace orrery

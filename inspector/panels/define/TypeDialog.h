@@ -1,0 +1,36 @@
+#pragma once
+
+#include "inspector/debugger/BackgroundJob.h"
+#include "inspector/panels/define/DefinitionDialog.h"
+
+class QComboBox;
+
+namespace orrery {
+
+class FieldTree;
+
+/// Creates a type or edits one, and says beforehand what an edit would lose.
+class TypeDialog final : public DefinitionDialog {
+    Q_OBJECT
+
+public:
+    TypeDialog(Session& session, QWidget* parent, Role role, std::optional<TypeId> type = {});
+
+protected:
+    [[nodiscard]] Edit makeEdit() const override;
+
+private:
+    void addStorageAndBase();
+    void preview();
+    [[nodiscard]] Redefinition redefinition() const;
+
+    Role m_role;
+    std::optional<TypeId> m_type;
+    FieldTree* m_fields;
+    QComboBox* m_storage = nullptr;
+    QComboBox* m_base = nullptr;
+    std::vector<StorageKind> m_storages{vectorStorage(), mapStorage(), markerStorage()};
+    BackgroundJob m_job;
+};
+
+} // namespace orrery

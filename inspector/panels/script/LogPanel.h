@@ -1,0 +1,25 @@
+#pragma once
+
+#include "inspector/debugger/BackgroundJob.h"
+#include "inspector/panels/Panel.h"
+
+namespace orrery {
+
+class OutlineView;
+
+/// What scripts have printed, the newest run first. A line leads to its entity and its moment.
+class LogPanel final : public Panel {
+    Q_OBJECT
+
+public:
+    explicit LogPanel(Session& session);
+
+protected:
+    void refresh() override;
+
+private:
+    OutlineView* m_view;
+    BackgroundJob m_job;
+};
+
+} // namespace orrery

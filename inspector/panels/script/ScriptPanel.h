@@ -1,0 +1,74 @@
+#pragma once
+
+#include "inspector/debugger/BackgroundJob.h"
+#include "inspector/panels/Panel.h"
+#include "inspector/sdk/Catalog.h"
+
+class QComboBox;
+class QLineEdit;
+class QPushButton;
+
+namespace orrery {
+
+class OutlineView;
+class ScriptEditor;
+
+/// Edits script systems and shows where one is paused. What is typed stays a draft, at any moment, until it is applied.
+class ScriptPanel final : public Panel {
+    Q_OBJECT
+
+public:
+    explicit ScriptPanel(Session& session);
+
+protected:
+    void refresh() override;
+
+private:
+    struct Script {
+        const SystemKind* kind = nullptr;
+        ScriptDefinition definition;
+        bool isSubmitted = false; ///< A draft goes once the world has it.
+    };
+
+    void addCommands();
+    void addEditors();
+    void connectToSession();
+
+    [[nodiscard]] std::optional<Script> appliedScript(const std::string& system) const;
+    [[nodiscard]] std::optional<Script> shownScript() const;
+    void changeDraft(const std::function<void(ScriptDefinition&)>& change);
+    void applyDraft(const std::string& system);
+    void askForHandler();
+    void toggleBreakpoint(int line, Entity entity);
+
+    void listSystems();
+    void showScript(const ScriptDefinition& script);
+    void showMarks();
+    void checkScript(const Script& script);
+    void showProblem(const ScriptProblem& problem);
+
+    std::string m_system;
+    std::string m_wanted;  // To be shown as soon as the world has it.
+    std::string m_handler; // Empty for the body.
+    std::map<std::string, Script> m_drafts;
+    std::string m_undeclaredWrite;
+    bool m_isShowing = false; // The editors are being filled, not typed in.
+
+    QComboBox* m_systems;
+    QComboBox* m_pieces;
+    QWidget* m_editors;
+    QLineEdit* m_query;
+    QLineEdit* m_writes;
+    QLineEdit* m_reads;
+    ScriptEditor* m_code;
+    OutlineView* m_locals;
+    QLabel* m_status;
+    QPushButton* m_declare;
+    QAction* m_apply = nullptr;
+    QAction* m_revert = nullptr;
+    QList<QAction*> m_onScript;
+    QList<QAction*> m_onHandler;
+    BackgroundJob m_job;
+};
+
+} // namespace orrery

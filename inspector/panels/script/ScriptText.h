@@ -1,0 +1,18 @@
+#pragma once
+
+#include "inspector/models/Outline.h"
+#include "inspector/sdk/Session.h"
+
+/// What the Script panel reads and shows besides the code.
+namespace orrery {
+
+/// Splits at commas, but not at those inside a name such as "(Likes,*)".
+std::vector<std::string> splitTypeNames(const QString& text);
+
+/// Every component and resource with its fields, as "Position.x".
+QStringList typeWords(const Schema& schema);
+
+/// "Line 2, batch 1 of 4, hero (#1)", and under it the variables.
+OutlineRow pauseOutline(const SnapshotPtr& world, const ScriptPause& pause);
+
+} // namespace orrery

@@ -1,0 +1,208 @@
+// From Lua's values to the world's.
+
+#include "ecs/reflect/Convert.h"
+#include "ecs/serial/JsonWriter.h"
+#include "plugins/lua/Interpreter.h"
+#include "plugins/lua/Library.h"
+#include "plugins/lua/Limits.h"
+
+#include <cmath>
+
+namespace orrery::lua {
+namespace {
+
+class ValueMaker {
+public:
+    ValueMaker(lua_State* state, Placeholders placeholders) : m_state(state), m_placeholders(placeholders) {}
+
+    std::size_t bytes = 0;
+
+    /// `type` says how to take an empty table, and may be null.
+    Value at(int index, const Type* type, std::size_t depth)
+    {
+        if (depth > limits::nesting)
+            throw Error("the value is nested more than " + std::to_string(limits::nesting) +
+                        " deep; does it contain itself?");
+        if (++m_parts > limits::partsOfAValue)
+            Sandbox::of(m_state).abandon("it stored a value of more than " + std::to_string(limits::partsOfAValue) +
+                                         " parts, which is the limit");
+        switch (lua_type(m_state, index)) {
+        case LUA_TNIL:
+        case LUA_TNONE:
+            return {};
+        case LUA_TBOOLEAN:
+            return type && type->isTag() && lua_toboolean(m_state, index) != 0
+                       ? Value()
+                       : Value(lua_toboolean(m_state, index) != 0);
+        case LUA_TNUMBER:
+            return number(index, type);
+        case LUA_TSTRING:
+            return text(index);
+        case LUA_TLIGHTUSERDATA:
+            return entity(index);
+        case LUA_TUSERDATA:
+            return counted(resolve(*static_cast<const View*>(lua_touserdata(m_state, index))).read());
+        case LUA_TTABLE:
+            return table(lua_absindex(m_state, index), type, depth);
+        default:
+            throw Error("a function cannot be stored in the world");
+        }
+    }
+
+private:
+    [[nodiscard]] Value number(int index, const Type* type) const
+    {
+        if (lua_isinteger(m_state, index) != 0)
+            return lua_tointeger(m_state, index);
+        const double real = lua_tonumber(m_state, index);
+        // A number that is too small for a float becomes 0, as it would in C++.
+        const bool isSingle = type && type->kind == Kind::F32 && std::abs(real) <= std::numeric_limits<float>::max();
+        return isSingle ? Value(static_cast<float>(real)) : Value(real);
+    }
+
+    Value text(int index)
+    {
+        Value value = counted(std::string(textAt(m_state, index)));
+        if (std::ranges::any_of(*value.as<std::string>(),
+                                [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; }))
+            toJson(value); // Throws unless it is UTF-8, which a world file needs.
+        return value;
+    }
+
+    [[nodiscard]] Entity entity(int index) const
+    {
+        const Entity id = entityAt(m_state, index);
+        if (id.isPlaceholder() && m_placeholders == Placeholders::Refused)
+            throw Error("a queued entity has no id yet; store it with world:add or world:spawn");
+        return id;
+    }
+
+    Value counted(Value value)
+    {
+        count(value);
+        if (bytes > limits::memory)
+            Sandbox::of(m_state).abandon("it stored a value of more than " + std::to_string(limits::memory >> 20U) +
+                                         " MiB, which is the limit");
+        return value;
+    }
+
+    void count(const Value& value)
+    {
+        if (const auto* string = value.as<std::string>())
+            bytes += string->size();
+        if (const auto* list = value.as<Value::List>()) {
+            bytes += list->size() * sizeof(Value);
+            std::ranges::for_each(*list, [this](const Value& element) { count(element); });
+        }
+        if (const auto* object = value.as<Value::Object>()) {
+            bytes += object->size() * sizeof(Value);
+            std::ranges::for_each(*object, [this](const auto& member) { count(member.second); });
+        }
+    }
+
+    Value table(int index, const Type* type, std::size_t depth)
+    {
+        luaL_checkstack(m_state, 4, nullptr);
+        std::vector<std::string> names;
+        std::size_t numbered = 0;
+        for (lua_pushnil(m_state); lua_next(m_state, index) != 0; lua_pop(m_state, 1)) {
+            if (lua_type(m_state, -2) == LUA_TSTRING)
+                names.push_back(*text(-2).as<std::string>());
+            else
+                ++numbered;
+        }
+        if (numbered != 0 && !names.empty())
+            throw Error("a table that is stored has either names or positions, not both");
+        if (numbered != 0 || (names.empty() && type && (type->isSequence() || type->kind == Kind::Flags)))
+            return list(index, numbered, type && type->isSequence() ? type->element.get() : nullptr, depth);
+        std::ranges::sort(names);
+        Value::Object members;
+        for (std::string& name : names) {
+            const Field* field = type ? type->field(name) : nullptr;
+            pushText(m_state, name);
+            lua_rawget(m_state, index);
+            Value member = underPath(name, [&] { return at(-1, field ? field->type.get() : nullptr, depth + 1); });
+            members.emplace_back(std::move(name), std::move(member));
+            lua_pop(m_state, 1);
+        }
+        return members;
+    }
+
+    Value list(int index, std::size_t size, const Type* element, std::size_t depth)
+    {
+        Value::List elements;
+        for (std::size_t position = 1; position <= size; ++position) {
+            if (lua_rawgeti(m_state, index, static_cast<lua_Integer>(position)) == LUA_TNIL)
+                throw Error("a list that is stored counts from 1 and has no holes");
+            elements.push_back(at(-1, element, depth + 1));
+            lua_pop(m_state, 1);
+        }
+        bytes += size * sizeof(Value);
+        return elements;
+    }
+
+    lua_State* m_state;
+    Placeholders m_placeholders;
+    std::size_t m_parts = 0;
+};
+
+Value describeWithin(lua_State* state, int index, int& room, int depth)
+{
+    index = lua_absindex(state, index);
+    if (lua_type(state, index) == LUA_TSTRING)
+        return std::string(textAt(state, index));
+    if (!lua_istable(state, index)) {
+        try {
+            return lua_isfunction(state, index) ? Value("function")
+                                                : ValueMaker(state, Placeholders::Allowed).at(index, nullptr, 0);
+        } catch (const Error& error) {
+            return error.what();
+        }
+    }
+    Value::Object members;
+    luaL_checkstack(state, 4, nullptr);
+    for (lua_pushnil(state); lua_next(state, index) != 0; lua_pop(state, 1)) {
+        if (--room < 0 || depth > 4) {
+            members.emplace_back("…", "and more");
+            lua_pop(state, 2);
+            break;
+        }
+        std::string key = displayText(state, -2);
+        members.emplace_back(std::move(key), describeWithin(state, -1, room, depth + 1));
+    }
+    const auto order = [](const auto& member) {
+        return std::pair(parseNumber(member.first).value_or(Value()).toDouble(), member.first);
+    };
+    std::ranges::sort(members, {}, order);
+    return members;
+}
+
+} // namespace
+
+Entity entityAt(lua_State* state, int index)
+{
+    if (!lua_isnoneornil(state, index) && !lua_islightuserdata(state, index))
+        throw Error(std::string("expected an entity, found a ") + luaL_typename(state, index));
+    return std::bit_cast<Entity>(lua_touserdata(state, index));
+}
+
+Box boxAt(lua_State* state, int index, const TypePtr& type, Placeholders placeholders)
+{
+    ValueMaker maker(state, placeholders);
+    const Value value = maker.at(index, type.get(), 0);
+    if (maker.bytes != 0)
+        Interpreter::of(state).charge(maker.bytes);
+    ConvertHooks hooks;
+    hooks.entity = [](const Value& given) -> Entity {
+        throw Error("expected an entity, found " + describeValue(given));
+    };
+    return makeBox(type, value, hooks);
+}
+
+Value describe(lua_State* state, int index)
+{
+    int room = 2000;
+    return describeWithin(state, index, room, 0);
+}
+
+} // namespace orrery::lua

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "plugins/lua/Run.h"
+#include "plugins/lua/Sandbox.h"
+#include "plugins/lua/Values.h"
+
+namespace orrery::lua {
+
+/// Runs scripts on one thread at a time. Nothing that a script does in one row can be seen in another.
+class Interpreter final : public Sandbox {
+public:
+    Interpreter();
+
+    static Interpreter& of(lua_State* state) { return static_cast<Interpreter&>(Sandbox::of(state)); }
+
+    /// Without rows it runs the code once. Throws an Error that names the line and the entity.
+    void runRows(Run& shared, const RowSet* rows, RowRange range);
+
+    // For the functions that scripts call.
+
+    [[nodiscard]] Run& run() const { return *m_run; }
+    [[nodiscard]] Entity entity() const { return m_entity; }
+    RandomStream& random();
+    void print(std::string text);
+
+    /// Counts memory that the script makes the world hold.
+    void charge(std::size_t bytes);
+
+    /// Throw unless the system has declared it, and doing so here cannot depend on the threads.
+    void requireReadable(TypeId type, bool onOwnRow) const;
+    [[nodiscard]] bool declaresWrite(TypeId type) const;
+
+    /// Pushes a view of a component of any entity, or of a resource, or nil.
+    void pushValueOf(TypeId type, Entity owner);
+
+    const Layout& layoutOf(TypeId type);
+    const TextQuery& compiled(std::string_view text);
+
+private:
+    /// A variable, with the one view that stands for it in every row.
+    struct Slot {
+        ColumnAccess values;
+        View* view;
+        bool isResource;
+        std::optional<TypeId> type = {};
+    };
+
+    void checkRun() override;
+    void atLine(int line) override;
+
+    static int runProtected(lua_State* state);
+    static int noteLine(lua_State* state);
+    void pushChunk();
+    std::vector<Slot> pushSlots();
+    void runEach(const RowSet* rows, RowRange range);
+    void callRow(std::span<Slot> slots, Entity entity);
+    [[nodiscard]] Writing writingOf(TypeId type, bool onOwnRow) const;
+    [[nodiscard]] Value::Object locals();
+
+    Run* m_run = nullptr;
+    Entity m_entity;
+    std::optional<RandomStream> m_random;
+    int m_failedLine = 0;
+    bool m_yields = false; // To another batch that has hit a limit.
+    ScriptPlace m_place;
+    std::vector<LogLine> m_log;
+    std::size_t m_printed = 0;
+    std::string m_loadedSource;
+    std::map<TypeId, Layout> m_layouts;
+    std::map<std::pair<TypeId, Use>, ColumnAccess> m_columns;
+    std::map<std::string, TextQuery, std::less<>> m_queries;
+};
+
+} // namespace orrery::lua

@@ -1,0 +1,26 @@
+#include "plugins/lua/LuaPlugin.h"
+
+#include "inspector/sdk/Catalog.h"
+#include "plugins/lua/Diagnostics.h"
+#include "plugins/lua/LuaSystem.h"
+
+namespace orrery::lua {
+
+void LuaPlugin::extend(Catalog& catalog) const
+{
+    SystemKind kind{"lua", [](const Value& definition) {
+                        return std::make_shared<LuaSystem>(ScriptDefinition::of(definition, "lua"));
+                    }};
+    kind.diagnose = diagnose;
+    kind.explainFailure = explainFailure;
+    kind.words = {"entity",       "entity.id",    "entity.name", "entity.parent",  "entity.alive", "dt",
+                  "frame",        "random",       "print",       "world",          "world.spawn",  "world.destroy",
+                  "world.add",    "world.remove", "world.get",   "world.resource", "world.query",  "world.raise",
+                  "world.events", "row",          "pairs",       "ipairs",         "math.abs",     "math.floor",
+                  "math.ceil",    "math.min",     "math.max",    "math.sqrt",      "math.sin",     "math.cos",
+                  "math.atan",    "math.pi",      "math.huge",   "string.format",  "table.insert", "table.remove",
+                  "table.sort"};
+    catalog.systemKinds.push_back(std::move(kind));
+}
+
+} // namespace orrery::lua

@@ -1,0 +1,105 @@
+#include "plugins/lua/Plan.h"
+
+#include "ecs/BuiltIns.h"
+#include "ecs/reflect/Convert.h"
+#include "plugins/lua/Tokens.h"
+
+#include <set>
+
+namespace orrery::lua {
+namespace {
+
+constexpr std::array declarableRoles{Role::Component, Role::Resource, Role::Event};
+
+void note(std::vector<TypeId>& types, TypeId type)
+{
+    if (std::ranges::count(types, type) == 0)
+        types.push_back(type);
+}
+
+/// Reading a type that it only names costs a script nothing but the chance to run beside that type's writers.
+void noteNamedTypes(const WorldView& world, const std::set<Token, bool (*)(const Token&, const Token&)>& tokens,
+                    std::vector<TypeId>& reads)
+{
+    for (const Token& token : tokens) {
+        for (const Role role : declarableRoles) {
+            for (const TypeId type : world.schema().candidates(token.text, role))
+                note(reads, type);
+        }
+
+        try {
+            for (const TypeId type :
+                 token.kind == Token::Kind::Text ? compileQuery(world, token.text).fetched : std::vector<TypeId>())
+                note(reads, type);
+        } catch (const QueryError&) {
+            continue; // Most strings are not queries.
+        }
+    }
+}
+
+} // namespace
+
+Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::string& handler)
+{
+    const Schema& schema = world.schema();
+    const std::string& code = handler.empty() ? script.body : script.handlers.at(handler);
+    if (script.query && handler.empty())
+        query = underPath("query", [&] { return compileQuery(world, *script.query); });
+    for (const std::string& name : script.writes)
+        note(writes, underPath("writes", [&] { return resolveDeclared(schema, name); }));
+    if (std::ranges::count(writes, intrinsic::parent) != 0)
+        throw Error(
+            "writes: a parent is changed with world:add(entity, \"Parent\", other), which needs no declaration");
+    for (const std::string& name : script.reads)
+        note(reads, underPath("reads", [&] { return resolveDeclared(schema, name); }));
+
+    const std::vector<Token> all = tokensOf(code);
+    const std::set<Token, bool (*)(const Token&, const Token&)> tokens(
+        all.begin(), all.end(), [](const Token& left, const Token& right) {
+            return std::pair(left.kind, left.text) < std::pair(right.kind, right.text);
+        });
+    const auto addVariable = [&](TypeId type) {
+        std::string name = schema.displayName(type);
+        if (isIdentifier(name) && tokens.contains({Token::Kind::Word, name}) &&
+            std::ranges::count(variables, name, &Variable::name) == 0)
+            variables.push_back({std::move(name), type});
+    };
+    for (const TypeId type : query ? query->fetched : std::vector<TypeId>()) {
+        note(reads, type);
+        addVariable(type);
+    }
+    std::ranges::for_each(schema.withRole(Role::Resource), addVariable);
+    noteNamedTypes(world, tokens, reads);
+    if (const std::optional<TypeId> time = schema.find("Time", Role::Resource))
+        note(reads, *time);
+    note(reads, intrinsic::name); // A failure names its entity.
+
+    source = "local _ENV <const>, entity <const>, dt <const>";
+    for (const Variable& variable : variables)
+        source += ", " + variable.name + " <const>";
+    source += " = ...;\n" + code;
+}
+
+TypeId resolveDeclared(const Schema& schema, std::string_view name)
+{
+    for (const Role role : declarableRoles) {
+        if (!schema.candidates(name, role).empty())
+            return schema.require(name, role);
+    }
+    for (const Role role : declarableRoles) {
+        if (const std::string prefix = roleName(role) + ' '; name.starts_with(prefix))
+            return schema.require(name.substr(prefix.size()), role);
+    }
+    const TypeId type = resolveComponent(schema, name);
+    if (type != intrinsic::name && type != intrinsic::parent)
+        throw Error(std::string(name) + " is not a component, a resource or an event");
+    return type;
+}
+
+std::string declaredName(const Schema& schema, TypeId type)
+{
+    const std::string name = schema.displayName(type);
+    return resolveDeclared(schema, name) == type ? name : roleName(schema[type].role) + ' ' + name;
+}
+
+} // namespace orrery::lua

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ecs/query/TextQuery.h"
+#include "inspector/sdk/ScriptDefinition.h"
+
+namespace orrery::lua {
+
+/// One piece of a script, with its names looked up in one world.
+struct Plan {
+    /// A component of the row, or a resource, that the code has as a variable.
+    struct Variable {
+        std::string name;
+        TypeId type = {};
+    };
+
+    /// `handler` is empty for the body. Throws for a query or a declaration that means nothing in that world.
+    Plan(const WorldView& world, const ScriptDefinition& script, const std::string& handler = {});
+
+    std::optional<TextQuery> query;
+    std::vector<TypeId> reads; ///< The query's, those declared, and every type that the code names.
+    std::vector<TypeId> writes;
+    std::vector<Variable> variables;
+
+    /// The code, after one more line that makes its variables constant locals.
+    std::string source;
+};
+
+/// A component, a resource or an event, tried in that order unless the name begins with "resource " or "event ".
+TypeId resolveDeclared(const Schema& schema, std::string_view name);
+
+/// The shortest text that `resolveDeclared` reads as this type.
+std::string declaredName(const Schema& schema, TypeId type);
+
+} // namespace orrery::lua

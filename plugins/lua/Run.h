@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ecs/schedule/Parameters.h"
+#include "ecs/schedule/ScriptSupport.h"
+#include "plugins/lua/Plan.h"
+
+#include <mutex>
+
+namespace orrery::lua {
+
+/// What the batches of one run of a script share.
+struct Run {
+    Run(SystemContext& given, const Plan& chosen, std::string handlerName);
+
+    SystemContext& context;
+    Registry& registry;
+    const Plan& plan;
+    std::string handler;
+    Random random;
+    double dt;
+    bool isBatched;
+    bool isFollowed;               ///< By the schedule's debugger.
+    std::vector<RowRange> batches; ///< Only then.
+    std::chrono::steady_clock::time_point start;
+
+    std::atomic<bool> isAbandoned = false; ///< One batch has hit a limit, so the others need not.
+    std::atomic<std::size_t> spawns = 0;
+    std::atomic<std::size_t> queuedBytes = 0;
+
+    /// Callable from any batch.
+    void addLog(std::vector<LogLine> lines, std::size_t printed);
+
+    /// Hands the first lines to the schedule, in row order.
+    void finishLog();
+
+private:
+    std::mutex m_mutex;
+    std::vector<LogLine> m_log;
+    std::size_t m_printed = 0;
+};
+
+} // namespace orrery::lua

@@ -1,0 +1,120 @@
+#include "plugins/lua/Sandbox.h"
+
+#include "plugins/lua/Limits.h"
+
+#include <cstdlib>
+
+namespace orrery::lua {
+namespace {
+
+/// With strings as short as they are kept, this many instructions take a fraction of a second at the very most.
+constexpr int instructionsPerCheck = 200;
+
+} // namespace
+
+Sandbox::Sandbox()
+{
+    m_state.reset(lua_newstate(allocate, this));
+    if (!m_state)
+        throw std::bad_alloc();
+    *static_cast<Sandbox**>(lua_getextraspace(state())) = this;
+}
+
+bool Sandbox::load(const std::string& source) // NOLINT(readability-make-member-function-const): it changes the state.
+{
+    return luaL_loadbufferx(state(), source.data(), source.size(), "=script", "t") == LUA_OK;
+}
+
+void Sandbox::checkLimits()
+{
+    if (!m_abandonment.empty())
+        throw Error(m_abandonment);
+    checkRun();
+    // Most rows end before their second check, and so never read the clock. A machine that slept has made few checks.
+    constexpr std::size_t fewestChecks = 5;
+    if (++m_checksInRow == 2)
+        m_rowStart = std::chrono::steady_clock::now();
+    else if (m_checksInRow >= fewestChecks && std::chrono::steady_clock::now() - m_rowStart > limits::rowTime)
+        abandon("it ran for more than " + std::to_string(limits::rowTime.count()) +
+                " second on one row, which is the limit");
+}
+
+void Sandbox::abandon(std::string reason)
+{
+    m_abandonedLine = currentLine();
+    m_abandonment = std::move(reason);
+    throw Error(m_abandonment);
+}
+
+void Sandbox::noteFailure(int status)
+{
+    if (!m_abandonment.empty())
+        return;
+    const std::string_view message = lua_type(state(), -1) == LUA_TSTRING ? textAt(state(), -1) : "";
+    if (status == LUA_ERRMEM || (message == "not enough memory" && m_refusedLine != 0)) {
+        m_abandonment = m_refusedString ? "it made a string of more than " + std::to_string(limits::stringSize >> 20U) +
+                                              " MiB, which is the limit"
+                                        : "it needed more than " + std::to_string(limits::memory >> 20U) +
+                                              " MiB, which is the limit";
+        m_abandonedLine = m_refusedLine;
+    } else if (status == LUA_ERRERR || message.find("stack overflow") != std::string_view::npos) {
+        m_abandonment = "its calls went deeper than Lua's stack allows, which is the limit";
+    }
+}
+
+int Sandbox::currentLine() const
+{
+    if (m_abandonedLine != 0)
+        return m_abandonedLine;
+    lua_Debug frame{};
+    for (int level = 0; m_state && lua_getstack(state(), level, &frame) != 0; ++level) {
+        if (lua_getinfo(state(), "l", &frame) != 0 && frame.currentline > 0)
+            return frame.currentline - 1;
+    }
+    return 0;
+}
+
+void Sandbox::beginRun(bool hookingLines)
+{
+    m_abandonment.clear();
+    m_abandonedLine = 0;
+    m_refusedLine = 0;
+    lua_sethook(state(), hook, hookingLines ? LUA_MASKCOUNT + LUA_MASKLINE : LUA_MASKCOUNT, instructionsPerCheck);
+}
+
+void* Sandbox::allocate(void* self, void* block, std::size_t oldSize, std::size_t size)
+{
+    auto& sandbox = *static_cast<Sandbox*>(self);
+    // For a new block, Lua passes the kind of object in place of the old size.
+    constexpr std::size_t stringHeader = 32;
+    const bool isLongString = !block && oldSize == LUA_TSTRING && size > limits::stringSize + stringHeader;
+    const std::size_t held = block ? oldSize : 0;
+    if (isLongString || (size > held && sandbox.m_bytes + (size - held) > limits::memory)) {
+        sandbox.m_refusedString = isLongString;
+        sandbox.m_refusedLine = sandbox.currentLine();
+        return nullptr;
+    }
+    void* result = nullptr;
+    if (size == 0)
+        std::free(block);
+    else if (result = std::realloc(block, size); !result)
+        return nullptr;
+    sandbox.m_bytes = sandbox.m_bytes - held + size;
+    return result;
+}
+
+void Sandbox::hook(lua_State* state, lua_Debug* event)
+{
+    try {
+        if (event->event == LUA_HOOKLINE)
+            of(state).atLine(event->currentline - 1);
+        else
+            of(state).checkLimits();
+        return;
+    } catch (const std::exception& error) {
+        lua_pushstring(state, error.what());
+    }
+    lua_error(state);
+}
+
+} // namespace orrery::lua

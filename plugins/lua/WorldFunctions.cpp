@@ -1,0 +1,327 @@
+#include "plugins/lua/WorldFunctions.h"
+
+#include "ecs/detail/Text.h"
+#include "ecs/reflect/Convert.h"
+#include "ecs/schedule/Commands.h"
+#include "plugins/lua/Diagnostics.h"
+#include "plugins/lua/Interpreter.h"
+#include "plugins/lua/Library.h"
+#include "plugins/lua/Limits.h"
+
+namespace orrery::lua {
+namespace {
+
+/// About what a queued command or an event takes besides its value.
+constexpr std::size_t entryBytes = 192;
+
+Registry& registryOf(lua_State* state)
+{
+    return Interpreter::of(state).run().registry;
+}
+
+/// Makes a method of `world`, whose arguments then start at 1.
+template <int (*Function)(lua_State*)>
+int method(lua_State* state)
+{
+    if (!lua_istable(state, 1) || lua_getmetatable(state, 1) == 0)
+        throw Error("call it with a colon, as in world:spawn{...}");
+    lua_pop(state, 1);
+    lua_remove(state, 1);
+    return Function(state);
+}
+
+TypeId componentNamed(lua_State* state, std::string_view name)
+{
+    const TypeId type = resolveComponent(registryOf(state).schema(), name);
+    if (type <= intrinsic::extra && type != intrinsic::name && type != intrinsic::parent)
+        throw Error(std::string(name) + " is not a component");
+    return type;
+}
+
+Entity requiredEntity(lua_State* state, int index)
+{
+    const Entity entity = entityAt(state, index);
+    if (entity.isNull())
+        throw Error("expected an entity, found nil");
+    return entity;
+}
+
+/// A name or a parent may be given as it is, without the table around it.
+Box queuedValue(lua_State* state, int index, TypeId type, Placeholders placeholders)
+{
+    const Schema& schema = registryOf(state).schema();
+    const TypePtr& layout = schema[type].type;
+    Interpreter::of(state).charge(entryBytes + layout->size);
+    return underPath(schema.displayName(type), [&] {
+        if (lua_isnoneornil(state, index))
+            return makeBox(layout);
+        if (schema[type].role != Role::Intrinsic || lua_type(state, index) >= LUA_TTABLE)
+            return boxAt(state, index, layout, placeholders);
+        const Field& only = layout->fields.front();
+        return makeBox(layout, Value::Object{{only.name, boxAt(state, index, only.type, placeholders).ref().read()}});
+    });
+}
+
+int spawnEntity(lua_State* state)
+{
+    const bool hasClass = lua_type(state, 1) == LUA_TSTRING;
+    const int given = hasClass ? 2 : 1;
+    lua_settop(state, given);
+    std::set<std::string> names;
+    if (!lua_isnil(state, given))
+        luaL_checktype(state, given, LUA_TTABLE);
+    for (lua_pushnil(state); lua_istable(state, given) && lua_next(state, given) != 0; lua_pop(state, 1))
+        names.insert(displayText(state, -2));
+    std::vector<std::pair<TypeId, Box>> parts;
+    for (const std::string& name : names) {
+        const TypeId type = componentNamed(state, name);
+        lua_getfield(state, given, name.c_str());
+        parts.emplace_back(type, queuedValue(state, lua_gettop(state), type, Placeholders::Allowed));
+        lua_pop(state, 1);
+    }
+    Interpreter& interpreter = Interpreter::of(state);
+    if (++interpreter.run().spawns > limits::spawns)
+        interpreter.abandon("it spawned more than " + std::to_string(limits::spawns) +
+                            " entities in one run, which is the limit");
+    interpreter.charge(entryBytes);
+    Commands commands(registryOf(state));
+    const Entity entity = hasClass ? commands.spawnByName(textAt(state, 1)) : commands.spawn();
+    for (auto& [type, value] : parts)
+        commands.addValue(entity, type, std::move(value));
+    pushEntity(state, entity);
+    return 1;
+}
+
+int destroyEntity(lua_State* state)
+{
+    const Entity entity = requiredEntity(state, 1);
+    Interpreter::of(state).charge(entryBytes);
+    Commands(registryOf(state)).destroy(entity);
+    return 0;
+}
+
+int addComponent(lua_State* state)
+{
+    const Entity entity = requiredEntity(state, 1);
+    const TypeId type = componentNamed(state, textAt(state, 2));
+    Commands(registryOf(state)).addValue(entity, type, queuedValue(state, 3, type, Placeholders::Allowed));
+    return 0;
+}
+
+int removeComponent(lua_State* state)
+{
+    const Entity entity = requiredEntity(state, 1);
+    const TypeId type = componentNamed(state, textAt(state, 2));
+    Interpreter::of(state).charge(entryBytes);
+    Commands(registryOf(state)).removeType(entity, type);
+    return 0;
+}
+
+int getComponent(lua_State* state)
+{
+    const Entity entity = entityAt(state, 1);
+    Interpreter::of(state).pushValueOf(componentNamed(state, textAt(state, 2)), entity);
+    return 1;
+}
+
+int getResource(lua_State* state)
+{
+    Interpreter::of(state).pushValueOf(registryOf(state).schema().require(textAt(state, 1), Role::Resource), {});
+    return 1;
+}
+
+/// Pushes a copy that Lua owns, so that it counts towards the memory limit.
+template <class Item>
+void pushArray(lua_State* state, const std::vector<Item>& items)
+{
+    std::ranges::uninitialized_copy(
+        items, std::span(static_cast<Item*>(lua_newuserdatauv(state, items.size() * sizeof(Item), 0)), items.size()));
+}
+
+template <class Item>
+std::span<const Item> arrayInUpvalue(lua_State* state, int number)
+{
+    return {static_cast<const Item*>(lua_touserdata(state, lua_upvalueindex(number))),
+            lua_rawlen(state, lua_upvalueindex(number)) / sizeof(Item)};
+}
+
+/// For an iterator whose upvalues begin with how far it has come, and its items. Null at the end.
+template <class Item>
+const Item* takeItem(lua_State* state)
+{
+    const lua_Integer done = lua_tointeger(state, lua_upvalueindex(1));
+    const std::span<const Item> items = arrayInUpvalue<Item>(state, 2);
+    lua_pushinteger(state, done + 1);
+    lua_replace(state, lua_upvalueindex(1));
+    return done < std::ssize(items) ? &items[static_cast<std::size_t>(done)] : nullptr;
+}
+
+int nextMatch(lua_State* state)
+{
+    const auto* index = takeItem<EntityIndex>(state);
+    if (!index)
+        return 0;
+    const std::span<const TypeId> types = arrayInUpvalue<TypeId>(state, 3);
+    const Entity entity = registryOf(state).entityAt(*index);
+    luaL_checkstack(state, static_cast<int>(types.size()) + LUA_MINSTACK, nullptr);
+    pushEntity(state, entity);
+    for (const TypeId type : types)
+        Interpreter::of(state).pushValueOf(type, entity);
+    return static_cast<int>(types.size()) + 1;
+}
+
+int loopOverQuery(lua_State* state)
+{
+    Interpreter& interpreter = Interpreter::of(state);
+    interpreter.checkLimits();
+    const TextQuery& query = interpreter.compiled(textAt(state, 1));
+    for (const TypeId type : query.fetched)
+        interpreter.requireReadable(type, false);
+    lua_pushinteger(state, 0);
+    pushArray(state, selectRows(registryOf(state), query.filter).indices());
+    pushArray(state, query.fetched);
+    lua_pushcclosure(state, callable<nextMatch>, 3);
+    return 1;
+}
+
+int raise(lua_State* state)
+{
+    const Entity entity = requiredEntity(state, 1);
+    Registry& registry = registryOf(state);
+    const TypeId type = registry.schema().require(textAt(state, 2), Role::Event);
+    if (!Interpreter::of(state).declaresWrite(type))
+        throw Error("cannot raise it: " + undeclaredWriteText(declaredName(registry.schema(), type)));
+    raiseEvent(registry, entity, type, queuedValue(state, 3, type, Placeholders::Refused));
+    return 0;
+}
+
+/// The value stays in the world's queue for the whole run.
+struct RaisedEvent {
+    Entity entity;
+    TypeId type;
+    const void* value;
+};
+
+int nextEvent(lua_State* state)
+{
+    const auto* event = takeItem<RaisedEvent>(state);
+    if (!event)
+        return 0;
+    pushEntity(state, event->entity);
+    // The view refuses to write.
+    pushView(state, {&Interpreter::of(state).layoutOf(event->type), const_cast<void*>(event->value), Writing::Never});
+    return 2;
+}
+
+int loopOverEvents(lua_State* state)
+{
+    Interpreter& interpreter = Interpreter::of(state);
+    interpreter.checkLimits();
+    const TypeId type = registryOf(state).schema().require(textAt(state, 1), Role::Event);
+    const Entity only = entityAt(state, 2);
+    interpreter.requireReadable(type, false);
+    std::vector<RaisedEvent> raised;
+    for (const Event& event : eventsOf(registryOf(state), type)) {
+        if (only.isNull() || event.entity == only)
+            raised.push_back({event.entity, event.type, event.value->ref().data});
+    }
+    lua_pushinteger(state, 0);
+    pushArray(state, raised);
+    lua_pushcclosure(state, callable<nextEvent>, 2);
+    return 1;
+}
+
+int getOfRow(lua_State* state)
+{
+    Interpreter& interpreter = Interpreter::of(state);
+    interpreter.pushValueOf(componentNamed(state, textAt(state, 2)), interpreter.entity());
+    return 1;
+}
+
+int randomNumber(lua_State* state)
+{
+    RandomStream& stream = Interpreter::of(state).random();
+    if (lua_gettop(state) == 0) {
+        lua_pushnumber(state, static_cast<double>(stream.next() >> 11U) * 0x1p-53);
+        return 1;
+    }
+    const lua_Integer low = lua_gettop(state) == 1 ? 1 : luaL_checkinteger(state, 1);
+    const lua_Integer high = luaL_checkinteger(state, std::min(lua_gettop(state), 2));
+    if (low > high)
+        throw Error("random has no number from " + std::to_string(low) + " to " + std::to_string(high));
+    const std::uint64_t span = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+    const std::uint64_t mask = span == 0 ? 0 : ~std::uint64_t{0} >> static_cast<unsigned>(std::countl_zero(span));
+    std::uint64_t offset = stream.next() & mask;
+    while (offset > span)
+        offset = stream.next() & mask;
+    lua_pushinteger(state, static_cast<lua_Integer>(static_cast<std::uint64_t>(low) + offset));
+    return 1;
+}
+
+int printLine(lua_State* state)
+{
+    constexpr std::size_t longest = 1000;
+    Sandbox::of(state).checkLimits();
+    std::string line;
+    for (int argument = 1; argument <= lua_gettop(state) && line.size() <= longest; ++argument)
+        line += (argument == 1 ? "" : " ") + displayText(state, argument);
+    Interpreter::of(state).print(line.size() > longest ? line.substr(0, longest) + "… (cut at 1,000 bytes)" : line);
+    return 0;
+}
+
+int unknownName(lua_State* state)
+{
+    const std::string name = displayText(state, 2);
+    const Run& run = Interpreter::of(state).run();
+    if (name == "frame") {
+        lua_pushinteger(state, static_cast<lua_Integer>(run.context.frame));
+        return 1;
+    }
+    const Schema& schema = run.registry.schema();
+    if (!schema.candidates(name).empty())
+        throw Error(name + " is not in the system's query; add it there, or use world:get");
+    std::vector<std::string> known{"entity", "dt",     "frame", "world", "random", "print",
+                                   "math",   "string", "table", "pairs", "ipairs"};
+    for (const TypeId type : run.plan.reads)
+        known.push_back(schema.displayName(type));
+    throw Error("there is nothing named " + detail::inQuotes(name) + detail::suggestion(name, known));
+}
+
+void setFallback(lua_State* state, lua_CFunction index)
+{
+    lua_newtable(state);
+    lua_pushcfunction(state, index);
+    lua_setfield(state, -2, "__index");
+    lua_setmetatable(state, -2);
+}
+
+} // namespace
+
+void pushGlobals(lua_State* state)
+{
+    static constexpr auto methods = std::to_array<luaL_Reg>({{"spawn", callable<method<spawnEntity>>},
+                                                             {"destroy", callable<method<destroyEntity>>},
+                                                             {"add", callable<method<addComponent>>},
+                                                             {"remove", callable<method<removeComponent>>},
+                                                             {"get", callable<method<getComponent>>},
+                                                             {"resource", callable<method<getResource>>},
+                                                             {"query", callable<method<loopOverQuery>>},
+                                                             {"raise", callable<method<raise>>},
+                                                             {"events", callable<method<loopOverEvents>>},
+                                                             {nullptr, nullptr}});
+    pushStandardLibrary(state, callable<randomNumber>);
+    lua_pushcfunction(state, callable<printLine>);
+    lua_setfield(state, -2, "print");
+    lua_newtable(state);
+    luaL_setfuncs(state, methods.data(), 0);
+    makeReadOnly(state);
+    lua_setfield(state, -2, "world");
+    lua_newtable(state);
+    setFallback(state, callable<getOfRow>);
+    makeReadOnly(state);
+    lua_setfield(state, -2, "row");
+    setFallback(state, callable<unknownName>);
+    makeReadOnly(state);
+}
+
+} // namespace orrery::lua
