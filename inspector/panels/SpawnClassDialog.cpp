@@ -59,11 +59,8 @@ SpawnClassDialog::SpawnClassDialog(Session& session, QWidget* parent)
 
 void SpawnClassDialog::accept()
 {
-    ConvertHooks hooks;
-    hooks.rounded = [this](const FieldPath&, const Value& given, const Value& stored) {
-        m_session.notify(Notice::Level::Warning, tr("An argument cannot hold %1 exactly, and holds %2.")
-                                                     .arg(toQt(numberText(given)), toQt(numberText(stored))));
-    };
+    const ConvertHooks hooks = hooksForTypedValues(
+        *m_world, [this](const std::string& warning) { m_session.notify(Notice::Level::Warning, toQt(warning)); });
     Value given;
     std::vector<edit::Spread> spreads;
     try {

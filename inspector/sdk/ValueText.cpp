@@ -2,6 +2,7 @@
 
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/reflect/Convert.h"
 #include "ecs/serial/JsonWriter.h"
 
 #include <QCoreApplication>
@@ -114,6 +115,20 @@ QString referenceText(const WorldView& world, Entity entity)
         return translated("#%1 (dead)").arg(id);
     const std::string_view name = world.nameOf(entity);
     return name.empty() ? '#' + id : QString("%1 (#%2)").arg(toQt(printable(name)), id);
+}
+
+ConvertHooks hooksForTypedValues(const WorldView& world, std::function<void(const std::string&)> warn)
+{
+    ConvertHooks hooks;
+    hooks.entity = [&world](const Value& id) {
+        if (const auto* entity = id.as<Entity>())
+            return *entity;
+        return findEntity(world, id.as<std::string>() ? *id.as<std::string>() : describeValue(id));
+    };
+    hooks.rounded = [warn = std::move(warn)](const FieldPath&, const Value& given, const Value& stored) {
+        warn("A field cannot hold " + numberText(given) + " exactly, and holds " + numberText(stored) + '.');
+    };
+    return hooks;
 }
 
 QString plainToolTip(const QString& text)

@@ -7,6 +7,8 @@
 /// Values as users see and type them.
 namespace orrery {
 
+struct ConvertHooks;
+
 inline QString toQt(std::string_view text)
 {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
@@ -29,6 +31,9 @@ QString valueSummary(const WorldView& world, const std::optional<Value>& value);
 
 /// "hero (#3)", "#4", "none", or a dead reference marked as such.
 QString referenceText(const WorldView& world, Entity entity);
+
+/// For converting what a user typed: entities are found as users name them, and `warn` hears of any rounding.
+ConvertHooks hooksForTypedValues(const WorldView& world, std::function<void(const std::string&)> warn);
 
 /// A tooltip that shows the text as it is, whatever markup it looks like.
 QString plainToolTip(const QString& text);

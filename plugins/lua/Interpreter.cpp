@@ -75,7 +75,7 @@ void Interpreter::runRows(Run& shared, const RowSet* rows, RowRange range)
                    true,
                    true};
     }
-    beginRun(shared.isFollowed);
+    beginRun(shared.plan.mayRunLong, shared.isFollowed);
     Rows chosen{rows, range};
     lua_settop(state(), 0);
     lua_pushcfunction(state(), noteLine);
@@ -253,7 +253,6 @@ void Interpreter::runEach(const RowSet* rows, RowRange range)
     lua_getfield(state(), LUA_REGISTRYINDEX, "globals");
     std::vector<Slot> slots = pushSlots();
     const EntityTable& entities = m_run->registry.resource<EntityTable>();
-    checkRun();
     if (rows)
         rows->forEach(range, [&](EntityIndex index) { callRow(slots, entities.at(index)); });
     else
@@ -267,6 +266,7 @@ void Interpreter::callRow(std::span<Slot> slots, Entity entity)
     m_random.reset();
     m_place.beginsRow = true;
     beginRow();
+    checkRun();
     lua_pushvalue(lua, chunkIndex);
     lua_pushvalue(lua, globalsIndex);
     pushEntity(lua, entity);

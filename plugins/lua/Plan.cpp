@@ -4,6 +4,8 @@
 #include "ecs/reflect/Convert.h"
 #include "plugins/lua/Tokens.h"
 
+#include <QRegularExpression>
+
 #include <set>
 
 namespace orrery::lua {
@@ -37,6 +39,15 @@ void noteNamedTypes(const WorldView& world, const std::set<Token, bool (*)(const
     }
 }
 
+/// It searches the raw text, comments too, so that nothing which Lua reads differently can hide a loop.
+bool isLongOrRepeats(std::string_view code)
+{
+    static const QRegularExpression repetition(R"((for|while|repeat|goto|function)\b)");
+    constexpr std::size_t longestShortCode = 10'000;
+    return code.size() > longestShortCode ||
+           repetition.match(QString::fromLatin1(code.data(), std::ssize(code))).hasMatch();
+}
+
 } // namespace
 
 Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::string& handler)
@@ -58,6 +69,7 @@ Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::st
         all.begin(), all.end(), [](const Token& left, const Token& right) {
             return std::pair(left.kind, left.text) < std::pair(right.kind, right.text);
         });
+    mayRunLong = isLongOrRepeats(code);
     const auto addVariable = [&](TypeId type) {
         std::string name = schema.displayName(type);
         if (isIdentifier(name) && tokens.contains({Token::Kind::Word, name}) &&

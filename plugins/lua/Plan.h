@@ -20,6 +20,7 @@ struct Plan {
     std::vector<TypeId> reads; ///< The query's, those declared, and every type that the code names.
     std::vector<TypeId> writes;
     std::vector<Variable> variables;
+    bool mayRunLong = true; ///< False for short code with no way to repeat anything.
 
     /// The code, after one more line that makes its variables constant locals.
     std::string source;

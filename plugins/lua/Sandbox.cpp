@@ -7,8 +7,11 @@
 namespace orrery::lua {
 namespace {
 
-/// With strings as short as they are kept, this many instructions take a fraction of a second at the very most.
 constexpr int instructionsPerCheck = 200;
+
+/// One instruction can take milliseconds on a string beyond this size, so a state that has made one checks more often.
+constexpr std::size_t slowStringSize = 4096;
+constexpr int instructionsPerCheckWithSlowStrings = 10;
 
 } // namespace
 
@@ -74,12 +77,18 @@ int Sandbox::currentLine() const
     return 0;
 }
 
-void Sandbox::beginRun(bool hookingLines)
+void Sandbox::beginRun(bool countingInstructions, bool hookingLines)
 {
     m_abandonment.clear();
     m_abandonedLine = 0;
     m_refusedLine = 0;
-    lua_sethook(state(), hook, hookingLines ? LUA_MASKCOUNT + LUA_MASKLINE : LUA_MASKCOUNT, instructionsPerCheck);
+    lua_sethook(state(), hook, (countingInstructions ? LUA_MASKCOUNT : 0) + (hookingLines ? LUA_MASKLINE : 0),
+                instructionsPerCheck);
+}
+
+bool Sandbox::checksOften() const
+{
+    return lua_gethookcount(state()) == instructionsPerCheckWithSlowStrings;
 }
 
 void* Sandbox::allocate(void* self, void* block, std::size_t oldSize, std::size_t size)
@@ -94,6 +103,9 @@ void* Sandbox::allocate(void* self, void* block, std::size_t oldSize, std::size_
         sandbox.m_refusedLine = sandbox.currentLine();
         return nullptr;
     }
+    if (!block && oldSize == LUA_TSTRING && size > slowStringSize && sandbox.m_state && !sandbox.checksOften())
+        lua_sethook(sandbox.state(), hook, lua_gethookmask(sandbox.state()) | LUA_MASKCOUNT,
+                    instructionsPerCheckWithSlowStrings);
     void* result = nullptr;
     if (size == 0)
         std::free(block);

@@ -43,13 +43,15 @@ public:
     [[nodiscard]] int currentLine() const;
 
 protected:
-    void beginRun(bool hookingLines);
+    /// Counting instructions halves the speed, and code that cannot run for long needs none of it.
+    void beginRun(bool countingInstructions, bool hookingLines);
     void beginRow() { m_checksInRow = 0; }
 
     virtual void checkRun() {}
     virtual void atLine(int /*line*/) {}
 
 private:
+    [[nodiscard]] bool checksOften() const;
     static void* allocate(void* self, void* block, std::size_t oldSize, std::size_t size);
     static void hook(lua_State* state, lua_Debug* event);
 

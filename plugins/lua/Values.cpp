@@ -178,7 +178,7 @@ int setPart(lua_State* state)
 
 const Layout::Number* numberNamed(lua_State* state, const View& view)
 {
-    const char* key = view.depth == 0 && lua_type(state, 2) == LUA_TSTRING ? lua_tostring(state, 2) : nullptr;
+    const void* key = view.depth == 0 ? lua_topointer(state, 2) : nullptr;
     const auto found = std::ranges::find(view.layout->numbers, key, &Layout::Number::name);
     return found == view.layout->numbers.end() ? nullptr : &*found;
 }
@@ -308,7 +308,7 @@ Layout makeLayout(lua_State* state, TypeId id, TypePtr type)
             lua_pushvalue(state, -1);
             lua_rawset(state, -5);
         }
-        layout.numbers.push_back({lua_tostring(state, -1), field.offset, field.type->kind});
+        layout.numbers.push_back({lua_topointer(state, -1), field.offset, field.type->kind});
         lua_pop(state, 3);
     }
     return layout;

@@ -10,7 +10,7 @@ namespace orrery::lua {
 /// One type, with its numeric fields ready to be found by the address of their interned names.
 struct Layout {
     struct Number {
-        const char* name = nullptr;
+        const void* name = nullptr;
         std::size_t offset = 0;
         Kind kind = Kind::F32;
     };

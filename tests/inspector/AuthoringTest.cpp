@@ -165,7 +165,8 @@ private Q_SLOTS:
         writeCode(ui, "Life.va");
         QVERIFY(ui.find<ScriptEditor>().isListActive());
         ui.press(Qt::Key_Tab);
-        ui.type(" = 9");
+        ui.type(" = 9 local x = Life.value");
+        QVERIFY(!ui.find<ScriptEditor>().isListActive());
         ui.press(Qt::Key_Return, Qt::ControlModifier);
         ui.press(Qt::Key_F10);
         QCOMPARE(matches(ui, "Life where Life.value == 9"), 3);

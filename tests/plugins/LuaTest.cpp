@@ -117,6 +117,9 @@ private Q_SLOTS:
         QTest::newRow("loop") << "while true do end" << "1 second on one row";
         QTest::newRow("loop in pcall") << "while true do pcall(function() while true do end end) end"
                                        << "1 second on one row";
+        QTest::newRow("loop behind a comment") << "--[[ ]]while(true)do end" << "1 second on one row";
+        QTest::newRow("slow comparisons")
+            << "local a, b = ('\\0'):rep(1000000) " + QString("b = a < a ").repeated(900) << "1 second on one row";
         QTest::newRow("recursion") << "local function f() return 1 + f() end pcall(f)" << "which is the limit";
         QTest::newRow("memory") << "local t = {} while true do t[#t + 1] = ('x'):rep(9000) end" << "64 MiB";
         QTest::newRow("string") << "local s = 'x' while true do s = s .. s end" << "1 MiB";

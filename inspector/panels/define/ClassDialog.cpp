@@ -68,14 +68,18 @@ Edit ClassDialog::makeEdit() const
     if (m_isNew && std::ranges::count(classNames(*world()), recipe.name) != 0)
         throw Error("There is already a class named " + detail::inQuotes(recipe.name) + '.');
     const Schema& schema = world()->schema();
+    const ConvertHooks hooks = hooksForTypedValues(
+        *world(), [this](const std::string& warning) { session().notify(Notice::Level::Warning, toQt(warning)); });
     for (int row = 0; row < m_components->topLevelItemCount(); ++row) {
         const QTreeWidgetItem& item = *m_components->topLevelItem(row);
         const TypeInfo& type = schema[schema.require(item.text(0).toStdString())];
         if (recipe.components.find(type.name))
             throw Error(type.name + " is listed twice.");
-        underPath(type.name, [&] {
-            const Value value = JsonText(item.text(1).toStdString()).parse();
-            recipe.components[type.name] = givenPartsOf(makeBox(type.type, value).ref(), value);
+        const Value& shown = m_shown[item.data(0, Qt::UserRole).toULongLong()];
+        const std::string typed = item.text(1).toStdString();
+        recipe.components[type.name] = typed == valueJson(*world(), shown) ? shown : underPath(type.name, [&] {
+            const Value value = JsonText(typed).parse();
+            return givenPartsOf(makeBox(type.type, value, hooks).ref(), value);
         });
     }
     return edit::DefineClass{std::move(recipe)};
@@ -99,6 +103,8 @@ void ClassDialog::addComponent(const std::string& component, const Value& value)
 {
     auto* item = new QTreeWidgetItem(m_components, {toQt(component), toQt(valueJson(*world(), value))});
     item->setFlags(item->flags() | Qt::ItemIsEditable);
+    item->setData(0, Qt::UserRole, static_cast<qulonglong>(m_shown.size()));
+    m_shown.push_back(value);
 }
 
 void ClassDialog::followModel(Entity model)

@@ -27,6 +27,7 @@ private:
     bool m_isNew;
     QComboBox* m_base;
     QTreeWidget* m_components;
+    std::vector<Value> m_shown; // Each row holds its place in here. Text cannot bring back a dead reference.
 };
 
 } // namespace orrery

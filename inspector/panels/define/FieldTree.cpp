@@ -177,12 +177,11 @@ Field FieldTree::readField(const QTreeWidgetItem& item, const FieldPath& path, L
     if (!old || item.childCount() != 0 || innermostType(*old->type).kind == Kind::Struct ||
         item.text(fieldTypeColumn) != spellType(*old->type))
         field.type = parseTypeSpelling(item.text(fieldTypeColumn), readFields(item, path, layout));
-    ConvertHooks hooks;
-    hooks.rounded = [&](const FieldPath&, const Value& given, const Value& stored) {
-        layout.warnings.push_back("The default of " + field.name + " cannot hold " + numberText(given) +
-                                  " exactly, and holds " + numberText(stored) + '.');
-    };
+    const ConvertHooks hooks =
+        hooksForTypedValues(*m_world, [&layout](const std::string& warning) { layout.warnings.push_back(warning); });
     const QString typed = item.text(fieldDefaultColumn);
+    if (old && typed == defaultText(*old) && sameShape(*old->type, *field.type) && item.childCount() == 0)
+        return field;
     field.initial = typed.isEmpty() ? Value() : underPath("default", [&] {
         return makeBox(field.type, parseDefault(typed, *field.type), hooks).ref().read();
     });

@@ -102,6 +102,7 @@ void ScriptEditor::setUpColors(QsciLexerLua& lua)
 
 void ScriptEditor::offerCompletions()
 {
+    cancelList();
     const long caret = SendScintilla(SCI_GETCURRENTPOS);
     const long wordStart = SendScintilla(SCI_WORDSTARTPOSITION, static_cast<unsigned long>(caret), 1L);
     const bool followsDot =
