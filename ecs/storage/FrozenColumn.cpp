@@ -2,6 +2,12 @@
 
 #include "ecs/storage/Column.h"
 
+#include <cstring>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace orrery::detail {
 namespace {
 
@@ -42,6 +48,24 @@ bool forEachStretch(const Column& column, PageIndex page, const PageLayout& layo
     });
 }
 
+/// A plain copy would first fetch the target from memory, and then crowd the live values out of the cache with it.
+void copyPastTheCache(std::byte* target, const std::byte* source, std::size_t size)
+{
+    std::size_t done = 0;
+#ifdef __SSE2__
+    constexpr std::size_t line = 64;
+    done = std::min(size, (line - (std::bit_cast<std::uintptr_t>(target) % line)) % line);
+    std::memcpy(target, source, done);
+    for (const std::size_t end = done + ((size - done) / line * line); done < end; done += sizeof(__m128i)) {
+        __m128i piece;
+        std::memcpy(&piece, source + done, sizeof piece);
+        _mm_stream_si128(std::bit_cast<__m128i*>(target + done), piece);
+    }
+    _mm_sfence();
+#endif
+    std::memcpy(target + done, source + done, size - done);
+}
+
 } // namespace
 
 PageLayout::PageLayout(const PageMask& holders) : mask(holders)
@@ -70,6 +94,14 @@ FrozenPage::FrozenPage(const Column& column, PageIndex page, LayoutPtr layout)
     if (!m_type->copyable)
         return;
     m_values = allocateValues(*m_type, m_layout->count);
+    constexpr std::size_t largeColumn = std::size_t{2} << 20U;
+    if (m_type->trivial && m_layout->count == pageSize && column.pageArray(page) &&
+        column.count() * m_type->size >= largeColumn) {
+        copyPastTheCache(m_values.get(), static_cast<const std::byte*>(column.pageArray(page)),
+                         pageSize * m_type->size);
+        m_count = pageSize;
+        return;
+    }
     try {
         forEachStretch(column, page, *m_layout, [this](const void* values, std::size_t count) {
             copyValues(*m_type, m_values.get() + (m_count * m_type->size), values, count);
