@@ -10,14 +10,19 @@
 namespace orrery {
 namespace {
 
-TypePtr withBaseFields(const Type& subtype, const Type& oldBase, const Type& newBase)
+TypePtr withBaseFields(const Type& subtype, const TypePtr& oldType, const Redefinition& change)
 {
-    std::vector<Field> fields = newBase.fields;
+    const Type& oldBase = *oldType;
+    Value::Object ownDefaults;
+    for (const Field& inherited : oldBase.fields) {
+        if (const Field* own = subtype.field(inherited.name); own && own->initial != inherited.initial)
+            ownDefaults.emplace_back(own->name, own->initial.isNull() ? defaultValue(*own->type) : own->initial);
+    }
+    const Value migrated = Migration(oldType, change.layout, change.sources).convert(ownDefaults);
+    std::vector<Field> fields = change.layout->fields;
     for (Field& field : fields) {
-        const Field* own = subtype.field(field.name);
-        const Field* inherited = oldBase.field(field.name);
-        if (own && inherited && own->initial != inherited->initial && sameShape(*own->type, *field.type))
-            field.initial = own->initial;
+        if (const Value* own = migrated.find(field.name))
+            field.initial = makeBox(field.type, *own).ref().read();
     }
     std::ranges::copy_if(subtype.fields, std::back_inserter(fields),
                          [&oldBase](const Field& field) { return !oldBase.field(field.name); });
@@ -90,7 +95,7 @@ std::vector<detail::TypeMigration> detail::planMigrations(const Snapshot& world,
             info.storage = change.storage;
             info.base = change.base;
         } else {
-            info.type = underPath(info.name, [&] { return withBaseFields(*info.type, *old.type, *change.layout); });
+            info.type = underPath(info.name, [&] { return withBaseFields(*info.type, old.type, change); });
             if ((info.type->size == 0) != (schema[type].type->size == 0))
                 info.storage.reset();
         }

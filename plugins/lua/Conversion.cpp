@@ -11,6 +11,13 @@
 namespace orrery::lua {
 namespace {
 
+void requireShallow(std::size_t depth)
+{
+    if (depth > limits::nesting)
+        throw Error("the value is nested more than " + std::to_string(limits::nesting) +
+                    " deep; does it contain itself?");
+}
+
 class ValueMaker {
 public:
     ValueMaker(lua_State* state, Placeholders placeholders) : m_state(state), m_placeholders(placeholders) {}
@@ -20,9 +27,7 @@ public:
     /// `type` says how to take an empty table, and may be null.
     Value at(int index, const Type* type, std::size_t depth)
     {
-        if (depth > limits::nesting)
-            throw Error("the value is nested more than " + std::to_string(limits::nesting) +
-                        " deep; does it contain itself?");
+        requireShallow(depth);
         if (++m_parts > limits::partsOfAValue)
             Sandbox::of(m_state).abandon("it stored a value of more than " + std::to_string(limits::partsOfAValue) +
                                          " parts, which is the limit");
@@ -39,9 +44,9 @@ public:
         case LUA_TSTRING:
             return text(index);
         case LUA_TLIGHTUSERDATA:
-            return entity(index);
+            return entity(index, type);
         case LUA_TUSERDATA:
-            return counted(resolve(*static_cast<const View*>(lua_touserdata(m_state, index))).read());
+            return counted(resolve(m_state, *static_cast<View*>(lua_touserdata(m_state, index))).read(), depth);
         case LUA_TTABLE:
             return table(lua_absindex(m_state, index), type, depth);
         default:
@@ -55,6 +60,9 @@ private:
         if (lua_isinteger(m_state, index) != 0)
             return lua_tointeger(m_state, index);
         const double real = lua_tonumber(m_state, index);
+        // A world file cannot tell 2.0 from 2 in an `any` field, and a run that goes on from one must not differ.
+        if ((!type || type->kind == Kind::Any) && real == std::trunc(real) && std::abs(real) < 0x1p53)
+            return static_cast<std::int64_t>(real);
         // A number that is too small for a float becomes 0, as it would in C++.
         const bool isSingle = type && type->kind == Kind::F32 && std::abs(real) <= std::numeric_limits<float>::max();
         return isSingle ? Value(static_cast<float>(real)) : Value(real);
@@ -69,35 +77,21 @@ private:
         return value;
     }
 
-    [[nodiscard]] Entity entity(int index) const
+    [[nodiscard]] Entity entity(int index, const Type* type) const
     {
         const Entity id = entityAt(m_state, index);
-        if (id.isPlaceholder() && m_placeholders == Placeholders::Refused)
-            throw Error("a queued entity has no id yet; store it with world:add or world:spawn");
+        if (id.isPlaceholder() && (m_placeholders == Placeholders::Refused || !type || type->kind != Kind::Entity))
+            throw Error("a queued entity has no id yet; store it in an entity field, with world:add or world:spawn");
         return id;
     }
 
-    Value counted(Value value)
+    Value counted(Value value, std::size_t depth = 0)
     {
-        count(value);
+        bytes += bytesIn(value, depth);
         if (bytes > limits::memory)
             Sandbox::of(m_state).abandon("it stored a value of more than " + std::to_string(limits::memory >> 20U) +
                                          " MiB, which is the limit");
         return value;
-    }
-
-    void count(const Value& value)
-    {
-        if (const auto* string = value.as<std::string>())
-            bytes += string->size();
-        if (const auto* list = value.as<Value::List>()) {
-            bytes += list->size() * sizeof(Value);
-            std::ranges::for_each(*list, [this](const Value& element) { count(element); });
-        }
-        if (const auto* object = value.as<Value::Object>()) {
-            bytes += object->size() * sizeof(Value);
-            std::ranges::for_each(*object, [this](const auto& member) { count(member.second); });
-        }
     }
 
     Value table(int index, const Type* type, std::size_t depth)
@@ -115,6 +109,10 @@ private:
             throw Error("a table that is stored has either names or positions, not both");
         if (numbered != 0 || (names.empty() && type && (type->isSequence() || type->kind == Kind::Flags)))
             return list(index, numbered, type && type->isSequence() ? type->element.get() : nullptr, depth);
+        if (type && type->kind == Kind::Struct) {
+            bytes += type->size;
+            counted(type->trivial ? Value() : defaultValue(*type)); // What is left out takes room too.
+        }
         std::ranges::sort(names);
         Value::Object members;
         for (std::string& name : names) {
@@ -153,8 +151,9 @@ Value describeWithin(lua_State* state, int index, int& room, int depth)
         return std::string(textAt(state, index));
     if (!lua_istable(state, index)) {
         try {
-            return lua_isfunction(state, index) ? Value("function")
-                                                : ValueMaker(state, Placeholders::Allowed).at(index, nullptr, 0);
+            return lua_isfunction(state, index)
+                       ? Value("function")
+                       : ValueMaker(state, Placeholders::Allowed).at(index, primitiveType(Kind::Entity).get(), 0);
         } catch (const Error& error) {
             return error.what();
         }
@@ -186,7 +185,22 @@ Entity entityAt(lua_State* state, int index)
     return std::bit_cast<Entity>(lua_touserdata(state, index));
 }
 
-Box boxAt(lua_State* state, int index, const TypePtr& type, Placeholders placeholders)
+std::size_t bytesIn(const Value& value, std::size_t depth)
+{
+    requireShallow(depth);
+    std::size_t bytes = value.as<std::string>() ? value.as<std::string>()->size() : 0;
+    if (const auto* list = value.as<Value::List>()) {
+        for (const Value& element : *list)
+            bytes += sizeof(Value) + bytesIn(element, depth + 1);
+    }
+    if (const auto* object = value.as<Value::Object>()) {
+        for (const auto& [name, member] : *object)
+            bytes += sizeof(Value) + name.size() + bytesIn(member, depth + 1);
+    }
+    return bytes;
+}
+
+Box boxAt(lua_State* state, int index, const TypePtr& type, Placeholders placeholders, const Value* underneath)
 {
     ValueMaker maker(state, placeholders);
     const Value value = maker.at(index, type.get(), 0);
@@ -196,7 +210,7 @@ Box boxAt(lua_State* state, int index, const TypePtr& type, Placeholders placeho
     hooks.entity = [](const Value& given) -> Entity {
         throw Error("expected an entity, found " + describeValue(given));
     };
-    return makeBox(type, value, hooks);
+    return makeBox(type, underneath ? overlaid(*underneath, value) : value, hooks);
 }
 
 Value describe(lua_State* state, int index)

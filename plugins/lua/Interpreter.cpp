@@ -98,7 +98,8 @@ void Interpreter::runRows(Run& shared, const RowSet* rows, RowRange range)
     problem.line = currentLine() != 0 ? currentLine() : std::max(m_failedLine, problem.line);
     problem.handler = shared.handler;
     lua_settop(state(), 0);
-    lua_gc(state(), LUA_GCCOLLECT);
+    if (!abandonment().empty())
+        lua_gc(state(), LUA_GCCOLLECT);
     // Another batch may be writing names just now.
     const bool readsNames = !declaresWrite(intrinsic::name);
     std::string label = m_entity.isNull() ? "" : '#' + idText(shared.registry, m_entity);
@@ -161,6 +162,15 @@ void Interpreter::pushValueOf(TypeId type, Entity owner)
         lua_pushnil(state());
 }
 
+void Interpreter::keepReplaced(Replacement replacement)
+{
+    m_replacedBytes += sizeof(Replacement) + bytesIn(replacement.old);
+    if (m_replacedBytes > limits::memory)
+        abandon("it overwrote more than " + std::to_string(limits::memory >> 20U) +
+                " MiB of structs and lists in one row, which is the limit");
+    m_replacements.push_back(std::move(replacement));
+}
+
 const Layout& Interpreter::layoutOf(TypeId type)
 {
     Layout& layout = m_layouts[type];
@@ -171,6 +181,9 @@ const Layout& Interpreter::layoutOf(TypeId type)
 
 const TextQuery& Interpreter::compiled(std::string_view text)
 {
+    if (text.size() > limits::queryText)
+        throw Error("a query in a script has at most " + std::to_string(limits::queryText) +
+                    " bytes, since it cannot be interrupted");
     constexpr std::size_t mostKept = 64;
     auto found = m_queries.find(text);
     if (found == m_queries.end() && m_queries.size() == mostKept)
@@ -264,6 +277,8 @@ void Interpreter::callRow(std::span<Slot> slots, Entity entity)
     lua_State* lua = state();
     m_entity = entity;
     m_random.reset();
+    if (std::exchange(m_replacedBytes, 0) != 0)
+        m_replacements.clear();
     m_place.beginsRow = true;
     beginRow();
     checkRun();

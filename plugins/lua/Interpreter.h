@@ -4,6 +4,8 @@
 #include "plugins/lua/Sandbox.h"
 #include "plugins/lua/Values.h"
 
+#include <deque>
+
 namespace orrery::lua {
 
 /// Runs scripts on one thread at a time. Nothing that a script does in one row can be seen in another.
@@ -32,6 +34,10 @@ public:
 
     /// Pushes a view of a component of any entity, or of a resource, or nil.
     void pushValueOf(TypeId type, Entity owner);
+
+    /// Of this row.
+    std::deque<Replacement>& replacements() { return m_replacements; }
+    void keepReplaced(Replacement replacement);
 
     const Layout& layoutOf(TypeId type);
     const TextQuery& compiled(std::string_view text);
@@ -65,6 +71,8 @@ private:
     ScriptPlace m_place;
     std::vector<LogLine> m_log;
     std::size_t m_printed = 0;
+    std::deque<Replacement> m_replacements;
+    std::size_t m_replacedBytes = 0;
     std::string m_loadedSource;
     std::map<TypeId, Layout> m_layouts;
     std::map<std::pair<TypeId, Use>, ColumnAccess> m_columns;

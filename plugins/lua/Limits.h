@@ -9,6 +9,7 @@ namespace orrery::lua::limits {
 inline constexpr std::chrono::seconds rowTime{1};
 inline constexpr std::size_t memory = std::size_t{64} << 20U; ///< On each thread.
 inline constexpr std::size_t stringSize = std::size_t{1} << 20U;
+inline constexpr std::size_t queryText = 500;
 inline constexpr std::size_t nesting = 32;
 inline constexpr std::size_t partsOfAValue = 250'000;
 

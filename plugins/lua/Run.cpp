@@ -13,6 +13,19 @@ Run::Run(SystemContext& given, const Plan& chosen, std::string handlerName)
 {
 }
 
+const std::vector<RaisedEvent>& Run::events(TypeId type, Entity entity)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (const auto [all, isNew] = m_events.try_emplace({type, Entity()}); isNew) {
+        for (const Event& event : eventsOf(registry, type)) {
+            all->second.push_back({event.entity, event.type, event.value->ref().data});
+            if (!event.entity.isNull())
+                m_events[{type, event.entity}].push_back(all->second.back());
+        }
+    }
+    return m_events[{type, entity}];
+}
+
 void Run::addLog(std::vector<LogLine> lines, std::size_t printed)
 {
     const std::scoped_lock lock(m_mutex);

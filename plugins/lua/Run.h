@@ -8,6 +8,13 @@
 
 namespace orrery::lua {
 
+/// The value stays in the world's queue for the whole run.
+struct RaisedEvent {
+    Entity entity;
+    TypeId type;
+    const void* value;
+};
+
 /// What the batches of one run of a script share.
 struct Run {
     Run(SystemContext& given, const Plan& chosen, std::string handlerName);
@@ -27,6 +34,9 @@ struct Run {
     std::atomic<std::size_t> spawns = 0;
     std::atomic<std::size_t> queuedBytes = 0;
 
+    /// Those of one entity, or all when that is null. Callable from any batch.
+    const std::vector<RaisedEvent>& events(TypeId type, Entity entity);
+
     /// Callable from any batch.
     void addLog(std::vector<LogLine> lines, std::size_t printed);
 
@@ -35,6 +45,7 @@ struct Run {
 
 private:
     std::mutex m_mutex;
+    std::map<std::pair<TypeId, Entity>, std::vector<RaisedEvent>> m_events;
     std::vector<LogLine> m_log;
     std::size_t m_printed = 0;
 };

@@ -33,11 +33,10 @@ void Sandbox::checkLimits()
     if (!m_abandonment.empty())
         throw Error(m_abandonment);
     checkRun();
-    // Most rows end before their second check, and so never read the clock. A machine that slept has made few checks.
-    constexpr std::size_t fewestChecks = 5;
-    if (++m_checksInRow == 2)
+    // Most rows end before their first check, and so never read the clock.
+    if (++m_checksInRow == 1)
         m_rowStart = std::chrono::steady_clock::now();
-    else if (m_checksInRow >= fewestChecks && std::chrono::steady_clock::now() - m_rowStart > limits::rowTime)
+    else if (std::chrono::steady_clock::now() - m_rowStart > limits::rowTime)
         abandon("it ran for more than " + std::to_string(limits::rowTime.count()) +
                 " second on one row, which is the limit");
 }

@@ -96,10 +96,29 @@ void pushLeaf(lua_State* state, const Value& value)
         pushEntity(state, value.as<Entity>() ? *value.as<Entity>() : Entity());
 }
 
+void followReplacements(lua_State* state, View& view)
+{
+    static const Layout tree{{}, primitiveType(Kind::Any)};
+    std::deque<Replacement>& replacements = Interpreter::of(state).replacements();
+    while (view.depth != 0 && view.replacementsSeen < replacements.size()) {
+        auto& [place, old] = replacements[view.replacementsSeen++];
+        if (place.root != view.root || place.depth > view.depth ||
+            !std::equal(place.steps.begin(), place.steps.begin() + place.depth, view.steps.begin()))
+            continue;
+        std::shift_left(view.steps.begin(), view.steps.end(), place.depth);
+        view = {&tree,
+                &old,
+                Writing::Replaced,
+                static_cast<std::uint8_t>(view.depth - place.depth),
+                view.steps,
+                replacements.size()};
+    }
+}
+
 int getPart(lua_State* state)
 {
+    const Ref whole = resolve(state, viewAt(state));
     View view = viewAt(state);
-    const Ref whole = resolve(view);
     const std::optional<std::size_t> position = positionOfKey(state, view, whole);
     if (!position || !hasParts(whole.child(*position))) {
         pushLeaf(state, position ? whole.child(*position).read() : Value());
@@ -108,6 +127,7 @@ int getPart(lua_State* state)
     if (view.depth == View::deepest)
         throw Error(nameOf(state, view, true) + " lies more than " + std::to_string(View::deepest) + " levels deep");
     view.steps[view.depth++] = static_cast<std::uint32_t>(*position);
+    view.replacementsSeen = Interpreter::of(state).replacements().size();
     pushView(state, view);
     return 1;
 }
@@ -160,8 +180,10 @@ void assign(lua_State* state, const Ref& whole, std::optional<std::size_t> posit
 
 int setPart(lua_State* state)
 {
-    const View& view = viewAt(state);
-    const Ref whole = resolve(view);
+    View& view = viewAt(state);
+    const Ref whole = resolve(state, view);
+    if (view.writing == Writing::Replaced)
+        throw Error("that value has been replaced or removed, so writing to it would change nothing");
     const Schema& schema = Interpreter::of(state).run().registry.schema();
     const std::optional<std::size_t> position = positionOfKey(state, view, whole);
     const std::string name = nameOf(state, view, true);
@@ -172,7 +194,13 @@ int setPart(lua_State* state)
                     " from a batch, which has only its own rows; set the batch size to 0, or raise an event");
     if (view.writing == Writing::Never)
         throw Error("cannot write " + name + ": an event stays as it was raised");
+    const bool replacesParts = position && view.depth < View::deepest && hasParts(whole.child(*position));
+    Replacement replacement{view, replacesParts ? whole.child(*position).read() : Value()};
     underPath(name, [&] { assign(state, whole, position); });
+    if (replacesParts) {
+        replacement.place.steps[replacement.place.depth++] = static_cast<std::uint32_t>(*position);
+        Interpreter::of(state).keepReplaced(std::move(replacement));
+    }
     return 0;
 }
 
@@ -225,13 +253,13 @@ int setField(lua_State* state)
 
 int countParts(lua_State* state)
 {
-    lua_pushinteger(state, static_cast<lua_Integer>(resolve(viewAt(state)).childCount()));
+    lua_pushinteger(state, static_cast<lua_Integer>(resolve(state, viewAt(state)).childCount()));
     return 1;
 }
 
 int listKeys(lua_State* state)
 {
-    const Ref whole = resolve(viewAt(state));
+    const Ref whole = resolve(state, viewAt(state));
     Sandbox::of(state).checkLimits();
     std::vector<std::string> names;
     for (std::size_t i = 0; !isList(whole) && i < whole.childCount(); ++i)
@@ -252,7 +280,8 @@ int viewText(lua_State* state)
 {
     Sandbox::of(state).checkLimits();
     const WorldView& world = Interpreter::of(state).run().registry;
-    pushText(state, toJson(resolve(viewAt(state)).read(), [&world](Entity entity) { return idText(world, entity); }));
+    pushText(state,
+             toJson(resolve(state, viewAt(state)).read(), [&world](Entity entity) { return idText(world, entity); }));
     return 1;
 }
 
@@ -344,8 +373,9 @@ View& pushView(lua_State* state, const View& view)
     return *pushed;
 }
 
-Ref resolve(const View& view)
+Ref resolve(lua_State* state, View& view)
 {
+    followReplacements(state, view);
     Ref part{view.layout->type.get(), view.root};
     for (const std::uint32_t step : std::span(view.steps).first(view.depth)) {
         if (step >= part.childCount() || !hasParts(part.child(step)))

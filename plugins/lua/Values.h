@@ -22,7 +22,7 @@ struct Layout {
 
 Layout makeLayout(lua_State* state, TypeId id, TypePtr type);
 
-enum class Writing : std::uint8_t { Allowed, Undeclared, NotInBatches, Never };
+enum class Writing : std::uint8_t { Allowed, Undeclared, NotInBatches, Never, Replaced };
 
 /// A part of a live value. It holds the way there rather than an address, since a list may move its elements.
 struct View {
@@ -33,6 +33,14 @@ struct View {
     Writing writing = Writing::Never;
     std::uint8_t depth = 0;
     std::array<std::uint32_t, deepest> steps{};
+    std::size_t replacementsSeen = 0;
+};
+
+/// A struct or list that a script has overwritten or removed. Older views of it go on showing this, as they would a
+/// table, so that swapping two elements works.
+struct Replacement {
+    View place;
+    Value old;
 };
 
 /// Sets up the metatables of views and entities.
@@ -56,13 +64,17 @@ Entity entityAt(lua_State* state, int index);
 /// Whether a value may refer to entities that are only queued.
 enum class Placeholders : std::uint8_t { Refused, Allowed };
 
-/// Throws for whatever does not fit the type. Fields that are left out take their defaults.
-Box boxAt(lua_State* state, int index, const TypePtr& type, Placeholders placeholders);
+/// Throws for whatever does not fit the type. Fields that are left out come from `underneath`, or take their defaults.
+Box boxAt(lua_State* state, int index, const TypePtr& type, Placeholders placeholders,
+          const Value* underneath = nullptr);
+
+/// About what its strings and lists take. Throws if it is nested too deeply.
+std::size_t bytesIn(const Value& value, std::size_t depth = 0);
 
 /// Any value, for showing in a debugger. It never throws for the value's sake, and marks what it leaves out.
 Value describe(lua_State* state, int index);
 
 /// What a view leads to now. Throws if that has gone.
-Ref resolve(const View& view);
+Ref resolve(lua_State* state, View& view);
 
 } // namespace orrery::lua

@@ -1,6 +1,7 @@
 #include "plugins/lua/WorldFunctions.h"
 
 #include "ecs/detail/Text.h"
+#include "ecs/entity/DataClasses.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/schedule/Commands.h"
 #include "plugins/lua/Diagnostics.h"
@@ -47,16 +48,17 @@ Entity requiredEntity(lua_State* state, int index)
 }
 
 /// A name or a parent may be given as it is, without the table around it.
-Box queuedValue(lua_State* state, int index, TypeId type, Placeholders placeholders)
+Box queuedValue(lua_State* state, int index, TypeId type, Placeholders placeholders, const Value* underneath = nullptr)
 {
     const Schema& schema = registryOf(state).schema();
     const TypePtr& layout = schema[type].type;
-    Interpreter::of(state).charge(entryBytes + layout->size);
+    Interpreter::of(state).charge(entryBytes + layout->size +
+                                  (layout->trivial || lua_istable(state, index) ? 0 : bytesIn(defaultValue(*layout))));
     return underPath(schema.displayName(type), [&] {
         if (lua_isnoneornil(state, index))
             return makeBox(layout);
         if (schema[type].role != Role::Intrinsic || lua_type(state, index) >= LUA_TTABLE)
-            return boxAt(state, index, layout, placeholders);
+            return boxAt(state, index, layout, placeholders, underneath);
         const Field& only = layout->fields.front();
         return makeBox(layout, Value::Object{{only.name, boxAt(state, index, only.type, placeholders).ref().read()}});
     });
@@ -72,11 +74,20 @@ int spawnEntity(lua_State* state)
         luaL_checktype(state, given, LUA_TTABLE);
     for (lua_pushnil(state); lua_istable(state, given) && lua_next(state, given) != 0; lua_pop(state, 1))
         names.insert(displayText(state, -2));
+    const Schema& schema = registryOf(state).schema();
+    const Value ofClass =
+        hasClass ? resolveClass(registryOf(state), textAt(state, 1)).components : Value(Value::Object());
+    for (const auto& [name, fields] : *ofClass.as<Value::Object>()) {
+        const Type& layout = *schema[schema.require(name)].type;
+        Interpreter::of(state).charge(entryBytes + layout.size + bytesIn(fields) +
+                                      (layout.trivial ? 0 : bytesIn(defaultValue(layout))));
+    }
     std::vector<std::pair<TypeId, Box>> parts;
     for (const std::string& name : names) {
         const TypeId type = componentNamed(state, name);
         lua_getfield(state, given, name.c_str());
-        parts.emplace_back(type, queuedValue(state, lua_gettop(state), type, Placeholders::Allowed));
+        parts.emplace_back(
+            type, queuedValue(state, lua_gettop(state), type, Placeholders::Allowed, ofClass.find(schema[type].name)));
         lua_pop(state, 1);
     }
     Interpreter& interpreter = Interpreter::of(state);
@@ -195,13 +206,6 @@ int raise(lua_State* state)
     return 0;
 }
 
-/// The value stays in the world's queue for the whole run.
-struct RaisedEvent {
-    Entity entity;
-    TypeId type;
-    const void* value;
-};
-
 int nextEvent(lua_State* state)
 {
     const auto* event = takeItem<RaisedEvent>(state);
@@ -220,13 +224,8 @@ int loopOverEvents(lua_State* state)
     const TypeId type = registryOf(state).schema().require(textAt(state, 1), Role::Event);
     const Entity only = entityAt(state, 2);
     interpreter.requireReadable(type, false);
-    std::vector<RaisedEvent> raised;
-    for (const Event& event : eventsOf(registryOf(state), type)) {
-        if (only.isNull() || event.entity == only)
-            raised.push_back({event.entity, event.type, event.value->ref().data});
-    }
     lua_pushinteger(state, 0);
-    pushArray(state, raised);
+    pushArray(state, interpreter.run().events(type, only));
     lua_pushcclosure(state, callable<nextEvent>, 2);
     return 1;
 }

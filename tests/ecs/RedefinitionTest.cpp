@@ -14,7 +14,7 @@ class RedefinitionTest : public QObject {
 
     static constexpr const char* creatures = R"({"orrery": 1,
         "components": [{"name": "Life", "fields": [{"name": "value", "type": "i32"}, {"name": "note", "type": "string"}]},
-            {"name": "Boss", "base": "Life", "fields": [{"name": "value", "type": "i32"}, {"name": "note", "type": "string"}, {"name": "rage", "type": "f32"}]}],
+            {"name": "Boss", "base": "Life", "fields": [{"name": "value", "type": "i32", "default": 80}, {"name": "note", "type": "string"}, {"name": "rage", "type": "f32"}]}],
         "classes": [{"name": "Tough", "base": "Mortal", "components": {"Life": {"value": 99}}},
             {"name": "Mortal", "components": {"Life": {"value": 5, "note": "born"}, "Position": {"x": 2}}}],
         "entities": [{"id": 1, "components": {"Life": {"value": 300, "note": "old"}}}, {"id": 2, "components": {"Boss": {"value": 7, "rage": 0.5}}}]})";
@@ -50,6 +50,7 @@ private Q_SLOTS:
         QCOMPARE(fieldOf(registry, {1}, "Life.hp"), Value(1));
         QCOMPARE(fieldOf(registry, {2}, "Boss.hp"), Value(7));
         QCOMPARE(fieldOf(registry, {2}, "Boss.rage"), Value(0.5F));
+        QCOMPARE(registry.schema()[registry.schema().require("Boss")].type->field("hp")->initial, Value(80));
         QCOMPARE(fieldOf(registry, waiting, "Life.hp"), Value(42));
         QCOMPARE(fieldOf(registry, registry.spawnByName("Tough"), "Life.hp"), Value(99));
     }

@@ -195,6 +195,20 @@ private Q_SLOTS:
         VERIFY_CONTAINS(QString(contentsOf(ui.window().document().path())), "Life.value = 77");
     }
 
+    void aDraftOutlivesItsOnceSystem()
+    {
+        WindowDriver ui;
+        ui.chooseFromMenuBar({"Define", "New System…"});
+        ui.replaceText("definitionName", "Seed");
+        ui.find<QCheckBox>().setChecked(true);
+        confirm(ui);
+        writeCode(ui, "world:spawn{Position = {}}");
+        ui.press(Qt::Key_F10);
+        ui.press(Qt::Key_Return, Qt::ControlModifier);
+        ui.stepFrames(3);
+        QCOMPARE(matches(ui, "Position"), 1);
+    }
+
     void editingATypeSaysWhatIsLostMigratesAndUndoes()
     {
         WindowDriver ui;

@@ -19,10 +19,11 @@ class LuaTest : public QObject {
         const QByteArray text = R"({"orrery": 1, "plugins": ["lua"],
             "components": [{"name": "Life", "fields": [{"name": "value", "type": "i8", "default": 3}]}, {"name": "Frozen"},
                 {"name": "Bag", "fields": [{"name": "owner", "type": "entity"}, {"name": "label", "type": "string"},
-                    {"name": "items", "type": "list", "of": "i32"}, {"name": "mood", "type": "enum", "values": ["Calm", "Wild"]}]}],
+                    {"name": "loose", "type": "any"}, {"name": "items", "type": "list", "of": "i32"}, {"name": "mood", "type": "enum", "values": ["Calm", "Wild"]}]}],
             "resourceTypes": [{"name": "Score", "fields": [{"name": "total", "type": "i32"}]}],
             "eventTypes": [{"name": "Hit", "fields": [{"name": "damage", "type": "i32"}]}],
             "resources": {"Score": {}},
+            "classes": [{"name": "Sack", "components": {"Bag": {"label": "of the class"}}}],
             "entities": [{"id": 1, "name": "hero", "components": {"Life": {"value": 7}}},
                 {"id": 2, "components": {"Life": {}, "Frozen": {}, "Bag": {"owner": 1, "items": [4, 5]}}}],
             "systems": [)" + systems +
@@ -87,6 +88,13 @@ private Q_SLOTS:
         QTest::newRow("resource") << "Score.total = Score.total + 2 print(Score.total, frame)" << "2 1";
         QTest::newRow("list") << "Bag.items = {1, 2, 3} Bag.items[2] = 9 print(#Bag.items, Bag.items[2])" << "3 9";
         QTest::newRow("text and enum") << "Bag.label = 'é' Bag.mood = 'Wild' print(Bag.label, Bag.mood)" << "é Wild";
+        QTest::newRow("swap")
+            << "Bag.loose = {{k = 1}, {k = 2}} local l = Bag.loose l[1], l[2] = l[2], l[1] print(l[1].k, l[2].k)"
+            << "2 1";
+        QTest::newRow("remove") << "Bag.loose = {{k = {1}}, {k = {2}}, {k = {3}}} local gone = table.remove(Bag.loose, "
+                                   "1) print(gone.k[1], Bag.loose[1].k[1], #Bag.loose)"
+                                << "1 2 2";
+        QTest::newRow("whole float in any") << "Bag.loose = 2.0 print(Bag.loose)" << "2";
         QTest::newRow("sorted pairs") << "for k in pairs{b = 1, a = 1, [2] = 1, c = 1} do print(k) end" << "2|a|b|c";
         QTest::newRow("plain search") << "print(('a.c abc'):find('.c'))" << "2 3";
         QTest::newRow("caught error") << "print((pcall(error, 'x')))" << "false";
@@ -114,6 +122,8 @@ private Q_SLOTS:
         QTest::newRow("fraction") << "Life.value = 1.5" << "1.5";
         QTest::newRow("no such field") << "Life.valeu = 1" << "has no field";
         QTest::newRow("undeclared") << "Score.total = 1" << "Score is not among the system's writes";
+        QTest::newRow("long query") << "world:query(('Life, '):rep(100))" << "at most 500 bytes";
+        QTest::newRow("queued id in any") << "world:add(entity, 'Bag', {loose = {world:spawn{}}})" << "has no id yet";
         QTest::newRow("loop") << "while true do end" << "1 second on one row";
         QTest::newRow("loop in pcall") << "while true do pcall(function() while true do end end) end"
                                        << "1 second on one row";
@@ -145,14 +155,33 @@ private Q_SLOTS:
         const auto registry = worldWith(
             script("Strike", "Life", {"Hit"}, "world:raise(entity, 'Hit', {damage = Life.value})", 1) + ',' +
             script("Count", {}, {}, "for e, hit in world:events('Hit') do print(e.id, hit.damage) end") + ',' +
+            script("Own", "Frozen", {}, "for e, hit in world:events('Hit', entity) do print(hit.damage) end") + ',' +
             script("Change", "Bag", {},
                    "world:add(Bag.owner, 'Frozen') world:remove(Bag.owner, 'Life') world:destroy(entity) "
                    "world:spawn{Life = {value = 1}} print(entity.alive)"));
-        QCOMPARE(outputOf(*registry), "1 7|2 3|true");
+        QCOMPARE(outputOf(*registry), "1 7|2 3|3|true");
         QVERIFY(!registry->isAlive({2}));
         QVERIFY(registry->hasType({1}, registry->schema().require("Frozen")));
         QCOMPARE(selectRows(*registry, compileQuery(*registry, "Life where Life.value == 1").filter).count(), 1U);
         QCOMPARE(registry->count(registry->schema().require("Life")), 1U);
+    }
+
+    void aSpawnChangesOnlyTheFieldsOfItsClassThatItGives()
+    {
+        const auto registry = worldWith(script("S", {}, {}, "world:spawn('Sack', {Bag = {mood = 'Wild'}})"));
+        QCOMPARE(outputOf(*registry), "");
+        QCOMPARE(fieldOf(*registry, {3}, "Bag.label"), Value("of the class"));
+        QCOMPARE(fieldOf(*registry, {3}, "Bag.mood"), Value("Wild"));
+    }
+
+    void storedValuesStayWithinWhatAFileCanHold()
+    {
+        VERIFY_CONTAINS(
+            outputOf(*worldWith(script("S", "Bag", {"Bag"}, "for i = 1, 300 do Bag.loose = {Bag.loose} end"))),
+            "nested more than 32");
+        VERIFY_CONTAINS(outputOf(*worldWith(script(
+                            "S", "Bag", {"Bag"}, "Bag.loose = {{}} local old = Bag.loose[1] Bag.loose = 1 old.k = 1"))),
+                        "has been replaced");
     }
 
     void batchesMayNotRace()

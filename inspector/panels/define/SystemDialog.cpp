@@ -28,6 +28,7 @@ SystemDialog::SystemDialog(Session& session, QWidget* parent, std::string langua
     form().addRow(tr("&Frames between runs"), m_rate);
     form().addRow(tr("&Batch size"), m_batchSize);
     form().addRow(QString(), m_once);
+    session.submit(request::SetPlaying{false}); // Or a once system would be gone before it had any code.
     connect(this, &QDialog::accepted, this, [this] { Q_EMIT this->session().scriptRequested(toQt(name())); });
 }
 

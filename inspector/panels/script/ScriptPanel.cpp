@@ -179,7 +179,7 @@ std::optional<ScriptPanel::Script> ScriptPanel::appliedScript(const std::string&
     const SystemKind* kind = info ? session().catalog().scriptKindOf(*info) : nullptr;
     if (!kind)
         return std::nullopt;
-    return Script{kind, ScriptDefinition::of(info->definition, kind->key)};
+    return Script{kind, ScriptDefinition::of(info->definition, kind->key), info->settings};
 }
 
 std::optional<ScriptPanel::Script> ScriptPanel::shownScript() const
@@ -214,7 +214,8 @@ void ScriptPanel::applyDraft(const std::string& system)
         return;
     if (draft != m_drafts.end())
         draft->second.isSubmitted = true;
-    session().apply(edit::DefineSystem{system, script->kind->key, script->definition.entry(script->kind->key)});
+    session().apply(edit::DefineSystem{system, script->kind->key, script->definition.entry(script->kind->key),
+                                       info ? std::nullopt : std::optional(script->settings)});
 }
 
 void ScriptPanel::askForHandler()

@@ -27,7 +27,8 @@ private:
     struct Script {
         const SystemKind* kind = nullptr;
         ScriptDefinition definition;
-        bool isSubmitted = false; ///< A draft goes once the world has it.
+        SystemSettings settings = {}; ///< For when the system has gone by the time that its draft is applied.
+        bool isSubmitted = false;     ///< A draft goes once the world has it.
     };
 
     void addCommands();
