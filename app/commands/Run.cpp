@@ -120,11 +120,14 @@ private:
 
 void requireSeparateOutputs(const std::vector<std::optional<std::string>>& paths)
 {
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-        for (std::size_t j = 0; j < i; ++j) {
-            if (paths[i] && paths[j] && isSameFile(*paths[i], *paths[j]))
-                throw Error("Cannot write " + *paths[i] + ": two options name it.");
-        }
+    std::vector<std::string> earlier;
+    for (const std::optional<std::string>& path : paths) {
+        if (!path)
+            continue;
+        const std::string& named = *path;
+        if (std::ranges::any_of(earlier, [&named](const std::string& other) { return isSameFile(named, other); }))
+            throw Error("Cannot write " + named + ": two options name it.");
+        earlier.push_back(named);
     }
 }
 

@@ -59,7 +59,8 @@ void copyPastTheCache(std::byte* target, const std::byte* source, std::size_t si
     for (const std::size_t end = done + ((size - done) / line * line); done < end; done += sizeof(__m128i)) {
         __m128i piece;
         std::memcpy(&piece, source + done, sizeof piece);
-        _mm_stream_si128(std::bit_cast<__m128i*>(target + done), piece);
+        void* aligned = target + done;
+        _mm_stream_si128(static_cast<__m128i*>(aligned), piece);
     }
     _mm_sfence();
 #endif

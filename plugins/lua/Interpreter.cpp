@@ -123,7 +123,7 @@ void Interpreter::print(std::string text)
 
 void Interpreter::charge(std::size_t bytes)
 {
-    if ((m_run->queuedBytes += bytes) > limits::queuedBytes)
+    if (m_run->queuedBytes.fetch_add(bytes) + bytes > limits::queuedBytes)
         abandon("it put more than " + std::to_string(limits::queuedBytes >> 20U) +
                 " MiB into the world in one run, which is the limit");
     checkLimits();
@@ -185,12 +185,11 @@ const TextQuery& Interpreter::compiled(std::string_view text)
         throw Error("a query in a script has at most " + std::to_string(limits::queryText) +
                     " bytes, since it cannot be interrupted");
     constexpr std::size_t mostKept = 64;
-    auto found = m_queries.find(text);
-    if (found == m_queries.end() && m_queries.size() == mostKept)
+    if (const auto found = m_queries.find(text); found != m_queries.end())
+        return found->second;
+    if (m_queries.size() == mostKept)
         m_queries.clear();
-    if (found = m_queries.find(text); found == m_queries.end())
-        found = m_queries.emplace(text, compileQuery(m_run->registry, text)).first;
-    return found->second;
+    return m_queries.emplace(text, compileQuery(m_run->registry, text)).first->second;
 }
 
 void Interpreter::checkRun()

@@ -42,6 +42,10 @@ public:
     const Layout& layoutOf(TypeId type);
     const TextQuery& compiled(std::string_view text);
 
+protected:
+    void checkRun() override;
+    void atLine(int line) override;
+
 private:
     /// A variable, with the one view that stands for it in every row.
     struct Slot {
@@ -50,9 +54,6 @@ private:
         bool isResource;
         std::optional<TypeId> type = {};
     };
-
-    void checkRun() override;
-    void atLine(int line) override;
 
     static int runProtected(lua_State* state);
     static int noteLine(lua_State* state);

@@ -19,6 +19,7 @@ void LuaSystem::declare(SystemDeclaration& declaration)
     try {
         const Plan plan(world, m_script);
         std::vector<std::pair<TypeId, Use>> uses;
+        uses.reserve(plan.reads.size() + plan.writes.size());
         for (const TypeId type : plan.reads)
             uses.emplace_back(type, Use::Read);
         for (const TypeId type : plan.writes)

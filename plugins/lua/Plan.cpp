@@ -44,8 +44,7 @@ bool isLongOrRepeats(std::string_view code)
 {
     static const QRegularExpression repetition(R"((for|while|repeat|goto|function)\b)");
     constexpr std::size_t longestShortCode = 10'000;
-    return code.size() > longestShortCode ||
-           repetition.match(QString::fromLatin1(code.data(), std::ssize(code))).hasMatch();
+    return code.size() > longestShortCode || repetition.match(QString::fromLatin1(QByteArrayView(code))).hasMatch();
 }
 
 } // namespace

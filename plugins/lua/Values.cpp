@@ -105,7 +105,7 @@ void followReplacements(lua_State* state, View& view)
         if (place.root != view.root || place.depth > view.depth ||
             !std::equal(place.steps.begin(), place.steps.begin() + place.depth, view.steps.begin()))
             continue;
-        std::shift_left(view.steps.begin(), view.steps.end(), place.depth);
+        std::ranges::rotate(view.steps, view.steps.begin() + place.depth);
         view = {&tree,
                 &old,
                 Writing::Replaced,
@@ -287,7 +287,7 @@ int viewText(lua_State* state)
 
 int entityProperty(lua_State* state)
 {
-    Interpreter& interpreter = Interpreter::of(state);
+    const Interpreter& interpreter = Interpreter::of(state);
     const Registry& world = interpreter.run().registry;
     const Entity entity = entityAt(state, 1);
     const std::string key = displayText(state, 2);

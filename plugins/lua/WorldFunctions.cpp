@@ -253,7 +253,8 @@ int randomNumber(lua_State* state)
     std::uint64_t offset = stream.next() & mask;
     while (offset > span)
         offset = stream.next() & mask;
-    lua_pushinteger(state, static_cast<lua_Integer>(static_cast<std::uint64_t>(low) + offset));
+    offset += static_cast<std::uint64_t>(low);
+    lua_pushinteger(state, static_cast<lua_Integer>(offset));
     return 1;
 }
 

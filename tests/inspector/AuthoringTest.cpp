@@ -197,7 +197,7 @@ private Q_SLOTS:
 
     void aDraftOutlivesItsOnceSystem()
     {
-        WindowDriver ui;
+        const WindowDriver ui;
         ui.chooseFromMenuBar({"Define", "New System…"});
         ui.replaceText("definitionName", "Seed");
         ui.find<QCheckBox>().setChecked(true);
@@ -275,7 +275,7 @@ private Q_SLOTS:
 
     void aNewResourceHasItsDefaults()
     {
-        WindowDriver ui;
+        const WindowDriver ui;
         ui.chooseFromMenuBar({"Define", "New Resource Type…"});
         ui.clickAction("Add Field");
         ui.press(Qt::Key_Return);

@@ -146,7 +146,7 @@ QString FieldTree::defaultText(const Field& field) const
 {
     if (field.initial.isNull() || field.initial == defaultValue(*field.type))
         return {};
-    const std::string* text = field.initial.as<std::string>();
+    const auto* text = field.initial.as<std::string>();
     return toQt(text && (field.type->kind == Kind::String || field.type->kind == Kind::Enum)
                     ? *text
                     : valueJson(*m_world, field.initial));

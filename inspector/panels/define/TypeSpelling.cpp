@@ -92,7 +92,10 @@ TypePtr parseTypeSpelling(const QString& text, std::vector<Field> fields)
 
 const Type& innermostType(const Type& type)
 {
-    return type.isSequence() ? innermostType(*type.element) : type;
+    const Type* inner = &type;
+    while (inner->isSequence())
+        inner = inner->element.get();
+    return *inner;
 }
 
 } // namespace orrery
