@@ -40,16 +40,23 @@ void addRunOptions(CLI::App& command, CommonOptions& options)
         ->type_name("N");
     command.add_flag("--definitions", options.definitions,
                      "Include entities that only define an imported engine's types");
+    command.add_option("--schema", options.schema, "The schema of an EnTT snapshot (default: the one beside it)")
+        ->type_name("FILE");
 }
 
 CLI::App& addSubcommand(CLI::App& app, Invocation& invocation, Invocation::Mode mode, const std::string& name,
                         const std::string& description)
 {
     CLI::App& command = *app.add_subcommand(name, description);
-    command.add_option("FILE", invocation.common.file, "A world file of any supported format, or a recording")
+    command
+        .add_option("FILE", invocation.common.file,
+                    "A world file of any supported format, a recording, or a folder of dumps")
         ->required();
     addRunOptions(command, invocation.common);
     command.add_flag("--json", invocation.common.json, "Print the result as JSON");
+    command.add_flag_callback(
+        "--partial", [&invocation] { invocation.common.damage = Damage::IsAWarning; },
+        "Go on with what can be read of a damaged file");
     command.callback([&invocation, mode] { invocation.mode = mode; });
     return command;
 }
@@ -114,6 +121,8 @@ bool runOn(CommandWorld& world, const Invocation& invocation)
         return why(world, invocation.question, std::cout);
     case Invocation::Mode::Run:
         return run(world, invocation.run, invocation.save, std::cout);
+    case Invocation::Mode::Check:
+        return check(world, std::cout);
     case Invocation::Mode::Info:
         info(world, std::cout);
         break;
@@ -135,12 +144,13 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
 {
     using Mode = Invocation::Mode;
     Invocation invocation;
-    std::string windowFile;
+
     CLI::App app("Orrery, a debugger for entity component systems. Without a subcommand it opens the window.",
                  "orrery");
     app.set_version_flag("--version", "orrery " ORRERY_VERSION);
     app.require_subcommand(0, 1);
-    app.add_option("FILE", windowFile, "The world to open (default: an example)");
+    app.add_option("FILE", invocation.windowFiles,
+                   "The world to open, or several dumps, or their folder (default: an example)");
     app.add_option("--screenshot", invocation.screenshot, "Save a picture of the window and exit")
         ->type_name("OUT.png");
     addRunOptions(app, invocation.common);
@@ -159,17 +169,19 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
         invocation.question);
     addDiffOptions(addSubcommand(app, invocation, Mode::Diff, "diff", "Compare two worlds or two runs"),
                    invocation.diff);
+    addSubcommand(app, invocation, Mode::Check, "check", "List what is wrong in a world, with its lines in the file");
     CLI::App& conversion = addSubcommand(app, invocation, Mode::Convert, "convert", "Save a world in another format");
     conversion.add_option("OUT", invocation.save.path, "The file to write")->required();
-    conversion.add_option("--format", invocation.save.format, "The format to write (default: orrery)")
+    conversion
+        .add_option("--format", invocation.save.format, "The format to write: orrery (the default), flecs or bevy")
         ->type_name("NAME");
 
     try {
         app.parse(argc, argv);
-        if (invocation.mode == Mode::Window)
-            invocation.common.file = windowFile;
-        else if (invocation.screenshot || !windowFile.empty())
+        if (invocation.mode != Mode::Window && (invocation.screenshot || !invocation.windowFiles.empty()))
             throw CLI::ValidationError("a subcommand comes first, and opens no window");
+        if (invocation.mode == Mode::Check)
+            invocation.common.damage = Damage::IsAFinding;
         if (invocation.mode == Mode::Why && !invocation.question.text && !invocation.question.system)
             throw CLI::ValidationError("why needs a query, or --system NAME");
         return invocation;

@@ -75,6 +75,7 @@ int takeScreenshot(MainWindow& window, const QString& path)
     bool opened = true;
     const QObject scope;
     QObject::connect(&window.document(), &Document::failed, &scope, [&opened] { opened = false; });
+    QObject::connect(&window.document(), &Document::schemaNeeded, &scope, [&opened] { opened = false; });
     QObject::connect(&window.debugger(), &Session::noticed, &scope, [&status](const Notice& notice) {
         if (notice.level != Notice::Level::Info)
             cli::report(notice.level == Notice::Level::Error ? "error" : "warning", notice.text.toStdString());
@@ -122,7 +123,7 @@ int runWindow(const cli::Invocation& invocation, char* programName)
     debugger.setDefinitions(options.definitions ? Definitions::Shown : Definitions::Hidden);
     debugger.submit(request::SetThreads{options.threads});
 
-    const bool isExample = options.file.empty();
+    const bool isExample = invocation.windowFiles.empty();
     const auto start = [&] {
         for (const QString& problem : pluginProblems)
             debugger.notify(Notice::Level::Warning, problem);
@@ -135,7 +136,11 @@ int runWindow(const cli::Invocation& invocation, char* programName)
         else
             stepFrames(debugger, isExample && frames == 0 ? framesForCharts : frames);
     };
-    window.files().open(isExample ? examplePath("motion") : toQt(options.file), start);
+    Document::Files files{{}, toQt(options.schema)};
+    std::ranges::transform(invocation.windowFiles, std::back_inserter(files.paths), toQt);
+    if (isExample)
+        files.paths << examplePath("motion");
+    window.files().open(files, start);
     window.show();
     return invocation.screenshot ? takeScreenshot(window, toQt(*invocation.screenshot)) : QApplication::exec();
 }

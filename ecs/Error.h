@@ -17,6 +17,12 @@ public:
     Cancelled() : Error("Cancelled.") {}
 };
 
+/// An error that knows its place in a text, so that whoever passes it on need add none.
+class PlacedError : public Error {
+public:
+    using Error::Error;
+};
+
 inline void throwIfStopped(const std::stop_token& stop)
 {
     if (stop.stop_requested())

@@ -1,11 +1,15 @@
 #include "ecs/Redefinition.h"
 
+#include "ecs/BuiltIns.h"
 #include "ecs/Error.h"
 #include "ecs/detail/Text.h"
+#include "ecs/entity/EntityNames.h"
 #include "ecs/history/Snapshot.h"
 #include "ecs/query/QuerySyntax.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/serial/JsonWriter.h"
+
+#include <unordered_map>
 
 namespace orrery {
 namespace {
@@ -27,6 +31,34 @@ TypePtr withBaseFields(const Type& subtype, const TypePtr& oldType, const Redefi
     std::ranges::copy_if(subtype.fields, std::back_inserter(fields),
                          [&oldBase](const Field& field) { return !oldBase.field(field.name); });
     return structType(std::move(fields));
+}
+
+/// A number stands for an id. A text stands for a path of names, as in the files that an importer may have misjudged.
+Migration::References referencesOf(const FrozenView& world)
+{
+    const auto spell = [world](Entity entity, const Type& to) -> Value {
+        if (entity.isNull())
+            return defaultValue(to);
+        if (to.isNumber() || !world.isAlive(entity))
+            return idText(world, entity).substr(entity.isUnresolved() ? 1 : 0);
+        return entityPath(world, entity);
+    };
+    const auto find = [world, known = std::make_shared<std::unordered_map<std::string, Entity>>()](const Value& value) {
+        if (known->empty()) {
+            *known = {{"", {}}, {"#0", {}}};
+            world.forEachHolder(intrinsic::alive, [&](EntityIndex index) {
+                const Entity entity = world.entityAt(index);
+                for (const std::string& text :
+                     {idText(world, entity), '#' + idText(world, entity), entityPath(world, entity)})
+                    known->try_emplace(text, entity);
+            });
+        }
+        const auto found = known->find(value.as<std::string>() ? *value.as<std::string>() : describeValue(value));
+        if (found == known->end())
+            throw Error("there is no such entity");
+        return found->second;
+    };
+    return {spell, find};
 }
 
 void forEachValueOf(const Snapshot& world, TypeId type, const std::function<void(const Value&)>& visit)
@@ -66,8 +98,9 @@ std::string lossText(Migration::Loss loss, std::size_t count, const Value& examp
 std::string whyNotRedefine(const Snapshot& world, TypeId type)
 {
     const Schema& schema = world.schema();
-    if (schema[type].role == Role::Intrinsic || schema[type].type->kind != Kind::Struct)
-        return schema[type].name + " is not made of fields.";
+    if (schema[type].role == Role::Intrinsic || schema[type].type->kind == Kind::Opaque ||
+        schema[type].origin == Origin::Undeclared)
+        return schema[type].name + " has no fields that could be changed.";
     const std::vector<TypeId> family = schema.familyOf(type);
     for (const auto& bindings : world.sharedTables()->types->bindings) {
         for (const detail::BoundSchema::Binding& binding : bindings) {
@@ -84,7 +117,7 @@ std::vector<detail::TypeMigration> detail::planMigrations(const Snapshot& world,
         throw Error(reason);
     const Schema& schema = world.schema();
     const TypeInfo& old = schema[change.type];
-    if (!change.layout || change.layout->kind != Kind::Struct)
+    if (!change.layout || (old.type->kind == Kind::Struct && change.layout->kind != Kind::Struct))
         throw Error(old.name + " must stay a struct.");
     std::vector<TypeMigration> plan;
     for (const TypeId type : schema.familyOf(change.type)) {
@@ -101,7 +134,7 @@ std::vector<detail::TypeMigration> detail::planMigrations(const Snapshot& world,
         }
         if (info.storage)
             info.storage->create(*info.type); // Throws if it cannot hold the type.
-        plan.push_back({type, info, Migration(schema[type].type, info.type, change.sources)});
+        plan.push_back({type, info, Migration(schema[type].type, info.type, change.sources, referencesOf(world))});
     }
     if (const std::string reason = change.base ? whyNotBase(schema, plan.front().info, change.type, *change.base) : "";
         !reason.empty())

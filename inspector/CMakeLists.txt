@@ -12,6 +12,10 @@ find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 target_include_directories(orrery_inspector SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
 target_link_libraries(orrery_inspector PUBLIC ${QSCINTILLA_LIBRARY})
 
+find_package(ZLIB REQUIRED)
+target_include_directories(orrery_inspector SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+target_link_libraries(orrery_inspector PRIVATE ZLIB::ZLIB ${ZSTD_LIBRARY})
+
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(orrery_inspector icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})
 target_precompile_headers(orrery_inspector PRIVATE <QWidget> <QAbstractItemView> <algorithm> <functional> <map> <variant>)

@@ -7,10 +7,13 @@ function(orrery_add_plugin name folder output)
 endfunction()
 
 add_custom_target(orrery_plugins)
-foreach(name IN ITEMS arena boids couriers drag flecs lua motion)
+foreach(name IN ITEMS arena bevy boids couriers drag ecstasy entt flecs lua motion)
     orrery_add_plugin(${name} ${name} ${PROJECT_BINARY_DIR}/lib/orrery/plugins)
     add_dependencies(orrery_plugins ${name}_plugin)
 endforeach()
+
+find_package(simdjson REQUIRED)
+target_link_libraries(flecs_plugin PRIVATE simdjson::simdjson)
 
 # Lua's C++ build unwinds with exceptions. Its C build would jump over our destructors.
 find_path(LUA_INCLUDE_DIR lua.hpp PATH_SUFFIXES lua5.4 lua54 lua REQUIRED)

@@ -1,6 +1,7 @@
 #include "app/commands/Subcommands.h"
 
 #include "app/commands/Output.h"
+#include "inspector/debugger/FileIndex.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QFileInfo>
@@ -27,10 +28,11 @@ bool isSameFile(const std::string& left, const std::string& right)
 }
 
 CommandWorld::CommandWorld(const Catalog& catalog, CommonOptions options)
-    : m_catalog(catalog), m_options(std::move(options)), m_loaded(loadWorld(catalog, toQt(m_options.file)))
+    : m_catalog(catalog), m_options(std::move(options)),
+      m_loaded(loadWorld(catalog, toQt(m_options.file),
+                         {toQt(m_options.schema), {}, terminalProgress(), m_options.damage == Damage::IsAFinding}))
 {
-    for (const std::string& warning : warnings())
-        report("warning", m_options.file + ": " + warning);
+    reportNews();
     if (m_loaded.registry)
         m_loaded.registry->schedule().setExecutor(makeExecutor(m_options.threads));
 }
@@ -84,8 +86,49 @@ void CommandWorld::save(const SaveOptions& options)
         return;
     if (isRecording() && isSameFile(*options.path, m_options.file))
         throw Error("Cannot write " + *options.path + ": that would replace the recording with one moment of it.");
-    for (const std::string& warning : saveWorld(world(), m_catalog.format(options.format), toQt(*options.path)))
-        report("warning", *options.path + ": " + warning);
+    const bool isOwnFile = isSameFile(*options.path, m_options.file);
+    if (isOwnFile && !damage().empty())
+        throw Error("Cannot write " + *options.path + ": that would lose the parts of it that could not be read.");
+    const auto list = [&options](const std::vector<std::string>& warnings) {
+        for (const std::string& warning : warnings)
+            report("warning", *options.path + ": " + warning);
+    };
+    const QString path = toQt(*options.path);
+    saveWorld(world(), m_catalog.format(options.format), path,
+              {isOwnFile ? m_loaded.compression : compressionForName(path), {}, list});
+}
+
+std::string CommandWorld::fileOnShow() const
+{
+    const QStringList& files = m_loaded.report->files;
+    return isRecording() && m_reached && !files.isEmpty()
+               ? files.at(static_cast<qsizetype>(m_reached->frame())).toStdString()
+               : m_options.file;
+}
+
+std::shared_ptr<const FileIndex> CommandWorld::index() const
+{
+    if (!isRecording() || m_loaded.report->files.isEmpty())
+        return m_loaded.index;
+    return loadWorld(m_catalog, toQt(fileOnShow()), {.schema = toQt(m_options.schema), .makesIndex = true}).index;
+}
+
+void CommandWorld::reportNews()
+{
+    for (; m_reportedWarnings < warnings().size(); ++m_reportedWarnings)
+        report("warning", m_options.file + ": " + warnings()[m_reportedWarnings]);
+    const std::span news = std::span(damage()).subspan(std::exchange(m_reportedDamage, damage().size()));
+    const bool isCutShort = (isRecording() || m_loaded.registry->count(intrinsic::alive) != 0) &&
+                            std::ranges::all_of(news, [](const std::string& message) {
+                                return message.find(endsTooEarly) != std::string::npos;
+                            });
+    const bool isError = m_options.damage == Damage::IsAnError && !news.empty() && !isCutShort;
+    // An index has the places in one file's text, but neither other files nor a fault in its compression.
+    for (const std::string& message :
+         news.first(news.size() - (m_loaded.index && !news.empty() ? m_loaded.index->damage.size() : 0)))
+        report(isError ? "error" : "warning", message);
+    if (isError)
+        throw Error(m_options.file + " is damaged; --partial goes on with what can be read");
 }
 
 std::vector<Mark> CommandWorld::bookmarks() const
@@ -118,8 +161,9 @@ MomentPtr CommandWorld::readMoment()
 {
     if (m_ended)
         return nullptr;
-    RecordingReader& recording = *m_loaded.recording;
+    MomentReader& recording = *m_loaded.recording;
     const MomentPtr moment = recording.next();
+    reportNews();
     if (moment && moment->frame() <= m_options.frames.value_or(moment->frame())) {
         m_firstFrame = m_reached ? m_firstFrame : moment->frame();
         m_framesRun = moment->frame() - m_firstFrame;
@@ -128,9 +172,9 @@ MomentPtr CommandWorld::readMoment()
     }
     m_ended = true;
     if (!moment && !recording.problem().empty()) {
-        m_failed = recording.isDamaged();
-        m_loaded.warnings.push_back(recording.problem());
-        report(m_failed ? "error" : "warning", m_options.file + ": " + recording.problem());
+        m_failed = m_failed || recording.isDamaged();
+        m_loaded.report->warnings.push_back(recording.problem());
+        report(recording.isDamaged() ? "error" : "warning", m_options.file + ": " + recording.problem());
     }
     if (m_options.frames && (!m_reached || m_reached->frame() != *m_options.frames)) {
         std::string nearest = m_reached ? "ends at frame " + std::to_string(m_reached->frame())

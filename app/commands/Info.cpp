@@ -61,12 +61,14 @@ void info(CommandWorld& world, std::ostream& out)
                 list.emplace_back(row.front());
             return list;
         };
+        Value::List warnings(world.damage().begin(), world.damage().end());
+        warnings.insert(warnings.end(), world.warnings().begin(), world.warnings().end());
         out << toJson(Value::Object{{"format", world.format().name()},
                                     {"entities", entities},
                                     {"components", components},
                                     {"resources", names(resources)},
                                     {"systems", names(systems)},
-                                    {"warnings", Value::List(world.warnings().begin(), world.warnings().end())}})
+                                    {"warnings", warnings}})
             << '\n';
         return;
     }

@@ -3,7 +3,13 @@
 #include "ecs/detail/Text.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QDeadlineTimer>
+
 #include <iostream>
+
+#ifdef Q_OS_UNIX
+#include <unistd.h>
+#endif
 
 namespace orrery::cli {
 namespace {
@@ -50,6 +56,21 @@ void printTable(std::ostream& out, const Table& rows, std::string_view indent)
 void report(std::string_view level, std::string_view message)
 {
     std::cerr << "orrery: " << level << ": " << printable(message) << '\n';
+}
+
+std::function<void(double)> terminalProgress()
+{
+#ifdef Q_OS_UNIX
+    if (isatty(STDERR_FILENO) != 0) {
+        return [patience = QDeadlineTimer(std::chrono::milliseconds(500)), shown = -1](double share) mutable {
+            if (const auto percent = static_cast<int>(100 * share);
+                patience.hasExpired() && std::exchange(shown, percent) != percent)
+                std::cerr << (percent >= 100 ? std::string(12, ' ') : "Reading " + std::to_string(percent) + '%')
+                          << '\r';
+        };
+    }
+#endif
+    return {};
 }
 
 TextError::TextError(std::string_view text, const QueryError& error) : Error(caretMessage(text, error)) {}

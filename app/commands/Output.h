@@ -2,6 +2,7 @@
 
 #include "ecs/query/QuerySyntax.h"
 
+#include <functional>
 #include <iosfwd>
 
 namespace orrery::cli {
@@ -13,6 +14,9 @@ void printTable(std::ostream& out, const Table& rows, std::string_view indent = 
 
 /// One line on standard error: "orrery: warning: ...".
 void report(std::string_view level, std::string_view message);
+
+/// Shows a share from 0 to 1 on standard error, if that is a terminal and the work lasts.
+std::function<void(double)> terminalProgress();
 
 /// A query's error together with its text, so that it can be shown with a caret.
 class TextError : public Error {

@@ -3,6 +3,7 @@
 #include "app/commands/Output.h"
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
 #include "ecs/query/TextQuery.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -20,10 +21,12 @@ void printJsonRows(std::ostream& out, const WorldView& world, const std::vector<
         for (const TypeId type : world.componentsOf(entity))
             components.emplace_back(world.schema()[type].name, world.valueOf(entity, type).read());
         const std::string name(world.nameOf(entity));
-        const Value entry = Value::Object{{"id", entity},
-                                          {"name", name.empty() ? Value() : Value(name)},
-                                          {"parent", world.parentOf(entity)},
-                                          {"components", std::move(components)}};
+        Value entry = Value::Object{{"id", entity},
+                                    {"name", name.empty() ? Value() : Value(name)},
+                                    {"parent", world.parentOf(entity)},
+                                    {"components", std::move(components)}};
+        for (const auto& [type, prefab] : inheritedComponents(world, entity))
+            entry["inherited"][world.schema()[type].name] = world.valueOf(prefab, type).read();
         out << (&row == rows.data() ? "\n  " : ",\n  ") << valueJson(world, entry);
     }
     out << (rows.empty() ? "]\n" : "\n]\n");

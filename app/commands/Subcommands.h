@@ -16,13 +16,23 @@ inline constexpr int exitSuccess = 0;
 inline constexpr int exitFinding = 1; ///< The answer is no, or there is something to look at.
 inline constexpr int exitError = 2;
 
+/// What to make of the parts of a file that cannot be read.
+enum class Damage : std::uint8_t {
+    IsAnError, ///< Unless the file is merely cut short after some entities, as when a game crashed while writing it.
+    IsAWarning,
+    IsAFinding,
+};
+
 /// What every subcommand takes.
 struct CommonOptions {
     std::string file;
+    std::string schema;
+
     std::optional<std::uint64_t> frames;
     unsigned threads = defaultThreadCount();
     bool json = false;
     bool definitions = false;
+    Damage damage = Damage::IsAnError;
 };
 
 struct QueryOptions {
@@ -78,7 +88,15 @@ public:
 
     [[nodiscard]] bool isRecording() const { return m_loaded.recording != nullptr; }
     [[nodiscard]] const Format& format() const { return *m_loaded.format; }
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return m_loaded.warnings; }
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return m_loaded.report->warnings; }
+    [[nodiscard]] const std::vector<std::string>& damage() const { return m_loaded.report->damage; }
+
+    /// In a series of dumps, the one last reached.
+    [[nodiscard]] std::string fileOnShow() const;
+
+    /// Of that file, where damage is a finding. Null for a recording.
+    [[nodiscard]] std::shared_ptr<const FileIndex> index() const;
+
     [[nodiscard]] std::vector<Mark> bookmarks() const;
     [[nodiscard]] const CommonOptions& options() const { return m_options; }
     [[nodiscard]] Definitions definitions() const
@@ -93,10 +111,14 @@ private:
     [[nodiscard]] bool hasFramesLeft() const;
     void advance(bool stepped);
     MomentPtr readMoment();
+    void reportNews();
 
     const Catalog& m_catalog;
     CommonOptions m_options;
+
     LoadedWorld m_loaded;
+    std::size_t m_reportedWarnings = 0;
+    std::size_t m_reportedDamage = 0;
     std::unique_ptr<Recorder> m_recorder;
     std::deque<MomentPtr> m_waiting;
     MomentPtr m_reached; // Null once frames have run unrecorded.
@@ -116,6 +138,7 @@ bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
 bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save, std::ostream& out);
 void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
 bool diff(CommandWorld& before, CommandWorld& after, double tolerance, std::ostream& out);
+bool check(CommandWorld& world, std::ostream& out);
 void convert(CommandWorld& world, const SaveOptions& options);
 
 } // namespace orrery::cli

@@ -39,8 +39,9 @@ void DockLayout::reset()
     split("timings", "batches", Qt::Horizontal);
     split("entities", "viewport", Qt::Horizontal);
     split("viewport", "query", Qt::Horizontal);
-    for (const QStringList& group :
-         {QStringList{"timings", "blame", "diff"}, {"batches", "changes", "explain", "log"}, {"query", "script"}}) {
+    for (const QStringList& group : {QStringList{"timings", "blame", "diff", "problems"},
+                                     {"batches", "changes", "explain", "log"},
+                                     {"query", "script"}}) {
         for (QDockWidget* dock : docks(group.mid(1)))
             m_window.tabifyDockWidget(docks(group).front(), dock);
     }

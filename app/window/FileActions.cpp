@@ -1,6 +1,5 @@
 #include "app/window/FileActions.h"
 
-#include "inspector/debugger/WorldFiles.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -9,6 +8,8 @@
 #include <QMainWindow>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPushButton>
+#include <QRegularExpression>
 #include <QSettings>
 #include <QToolBar>
 
@@ -28,6 +29,28 @@ QMessageBox* makeMessageBox(QWidget& parent, QMessageBox::Icon icon, const QStri
     return box;
 }
 
+/// ".world.json" for "Orrery worlds (*.world.json)".
+QString suffixOf(const QString& filter)
+{
+    return filter.section('*', 1, 1).section(' ', 0, 0).remove(')');
+}
+
+/// The box has a button for the rest.
+QMessageBox* makeListBox(QWidget& parent, const QString& heading, QStringList items,
+                         QMessageBox::StandardButtons buttons)
+{
+    constexpr qsizetype mostShown = 8;
+    for (QString& item : items)
+        item = "• " + toQt(printable(item.toStdString()));
+    QString text = heading + "\n\n" + items.mid(0, mostShown).join('\n');
+    if (items.size() > mostShown)
+        text += '\n' + FileActions::tr("and %1 more").arg(items.size() - mostShown);
+    QMessageBox* box = makeMessageBox(parent, QMessageBox::Warning, text, buttons);
+    if (items.size() > mostShown)
+        box->setDetailedText(items.join('\n'));
+    return box;
+}
+
 } // namespace
 
 QString examplePath(const QString& name)
@@ -39,16 +62,26 @@ FileActions::FileActions(QMainWindow& window, Debugger& debugger, Document& docu
     : m_window(window), m_debugger(debugger), m_document(document), m_settings(settings)
 {
     connect(&document, &Document::failed, this, &FileActions::showFailure);
+    connect(&document, &Document::schemaNeeded, this, &FileActions::offerSchema);
+    connect(&document, &Document::lossesFound, this, &FileActions::confirmLosses);
+    connect(&document, &Document::openedInPart, this, [this](const QStringList& damage) {
+        Q_EMIT m_debugger.panelRequested("problems");
+        makeListBox(m_window,
+                    tr("The file is damaged, and was opened as far as it could be. Save will ask for a new name."),
+                    damage, QMessageBox::Ok)
+            ->open();
+    });
 }
 
 void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
 {
     QAction* openAction =
-        makeAction(m_window, "open", tr("&Open…"), QKeySequence::Open, [this] { chooseFileToOpen(); });
+        makeAction(m_window, "open", tr("&Open…"), QKeySequence::Open, [this] { chooseFilesToOpen(); });
     QAction* saveAction = makeAction(m_window, "save", tr("&Save"), QKeySequence::Save, [this] { save(); });
     menu.addAction(makeAction(m_window, "", tr("&New"), QKeySequence::New,
                               [this] { confirmLeaving([this] { m_document.openEmpty(); }); }));
     menu.addAction(openAction);
+    menu.addAction(tr("Open &Folder of Dumps…"), this, &FileActions::chooseFolderToOpen);
     QMenu* recent = menu.addMenu(tr("Open &Recent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
     QMenu* examples = menu.addMenu(tr("Open &Example"));
@@ -66,9 +99,20 @@ void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
     toolBar.addActions({openAction, saveAction});
 }
 
-void FileActions::open(const QString& path, const std::function<void()>& onOpened)
+void FileActions::open(const Document::Files& files, const std::function<void()>& onOpened)
 {
-    confirmLeaving([this, path, onOpened] { m_document.open(path, rememberingFile(onOpened)); });
+    confirmLeaving([this, files, onOpened] { m_document.open(files, rememberingFile(onOpened)); });
+}
+
+void FileActions::reload()
+{
+    // Of a series it is the last dump that new ones follow.
+    const Moment& moment = m_debugger.moment();
+    open(m_document.files(),
+         [this,
+          before = m_debugger.whyNot(Source::Ability::Change).isEmpty() ? moment.recorded() : moment.timeline.back()] {
+             Q_EMIT m_debugger.earlierComparisonRequested(before, tr("Before reloading"));
+         });
 }
 
 void FileActions::confirmLeaving(const std::function<void()>& proceed)
@@ -102,69 +146,137 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
     });
 }
 
-void FileActions::chooseFileToOpen()
+QFileDialog* FileActions::makeFileDialog(const QString& title, const QStringList& filters)
+{
+    auto* dialog = new QFileDialog(&m_window, title, startFolder(), filters.join(";;"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    return dialog;
+}
+
+void FileActions::chooseFilesToOpen()
 {
     // Formats are told by content, and games give their files any extension.
     QStringList filters{tr("All files (*)")};
     for (const auto& format : m_debugger.catalog().formats)
         filters << format->fileFilter();
-    auto* dialog = new QFileDialog(&m_window, tr("Open World"), startFolder(), filters.join(";;"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFile);
+    QFileDialog* dialog = makeFileDialog(tr("Open a World, or Several Dumps"), filters);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    connect(
+        dialog, &QFileDialog::filesSelected, this, [this](const QStringList& paths) { open(Document::Files{paths}); },
+        Qt::QueuedConnection);
+    dialog->open();
+}
+
+void FileActions::chooseFolderToOpen()
+{
+    QFileDialog* dialog = makeFileDialog(tr("Open a Folder of Dumps"), {});
+    dialog->setFileMode(QFileDialog::Directory);
     connect(
         dialog, &QFileDialog::fileSelected, this, [this](const QString& path) { open(path); }, Qt::QueuedConnection);
     dialog->open();
 }
 
+void FileActions::offerSchema(const Document::Files& files, const QString& message)
+{
+    QMessageBox* box = makeMessageBox(m_window, QMessageBox::Information, toQt(printable(message.toStdString())),
+                                      QMessageBox::Open | QMessageBox::Cancel);
+    box->button(QMessageBox::Open)->setText(tr("Choose Schema…"));
+    const auto choose = [this, files](int answer) {
+        if (answer != QMessageBox::Open)
+            return;
+        QFileDialog* dialog = makeFileDialog(tr("Choose Schema"), {tr("Schemas (*.json)")});
+        dialog->setFileMode(QFileDialog::ExistingFile);
+        connect(
+            dialog, &QFileDialog::fileSelected, this,
+            [this, files](const QString& schema) { open(Document::Files{files.paths, schema}); }, Qt::QueuedConnection);
+        dialog->open();
+    };
+    connect(box, &QDialog::finished, this, choose);
+    box->open();
+}
+
+void FileActions::confirmLosses(const QString& path, const QStringList& losses, const std::function<void()>& saveAnyway)
+{
+    QMessageBox* box = makeListBox(
+        m_window, tr("Saving %1 loses or changes this:").arg(toQt(printable(QFileInfo(path).fileName().toStdString()))),
+        losses, QMessageBox::Save | QMessageBox::Cancel);
+    box->button(QMessageBox::Save)->setText(tr("Save Anyway"));
+    box->setDefaultButton(QMessageBox::Cancel);
+    connect(box, &QDialog::finished, this, [saveAnyway](int answer) {
+        if (answer == QMessageBox::Save)
+            saveAnyway();
+    });
+    box->open();
+}
+
 void FileActions::save(const std::function<void()>& onSaved)
 {
-    if (m_document.canSaveInPlace())
-        saveTo(m_document.path(), onSaved);
+    if (const Format* format = m_document.formatInPlace())
+        saveTo(m_document.path(), *format, onSaved);
     else
         saveAs(onSaved);
 }
 
 void FileActions::saveAs(const std::function<void()>& onSaved)
 {
-    askWhereToSave(tr("Save World As"), m_debugger.catalog().format(orreryFormatName).fileFilter(), worldSuffix,
-                   [this, onSaved](const QString& path) { saveTo(path, onSaved); });
+    std::vector<const Format*> formats;
+    for (const auto& format : m_debugger.catalog().formats) {
+        if (format->canWrite())
+            formats.insert(format.get() == m_document.formatInPlace() ? formats.begin() : formats.end(), format.get());
+    }
+    QStringList filters;
+    for (const Format* format : formats)
+        filters << format->fileFilter();
+    askWhereToSave(tr("Save World As"), filters, [this, formats, onSaved](const QString& path, std::size_t filter) {
+        saveTo(path, *formats[filter], onSaved);
+    });
 }
 
 void FileActions::exportAs(Document::Export kind)
 {
-    const auto write = [this, kind](const QString& path) { m_document.exportTimeline(kind, path); };
+    const auto write = [this, kind](const QString& path, std::size_t) { m_document.exportTimeline(kind, path); };
     if (kind == Document::Export::Recording)
-        askWhereToSave(tr("Save Recording"), m_debugger.catalog().format("recording").fileFilter(), ".orrery", write);
+        askWhereToSave(tr("Save Recording"), {m_debugger.catalog().format("recording").fileFilter()}, write);
     else
-        askWhereToSave(tr("Export Timings for Perfetto"), tr("Chrome traces (*.trace.json)"), ".trace.json", write);
+        askWhereToSave(tr("Export Timings for Perfetto"), {tr("Chrome traces (*.trace.json)")}, write);
 }
 
-void FileActions::askWhereToSave(const QString& title, const QString& filter, const QString& suffix,
-                                 const std::function<void(const QString&)>& onChosen)
+void FileActions::askWhereToSave(const QString& title, const QStringList& filters,
+                                 const std::function<void(const QString&, std::size_t)>& onChosen)
 {
-    const QString name = QFileInfo(m_document.path()).fileName();
-    const QString stem =
-        name.endsWith(worldSuffix) ? name.chopped(QString(worldSuffix).size()) : QFileInfo(name).completeBaseName();
-    auto* dialog = new QFileDialog(&m_window, title, startFolder(), filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    static const QRegularExpression suffixes(R"((\.(world|scn))?(\.[^.]*?)?(\.(gz|zst))?$)");
+    const QString stem = QFileInfo(m_document.path()).fileName().remove(suffixes);
+    QFileDialog* dialog = makeFileDialog(title, filters);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(suffix);
-    dialog->selectFile((name.isEmpty() ? tr("untitled") : stem) + suffix);
-    connect(dialog, &QFileDialog::fileSelected, this, onChosen);
+    const auto suggestName = [dialog, stem](const QString& filter) {
+        dialog->setDefaultSuffix(suffixOf(filter));
+        dialog->selectFile((stem.isEmpty() ? tr("untitled") : stem) + suffixOf(filter));
+    };
+    suggestName(filters.front());
+    connect(dialog, &QFileDialog::filterSelected, dialog, suggestName);
+    connect(dialog, &QFileDialog::fileSelected, this, [dialog, filters, onChosen](const QString& path) {
+        // A name such as "a.world.json" says more than the filter does.
+        const auto named = std::ranges::find_if(filters, [&path](const QString& filter) {
+            return suffixOf(filter).count('.') > 1 && QFileInfo(path).fileName().contains(suffixOf(filter));
+        });
+        const qsizetype chosen =
+            named == filters.end() ? filters.indexOf(dialog->selectedNameFilter()) : named - filters.begin();
+        onChosen(path, static_cast<std::size_t>(std::max<qsizetype>(chosen, 0)));
+    });
     dialog->open();
 }
 
-void FileActions::saveTo(const QString& path, const std::function<void()>& onSaved)
+void FileActions::saveTo(const QString& path, const Format& format, const std::function<void()>& onSaved)
 {
     commitOpenEditor();
-    m_document.save(path, rememberingFile(onSaved));
+    m_document.save(path, format, rememberingFile(onSaved));
 }
 
 std::function<void()> FileActions::rememberingFile(const std::function<void()>& next)
 {
     return [this, next] {
         constexpr int mostRecent = 10;
-        if (!m_document.isExample()) {
+        if (!m_document.isExample() && m_document.files().paths.size() == 1) {
             QStringList paths = m_settings.value(recentFilesKey).toStringList();
             paths.removeAll(m_document.path());
             paths.prepend(m_document.path());

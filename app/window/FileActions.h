@@ -2,6 +2,7 @@
 
 #include "inspector/debugger/Document.h"
 
+class QFileDialog;
 class QMainWindow;
 class QMenu;
 class QSettings;
@@ -19,19 +20,32 @@ public:
     void addTo(QMenu& menu, QToolBar& toolBar);
 
     /// Asks first if there are unsaved changes.
-    void open(const QString& path, const std::function<void()>& onOpened = {});
+    void open(const Document::Files& files, const std::function<void()>& onOpened = {});
+    void open(const QString& path, const std::function<void()>& onOpened = {})
+    {
+        open(Document::Files{{path}}, onOpened);
+    }
+
+    /// Opens the document's files again, and shows what has changed.
+    void reload();
 
     /// Goes on at once if nothing would be lost; otherwise once the user has saved or chosen to discard.
     void confirmLeaving(const std::function<void()>& proceed);
 
 private:
-    void chooseFileToOpen();
+    void chooseFilesToOpen();
+    void chooseFolderToOpen();
+    void offerSchema(const Document::Files& files, const QString& message);
+    void confirmLosses(const QString& path, const QStringList& losses, const std::function<void()>& saveAnyway);
     void save(const std::function<void()>& onSaved = {});
     void saveAs(const std::function<void()>& onSaved = {});
-    void saveTo(const QString& path, const std::function<void()>& onSaved);
+    void saveTo(const QString& path, const Format& format, const std::function<void()>& onSaved);
     void exportAs(Document::Export kind);
-    void askWhereToSave(const QString& title, const QString& filter, const QString& suffix,
-                        const std::function<void(const QString&)>& onChosen);
+
+    /// The first filter is chosen at first. `onChosen` gets the path and the position of its filter.
+    void askWhereToSave(const QString& title, const QStringList& filters,
+                        const std::function<void(const QString&, std::size_t)>& onChosen);
+    QFileDialog* makeFileDialog(const QString& title, const QStringList& filters);
     [[nodiscard]] std::function<void()> rememberingFile(const std::function<void()>& next);
     void listRecent(QMenu& menu);
     [[nodiscard]] QString startFolder() const;

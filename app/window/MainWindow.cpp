@@ -1,5 +1,6 @@
 #include "app/window/MainWindow.h"
 
+#include "app/window/ReloadBar.h"
 #include "app/window/StatusBar.h"
 #include "app/window/TimelineBar.h"
 #include "inspector/models/Appearance.h"
@@ -24,9 +25,13 @@ namespace {
 constexpr const char* geometryKey = "window/geometry";
 constexpr const char* layoutKey = "window/layout";
 
-QString droppedFile(const QMimeData& data)
+/// Empty unless all are local.
+QStringList droppedFiles(const QMimeData& data)
 {
-    return data.urls().size() == 1 ? data.urls().front().toLocalFile() : QString();
+    QStringList paths;
+    for (const QUrl& url : data.urls())
+        paths << url.toLocalFile();
+    return paths.contains(QString()) ? QStringList() : paths;
 }
 
 } // namespace
@@ -40,7 +45,11 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings)
     buildMenus();
     auto* status = new StatusBar(m_debugger, m_document);
     setStatusBar(status);
+    auto* reload = new ReloadBar(m_debugger, m_document, m_files);
+    addToolBarBreak();
+    addToolBar(reload);
     restoreLayout();
+    reload->hide();
     updateTitle();
 
     connect(status, &StatusBar::messagesRequested, this, [this] { m_docks.reveal("messages"); });
@@ -48,6 +57,8 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings)
     connect(&m_debugger, &Session::scriptRequested, this, [this] { m_docks.reveal("script"); });
     connect(&m_debugger, &Session::blameRequested, this, [this] { m_docks.reveal("blame"); });
     connect(&m_debugger, &Session::explanationRequested, this, [this] { m_docks.reveal("explain"); });
+    connect(&m_debugger, &Session::fileComparisonRequested, this, [this] { m_docks.reveal("diff"); });
+    connect(&m_debugger, &Session::earlierComparisonRequested, this, [this] { m_docks.reveal("diff"); });
     connect(&m_debugger, &Session::panelRequested, &m_docks, &DockLayout::reveal);
     connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
 }
@@ -78,7 +89,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    if (!droppedFile(*event->mimeData()).isEmpty()) {
+    if (!droppedFiles(*event->mimeData()).isEmpty()) {
         event->setDropAction(Qt::CopyAction); // A move would tell the file manager to delete the file.
         event->accept();
     }
@@ -86,10 +97,10 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    if (const QString path = droppedFile(*event->mimeData()); !path.isEmpty()) {
+    if (const QStringList paths = droppedFiles(*event->mimeData()); !paths.isEmpty()) {
         event->setDropAction(Qt::CopyAction);
         event->accept();
-        m_files.open(path);
+        m_files.open(Document::Files{paths});
     }
 }
 
@@ -147,7 +158,7 @@ void MainWindow::restoreLayout()
 
 void MainWindow::updateTitle()
 {
-    const QString& path = m_document.path();
+    const QString path = m_document.path();
     QString name = path.isEmpty() ? tr("Untitled") : QFileInfo(path).fileName();
     if (m_document.isExample())
         name = tr("%1 (example)").arg(QFileInfo(path).baseName());

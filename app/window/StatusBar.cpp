@@ -5,9 +5,35 @@
 #include "inspector/sdk/ValueText.h"
 
 #include <QLabel>
+#include <QProgressBar>
 #include <QToolButton>
 
 namespace orrery {
+namespace {
+
+QProgressBar* makeProgressBar(const Document& document)
+{
+    auto* bar = new QProgressBar;
+    bar->setObjectName("loadProgress");
+    bar->setFixedSize(160, bar->fontMetrics().height() + 2);
+    auto* poll = new QTimer(bar);
+    poll->setInterval(std::chrono::milliseconds(100));
+    const auto show = [bar, poll, &document] {
+        const std::optional<double> share = document.progress();
+        bar->setValue(static_cast<int>(100 * share.value_or(0)));
+        bar->setVisible(share.has_value());
+        if (!share)
+            poll->stop();
+        else if (!poll->isActive())
+            poll->start();
+    };
+    QObject::connect(poll, &QTimer::timeout, bar, show);
+    QObject::connect(&document, &Document::changed, bar, show);
+    bar->hide();
+    return bar;
+}
+
+} // namespace
 
 StatusBar::StatusBar(Session& session, Document& document)
     : m_notice(makePlainLabel("notice")), m_problems(new QToolButton)
@@ -18,8 +44,13 @@ StatusBar::StatusBar(Session& session, Document& document)
     m_problems->setObjectName("problemCount");
     m_problems->setIcon(namedIcon("warning", warningColor()));
     m_problems->setToolTip(tr("Show the Messages panel"));
+    auto* findings = new QToolButton;
+    findings->setObjectName("worldProblems");
+    findings->setIcon(namedIcon("warning", errorColor()));
+    findings->setToolTip(tr("Show the Problems panel"));
     addWidget(m_notice, 1);
-    for (QToolButton* button : {cancel, m_problems}) {
+    addPermanentWidget(makeProgressBar(document));
+    for (QToolButton* button : {cancel, findings, m_problems}) {
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         button->setAutoRaise(true);
         addPermanentWidget(button);
@@ -29,6 +60,15 @@ StatusBar::StatusBar(Session& session, Document& document)
     m_notice->setMinimumHeight(m_problems->sizeHint().height());
 
     connect(m_problems, &QToolButton::clicked, this, &StatusBar::messagesRequested);
+    connect(findings, &QToolButton::clicked, this, [&session] { Q_EMIT session.panelRequested("problems"); });
+    connect(&session, &Session::problemsCounted, findings, [findings](std::size_t count) {
+        findings->setText(counted(count, tr("problem"), tr("problems")));
+        findings->setVisible(count != 0);
+    });
+    connect(&session, &Session::statusChanged, findings, [findings, &session] {
+        if (session.status().playing)
+            findings->hide(); // They are counted only while paused.
+    });
     connect(cancel, &QToolButton::clicked, &document, &Document::cancel);
     connect(&document, &Document::changed, cancel, [cancel, &document] {
         cancel->setText(plainMenuText(document.activity().toStdString()));

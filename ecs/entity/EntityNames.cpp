@@ -4,6 +4,8 @@
 #include "ecs/Error.h"
 #include "ecs/detail/Text.h"
 
+#include <algorithm>
+
 namespace orrery {
 namespace {
 
@@ -67,6 +69,19 @@ std::string entityLabel(const WorldView& world, Entity entity)
 {
     const std::string_view name = world.nameOf(entity);
     return name.empty() ? '#' + idText(world, entity) : std::string(name);
+}
+
+std::string entityPath(const WorldView& world, Entity entity)
+{
+    std::vector<std::string> labels;
+    for (bool isNamed = true; isNamed && world.isAlive(entity); entity = world.parentOf(entity)) {
+        isNamed = !world.nameOf(entity).empty();
+        std::string& label = labels.emplace_back();
+        for (const char byte : entityLabel(world, entity))
+            label.append(byte == '.' ? "\\" : "").append(1, byte);
+    }
+    std::ranges::reverse(labels);
+    return detail::joined(labels, ".");
 }
 
 Entity findEntity(const WorldView& world, std::string_view text)

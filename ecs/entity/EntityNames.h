@@ -12,6 +12,9 @@ std::string idText(const WorldView& world, Entity entity);
 /// The name, or "#" and the id for an entity without one.
 std::string entityLabel(const WorldView& world, Entity entity);
 
+/// The names from its nearest ancestor that has none, joined by dots; a dot in a name follows a backslash.
+std::string entityPath(const WorldView& world, Entity entity);
+
 /// Finds a living entity by its id, its name, or the end of its path of names joined by "." or "/".
 /// Throws when there is none, or several.
 Entity findEntity(const WorldView& world, std::string_view text);

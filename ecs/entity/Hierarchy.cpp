@@ -15,9 +15,14 @@ void Hierarchy::link(Entity child, Entity parent)
             }
         }
     }
-    m_links.erase({parentAt(child.index).index, child.index});
-    if (m_entities.contains(parent))
-        m_links.emplace(parent.index, child.index);
+    if (const Entity old = parentAt(child.index); !old.isNull()) {
+        const auto siblings = m_links.find({old.index, child.index / wordBits});
+        if (siblings != m_links.end())
+            siblings->second &= ~PageMask::bit(child.index);
+        if (siblings != m_links.end() && siblings->second == 0)
+            m_links.erase(siblings);
+    }
+    index(parent, child.index);
     if (parent.isNull())
         m_parents.erase(child.index);
     else
@@ -27,15 +32,18 @@ void Hierarchy::link(Entity child, Entity parent)
 bool Hierarchy::hasChildren(Entity parent) const
 {
     const auto link = m_links.lower_bound({parent.index, 0});
-    return link != m_links.end() && link->first == parent.index;
+    return link != m_links.end() && link->first.first == parent.index;
 }
 
 std::vector<Entity> Hierarchy::childrenOf(Entity parent) const
 {
     std::vector<Entity> children;
-    for (auto link = m_links.lower_bound({parent.index, 0}); link != m_links.end() && link->first == parent.index;
-         ++link)
-        children.push_back(m_entities.at(link->second));
+    for (auto link = m_links.lower_bound({parent.index, 0}); link != m_links.end() && link->first.first == parent.index;
+         ++link) {
+        for (std::uint64_t bits = link->second; bits != 0; bits &= bits - 1)
+            children.push_back(
+                m_entities.at((link->first.second * wordBits) + static_cast<EntityIndex>(std::countr_zero(bits))));
+    }
     return children;
 }
 
@@ -52,10 +60,13 @@ std::vector<Entity> Hierarchy::subtree(Entity root) const
 void Hierarchy::reindex()
 {
     m_links.clear();
-    m_parents.forEachIndex([this](EntityIndex child) {
-        if (const Entity parent = parentAt(child); m_entities.contains(parent))
-            m_links.emplace(parent.index, child);
-    });
+    m_parents.forEachIndex([this](EntityIndex child) { index(parentAt(child), child); });
+}
+
+void Hierarchy::index(Entity parent, EntityIndex child)
+{
+    if (m_entities.contains(parent))
+        m_links[{parent.index, child / wordBits}] |= PageMask::bit(child);
 }
 
 Entity Hierarchy::parentAt(EntityIndex index) const

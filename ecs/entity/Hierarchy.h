@@ -2,7 +2,7 @@
 
 #include "ecs/entity/EntityTable.h"
 
-#include <set>
+#include <map>
 
 namespace orrery::detail {
 
@@ -25,10 +25,12 @@ public:
 
 private:
     [[nodiscard]] Entity parentAt(EntityIndex index) const;
+    void index(Entity parent, EntityIndex child);
 
     Column& m_parents;
     const EntityTable& m_entities;
-    std::set<std::pair<EntityIndex, EntityIndex>> m_links; // (parent, child), for living parents
+    // For each living parent and word of indices, a bit for each child. Siblings are mostly neighbours.
+    std::map<std::pair<EntityIndex, EntityIndex>, std::uint64_t> m_links;
 };
 
 } // namespace orrery::detail

@@ -84,6 +84,11 @@ private:
             return std::isnan(*old) && std::isnan(*fresh);
         if (m_tolerance > 0)
             return *old == *fresh || std::abs(*old - *fresh) <= m_tolerance;
+        // An importer may take one file's 0.1 for an f32, and another's for an f64.
+        if (before.as<float>() && after.as<double>() && *old != *fresh)
+            return readsBackAs(*before.as<float>(), *fresh);
+        if (after.as<float>() && before.as<double>() && *old != *fresh)
+            return readsBackAs(*after.as<float>(), *old);
         return std::is_eq(compareValues(before, after)) && std::signbit(*old) == std::signbit(*fresh);
     }
 

@@ -18,12 +18,47 @@ std::optional<Value> numberIn(const Value& value)
     return value.isNumber() ? std::optional(value) : std::nullopt;
 }
 
+std::size_t heapBytesOf(const Value& value)
+{
+    std::size_t bytes = value.as<std::string>() ? value.as<std::string>()->size() : 0;
+    if (const auto* list = value.as<Value::List>()) {
+        for (const Value& element : *list)
+            bytes += sizeof element + heapBytesOf(element);
+    } else if (const auto* object = value.as<Value::Object>()) {
+        for (const auto& member : *object)
+            bytes += sizeof member + member.first.size() + heapBytesOf(member.second);
+    }
+    return bytes;
+}
+
 class Converter {
 public:
     Converter(const ConvertHooks& hooks, FieldPath path) : m_hooks(hooks), m_path(std::move(path)) {}
 
+    /// `initial` is the default of the field that holds the value, if it has one.
+    void writePart(const Type& type, void* target, const Value& value, const Value& initial = {})
+    {
+        const std::size_t depth = m_path.size();
+        try {
+            // A nested struct that is given in part takes the rest from that default.
+            if (type.kind == Kind::Struct && value.as<Value::Object>() && !initial.isNull())
+                write(type, target, overlaid(initial, value));
+            else
+                write(type, target, value);
+        } catch (const PathError& error) {
+            if (!m_hooks.misfit)
+                throw;
+            m_path.resize(depth);
+            m_hooks.misfit(m_path, value, error.cause());
+            write(type, target, initial.isNull() ? defaultValue(type) : initial);
+        }
+    }
+
+private:
     void write(const Type& type, void* target, const Value& value)
     {
+        if (m_hooks.allocating && (type.kind == Kind::String || type.kind == Kind::Any))
+            m_hooks.allocating(heapBytesOf(value));
         switch (type.kind) {
         case Kind::Bool:
             *static_cast<bool*>(target) = expect<bool>(value, "true or false");
@@ -59,7 +94,6 @@ public:
         }
     }
 
-private:
     [[noreturn]] void fail(std::string cause) const { throw PathError(m_path, std::move(cause)); }
 
     template <class T>
@@ -186,12 +220,8 @@ private:
         for (const Field& field : type.fields) {
             void* part = detail::offsetBy(target, field.offset);
             m_path.push_back(field.name);
-            const Value* given = value.find(field.name);
-            // A nested struct that is given in part takes the rest from the default of the field that holds it.
-            if (given && given->as<Value::Object>() && field.type->kind == Kind::Struct && !field.initial.isNull())
-                write(*field.type, part, overlaid(field.initial, *given));
-            else if (given)
-                write(*field.type, part, *given);
+            if (const Value* given = value.find(field.name))
+                writePart(*field.type, part, *given, field.initial);
             else
                 write(*field.type, part, field.initial.isNull() ? defaultValue(*field.type) : field.initial);
             m_path.pop_back();
@@ -200,13 +230,15 @@ private:
 
     void writeSequence(const Type& type, void* target, const Value::List& elements)
     {
+        if (type.kind == Kind::List && m_hooks.allocating)
+            m_hooks.allocating(elements.size() * type.element->size);
         if (type.kind == Kind::List)
             target = type.list->reset(type, target, elements.size());
         else if (elements.size() != type.count)
             fail("expected " + std::to_string(type.count) + " elements, found " + std::to_string(elements.size()));
         for (std::size_t i = 0; i < elements.size(); ++i) {
             m_path.push_back(std::to_string(i));
-            write(*type.element, detail::offsetBy(target, i * type.element->size), elements[i]);
+            writePart(*type.element, detail::offsetBy(target, i * type.element->size), elements[i]);
             m_path.pop_back();
         }
     }
@@ -241,7 +273,13 @@ void assignPart(Box& box, const FieldPath& path, const Value& value, const Conve
     if (!part)
         throw PathError(path, "there is no such field");
     // The box owns this memory; Ref only lends its navigation.
-    Converter(hooks, path).write(*part.type, const_cast<void*>(part.data), value);
+    Converter(hooks, path).writePart(*part.type, const_cast<void*>(part.data), value);
+}
+
+void detail::convertInto(const Type& type, void* target, const Value& value, const ConvertHooks& hooks, FieldPath path,
+                         const Value& initial)
+{
+    Converter(hooks, std::move(path)).writePart(type, target, value, initial);
 }
 
 Value defaultValue(const Type& type)

@@ -33,6 +33,8 @@ decltype(auto) underPath(std::string_view step, const Work& work)
         throw PathError(std::move(path), error.cause());
     } catch (const Cancelled&) {
         throw;
+    } catch (const PlacedError&) {
+        throw;
     } catch (const Error& error) {
         throw PathError({std::string(step)}, error.what());
     }
@@ -46,6 +48,10 @@ struct ConvertHooks {
     std::function<void(const FieldPath&, const Value&)> unknownField = {};
     /// Hears of a number that a float could only hold with fewer digits.
     std::function<void(const FieldPath&, const Value& given, const Value& stored)> rounded = {};
+    /// Takes a part that does not fit, which then gets its default. The default throws.
+    std::function<void(const FieldPath&, const Value& given, const std::string& cause)> misfit = {};
+    /// Hears of the bytes that a list, a text or an `any` is about to take, and may throw.
+    std::function<void(std::size_t)> allocating = {};
 };
 
 /// A value of the type with every field at its default.
@@ -56,6 +62,12 @@ Box makeBox(const TypePtr& type, const Value& value, const ConvertHooks& hooks =
 
 /// Overwrites one part of a boxed value. After a PathError that part may be half written.
 void assignPart(Box& box, const FieldPath& path, const Value& value, const ConvertHooks& hooks = {});
+
+namespace detail {
+/// Overwrites a value that lies at `path`, in a field whose default is `initial`.
+void convertInto(const Type& type, void* target, const Value& value, const ConvertHooks& hooks, FieldPath path,
+                 const Value& initial);
+} // namespace detail
 
 /// What a fresh value of the type reads as.
 Value defaultValue(const Type& type);

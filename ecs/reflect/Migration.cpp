@@ -9,7 +9,10 @@ namespace orrery {
 
 class Migration::Walk {
 public:
-    Walk(const Sources& sources, const LossListener& onLoss) : m_sources(sources), m_onLoss(onLoss) {}
+    Walk(const Migration& migration, const LossListener& onLoss)
+        : m_sources(migration.m_sources), m_references(migration.m_references), m_onLoss(onLoss)
+    {
+    }
 
     /// Empty where the default must stand in.
     std::optional<Value> convert(const TypePtr& from, const TypePtr& to, const Value& old)
@@ -23,8 +26,14 @@ public:
         bool isRounded = false;
         ConvertHooks hooks;
         hooks.rounded = [&isRounded](const FieldPath&, const Value&, const Value&) { isRounded = true; };
+        hooks.entity = m_references.find;
         try {
-            Value fitted = makeBox(to, adapted(from, *to, old, isRounded), hooks).ref().read();
+            const bool isSpelled = old.as<Entity>() && m_references.spell && to->kind != Kind::Entity;
+            Value fitted =
+                makeBox(to, adapted(from, *to, isSpelled ? m_references.spell(*old.as<Entity>(), *to) : old, isRounded),
+                        hooks)
+                    .ref()
+                    .read();
             if (isRounded)
                 report(Loss::Rounded, old);
             return fitted;
@@ -103,6 +112,7 @@ private:
     }
 
     const Sources& m_sources;
+    const References& m_references;
     const LossListener& m_onLoss;
     FieldPath m_oldPath;
     FieldPath m_newPath;
@@ -110,7 +120,7 @@ private:
 
 Value Migration::convert(const Value& old, const LossListener& onLoss) const
 {
-    std::optional<Value> converted = Walk(m_sources, onLoss).convert(m_from, m_to, old);
+    std::optional<Value> converted = Walk(*this, onLoss).convert(m_from, m_to, old);
     return converted ? std::move(*converted) : defaultValue(*m_to);
 }
 

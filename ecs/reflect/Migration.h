@@ -19,8 +19,15 @@ public:
     /// Hears of each part that does not arrive whole, by its old names.
     using LossListener = std::function<void(const FieldPath&, Loss, const Value& old)>;
 
-    Migration(TypePtr from, TypePtr to, Sources sources)
-        : m_from(std::move(from)), m_to(std::move(to)), m_sources(std::move(sources))
+    /// Carries a field from a reference to a text or a number, and back. Without them such a value does not fit.
+    struct References {
+        std::function<Value(Entity, const Type& to)> spell;
+        std::function<Entity(const Value&)> find;
+    };
+
+    Migration(TypePtr from, TypePtr to, Sources sources, References references = {})
+        : m_from(std::move(from)), m_to(std::move(to)), m_sources(std::move(sources)),
+          m_references(std::move(references))
     {
     }
 
@@ -34,6 +41,7 @@ private:
     TypePtr m_from;
     TypePtr m_to;
     Sources m_sources;
+    References m_references;
 };
 
 } // namespace orrery

@@ -113,14 +113,22 @@ std::string shortName(std::string_view fullName)
 {
     if (const std::string_view relationship = relationshipIn(fullName); !relationship.empty())
         return relationshipTypeName(shortName(relationship));
-    std::size_t start = 0;
-    for (std::size_t i = 0; i + 1 < fullName.size() && fullName[i] != '<'; ++i) {
-        if (fullName[i] == '\\')
-            ++i; // An escaped dot belongs to the name.
-        else if (fullName[i] == '.' || (fullName[i] == ':' && i > 0 && fullName[i - 1] == ':'))
-            start = i + 1;
+    std::string name;
+    std::size_t start = 0; // In `name`, of the path that is being read.
+    bool isGeneric = false;
+    for (std::size_t i = 0; i < fullName.size(); ++i) {
+        const char next = fullName[i];
+        name += next;
+        isGeneric = isGeneric || next == '<';
+        const bool endsScope = (next == '.' && !isGeneric) || (next == ':' && i > 0 && fullName[i - 1] == ':');
+        if (next == '\\' && i + 1 < fullName.size())
+            name += fullName[++i]; // An escaped dot belongs to the name.
+        else if (endsScope && i + 1 < fullName.size())
+            name.resize(start);
+        else if (isGeneric && std::string_view("<,([& ").find(next) != std::string_view::npos)
+            start = name.size();
     }
-    return std::string(fullName.substr(start));
+    return name;
 }
 
 std::string roleName(Role role)

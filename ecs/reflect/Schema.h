@@ -92,7 +92,8 @@ private:
     std::multimap<std::string, TypeId, std::less<>> m_byShortName;
 };
 
-/// "Position" for "game.Position" or "game::Position", and "(IsA,*)" for "(flecs.core.IsA,*)".
+/// "Position" for "game.Position" or "game::Position", "Time<Fixed>" for "a::Time<b::Fixed>", and "(IsA,*)" for
+/// "(flecs.core.IsA,*)".
 std::string shortName(std::string_view fullName);
 
 /// "component", "resource" or "event".

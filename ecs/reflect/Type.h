@@ -105,6 +105,12 @@ TypePtr listType(TypePtr element);
 TypePtr enumType(std::vector<Constant> constants, Kind integer = Kind::I32);
 TypePtr flagsType(std::vector<Constant> constants, Kind integer = Kind::U32);
 
+/// The integer type behind an enum or flags, unless another is named.
+constexpr Kind usualInteger(Kind kind)
+{
+    return kind == Kind::Enum ? Kind::I32 : Kind::U32;
+}
+
 /// The spelling in world files: "f32", "struct".
 std::string_view kindName(Kind kind);
 std::optional<Kind> parseKind(std::string_view name);

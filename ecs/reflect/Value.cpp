@@ -174,6 +174,13 @@ std::string numberText(const Value& number)
     return shortestDigits(real);
 }
 
+bool readsBackAs(float single, double real)
+{
+    std::array<char, 32> buffer{};
+    const char* end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), single).ptr;
+    return detail::parseExactly<double>({buffer.data(), end}) == real;
+}
+
 bool containsNonFinite(const Value& value)
 {
     if (const auto* list = value.as<Value::List>())

@@ -89,6 +89,9 @@ std::optional<Value> parseNumber(std::string_view text);
 /// The shortest digits that read back as the same number, or `NaN`, `Inf` or `-Inf`.
 std::string numberText(const Value& number);
 
+/// Whether the float's shortest digits read as this double, as 0.1F's do as 0.1.
+bool readsBackAs(float single, double real);
+
 /// The texts that stand for NaN and infinity in JSON count too, since untyped data holds them that way.
 bool containsNonFinite(const Value& value);
 

@@ -3,143 +3,138 @@
 #include "ecs/detail/Text.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/serial/detail/JsonCleaner.h"
+#include "ecs/serial/detail/JsonSkimmer.h"
 #include "ecs/serial/detail/JsonTreeBuilder.h"
+#include "ecs/serial/detail/Utf16.h"
 
 #include <algorithm>
 
 namespace orrery {
-namespace {
 
-/// Steps through JSON that has already been parsed once, to find where a path leads.
-class JsonLocator {
-public:
-    explicit JsonLocator(std::string_view text) : m_text(text) {}
-
-    /// The offset of the deepest member or element on the path that exists.
-    std::size_t find(const FieldPath& path)
-    {
-        skipBlanks();
-        std::size_t found = m_offset;
-        for (const std::string& step : path) {
-            const std::optional<std::size_t> start = enter(step);
-            if (!start)
-                break;
-            found = *start;
-        }
-        return found;
-    }
-
-private:
-    [[nodiscard]] char peek() const { return m_offset < m_text.size() ? m_text[m_offset] : '\0'; }
-
-    void skipBlanks() { m_offset = std::min(m_text.find_first_not_of(" \t\r\n:,", m_offset), m_text.size()); }
-
-    void skipValue()
-    {
-        int depth = 0;
-        do {
-            const char next = peek();
-            if (next == '"')
-                m_offset = detail::endOfJsonString(m_text, m_offset);
-            else if (depth == 0 && next != '{' && next != '[')
-                m_offset = std::min(m_text.find_first_of(",]}", m_offset), m_text.size());
-            else
-                ++m_offset;
-            depth += static_cast<int>(next == '{' || next == '[') - static_cast<int>(next == '}' || next == ']');
-        } while (depth > 0 && m_offset < m_text.size());
-    }
-
-    std::optional<std::size_t> enter(const std::string& step)
-    {
-        const bool isObject = peek() == '{';
-        if (!isObject && peek() != '[')
-            return std::nullopt;
-        ++m_offset;
-        for (std::size_t position = 0;; ++position) {
-            skipBlanks();
-            const std::size_t start = m_offset;
-            if (peek() == '}' || peek() == ']' || peek() == '\0')
-                return std::nullopt;
-            std::string name = std::to_string(position);
-            if (isObject) {
-                skipValue();
-                name = m_text.substr(start + 1, m_offset - start - 2);
-                skipBlanks();
-            }
-            if (name == step)
-                return start;
-            skipValue();
-        }
-    }
-
-    std::string_view m_text;
-    std::size_t m_offset = 0;
-};
-
-} // namespace
-
-FileError::FileError(std::size_t line, std::size_t column, const std::string& cause)
-    : Error("line " + std::to_string(line) + ", column " + std::to_string(column) + ": " + cause), m_line(line),
-      m_column(column)
+JsonText::JsonText(std::shared_ptr<const std::string> bytes) : m_bytes(std::move(bytes))
 {
-}
-
-FileError FileError::after(std::string_view textBefore, const std::string& cause)
-{
-    return {static_cast<std::size_t>(std::ranges::count(textBefore, '\n')) + 1,
-            detail::characterCount(textBefore.substr(textBefore.rfind('\n') + 1)) + 1, cause};
-}
-
-std::string FileError::cause() const
-{
-    const std::string message = what();
-    return message.substr(message.find(": ") + 2);
-}
-
-JsonText::JsonText(std::string bytes, Escapes escapes)
-{
-    detail::CleanJson clean =
-        detail::cleanJson(detail::toUtf8(std::move(bytes)), escapes == Escapes::AllowBackslashDot);
-    m_text = std::move(clean.text);
-    m_addedBytes = std::move(clean.addedBytes);
-    m_topLevelKeys = std::move(clean.topLevelKeys);
-}
-
-bool JsonText::hasTopLevelKey(std::string_view key) const
-{
-    return std::ranges::find(m_topLevelKeys, key) != m_topLevelKeys.end();
+    if (std::optional<std::string> converted = detail::fromUtf16(*m_bytes))
+        m_bytes = std::make_shared<const std::string>(std::move(*converted));
+    m_text = *m_bytes;
+    if (m_text.starts_with("\xEF\xBB\xBF"))
+        m_text.remove_prefix(3);
+    if (m_text.size() > maxSize)
+        throw Error("a file can hold at most 4 GiB of text");
 }
 
 Value JsonText::parse() const
 {
-    return parse({});
-}
-
-Value JsonText::parse(const Stream& stream) const
-{
     try {
-        return detail::buildJsonTree(m_text, stream);
-    } catch (const detail::JsonSyntaxError& error) {
-        throw errorAt(error.offset(), error.what());
+        return JsonReader(*this).read({0, static_cast<std::uint32_t>(m_text.size())}).toValue();
+    } catch (const OffsetError& error) {
+        throw FileError::after(m_text.substr(0, error.offset()), error.what());
     } catch (const PathError& error) {
         throw locate(error);
     }
 }
 
-FileError JsonText::locate(const PathError& error) const
+const JsonParts& JsonText::root() const
 {
-    return errorAt(JsonLocator(m_text).find(error.path()),
-                   error.path().empty() ? error.cause()
-                                        : detail::excerpt(detail::joined(error.path(), ".")) + ": " + error.cause());
+    using Trust = detail::JsonSkimmer::Trust;
+    if (!m_root) {
+        m_root = detail::JsonSkimmer(m_text, 0, Trust::Brackets).document(m_lists);
+        if (!m_root->flaws.empty()) {
+            m_lists.clear();
+            m_root = detail::JsonSkimmer(m_text, 0, Trust::Indentation).document(m_lists);
+        }
+    }
+    return *m_root;
 }
 
-FileError JsonText::errorAt(std::size_t offset, const std::string& cause) const
+const JsonParts* JsonText::topLevelList(std::string_view key) const
 {
-    const std::string_view before = std::string_view(m_text).substr(0, offset);
-    const FileError place = FileError::after(before, cause);
-    const auto added = std::ranges::lower_bound(m_addedBytes, before.size()) -
-                       std::ranges::lower_bound(m_addedBytes, before.rfind('\n') + 1);
-    return {place.line(), place.column() - static_cast<std::size_t>(added), cause};
+    const std::optional<TextSpan> value = memberOf(root(), key);
+    const auto list = value ? m_lists.find(value->offset) : m_lists.end();
+    return list == m_lists.end() ? nullptr : &list->second;
+}
+
+JsonParts JsonText::partsOf(TextSpan value) const
+{
+    return detail::JsonSkimmer(m_text.substr(0, std::size_t{value.offset} + value.size), value.offset).parts();
+}
+
+std::optional<TextSpan> JsonText::memberOf(const JsonParts& object, std::string_view key) const
+{
+    const auto found =
+        std::ranges::find_if(object.keys, [&](TextSpan name) { return detail::spellsKey(text(name), key); });
+    if (found == object.keys.end())
+        return std::nullopt;
+    return object.values[static_cast<std::size_t>(found - object.keys.begin())];
+}
+
+std::optional<TextSpan> JsonText::memberOf(TextSpan object, std::string_view key) const
+{
+    detail::JsonSkimmer skimmer(m_text.substr(0, std::size_t{object.offset} + object.size), object.offset);
+    if (!text(object).starts_with('{') || !skimmer.enter(key))
+        return std::nullopt;
+    return skimmer.value();
+}
+
+std::size_t JsonText::offsetOf(const FieldPath& path, std::size_t from) const
+{
+    detail::JsonSkimmer skimmer(m_text, from);
+    std::size_t found = skimmer.skipBlanks();
+    for (const std::string& step : path) {
+        const std::optional<std::size_t> start = skimmer.enter(step);
+        if (!start)
+            break;
+        found = *start;
+    }
+    return found;
+}
+
+OffsetError JsonText::placed(const PathError& error, std::size_t from, FieldPath prefix) const
+{
+    prefix.insert(prefix.end(), error.path().begin(), error.path().end());
+    return {offsetOf(error.path(), from),
+            prefix.empty() ? error.cause() : detail::excerpt(detail::joined(prefix, ".")) + ": " + error.cause()};
+}
+
+FileError JsonText::locate(const PathError& error) const
+{
+    const OffsetError found = placed(error);
+    return FileError::after(m_text.substr(0, found.offset()), found.what());
+}
+
+const Node& JsonReader::read(TextSpan span)
+{
+    const std::string_view json = m_text.text(span);
+    if (!m_needsCleaning) {
+        try {
+            parseStrictly(json);
+            return m_tree.root();
+        } catch (const OffsetError&) {
+            m_needsCleaning = true;
+        }
+    }
+    const detail::CleanJson clean = detail::cleanJson(json, m_escapes == Escapes::AllowBackslashDot);
+    m_needsCleaning = clean.text != json;
+    try {
+        parseStrictly(clean.text);
+        return m_tree.root();
+    } catch (const OffsetError& error) {
+        const auto added = std::ranges::lower_bound(clean.addedBytes, error.offset()) - clean.addedBytes.begin();
+        const std::size_t offset = span.offset + error.offset() - static_cast<std::size_t>(added);
+        if (error.offset() < clean.text.size())
+            throw OffsetError(offset, error.what());
+        throw OffsetError(offset, detail::trimmed(m_text.text().substr(offset)).empty()
+                                      ? endsTooEarly
+                                      : "the entry before this place is not complete");
+    }
+}
+
+void JsonReader::parseStrictly(std::string_view json)
+{
+    m_tree.clear();
+    if (m_quick && m_quick(json, m_tree))
+        return;
+    m_tree.clear();
+    detail::buildJsonTree(json, m_tree);
 }
 
 } // namespace orrery

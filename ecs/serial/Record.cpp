@@ -22,22 +22,29 @@ std::optional<Value> Record::take(std::string_view key)
 void Record::eachElement(std::string_view key, const std::function<void(Value)>& visit)
 {
     Value value = take(key).value_or(Value::List());
-    underPath(key, [&] {
-        auto* list = value.as<Value::List>();
-        if (!list)
-            throw Error("expected a list, found " + describeValue(value));
-        for (std::size_t i = 0; i < list->size(); ++i)
-            underPath(std::to_string(i), [&] { visit(std::move((*list)[i])); });
-    });
+    auto* list = value.as<Value::List>();
+    if (!list)
+        throw PathError({std::string(key)}, "expected a list, found " + describeValue(value));
+    for (std::size_t i = 0; i < list->size(); ++i)
+        visitPart(key, std::to_string(i), [&] { visit(std::move((*list)[i])); });
 }
 
 void Record::eachMember(std::string_view key, const std::function<void(const std::string&, Value)>& visit)
 {
-    underPath(key, [&] {
-        Record members(take(key).value_or(Value::Object()));
-        for (auto& member : *members.m_object.as<Value::Object>())
-            underPath(member.first, [&] { visit(member.first, std::move(member.second)); });
-    });
+    Record members = underPath(key, [&] { return Record(take(key).value_or(Value::Object())); });
+    for (auto& member : *members.m_object.as<Value::Object>())
+        visitPart(key, member.first, [&] { visit(member.first, std::move(member.second)); });
+}
+
+void Record::visitPart(std::string_view key, std::string step, const std::function<void()>& visit) const
+{
+    try {
+        underPath(key, [&] { underPath(step, visit); });
+    } catch (const PathError& error) {
+        if (!onFailedVisit)
+            throw;
+        onFailedVisit(error, {std::string(key), std::move(step)});
+    }
 }
 
 Value Record::rest() const

@@ -37,6 +37,9 @@ public:
     /// Visits the members of the object at the key, if there is one.
     void eachMember(std::string_view key, const std::function<void(const std::string&, Value)>& visit);
 
+    /// Takes the error of an element or member whose visit fails, so that the others are still visited.
+    std::function<void(const PathError&, const FieldPath& leftOut)> onFailedVisit;
+
     /// The keys not taken, or null when there are none.
     [[nodiscard]] Value rest() const;
 
@@ -49,6 +52,8 @@ public:
     static T convert(const Value& value);
 
 private:
+    void visitPart(std::string_view key, std::string step, const std::function<void()>& visit) const;
+
     Value m_object;
 };
 

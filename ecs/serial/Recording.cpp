@@ -17,6 +17,12 @@ namespace {
 constexpr std::string_view recordingSignature = "\x89ORRERY\r\n\x1A\n";
 constexpr std::size_t recordingHeaderSize = recordingSignature.size() + 4;
 
+/// The most memory that one frame may take, so that a small file cannot ask for much.
+std::size_t frameAllowance(std::size_t fileSize)
+{
+    return (std::size_t{512} << 20U) + (4000 * fileSize);
+}
+
 std::size_t checkZstd(std::size_t result)
 {
     if (ZSTD_getErrorCode(result) == ZSTD_error_checksum_wrong)
@@ -35,7 +41,7 @@ void checkRecordingHeader(std::string_view bytes)
         throw Error(isRecording(bytes) ? "the recording was changed as if it were text; copy it again in binary mode"
                                        : "this is not a recording");
     std::uint32_t version = 0;
-    detail::InArchive(bytes.substr(recordingSignature.size())).values(*primitiveType(Kind::U32), &version, 1, 0);
+    detail::InArchive(bytes.substr(recordingSignature.size()), 0).values(*primitiveType(Kind::U32), &version, 1, 0);
     if (version != recordingFormatVersion) {
         throw Error("the recording has format version " + std::to_string(version) + ", but this Orrery reads version " +
                     std::to_string(recordingFormatVersion));
@@ -64,7 +70,10 @@ public:
         // Growing as bytes come out takes no damaged size at its word.
         for (std::size_t wanted = 1; wanted != 0;) {
             const std::size_t used = m_block.size();
-            m_block.resize(used + std::max<std::size_t>(used, 4096));
+            const std::size_t limit = frameAllowance(m_bytes.size());
+            if (used >= limit)
+                throw Error("one frame unpacks to more than the limit for a file of this size");
+            m_block.resize(std::min(used + std::max<std::size_t>(used, 4096), limit));
             ZSTD_outBuffer out{m_block.data(), m_block.size(), used};
             wanted = checkZstd(ZSTD_decompressStream(m_context.get(), &out, &in));
             m_block.resize(out.pos);
@@ -93,10 +102,10 @@ struct DecodedBlock {
     bool isLast = false;
 };
 
-DecodedBlock decodeBlock(std::string_view bytes, const RecordedMoment* earlier)
+DecodedBlock decodeBlock(std::string_view bytes, std::size_t allowance, const RecordedMoment* earlier)
 {
     DecodedBlock block;
-    for (detail::InArchive in(bytes); !in.atEnd() && !block.isLast;) {
+    for (detail::InArchive in(bytes, allowance); !in.atEnd() && !block.isLast;) {
         detail::RecordedItem item{};
         in.choice(item, detail::RecordedItem::End);
         if (item == detail::RecordedItem::End)
@@ -118,6 +127,8 @@ struct RecordingWriter::State {
     std::string previousBlock = {};
     MomentPtr last = {};
     std::set<std::string> partlyHidden = {};
+    std::size_t written = 0;
+    std::size_t largestBlock = 0;
 
     void flush()
     {
@@ -126,6 +137,8 @@ struct RecordingWriter::State {
         packed.resize(checkZstd(
             ZSTD_compress2(context.get(), packed.data(), packed.size(), block.bytes.data(), block.bytes.size())));
         sink(packed);
+        written += packed.size();
+        largestBlock = std::max(largestBlock, block.bytes.size());
         previousBlock = std::exchange(block.bytes, {});
     }
 };
@@ -167,6 +180,9 @@ std::vector<std::string> RecordingWriter::finish()
     std::vector<std::string> warnings;
     for (const std::string& name : m_state->partlyHidden)
         warnings.push_back(name + " holds data that is not reflected or cannot be copied, which is not recorded");
+    if (m_state->largestBlock >= frameAllowance(m_state->written))
+        warnings.emplace_back("a frame packs so well that it is past the limit for a file of this size, and will not "
+                              "open; save the world too");
     return warnings;
 }
 
@@ -201,7 +217,7 @@ struct RecordingReader::State {
         std::optional<DecodedBlock> block;
         try {
             if (const std::optional<std::string_view> plain = blocks.next())
-                block = decodeBlock(*plain, last.get());
+                block = decodeBlock(*plain, frameAllowance(bytes.size()), last.get());
         } catch (const Error& error) {
             endEarly("is damaged after byte " + std::to_string(start) + " (" + error.what() + ')');
             damaged = true;
@@ -250,12 +266,12 @@ MomentPtr RecordingReader::next()
     return moment;
 }
 
-const std::vector<Mark>& RecordingReader::bookmarks() const
+std::vector<Mark> RecordingReader::bookmarks() const
 {
     return m_state->bookmarks;
 }
 
-const std::string& RecordingReader::problem() const
+std::string RecordingReader::problem() const
 {
     return m_state->problem;
 }

@@ -33,25 +33,36 @@ std::vector<std::string> writeRecording(const Timeline& timeline, const TextSink
 /// Goes by the first bytes.
 bool isRecording(std::string_view bytes);
 
-/// Reads the moments of every whole frame, one at a time, so that they need not all be in memory.
-class RecordingReader {
+/// Gives moments one at a time, so that they need not all be in memory.
+class MomentReader {
+public:
+    virtual ~MomentReader() = default;
+
+    /// Null after the last.
+    virtual MomentPtr next() = 0;
+
+    [[nodiscard]] virtual std::vector<Mark> bookmarks() const { return {}; }
+
+    /// Once `next` has returned null: why the moments did not end where they should. Empty if they did.
+    [[nodiscard]] virtual std::string problem() const { return {}; }
+
+    /// Whether that is because the bytes are wrong, rather than just cut short.
+    [[nodiscard]] virtual bool isDamaged() const { return false; }
+};
+
+/// Reads the moments of every whole frame.
+class RecordingReader final : public MomentReader {
 public:
     /// Throws if there is not even a first moment.
     explicit RecordingReader(std::string bytes);
     RecordingReader(const RecordingReader&) = delete;
     RecordingReader& operator=(const RecordingReader&) = delete;
-    ~RecordingReader();
+    ~RecordingReader() override;
 
-    /// Null after the last.
-    MomentPtr next();
-
-    [[nodiscard]] const std::vector<Mark>& bookmarks() const;
-
-    /// Once `next` has returned null: why the recording did not end where it should. Empty if it did.
-    [[nodiscard]] const std::string& problem() const;
-
-    /// Whether that is because its bytes are wrong, rather than just cut short.
-    [[nodiscard]] bool isDamaged() const;
+    MomentPtr next() override;
+    [[nodiscard]] std::vector<Mark> bookmarks() const override;
+    [[nodiscard]] std::string problem() const override;
+    [[nodiscard]] bool isDamaged() const override;
 
 private:
     struct State;

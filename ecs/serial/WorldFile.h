@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/reflect/Schema.h"
 #include "ecs/serial/JsonText.h"
 
 #include <memory>
@@ -21,6 +22,19 @@ struct WorldHost {
     std::function<std::shared_ptr<System>(const Value& definition)> makeSystem = {};
 
     std::stop_token stop = {};
+
+    /// Hears of each part that cannot be read. With it, a damaged file opens as far as it can; without, it is refused.
+    std::function<void(const FileError&)> onDamage = {};
+
+    /// Hears how much has been read, from 0 to 1.
+    std::function<void(double)> onProgress = {};
+
+    /// Hears where in the text each entity is, with the type `intrinsic::alive`, and each value that is not simply
+    /// under its type's name inside its entity. A resource has a null entity.
+    std::function<void(Entity, TypeId, std::size_t offset)> onPlace = {};
+
+    /// The file's size before it was unpacked, or 0. The memory that a file may ask for follows from its size.
+    std::size_t storedSize = 0;
 };
 
 /// Fills a fresh registry and returns warnings. After a FileError the registry is half filled: discard it.

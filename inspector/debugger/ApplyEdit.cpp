@@ -1,6 +1,7 @@
 #include "inspector/debugger/ApplyEdit.h"
 
 #include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
 #include "ecs/query/FieldRef.h"
 #include "ecs/query/PersistentQuery.h"
 #include "ecs/reflect/Convert.h"
@@ -113,9 +114,21 @@ public:
 
     EditOutcome operator()(const edit::Attach& attach) const
     {
-        if (!m_registry.hasType(attach.entity, attach.type))
-            m_registry.addValue(attach.entity, attach.type, makeBox(m_registry.schema()[attach.type].type));
+        const TypePtr type = m_registry.schema()[attach.type].type;
+        const std::vector<InheritedComponent> inherited = inheritedComponents(m_registry, attach.entity);
+        if (const auto own = std::ranges::find(inherited, attach.type, &InheritedComponent::type);
+            own != inherited.end())
+            m_registry.addValue(attach.entity, attach.type,
+                                Box::copyOf(type, m_registry.valueOf(own->from, attach.type).data));
+        else if (!m_registry.hasType(attach.entity, attach.type))
+            m_registry.addValue(attach.entity, attach.type, makeBox(type));
         return {tr("Attach %1 to %2").arg(typeName(attach.type), subject({attach.entity}))};
+    }
+
+    EditOutcome operator()(const edit::DismissNote& dismiss) const
+    {
+        removeNote(m_registry, dismiss.entity, dismiss.note);
+        return {tr("Accept a problem")};
     }
 
     EditOutcome operator()(const edit::Detach& detach) const

@@ -50,6 +50,7 @@ void Debugger::setSource(std::unique_ptr<Source> source)
     m_selection.clear();
     m_highlightQuery.clear();
     m_breakpoints.clear();
+    m_files.clear();
     m_search.cancel();
     Q_EMIT worldOpened();
     Q_EMIT momentChanged();
@@ -114,8 +115,7 @@ void Debugger::findBreakpoint(Direction direction)
     }
     const auto show = [this, direction](const std::optional<BreakpointHit>& hit) {
         if (hit) {
-            submit(request::Seek{hit->position});
-            whenSettled([this, found = *hit] { announce(found); });
+            goTo(*hit);
             return;
         }
         const bool backwards = direction == Direction::Backwards;
@@ -131,6 +131,45 @@ void Debugger::findBreakpoint(Direction direction)
                 [show, hit = searchBreakpoints(breakpoints, from.timeline, from.index, direction, stop)] { show(hit); };
         });
     });
+}
+
+void Debugger::findFirstMatch(const std::string& query)
+{
+    submit(request::SetPlaying{false});
+    whenSettled([this, query] {
+        m_search.restart([this, query, timeline = moment().timeline](const std::stop_token& stop) {
+            const std::array wanted{Breakpoint{Breakpoint::Kind::StartsMatching, query}};
+            std::optional<BreakpointHit> hit = testBreakpoints(wanted, nullptr, *timeline.front());
+            if (!hit)
+                hit = searchBreakpoints(wanted, timeline, 0, Direction::Forwards, stop);
+            if (!hit)
+                wanted.front().check(*timeline.back()->snapshot());
+            return [this, hit] {
+                if (hit)
+                    goTo(*hit);
+                else
+                    notify(Notice::Level::Info, tr("The query matches at no moment that is kept."));
+            };
+        });
+    });
+}
+
+void Debugger::setFiles(std::vector<FileBehind> files)
+{
+    m_files = std::move(files);
+    Q_EMIT fileChanged();
+}
+
+FileBehind Debugger::fileBehind() const
+{
+    return m_files.empty() ? FileBehind()
+                           : m_files[std::min<std::size_t>(moment().recorded()->frame(), m_files.size() - 1)];
+}
+
+void Debugger::goTo(const BreakpointHit& hit)
+{
+    submit(request::Seek{hit.position});
+    whenSettled([this, hit] { announce(hit); });
 }
 
 void Debugger::announce(const BreakpointHit& hit)

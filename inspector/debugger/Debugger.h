@@ -27,6 +27,9 @@ public:
 
     void setDefinitions(Definitions definitions);
 
+    /// One for the world, or one for each frame.
+    void setFiles(std::vector<FileBehind> files);
+
     [[nodiscard]] const Catalog& catalog() const override { return m_catalog; }
     [[nodiscard]] const Moment& moment() const override { return m_update.moment; }
     [[nodiscard]] const SourceStatus& status() const override { return m_update.status; }
@@ -41,11 +44,14 @@ public:
     [[nodiscard]] const std::vector<Breakpoint>& breakpoints() const override { return m_breakpoints; }
     void setBreakpoints(std::vector<Breakpoint> breakpoints) override;
     void findBreakpoint(Direction direction) override;
+    void findFirstMatch(const std::string& query) override;
+    [[nodiscard]] FileBehind fileBehind() const override;
 
 private:
     void scheduleRefresh();
     void refresh();
     void announce(const BreakpointHit& hit);
+    void goTo(const BreakpointHit& hit);
 
     const Catalog& m_catalog;
     QThreadPool m_disposal; // Ending a source waits for its frame, which the GUI thread must not do.
@@ -61,6 +67,7 @@ private:
     Definitions m_definitions = Definitions::Hidden;
     std::uint64_t m_lastGesture = 0;
     std::vector<Breakpoint> m_breakpoints;
+    std::vector<FileBehind> m_files;
     BackgroundJob m_search;
 };
 

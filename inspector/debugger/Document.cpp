@@ -2,10 +2,10 @@
 
 #include "ecs/serial/ChromeTrace.h"
 #include "inspector/debugger/LocalSource.h"
-#include "inspector/debugger/WorldFiles.h"
+
 #include "inspector/sdk/ValueText.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 namespace orrery {
 
@@ -13,12 +13,17 @@ Document::Document(Debugger& debugger) : m_debugger(debugger), m_job([this](cons
 {
     connect(&debugger, &Session::statusChanged, this, &Document::changed);
     connect(&debugger, &Session::statusChanged, this, &Document::rememberThreads);
+    // What this program writes itself is looked at once it has been adopted.
+    connect(&m_disk, &DiskWatch::changed, this, [this] {
+        if (!m_saving)
+            Q_EMIT diskChanged(m_disk.hasChanged());
+    });
     rememberThreads();
 }
 
-bool Document::canSaveInPlace() const
+QString Document::path() const
 {
-    return m_format && m_format->canWrite() && !isExample();
+    return m_files.paths.size() > 1 ? QFileInfo(m_files.paths.front()).path() : m_files.paths.value(0);
 }
 
 bool Document::isModified() const
@@ -42,30 +47,46 @@ void Document::openEmpty()
 {
     m_job.cancel();
     runLocally(std::make_unique<Registry>());
-    adopt({}, nullptr, {}, {});
+    adopt({}, nullptr, Compression::None, {});
+    m_debugger.setFiles({});
+    watchDisk({});
 }
 
-void Document::open(const QString& path, std::function<void()> onOpened)
+void Document::open(const Files& files, std::function<void()> onOpened)
 {
-    setActivity(tr("Opening %1…").arg(QFileInfo(path).fileName()));
-    m_job.restart([this, path, onOpened = std::move(onOpened), revision = m_debugger.status().revision,
-                   budget = m_debugger.status().budget, &catalog = m_debugger.catalog()](const std::stop_token& stop) {
-        const auto loaded = std::make_shared<LoadedWorld>(loadWorld(catalog, path, stop));
+    const auto progress = std::make_shared<std::atomic<double>>(0);
+    setActivity(files.paths.size() == 1
+                    ? tr("Opening %1…").arg(QFileInfo(QDir::cleanPath(files.paths.front())).fileName())
+                    : tr("Opening %1 files…").arg(files.paths.size()),
+                progress);
+    m_job.restart([this, files, progress, onOpened = std::move(onOpened), revision = m_debugger.status().revision,
+                   budget = m_debugger.status().budget,
+                   &catalog = m_debugger.catalog()](const std::stop_token& stop) -> BackgroundJob::Finish {
+        const DiskWatch::Stamp stamp = DiskWatch::stampOf(files.paths);
+        std::shared_ptr<LoadedWorld> loaded;
+        try {
+            loaded = std::make_shared<LoadedWorld>(loadWorlds(
+                catalog, files.paths, {files.schema, stop, [progress](double share) { *progress = share; }}));
+        } catch (const SchemaNeeded& error) {
+            return [this, files, message = toQt(error.what())] {
+                setActivity({});
+                m_debugger.notify(Notice::Level::Error, message);
+                Q_EMIT schemaNeeded(files, message);
+            };
+        }
         // The first capture copies everything, so it belongs here even for a world that will start a history of its
         // own.
         const auto history = std::make_shared<History>(historyOf(*loaded, budget, stop));
-        const auto replaceWorld = [this, path, onOpened, loaded, history, revision, stop] {
+        const auto replaceWorld = [this, files, onOpened, loaded, history, revision, stamp, stop] {
             if (stop.stop_requested())
                 return;
             if (m_debugger.status().revision != revision) {
-                fail(tr("%1 was not opened, so that the edits made while it loaded are not lost.").arg(path));
+                fail(tr("%1 was not opened, so that the edits made while it loaded are not lost.")
+                         .arg(files.paths.front()));
                 return;
             }
-            if (loaded->registry)
-                runLocally(std::move(loaded->registry));
-            else
-                m_debugger.setSource(std::make_unique<LocalSource>(std::move(*history)));
-            adopt(path, loaded->format, {}, loaded->warnings);
+            finishOpening(files, *loaded, *history);
+            watchDisk(stamp);
             if (onOpened)
                 onOpened();
         };
@@ -73,33 +94,100 @@ void Document::open(const QString& path, std::function<void()> onOpened)
     });
 }
 
-void Document::save(const QString& path, std::function<void()> onSaved)
+void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& history)
 {
-    const bool inPlace = path == m_path && canSaveInPlace();
-    const Format* format = inPlace ? m_format : &m_debugger.catalog().format(orreryFormatName);
-    setActivity(tr("Saving %1…").arg(QFileInfo(path).fileName()));
-    m_saving = true;
-    m_debugger.whenSettled([this, path, format, onSaved = std::move(onSaved)] {
+    const LoadReport& report = *loaded.report;
+    const bool canReplace = loaded.registry && loaded.format->writesOwnDialect(*loaded.registry) &&
+                            report.damage.empty() && !files.paths.front().startsWith(':');
+    if (loaded.registry)
+        runLocally(std::move(loaded.registry));
+    else
+        m_debugger.setSource(std::make_unique<LocalSource>(std::move(history)));
+    adopt(files, canReplace ? loaded.format : nullptr, loaded.compression, {});
+    QStringList damage;
+    std::ranges::transform(report.damage, std::back_inserter(damage), toQt);
+    std::vector<FileBehind> behind;
+    for (const QString& path : report.files) {
+        const auto isOfThisFile = [&path](const QString& message) { return message.startsWith(path + ':'); };
+        behind.push_back({path, files.schema, static_cast<std::size_t>(std::ranges::count_if(damage, isOfThisFile))});
+    }
+    m_debugger.setFiles(std::move(behind));
+    warnAbout(path(), report.warnings);
+    for (const QString& message : std::as_const(damage))
+        m_debugger.notify(Notice::Level::Error, message);
+    if (!damage.isEmpty())
+        Q_EMIT openedInPart(damage);
+}
+
+void Document::save(const QString& path, const Format& format, std::function<void()> onSaved)
+{
+    beginSaving(path);
+    m_debugger.whenSettled([this, path, &format, onSaved = std::move(onSaved)] {
         if (!m_saving)
             return; // Cancelled while it waited.
-                    // A system that is half done cannot be run on from, so the moment before it is saved.
+        // A system that is half done cannot be run on from, so the moment before it is saved.
         const Moment& moment = m_debugger.moment();
-        m_job.restart([this, path, format, onSaved, world = moment.pause ? moment.recorded()->snapshot() : moment.world,
-                       status = m_debugger.status()](const std::stop_token& stop) {
-            return [this, path, format, onSaved, status, warnings = saveWorld(*world, *format, path, stop)] {
-                m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(path));
-                adopt(path, format, status, warnings);
-                if (onSaved)
-                    onSaved();
-            };
-        });
+        write(
+            {path, &format, moment.pause ? moment.recorded()->snapshot() : moment.world, m_debugger.status(), onSaved});
     });
+}
+
+void Document::write(const Saving& saving)
+{
+    const bool isOwnFile = QFileInfo(saving.path) == QFileInfo(path());
+    const Compression compression = isOwnFile ? m_compression : compressionForName(saving.path);
+    m_job.restart([this, saving, compression,
+                   isStale = isOwnFile && m_disk.hasChanged()](const std::stop_token& stop) -> BackgroundJob::Finish {
+        // What even an Orrery world cannot hold is told afterwards, since no other choice would keep it.
+        const bool isForeign = saving.format->name() != orreryFormatName;
+        QStringList losses;
+        const auto review = [&](const std::vector<std::string>& warnings) {
+            if (isStale)
+                losses << tr("the file has changed on disk, and those changes are overwritten");
+            if (isForeign)
+                std::ranges::transform(warnings, std::back_inserter(losses), toQt);
+            if (!losses.isEmpty() && !saving.isConfirmed)
+                throw Cancelled();
+        };
+        try {
+            const std::vector<std::string> warnings =
+                saveWorld(*saving.world, *saving.format, saving.path, {compression, stop, review});
+            return [this, saving, compression, warnings, stamp = DiskWatch::stampOf({saving.path})] {
+                m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(saving.path));
+                adopt({{saving.path}}, saving.format, compression, saving.status);
+                m_debugger.setFiles({{saving.path}});
+                watchDisk(stamp);
+                warnAbout(saving.path, warnings);
+                if (saving.onSaved)
+                    saving.onSaved();
+            };
+        } catch (const Cancelled&) {
+            throwIfStopped(stop);
+        }
+        return [this, losses, confirmed = saving]() mutable {
+            setActivity({});
+            confirmed.isConfirmed = true;
+            Q_EMIT lossesFound(confirmed.path, losses, [this, confirmed] {
+                beginSaving(confirmed.path);
+                write(confirmed);
+            });
+        };
+    });
+}
+
+void Document::beginSaving(const QString& path)
+{
+    if (m_progress) {
+        m_job.cancel();
+        m_debugger.notify(Notice::Level::Warning, tr("Opening was cancelled, to save the world that is open."));
+    }
+    setActivity(tr("Saving %1…").arg(QFileInfo(path).fileName()));
+    m_saving = true;
 }
 
 void Document::exportTimeline(Export kind, const QString& path)
 {
-    setActivity(tr("Saving %1…").arg(QFileInfo(path).fileName()));
-    m_saving = true;
+    beginSaving(path);
     m_job.restart([this, kind, path, timeline = m_debugger.moment().timeline](const std::stop_token& stop) {
         const auto write = [&](const TextSink& sink) {
             if (kind == Export::Recording)
@@ -145,21 +233,29 @@ void Document::rememberThreads()
         m_threads = m_debugger.status().threads;
 }
 
-void Document::setActivity(const QString& activity)
+void Document::setActivity(const QString& activity, std::shared_ptr<std::atomic<double>> progress)
 {
+    m_progress = std::move(progress);
     m_activity = activity;
     m_saving = false;
     Q_EMIT changed();
 }
 
-void Document::adopt(const QString& path, const Format* format, const SourceStatus& saved,
-                     const std::vector<std::string>& warnings)
+void Document::adopt(Files files, const Format* formatInPlace, Compression compression, const SourceStatus& saved)
 {
-    m_path = path.isEmpty() ? path : QFileInfo(path).absoluteFilePath();
-    m_format = format;
+    m_files = std::move(files);
+    for (QString& path : m_files.paths)
+        path = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    m_formatInPlace = formatInPlace;
+    m_compression = compression;
     m_saved = saved;
     setActivity({});
-    warnAbout(path, warnings);
+}
+
+void Document::watchDisk(const DiskWatch::Stamp& stamp)
+{
+    Q_EMIT diskChanged(false);
+    m_disk.watch(isExample() ? QStringList() : m_files.paths, stamp);
 }
 
 void Document::warnAbout(const QString& path, const std::vector<std::string>& warnings)

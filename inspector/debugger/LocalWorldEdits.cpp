@@ -2,6 +2,9 @@
 
 #include "ecs/history/Blame.h"
 #include "inspector/debugger/LocalWorld.h"
+
+#include "ecs/import/Mirrors.h"
+
 #include "inspector/sdk/ValueText.h"
 
 namespace orrery {
@@ -13,6 +16,7 @@ void LocalWorld::perform(const request::Apply& request)
     EditOutcome outcome;
     try {
         outcome = applyEdit(*m_registry, request.edit, m_makeSystem);
+        Mirrors(m_registry->schema()).reconcile(*before, *m_registry);
     } catch (...) {
         if (m_recorder->takeEdit({}))
             m_recorder->returnTo(before);

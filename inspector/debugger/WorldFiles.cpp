@@ -2,6 +2,8 @@
 
 #include "ecs/detail/Text.h"
 #include "ecs/history/Recorder.h"
+#include "inspector/debugger/DumpSeries.h"
+#include "inspector/debugger/FileIndex.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -62,16 +64,19 @@ public:
 
 std::string readBytes(const QString& path, const std::stop_token& stop)
 {
-    if (QFileInfo(path).isDir())
-        throw Error("this is a folder, not a file");
+
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         throw Error(file.errorString().toStdString());
     constexpr qint64 chunkSize = qint64{1} << 20;
     std::string bytes;
-    bytes.reserve(static_cast<std::size_t>(file.size()));
+
     for (QByteArray chunk = file.read(chunkSize); !chunk.isEmpty(); chunk = file.read(chunkSize)) {
         throwIfStopped(stop);
+        const std::size_t size = std::max(static_cast<std::size_t>(file.size()), bytes.size());
+        if (size > JsonText::maxSize && !isRecording(bytes.empty() ? chunk.toStdString() : bytes))
+            throw Error("a file can hold at most 4 GiB of text");
+        bytes.reserve(size);
         bytes.append(chunk.constData(), static_cast<std::size_t>(chunk.size()));
     }
     if (file.error() != QFile::NoError)
@@ -81,23 +86,84 @@ std::string readBytes(const QString& path, const std::stop_token& stop)
 
 [[noreturn]] void explainUnknownContent(const Catalog& catalog, const FileContent& file)
 {
-    const std::string_view text = detail::trimmed(file.bytes());
+    const JsonText& json = file.json();
+    const std::string_view text = detail::trimmed(json.text());
     if (text.empty())
-        throw Error("the file is empty");
+        throw UnknownFormat("the file is empty");
     if (text.starts_with("version https://git-lfs"))
-        throw Error("this is a Git LFS pointer; run \"git lfs pull\" to fetch the real file");
-    if (text.starts_with("\x1F\x8B") || text.starts_with("\x28\xB5\x2F\xFD"))
-        throw Error("the file is compressed; unpack it first");
+        throw UnknownFormat("this is a Git LFS pointer; run \"git lfs pull\" to fetch the real file");
     std::vector<std::string> names;
     names.reserve(catalog.formats.size());
     for (const auto& format : catalog.formats)
         names.push_back(format->name());
     const std::string unknown = "this is not a world in a known format (" + detail::joined(names, ", ") + ')';
-    if (text.substr(0, 8).find('{') == std::string_view::npos)
-        throw Error(unknown + ": it does not begin as a JSON object does");
+    if (json.root().form != JsonParts::Form::Object)
+        throw UnknownFormat(unknown + ": it does not begin as any of them does");
     // Damage may be what hides the key that names the format, so report that first.
-    std::ignore = file.json().parse({"entities", [](std::size_t, const Value&) {}, true});
-    throw Error(unknown + "; an Orrery world has the key \"orrery\": 1");
+    if (const std::vector<OffsetError>& flaws = json.root().flaws; !flaws.empty())
+        throw FileError::after(json.text().substr(0, flaws.front().offset()), flaws.front().what());
+    throw UnknownFormat(unknown + "; an Orrery world has the key \"orrery\": 1");
+}
+
+std::string placedText(const QString& path, const FileError& error)
+{
+    return path.toStdString() + ':' + std::to_string(error.place().line) + ':' + std::to_string(error.place().column) +
+           ": " + error.cause();
+}
+
+void readContent(const Catalog& catalog, const FileContent& file, WorldHost host, bool makesIndex, LoadedWorld& loaded)
+{
+    const auto format =
+        std::ranges::find_if(catalog.formats, [&file](const auto& one) { return one->recognises(file); });
+    if (format == catalog.formats.end())
+        explainUnknownContent(catalog, file);
+    std::vector<FileError> damage;
+    std::vector<FileIndex::Entry> entries;
+    host.onDamage = [&damage](const FileError& error) { damage.push_back(error); };
+    if (makesIndex) {
+        host.onPlace = [&entries](Entity entity, TypeId type, std::size_t offset) {
+            entries.push_back({entity.index, type, static_cast<std::uint32_t>(offset)});
+        };
+    }
+    loaded.format = format->get();
+    loaded.registry = std::make_unique<Registry>();
+    loaded.report->warnings = loaded.format->read(file, *loaded.registry, host);
+    loaded.report->files << file.path;
+    std::ranges::stable_sort(
+        damage, {}, [](const FileError& error) { return std::pair(error.place().line, error.place().column); });
+    for (const FileError& error : damage)
+        loaded.report->damage.push_back(placedText(file.path, error));
+    if (makesIndex)
+        loaded.index = std::make_shared<const FileIndex>(
+            FileIndex{file.json(), loaded.registry->capture(), std::move(entries), std::move(damage)});
+}
+
+LoadedWorld loadFile(const Catalog& catalog, const QString& path, const LoadOptions& options)
+{
+    LoadedWorld loaded;
+    WorldHost host = catalog.host(options.stop);
+    Unpacked contents{readBytes(path, options.stop), {}};
+    host.onProgress = options.onProgress;
+    host.storedSize = contents.bytes.size();
+    loaded.compression = compressionOf(contents.bytes);
+    if (loaded.compression != Compression::None)
+        contents = unpack(contents.bytes, options.stop);
+    if (!contents.damage.empty())
+        loaded.report->damage.push_back(path.toStdString() + ": " + contents.damage);
+    try {
+        if (isRecording(contents.bytes)) {
+            loaded.recording = std::make_unique<RecordingReader>(std::move(contents.bytes));
+            loaded.format = &catalog.format("recording");
+        } else {
+            readContent(catalog, FileContent(std::move(contents.bytes), path, options.schema), std::move(host),
+                        options.makesIndex, loaded);
+        }
+    } catch (const Error&) {
+        if (contents.damage.empty() || options.stop.stop_requested())
+            throw;
+        throw Error(contents.damage);
+    }
+    return loaded;
 }
 
 } // namespace
@@ -112,31 +178,30 @@ std::unique_ptr<Format> makeRecordingFormat()
     return std::make_unique<RecordingFormat>();
 }
 
-LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const std::stop_token& stop)
+LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const LoadOptions& options)
 {
+    const auto named = [&path](const std::string& cause) { return path.toStdString() + ": " + cause; };
+    const bool isFolder = QFileInfo(path).isDir();
     try {
-        std::string bytes = readBytes(path, stop);
-        if (isRecording(bytes))
-            return {nullptr, std::make_unique<RecordingReader>(std::move(bytes)), &catalog.format("recording"), {}};
-        const FileContent file(std::move(bytes));
-        for (const auto& format : catalog.formats) {
-            if (format->recognises(file)) {
-                auto registry = std::make_unique<Registry>();
-                std::vector<std::string> warnings = format->read(file, *registry, catalog.host(stop));
-                return {std::move(registry), nullptr, format.get(), std::move(warnings)};
-            }
-        }
-        explainUnknownContent(catalog, file);
+        return isFolder ? loadDumpSeries(catalog, dumpsIn(path), options) : loadFile(catalog, path, options);
     } catch (const Cancelled&) {
         throw;
     } catch (const FileError& error) {
-        throw Error(path.toStdString() + ':' + std::to_string(error.line()) + ':' + std::to_string(error.column()) +
-                    ": " + error.cause());
+        throw Error(placedText(path, error));
+    } catch (const SchemaNeeded& error) {
+        throw SchemaNeeded(isFolder ? error.what() : named(error.what()));
+    } catch (const UnknownFormat& error) {
+        throw UnknownFormat(named(error.what()));
     } catch (const std::bad_alloc&) {
-        throw Error(path.toStdString() + ": there is not enough memory to open it");
+        throw Error(named("there is not enough memory to open it"));
     } catch (const std::exception& error) {
-        throw Error(path.toStdString() + ": " + error.what());
+        throw Error(named(error.what()));
     }
+}
+
+LoadedWorld loadWorlds(const Catalog& catalog, const QStringList& paths, const LoadOptions& options)
+{
+    return paths.size() == 1 ? loadWorld(catalog, paths.front(), options) : loadDumpSeries(catalog, paths, options);
 }
 
 History historyOf(LoadedWorld& loaded, std::size_t budget, const std::stop_token& stop)
@@ -158,18 +223,26 @@ History historyOf(LoadedWorld& loaded, std::size_t budget, const std::stop_token
         markLast();
     }
     if (!loaded.recording->problem().empty())
-        loaded.warnings.push_back(loaded.recording->problem());
+        loaded.report->warnings.push_back(loaded.recording->problem());
     if (const std::size_t kept = history.timeline().size(); kept != count) {
-        loaded.warnings.push_back("the memory budget holds only " + std::to_string(kept) + " of the recording's " +
-                                  std::to_string(count) + " moments; raise it and open the file again to see them all");
+        loaded.report->warnings.push_back("the memory budget holds only " + std::to_string(kept) + " of the " +
+                                          std::to_string(count) +
+                                          " moments; raise it and open the file again to see them all");
     }
     return history;
 }
 
 std::vector<std::string> saveWorld(const Snapshot& world, const Format& format, const QString& path,
-                                   const std::stop_token& stop)
+                                   const SaveChoices& choices)
 {
-    return saveFile(path, [&](const TextSink& sink) { return format.write(world, sink, stop); });
+    return saveFile(path, [&](const TextSink& file) {
+        std::vector<std::string> warnings;
+        compressInto(file, choices.compression,
+                     [&](const TextSink& sink) { warnings = format.write(world, sink, choices.stop); });
+        if (choices.review)
+            choices.review(warnings);
+        return warnings;
+    });
 }
 
 std::vector<std::string> saveFile(const QString& path, const FileWriter& write)

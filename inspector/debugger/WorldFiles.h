@@ -3,25 +3,54 @@
 #include "ecs/Registry.h"
 #include "ecs/history/History.h"
 #include "ecs/serial/Recording.h"
+#include "inspector/debugger/Compression.h"
 #include "inspector/sdk/Catalog.h"
 
 namespace orrery {
+
+struct FileIndex;
 
 inline constexpr std::string_view orreryFormatName = "orrery";
 
 std::unique_ptr<Format> makeOrreryFormat();
 std::unique_ptr<Format> makeRecordingFormat();
 
-/// Has either a registry or a recording.
-struct LoadedWorld {
-    std::unique_ptr<Registry> registry;
-    std::unique_ptr<RecordingReader> recording;
-    const Format* format = nullptr;
-    std::vector<std::string> warnings;
+struct LoadOptions {
+    QString schema = {}; ///< For a format that needs one, in place of that beside the file.
+    std::stop_token stop = {};
+    std::function<void(double)> onProgress = {}; ///< From 0 to 1.
+    bool makesIndex = false;
 };
 
-/// Reads a file of any known format. Throws an Error that starts with "PATH:LINE:COLUMN:", or with "PATH:".
-LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const std::stop_token& stop = {});
+/// What there is to say of the files that were read. For a series of dumps it grows as the moments are taken.
+struct LoadReport {
+    std::vector<std::string> warnings;
+    std::vector<std::string> damage; ///< Each begins with "PATH:", and says what is left out.
+    QStringList files; ///< The one file of a world, that of each frame of a series, or none for a recording.
+};
+
+/// Has either a registry or moments.
+struct LoadedWorld {
+    std::unique_ptr<Registry> registry;
+    std::unique_ptr<MomentReader> recording;
+    const Format* format = nullptr;
+    Compression compression = Compression::None;
+    std::shared_ptr<LoadReport> report = std::make_shared<LoadReport>();
+    std::shared_ptr<const FileIndex> index = {};
+};
+
+/// The file is in no format that is known.
+class UnknownFormat : public Error {
+public:
+    using Error::Error;
+};
+
+/// Reads a file of any known format as far as it can, or a folder as a series of dumps. Throws an Error that starts
+/// with "PATH:LINE:COLUMN:", or with "PATH:".
+LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const LoadOptions& options = {});
+
+/// Several files make a series of dumps.
+LoadedWorld loadWorlds(const Catalog& catalog, const QStringList& paths, const LoadOptions& options = {});
 
 /// A recording's moments, thinned to the budget, or a world's only one. It adds to the warnings.
 History historyOf(LoadedWorld& loaded, std::size_t budget, const std::stop_token& stop = {});
@@ -32,7 +61,15 @@ using FileWriter = std::function<std::vector<std::string>(const TextSink&)>;
 /// Replaces the file only once the new one is whole on disk.
 std::vector<std::string> saveFile(const QString& path, const FileWriter& write);
 
+struct SaveChoices {
+    Compression compression = Compression::None;
+    std::stop_token stop = {};
+
+    /// Sees the warnings before the file is replaced, and may throw Cancelled.
+    std::function<void(const std::vector<std::string>&)> review = {};
+};
+
 std::vector<std::string> saveWorld(const Snapshot& world, const Format& format, const QString& path,
-                                   const std::stop_token& stop = {});
+                                   const SaveChoices& choices = {});
 
 } // namespace orrery

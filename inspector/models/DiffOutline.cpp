@@ -13,7 +13,7 @@ class DiffRows {
     Q_DECLARE_TR_FUNCTIONS(DiffRows)
 
 public:
-    DiffRows(std::shared_ptr<const MomentDiff> source, bool isStep, bool selects)
+    DiffRows(std::shared_ptr<const MomentDiff> source, bool isStep, SelectableSides selects)
         : m_source(std::move(source)), m_isStep(isStep), m_selects(selects)
     {
     }
@@ -62,7 +62,7 @@ private:
     {
         const QString author = authorText(entity, intrinsic::alive);
         OutlineRow row{.cells = {referenceText(world, entity) + (author.isEmpty() ? "" : ", " + author)},
-                       .entity = m_selects ? entity : Entity()};
+                       .entity = (&world == &diff().after() ? m_selects.after : m_selects.before) ? entity : Entity()};
         return row.withChildrenOf(world.componentsOf(entity), [*this, &world, entity](TypeId type) {
             const QString value = sideText(world, world.valueOf(entity, type));
             const bool isNew = &world == &diff().after();
@@ -72,9 +72,10 @@ private:
 
     [[nodiscard]] OutlineRow fieldRow(const Diff::Entry& entry, const FieldChange& change) const
     {
+        const Entity onOldSide = m_selects.before ? entry.entityBefore : Entity();
         return {.cells = {toQt(diff().fieldName(entry, change.path)), sideText(diff().before(), change.before),
                           sideText(diff().after(), change.after)},
-                .entity = m_selects ? entry.entity : Entity()};
+                .entity = m_selects.after ? entry.entity : onOldSide};
     }
 
     [[nodiscard]] OutlineRow entryRow(const Diff::Entry& entry) const
@@ -101,14 +102,14 @@ private:
 
     std::shared_ptr<const MomentDiff> m_source;
     bool m_isStep;
-    bool m_selects;
+    SelectableSides m_selects;
 };
 
 } // namespace
 
 std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step)
 {
-    const DiffRows maker(step, true, true);
+    const DiffRows maker(step, true, {true, true});
     std::vector<OutlineRow> rows;
     maker.addEntities(rows, DiffRows::tr("Spawned"), true);
     maker.addEntities(rows, DiffRows::tr("Destroyed"), false);
@@ -122,7 +123,7 @@ std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step)
     return rows;
 }
 
-std::vector<OutlineRow> differenceRows(const std::shared_ptr<const MomentDiff>& difference, bool selects)
+std::vector<OutlineRow> differenceRows(const std::shared_ptr<const MomentDiff>& difference, SelectableSides selects)
 {
     const DiffRows maker(difference, false, selects);
     std::vector<OutlineRow> rows;

@@ -18,13 +18,19 @@ struct MomentDiff {
     }
 };
 
+/// Whose entities a row may select. A file's mean nothing in the session.
+struct SelectableSides {
+    bool before = false;
+    bool after = false;
+};
+
 // The columns of these rows say what, its old value and its new one. Making them takes no longer for a large diff.
 
 /// What one step did, grouped by type, and who queued each change.
 std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step);
 
 /// How two worlds differ, entity by entity; the diff must be sorted so.
-/// Rows select entities only if `selects`, since a file's mean nothing in the session.
-std::vector<OutlineRow> differenceRows(const std::shared_ptr<const MomentDiff>& difference, bool selects);
+
+std::vector<OutlineRow> differenceRows(const std::shared_ptr<const MomentDiff>& difference, SelectableSides selects);
 
 } // namespace orrery

@@ -1,5 +1,6 @@
 #include "inspector/models/ValueTreeModel.h"
 
+#include "ecs/entity/EntityNames.h"
 #include "ecs/history/Diff.h"
 #include "ecs/history/NonFinite.h"
 #include "ecs/query/QuerySyntax.h"
@@ -19,14 +20,17 @@ int shownChildren(const Ref& ref)
     return ref ? static_cast<int>(ref.childCount()) : 0;
 }
 
-std::vector<TypeId> typesOf(const Snapshot& world, std::optional<Entity> entity)
+/// What is owned comes from no prefab.
+std::vector<InheritedComponent> partsOf(const Snapshot& world, std::optional<Entity> entity)
 {
+    std::vector<InheritedComponent> parts;
+    for (const TypeId type : world.schema().withRole(entity ? Role::Component : Role::Resource)) {
+        if (entity ? world.hasType(*entity, type) : world.hasAt(type, 0))
+            parts.push_back({type, {}});
+    }
     if (entity)
-        return world.componentsOf(*entity);
-    std::vector<TypeId> resources;
-    std::ranges::copy_if(world.schema().withRole(Role::Resource), std::back_inserter(resources),
-                         [&world](TypeId type) { return world.hasAt(type, 0); });
-    return resources;
+        std::ranges::copy(inheritedComponents(world, *entity), std::back_inserter(parts));
+    return parts;
 }
 
 } // namespace
@@ -40,17 +44,23 @@ void ValueTreeModel::show(const Moment& moment, std::optional<Entity> entity)
     m_entity = entity;
     // Nodes point into the old snapshot until they are rebound.
     const SnapshotPtr old = std::exchange(m_world, world);
-    const std::vector<TypeId> types = typesOf(*m_world, entity);
+    const std::vector<InheritedComponent> parts = partsOf(*m_world, entity);
+    const auto isShownBy = [](const Node& node, InheritedComponent part) {
+        return node.type == part.type && node.prefab == part.from;
+    };
     for (auto row = static_cast<int>(m_topLevel.size()); row-- > 0;) {
-        if (!std::ranges::binary_search(types, m_topLevel[static_cast<std::size_t>(row)]->type))
+        if (std::ranges::none_of(parts,
+                                 std::bind_front(isShownBy, std::cref(*m_topLevel[static_cast<std::size_t>(row)]))))
             removeTopLevel(row);
     }
-    for (std::size_t row = 0; row < types.size(); ++row) {
-        const Ref ref = entity ? m_world->valueOf(*entity, types[row]) : m_world->resourceValue(types[row]);
-        if (row < m_topLevel.size() && m_topLevel[row]->type == types[row])
+    for (std::size_t row = 0; row < parts.size(); ++row) {
+        const auto [type, prefab] = parts[row];
+        const Ref ref =
+            entity ? m_world->valueOf(prefab.isNull() ? *entity : prefab, type) : m_world->resourceValue(type);
+        if (row < m_topLevel.size() && isShownBy(*m_topLevel[row], parts[row]))
             rebind(*m_topLevel[row], ref);
         else
-            insertTopLevel(static_cast<int>(row), types[row], ref);
+            insertTopLevel(static_cast<int>(row), parts[row], ref);
     }
 }
 
@@ -81,9 +91,13 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
     if (!index.isValid())
         return actions;
     if (isTopLevel(node) && m_entity)
-        actions.push_back(Action::RemoveComponent);
+        actions.push_back(node.prefab.isNull() ? Action::RemoveComponent : Action::GoToPrefab);
     if (node.ref && node.ref.type->kind == Kind::Entity && m_world->isAlive(*static_cast<const Entity*>(node.ref.data)))
         actions.push_back(Action::Follow);
+    if (!node.prefab.isNull()) {
+        actions.insert(actions.end(), {Action::Override, Action::ShowHistory});
+        return actions;
+    }
     if (node.ref && node.ref.type->kind == Kind::List)
         actions.push_back(Action::AppendElement);
     if (!isTopLevel(node) && node.parent->ref.type->kind == Kind::List)
@@ -91,6 +105,8 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
     if (holdsNonFinite(node.ref))
         actions.push_back(Action::FindOrigin);
     actions.insert(actions.end(), {Action::ShowHistory, Action::Watch});
+    if (isGuess(node) && m_session.whyNot(Source::Ability::Change).isEmpty())
+        actions.push_back(Action::CorrectType);
     return actions;
 }
 
@@ -103,6 +119,12 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
         m_session.select({*static_cast<const Entity*>(node.ref.data)});
     } else if (action == Action::ShowHistory || action == Action::FindOrigin) {
         Q_EMIT m_session.blameRequested(subjectOf(node), action == Action::FindOrigin);
+    } else if (action == Action::GoToPrefab) {
+        m_session.select({node.prefab});
+    } else if (action == Action::Override) {
+        m_session.apply(edit::Attach{m_entity.value_or(Entity()), node.type});
+    } else if (action == Action::CorrectType) {
+        Q_EMIT m_session.typeEditRequested(node.type);
     } else if (action == Action::Watch) {
         m_session.watch(subjectOf(node));
     } else if (action == Action::RemoveComponent) {
@@ -121,14 +143,17 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
 
 QString ValueTreeModel::actionText(Action action)
 {
-    const std::array texts = {tr("Go to Entity"), tr("Add Element"), tr("Remove Element"),       tr("Remove Component"),
-                              tr("Show History"), tr("Find Origin"), tr("Break When It Changes")};
+    const std::array texts = {tr("Go to Entity"),         tr("Add Element"),  tr("Remove Element"),
+                              tr("Remove Component"),     tr("Override"),     tr("Go to Prefab"),
+                              tr("Correct Type…"),        tr("Show History"), tr("Find Origin"),
+                              tr("Break When It Changes")};
     return texts[static_cast<std::size_t>(action)];
 }
 
 QIcon ValueTreeModel::actionIcon(Action action)
 {
-    constexpr std::array names = {"follow", "add", "minus", "close", "history", "origin", "breakpoint"};
+    constexpr std::array names = {"follow", "add",   "minus",   "close",  "duplicate",
+                                  "up",     "check", "history", "origin", "breakpoint"};
     return namedIcon(names[static_cast<std::size_t>(action)]);
 }
 
@@ -142,7 +167,7 @@ QModelIndex ValueTreeModel::index(int row, int column, const QModelIndex& parent
     std::unique_ptr<Node>& child = owner.children[row];
     if (!child) {
         const Ref ref = owner.ref.child(static_cast<std::size_t>(row));
-        child = std::make_unique<Node>(Node{&owner, row, owner.type, ref, shownChildren(ref)});
+        child = std::make_unique<Node>(Node{&owner, row, owner.type, ref, shownChildren(ref), {}, owner.prefab});
     }
     return indexOfNode(*child, column);
 }
@@ -177,18 +202,35 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
         return valueData(node, role);
     if (index.column() == TypeColumn) {
         if (role == Qt::DisplayRole && node.ref.type->kind != Kind::Struct)
-            return toQt(kindName(node.ref.type->kind));
+            return toQt(kindName(node.ref.type->kind)) + (isGuess(node) ? "?" : "");
         if (role == Qt::DisplayRole && node.ref.type->isTag())
             return tr("tag");
         return role == Qt::ForegroundRole ? mutedColor() : QVariant();
     }
+    return nameData(node, role);
+}
+
+QVariant ValueTreeModel::nameData(const Node& node, int role) const
+{
     if (role == Qt::DisplayRole)
         return toQt(printable(isTopLevel(node) ? m_world->schema().displayName(node.type) : pathOf(node).back()));
-    if (role != Qt::FontRole || !isTopLevel(node))
+    if (role == Qt::ForegroundRole && !node.prefab.isNull())
+        return mutedColor();
+    if (role != Qt::FontRole)
         return {};
     QFont font;
-    font.setBold(true);
+    font.setBold(isTopLevel(node));
+    font.setItalic(!node.prefab.isNull());
     return font;
+}
+
+/// A relationship's list and its targets are certain, whatever its data is.
+bool ValueTreeModel::isGuess(const Node& node) const
+{
+    const TypeInfo& info = m_world->schema()[node.type];
+    const FieldPath path = pathOf(node);
+    return info.origin == Origin::Inferred &&
+           (relationshipIn(info.name).empty() || (path.size() > 1 && path[1] != "target"));
 }
 
 QVariant ValueTreeModel::actionData(const QModelIndex& index, int role) const
@@ -211,7 +253,7 @@ QVariant ValueTreeModel::headerData(int section, Qt::Orientation orientation, in
 Qt::ItemFlags ValueTreeModel::flags(const QModelIndex& index) const
 {
     Qt::ItemFlags flags = QAbstractItemModel::flags(index);
-    if (const Ref ref = refAt(index); ref && index.column() == ValueColumn) {
+    if (const Ref ref = refAt(index); ref && index.column() == ValueColumn && nodeAt(index).prefab.isNull()) {
         flags.setFlag(Qt::ItemIsUserCheckable, ref.type->kind == Kind::Bool);
         flags.setFlag(Qt::ItemIsEditable, m_session.catalog().editorFor(*ref.type) != nullptr);
     }
@@ -247,7 +289,7 @@ FieldPath ValueTreeModel::pathOf(const Node& node) const
 
 Subject ValueTreeModel::subjectOf(const Node& node) const
 {
-    return {m_entity.value_or(Entity()), {node.type, pathOf(node)}};
+    return {node.prefab.isNull() ? m_entity.value_or(Entity()) : node.prefab, {node.type, pathOf(node)}};
 }
 
 std::optional<QString> ValueTreeModel::oldText(const Node& node) const
@@ -264,6 +306,10 @@ QVariant ValueTreeModel::valueData(const Node& node, int role) const
 {
     if (role == Qt::CheckStateRole && node.ref && node.ref.type->kind == Kind::Bool)
         return *static_cast<const bool*>(node.ref.data) ? Qt::Checked : Qt::Unchecked;
+    if (role == Qt::DisplayRole && isTopLevel(node) && !node.prefab.isNull())
+        return (tr("from %1").arg(toQt(printable(entityLabel(*m_world, node.prefab)))) + "  " +
+                valueSummary(*m_world, node.ref))
+            .trimmed();
     const QVariant usual = valueRole(*m_world, node.ref, role);
     return role == Qt::ForegroundRole && !usual.isValid() && node.childCount != 0 ? mutedColor() : usual;
 }
@@ -275,8 +321,10 @@ QString ValueTreeModel::toolTip(const Node& node) const
                       valueSummary(*m_world, node.ref)};
     if (const std::optional<QString> old = oldText(node))
         lines << tr("Before the last step: %1").arg(*old);
-    if (info.origin == Origin::Inferred)
-        lines << tr("The file does not give this type; it is a guess from the values.");
+    if (!node.prefab.isNull())
+        lines << tr("Inherited from %1, so queries do not count it.").arg(referenceText(*m_world, node.prefab));
+    if (isGuess(node))
+        lines << tr("The file does not give this type; it is a guess from the values. Right-click to correct it.");
     if (info.origin == Origin::Undeclared)
         lines << tr("Nothing declares this type, so its values are kept as they are.");
     lines.removeAll(QString());
@@ -291,11 +339,11 @@ void ValueTreeModel::removeTopLevel(int row)
     endRemoveRows();
 }
 
-void ValueTreeModel::insertTopLevel(int row, TypeId type, const Ref& ref)
+void ValueTreeModel::insertTopLevel(int row, InheritedComponent part, const Ref& ref)
 {
     beginInsertRows({}, row, row);
     m_topLevel.insert(m_topLevel.begin() + row,
-                      std::make_unique<Node>(Node{&m_root, row, type, ref, shownChildren(ref)}));
+                      std::make_unique<Node>(Node{&m_root, row, part.type, ref, shownChildren(ref), {}, part.from}));
     renumberTopLevel();
     endInsertRows();
 }

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "ecs/entity/Imported.h"
 #include "inspector/sdk/Session.h"
 
 #include <QAbstractItemModel>
 
 namespace orrery {
 
-/// The components of one entity, or the resources, down to their last field.
+/// The components of one entity, then those that it inherits, or the resources, down to their last field.
 /// Nodes are made when a view first asks for them, so a long list costs nothing until it is opened.
 class ValueTreeModel final : public QAbstractItemModel {
     Q_OBJECT
@@ -18,6 +19,9 @@ public:
         AppendElement,
         RemoveElement,
         RemoveComponent,
+        Override,
+        GoToPrefab,
+        CorrectType,
         ShowHistory,
         FindOrigin,
         Watch
@@ -61,6 +65,7 @@ private:
         Ref ref = {};
         int childCount = 0;
         mutable std::map<int, std::unique_ptr<Node>> children = {};
+        Entity prefab = {}; ///< Null unless the value is inherited.
     };
 
     [[nodiscard]] const Node& nodeAt(const QModelIndex& index) const;
@@ -75,7 +80,9 @@ private:
     [[nodiscard]] QVariant actionData(const QModelIndex& index, int role) const;
     [[nodiscard]] QString toolTip(const Node& node) const;
     void removeTopLevel(int row);
-    void insertTopLevel(int row, TypeId type, const Ref& ref);
+    void insertTopLevel(int row, InheritedComponent part, const Ref& ref);
+    [[nodiscard]] QVariant nameData(const Node& node, int role) const;
+    [[nodiscard]] bool isGuess(const Node& node) const;
     void renumberTopLevel();
     void rebind(Node& node, const Ref& ref);
 

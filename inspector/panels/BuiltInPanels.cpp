@@ -5,6 +5,7 @@
 #include "inspector/panels/ActivityPanel.h"
 #include "inspector/panels/EntitiesPanel.h"
 #include "inspector/panels/MessagesPanel.h"
+#include "inspector/panels/ProblemsPanel.h"
 #include "inspector/panels/SystemsPanel.h"
 #include "inspector/panels/inspect/FieldEditors.h"
 #include "inspector/panels/inspect/InspectorPanel.h"
@@ -43,6 +44,7 @@ void addBuiltInPanels(Catalog& catalog)
                               panelKind<BatchesPanel>("batches", Panel::tr("Batches")),
                               panelKind<BlamePanel>("blame", Panel::tr("Blame")),
                               panelKind<DiffPanel>("diff", Panel::tr("Diff")),
+                              panelKind<ProblemsPanel>("problems", Panel::tr("Problems")),
                               panelKind<ChangesPanel>("changes", Panel::tr("Changes")),
                               panelKind<ExplainPanel>("explain", Panel::tr("Explain")),
                               panelKind<LogPanel>("log", Panel::tr("Log")),

@@ -2,6 +2,8 @@
 
 #include "ecs/Redefinition.h"
 #include "ecs/WorldInfo.h"
+#include "ecs/check/Notes.h"
+#include "ecs/history/RecordedMoment.h" // Before Edit is declared, or GCC takes Cause::Kind::Edit to shadow it.
 #include "ecs/schedule/SystemInfo.h"
 
 /// Edits are plain data, so that any source can take them. They hold ids, never pointers.
@@ -81,6 +83,7 @@ struct Destroy {
     When when = When::Now;
 };
 
+/// With the value that the entity inherits, if any, and otherwise with the defaults.
 struct Attach {
     Entity entity;
     TypeId type;
@@ -96,6 +99,11 @@ struct SetFields {
     Entity entity;
     TypeId type;
     std::vector<std::pair<FieldPath, Value>> values;
+};
+
+struct DismissNote {
+    Entity entity;
+    Note note;
 };
 
 /// Changes only the settings that are given.
@@ -166,6 +174,6 @@ using Edit = std::variant<edit::Spawn, edit::SpawnClass, edit::Duplicate, edit::
                           edit::MoveSystem, edit::RunSystem, edit::RemoveSystem, edit::AddSync, edit::CancelTasks,
                           edit::SwitchScene, edit::ApplyQueues, edit::SaveQuery, edit::RemoveQuery, edit::TrackQuery,
                           edit::UntrackQuery, edit::DefineType, edit::RedefineType, edit::DefineClass,
-                          edit::RemoveClass, edit::DefineSystem, edit::NotifySystems>;
+                          edit::RemoveClass, edit::DefineSystem, edit::NotifySystems, edit::DismissNote>;
 
 } // namespace orrery

@@ -6,14 +6,23 @@
 
 namespace orrery {
 
-/// The bytes of a file that is being opened.
+class WorldView;
+
+/// A file that is being opened, unpacked if it was compressed.
 class FileContent {
 public:
-    explicit FileContent(std::string bytes) : m_bytes(std::move(bytes)) {}
+    explicit FileContent(std::string bytes, QString filePath = {}, QString chosenSchema = {})
+        : path(std::move(filePath)), schemaPath(std::move(chosenSchema)),
+          m_bytes(std::make_shared<const std::string>(std::move(bytes)))
+    {
+    }
 
-    [[nodiscard]] const std::string& bytes() const { return m_bytes; }
+    QString path;
+    QString schemaPath; ///< What the user chose, for a format whose files do not describe themselves.
 
-    /// Prepared once, for all the formats that ask.
+    [[nodiscard]] const std::string& bytes() const { return *m_bytes; }
+
+    /// Prepared once, for all the formats that ask. Its `text()` serves those that are not JSON, too.
     [[nodiscard]] const JsonText& json() const
     {
         if (!m_json)
@@ -22,8 +31,14 @@ public:
     }
 
 private:
-    std::string m_bytes;
+    std::shared_ptr<const std::string> m_bytes;
     mutable std::optional<JsonText> m_json;
+};
+
+/// The file can be read only with a schema, and none was found. The window then offers to choose one.
+class SchemaNeeded : public Error {
+public:
+    using Error::Error;
 };
 
 /// A kind of world file. Its functions are called off the GUI thread; they throw Error and return warnings.
@@ -40,11 +55,15 @@ public:
     /// Goes by content. It should claim a damaged file too, so that `read` can say what is wrong with it.
     [[nodiscard]] virtual bool recognises(const FileContent& file) const = 0;
 
-    /// Fills a fresh registry.
+    /// Fills a fresh registry. "ecs/import/Importer.h" does most of that for another engine's file.
     virtual std::vector<std::string> read(const FileContent& file, Registry& registry, const WorldHost& host) const = 0;
 
     [[nodiscard]] virtual bool canWrite() const { return false; }
 
+    /// Whether `write` keeps the dialect of a world that this format has read, so that Save may replace its file.
+    [[nodiscard]] virtual bool writesOwnDialect(const WorldView& /*world*/) const { return canWrite(); }
+
+    /// The warnings say what the file cannot hold. The user sees them before it replaces anything.
     [[nodiscard]] virtual std::vector<std::string> write(const Snapshot& /*world*/, const TextSink& /*sink*/,
                                                          const std::stop_token& /*stop*/) const
     {

@@ -8,6 +8,15 @@ namespace orrery {
 
 class Catalog;
 
+/// The file that a moment was read from, or last saved to.
+struct FileBehind {
+    QString path; ///< Empty for none.
+    QString schema = {};
+    std::size_t damageCount = 0; ///< Of the parts that could not be read.
+
+    friend bool operator==(const FileBehind&, const FileBehind&) = default;
+};
+
 /// What every panel sees: one moment, one selection, and a way to ask for changes. For the GUI thread only.
 class Session : public QObject {
     Q_OBJECT
@@ -39,6 +48,7 @@ public:
     virtual void setHighlightQuery(std::string text) = 0;
 
     [[nodiscard]] virtual Definitions definitions() const = 0;
+    [[nodiscard]] virtual FileBehind fileBehind() const = 0;
 
     [[nodiscard]] virtual const std::vector<Breakpoint>& breakpoints() const = 0;
     virtual void setBreakpoints(std::vector<Breakpoint> breakpoints) = 0;
@@ -52,6 +62,9 @@ public:
     /// Goes to the nearest recorded moment that sets off a breakpoint.
     virtual void findBreakpoint(Direction direction) = 0;
 
+    /// Goes to the first recorded moment at which the query has a match.
+    virtual void findFirstMatch(const std::string& query) = 0;
+
     void notify(Notice::Level level, const QString& text) { Q_EMIT noticed({level, text}); }
 
 Q_SIGNALS:
@@ -62,6 +75,8 @@ Q_SIGNALS:
     void selectionChanged();
     void highlightChanged();
     void breakpointsChanged();
+    void fileChanged();
+    void problemsCounted(std::size_t count);
     void noticed(const orrery::Notice& notice);
 
     /// The world is about to be saved or closed, so what has been typed and not applied must be now.
@@ -75,6 +90,15 @@ Q_SIGNALS:
 
     /// Asks for the panel with this id to be brought to the front.
     void panelRequested(const QString& id);
+
+    /// Asks how the files, which are one world or a series of dumps, differ from the moment on show.
+    void fileComparisonRequested(const QStringList& paths);
+
+    /// Asks how the moment on show differs from one of the world that was open before.
+    void earlierComparisonRequested(const orrery::MomentPtr& earlier, const QString& name);
+
+    /// Asks for a type's definition to be edited.
+    void typeEditRequested(orrery::TypeId type);
 
     /// Asks for a field's history, and perhaps for where its NaN or infinity came from.
     void blameRequested(const orrery::Subject& subject, bool findOrigin);

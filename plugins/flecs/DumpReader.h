@@ -1,12 +1,18 @@
 #pragma once
 
-#include "ecs/Registry.h"
-#include "ecs/serial/JsonText.h"
+#include "ecs/serial/WorldFile.h"
+
+#include <array>
 
 namespace flecs {
 
-/// Fills a fresh registry from a Flecs 4 dump, and returns warnings. Throws FileError.
+inline constexpr const char* formatName = "flecs";
+
+/// These stand before a bar and a component among an entity's tags. They read well as relationships to the component.
+inline constexpr std::array<std::string_view, 2> idFlags = {"auto_override", "toggle"};
+
+/// Fills a fresh registry and returns warnings. The imported fact "dialect" is 3 or 4. Throws FileError.
 std::vector<std::string> readDump(const orrery::JsonText& text, orrery::Registry& registry,
-                                  const std::stop_token& stop);
+                                  const orrery::WorldHost& host);
 
 } // namespace flecs

@@ -1,12 +1,18 @@
 #include "plugins/flecs/EntityPaths.h"
 
+#include "ecs/detail/Text.h"
+
+#include <algorithm>
+
 namespace flecs {
 
-std::string EntityPaths::pathOf(const std::string& parentPath, const std::string& name)
+using orrery::Entity;
+
+std::string childPath(std::string_view parentPath, std::string_view name)
 {
-    if (name.starts_with('#'))
-        return name;
-    std::string path = parentPath.empty() ? std::string() : parentPath + '.';
+    std::string path(parentPath);
+    if (!path.empty())
+        path += '.';
     for (const char byte : name) {
         if (byte == '.')
             path += '\\';
@@ -15,28 +21,45 @@ std::string EntityPaths::pathOf(const std::string& parentPath, const std::string
     return path;
 }
 
-bool EntityPaths::add(const std::string& key, orrery::Entity entity)
+std::optional<std::uint64_t> EntityPaths::seal()
 {
-    return m_entities.try_emplace(key, entity).first->second == entity;
+    m_isSealed = true;
+    if (!std::ranges::is_sorted(m_byId))
+        std::ranges::sort(m_byId);
+    const auto repeated = std::ranges::adjacent_find(m_byId, {}, &decltype(m_byId)::value_type::first);
+    return repeated == m_byId.end() ? std::nullopt : std::optional(repeated->first);
 }
 
-std::optional<orrery::Entity> EntityPaths::find(const std::string& key) const
+std::optional<Entity> EntityPaths::find(std::string_view text) const
 {
-    const auto found = m_entities.find(key);
-    return found == m_entities.end() ? std::nullopt : std::optional(found->second);
+    const auto id = m_isSealed && text.starts_with('#') ? orrery::detail::parseExactly<std::uint64_t>(text.substr(1))
+                                                        : std::nullopt;
+    if (id == 0U)
+        return Entity();
+    if (id) {
+        const auto found = std::ranges::lower_bound(m_byId, std::pair(*id, Entity()));
+        return found != m_byId.end() && found->first == *id ? std::optional(found->second) : std::nullopt;
+    }
+    const auto found = m_byPath.find(text);
+    return found == m_byPath.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<std::pair<std::string, std::string>> EntityPaths::splitPair(const std::string& key) const
+std::optional<std::pair<std::string_view, std::string_view>> EntityPaths::splitPair(std::string_view key) const
 {
-    std::optional<std::pair<std::string, std::string>> best;
-    if (!key.starts_with('(') || !key.ends_with(')') || find(key))
+    constexpr int mostTried = 64;
+    std::optional<std::pair<std::string_view, std::string_view>> best;
+    if (!key.starts_with('(') || !key.ends_with(')'))
         return best;
     int mostFound = -1;
-    for (std::size_t comma = key.find(','); comma != std::string::npos; comma = key.find(',', comma + 1)) {
-        std::pair halves(key.substr(1, comma - 1), key.substr(comma + 1, key.size() - comma - 2));
-        if (const int found = (find(halves.first) ? 1 : 0) + (find(halves.second) ? 1 : 0); found > mostFound) {
+    std::size_t comma = key.find(',');
+    for (int tried = 0; comma != std::string_view::npos && tried < mostTried;
+         ++tried, comma = key.find(',', comma + 1)) {
+        const std::pair halves(key.substr(1, comma - 1), key.substr(comma + 1, key.size() - comma - 2));
+        // Until all paths are known the answer must not change from row to row.
+        const int found = m_isSealed ? (find(halves.first) ? 1 : 0) + (find(halves.second) ? 1 : 0) : 0;
+        if (found > mostFound) {
             mostFound = found;
-            best = std::move(halves);
+            best = halves;
         }
     }
     return best;

@@ -1,29 +1,36 @@
 #pragma once
 
-#include "ecs/entity/Entity.h"
-
-#include <unordered_map>
-#include <utility>
+#include "ecs/serial/Reading.h"
 
 namespace flecs {
 
-/// Finds a dump's entities by the paths and "#id" forms that it refers to them with.
+/// Joins a path as Flecs 4 does, with each dot in the name escaped.
+std::string childPath(std::string_view parentPath, std::string_view name);
+
+/// Finds a dump's entities by the texts that refer to them: a path, or "#" and an id.
 class EntityPaths {
 public:
-    /// The path of a row. It restarts at an anonymous entity, and escapes the dots in a name.
-    static std::string pathOf(const std::string& parentPath, const std::string& name);
+    /// False if the path already leads to another entity.
+    bool addPath(std::string path, orrery::Entity entity)
+    {
+        return m_byPath.try_emplace(std::move(path), entity).second;
+    }
+    void addId(std::uint64_t id, orrery::Entity entity) { m_byId.emplace_back(id, entity); }
 
-    /// False if the key already leads to another entity, which it goes on doing.
-    bool add(const std::string& key, orrery::Entity entity);
+    /// Call once all are added. Returns an id that two entities have, if there is one.
+    std::optional<std::uint64_t> seal();
 
     /// "#0" is the null entity.
-    [[nodiscard]] std::optional<orrery::Entity> find(const std::string& key) const;
+    [[nodiscard]] std::optional<orrery::Entity> find(std::string_view text) const;
 
-    /// The halves of a key like "(Likes,Bob)". Names may hold commas, so it prefers the split whose halves both exist.
-    [[nodiscard]] std::optional<std::pair<std::string, std::string>> splitPair(const std::string& key) const;
+    /// The relationship and the target in a key such as "(Likes,Bob)". Names may hold commas themselves, so it takes
+    /// the split of which most halves are known.
+    [[nodiscard]] std::optional<std::pair<std::string_view, std::string_view>> splitPair(std::string_view key) const;
 
 private:
-    std::unordered_map<std::string, orrery::Entity> m_entities{{"#0", {}}};
+    orrery::TextMap<orrery::Entity> m_byPath;
+    std::vector<std::pair<std::uint64_t, orrery::Entity>> m_byId; // Far smaller than a map, at a million.
+    bool m_isSealed = false;
 };
 
 } // namespace flecs

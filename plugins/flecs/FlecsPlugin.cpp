@@ -1,7 +1,9 @@
 #include "plugins/flecs/FlecsPlugin.h"
 
+#include "ecs/entity/Imported.h"
 #include "inspector/sdk/Catalog.h"
 #include "plugins/flecs/DumpReader.h"
+#include "plugins/flecs/DumpWriter.h"
 
 namespace flecs {
 namespace {
@@ -10,7 +12,7 @@ using namespace orrery;
 
 class FlecsFormat final : public Format {
 public:
-    [[nodiscard]] std::string name() const override { return "flecs"; }
+    [[nodiscard]] std::string name() const override { return formatName; }
     [[nodiscard]] QString fileFilter() const override { return FlecsPlugin::tr("Flecs dumps (*.json)"); }
     [[nodiscard]] bool recognises(const FileContent& file) const override
     {
@@ -19,8 +21,19 @@ public:
 
     std::vector<std::string> read(const FileContent& file, Registry& registry, const WorldHost& host) const override
     {
-        // Flecs 4.0 escapes a dot in a path with a single backslash, which JSON does not allow.
-        return readDump(JsonText(file.bytes(), JsonText::Escapes::AllowBackslashDot), registry, host.stop);
+        return readDump(file.json(), registry, host);
+    }
+
+    [[nodiscard]] bool canWrite() const override { return true; }
+    [[nodiscard]] bool writesOwnDialect(const WorldView& world) const override
+    {
+        return importedFact(world, "dialect") != Value(3);
+    }
+
+    [[nodiscard]] std::vector<std::string> write(const Snapshot& world, const TextSink& sink,
+                                                 const std::stop_token& stop) const override
+    {
+        return writeDump(world, sink, stop);
     }
 };
 

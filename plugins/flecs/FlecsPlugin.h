@@ -4,7 +4,7 @@
 
 namespace flecs {
 
-/// Reads the JSON that Flecs 4 writes with `ecs_world_to_json`.
+/// Reads the JSON that `ecs_world_to_json` writes in Flecs 3 and 4, and writes that of Flecs 4.
 class FlecsPlugin final : public QObject, public orrery::Plugin {
     Q_OBJECT
     Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")

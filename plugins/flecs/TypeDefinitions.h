@@ -1,28 +1,40 @@
 #pragma once
 
-#include "ecs/reflect/Schema.h"
-#include "plugins/flecs/Shape.h"
+#include "ecs/import/Shape.h"
+
+#include <map>
 
 namespace flecs {
 
-/// What a dump says of its own types. That differs between Flecs versions, and is often nothing.
+/// What the entities that define types say of them. Each version of Flecs says it differently, and some say nothing.
 class TypeDefinitions {
 public:
-    /// Takes note of one component of a row, in case it is part of a definition.
-    void note(const std::string& path, const std::string& parentPath, const std::string& name,
-              const std::string& component, const orrery::Value& value);
+    struct Owner {
+        std::string_view path;
+        std::string_view parentPath;
+        std::string_view name;
+    };
 
-    /// The type for values of this shape: as defined where the definition fits them, and guessed elsewhere.
-    [[nodiscard]] orrery::TypeInfo typeOf(const std::string& path, const Shape& shape) const;
+    /// Takes one of an entity's components or pairs whose name begins with "flecs.".
+    void note(const Owner& owner, std::string_view type, std::optional<std::string_view> target,
+              const orrery::Node* value);
+
+    /// Sets the declared parts of the shape of that type's values.
+    void declareIn(orrery::Shape& shape, const std::string& path) const { declareIn(shape, Use{path}); }
+
+    /// In bytes; 0 for a tag, and when the dump does not say.
+    [[nodiscard]] std::size_t sizeOf(const std::string& path) const { return definitionOf(path).size; }
+    [[nodiscard]] bool isMarkedInherited(const std::string& path) const { return definitionOf(path).isInherited; }
 
 private:
     struct Use {
         std::string type;
-        std::size_t count = 0; ///< Above 1 for an inline array.
+        std::size_t count = 0;
     };
 
     struct Definition {
         std::size_t size = 0;
+        bool isInherited = false;
         std::map<std::string, Use> members;
         std::optional<Use> element;
         std::optional<orrery::Kind> constantsKind;
@@ -30,7 +42,9 @@ private:
         std::vector<orrery::Constant> constants;
     };
 
-    class Resolver;
+    static Use useIn(const orrery::Node& member);
+    [[nodiscard]] const Definition& definitionOf(const std::string& path) const;
+    void declareIn(orrery::Shape& shape, const Use& use) const;
 
     std::map<std::string, Definition> m_definitions;
 };

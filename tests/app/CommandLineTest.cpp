@@ -113,7 +113,7 @@ private Q_SLOTS:
         row(empty, {"run", "--threads", "0"}, "from 1 to 256");
         row(empty, {"convert", "/no/such/folder/x"}, "Cannot save /no/such/folder/x");
         row(empty, {"convert", "x", "--format", "png"}, "unknown format \"png\"");
-        row("{\"orrery\": 1,\n  oops}", {"info"}, "in.json:2:3: this is not a JSON value");
+        row("{\"orrery\": 1,\n  oops}", {"info"}, "in.json:2:3: expected a key in double quotes");
         row("", {"info"}, "the file is empty");
         row("{}", {"info"}, "not a world in a known format");
         row("version https://git-lfs.example/spec/v1", {"info"}, "Git LFS pointer");

@@ -25,8 +25,8 @@ private Q_SLOTS:
         WindowDriver ui;
         ui.open(exampleFile("arena"));
         const QString before = ui.bytes();
-        ui.openText("{\"orrery\": 1,\n \"entities\": [{\"id\": \"<i>\"}]}");
-        VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "opened.world.json:2:16: entities.0.id: expected an entity id");
+        ui.openText("{\"entities\": [],\n \"orrery\": \"<i>\"}");
+        VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "opened.world.json:2:2: orrery: expected a number");
         QCOMPARE(ui.find<QMessageBox>().textFormat(), Qt::PlainText);
         answer(ui, QMessageBox::Ok);
         QCOMPARE(ui.bytes(), before);
@@ -76,26 +76,26 @@ private Q_SLOTS:
         QVERIFY(!ui.window().isWindowModified());
     }
 
-    void anImportIsSavedUnderANewNameAndOpensAgain()
+    void anImportThatCannotBeWrittenIsSavedUnderANewNameAndOpensAgain()
     {
         WindowDriver ui;
         const QByteArray dump =
-            R"({"results": [{"name": "Sol", "id": 500}, {"name": "Earth", "parent": "Sol", "id": 501}]})";
+            R"({"results": [{"ids": [], "entities": ["Sol"]}, {"ids": [], "parent": "Sol", "entities": [501]}]})";
         ui.press(Qt::Key_O, Qt::ControlModifier);
         ui.chooseFile(writeFile(ui.scratchFile("dump.json"), dump));
-        QCOMPARE(ui.text("entityTree", {"Sol", "Earth"}, 1), "501");
+        QCOMPARE(ui.text("entityTree", {"Sol", "(unnamed)"}, 1), "501");
         ui.press(Qt::Key_S, Qt::ControlModifier);
         ui.chooseFile(ui.scratchFile("copy"));
         QCOMPARE(contentsOf(ui.scratchFile("dump.json")), dump);
         ui.open(ui.scratchFile("copy.world.json"));
-        QCOMPARE(ui.text("entityTree", {"Sol", "Earth"}, 1), "501");
+        QCOMPARE(ui.text("entityTree", {"Sol", "(unnamed)"}, 1), "501");
     }
 
     void aFailedSaveKeepsTheWorldOpenAndModified()
     {
         const WindowDriver ui;
         ui.chooseFromMenuBar({"Edit", "Spawn"});
-        ui.window().document().save(ui.scratchFile("no/such/folder.json"));
+        ui.window().document().save(ui.scratchFile("no/such/folder.json"), ui.debugger().catalog().format("orrery"));
         ui.settle();
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "Cannot save");
         QVERIFY(ui.window().isWindowModified());
@@ -119,7 +119,7 @@ private Q_SLOTS:
         const WindowDriver ui;
         ui.chooseFromMenuBar({"File", "Open Example", "arena"});
         QVERIFY(QTest::qWaitFor([&ui] { return ui.world().schedule().frame > 2; }, 30'000));
-        QVERIFY(!ui.window().document().canSaveInPlace());
+        QVERIFY(!ui.window().document().formatInPlace());
     }
 
     void theLayoutIsRememberedAndCanBeReset()

@@ -72,8 +72,8 @@ std::unique_ptr<Registry> example(const QString& name)
         return filled;
     }();
     LoadedWorld loaded = loadWorld(catalog, ORRERY_SOURCE_DIR "/resources/worlds/" + name + ".world.json");
-    if (!loaded.warnings.empty())
-        throw Error(loaded.warnings.front());
+    if (!loaded.report->warnings.empty())
+        throw Error(loaded.report->warnings.front());
     if (const std::optional<TypeId> workload = loaded.registry->schema().find("Workload", Role::Resource))
         loaded.registry->setResourceField(*workload, {"microsecondsPerRow"}, 0);
     return std::move(loaded.registry);

@@ -103,7 +103,7 @@ private Q_SLOTS:
         QCOMPARE(brightness(100), brightness(-100));
         ui.replaceText("queryText", "Position where Position.x > 50");
         QVERIFY(brightness(100) > brightness(-100) + 50);
-        QCOMPARE(Scene::build(ui.debugger().moment().world, {}, Definitions::Hidden).nonFinite, 1U);
+        QCOMPARE(Scene::build(ui.debugger().moment().world, {}).nonFinite, 1U);
     }
 };
 

@@ -11,6 +11,11 @@ inline QString exampleFile(const QString& name)
     return ORRERY_SOURCE_DIR "/resources/worlds/" + name + ".world.json";
 }
 
+inline QString fixtureFile(const QString& name)
+{
+    return ORRERY_SOURCE_DIR "/tests/fixtures/" + name;
+}
+
 /// Real engines' files, which are not part of the project. ORRERY_CORPUS says where they are, if not beside it.
 inline QString corpusFile(const QString& name)
 {

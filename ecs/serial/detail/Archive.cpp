@@ -84,6 +84,20 @@ std::uint64_t InArchive::below(std::uint64_t limit)
     return value;
 }
 
+std::size_t InArchive::length(std::size_t bytesInMemory)
+{
+    const auto count = static_cast<std::size_t>(below(m_bytes.size() + 1));
+    spend(count * bytesInMemory);
+    return count;
+}
+
+void InArchive::spend(std::size_t bytes)
+{
+    if (bytes > m_allowance)
+        throw Error("one frame would take more memory than the limit for a file of this size");
+    m_allowance -= bytes;
+}
+
 void InArchive::values(const Type& type, void* first, std::size_t count, std::size_t stride)
 {
     for (const Field& field : type.fields)
@@ -101,7 +115,10 @@ void InArchive::values(const Type& type, void* first, std::size_t count, std::si
         } else if (type.kind == Kind::Any) {
             one(*static_cast<Value*>(value));
         } else if (type.kind == Kind::List) {
-            const auto size = type.element->size == 0 ? static_cast<std::size_t>(below(maxEntityIndex)) : length();
+            const auto size =
+                static_cast<std::size_t>(below(type.element->size == 0 ? maxEntityIndex : m_bytes.size() + 1));
+            // Even elements without data each become a Value when they are shown or saved.
+            spend(size * (type.element->size == 0 ? sizeof(Value) : type.element->size));
             values(*type.element, type.list->reset(type, value, size), size, type.element->size);
         }
     }
@@ -135,12 +152,12 @@ void InArchive::one(double& real)
 
 void InArchive::one(std::string& text)
 {
-    text = take(length());
+    text = take(length(1));
 }
 
 void InArchive::one(Value& value)
 {
-    const std::string_view encoded = take(length());
+    const std::string_view encoded = take(length(sizeof(Value) / 4));
     Value::List decoded = encoded.empty() ? Value::List(1) : BinaryFormat().decode(encoded);
     if (decoded.size() != 1)
         throw Error("it holds a list where one value belongs");

@@ -74,7 +74,8 @@ private:
 /// Throws Error for bytes that no OutArchive wrote.
 class InArchive {
 public:
-    explicit InArchive(std::string_view bytes) : m_bytes(bytes) {}
+    /// What is read may take no more memory than `allowance`.
+    InArchive(std::string_view bytes, std::size_t allowance) : m_bytes(bytes), m_allowance(allowance) {}
 
     std::size_t typeCount = 0; ///< Every TypeId must be below it.
 
@@ -103,7 +104,10 @@ public:
     std::uint64_t below(std::uint64_t limit);
 
     /// The length of a list whose items take at least a byte each.
-    std::size_t length() { return static_cast<std::size_t>(below(m_bytes.size() + 1)); }
+    std::size_t length(std::size_t bytesInMemory = 64);
+
+    /// Comes before allocating.
+    void spend(std::size_t bytes);
 
     /// Into values that are already constructed.
     void values(const Type& type, void* first, std::size_t count, std::size_t stride);
@@ -130,7 +134,7 @@ private:
             value = read<bool>() ? T(read<typename T::value_type>()) : std::nullopt;
         } else if constexpr (IsCollection<T>) {
             value.clear();
-            for (std::size_t left = length(); left != 0; --left)
+            for (std::size_t left = length(sizeof(typename T::value_type)); left != 0; --left)
                 value.insert(value.end(), read<typename T::value_type>());
         } else {
             listParts(*this, value);
@@ -138,6 +142,7 @@ private:
     }
 
     std::string_view m_bytes;
+    std::size_t m_allowance;
 };
 
 } // namespace orrery::detail

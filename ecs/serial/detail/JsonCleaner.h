@@ -5,20 +5,30 @@
 
 namespace orrery::detail {
 
-/// Drops a byte-order mark, and converts UTF-16. Throws FileError for broken UTF-16.
-std::string toUtf8(std::string bytes);
-
 struct CleanJson {
     std::string text;
     std::vector<std::size_t> addedBytes; ///< Ascending offsets of the bytes that the original did not have.
-    std::vector<std::string> topLevelKeys;
 };
 
-/// Rewrites the liberties that JsonText allows as strict JSON, keeping every token on its line. Anything else that is
-/// wrong stays, for the parser to report.
+/// Rewrites the liberties that JsonText allows as strict JSON. Anything else that is wrong stays, for the parser to
+/// report.
 CleanJson cleanJson(std::string_view text, bool allowBackslashDot);
 
-/// The offset just past the string that opens at `start`, or the text's size if it never closes.
-std::size_t endOfJsonString(std::string_view text, std::size_t start);
+/// The length of the comment that the text begins with, or 0.
+std::size_t jsonCommentLength(std::string_view text);
+
+/// The offset just past the string that opens at `start`. One that never closes ends with its line.
+inline std::size_t endOfJsonString(std::string_view text, std::size_t start)
+{
+    for (std::size_t i = start + 1; i < text.size(); ++i) {
+        if (text[i] == '"')
+            return i + 1;
+        if (text[i] == '\n')
+            return i;
+        if (text[i] == '\\')
+            ++i;
+    }
+    return text.size();
+}
 
 } // namespace orrery::detail

@@ -110,7 +110,9 @@ private:
     std::shared_ptr<const BoundSchema> declarations()
     {
         Registry registry;
-        ReadLog log;
+        const JsonText noText{std::string()};
+        const WorldHost noHost;
+        Reading reading(noText, registry, noHost);
         std::vector<std::pair<Origin, std::optional<TypeId>>> kinds(m_in.length());
         m_in.typeCount = kinds.size();
         for (std::size_t i = 0; i < kinds.size(); ++i) {
@@ -121,7 +123,7 @@ private:
             if (kinds[i].first == Origin::BuiltIn)
                 continue;
             Record file(Value::Object{{"types", Value::List{m_in.read<Value>()}}});
-            readTypeDeclarations(file, "types", role, registry, log);
+            readTypeDeclarations(file, "types", role, reading);
             requireSound(i < registry.schema().size() && registry.schema()[static_cast<TypeId>(i)].role == role,
                          "types");
         }
@@ -139,11 +141,13 @@ private:
     ColumnPtr column(const TypePtr& type, const FrozenColumn* old)
     {
         FrozenColumn::Pages pages(static_cast<std::size_t>(m_in.below(pageOf(maxEntityIndex) + 2)));
+        m_in.spend(pages.size() * sizeof(FrozenColumn::Pages::value_type));
         std::size_t count = 0;
         for (std::size_t index = 0; index < pages.size(); ++index) {
             if (!isNew(old != nullptr)) {
                 pages[index] = index < old->pageCount() ? old->pages()[index] : nullptr;
             } else if (const auto mask = m_in.read<PageMask>(); !mask.empty()) {
+                m_in.spend(sizeof(PageLayout) + (mask.count() * type->size));
                 const FrozenPage* before = old ? old->page(static_cast<PageIndex>(index)) : nullptr;
                 pages[index] = std::make_shared<const FrozenPage>(
                     type,
@@ -159,6 +163,7 @@ private:
     {
         if (!m_in.read<bool>())
             return nullptr;
+        m_in.spend(schema()[type].type->size);
         auto value = std::make_shared<Box>(schema()[type].type);
         m_in.values(*value->type(), value->data(), 1, 0);
         return value;

@@ -61,11 +61,11 @@ void writePace(Value& entry, const Pace& pace, const std::optional<Waited>& wait
 
 /// Finds the system that an entry stands for, adding it first if no plugin has.
 SystemInfo provideSystem(const std::string& name, const Value& definition, Schedule& schedule, const WorldHost& host,
-                         ReadLog& log)
+                         Reading& reading)
 {
     if (const SystemInfo* installed = schedule.state().find(name)) {
-        log.keep(definition, "the system " + name,
-                 {"phase", "batch", "enabled", "rate", "interval", "once", "group", "sync"});
+        reading.keep(definition, "the system " + name,
+                     {"phase", "batch", "enabled", "rate", "interval", "once", "group", "sync"});
         return *installed;
     }
     if (const std::shared_ptr<System> system = host.makeSystem ? host.makeSystem(definition) : nullptr)
@@ -74,7 +74,7 @@ SystemInfo provideSystem(const std::string& name, const Value& definition, Sched
     return schedule.addUnavailable(name, "No installed plugin provides it" + (hint.empty() ? "." : hint)).info();
 }
 
-SystemInfo readSystem(Record entry, Schedule& schedule, const WorldHost& host, ReadLog& log)
+SystemInfo readSystem(Record entry, Schedule& schedule, const WorldHost& host, Reading& reading)
 {
     const auto name = entry.require<std::string>("name");
     const std::optional<Value> phase = entry.take("phase");
@@ -89,7 +89,7 @@ SystemInfo readSystem(Record entry, Schedule& schedule, const WorldHost& host, R
     if (entry.take<bool>("sync").value_or(false) && !schedule.state().find(name))
         schedule.addSync(name);
 
-    SystemInfo system = provideSystem(name, entry.rest(), schedule, host, log);
+    SystemInfo system = provideSystem(name, entry.rest(), schedule, host, reading);
     system.definition = entry.rest();
     if (phase) {
         system.settings.phase = underPath("phase", [&] { return readPhase(*phase); });
@@ -129,7 +129,7 @@ void readPhases(Record& file, ScheduleState& state)
 
 } // namespace
 
-void readSystems(Record& file, Registry& registry, const WorldHost& host, ReadLog& log)
+void readSystems(Record& file, Registry& registry, const WorldHost& host, Reading& reading)
 {
     Schedule& schedule = registry.schedule();
     for (const std::string& name :
@@ -145,7 +145,7 @@ void readSystems(Record& file, Registry& registry, const WorldHost& host, ReadLo
     state.frame = file.take<std::uint64_t>("frame").value_or(0);
     state.inFrame = file.take<bool>("midFrame").value_or(false);
     file.eachElement("systems", [&](Value entry) {
-        SystemInfo system = readSystem(Record(std::move(entry)), schedule, host, log);
+        SystemInfo system = readSystem(Record(std::move(entry)), schedule, host, reading);
         if (state.find(system.name))
             throw Error("the system " + inQuotes(system.name) + " is listed twice");
         system.passed = system.passed && state.inFrame;
@@ -155,7 +155,7 @@ void readSystems(Record& file, Registry& registry, const WorldHost& host, ReadLo
         if (!state.find(system.name))
             state.systems.push_back(system);
         if (!system.problem.empty())
-            log.warn("the system " + system.name + " is kept but cannot run. " + system.problem);
+            reading.warn("the system " + system.name + " is kept but cannot run. " + system.problem);
     }
     state.removed = schedule.state().removed;
     schedule.load(std::move(state));

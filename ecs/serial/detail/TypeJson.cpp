@@ -21,14 +21,9 @@ Kind takeKind(Record& record, std::string_view key, Kind fallback)
     return name ? underPath(key, [&] { return kindNamed(*name); }) : fallback;
 }
 
-Kind usualInteger(Kind kind)
-{
-    return kind == Kind::Enum ? Kind::I32 : Kind::U32;
-}
-
 class TypeReader {
 public:
-    TypeReader(ReadLog& log, std::string owner) : m_log(log), m_owner(std::move(owner)) {}
+    TypeReader(Reading& reading, std::string owner) : m_reading(reading), m_owner(std::move(owner)) {}
 
     /// Takes the keys that describe a type, and adds what was not understood inside them to `extra`.
     TypePtr read(Record& record, Value& extra)
@@ -57,8 +52,8 @@ public:
 
     void keepRest(const Record& record, Value& extra)
     {
-        mergeExtra(extra, m_log.keep(record.rest(), "the declaration of " + m_owner,
-                                     {"name", "type", "fields", "storage", "default", "values", "count", "base"}));
+        mergeExtra(extra, m_reading.keep(record.rest(), "the declaration of " + m_owner,
+                                         {"name", "type", "fields", "storage", "default", "values", "count", "base"}));
     }
 
 private:
@@ -70,12 +65,16 @@ private:
         Field field{record.require<std::string>("name"), {}};
         field.type = read(record, field.extra);
         ConvertHooks hooks;
+        // A default is kept as a tree of Values, and may itself be made of defaults.
+        hooks.allocating = [this](std::size_t bytes) { m_reading.spend(bytes * sizeof(Value)); };
         hooks.rounded = [&](const FieldPath&, const Value& given, const Value& stored) {
-            m_log.warn("the default of " + field.name + " in " + m_owner + " cannot hold " + numberText(given) +
-                       " exactly, and holds " + numberText(stored));
+            m_reading.warn("the default of " + field.name + " in " + m_owner + " cannot hold " + numberText(given) +
+                           " exactly, and holds " + numberText(stored));
         };
-        if (const std::optional<Value> initial = record.take("default"))
+        if (const std::optional<Value> initial = record.take("default")) {
+            hooks.allocating(field.type->size);
             field.initial = underPath("default", [&] { return makeBox(field.type, *initial, hooks).ref().read(); });
+        }
         keepRest(record, field.extra);
         return field;
     }
@@ -119,7 +118,7 @@ private:
         return constants;
     }
 
-    ReadLog& m_log;
+    Reading& m_reading;
     std::string m_owner;
 };
 
@@ -159,14 +158,14 @@ void describeType(Value& declaration, const Type& type)
     }
 }
 
-StorageKind storageNamed(const std::string& name, const std::string& owner, ReadLog& log)
+StorageKind storageNamed(const std::string& name, const std::string& owner, Reading& reading)
 {
     for (const StorageKind* kind : {&vectorStorage(), &mapStorage(), &markerStorage()}) {
         if (kind->name == name)
             return *kind;
     }
-    log.warn(owner + " asks for the storage " + inQuotes(name) +
-             ", which is not vector, map or marker; vector storage stands in unless a plugin provides it");
+    reading.warn(owner + " asks for the storage " + inQuotes(name) +
+                 ", which is not vector, map or marker; vector storage stands in unless a plugin provides it");
     return {name, vectorStorage().create};
 }
 
@@ -175,15 +174,15 @@ struct Declaration {
     std::optional<std::string> base;
 };
 
-Declaration readDeclaration(Value declaration, Role role, ReadLog& log)
+Declaration readDeclaration(Value declaration, Role role, Reading& reading)
 {
     Record record(std::move(declaration));
     std::optional<std::string> base = record.take<std::string>("base");
     TypeInfo info{.name = record.require<std::string>("name"), .type = {}, .role = role};
-    TypeReader reader(log, info.name);
+    TypeReader reader(reading, info.name);
     info.type = reader.read(record, info.extra);
     if (const std::optional<std::string> storage = record.take<std::string>("storage"))
-        info.storage = storageNamed(*storage, info.name, log);
+        info.storage = storageNamed(*storage, info.name, reading);
     if (record.take<bool>("inferred").value_or(false))
         info.origin = Origin::Inferred;
     reader.keepRest(record, info.extra);
@@ -222,20 +221,26 @@ TypePtr withInheritedFields(const Declaration& own, const std::vector<Declaratio
 
 } // namespace
 
-void readTypeDeclarations(Record& file, std::string_view key, Role role, Registry& registry, ReadLog& log)
+void readTypeDeclarations(Record& file, std::string_view key, Role role, Reading& reading)
 {
+    Registry& registry = reading.registry();
     std::vector<Declaration> all;
-    file.eachElement(key,
-                     [&](Value declaration) { all.push_back(readDeclaration(std::move(declaration), role, log)); });
+    std::vector<std::size_t> positions; // One that cannot be read may be left out.
+    std::size_t position = 0;
+    file.eachElement(key, [&](Value declaration) {
+        ++position;
+        all.push_back(readDeclaration(std::move(declaration), role, reading));
+        positions.push_back(position - 1);
+    });
     const auto forEach = [&](const std::function<void(std::size_t)>& work) {
         for (std::size_t i = 0; i < all.size(); ++i)
-            underPath(key, [&] { underPath(std::to_string(i), [&] { work(i); }); });
+            underPath(key, [&] { underPath(std::to_string(positions[i]), [&] { work(i); }); });
     };
     std::vector<TypeId> types;
     forEach([&](std::size_t i) {
         TypeInfo info = all[i].info;
         info.type = underPath("base", [&] { return withInheritedFields(all[i], all, registry.schema()); });
-        types.push_back(registry.declareType(std::move(info)));
+        types.push_back(reading.declare(std::move(info)));
     });
     forEach([&](std::size_t i) {
         if (const std::optional<std::string>& name = all[i].base) {

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "ecs/Registry.h"
+#include "ecs/serial/Reading.h"
 #include "ecs/serial/Record.h"
-#include "ecs/serial/detail/ReadLog.h"
 
 /// Type declarations as they stand in world files.
 namespace orrery::detail {
 
 /// Declares the types listed under a key, in that order. A base may come after its subtypes.
-void readTypeDeclarations(Record& file, std::string_view key, Role role, Registry& registry, ReadLog& log);
+void readTypeDeclarations(Record& file, std::string_view key, Role role, Reading& reading);
 
 Value writeTypeDeclaration(const Schema& schema, TypeId type);
 

@@ -66,6 +66,9 @@ void fillDefineMenu(QMenu& menu, Session& session)
     menu.addSeparator();
     menu.addAction(tr("New &System…"), &menu, [&session, window] { askForNewSystem(session, window); });
 
+    QObject::connect(&session, &Session::typeEditRequested, &menu, [&session, window](TypeId type) {
+        (new TypeDialog(session, window, session.world().schema()[type].role, type))->open();
+    });
     QObject::connect(types, &QMenu::aboutToShow, types,
                      [&session, types, window] { listEditableTypes(*types, session, window); });
     QObject::connect(classes, &QMenu::aboutToShow, classes,

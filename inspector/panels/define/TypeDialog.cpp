@@ -12,12 +12,23 @@
 #include <QToolBar>
 
 namespace orrery {
+namespace {
+
+constexpr const char* wholeValue = "value";
+
+/// An imported type may be a list or an enum rather than a struct. It is edited as its one field.
+std::vector<Field> editableFields(const TypePtr& type)
+{
+    return type->kind == Kind::Struct ? type->fields : std::vector<Field>{{wholeValue, type}};
+}
+
+} // namespace
 
 TypeDialog::TypeDialog(Session& session, QWidget* parent, Role role, std::optional<TypeId> type)
     : DefinitionDialog(session, parent, (type ? tr("Edit %1 type") : tr("New %1 type")).arg(toQt(roleName(role))),
                        type ? session.world().schema()[*type].name : ""),
       m_role(role), m_type(type),
-      m_fields(new FieldTree(world(), type ? world()->schema()[*type].type->fields : std::vector<Field>())),
+      m_fields(new FieldTree(world(), type ? editableFields(world()->schema()[*type].type) : std::vector<Field>())),
       m_job([this](const QString& message) { showNote(message, errorColor()); })
 {
     if (role == Role::Component)
@@ -71,6 +82,13 @@ Redefinition TypeDialog::redefinition() const
 {
     FieldTree::Layout layout = m_fields->readLayout();
     Redefinition change{m_type.value_or(TypeId()), layout.type, std::move(layout.sources)};
+    if (m_type && world()->schema()[*m_type].type->kind != Kind::Struct) {
+        if (layout.type->fields.size() != 1)
+            throw Error("This type is one value, so it must keep its one field.");
+        change.layout = layout.type->fields.front().type;
+        for (const auto& [path, source] : std::exchange(change.sources, {}))
+            change.sources[{path.begin() + 1, path.end()}] = source;
+    }
     if (m_storage && m_storage->currentIndex() != 0)
         change.storage = m_storages[static_cast<std::size_t>(m_storage->currentIndex() - 1)];
     if (m_base && m_base->currentIndex() != 0)

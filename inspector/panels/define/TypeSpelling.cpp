@@ -17,11 +17,6 @@ std::int64_t constantAfter(const std::vector<Constant>& earlier, Kind kind)
     return static_cast<std::int64_t>(kind == Kind::Flags ? std::max<std::uint64_t>(last << 1U, 1) : last + 1);
 }
 
-Kind integerBehind(Kind kind)
-{
-    return kind == Kind::Enum ? Kind::I32 : Kind::U32;
-}
-
 std::vector<Constant> parseConstants(const QString& text, Kind kind)
 {
     std::vector<Constant> constants;
@@ -50,7 +45,7 @@ QString spellType(const Type& type)
     QString text = toQt(kindName(type.kind));
     if (!type.hasConstants())
         return text;
-    if (type.element->kind != integerBehind(type.kind))
+    if (type.element->kind != usualInteger(type.kind))
         text += " of " + toQt(kindName(type.element->kind));
     QStringList names;
     std::vector<Constant> earlier;
@@ -82,7 +77,7 @@ TypePtr parseTypeSpelling(const QString& text, std::vector<Field> fields)
         const Kind kind = parts.captured(1) == "enum" ? Kind::Enum : Kind::Flags;
         return (kind == Kind::Enum ? enumType : flagsType)(
             parseConstants(parts.captured(3), kind),
-            parseKind(parts.captured(2).toStdString()).value_or(integerBehind(kind)));
+            parseKind(parts.captured(2).toStdString()).value_or(usualInteger(kind)));
     }
     if (const std::optional<Kind> kind = parseKind(spelling.toStdString()); kind && *kind <= Kind::Opaque)
         return primitiveType(*kind);

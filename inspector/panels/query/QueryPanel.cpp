@@ -39,9 +39,15 @@ QueryPanel::QueryPanel(Session& session)
     why->setDefaultAction(makeAction(*this, "why", tr("Explain for the Selected Entity"), {},
                                      [this] { Q_EMIT this->session().explanationRequested(m_line->text(), {}); }));
 
+    auto* first = new QToolButton;
+    first->setAutoRaise(true);
+    first->setDefaultAction(makeAction(*this, "history", tr("Go to the First Match in Time"), {},
+                                       [this] { this->session().findFirstMatch(m_line->text().toStdString()); }));
+
     auto* footer = new QHBoxLayout;
     footer->addWidget(m_count, 1);
     footer->addWidget(m_highlight);
+    footer->addWidget(first);
     footer->addWidget(why);
     footer->addWidget(new SavedQueries(session, *m_line));
     column().addWidget(m_line);

@@ -1,6 +1,7 @@
 #include "inspector/panels/time/DiffPanel.h"
 
 #include "ecs/history/Divergence.h"
+#include "ecs/history/History.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/models/DiffOutline.h"
 #include "inspector/panels/OutlineView.h"
@@ -74,6 +75,17 @@ DiffPanel::DiffPanel(Session& session)
     }
     connect(m_tolerance, &QLineEdit::textChanged, this, &DiffPanel::askAnew);
     connect(&session, &Session::worldOpened, this, &DiffPanel::askAnew);
+    connect(&session, &Session::fileComparisonRequested, this, [this](const QStringList& paths) {
+        m_divergence->setChecked(false);
+        m_before->select(DiffSideBox::Choice::Current);
+        m_after->load(paths);
+    });
+    connect(&session, &Session::earlierComparisonRequested, this,
+            [this](const MomentPtr& earlier, const QString& name) {
+                m_divergence->setChecked(false);
+                m_before->showFile(History(earlier).timeline(), name);
+                m_after->select(DiffSideBox::Choice::Latest);
+            });
 }
 
 void DiffPanel::askAnew()
@@ -110,7 +122,7 @@ void DiffPanel::refresh()
         const auto difference = std::make_shared<MomentDiff>(pair->left, pair->right, tolerance, stop);
         difference->diff.sortByEntity();
         return [=, this] {
-            std::vector<OutlineRow> rows = differenceRows(difference, before.isOnTimeline && after.isOnTimeline);
+            std::vector<OutlineRow> rows = differenceRows(difference, {before.isOnTimeline, after.isOnTimeline});
             if (findsDivergence)
                 rows.insert(rows.begin(), divergenceRow(session(), *pair, before, after));
             m_view->showRows(OutlineRow().withChildren(std::move(rows)), tr("No entity or resource differs."));

@@ -73,26 +73,39 @@ void DiffSideBox::choose(int index)
     auto* dialog = new QFileDialog(window(), tr("Compare with a World or a Recording"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, &DiffSideBox::load);
+    connect(dialog, &QFileDialog::filesSelected, this, &DiffSideBox::load);
     dialog->open();
 }
 
-void DiffSideBox::load(const QString& path)
+void DiffSideBox::select(Choice choice)
 {
-    m_job.restart(
-        [this, path, &catalog = m_session.catalog(), budget = m_session.status().budget](const std::stop_token& stop) {
-            LoadedWorld loaded = loadWorld(catalog, path, stop);
-            const Timeline timeline = historyOf(loaded, budget, stop).timeline();
-            return [this, timeline, name = QFileInfo(path).fileName(), warnings = loaded.warnings] {
-                for (const std::string& warning : warnings)
-                    m_session.notify(Notice::Level::Warning, name + ": " + toQt(warning));
-                m_file = timeline;
-                m_fileName = toQt(printable(name.toStdString()));
-                m_chosen = {Choice::File, {}};
-                listChoices();
-                Q_EMIT sideChanged();
-            };
-        });
+    m_job.cancel();
+    m_chosen = {choice, {}};
+    listChoices();
+    Q_EMIT sideChanged();
+}
+
+void DiffSideBox::load(const QStringList& paths)
+{
+    m_job.restart([this, paths, &catalog = m_session.catalog(), budget = m_session.status().budget,
+                   schema = m_session.fileBehind().schema](const std::stop_token& stop) {
+        LoadedWorld loaded = loadWorlds(catalog, paths, {schema, stop});
+        const Timeline timeline = historyOf(loaded, budget, stop).timeline();
+        return [this, timeline, name = QFileInfo(paths.back()).fileName(), report = loaded.report] {
+            for (const std::string& warning : report->warnings)
+                m_session.notify(Notice::Level::Warning, name + ": " + toQt(warning));
+            for (const std::string& damage : report->damage)
+                m_session.notify(Notice::Level::Error, toQt(damage));
+            showFile(timeline, name);
+        };
+    });
+}
+
+void DiffSideBox::showFile(Timeline timeline, const QString& name)
+{
+    m_file = std::move(timeline);
+    m_fileName = toQt(printable(name.toStdString()));
+    select(Choice::File);
 }
 
 } // namespace orrery

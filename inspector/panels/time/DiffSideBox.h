@@ -26,6 +26,10 @@ public:
     void listChoices();
     [[nodiscard]] Side side() const;
 
+    void select(Choice choice);
+    void load(const QStringList& paths);
+    void showFile(Timeline timeline, const QString& name);
+
 Q_SIGNALS:
     void sideChanged();
 
@@ -39,7 +43,6 @@ private:
     };
 
     void choose(int index);
-    void load(const QString& path);
 
     Session& m_session;
     Choice m_initial;

@@ -17,21 +17,31 @@ constexpr double leastZoom = 1e-9;
 constexpr double mostZoom = 1e9;
 
 /// A numeric field of a world's own type, whatever its width.
-struct NumberField {
-    TypeId type = {};
-    const Field* field = nullptr;
-
-    static NumberField of(const Schema& schema, TypeId type, std::string_view name)
+class NumberField {
+public:
+    NumberField(const Schema& schema, FieldRef field) : m_field(std::move(field))
     {
-        const Field* field = schema[type].type->field(name);
-        return {type, field && field->type->isNumber() ? field : nullptr};
+        const Type* type = schema.subtypesOf(m_field.type).empty() ? schema[m_field.type].type.get() : nullptr;
+        for (const std::string& step : m_field.path) {
+            const Field* part = type ? type->field(step) : nullptr;
+            type = part ? part->type.get() : nullptr;
+            m_offset += part ? part->offset : 0;
+        }
+        m_fixedType = type;
     }
 
     [[nodiscard]] std::optional<double> at(const Snapshot& world, EntityIndex index) const
     {
-        const void* value = field ? world.valueAt(type, index) : nullptr;
-        return value ? Ref{field->type.get(), detail::offsetBy(value, field->offset)}.read().toDouble() : std::nullopt;
+        if (!m_fixedType)
+            return m_field.at(world, index).read().toDouble();
+        const void* value = world.valueAt(m_field.type, index);
+        return value ? Ref{m_fixedType, detail::offsetBy(value, m_offset)}.read().toDouble() : std::nullopt;
     }
+
+private:
+    FieldRef m_field;
+    const Type* m_fixedType = nullptr; // Null unless the field is at the same offset in every value.
+    std::size_t m_offset = 0;
 };
 
 /// Also finds a built-in type that has given way to the world's own.
@@ -105,37 +115,36 @@ void Camera::fit(const QRectF& area)
     zoom = std::isfinite(fitting) ? std::clamp(fitting, leastZoom, mostZoom) : 1;
 }
 
-Scene Scene::build(SnapshotPtr world, const std::string& highlightQuery, Definitions definitions,
-                   const std::stop_token& stop)
+Scene Scene::build(SnapshotPtr world, const SceneSettings& settings, const std::stop_token& stop)
 {
     Scene scene;
     scene.world = std::move(world);
     const Snapshot& snapshot = *scene.world;
     const Schema& schema = snapshot.schema();
     const std::vector<QRgb> colors = colorsByIndex(snapshot);
-    const std::optional<RowSet> matches = matchesOf(snapshot, highlightQuery, definitions, stop);
+    const std::optional<RowSet> matches = matchesOf(snapshot, settings.highlightQuery, settings.definitions, stop);
     scene.highlighting = matches.has_value();
     std::vector<NumberField> angles;
     for (const TypeId type : typesCalled(schema, "Rotation"))
-        angles.push_back(NumberField::of(schema, type, "angle"));
+        angles.emplace_back(schema, FieldRef{type, {"angle"}});
     const std::vector<TypeId> screenSpace = typesCalled(schema, "ScreenSpace");
 
-    for (const TypeId type : typesCalled(schema, "Position")) {
-        const NumberField x = NumberField::of(schema, type, "x");
-        const NumberField y = NumberField::of(schema, type, "y");
-        if (!x.field || !y.field)
-            continue;
-        const RowSet rows = selectRows(snapshot, Filter::has(type), definitions, stop);
+    scene.projections = settings.projections.empty() ? Projection::automatic(snapshot) : settings.projections;
+    for (std::size_t i = 0; i < scene.projections.size(); ++i) {
+        const Projection& projection = scene.projections[i];
+        const NumberField across(schema, projection.across);
+        const NumberField down(schema, projection.down);
+        const RowSet rows = selectRows(snapshot, Filter::has(projection.across.type), settings.definitions, stop);
         rows.forEach(rows.whole(), [&](EntityIndex index) {
-            Marker marker{snapshot.entityAt(index),
-                          type,
-                          {x.at(snapshot, index).value_or(0), y.at(snapshot, index).value_or(0)},
-                          {},
-                          colors[index]};
+            const std::optional<double> x = across.at(snapshot, index);
+            const std::optional<double> y = down.at(snapshot, index);
+            if (!x || !y)
+                return;
+            Marker marker{snapshot.entityAt(index), i, {*x, projection.isFlipped ? -*y : *y}, {}, colors[index]};
             for (const NumberField& field : angles) {
                 if (const std::optional<double> angle = field.at(snapshot, index);
                     angle && std::isfinite(static_cast<float>(*angle)))
-                    marker.angle = static_cast<float>(*angle);
+                    marker.angle = static_cast<float>(projection.isFlipped ? -*angle : *angle);
             }
             marker.screenSpace =
                 std::ranges::any_of(screenSpace, [&](TypeId tag) { return snapshot.hasAt(tag, index); });

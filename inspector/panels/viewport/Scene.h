@@ -2,6 +2,7 @@
 
 #include "ecs/history/Snapshot.h"
 #include "ecs/query/Filter.h"
+#include "inspector/panels/viewport/Projection.h"
 
 #include <QColor>
 #include <QRectF>
@@ -27,8 +28,8 @@ private:
 
 struct Marker {
     Entity entity;
-    TypeId positionType = {};
-    QPointF position;
+    std::size_t projection = 0; ///< Its place among the scene's.
+    QPointF position;           ///< With y negated in a scene that is flipped.
     std::optional<float> angle;
     QRgb color = 0;
     bool screenSpace = false;
@@ -40,16 +41,26 @@ struct Marker {
     }
 };
 
-/// The entities of one snapshot that have a Position. Built off the GUI thread.
+struct SceneSettings {
+    std::string highlightQuery = {};
+    Definitions definitions = Definitions::Hidden;
+    std::vector<Projection> projections = {}; ///< Found automatically when empty.
+
+    friend bool operator==(const SceneSettings&, const SceneSettings&) = default;
+};
+
+/// The entities of one snapshot that have a position. Built off the GUI thread.
 struct Scene {
     SnapshotPtr world;
+    std::vector<Projection> projections;
     std::vector<Marker> markers;
     std::optional<QRectF> bounds; ///< Of those in world space.
     std::size_t nonFinite = 0;    ///< Entities whose position is NaN or infinite, and that have no marker.
     bool highlighting = false;
 
-    static Scene build(SnapshotPtr world, const std::string& highlightQuery, Definitions definitions,
-                       const std::stop_token& stop = {});
+    static Scene build(SnapshotPtr world, const SceneSettings& settings, const std::stop_token& stop = {});
+
+    [[nodiscard]] bool isFlipped() const { return !projections.empty() && projections.front().isFlipped; }
 
     /// The marker nearest to a pixel, if one is within reach of it.
     [[nodiscard]] const Marker* pick(QPointF pixel, const Camera& camera) const;

@@ -73,7 +73,7 @@ private:
             if (pixel.x() >= 0 && pixel.x() < view.width())
                 paintGridLine({pixel.x(), 0, pixel.x(), view.height()}, at.x(), {pixel.x() + 3, view.height() - 4});
             if (pixel.y() >= 0 && pixel.y() < view.height())
-                paintGridLine({0, pixel.y(), view.width(), pixel.y()}, at.y(),
+                paintGridLine({0, pixel.y(), view.width(), pixel.y()}, m_scene.isFlipped() ? -at.y() : at.y(),
                               {3, pixel.y() > 14 && pixel.y() < view.height() - 20 ? pixel.y() - 3 : -20});
         }
     }
@@ -151,7 +151,7 @@ private:
                 tr("Not shown: %1 at NaN or infinity").arg(counted(m_scene.nonFinite, tr("entity"), tr("entities"))));
         } else if (m_scene.markers.empty()) {
             m_painter.setPen(QColor(sceneTextColor));
-            m_painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, tr("Entities with a Position appear here."));
+            m_painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, tr("Entities with a position appear here."));
         }
     }
 

@@ -1,6 +1,7 @@
 #include "inspector/panels/viewport/ViewportPanel.h"
 
 #include "inspector/panels/EntityActions.h"
+#include "inspector/panels/viewport/ProjectionButton.h"
 #include "inspector/panels/viewport/ScenePainter.h"
 
 #include <QAction>
@@ -12,7 +13,8 @@
 
 namespace orrery {
 
-ViewportPanel::ViewportPanel(Session& session) : Panel(session), m_job(errorReporter())
+ViewportPanel::ViewportPanel(Session& session)
+    : Panel(session), m_projection(new ProjectionButton(session, *this)), m_job(errorReporter())
 {
     setObjectName("viewport");
     setAccessibleName(tr("Viewport"));
@@ -31,12 +33,16 @@ ViewportPanel::ViewportPanel(Session& session) : Panel(session), m_job(errorRepo
 
     connect(&session, &Session::selectionChanged, this, &ViewportPanel::requestRefresh);
     connect(&session, &Session::highlightChanged, this, &ViewportPanel::requestRefresh);
-    connect(&session, &Session::worldOpened, this, [this] {
+    const auto startAnew = [this] {
         m_job.cancel();
         m_scene.reset();
         m_drag.reset();
+        m_automatic.clear();
         m_mustFit = true;
-    });
+        requestRefresh();
+    };
+    connect(&session, &Session::worldOpened, this, startAnew);
+    connect(m_projection, &ProjectionButton::choiceChanged, this, startAnew);
 }
 
 void ViewportPanel::refresh()
@@ -45,16 +51,25 @@ void ViewportPanel::refresh()
     if (m_fitted)
         m_camera.fit(*m_fitted);
     const SnapshotPtr& world = session().moment().world;
-    const std::pair settings(session().highlightQuery(), session().definitions());
+    if (m_scene && &m_scene->world->schema() != &world->schema())
+        m_automatic.clear();
+    const std::optional<Projection> chosen = m_projection->chosen();
+    const SceneSettings settings{session().highlightQuery(), session().definitions(),
+                                 chosen ? std::vector{*chosen} : m_automatic};
     const bool sceneIsCurrent = m_scene && m_scene->world == world && m_sceneSettings == settings;
     m_job.refresh([this, world, settings, known = sceneIsCurrent ? m_scene : nullptr,
                    look = SceneLook{m_camera, devicePixelRatioF(), font(), session().selection()}](
                       const std::stop_token& stop) {
-        const auto scene =
-            known ? known : std::make_shared<const Scene>(Scene::build(world, settings.first, settings.second, stop));
+        const auto scene = known ? known : std::make_shared<const Scene>(Scene::build(world, settings, stop));
         return [this, scene, settings, image = paintScene(*scene, look)] {
             m_scene = scene;
             m_sceneSettings = settings;
+            if (settings.projections.empty() && !scene->markers.empty())
+                m_sceneSettings.projections = m_automatic = scene->projections;
+            const std::size_t shown = scene->markers.empty() ? 0 : scene->markers.front().projection;
+            m_projection->showProjection(
+                *scene->world, scene->projections.empty() ? std::nullopt : std::optional(scene->projections[shown]));
+            m_projection->move(width() - m_projection->width() - 4, 4);
             if (m_mustFit) {
                 fit();
                 return;
@@ -151,13 +166,18 @@ void ViewportPanel::pick(Entity entity, Qt::KeyboardModifiers modifiers)
 void ViewportPanel::moveEntity(const Marker& marker, QPointF pixels, std::uint64_t gesture)
 {
     const QPointF target = marker.position + (marker.screenSpace ? pixels : pixels / m_camera.zoom);
-    const Type& type = *session().world().schema()[marker.positionType].type;
-    const auto coordinate = [&type](const char* name, double value) {
-        return std::pair(FieldPath{name}, Value(type.field(name)->type->isInteger() ? std::round(value) : value));
-    };
-    session().apply(
-        edit::SetFields{marker.entity, marker.positionType, {coordinate("x", target.x()), coordinate("y", target.y())}},
-        gesture);
+    const Snapshot& world = session().world();
+    const Projection& projection = m_scene->projections.at(marker.projection);
+    std::map<TypeId, edit::SetFields> changes;
+    for (const auto& [field, value] : {std::pair(projection.across, target.x()),
+                                       {projection.down, projection.isFlipped ? -target.y() : target.y()}}) {
+        const Ref old = field.at(world, marker.entity.index);
+        const TypeId type = world.actualType(field.type, marker.entity.index).value_or(field.type);
+        edit::SetFields& change = changes.try_emplace(type, edit::SetFields{marker.entity, type, {}}).first->second;
+        change.values.emplace_back(field.path, old && old.type->isInteger() ? std::round(value) : value);
+    }
+    for (const auto& [type, change] : changes)
+        session().apply(change, gesture);
 }
 
 } // namespace orrery

@@ -6,6 +6,8 @@
 
 namespace orrery {
 
+class ProjectionButton;
+
 /// Entities in 2D. Click to pick, drag an entity to move it, drag elsewhere to pan, and use the wheel to zoom.
 class ViewportPanel final : public Panel {
     Q_OBJECT
@@ -41,7 +43,10 @@ private:
     std::optional<QRectF> m_fitted; // What the camera keeps in view as the panel is resized, until the user moves it.
     bool m_mustFit = true;
     std::shared_ptr<const Scene> m_scene;
-    std::pair<std::string, Definitions> m_sceneSettings;
+    SceneSettings m_sceneSettings;
+    ProjectionButton* m_projection;
+    std::vector<Projection>
+        m_automatic; // Kept once it has placed something, so that the view does not turn as things move.
     QImage m_image;
     std::optional<Drag> m_drag;
     BackgroundJob m_job;

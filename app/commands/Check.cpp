@@ -1,0 +1,60 @@
+#include "app/commands/Subcommands.h"
+
+#include "app/commands/Output.h"
+#include "inspector/debugger/FileIndex.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <ostream>
+
+namespace orrery::cli {
+namespace {
+
+Value problemJson(const WorldView& world, const PlacedProblem& placed)
+{
+    const Problem& problem = placed.problem;
+    return Value::Object{{"kind", std::string(kindName(problem.kind))},
+                         {"entity", problem.entity},
+                         {"field", problem.field ? Value(problem.field->text(world.schema())) : Value()},
+                         {"message", problem.message},
+                         {"line", placed.place ? Value(placed.place->line) : Value()},
+                         {"column", placed.place ? Value(placed.place->column) : Value()}};
+}
+
+/// In the form that editors follow to a place.
+std::string problemLine(const WorldView& world, const PlacedProblem& placed, std::string line)
+{
+    const Problem& problem = placed.problem;
+    if (placed.place)
+        line += ':' + std::to_string(placed.place->line) + ':' + std::to_string(placed.place->column);
+    line.append(": ").append(kindName(problem.kind)).append(": ");
+    if (!problem.entity.isNull())
+        line += referenceText(world, problem.entity).toStdString() + ": ";
+    if (problem.field)
+        line += problem.field->text(world.schema()) + ": ";
+    return printable(line + problem.message);
+}
+
+} // namespace
+
+bool check(CommandWorld& world, std::ostream& out)
+{
+    world.runFrames();
+    const Snapshot& snapshot = world.world();
+    const std::vector<PlacedProblem> problems =
+        placeProblems(findProblems(snapshot, world.definitions()), snapshot, world.index().get());
+    if (world.options().json) {
+        out << R"({"problems": [)";
+        for (const PlacedProblem& placed : problems)
+            out << (&placed == problems.data() ? "\n  " : ",\n  ")
+                << valueJson(snapshot, problemJson(snapshot, placed));
+        out << (problems.empty() ? "]}\n" : "\n]}\n");
+    } else {
+        for (const PlacedProblem& placed : problems)
+            out << problemLine(snapshot, placed, world.fileOnShow()) << '\n';
+        out << (problems.empty() ? "No problems" : counted(problems.size(), "problem", "problems").toStdString())
+            << " found.\n";
+    }
+    return !problems.empty();
+}
+
+} // namespace orrery::cli

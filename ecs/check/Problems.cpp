@@ -1,0 +1,228 @@
+#include "ecs/check/Problems.h"
+
+#include "ecs/BuiltIns.h"
+#include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
+#include "ecs/history/NonFinite.h"
+#include "ecs/history/Snapshot.h"
+#include "ecs/query/TextQuery.h"
+#include "ecs/serial/JsonWriter.h"
+
+#include <set>
+#include <unordered_map>
+
+namespace orrery {
+namespace {
+
+class ProblemFinder {
+public:
+    ProblemFinder(const Snapshot& world, Definitions definitions, std::stop_token stop)
+        : m_world(world), m_schema(world.schema()), m_definitions(definitions), m_stop(std::move(stop))
+    {
+    }
+
+    std::vector<Problem> find()
+    {
+        checkIds();
+        forEachShown(intrinsic::parent, [this](Entity child) { checkParent(child); });
+        forEachShown(intrinsic::extra, [this](Entity entity) { checkNotes(entity); });
+        checkNotes({});
+        for (const TypeId type : m_schema.withRole(Role::Component)) {
+            if (holdsReferences(*m_schema[type].type))
+                forEachShown(type, [&](Entity entity) { checkReferences(entity, type); });
+            if (listsChildren(m_schema[type]))
+                checkChildren(type);
+        }
+        for (const TypeId type : m_schema.withRole(Role::Resource))
+            checkReferences({}, type);
+        checkNumbers();
+        std::ranges::for_each(m_world.schedule().systems, [this](const SystemInfo& system) { checkSystem(system); });
+        std::ranges::stable_sort(m_found, {}, [](const Problem& one) { return std::pair(one.kind, one.entity); });
+        return std::move(m_found);
+    }
+
+private:
+    using Kind = Problem::Kind;
+
+    static bool listsChildren(const TypeInfo& info)
+    {
+        return meaningOf(info) == Meaning::Children ||
+               (shortName(info.name) == "Children" && holdsReferences(*info.type));
+    }
+
+    [[nodiscard]] bool isShown(Entity entity) const
+    {
+        return m_definitions == Definitions::Shown || !m_world.hasType(entity, intrinsic::definition);
+    }
+
+    template <class Visit>
+    void forEachShown(TypeId type, const Visit& visit) const
+    {
+        m_world.forEachHolder(type, [&](EntityIndex index) {
+            throwIfStopped(m_stop);
+            if (const Entity entity = m_world.entityAt(index); isShown(entity))
+                visit(entity);
+        });
+    }
+
+    [[nodiscard]] Ref valueOf(Entity entity, TypeId type) const
+    {
+        return entity.isNull() ? m_world.resourceValue(type) : m_world.valueOf(entity, type);
+    }
+
+    /// As the file spelled it.
+    [[nodiscard]] std::string spelled(Entity entity) const
+    {
+        return idText(m_world, entity).substr(entity.isUnresolved() ? 1 : 0);
+    }
+
+    [[nodiscard]] std::string whyGone(Entity entity) const
+    {
+        return spelled(entity) + (entity.isUnresolved() ? " is not in the world" : " is not alive");
+    }
+
+    void checkIds()
+    {
+        m_bySourceId.reserve(m_world.count(intrinsic::sourceId));
+        m_world.forEachHolder(intrinsic::sourceId, [this](EntityIndex index) {
+            throwIfStopped(m_stop);
+            const auto& id = *static_cast<const std::string*>(m_world.valueAt(intrinsic::sourceId, index));
+            if (!m_bySourceId.try_emplace(id, m_world.entityAt(index)).second)
+                m_found.push_back({Kind::DuplicateId,
+                                   "an earlier entity has the id " + id + " too, and references lead to that one",
+                                   m_world.entityAt(index)});
+        });
+    }
+
+    /// A reader keeps a link that would close a cycle as the text of the parent's id.
+    [[nodiscard]] Entity behindText(Entity reference) const
+    {
+        if (!reference.isUnresolved())
+            return reference;
+        const std::string text = spelled(reference);
+        if (const auto found = m_bySourceId.find(text); found != m_bySourceId.end())
+            return found->second;
+        return m_bySourceId.empty() ? parseEntity(text).value_or(reference) : reference;
+    }
+
+    void checkParent(Entity child)
+    {
+        const Entity parent = m_world.parentOf(child);
+        if (m_world.isAlive(parent) || isOutsideReference(m_world, parent))
+            return;
+        Entity above = behindText(parent);
+        while (m_world.isAlive(above) && above != child)
+            above = m_world.parentOf(above);
+        if (above == child)
+            m_found.push_back(
+                {Kind::ParentCycle, "it would be its own ancestor through its parent " + spelled(parent), child});
+        else if (m_world.isAlive(behindText(parent)))
+            m_found.push_back({Kind::MissingParent,
+                               "the link to its parent " + spelled(parent) + " was cut to break a cycle", child});
+        else
+            m_found.push_back({Kind::MissingParent, "its parent " + whyGone(parent), child});
+    }
+
+    void checkNotes(Entity entity)
+    {
+        for (const Note& note : notesOf(m_world, entity)) {
+            if (note.type.empty()) {
+                m_found.push_back({Kind::DuplicateId, note.message, entity, {}, {}, note});
+                continue;
+            }
+            const std::optional<TypeId> type =
+                m_schema.find(note.type, entity.isNull() ? Role::Resource : Role::Component);
+            const Ref now = type ? valueOf(entity, *type).at(note.field) : Ref();
+            if (type && now && toJson(now.read()) == toJson(note.held))
+                m_found.push_back({Kind::UnfitValue, note.message, entity, FieldRef{*type, note.field}, {}, note});
+        }
+    }
+
+    void checkReferences(Entity entity, TypeId type)
+    {
+        const bool mirrorsParent = meaningOf(m_schema[type]) == Meaning::Parent;
+        forEachReference(valueOf(entity, type), [&](const FieldPath& path, Entity target) {
+            if (target.isNull() || m_world.isAlive(target) || isOutsideReference(m_world, target) ||
+                (mirrorsParent && target == m_world.parentOf(entity)))
+                return;
+            m_found.push_back({Kind::DanglingReference, "entity " + whyGone(target), entity, FieldRef{type, path}});
+        });
+    }
+
+    void checkChildren(TypeId type)
+    {
+        std::set<std::pair<Entity, Entity>> listed;
+        forEachShown(type, [&](Entity holder) {
+            forEachReference(m_world.valueOf(holder, type), [&](const FieldPath& path, Entity child) {
+                listed.emplace(holder, child);
+                const Entity parent = m_world.parentOf(child);
+                if (!m_world.isAlive(child) || behindText(parent) == holder)
+                    return;
+                m_found.push_back({Kind::ChildrenDisagree,
+                                   "it lists " + spelled(child) + " as a child, but that entity " +
+                                       (parent.isNull() ? "has no parent" : "has the parent " + spelled(parent)),
+                                   holder, FieldRef{type, path}});
+            });
+        });
+        forEachShown(intrinsic::parent, [&](Entity child) {
+            if (const Entity parent = m_world.parentOf(child);
+                m_world.hasType(parent, type) && !listed.contains({parent, child}))
+                m_found.push_back(
+                    {Kind::ChildrenDisagree,
+                     "its parent " + spelled(parent) + " does not list it in " + m_schema.displayName(type), child});
+        });
+    }
+
+    void checkNumbers()
+    {
+        for (const Subject& subject : newNonFinite(nullptr, m_world)) {
+            if (m_schema[subject.field.type].role == Role::Event || !isShown(subject.entity))
+                continue;
+            const Value value = subject.in(m_world).read();
+            m_found.push_back({Kind::NonFinite,
+                               "it is " + (value.as<std::string>() ? *value.as<std::string>() : numberText(value)),
+                               subject.entity, subject.field});
+        }
+    }
+
+    void checkSystem(const SystemInfo& system)
+    {
+        if (system.queries.empty())
+            return;
+        const std::string& query = system.queries.front().text;
+        std::string cause;
+        try {
+            if (selectRows(m_world, compileQuery(m_world, query).filter, Definitions::Hidden, m_stop).count() != 0)
+                return;
+            cause = "no entity matches " + (query.empty() ? "its query" : query);
+        } catch (const QueryError& error) {
+            cause = error.what();
+        }
+        m_found.push_back(
+            {Kind::IdleSystem, "the system " + system.name + " matches nothing: " + cause, {}, {}, system.name});
+    }
+
+    const Snapshot& m_world;
+    const Schema& m_schema;
+    Definitions m_definitions;
+    std::stop_token m_stop;
+    std::unordered_map<std::string_view, Entity> m_bySourceId;
+    std::vector<Problem> m_found;
+};
+
+} // namespace
+
+std::string_view kindName(Problem::Kind kind)
+{
+    constexpr std::array<std::string_view, 9> names = {"unreadable",     "duplicate-id",      "parent-cycle",
+                                                       "missing-parent", "children-disagree", "dangling-reference",
+                                                       "unfit-value",    "non-finite",        "idle-system"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
+std::vector<Problem> findProblems(const Snapshot& world, Definitions definitions, const std::stop_token& stop)
+{
+    return ProblemFinder(world, definitions, stop).find();
+}
+
+} // namespace orrery

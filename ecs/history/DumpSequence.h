@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ecs/Registry.h"
+#include "ecs/history/RecordedMoment.h"
+
+#include <unordered_map>
+
+namespace orrery {
+
+/// Makes one history of worlds that were saved from the same game. Entities are matched by the ids that users see, and
+/// types by name, so that each keeps its number from moment to moment and what did not change is shared.
+class DumpSequence {
+public:
+    /// The first is frame 0, and each later one is a frame, credited to `name`. Only entities and resources carry over.
+    MomentPtr add(const WorldView& dump, std::string name);
+
+private:
+    void matchEntities(const WorldView& dump);
+    TypeId matchType(const TypeInfo& info);
+    void copyValues(const WorldView& dump, TypeId from, TypeId to);
+    Entity counterpart(const WorldView& dump, Entity entity);
+
+    Registry m_registry;
+    std::unordered_map<std::string, Entity> m_byId;
+    std::unordered_map<std::string, Entity> m_unresolved;
+    std::vector<Entity> m_byIndex; // In the dump being added.
+    std::uint64_t m_count = 0;
+};
+
+} // namespace orrery

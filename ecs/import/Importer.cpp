@@ -1,0 +1,96 @@
+#include "ecs/import/Importer.h"
+
+#include "ecs/Registry.h"
+
+#include <algorithm>
+
+namespace orrery {
+
+Importer::Importer(Reading& reading, const std::string& format, NumberStyle style) : m_reading(reading), m_style(style)
+{
+    setFact("format", format);
+    // The other engine knows nothing of the components that a new entity would otherwise get.
+    reading.registry().editInfo().defaultComponents.clear();
+}
+
+Entity Importer::create(std::size_t offset)
+{
+    if (m_count == maxEntityIndex)
+        throw Error("a world holds at most " + std::to_string(maxEntityIndex) + " entities");
+    const Entity entity{++m_count};
+    m_reading.registry().createAt(entity);
+    m_reading.place(entity, intrinsic::alive, offset);
+    return entity;
+}
+
+void Importer::setSourceId(Entity entity, std::string_view id)
+{
+    m_reading.spend(id.size());
+    m_reading.store(entity, intrinsic::sourceId, {.form = Node::Form::Text, .text = id});
+}
+
+void Importer::setFact(std::string_view key, Value value)
+{
+    m_reading.registry().editInfo().extra["imported"][key] = std::move(value);
+}
+
+void Importer::setFacts(Entity entity, Value facts)
+{
+    const Value extra = Value::Object{{"imported", std::move(facts)}};
+    m_reading.registry().addValue(entity, intrinsic::extra,
+                                  makeBox(primitiveType(Kind::Any), extra, {.allocating = m_reading.hooks.allocating}));
+}
+
+Importer::Usage& Importer::usage(std::string_view name, Role role)
+{
+    TextMap<Usage>& usages = role == Role::Resource ? m_resources : m_components;
+    if (const auto known = usages.find(name); known != usages.end())
+        return known->second;
+    if (name.empty())
+        throw PathError({}, "a " + roleName(role) + " needs a name");
+    m_reading.spend(sizeof(Usage));
+    return usages[std::string(name)];
+}
+
+void Importer::observe(Usage& usage, const Node& value)
+{
+    if (usage.holders++ == 0)
+        m_reading.spend(std::min<std::size_t>(value.span, Shape::mostSamples) * sizeof(Shape));
+    usage.shape.observe(value, m_style);
+}
+
+std::vector<std::pair<std::string, Importer::Usage*>> Importer::usages(Role role)
+{
+    std::vector<std::pair<std::string, Usage*>> sorted;
+    for (auto& [name, usage] : role == Role::Resource ? m_resources : m_components)
+        sorted.emplace_back(name, &usage);
+    std::ranges::sort(sorted);
+    return sorted;
+}
+
+void Importer::declare(const std::string& name, Role role, Usage& usage, const TypeGuess& guess, Meaning meaning)
+{
+    TypeInfo info{
+        .name = name, .type = guess.type, .role = role, .origin = guess.isGuess ? Origin::Inferred : Origin::Declared};
+    // An array for each page would be mostly holes for a rare type.
+    constexpr std::size_t rarity = 32;
+    if (role == Role::Component && info.type->size != 0 && usage.holders * rarity < m_count)
+        info.storage = mapStorage();
+    setMeaning(info, meaning);
+    usage.type = m_reading.declare(std::move(info));
+    usage.declared = guess.declared;
+}
+
+void Importer::store(Entity entity, const Usage& usage, const Node& value, std::optional<std::size_t> offset)
+{
+    if (entity.isNull() ? !m_storedResources.insert(usage.type).second
+                        : m_reading.registry().hasAt(usage.type, entity.index))
+        throw PathError({}, "it is given twice; remove one");
+    m_reading.store(entity, usage.type, value);
+    if (offset)
+        m_reading.place(entity, usage.type, *offset);
+    if (usage.declared)
+        m_reading.checkAgainst(usage.declared, entity, usage.type, value);
+}
+
+} // namespace orrery

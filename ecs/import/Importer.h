@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ecs/entity/Imported.h"
+#include "ecs/import/TypeGuess.h"
+#include "ecs/serial/Reading.h"
+
+namespace orrery {
+
+/// Builds a world from another engine's file, in two passes. The first creates the entities and shows each value to
+/// `observe`. The types are then declared, and the second pass stores the values.
+class Importer {
+public:
+    /// One type, as the file uses it.
+    struct Usage {
+        Shape shape;
+        std::size_t holders = 0;
+        TypeId type = {}; ///< Once it is declared.
+        TypePtr declared; ///< As in TypeGuess.
+    };
+
+    /// `format` is kept as the imported fact of that name.
+    Importer(Reading& reading, const std::string& format, NumberStyle style);
+
+    /// Entities are numbered from 1 in the order of these calls.
+    Entity create(std::size_t offset);
+    void setSourceId(Entity entity, std::string_view id);
+
+    /// Sets one of the world's imported facts, or one of an entity's.
+    void setFact(std::string_view key, Value value);
+    void setFacts(Entity entity, Value facts);
+
+    Usage& usage(std::string_view name, Role role = Role::Component);
+    void observe(Usage& usage, const Node& value);
+
+    /// In order of name, so that the order of the file's keys does not matter.
+    std::vector<std::pair<std::string, Usage*>> usages(Role role);
+
+    void declare(const std::string& name, Role role, Usage& usage, const TypeGuess& guess,
+                 Meaning meaning = Meaning::None);
+
+    /// A null entity stands for the resources. Throws PathError if it already has a value of the type.
+    /// The offset is for `WorldHost::onPlace`.
+    void store(Entity entity, const Usage& usage, const Node& value, std::optional<std::size_t> offset = {});
+
+private:
+    Reading& m_reading;
+    NumberStyle m_style;
+    EntityIndex m_count = 0;
+    TextMap<Usage> m_components;
+    TextMap<Usage> m_resources;
+    std::set<TypeId> m_storedResources; // Declaring one may already give it a value.
+};
+
+} // namespace orrery

@@ -1,0 +1,65 @@
+#include "ecs/import/Losses.h"
+
+#include "ecs/BuiltIns.h"
+#include "ecs/detail/Named.h"
+#include "ecs/entity/EntityNames.h"
+#include "ecs/reflect/Convert.h"
+
+namespace orrery {
+
+Losses::Losses(const Snapshot& world) : m_world(world)
+{
+    const WorldInfo& info = world.info();
+    const auto dropNamed = [this](const std::string& what, const std::vector<std::string>& names) {
+        if (!names.empty())
+            add(what + " are left out: " + detail::excerpt(detail::joined(names, ", ")));
+    };
+    dropNamed("systems", detail::namesOf(world.schedule().systems));
+    dropNamed("plugins", info.plugins);
+    dropNamed("classes", detail::namesOf(info.classes));
+    dropNamed("entity types", detail::namesOf(info.entityTypes));
+    dropNamed("saved queries", detail::namesOf(info.queries));
+    const std::array<std::pair<bool, const char*>, 6> others = {{
+        {!world.persistentQueries().empty(), "persistent queries are left out"},
+        {!world.events().empty(), "events are left out"},
+        {world.queuedChangeCount() != 0, "queued changes are left out"},
+        {!info.contexts.empty(), "contexts are left out"},
+        {!info.description.empty(), "the description is left out"},
+        {world.schedule().frame != 0, "the frame number is left out"},
+    }};
+    for (const auto& [isHeld, sentence] : others) {
+        if (isHeld)
+            add(sentence);
+    }
+    world.forEachHolder(intrinsic::extra, [&](EntityIndex index) {
+        Value extra = world.valueOf(world.entityAt(index), intrinsic::extra).read();
+        extra.take("imported");
+        extra.take("problems");
+        if (extra != Value(Value::Object()))
+            add("keys and fields that nothing declares are left out", world.entityAt(index));
+    });
+}
+
+void Losses::add(const std::string& sentence, Entity entity)
+{
+    ++m_tallies.try_emplace(sentence, entity, 0).first->second.second;
+}
+
+void Losses::dropResource(TypeId type)
+{
+    const TypeInfo& info = m_world.schema()[type];
+    if (info.origin != Origin::BuiltIn || m_world.resourceValue(type).read() != defaultValue(*info.type))
+        add("the resource " + info.name + " is left out");
+}
+
+std::vector<std::string> Losses::sentences() const
+{
+    std::vector<std::string> all = m_sentences;
+    for (const auto& [sentence, tally] : m_tallies) {
+        all.push_back(sentence + ": " + (tally.first.isNull() ? "a resource" : entityLabel(m_world, tally.first)) +
+                      (tally.second > 1 ? " and " + std::to_string(tally.second - 1) + " more" : ""));
+    }
+    return all;
+}
+
+} // namespace orrery

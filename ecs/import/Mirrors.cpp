@@ -1,0 +1,148 @@
+#include "ecs/import/Mirrors.h"
+
+#include "ecs/Registry.h"
+#include "ecs/entity/Imported.h"
+#include "ecs/history/Snapshot.h"
+#include "ecs/history/detail/ChangedRows.h"
+#include "ecs/reflect/Convert.h"
+
+#include <set>
+
+namespace orrery {
+namespace {
+
+/// The path to the last part of the type that is of this kind, not looking into lists. A struct's own name comes first.
+std::optional<FieldPath> lastPartOfKind(const Type& type, Kind kind)
+{
+    std::optional<FieldPath> found = type.kind == kind ? std::optional(FieldPath()) : std::nullopt;
+    for (const Field& field : type.fields) {
+        if (std::optional<FieldPath> path = lastPartOfKind(*field.type, kind)) {
+            path->insert(path->begin(), field.name);
+            found = std::move(path);
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+Mirrors::Mirrors(const Schema& schema)
+{
+    const auto partsFor = [&schema](Meaning meaning, Kind kind) {
+        std::vector<Part> parts;
+        for (const TypeId type : typesMeaning(schema, meaning)) {
+            if (std::optional<FieldPath> path = lastPartOfKind(*schema[type].type, kind))
+                parts.push_back({type, std::move(*path)});
+        }
+        return parts;
+    };
+    m_names = partsFor(Meaning::Name, Kind::String);
+    m_parents = partsFor(Meaning::Parent, Kind::Entity);
+    m_children = partsFor(Meaning::Children, Kind::List);
+}
+
+std::string Mirrors::nameOf(const WorldView& world, Entity entity) const
+{
+    const Part* part = heldPart(world, m_names, entity);
+    return part ? *static_cast<const std::string*>(world.valueOf(entity, part->type).at(part->path).data) : "";
+}
+
+Entity Mirrors::parentOf(const WorldView& world, Entity entity) const
+{
+    const Part* part = heldPart(world, m_parents, entity);
+    return part ? *static_cast<const Entity*>(world.valueOf(entity, part->type).at(part->path).data) : Entity();
+}
+
+std::vector<Entity> Mirrors::childrenOf(const WorldView& world, Entity entity) const
+{
+    const Part* part = heldPart(world, m_children, entity);
+    return part ? referencesIn(world.valueOf(entity, part->type)) : std::vector<Entity>();
+}
+
+void Mirrors::reconcile(const FrozenView& before, Registry& registry) const
+{
+    const SnapshotPtr now = empty() ? nullptr : registry.capture();
+    if (!now || &now->schema() != &before.schema())
+        return;
+    for (const Entity gone : detail::aliveOnlyIn(before, *now))
+        listAsChild(registry, before.parentOf(gone), gone, false);
+    std::set<TypeId> watched{intrinsic::name, intrinsic::parent};
+    for (const std::vector<Part>* parts : {&m_names, &m_parents}) {
+        for (const Part& part : *parts)
+            watched.insert(part.type);
+    }
+    std::set<Entity> changed;
+    for (const TypeId type : watched) {
+        const RowSet rows = detail::changedRows(&before.column(type), &now->column(type));
+        std::ranges::copy(rows.within(*now, intrinsic::alive).entities(*now), std::inserter(changed, changed.end()));
+    }
+    for (const Entity entity : changed)
+        reconcileEntity(before, registry, entity);
+}
+
+void Mirrors::reconcileEntity(const FrozenView& before, Registry& registry, Entity entity) const
+{
+    if (const std::string name(registry.nameOf(entity)); name != before.nameOf(entity))
+        mirror(registry, m_names, entity, name.empty() ? Value() : name, true);
+    else if (nameOf(registry, entity) != nameOf(before, entity))
+        registry.setName(entity, nameOf(registry, entity));
+
+    const Entity oldParent = before.parentOf(entity);
+    if (const Entity said = parentOf(registry, entity);
+        registry.parentOf(entity) == oldParent && said != parentOf(before, entity))
+        registry.loadParent(entity, said);
+    const Entity parent = registry.parentOf(entity);
+    if (parent == oldParent)
+        return;
+    // In some engines only some children have the component, and the others must not gain it.
+    mirror(registry, m_parents, entity, parent.isNull() ? Value() : parent,
+           importedFact(registry, "parentIsOptional").isNull());
+    listAsChild(registry, oldParent, entity, false);
+    listAsChild(registry, parent, entity, true);
+}
+
+const Mirrors::Part* Mirrors::heldPart(const WorldView& world, const std::vector<Part>& parts, Entity entity)
+{
+    const auto held = std::ranges::find_if(parts, [&](const Part& part) { return world.hasType(entity, part.type); });
+    return held == parts.end() ? nullptr : &*held;
+}
+
+/// A null value removes the component.
+void Mirrors::mirror(Registry& registry, const std::vector<Part>& parts, Entity entity, const Value& value, bool mayAdd)
+{
+    const Part* part = heldPart(registry, parts, entity);
+    if (!part && mayAdd && !parts.empty() && !value.isNull()) {
+        part = parts.data();
+        registry.addValue(entity, part->type, makeBox(registry.schema()[part->type].type));
+    }
+    if (part && value.isNull())
+        registry.removeType(entity, part->type);
+    else if (part)
+        registry.setField(entity, part->type, part->path, value);
+}
+
+void Mirrors::listAsChild(Registry& registry, Entity parent, Entity child, bool listed) const
+{
+    const std::vector<Entity> children = childrenOf(registry, parent);
+    if (m_children.empty() || !registry.isAlive(parent) || (std::ranges::count(children, child) != 0) == listed)
+        return;
+    const Part* held = heldPart(registry, m_children, parent);
+    const Part& part = held ? *held : m_children.front();
+    const TypePtr element = typeAt(*registry.schema()[part.type].type, part.path)->element;
+    const std::optional<FieldPath> inner = lastPartOfKind(*element, Kind::Entity);
+    const Ref old = registry.valueOf(parent, part.type).at(part.path);
+    Value::List list;
+    for (std::size_t i = 0; old && inner && i < old.childCount(); ++i) {
+        if (old.child(i).at(*inner).read() != Value(child))
+            list.push_back(old.child(i).read());
+    }
+    if (listed && inner) {
+        Box added = makeBox(element);
+        assignPart(added, *inner, child);
+        list.push_back(added.ref().read());
+    }
+    if (inner)
+        mirror(registry, m_children, parent, list.empty() ? Value() : list, true);
+}
+
+} // namespace orrery

@@ -1,0 +1,136 @@
+#include "ecs/import/Shape.h"
+
+#include "ecs/reflect/detail/Numbers.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace orrery {
+
+void Shape::observe(const Node& value, NumberStyle style)
+{
+    const bool isFirst = !has(value.form);
+    m_forms |= bit(value.form);
+    if (value.declared && !declared)
+        declared = primitiveType(*value.declared);
+    switch (value.form) {
+    case Node::Form::Integer:
+    case Node::Form::Unsigned:
+        observeInteger(value.bits, value.form == Node::Form::Integer);
+        if (someIntegers.size() < mostSamples && lowest == 0)
+            someIntegers.insert(value.bits);
+        break;
+    case Node::Form::Real:
+        observeReal(std::bit_cast<double>(value.bits), style);
+        break;
+    case Node::Form::Text:
+    case Node::Form::Word:
+        observeText(value.text, style);
+        break;
+    case Node::Form::List:
+        shortest = std::min<std::size_t>(shortest, value.count);
+        longest = std::max<std::size_t>(longest, value.count);
+        if (!element)
+            element = std::make_unique<Shape>();
+        for (const Node& item : value)
+            element->observe(item, style);
+        break;
+    case Node::Form::Object:
+        observeObject(value, style, isFirst);
+        break;
+    default:
+        break;
+    }
+}
+
+Shape* Shape::field(std::string_view name)
+{
+    const auto found = std::ranges::find(fields, name, &decltype(fields)::value_type::first);
+    return found == fields.end() ? nullptr : &found->second;
+}
+
+std::optional<std::size_t> Shape::leafCount() const
+{
+    if (has(Node::Form::List) || keysVary)
+        return std::nullopt;
+    std::size_t total = has(Node::Form::Object) ? 0 : 1;
+    for (const auto& [name, part] : fields) {
+        const std::optional<std::size_t> count = part.leafCount();
+        if (!count)
+            return std::nullopt;
+        total += *count;
+    }
+    return total;
+}
+
+void Shape::observeText(std::string_view text, NumberStyle style)
+{
+    if (someTexts.size() < mostSamples && !someTexts.contains(text))
+        someTexts.emplace(text);
+    const std::optional<Value> number =
+        allTextsAreNumbers && style != NumberStyle::Exact ? parseNumber(text) : std::nullopt;
+    allTextsAreNumbers = number.has_value();
+    if (!number)
+        return;
+    const double real = number->toDouble().value_or(0);
+    if (number->isInteger())
+        observeInteger(detail::integerBits(*number), number->as<std::int64_t>() != nullptr);
+    else
+        observeReal(real, style);
+    const bool isRoundOrHuge =
+        number->isInteger() ? real >= 0x1p31 && !text.starts_with('0') : text.find('e') != std::string_view::npos;
+    allTextsNeededQuotes = allTextsNeededQuotes && (std::isfinite(real) ? style == NumberStyle::Flecs && isRoundOrHuge
+                                                                        : text == numberText(*number));
+}
+
+void Shape::observeInteger(std::uint64_t bits, bool isSigned)
+{
+    if (const auto number = static_cast<std::int64_t>(bits); isSigned && number < 0)
+        lowest = std::min(lowest, number);
+    else
+        highest = std::max(highest, bits);
+    const std::uint64_t magnitude = isSigned && static_cast<std::int64_t>(bits) < 0 ? 0 - bits : bits;
+    fitsSingle = fitsSingle &&
+                 std::countl_zero(magnitude) + std::countr_zero(magnitude) >= 64 - std::numeric_limits<float>::digits;
+}
+
+void Shape::observeReal(double real, NumberStyle style)
+{
+    hasReals = true;
+    allWhole = allWhole && std::isfinite(real) && real == std::trunc(real);
+    if (!std::isfinite(real))
+        return;
+    if (std::abs(real) > std::abs(largestReal))
+        largestReal = real;
+    if (real < 0)
+        lowest = std::min<std::int64_t>(lowest, -1);
+    const auto single = static_cast<float>(real);
+    // Flecs prints ten decimals, of the number or of its mantissa.
+    const double tolerance = std::max(1.0, std::abs(real)) * 1e-10;
+    fitsSingle = fitsSingle && (single != 0 || real == 0) &&
+                 ((style == NumberStyle::Flecs && std::abs(static_cast<double>(single) - real) <= tolerance) ||
+                  readsBackAs(single, real));
+}
+
+void Shape::observeObject(const Node& object, NumberStyle style, bool isFirst)
+{
+    constexpr std::size_t mostFields = 1024;
+    keysVary = keysVary || object.count > mostFields || (!isFirst && object.count != fields.size());
+    std::size_t position = 0;
+    for (const Node& member : object) {
+        if (keysVary)
+            break;
+        Shape* part = !isFirst && fields[position].first == member.key ? &fields[position].second : field(member.key);
+        ++position;
+        keysVary = member.key.empty() || isFirst == (part != nullptr);
+        if (keysVary)
+            break;
+        if (!part)
+            part = &fields.emplace_back(member.key, Shape()).second;
+        part->observe(member, style);
+        keysVary = style == NumberStyle::Exact && member.key == Node::wordKey && part->someTexts.size() > 1;
+    }
+}
+
+} // namespace orrery

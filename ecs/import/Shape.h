@@ -1,0 +1,71 @@
+#pragma once
+
+#include "ecs/serial/Tree.h"
+
+#include <set>
+
+namespace orrery {
+
+/// How a format writes numbers, which decides what can be told from them.
+enum class NumberStyle : std::uint8_t {
+    Json,  ///< NaN is text, and so may any number be.
+    Flecs, ///< So too; whole floats lose their point, and others are printed to ten decimals.
+    Exact, ///< Text is never a number, and a float has its shortest digits.
+};
+
+/// What all the values of one component, or of one field, have been seen to be.
+struct Shape {
+    static constexpr std::size_t mostSamples = 256;
+
+    // What the file says, where it does. A reader may set these.
+    TypePtr declared;              ///< For a value without parts.
+    std::size_t declaredCount = 0; ///< For a list that is an array.
+
+    // Numbers, and the texts that read as numbers.
+    std::int64_t lowest = 0;
+    std::uint64_t highest = 0;
+    double largestReal = 0; ///< By magnitude, leaving out NaN and infinity.
+    bool hasReals = false;
+    bool allWhole = true;
+    bool fitsSingle = true;               ///< Every number could have been written from a 32-bit float.
+    std::set<std::uint64_t> someIntegers; ///< Of those that are bare and not negative.
+
+    bool allTextsAreNumbers = true;
+    bool allTextsNeededQuotes = true;             ///< Each is a number that the format cannot write bare.
+    std::set<std::string, std::less<>> someTexts; ///< Of texts and words.
+
+    bool keysVary = false; ///< Or the variant that the object stands for.
+    std::vector<std::pair<std::string, Shape>> fields;
+    std::unique_ptr<Shape> element;
+    std::size_t shortest = std::numeric_limits<std::size_t>::max();
+    std::size_t longest = 0;
+
+    void observe(const Node& value, NumberStyle style);
+
+    [[nodiscard]] bool isEmpty() const { return m_forms == 0; }
+    [[nodiscard]] bool has(Node::Form form) const { return (m_forms & bit(form)) != 0; }
+
+    /// False when nothing has been seen.
+    template <std::same_as<Node::Form>... Forms>
+    [[nodiscard]] bool isOnly(Forms... forms) const
+    {
+        return !isEmpty() && (m_forms & ~(bit(forms) | ...)) == 0;
+    }
+
+    [[nodiscard]] Shape* field(std::string_view name);
+
+    /// The scalars in one value, or nothing if that number varies.
+    [[nodiscard]] std::optional<std::size_t> leafCount() const;
+
+private:
+    static constexpr unsigned bit(Node::Form form) { return 1U << static_cast<unsigned>(form); }
+
+    void observeText(std::string_view text, NumberStyle style);
+    void observeInteger(std::uint64_t bits, bool isSigned);
+    void observeReal(double real, NumberStyle style);
+    void observeObject(const Node& object, NumberStyle style, bool isFirst);
+
+    unsigned m_forms = 0;
+};
+
+} // namespace orrery

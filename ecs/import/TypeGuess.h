@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ecs/import/Shape.h"
+
+#include <functional>
+
+namespace orrery {
+
+struct GuessRules {
+    NumberStyle style = NumberStyle::Json;
+
+    /// Whether the values of a field that nothing declares are references to entities.
+    std::function<bool(const Shape&)> isReference = {};
+
+    bool isNarrow = false; ///< The type's size is known, and leaves four bytes for each scalar.
+};
+
+struct TypeGuess {
+    TypePtr type;     ///< It holds every value that was seen.
+    TypePtr declared; ///< Null unless the file declares a type that does not.
+    bool isGuess = false;
+};
+
+TypeGuess guessType(const Shape& shape, const GuessRules& rules);
+
+} // namespace orrery

@@ -1,0 +1,118 @@
+#include "inspector/debugger/DumpSeries.h"
+
+#include "ecs/history/DumpSequence.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace orrery {
+namespace {
+
+/// QCollator ignores its numeric mode in the C locale.
+QString paddedForSorting(QString path)
+{
+    static const QRegularExpression shortNumber(R"((?<!\d)\d{1,19}(?!\d))");
+    for (QRegularExpressionMatch number = shortNumber.match(path); number.hasMatch(); number = shortNumber.match(path))
+        path.insert(number.capturedStart(), QString(20 - number.capturedLength(), '0'));
+    return path;
+}
+
+class DumpSeries final : public MomentReader {
+public:
+    DumpSeries(const Catalog& catalog, QStringList paths, LoadOptions options, std::shared_ptr<LoadReport> report)
+        : m_catalog(catalog), m_paths(std::move(paths)), m_options(std::move(options)), m_report(std::move(report)),
+          m_first(read())
+    {
+    }
+
+    /// That of the first dump; null if there is none.
+    [[nodiscard]] const Format* format() const { return m_format; }
+
+    MomentPtr next() override { return m_first ? std::exchange(m_first, {}) : read(); }
+
+private:
+    MomentPtr read()
+    {
+        while (m_next < m_paths.size()) {
+            const QString& path = m_paths[m_next++];
+            try {
+                return add(path);
+            } catch (const Cancelled&) {
+                throw;
+            } catch (const SchemaNeeded&) {
+                throw;
+            } catch (const UnknownFormat& error) {
+                m_report->warnings.push_back(std::string("skipped ") + error.what());
+            } catch (const Error& error) {
+                m_report->damage.push_back(error.what() + std::string("; the file is left out"));
+            }
+        }
+        return nullptr;
+    }
+
+    MomentPtr add(const QString& path)
+    {
+        throwIfStopped(m_options.stop);
+        const auto onProgress = [this](double share) {
+            if (m_options.onProgress)
+                m_options.onProgress((static_cast<double>(m_next - 1) + share) / static_cast<double>(m_paths.size()));
+        };
+        const LoadedWorld dump = loadWorld(m_catalog, path, {m_options.schema, m_options.stop, onProgress});
+        if (!dump.registry || (m_format && dump.format != m_format)) {
+            throw UnknownFormat(path.toStdString() + ": its format is " + dump.format->name() +
+                                (m_format ? ", and that of the dumps before it is " + m_format->name() : ""));
+        }
+        m_format = dump.format;
+        const std::string name = QFileInfo(path).fileName().toStdString();
+        for (const std::string& warning : dump.report->warnings) {
+            if (m_warned.insert(warning).second)
+                m_report->warnings.push_back((name + ": ").append(warning));
+        }
+        std::ranges::copy(dump.report->damage, std::back_inserter(m_report->damage));
+        m_report->files << path;
+        onProgress(1);
+        return m_sequence.add(*dump.registry, name);
+    }
+
+    const Catalog& m_catalog;
+    QStringList m_paths;
+    LoadOptions m_options;
+    std::shared_ptr<LoadReport> m_report;
+    DumpSequence m_sequence;
+    const Format* m_format = nullptr;
+    std::set<std::string> m_warned;
+    qsizetype m_next = 0;
+    MomentPtr m_first;
+};
+
+} // namespace
+
+QStringList dumpsIn(const QString& folder)
+{
+    QStringList paths;
+    for (const QFileInfo& file : QDir(folder).entryInfoList(QDir::Files, QDir::Name)) {
+        if (!file.fileName().endsWith(".schema.json"))
+            paths << file.filePath();
+    }
+    return paths;
+}
+
+LoadedWorld loadDumpSeries(const Catalog& catalog, QStringList paths, const LoadOptions& options)
+{
+    std::multimap<QString, QString> sorted;
+    for (const QString& path : paths)
+        sorted.emplace(paddedForSorting(path), path);
+    std::ranges::transform(sorted, paths.begin(), &decltype(sorted)::value_type::second);
+    LoadedWorld loaded;
+    auto series = std::make_unique<DumpSeries>(catalog, std::move(paths), options, loaded.report);
+    loaded.format = series->format();
+    if (!loaded.format) {
+        const std::vector<std::string>& reasons =
+            loaded.report->damage.empty() ? loaded.report->warnings : loaded.report->damage;
+        throw Error("none of the files is a dump that can be read" + (reasons.empty() ? "" : ": " + reasons.front()));
+    }
+    loaded.recording = std::move(series);
+    return loaded;
+}
+
+} // namespace orrery

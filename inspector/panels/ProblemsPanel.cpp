@@ -1,0 +1,215 @@
+#include "inspector/panels/ProblemsPanel.h"
+
+#include "inspector/debugger/WorldFiles.h"
+#include "inspector/models/Appearance.h"
+#include "inspector/panels/OutlineView.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QClipboard>
+#include <QFileInfo>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QTextBlock>
+#include <QVBoxLayout>
+
+namespace orrery {
+namespace {
+
+QString problemHeading(Problem::Kind kind)
+{
+    const auto tr = [](const char* text) { return ProblemsPanel::tr(text); };
+    const std::array headings = {tr("Unreadable parts of the file"),
+                                 tr("Duplicate ids"),
+                                 tr("Parent cycles"),
+                                 tr("Missing parents"),
+                                 tr("Parent and Children disagree"),
+                                 tr("Dangling references"),
+                                 tr("Values that do not fit their type"),
+                                 tr("NaN and infinity"),
+                                 tr("Systems that match nothing")};
+    return headings[static_cast<std::size_t>(kind)];
+}
+
+QString locationText(const QString& path, TextPlace place)
+{
+    return QString("%1:%2:%3").arg(path, QString::number(place.line), QString::number(place.column));
+}
+
+/// Null if the file can no longer be read; the problems are then listed without lines.
+std::shared_ptr<const FileIndex> indexOfFile(const Catalog& catalog, const FileBehind& file,
+                                             const std::stop_token& stop)
+{
+    try {
+        return file.path.isEmpty()
+                   ? nullptr
+                   : loadWorld(catalog, file.path, {.schema = file.schema, .stop = stop, .makesIndex = true}).index;
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
+/// Control characters are spelled out, but lines stay lines.
+QString printableLines(std::string_view text)
+{
+    QStringList lines = toQt(text).replace('\t', ' ').split('\n');
+    for (QString& line : lines)
+        line = toQt(printable(line.toStdString()));
+    return lines.join('\n');
+}
+
+} // namespace
+
+ProblemsPanel::ProblemsPanel(Session& session)
+    : Panel(session), m_view(new OutlineView(session, "problems", tr("Problems"), {tr("Where"), tr("Line"), tr("What")},
+                                             {QString(28, '0'), "00000", ""})),
+      m_location(makePlainLabel("problemLocation")), m_excerpt(new QPlainTextEdit), m_job(errorReporter()),
+      m_countJob(errorReporter())
+{
+    setPaceWhilePlaying(std::chrono::seconds(1));
+    m_location->setWordWrap(true);
+    m_excerpt->setObjectName("problemExcerpt");
+    m_excerpt->setAccessibleName(tr("The file around the problem"));
+    m_excerpt->setReadOnly(true);
+    m_excerpt->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_excerpt->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    m_excerpt->setMaximumHeight(m_excerpt->fontMetrics().lineSpacing() * 7);
+    column().addWidget(m_view, 1);
+    column().addWidget(m_location);
+    column().addWidget(m_excerpt);
+    const auto forgetFile = [this] {
+        m_job.cancel();
+        m_countJob.cancel();
+        m_index.reset();
+        m_counted = {};
+        m_location->hide();
+        m_excerpt->hide();
+        requestRefresh();
+        count();
+    };
+    forgetFile();
+    connect(&session, &Session::fileChanged, this, forgetFile);
+    connect(&session, &Session::statusChanged, this, &ProblemsPanel::count);
+    connect(&session, &Session::momentChanged, this, &ProblemsPanel::count);
+}
+
+/// Also while the panel is hidden, so that the status bar can point to it.
+void ProblemsPanel::count()
+{
+    const SnapshotPtr& world = session().moment().world;
+    const Definitions definitions = session().definitions();
+    if (session().status().playing || (m_counted.first.lock() == world && m_counted.second == definitions))
+        return;
+    m_counted = {world, definitions};
+    m_countJob.restart(
+        [this, world, definitions, unread = session().fileBehind().damageCount](const std::stop_token& stop) {
+            return [this, total = unread + findProblems(*world, definitions, stop).size()] {
+                Q_EMIT session().problemsCounted(total);
+            };
+        });
+}
+
+void ProblemsPanel::refresh()
+{
+    const FileBehind file = session().fileBehind();
+    m_job.refresh([this, file, world = session().moment().world, definitions = session().definitions(),
+                   &catalog = session().catalog(),
+                   known = file == m_indexed ? m_index : nullptr](const std::stop_token& stop) {
+        std::vector<Problem> problems = findProblems(*world, definitions, stop);
+        // Lines cost a second reading of the file, so they wait until there is something to point at.
+        const auto index =
+            known || (problems.empty() && file.damageCount == 0) ? known : indexOfFile(catalog, file, stop);
+        const auto findings = std::make_shared<const Findings>(
+            Findings{world, file.path, index, placeProblems(std::move(problems), *world, index.get(), stop)});
+        return [this, file, findings] {
+            m_indexed = file;
+            m_index = findings->index;
+            showFindings(findings);
+        };
+    });
+}
+
+void ProblemsPanel::showFindings(const FindingsPtr& findings)
+{
+    const std::vector<PlacedProblem>& all = findings->problems;
+    std::vector<OutlineRow> groups;
+    for (auto first = all.begin(); first != all.end();) {
+        const auto last = std::ranges::upper_bound(all, first->problem.kind, {},
+                                                   [](const PlacedProblem& one) { return one.problem.kind; });
+        const auto size = static_cast<std::size_t>(last - first);
+        groups.push_back(
+            OutlineRow::heading(problemHeading(first->problem.kind), size)
+                .withChildren(size, [this, findings, start = static_cast<std::size_t>(first - all.begin())](
+                                        std::size_t i) { return rowFor(findings, start + i); }));
+        first = last;
+    }
+    m_view->showRows(OutlineRow().withChildren(std::move(groups)), tr("No problems found."));
+    if (all.empty()) {
+        m_location->hide();
+        m_excerpt->hide();
+    }
+}
+
+OutlineRow ProblemsPanel::rowFor(const FindingsPtr& findings, std::size_t position)
+{
+    const Problem& problem = findings->problems[position].problem;
+    const std::optional<TextPlace> place = findings->problems[position].place;
+    QStringList where;
+    if (!problem.entity.isNull())
+        where << referenceText(*findings->world, problem.entity);
+    if (problem.field)
+        where << toQt(printable(problem.field->text(findings->world->schema())));
+    if (where.isEmpty())
+        where << toQt(
+            printable(problem.system.empty() ? QFileInfo(findings->path).fileName().toStdString() : problem.system));
+    OutlineRow row{
+        .cells = {where.join(' '), place ? QString::number(place->line) : QString(), toQt(printable(problem.message))},
+        .entity = problem.entity,
+        .onClick = [this, findings, position] { showPlace(*findings, findings->problems[position]); }};
+    if (place) {
+        row.actions.emplace_back(tr("Copy Location"), [text = locationText(findings->path, *place)] {
+            QGuiApplication::clipboard()->setText(text);
+        });
+    }
+    if (!problem.system.empty())
+        row.actions.emplace_back(tr("Explain"), [this, system = toQt(problem.system)] {
+            Q_EMIT session().explanationRequested({}, system);
+        });
+    if (problem.note) {
+        row.actions.emplace_back(
+            tr("Accept as It Is Now"),
+            [this, change = edit::DismissNote{problem.entity, *problem.note}] { session().apply(change); });
+    }
+    return row;
+}
+
+void ProblemsPanel::showPlace(const Findings& findings, const PlacedProblem& placed)
+{
+    QString text = toQt(placed.problem.message);
+    if (placed.place)
+        text = locationText(QFileInfo(findings.path).fileName(), *placed.place) + ": " + text;
+    m_location->setText(toQt(printable(text.toStdString())));
+    m_location->show();
+    m_excerpt->setVisible(placed.place.has_value());
+    if (!placed.place)
+        return;
+    const auto [lines, offset] = findings.index->excerptAround(*placed.place);
+    m_excerpt->setPlainText(printableLines(lines).chopped(1));
+    QTextCursor cursor = m_excerpt->textCursor();
+    cursor.setPosition(static_cast<int>(printableLines(std::string_view(lines).substr(0, offset)).size()));
+    QTextEdit::ExtraSelection mark{cursor, {}};
+    mark.cursor.movePosition(QTextCursor::Right, QTextCursor::KeepAnchor,
+                             std::min(24, cursor.block().length() - 1 - cursor.positionInBlock()));
+    mark.format.setBackground(changedColor());
+    mark.format.setFontUnderline(true);
+    m_excerpt->setExtraSelections({mark});
+    column().activate();
+    for (const int position : {mark.cursor.position(), cursor.position()}) {
+        cursor.setPosition(position);
+        m_excerpt->setTextCursor(cursor);
+    }
+}
+
+} // namespace orrery

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ecs/serial/JsonText.h"
+
+namespace flecs {
+
+/// simdjson, with buffers of its own that the tree's texts point into.
+orrery::JsonReader::QuickParser makeQuickParser();
+
+} // namespace flecs

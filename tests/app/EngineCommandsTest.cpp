@@ -1,0 +1,167 @@
+#include "tests/support/EngineFiles.h"
+#include "tests/support/Program.h"
+
+#include <QDir>
+#include <QStringEncoder>
+
+namespace orrery::test {
+namespace {
+
+class EngineCommandsTest : public QObject {
+    Q_OBJECT
+
+    static QByteArray packed(const QByteArray& bytes, Compression compression)
+    {
+        QByteArray result;
+        compressInto([&result](std::string_view piece) { result += QByteArrayView(piece); }, compression,
+                     [&bytes](const TextSink& sink) { sink(bytes.toStdString()); });
+        return result;
+    }
+
+    static ProgramResult listing(const QString& path) { return runOrrery({"query", path, "", "--json"}); }
+
+    QTemporaryDir m_folder;
+
+private Q_SLOTS:
+    void checkListsProblemsWithTheirPlaces()
+    {
+        const QString path = writeFile(m_folder.filePath("bad.json"), R"({"orrery": 1, "entities": [
+  {"id": 1, "name": "\u001b[2J", "components": {"Position": {
+    "x": NaN}}},
+  {"id": 2, oops}]})");
+        const ProgramResult text = runOrrery({"check", path});
+        QCOMPARE(text.status, 1);
+        QCOMPARE(text.err, "");
+        VERIFY_CONTAINS(text.out, path + ":4:13: unreadable: ");
+        VERIFY_CONTAINS(text.out, path + ":3:5: non-finite: \\u001b[2J (#1): Position.x: it is NaN\n2 problems found.");
+        QCOMPARE(runOrrery({"check", path, "--json"}).json()["problems"][1].toObject(),
+                 QJsonObject({{"kind", "non-finite"},
+                              {"entity", "1"},
+                              {"field", "Position.x"},
+                              {"message", "it is NaN"},
+                              {"line", 3},
+                              {"column", 5}}));
+        const ProgramResult clean = runOrrery({"check", fixtureFile("harbour.scn.ron"), "--json"});
+        QCOMPARE(clean.status, 0);
+        QCOMPARE(clean.out, "{\"problems\": []}\n");
+    }
+
+    void otherDamageIsRefusedUnlessAskedFor()
+    {
+        const QString path =
+            writeFile(m_folder.filePath("torn.json"), R"({"orrery": 1, "entities": [{"id": 1, ?}, {"id": 2}]})");
+        const ProgramResult refused = runOrrery({"query", path, "", "--count"});
+        QCOMPARE(refused.status, 2);
+        QCOMPARE(refused.out, "");
+        VERIFY_CONTAINS(refused.err, "error: " + path + ":1:38: ");
+        const ProgramResult partial = runOrrery({"query", path, "", "--count", "--partial"});
+        QCOMPARE(partial.status, 0);
+        QCOMPARE(partial.out, "1\n");
+        VERIFY_CONTAINS(partial.err, "entities.0 (id 1) is left out");
+    }
+
+    void aFileThatIsCutShortIsReadWithAWarning()
+    {
+        const QByteArray cut = R"({"orrery": 1, "entities": [{"id": 1}, {"id)";
+        const QString path = writeFile(m_folder.filePath("cut.json"), cut);
+        const ProgramResult result = runOrrery({"query", path, "", "--count"});
+        QCOMPARE(result.status, 0);
+        QCOMPARE(result.out, "1\n");
+        VERIFY_CONTAINS(
+            result.err,
+            "cut.json:1:43: the text ends too early; the file may have been cut short; entities.1 is left out");
+        VERIFY_CONTAINS(runOrrery({"convert", path, path}).err,
+                        "that would lose the parts of it that could not be read");
+        QCOMPARE(contentsOf(path), cut);
+    }
+
+    void filesAsPeopleSaveThemReadTheSame_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const char* name : {"orchard.flecs.json", "harbour.scn.ron", "everything.world.json"})
+            QTest::newRow(name) << name;
+    }
+
+    void filesAsPeopleSaveThemReadTheSame()
+    {
+        QFETCH(const QString, name);
+        const QByteArray clean = contentsOf(fixtureFile(name));
+        const QString expected = listing(fixtureFile(name)).out;
+        const QString windows = "// saved by hand\r\n" + QString(clean).replace('\n', "\r\n");
+        const auto marked = [&windows](QStringEncoder::Encoding encoding) -> QByteArray {
+            return QStringEncoder(encoding, QStringEncoder::Flag::WriteBom)(windows);
+        };
+        for (const QByteArray& bytes :
+             {marked(QStringEncoder::Utf8), marked(QStringEncoder::Utf16LE), packed(clean, Compression::Zstd),
+              packed(clean.left(99), Compression::Gzip) + packed(clean.mid(99), Compression::Gzip)}) {
+            const ProgramResult result = listing(writeFile(m_folder.filePath("variant"), bytes));
+            QCOMPARE(result.err, "");
+            QCOMPARE(result.out, expected);
+        }
+    }
+
+    void compressedFilesAreWrittenByNameAndGuarded()
+    {
+        for (const auto& [suffix, compression] : {std::pair(".gz", Compression::Gzip), {".zst", Compression::Zstd}}) {
+            const QString path = m_folder.filePath(QString("boids") + suffix);
+            QCOMPARE(runOrrery({"convert", exampleFile("boids"), path}).status, 0);
+            const QByteArray bytes = contentsOf(path);
+            QCOMPARE(compressionOf(bytes.toStdString()), compression);
+            QCOMPARE(runOrrery({"diff", exampleFile("boids"), path}).status, 0);
+
+            const ProgramResult cut =
+                runOrrery({"query", writeFile(path, bytes.left(bytes.size() * 3 / 4)), "", "--count"});
+            VERIFY_CONTAINS(cut.err, "once unpacked, the text ends too early");
+            QVERIFY(cut.status == 0 && cut.out.toInt() > 1000);
+            writeFile(path, packed(QByteArray(1 << 20, ' '), compression).repeated(2000));
+            VERIFY_CONTAINS(runOrrery({"info", path}).err, "which is the limit for a file of this size");
+        }
+    }
+
+    void convertListsWhatTheTargetCannotHold()
+    {
+        const QString out = m_folder.filePath("motion.json");
+        const ProgramResult result = runOrrery({"convert", exampleFile("motion"), out, "--format", "flecs"});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.err, "motion.json: systems are left out: ");
+        QCOMPARE(runOrrery({"info", out, "--json"}).json()["format"].toString(), "flecs");
+        QCOMPARE(runOrrery({"query", out, "Velocity", "--count"}).out,
+                 runOrrery({"query", exampleFile("motion"), "Velocity", "--count"}).out);
+    }
+
+    void inheritedValuesArePrintedApart()
+    {
+        const QJsonValue cox = runOrrery({"query", fixtureFile("orchard.flecs.json"), "Picker", "--json"}).json()[0];
+        QCOMPARE(cox["inherited"]["Ripeness"]["level"].toDouble(), 0.25);
+        QVERIFY(cox["components"]["Ripeness"].isUndefined());
+    }
+
+    void aFolderOfDumpsIsATimeline()
+    {
+        const QDir folder(m_folder.filePath("dumps"));
+        QVERIFY(folder.mkpath("."));
+        const QByteArray orchard = contentsOf(fixtureFile("orchard.flecs.json"));
+        for (const auto& [name, height] : {std::pair("d2.json", "-3.5"), {"d9.json", "4"}, {"d10.json", "NaN"}})
+            writeFile(folder.filePath(name), QByteArray(orchard).replace("-3.5", height));
+        writeFile(folder.filePath("notes.txt"), "not a dump");
+
+        const ProgramResult blame = runOrrery({"blame", folder.path(), "tree", "Position.y", "--json"});
+        VERIFY_CONTAINS(blame.err, "skipped " + folder.filePath("notes.txt"));
+        QCOMPARE(blame.json()["changes"][0].toObject(),
+                 QJsonObject({{"frame", 1}, {"system", "d9.json"}, {"old", -3.5}, {"new", 4}}));
+        QCOMPARE(runOrrery({"run", folder.path(), "--break", "Position where Position.y > 3", "--json"})
+                     .json()["stopped"]["frame"]
+                     .toInt(),
+                 1);
+        QCOMPARE(runOrrery({"diff", folder.path(), folder.filePath("d10.json")}).status, 0);
+        QCOMPARE(runOrrery({"check", folder.path(), "--frames", "1"}).status, 0);
+        VERIFY_CONTAINS(runOrrery({"check", folder.path()}).out, "d10.json:8:77: non-finite: tree");
+    }
+};
+
+ORRERY_SUITE(EngineCommandsTest)
+
+} // namespace
+} // namespace orrery::test
+
+#include "EngineCommandsTest.moc"
