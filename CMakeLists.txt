@@ -8,6 +8,7 @@ cmake_dependent_option(ORRERY_APP "Build the inspector, the plugins and the app,
     ${PROJECT_IS_TOP_LEVEL} "NOT EMSCRIPTEN" OFF)
 option(ORRERY_TESTS "Build the tests, which need Qt Test and RapidCheck" ${ORRERY_APP})
 cmake_dependent_option(ORRERY_BENCHMARKS "Build the benchmarks, which need Google Benchmark and Linux" OFF ORRERY_APP OFF)
+option(ORRERY_FUZZERS "Link the fuzzers, which needs Clang and the flags in tests/fuzz/run" OFF)
 option(ORRERY_INSTALL "Install the library, its headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -53,6 +54,10 @@ endif()
 
 if(ORRERY_BENCHMARKS)
     add_subdirectory(tests/bench)
+endif()
+
+if(ORRERY_FUZZERS OR ORRERY_TESTS)
+    add_subdirectory(tests/fuzz)
 endif()
 
 if(ORRERY_TESTS)

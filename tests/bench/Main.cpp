@@ -32,6 +32,7 @@ public:
         std::cout << std::fixed << std::setprecision(2) << std::left << std::setw(72) << "" << "Figure  Target\n";
         std::vector<Target> targets = historyTargets();
         std::ranges::copy(luaTargets(), std::back_inserter(targets));
+        std::ranges::copy(loadTargets(), std::back_inserter(targets));
         for (const Target& target : targets) {
             const bool isCounter = m_samples.contains(counterKey(target.measured, target.against));
             if (!m_samples.contains(target.measured) || (!isCounter && !m_samples.contains(target.against)))

@@ -25,5 +25,6 @@ struct Target {
 
 std::vector<Target> historyTargets();
 std::vector<Target> luaTargets();
+std::vector<Target> loadTargets();
 
 } // namespace orrery::bench

@@ -1,0 +1,153 @@
+// One program for all the parsers. ORRERY_FUZZ names the one to feed.
+
+#include "ecs/Ecs.h"
+#include "ecs/check/Problems.h"
+#include "ecs/entity/Imported.h"
+#include "ecs/history/Diff.h"
+#include "ecs/history/Recorder.h"
+#include "ecs/query/TextQuery.h"
+#include "ecs/serial/detail/ByteIo.h"
+#include "ecs/serial/detail/MomentCodec.h"
+#include "plugins/bevy/SceneReader.h"
+#include "plugins/bevy/SceneWriter.h"
+
+#include <cstdlib>
+#include <iostream>
+
+namespace orrery::fuzz {
+namespace {
+
+using Reader = std::vector<std::string> (*)(const JsonText&, Registry&, const WorldHost&);
+
+void require(bool holds, const std::string& promise)
+{
+    if (holds)
+        return;
+    std::cerr << "Broken promise: " << promise << '\n';
+    std::abort();
+}
+
+/// Null for a file that is refused.
+SnapshotPtr opened(Reader read, const std::string& text, bool& isDamaged)
+{
+    try {
+        Registry registry;
+        read(JsonText(text), registry, {.onDamage = [&isDamaged](const FileError&) { isDamaged = true; }});
+        return registry.capture();
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
+SnapshotPtr reopened(Reader read, const std::string& text)
+{
+    bool isDamaged = false;
+    SnapshotPtr world = opened(read, text, isDamaged);
+    require(world && !isDamaged, "what was saved opens whole:\n" + text);
+    return world;
+}
+
+std::string seedWorld()
+{
+    return detail::readFileBytes(ORRERY_SOURCE_DIR "/tests/fixtures/everything.world.json");
+}
+
+void feedQuery(const std::string& text)
+{
+    static const SnapshotPtr world = reopened(readWorld, seedWorld());
+    completeQuery(world->schema(), text);
+    try {
+        const std::string tidy = toText(parseQuery(text));
+        std::ignore = selectRows(*world, compileQuery(*world, text).filter);
+        try {
+            require(toText(parseQuery(tidy)) == tidy, "a query's text reads back the same: " + tidy);
+        } catch (const QueryError& error) {
+            require(false, "a query's text reads back: " + tidy + ": " + error.what());
+        }
+    } catch (const QueryError& error) {
+        require(error.offset() <= text.size(), "an error lies within its text");
+    }
+}
+
+void feedWorld(const std::string& text)
+{
+    bool isDamaged = false;
+    if (const SnapshotPtr world = opened(readWorld, text, isDamaged)) {
+        findProblems(*world);
+        reopened(readWorld, worldText(*world));
+    }
+}
+
+void feedRon(const std::string& text)
+{
+    bool isDamaged = false;
+    const SnapshotPtr world = opened(bevy::readScene, text, isDamaged);
+    if (!world)
+        return;
+    findProblems(*world);
+    reopened(readWorld, worldText(*world));
+    if (isDamaged || importedFact(*world, "dialect") != Value(bevy::dialect::current))
+        return;
+    std::string written;
+    bevy::writeScene(*world, [&written](std::string_view piece) { written += piece; }, {});
+    require(Diff(*world, *reopened(bevy::readScene, written)).empty(), "a scene is written back the same:\n" + written);
+}
+
+/// Random bytes would never pass a block's checksum, so the input is taken as what a block holds once unpacked.
+void feedRecording(const std::string& contents)
+{
+    try {
+        MomentPtr moment;
+        for (detail::InArchive in(contents, std::size_t{64} << 20U); !in.atEnd();) {
+            moment = detail::decodeMoment(in, moment.get());
+            findProblems(*moment->snapshot());
+            std::ignore = moment->trace();
+            worldText(*moment->snapshot());
+        }
+    } catch (const Error&) {
+        return; // Refusing is right.
+    }
+}
+
+std::string seedRecording()
+{
+    Registry registry;
+    readWorld(JsonText(seedWorld()), registry);
+    registry.addSystem("Move", [](const Query<Position>& all) { all.each([](Position& position) { ++position.x; }); });
+    Recorder recorder(registry);
+    registry.schedule().runFrame();
+    detail::OutArchive out;
+    MomentPtr earlier;
+    for (const MomentPtr& moment : recorder.take())
+        detail::encodeMoment(out, *moment, std::exchange(earlier, moment).get());
+    return out.bytes;
+}
+
+void (*feed)(const std::string&) = nullptr;
+
+} // namespace
+} // namespace orrery::fuzz
+
+// NOLINTBEGIN(readability-identifier-naming, readability-non-const-parameter): libFuzzer's signatures.
+
+/// The last argument is the corpus, or an input to run again.
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv)
+{
+    using namespace orrery::fuzz;
+    const std::map<std::string, decltype(feed)> targets = {
+        {"query", feedQuery}, {"world", feedWorld}, {"ron", feedRon}, {"recording", feedRecording}};
+    const char* name = std::getenv("ORRERY_FUZZ"); // NOLINT(concurrency-mt-unsafe): there is no other thread yet.
+    require(name && targets.contains(name), "ORRERY_FUZZ is query, world, ron or recording");
+    feed = targets.at(name);
+    if (const std::filesystem::path corpus = (*argv)[*argc - 1]; feed == feedRecording && is_directory(corpus))
+        orrery::detail::replaceFileBytes(corpus / "seed", seedRecording());
+    return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
+{
+    orrery::fuzz::feed({data, size});
+    return 0;
+}
+
+// NOLINTEND(readability-identifier-naming, readability-non-const-parameter)
