@@ -33,6 +33,9 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${ORRERY_WERROR})
 
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor -Woverloaded-virtual)
+    if(NOT APPLE AND NOT WIN32 AND NOT EMSCRIPTEN)
+        add_compile_options(-fno-semantic-interposition) # Lets a shared library inline its own functions.
+    endif()
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports an overlap that cannot happen in `"text" + std::string` (GCC bug 105329).

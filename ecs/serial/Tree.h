@@ -97,7 +97,13 @@ public:
             throwTooLarge();
         if (!m_open.empty())
             ++m_nodes[m_open.back()].count;
-        return m_nodes.emplace_back(Node{.form = form, .key = std::exchange(m_key, {}), .text = text, .bits = bits});
+        // Copying a whole node that was just put together field by field would stall on those stores.
+        Node& node = m_nodes.emplace_back();
+        node.form = form;
+        node.key = std::exchange(m_key, {});
+        node.text = text;
+        node.bits = bits;
+        return node;
     }
     Node& addNumber(const Value& number);
 

@@ -4,9 +4,17 @@
 #include "ecs/serial/detail/JsonCleaner.h"
 
 #include <algorithm>
+#include <array>
 
 namespace orrery::detail {
 namespace {
+
+constexpr std::array<bool, 256> bearsOnNesting = [] {
+    std::array<bool, 256> table{};
+    for (const char symbol : std::string_view("\"/{}[]"))
+        table[static_cast<unsigned char>(symbol)] = true;
+    return table;
+}();
 
 bool beginsJsonEntry(char first)
 {
@@ -140,7 +148,9 @@ void JsonSkimmer::skipContainer(std::size_t limit)
     std::size_t depth = 0;
     do {
         const char next = text[offset];
-        if (next == '"') {
+        if (!bearsOnNesting[static_cast<unsigned char>(next)]) {
+            ++offset;
+        } else if (next == '"') {
             offset = endOfJsonString(text, offset);
         } else if (next == '/') {
             offset += std::max<std::size_t>(jsonCommentLength(text.substr(offset)), 1);
