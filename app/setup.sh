@@ -9,6 +9,8 @@ readonly build_dir=$root/build
 # Lets ccache work with precompiled headers.
 export CCACHE_SLOPPINESS=pch_defines,time_macros
 
+export EnTT_ROOT=${EnTT_ROOT:-$build_dir/entt}
+
 fail() {
     echo "$*" >&2
     exit 1
@@ -59,6 +61,16 @@ try_to_install() {
 # Installs what the library needs, and any further packages given.
 install_core_packages() {
     try_to_install g++ cmake ninja-build ccache libtbb-dev libzstd-dev nlohmann-json3-dev "$@"
+}
+
+# Gets EnTT from conda-forge, for comparisons and tests. Without it those are skipped.
+try_to_install_entt() {
+    [[ ! -d $EnTT_ROOT/include/entt ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "EnTT comes from conda-forge, and micromamba is not on the PATH. Going on without it." >&2
+    elif ! micromamba create --yes --quiet --prefix "$EnTT_ROOT" --override-channels --channel conda-forge entt >&2; then
+        echo "EnTT could not be installed. Going on without it." >&2
+    fi
 }
 
 list_dependencies() {

@@ -1,7 +1,7 @@
 #include "ecs/Registry.h"
 
-#include "ecs/query/detail/PersistentQueries.h"
 #include "ecs/query/detail/RowCursor.h"
+#include "ecs/query/detail/SelectionCache.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/schedule/Commands.h"
 
@@ -13,7 +13,7 @@ namespace orrery {
 Registry::Registry()
     : m_entities(m_tables[intrinsic::alive], m_tables[intrinsic::generation]),
       m_hierarchy(m_tables[intrinsic::parent], m_entities), m_watchers(std::make_unique<detail::RowWatchers>()),
-      m_persistent(std::make_unique<detail::PersistentQueries>()), m_schedule(*this)
+      m_selections(std::make_unique<detail::SelectionCache>()), m_schedule(*this)
 {
     ensureResource<Time>();
 }
@@ -35,12 +35,6 @@ Entity Registry::create()
     for (auto& [type, value] : defaults)
         store(type, entity.index, std::move(value));
     return entity;
-}
-
-Entity Registry::createBare()
-{
-    beginChange("create an entity");
-    return m_entities.create();
 }
 
 Entity Registry::spawnByName(std::string_view className, const Value& arguments)
@@ -94,15 +88,19 @@ Entity Registry::duplicate(Entity original)
     return copies[original];
 }
 
-void Registry::destroy(Entity entity)
+[[gnu::flatten]] void Registry::destroy(Entity entity)
 {
     beginChange("destroy an entity");
     if (!m_entities.contains(entity))
         return;
-    if (!m_hierarchy.hasChildren(entity)) {
+    if (m_hierarchy.hasChildren(entity))
+        destroyWithDescendants(entity);
+    else
         destroyAlone(entity);
-        return;
-    }
+}
+
+[[gnu::noinline]] void Registry::destroyWithDescendants(Entity entity)
+{
     for (std::vector<Entity> doomed = m_hierarchy.subtree(entity); !doomed.empty(); doomed.pop_back())
         destroyAlone(doomed.back());
 }
@@ -226,18 +224,40 @@ void Registry::erase(Entity entity, TypeId type)
     detail::Column& column = m_tables[type];
     if (!column.has(entity.index))
         return;
-    m_persistent->noteRemoval(entity, type, column);
+    m_persistent.noteRemoval(entity, type, column);
     if (type == intrinsic::parent)
         m_hierarchy.link(entity, {});
     else
         column.erase(entity.index);
 }
 
+void Registry::removeNative(Entity entity, const detail::NativeType& native)
+{
+    if (const std::optional<TypeId> type = m_tables.findForPresence(native, Role::Component))
+        removeType(entity, *type);
+}
+
+[[gnu::noinline]] void Registry::eraseAllWithCare(Entity entity)
+{
+    // A destructor may do anything, so the list is asked for each time. It only grows.
+    for (std::size_t i = 0; i < m_tables.occupantsOf(pageOf(entity.index)).size(); ++i)
+        erase(entity, m_tables.occupantsOf(pageOf(entity.index))[i].type);
+    m_persistent.noteRemoval(entity, intrinsic::alive, m_tables[intrinsic::alive]);
+}
+
 void Registry::destroyAlone(Entity entity)
 {
-    for (std::size_t type = indexOf(intrinsic::name); type < schema().size(); ++type)
-        erase(entity, static_cast<TypeId>(type));
-    m_persistent->noteRemoval(entity, intrinsic::alive, m_tables[intrinsic::alive]);
+    bool needsCare = m_persistent.watchesRemovals();
+    for (const detail::Occupant& occupant : m_tables.occupantsOf(pageOf(entity.index))) {
+        if (!occupant.page->mask.test(slotOf(entity.index)))
+            continue;
+        needsCare = needsCare || !occupant.isPlain;
+        if (needsCare) [[unlikely]]
+            break;
+        occupant.column->erasePlain(*occupant.page, entity.index);
+    }
+    if (needsCare) [[unlikely]]
+        eraseAllWithCare(entity);
     m_entities.release(entity);
     m_watchers->forget(entity.index);
 }
@@ -258,7 +278,7 @@ void Registry::requireDeclared(TypeId type, Use use) const
     }
 }
 
-void Registry::throwLocked(std::string_view action)
+[[gnu::noinline]] void Registry::throwLocked(std::string_view action)
 {
     throw Error("Cannot " + std::string(action) +
                 " inside each(), a batch or a system that declares its access; queue the change instead.");

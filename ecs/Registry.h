@@ -6,6 +6,7 @@
 #include "ecs/WorldView.h"
 #include "ecs/entity/EntityBuilder.h"
 #include "ecs/entity/Hierarchy.h"
+#include "ecs/query/detail/PersistentQueries.h"
 #include "ecs/schedule/Schedule.h"
 #include "ecs/storage/FamilyColumns.h"
 
@@ -30,11 +31,16 @@ template <class... Terms>
 class Query;
 
 namespace detail {
-class PersistentQueries;
+
 class RegistryAccess;
 class RowWatchers;
+class SelectionCache;
 template <class Signature>
 struct Visitor;
+
+/// Storing it cannot fail halfway, and means nothing more to the registry.
+template <class T>
+concept IsPlainPart = !IsEntityClass<T> && !std::same_as<T, Parent> && std::is_nothrow_move_constructible_v<T>;
 } // namespace detail
 
 /// A live world. Include "ecs/Ecs.h" for queries, commands and systems as well.
@@ -94,15 +100,25 @@ public:
 
     /// With the world's default components.
     Entity create();
-    Entity createBare();
+
+    Entity createBare()
+    {
+        beginChange("create an entity");
+        return m_entities.create();
+    }
 
     /// An entity with just these parts: components, `Name`, `Parent` and entity classes.
     template <Storable... Parts>
     Entity spawn(Parts... parts)
     {
-        EntityBuilder entity = builder();
-        (entity.with(std::move(parts)), ...);
-        return entity.build();
+        if constexpr ((detail::IsPlainPart<Parts> && ...)) {
+            if (((m_tables.directColumn<Parts>() != nullptr) && ...)) [[likely]] {
+                const Entity entity = createBare();
+                (m_tables.directColumn<Parts>()->put(entity.index, std::move(parts)), ...);
+                return entity;
+            }
+        }
+        return spawnWithBuilder(std::move(parts)...);
     }
 
     /// The arguments are an object with any of the fields of a C++ class, or of the one that a class of data derives
@@ -150,11 +166,11 @@ public:
     decltype(auto) add(Entity entity, T value = {})
     {
         static_assert(!std::same_as<T, Parent>, "Change a parent with setParent, which refuses cycles.");
-        return static_cast<detail::Accessed<T>&>(
-            *static_cast<T*>(columnForAdding(entity, detail::nativeType<T>()).emplace(entity.index, [&](void* target) {
-                if constexpr (!Tag<T>)
-                    new (target) T(std::move(value));
-            })));
+        beginChange("add a component");
+        detail::Column* column = m_tables.directColumn<T>();
+        if (!column || !m_entities.contains(entity)) [[unlikely]]
+            column = &columnForAdding(entity, learn<T>());
+        return static_cast<detail::Accessed<T>&>(*column->put(entity.index, std::move(value)));
     }
 
     /// Like `add`, for a type that cannot be moved. Any old value is gone before the new one is made.
@@ -172,15 +188,18 @@ public:
     template <class T>
     [[nodiscard]] detail::Accessed<T>* find(Entity entity)
     {
-        const detail::FamilyColumns columns = columnsOf<T>();
-        return static_cast<T*>(m_entities.contains(entity) ? columns.find(entity.index, detail::useOf<T>) : nullptr);
+        if (detail::Column* column = directColumnFor<T>()) [[likely]]
+            return isCurrent(entity) ? column->reach<detail::Accessed<T>>(entity.index) : nullptr;
+        return findInFamily<T>(entity);
     }
 
     template <class T>
     [[nodiscard]] const T* find(Entity entity) const
     {
+        if (detail::Column* column = directColumnFor<const T>()) [[likely]]
+            return isCurrent(entity) ? column->reach<const T>(entity.index) : nullptr;
         const detail::FamilyColumns columns =
-            columnsOf(m_tables.find(detail::nativeType<std::remove_const_t<T>>(), Role::Component), Use::Read);
+            columnsOf(m_tables.find(learn<std::remove_const_t<T>>(), Role::Component), Use::Read);
         return static_cast<const T*>(m_entities.contains(entity) ? columns.find(entity.index, Use::Read) : nullptr);
     }
 
@@ -206,7 +225,9 @@ public:
     template <Storable T>
     [[nodiscard]] bool has(Entity entity) const
     {
-        const std::optional<TypeId> type = m_tables.findForPresence(detail::nativeType<T>(), Role::Component);
+        if (const detail::Column* column = m_tables.directColumn<T>()) [[likely]]
+            return column->has(entity.index) && isCurrent(entity);
+        const std::optional<TypeId> type = m_tables.findForPresence(learn<T>(), Role::Component);
         return type && m_entities.contains(entity) && actualType(*type, entity.index);
     }
 
@@ -214,8 +235,11 @@ public:
     void remove(Entity entity)
     {
         beginChange("remove a component");
-        if (const std::optional<TypeId> type = m_tables.findForPresence(detail::nativeType<T>(), Role::Component))
-            removeType(entity, *type);
+        detail::Column* column = m_tables.directColumn<T>();
+        if (!column || std::same_as<T, Parent> || m_persistent.watchesRemovals()) [[unlikely]]
+            removeNative(entity, learn<T>());
+        else if (isCurrent(entity))
+            column->erase(entity.index);
     }
 
     /// Every value of exactly this type. Throws unless the type is registered.
@@ -432,11 +456,47 @@ private:
         return m_tables.find(native, role);
     }
 
+    /// Enough where a column is asked too, since only a living entity has a value.
+    [[nodiscard]] bool isCurrent(Entity entity) const { return m_entities.at(entity.index) == entity; }
+
+    /// Null where the long way has more to check.
+    template <class T>
+    [[nodiscard]] detail::Column* directColumnFor() const
+    {
+        return m_structureLocks.load(std::memory_order_relaxed) == 0 ? m_tables.directColumn<std::remove_const_t<T>>()
+                                                                     : nullptr;
+    }
+
+    // The long ways are out of line, so that the short ones stay small enough to be inlined.
+
+    template <class T>
+    [[gnu::noinline]] static const detail::NativeType& learn()
+    {
+        detail::Tables::findShortWay<T>();
+        return detail::nativeType<T>();
+    }
+
+    template <class T>
+    [[gnu::noinline]] detail::Accessed<T>* findInFamily(Entity entity)
+    {
+        const detail::FamilyColumns columns = columnsOf<T>();
+        return static_cast<T*>(m_entities.contains(entity) ? columns.find(entity.index, detail::useOf<T>) : nullptr);
+    }
+
+    template <Storable... Parts>
+    [[gnu::noinline]] Entity spawnWithBuilder(Parts... parts)
+    {
+        (learn<Parts>(), ...);
+        EntityBuilder entity = builder();
+        (entity.with(std::move(parts)), ...);
+        return entity.build();
+    }
+
     template <class T>
     detail::FamilyColumns columnsOf()
     {
         static_assert(!std::same_as<T, Parent>, "Ask for const Parent, and change it with setParent or a command.");
-        return columnsOf(lookUp(detail::nativeType<std::remove_const_t<T>>(), Role::Component), detail::useOf<T>);
+        return columnsOf(lookUp(learn<std::remove_const_t<T>>(), Role::Component), detail::useOf<T>);
     }
 
     [[nodiscard]] detail::FamilyColumns columnsOf(std::optional<TypeId> type, Use use) const
@@ -476,7 +536,10 @@ private:
     void store(TypeId type, EntityIndex index, Box value);
     void changePart(TypeId type, EntityIndex index, const FieldPath& path, const Value& value);
     void erase(Entity entity, TypeId type);
+    void removeNative(Entity entity, const detail::NativeType& native);
     void destroyAlone(Entity entity);
+    void destroyWithDescendants(Entity entity);
+    void eraseAllWithCare(Entity entity);
 
     void requireDeclared(TypeId type, Use use) const;
     void requireAlive(Entity entity, std::string_view action, std::string_view object = {}) const;
@@ -489,7 +552,8 @@ private:
     detail::Hierarchy m_hierarchy;
     detail::Versioned<WorldInfo> m_info;
     std::unique_ptr<detail::RowWatchers> m_watchers;
-    std::unique_ptr<detail::PersistentQueries> m_persistent;
+    std::unique_ptr<detail::SelectionCache> m_selections;
+    detail::PersistentQueries m_persistent;
     std::atomic<int> m_structureLocks = 0;
     std::uint64_t m_structureVersion = 0;
     bool m_autoLocking = false;

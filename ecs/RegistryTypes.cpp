@@ -4,7 +4,6 @@
 #include "ecs/Registry.h"
 #include "ecs/detail/Named.h"
 #include "ecs/history/Snapshot.h"
-#include "ecs/query/detail/PersistentQueries.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/schedule/detail/Scope.h"
 
@@ -29,7 +28,7 @@ void Registry::redefineType(const Redefinition& change)
         };
         m_tables.redefine(step.type, step.info, convert);
         m_schedule.m_queues.convertValues(step.type, convert);
-        m_persistent->convertValues(step.type, convert);
+        m_persistent.convertValues(step.type, convert);
         for (DataClass& recipe : editInfo().classes) {
             if (const Value* old = step.info.role == Role::Component ? recipe.components.find(step.info.name) : nullptr)
                 recipe.components[step.info.name] = step.migration.convert(*old);

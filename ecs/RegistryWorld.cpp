@@ -3,7 +3,6 @@
 #include "ecs/Registry.h"
 #include "ecs/detail/Named.h"
 #include "ecs/history/Snapshot.h"
-#include "ecs/query/detail/PersistentQueries.h"
 #include "ecs/schedule/detail/ApplyCommands.h"
 
 namespace orrery {
@@ -48,7 +47,7 @@ std::shared_ptr<const Snapshot> Registry::capture()
     detail::registerQueuedTypes(*this);
     return std::make_shared<const Snapshot>(
         FrozenView(std::make_shared<const detail::FrozenTables>(m_tables.freeze()), m_info.share()), m_schedule.state(),
-        m_schedule.m_queues, m_persistent->share());
+        m_schedule.m_queues, m_persistent.share());
 }
 
 std::string Registry::whyNotRestorable(const FrozenView& values)
@@ -73,7 +72,7 @@ void Registry::returnTo(const Snapshot& snapshot, std::uint64_t lastKeptTask)
     if (!sameParents)
         m_hierarchy.reindex();
     m_info.adopt(snapshot.sharedInfo());
-    m_persistent->adopt(snapshot.m_persistent);
+    m_persistent.adopt(snapshot.m_persistent);
     m_schedule.restore(snapshot.m_schedule, snapshot.m_queues, lastKeptTask);
 }
 

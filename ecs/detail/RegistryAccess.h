@@ -9,7 +9,8 @@ class RegistryAccess {
 public:
     static Tables& tables(Registry& registry) { return registry.m_tables; }
     static RowWatchers& watchers(Registry& registry) { return *registry.m_watchers; }
-    static PersistentQueries& persistent(Registry& registry) { return *registry.m_persistent; }
+    static PersistentQueries& persistent(Registry& registry) { return registry.m_persistent; }
+    static SelectionCache& selections(Registry& registry) { return *registry.m_selections; }
     static std::atomic<int>& structureLocks(Registry& registry) { return registry.m_structureLocks; }
     static const std::uint64_t& structureVersion(const Registry& registry) { return registry.m_structureVersion; }
     static Queues& queues(Registry& registry) { return registry.m_schedule.m_queues; }

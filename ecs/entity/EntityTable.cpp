@@ -3,17 +3,13 @@
 #include "ecs/Error.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace orrery {
-namespace {
-constexpr std::uint32_t lastGeneration = std::numeric_limits<std::uint32_t>::max();
-} // namespace
 
-Entity EntityTable::create()
+Entity EntityTable::findFree() const
 {
     EntityIndex index = m_firstMaybeFree;
-    // An index that has run out of generations is never used again.
+
     while (m_alive.has(index) || at(index).generation == lastGeneration) {
         const PageMask* mask = m_alive.presence(pageOf(index));
         const int taken = mask ? std::countr_one(mask->words[slotOf(index) / wordBits] >> (index % wordBits)) : 0;
@@ -21,8 +17,7 @@ Entity EntityTable::create()
     }
     if (index > maxEntityIndex)
         throw Error("Cannot create an entity: a world holds at most " + std::to_string(maxEntityIndex) + '.');
-    m_alive.insertTag(index);
-    m_firstMaybeFree = index + 1;
+
     return at(index);
 }
 
@@ -39,23 +34,10 @@ void EntityTable::createAt(Entity entity)
     m_alive.insertTag(entity.index);
 }
 
-void EntityTable::release(Entity entity)
-{
-    m_alive.erase(entity.index);
-    retire(entity);
-    m_firstMaybeFree = std::min(m_firstMaybeFree, entity.index);
-}
-
 void EntityTable::retire(Entity entity)
 {
     if (!m_alive.has(entity.index) && at(entity.index).generation <= entity.generation)
         setGeneration(entity.index, std::min(entity.generation, lastGeneration - 1) + 1);
-}
-
-void EntityTable::setGeneration(EntityIndex index, std::uint32_t generation)
-{
-    if (generation != 0)
-        m_generations.emplace(index, [generation](void* target) { new (target) std::uint32_t(generation); });
 }
 
 } // namespace orrery

@@ -2,6 +2,8 @@
 
 #include "ecs/storage/Column.h"
 
+#include <limits>
+
 namespace orrery {
 
 /// The living ids. Every world has one as a read-only resource, and as a query term it yields ids, as `Entity` does.
@@ -12,7 +14,7 @@ public:
 
     [[nodiscard]] Entity at(EntityIndex index) const
     {
-        const auto* generation = static_cast<const std::uint32_t*>(m_generations.find(index));
+        const auto* generation = m_generations.reach<const std::uint32_t>(index);
         return {index, generation ? *generation : 0};
     }
 
@@ -21,9 +23,25 @@ public:
     [[nodiscard]] std::size_t count() const { return m_alive.count(); }
 
     /// Takes the lowest free index.
-    Entity create();
+    Entity create()
+    {
+        Entity entity = at(m_firstMaybeFree);
+        if (m_alive.has(entity.index) || entity.generation == lastGeneration || entity.index > maxEntityIndex)
+            entity = findFree();
+        m_alive.insertTag(entity.index);
+        m_firstMaybeFree = entity.index + 1;
+        return entity;
+    }
+
     void createAt(Entity entity);
-    void release(Entity entity);
+
+    /// It must be alive.
+    void release(Entity entity)
+    {
+        m_alive.erasePlain(*m_alive.pageAt(pageOf(entity.index)), entity.index);
+        setGeneration(entity.index, entity.generation + 1);
+        m_firstMaybeFree = std::min(m_firstMaybeFree, entity.index);
+    }
 
     /// Makes sure that a free index is next used with a later generation than this one.
     void retire(Entity entity);
@@ -32,7 +50,18 @@ public:
     void forgetFreeIndices() { m_firstMaybeFree = 1; }
 
 private:
-    void setGeneration(EntityIndex index, std::uint32_t generation);
+    /// An index that has come to this one is never used again.
+    static constexpr std::uint32_t lastGeneration = std::numeric_limits<std::uint32_t>::max();
+
+    [[nodiscard]] Entity findFree() const;
+
+    void setGeneration(EntityIndex index, std::uint32_t generation)
+    {
+        if (auto* held = m_generations.reach<std::uint32_t>(index))
+            *held = generation;
+        else if (generation != 0)
+            m_generations.put(index, generation);
+    }
 
     detail::Column& m_alive;
     detail::Column& m_generations;

@@ -19,20 +19,17 @@ void Hierarchy::link(Entity child, Entity parent)
         const auto siblings = m_links.find({old.index, child.index / wordBits});
         if (siblings != m_links.end())
             siblings->second &= ~PageMask::bit(child.index);
-        if (siblings != m_links.end() && siblings->second == 0)
+        if (siblings != m_links.end() && siblings->second == 0) {
             m_links.erase(siblings);
+            const auto other = m_links.lower_bound({old.index, 0});
+            m_isParent[old.index] = other != m_links.end() && other->first.first == old.index;
+        }
     }
     index(parent, child.index);
     if (parent.isNull())
         m_parents.erase(child.index);
     else
         m_parents.emplace(child.index, [parent](void* target) { new (target) Parent{parent}; });
-}
-
-bool Hierarchy::hasChildren(Entity parent) const
-{
-    const auto link = m_links.lower_bound({parent.index, 0});
-    return link != m_links.end() && link->first.first == parent.index;
 }
 
 std::vector<Entity> Hierarchy::childrenOf(Entity parent) const
@@ -60,13 +57,17 @@ std::vector<Entity> Hierarchy::subtree(Entity root) const
 void Hierarchy::reindex()
 {
     m_links.clear();
+    m_isParent.clear();
     m_parents.forEachIndex([this](EntityIndex child) { index(parentAt(child), child); });
 }
 
 void Hierarchy::index(Entity parent, EntityIndex child)
 {
-    if (m_entities.contains(parent))
-        m_links[{parent.index, child / wordBits}] |= PageMask::bit(child);
+    if (!m_entities.contains(parent))
+        return;
+    m_isParent.resize(std::max<std::size_t>(m_isParent.size(), parent.index + 1));
+    m_links[{parent.index, child / wordBits}] |= PageMask::bit(child);
+    m_isParent[parent.index] = true;
 }
 
 Entity Hierarchy::parentAt(EntityIndex index) const

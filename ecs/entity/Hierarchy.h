@@ -14,7 +14,11 @@ public:
     /// A null parent makes the child a root. Throws if the link would close a cycle.
     void link(Entity child, Entity parent);
 
-    [[nodiscard]] bool hasChildren(Entity parent) const;
+    [[nodiscard]] bool hasChildren(Entity parent) const
+    {
+        return parent.index < m_isParent.size() && m_isParent[parent.index];
+    }
+
     [[nodiscard]] std::vector<Entity> childrenOf(Entity parent) const;
 
     /// The root and everything below it, each entity before its descendants.
@@ -31,6 +35,7 @@ private:
     const EntityTable& m_entities;
     // For each living parent and word of indices, a bit for each child. Siblings are mostly neighbours.
     std::map<std::pair<EntityIndex, EntityIndex>, std::uint64_t> m_links;
+    std::vector<bool> m_isParent; // By index; whether it is among the links.
 };
 
 } // namespace orrery::detail

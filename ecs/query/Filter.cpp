@@ -12,7 +12,7 @@ PageMask holdersOfAny(const WorldView& world, TypeId type, PageIndex page)
     PageMask holders = own ? *own : PageMask();
     for (const TypeId subtype : world.schema().subtypesOf(type)) {
         if (const PageMask* presence = world.presence(subtype, page))
-            holders.combine(*presence, std::bit_or());
+            holders.unite(*presence);
     }
     return holders;
 }
@@ -44,13 +44,13 @@ void narrow(const WorldView& world, const Filter& filter, PageIndex page, PageMa
     switch (filter.op) {
     case Filter::Op::Has:
         if (!world.schema().subtypesOf(filter.type).empty()) {
-            mask.combine(holdersOfAny(world, filter.type, page), std::bit_and());
+            mask.intersect(holdersOfAny(world, filter.type, page));
             break;
         }
         [[fallthrough]];
     case Filter::Op::HasExactly:
         if (const PageMask* presence = world.presence(filter.type, page))
-            mask.combine(*presence, std::bit_and());
+            mask.intersect(*presence);
         else
             mask = {};
         break;
@@ -65,9 +65,9 @@ void narrow(const WorldView& world, const Filter& filter, PageIndex page, PageMa
         PageMask result;
         for (const Filter& operand : filter.operands) {
             if (filter.op == Filter::Op::Any)
-                result.combine(narrowed(operand), std::bit_or());
+                result.unite(narrowed(operand));
             else
-                result.combine(narrowed(operand), std::bit_xor());
+                result.toggle(narrowed(operand));
         }
         mask = result;
         break;
@@ -80,7 +80,7 @@ void narrow(const WorldView& world, const Filter& filter, PageIndex page, PageMa
         std::ranges::transform(filter.operands, operands.begin(), narrowed);
         PageMask result;
         filter.combine(operands, result);
-        mask.combine(result, std::bit_and());
+        mask.intersect(result);
         break;
     }
     case Filter::Op::Test:
@@ -115,6 +115,7 @@ RowSet selectRows(const WorldView& world, const Filter& filter, Definitions defi
 {
     RowSet rows;
     const TypeId rarest = rarestRequired(world, filter).value_or(intrinsic::alive);
+    rows.reserve(std::min<std::size_t>(world.pageCount(), world.count(rarest)));
     for (PageIndex page = 0; page < world.pageCount(); ++page) {
         throwIfStopped(stop);
         const PageMask* alive = world.presence(intrinsic::alive, page);

@@ -15,7 +15,7 @@ PersistentQuery<> Registry::persistentQuery(std::string name, std::string text)
 void Registry::removePersistentQuery(std::string_view name)
 {
     beginChange("remove a persistent query");
-    m_persistent->remove(name);
+    m_persistent.remove(name);
 }
 
 namespace detail {

@@ -57,8 +57,8 @@ public:
         return Query(*this).template where<Filters...>(std::forward<Options>(options)...);
     }
 
-    [[nodiscard]] RowSet rows() const { return std::move(*accepted(Fetcher(m_core))); }
-    [[nodiscard]] std::size_t count() const { return rows().count(); }
+    [[nodiscard]] RowSet rows() const { return *accepted(Fetcher(m_core)); }
+    [[nodiscard]] std::size_t count() const { return accepted(Fetcher(m_core))->count(); }
     [[nodiscard]] std::vector<Entity> entities() const { return rows().entities(m_core.registry()); }
     [[nodiscard]] std::vector<EntityGroup> groups() const { return groupByComponents(m_core.registry(), rows()); }
 
@@ -69,15 +69,20 @@ public:
     {
         const Fetcher terms(m_core);
         const auto candidates = m_core.select();
-        const bool isTraced = m_core.report(candidates);
-        const auto admit = [&](EntityIndex index) {
-            const bool passed = terms.accepts(index);
-            if (!passed && isTraced)
-                candidates->erase(index);
-            return passed;
-        };
         const detail::StructureLock lock(m_core.registry());
-        terms.loop(*candidates, candidates->whole(), admit, std::forward<Visit>(visit));
+        if constexpr (Fetcher::hasConditions) {
+            const auto passing = std::make_shared<RowSet>(*candidates);
+            const auto admit = [&terms, &passing, isTraced = m_core.report(passing)](EntityIndex index) {
+                const bool passed = terms.accepts(index);
+                if (!passed && isTraced)
+                    passing->erase(index);
+                return passed;
+            };
+            terms.loop(*candidates, candidates->whole(), admit, std::forward<Visit>(visit));
+        } else {
+            m_core.report(candidates);
+            terms.loop(*candidates, candidates->whole(), [](EntityIndex) { return true; }, std::forward<Visit>(visit));
+        }
     }
 
     /// Like `each`, in concurrent batches of the running system's batch size. Conditions are evaluated first.
@@ -116,11 +121,12 @@ private:
         return collected;
     }
 
-    [[nodiscard]] std::shared_ptr<RowSet> accepted([[maybe_unused]] const Fetcher& terms) const
+    [[nodiscard]] std::shared_ptr<const RowSet> accepted([[maybe_unused]] const Fetcher& terms) const
     {
         auto passing = m_core.select();
         if constexpr (Fetcher::hasConditions)
-            *passing = passing->filtered([&terms](EntityIndex index) { return terms.accepts(index); });
+            passing = std::make_shared<const RowSet>(
+                passing->filtered([&terms](EntityIndex index) { return terms.accepts(index); }));
         return passing;
     }
 

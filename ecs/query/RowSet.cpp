@@ -51,7 +51,7 @@ RowSet RowSet::within(const WorldView& world, TypeId type) const
     RowSet rows;
     for (Page page : m_pages) {
         if (const PageMask* holders = world.presence(type, page.index)) {
-            page.mask.combine(*holders, std::bit_and());
+            page.mask.intersect(*holders);
             rows.append(page.index, page.mask);
         }
     }

@@ -26,6 +26,7 @@ public:
 
     /// Pages must come in ascending order. Empty ones are left out.
     void append(PageIndex page, const PageMask& mask);
+    void reserve(std::size_t pages) { m_pages.reserve(pages); }
     void erase(EntityIndex index);
 
     /// In any order.

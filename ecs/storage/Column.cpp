@@ -6,8 +6,8 @@
 
 namespace orrery::detail {
 
-Column::Column(TypePtr type, const StorageKind& storage)
-    : m_type(std::move(type)), m_valueSize(m_type->size), m_storage(storage.create(*m_type)),
+Column::Column(TypePtr type, const StorageKind& storage, std::uint64_t& pagesAdded)
+    : m_type(std::move(type)), m_valueSize(m_type->size), m_storage(storage.create(*m_type)), m_pagesAdded(pagesAdded),
       m_frozen(std::make_shared<const FrozenColumn>())
 {
 }
@@ -27,16 +27,6 @@ void Column::markAllDirty()
 void* Column::insert(EntityIndex index, void* source)
 {
     return emplace(index, [&](void* target) { moveValue(*m_type, target, source); });
-}
-
-void Column::erase(EntityIndex index)
-{
-    if (!has(index))
-        return;
-    Page& page = *m_pages[pageOf(index)];
-    vacate(page, index);
-    release(page, index);
-    markDirty(pageOf(index));
 }
 
 void Column::clear()
@@ -75,7 +65,7 @@ const std::shared_ptr<const FrozenColumn>& Column::freeze()
         changed = changed || pages[index] != earlier;
     }
     if (changed)
-        m_frozen = std::make_shared<const FrozenColumn>(std::move(pages), m_count);
+        m_frozen = std::make_shared<const FrozenColumn>(std::move(pages), count());
     for (const auto& page : m_pages) {
         if (page)
             page->dirty.store(false, std::memory_order_relaxed);
@@ -104,7 +94,8 @@ void Column::thawPage(PageIndex index, const FrozenPage* frozen)
 {
     if (Page* live = frozen && m_type->trivial && m_type->copyable ? &ensurePage(index) : nullptr;
         live && live->array) {
-        m_count = m_count - live->mask.count() + frozen->valueCount();
+        m_erased += live->mask.count();
+        m_inserted += frozen->valueCount();
         live->mask = frozen->mask();
         frozen->spreadInto(live->array);
         return;
@@ -121,17 +112,29 @@ Column::Page& Column::addPage(PageIndex page)
 {
     if (page >= m_pages.size())
         m_pages.resize(page + 1);
+    m_pageCount = static_cast<PageIndex>(m_pages.size());
     auto added = std::make_unique<Page>();
+    // Only a column that is at least half full is worth memory ahead of need.
+    m_storage->expectPages(count() >= std::size_t{page} * pageSize / 2 ? page : 0);
     added->array = m_storage->pageArray(page);
+    added->isPlain = added->array && m_type->trivial;
+    ++m_pagesAdded;
     m_pages[page] = std::move(added);
     return *m_pages[page];
 }
 
+[[gnu::noinline]] void Column::eraseWithCare(Page& page, EntityIndex index)
+{
+    vacate(page, index);
+    release(page, index);
+    markDirty(page);
+}
+
 void Column::vacate(Page& page, EntityIndex index)
 {
-    destroyValues(*m_type, addressOf(page, index));
+    destroyValues(*m_type, addressOf(page, index, m_valueSize));
     page.mask.reset(slotOf(index));
-    --m_count;
+    ++m_erased;
 }
 
 void Column::release(const Page& page, EntityIndex index)

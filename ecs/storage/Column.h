@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/Storable.h"
 #include "ecs/reflect/Type.h"
 #include "ecs/storage/Storage.h"
 
@@ -15,14 +16,28 @@ class FrozenPage;
 /// Values may be read and modified from several threads at once; adding and erasing may not.
 class Column {
 public:
-    Column(TypePtr type, const StorageKind& storage);
+    struct Page {
+        std::byte* array = nullptr;
+        std::atomic<bool> dirty = false;
+        bool isPlain = false; ///< Its values lie in the array, and need no destructor.
+        PageMask mask;
+    };
+
+    /// `pagesAdded` is counted up for each page that the column gains.
+    Column(TypePtr type, const StorageKind& storage, std::uint64_t& pagesAdded);
     Column(const Column&) = delete;
     Column& operator=(const Column&) = delete;
     ~Column();
 
     [[nodiscard]] const TypePtr& type() const { return m_type; }
-    [[nodiscard]] std::size_t count() const { return m_count; }
-    [[nodiscard]] PageIndex pageCount() const { return static_cast<PageIndex>(m_pages.size()); }
+    [[nodiscard]] std::size_t count() const { return static_cast<std::size_t>(m_inserted - m_erased); }
+    [[nodiscard]] PageIndex pageCount() const { return m_pageCount; }
+
+    /// Rises whenever an index gains or loses a value.
+    [[nodiscard]] std::uint64_t presenceVersion() const { return m_inserted + m_erased; }
+
+    /// Null until an index of the page has had a value. A page then lasts as long as the column.
+    [[nodiscard]] Page* pageAt(PageIndex page) const { return page < m_pageCount ? m_pages[page].get() : nullptr; }
 
     [[nodiscard]] const PageMask* presence(PageIndex page) const
     {
@@ -46,7 +61,7 @@ public:
     /// Whoever writes through the result must also call `markDirty`.
     [[nodiscard]] void* find(EntityIndex index) const
     {
-        return has(index) ? addressOf(*m_pages[pageOf(index)], index) : nullptr;
+        return has(index) ? addressOf(*m_pages[pageOf(index)], index, m_valueSize) : nullptr;
     }
 
     void* modify(EntityIndex index)
@@ -57,13 +72,22 @@ public:
         return value;
     }
 
+    /// `find` or `modify`, by whether T is const.
+    template <class T>
+    [[nodiscard]] T* reach(EntityIndex index)
+    {
+        Page* page = pageAt(pageOf(index));
+        if (!page || !page->mask.test(slotOf(index)))
+            return nullptr;
+        if constexpr (!std::is_const_v<T>)
+            markDirty(*page);
+        return static_cast<T*>(addressOf(*page, index, valueSizeOf<T>));
+    }
+
     void markDirty(PageIndex page)
     {
-        // Loading first keeps batches that share a page from fighting over its cache line.
-        if (Page* found = pageAt(page); found && !found->dirty.load(std::memory_order_relaxed)) {
-            found->dirty.store(true, std::memory_order_relaxed);
-            m_dirty.store(true, std::memory_order_relaxed);
-        }
+        if (Page* found = pageAt(page))
+            markDirty(*found);
     }
 
     void markAllDirty();
@@ -77,8 +101,8 @@ public:
             vacate(page, index);
         else if (!page.array)
             m_storage->allocate(index);
-        void* address = addressOf(page, index);
-        markDirty(pageOf(index));
+        void* address = addressOf(page, index, m_valueSize);
+        markDirty(page);
         try {
             construct(address);
         } catch (...) {
@@ -86,20 +110,51 @@ public:
             throw;
         }
         page.mask.set(slotOf(index));
-        ++m_count;
+        ++m_inserted;
         return address;
+    }
+
+    /// Inserts or replaces. The column must be of that type.
+    template <class T>
+    [[gnu::always_inline]] T* put(EntityIndex index, T value)
+    {
+        Page* page = pageAt(pageOf(index));
+        if (!page || !page->array || page->mask.test(slotOf(index))) [[unlikely]]
+            return putAnywhere(index, std::move(value));
+        void* address = page->array + (slotOf(index) * valueSizeOf<T>);
+        if constexpr (!Tag<T>)
+            new (address) T(std::move(value));
+        page->mask.set(slotOf(index));
+        ++m_inserted;
+        markDirty(*page);
+        return static_cast<T*>(address);
     }
 
     /// Inserts or replaces, moving from a value of the column's type.
     void* insert(EntityIndex index, void* source);
 
     /// For a type without data.
-    void insertTag(EntityIndex index)
+    void insertTag(EntityIndex index) { put(index, std::monostate()); }
+
+    [[gnu::always_inline]] void erase(EntityIndex index)
     {
-        emplace(index, [](void*) {});
+        Page* page = pageAt(pageOf(index));
+        if (!page || !page->mask.test(slotOf(index)))
+            return;
+        if (page->isPlain) [[likely]]
+            erasePlain(*page, index);
+        else
+            eraseWithCare(*page, index);
     }
 
-    void erase(EntityIndex index);
+    /// The index has a value, on that page.
+    [[gnu::always_inline]] void erasePlain(Page& page, EntityIndex index)
+    {
+        page.mask.reset(slotOf(index));
+        ++m_erased;
+        markDirty(page);
+    }
+
     void clear();
 
     /// The lowest index above this one that has a value, or 0.
@@ -124,17 +179,31 @@ public:
     void thaw(const std::shared_ptr<const FrozenColumn>& frozen);
 
 private:
-    struct Page {
-        PageMask mask;
-        std::byte* array = nullptr;
-        std::atomic<bool> dirty = false;
-    };
+    template <class T>
+    static constexpr std::size_t valueSizeOf = Tag<T> ? 0 : sizeof(T);
 
-    [[nodiscard]] Page* pageAt(PageIndex page) const { return page < m_pages.size() ? m_pages[page].get() : nullptr; }
-
-    [[nodiscard]] void* addressOf(const Page& page, EntityIndex index) const
+    [[nodiscard]] void* addressOf(const Page& page, EntityIndex index, std::size_t valueSize) const
     {
-        return page.array ? page.array + (slotOf(index) * m_valueSize) : m_storage->find(index);
+        return page.array ? page.array + (slotOf(index) * valueSize) : m_storage->find(index);
+    }
+
+    [[gnu::always_inline]] void markDirty(Page& page)
+    {
+        // Loading first keeps batches that share a page from fighting over its cache line.
+        if (!page.dirty.load(std::memory_order_relaxed)) [[unlikely]] {
+            page.dirty.store(true, std::memory_order_relaxed);
+            m_dirty.store(true, std::memory_order_relaxed);
+        }
+    }
+
+    /// Out of line, so that `put` stays small enough to be inlined.
+    template <class T>
+    [[gnu::noinline]] T* putAnywhere(EntityIndex index, T value)
+    {
+        return static_cast<T*>(emplace(index, [&]([[maybe_unused]] void* target) {
+            if constexpr (!Tag<T>)
+                new (target) T(std::move(value));
+        }));
     }
 
     Page& ensurePage(PageIndex page)
@@ -144,6 +213,7 @@ private:
     }
 
     Page& addPage(PageIndex page);
+    void eraseWithCare(Page& page, EntityIndex index);
     void vacate(Page& page, EntityIndex index);
     void release(const Page& page, EntityIndex index);
     void clearPage(PageIndex page);
@@ -153,7 +223,10 @@ private:
     std::size_t m_valueSize;
     std::unique_ptr<Storage> m_storage;
     std::vector<std::unique_ptr<Page>> m_pages;
-    std::size_t m_count = 0;
+    PageIndex m_pageCount = 0; // Their number, which the vector would have to work out.
+    std::uint64_t m_inserted = 0;
+    std::uint64_t m_erased = 0;
+    std::uint64_t& m_pagesAdded;
     std::atomic<bool> m_dirty = false;
     std::shared_ptr<const FrozenColumn> m_frozen;
     std::shared_ptr<std::shared_mutex> m_mutex = std::make_shared<std::shared_mutex>();

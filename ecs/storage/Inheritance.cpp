@@ -77,6 +77,7 @@ std::optional<std::size_t> Tables::offsetOfDirectBase(TypeId type, TypeId base) 
 void Tables::typesChanged()
 {
     ++m_version;
+    ++m_layoutVersion;
     std::vector<std::vector<Subtype>> old = std::exchange(m_subtypes, {});
     for (std::size_t i = 0; schema().hasBases() && i < schema().size(); ++i) {
         Subtype subtype{static_cast<TypeId>(i), m_columns[i].get(), 0};
@@ -93,6 +94,12 @@ void Tables::typesChanged()
     for (std::size_t i = 0; i < std::min(old.size(), m_subtypes.size()); ++i) {
         if (old[i] == m_subtypes[i])
             m_subtypes[i] = std::move(old[i]);
+    }
+    m_directColumns = {};
+    const auto& bindings = m_types->bindings[static_cast<std::size_t>(Role::Component)];
+    for (std::size_t slot = 0; slot < std::min(bindings.size(), directSlotCount); ++slot) {
+        if (const auto& [type, fits, native] = bindings[slot]; type && fits && subtypesOf(*type).empty())
+            m_directColumns[slot] = &(*this)[*type];
     }
 }
 

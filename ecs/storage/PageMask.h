@@ -41,20 +41,23 @@ struct PageMask {
 
     [[nodiscard]] bool empty() const { return summary == 0; }
 
-    [[nodiscard]] bool full() const
-    {
-        std::uint64_t common = summary;
-        for (const std::uint64_t word : words)
-            common &= word;
-        return common == ~std::uint64_t{0};
-    }
+    [[nodiscard]] bool full() const { return summary == ~std::uint64_t{0} && fullWords() == summary; }
+    [[nodiscard]] std::size_t count() const;
 
-    [[nodiscard]] bool test(std::uint32_t slot) const { return (words[slot / wordBits] & bit(slot)) != 0; }
+    /// A bit for each word that has all of its own.
+    [[nodiscard]] std::uint64_t fullWords() const;
+
+    [[nodiscard]] bool test(std::uint32_t slot) const
+    {
+        return ((words[slot / wordBits] >> (slot % wordBits)) & 1U) != 0;
+    }
 
     void set(std::uint32_t slot)
     {
-        words[slot / wordBits] |= bit(slot);
-        summary |= bit(slot / wordBits);
+        std::uint64_t& word = words[slot / wordBits];
+        if (word == 0)
+            summary |= bit(slot / wordBits);
+        word |= bit(slot);
     }
 
     void reset(std::uint32_t slot)
@@ -65,40 +68,12 @@ struct PageMask {
     }
 
     /// Restores the summary after the words were changed directly.
-    void summarise()
-    {
-        summary = 0;
-        for (std::uint32_t word = 0; word < pageWords; ++word)
-            summary |= words[word] != 0 ? bit(word) : 0;
-    }
+    void summarise();
 
-    template <class Operation>
-    void combine(const PageMask& other, const Operation& operation)
-    {
-        std::uint64_t changed = 0;
-        for (std::uint32_t word = 0; word < pageWords; ++word) {
-            const std::uint64_t combined = operation(words[word], other.words[word]);
-            changed |= combined ^ words[word];
-            words[word] = combined;
-        }
-        // This loop is vectorised and that one is not, and among like entities most terms change nothing.
-        if (changed != 0)
-            summarise();
-    }
-
-    void subtract(const PageMask& other)
-    {
-        combine(other, [](std::uint64_t kept, std::uint64_t removed) { return kept & ~removed; });
-    }
-
-    [[nodiscard]] std::size_t count() const
-    {
-        if (summary == ~std::uint64_t{0} && full())
-            return pageSize;
-        std::size_t total = 0;
-        forEachBit(summary, [&](std::uint32_t word) { total += static_cast<std::size_t>(std::popcount(words[word])); });
-        return total;
-    }
+    void intersect(const PageMask& other);
+    void unite(const PageMask& other);
+    void toggle(const PageMask& other);
+    void subtract(const PageMask& other);
 
     template <class Visit>
     void forEachSlot(const Visit& visit) const

@@ -4,7 +4,12 @@
 #include "ecs/reflect/Lifetime.h"
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 namespace orrery {
 namespace {
@@ -18,21 +23,48 @@ public:
 
     [[nodiscard]] void* find(EntityIndex index) const override
     {
-        return m_pages[pageOf(index)].get() + (slotOf(index) * m_type.size);
+        return m_pages[pageOf(index)] + (slotOf(index) * m_type.size);
     }
 
     std::byte* pageArray(PageIndex page) override
     {
         if (page >= m_pages.size())
             m_pages.resize(page + 1);
-        if (!m_pages[page])
-            m_pages[page] = detail::allocateValues(m_type, pageSize);
-        return m_pages[page].get();
+        if (!m_pages[page]) {
+            if (m_room.empty())
+                addSlab();
+            m_pages[page] = m_room.data();
+            m_room = m_room.subspan(m_type.size * pageSize);
+            m_room = m_room.size() < m_type.size * pageSize ? std::span<std::byte>() : m_room;
+        }
+        return m_pages[page];
     }
 
+    void expectPages(std::size_t count) override { m_expected = count; }
+
 private:
+    /// A large column gets huge pages, which spare it most page faults and misses of the address cache.
+    void addSlab()
+    {
+        constexpr std::size_t hugePage = std::size_t{2} << 20U;
+        const std::size_t pageBytes = m_type.size * pageSize;
+        if (m_expected * pageBytes < hugePage / 2 || pageBytes > hugePage / 8) {
+            m_room = {m_slabs.emplace_back(detail::allocateValues(m_type, pageSize)).get(), pageBytes};
+            return;
+        }
+        detail::AlignedBytes slab(static_cast<std::byte*>(::operator new(hugePage, std::align_val_t(hugePage))),
+                                  {hugePage});
+        m_room = {m_slabs.emplace_back(std::move(slab)).get(), hugePage};
+#ifdef MADV_HUGEPAGE
+        madvise(m_room.data(), hugePage, MADV_HUGEPAGE);
+#endif
+    }
+
     const Type& m_type;
-    std::vector<detail::AlignedBytes> m_pages;
+    std::vector<std::byte*> m_pages;
+    std::vector<detail::AlignedBytes> m_slabs;
+    std::span<std::byte> m_room; // What is left of the last slab.
+    std::size_t m_expected = 0;
 };
 
 class MapStorage final : public Storage {

@@ -24,6 +24,9 @@ public:
     /// A storage that keeps a page as one array returns its start. The column then addresses that page by itself
     /// and calls nothing else for it.
     virtual std::byte* pageArray(PageIndex /*page*/) { return nullptr; }
+
+    /// A hint, before `pageArray`, that about this many more pages will be asked for and filled.
+    virtual void expectPages(std::size_t /*count*/) {}
 };
 
 struct StorageKind {

@@ -10,11 +10,6 @@
 namespace orrery::detail {
 namespace {
 
-std::unique_ptr<Column> columnFor(const TypeInfo& info)
-{
-    return std::make_unique<Column>(info.type, info.storage.value_or(vectorStorage()));
-}
-
 const StorageKind& defaultStorage(const TypeInfo& info)
 {
     if (info.type->size == 0)
@@ -75,6 +70,24 @@ Tables::Tables()
     for (const NativeType* component : {&nativeType<Position>(), &nativeType<Rotation>(), &nativeType<ScreenSpace>()})
         bind(*component, Role::Component, {}, Origin::BuiltIn);
     bind(nativeType<Time>(), Role::Resource, {}, Origin::BuiltIn);
+}
+
+std::unique_ptr<Column> Tables::columnFor(const TypeInfo& info)
+{
+    return std::make_unique<Column>(info.type, info.storage.value_or(vectorStorage()), m_layoutVersion);
+}
+
+[[gnu::noinline]] void Tables::listOccupants(PageIndex page)
+{
+    m_occupants.resize(std::max<std::size_t>(m_occupants.size(), page + 1));
+    std::vector<Occupant>& list = m_occupants[page].list;
+    list.clear();
+    for (std::size_t type = indexOf(intrinsic::name); type < m_columns.size(); ++type) {
+        if (Column::Page* held = m_columns[type]->pageAt(page))
+            list.push_back({m_columns[type].get(), held, static_cast<TypeId>(type),
+                            held->isPlain && type != indexOf(intrinsic::parent)});
+    }
+    m_occupants[page].layoutVersion = m_layoutVersion;
 }
 
 TypeId Tables::declare(TypeInfo info)

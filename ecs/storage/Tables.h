@@ -43,13 +43,47 @@ struct Subtype {
     friend bool operator==(const Subtype&, const Subtype&) = default;
 };
 
+/// A column that has, or has had, values on some page.
+struct Occupant {
+    Column* column = nullptr;
+    Column::Page* page = nullptr;
+    TypeId type = {};
+    bool isPlain = false; ///< Erasing its values is no more than clearing their bits.
+};
+
 /// A world's types and a column for each.
 class Tables {
 public:
     Tables();
+    Tables(const Tables&) = delete;
+    Tables& operator=(const Tables&) = delete;
 
     [[nodiscard]] const Schema& schema() const { return m_types->schema; }
     [[nodiscard]] Column& operator[](TypeId type) const { return *m_columns.at(indexOf(type)); }
+
+    /// The short way to a component's column. Null unless T is bound to it and has no subtypes, and always until
+    /// `findShortWay` has been called for T.
+    template <class T>
+    [[nodiscard]] Column* directColumn() const
+    {
+        return m_directColumns[directSlot<T>.load(std::memory_order_relaxed)];
+    }
+
+    template <class T>
+    static void findShortWay()
+    {
+        if (const std::size_t slot = nativeType<T>().slot;
+            slot < directSlotCount && directSlot<T>.load(std::memory_order_relaxed) != slot)
+            directSlot<T>.store(slot, std::memory_order_relaxed);
+    }
+
+    /// In order of type, from Name on. Valid until a column gains a page, or the types change.
+    [[nodiscard]] std::span<const Occupant> occupantsOf(PageIndex page)
+    {
+        if (page >= m_occupants.size() || m_occupants[page].layoutVersion != m_layoutVersion) [[unlikely]]
+            listOccupants(page);
+        return m_occupants[page].list;
+    }
 
     /// Adds a type made at run time. It may take the place of a built-in type that no entity has.
     TypeId declare(TypeInfo info);
@@ -120,6 +154,19 @@ public:
     void thaw(const FrozenTables& frozen);
 
 private:
+    // A table of fixed size, and a slot that needs no guard, make the short way two loads.
+    static constexpr std::size_t directSlotCount = 1023;
+
+    template <class T>
+    static inline std::atomic<std::size_t> directSlot = directSlotCount;
+
+    struct Occupants {
+        std::uint64_t layoutVersion = 0;
+        std::vector<Occupant> list;
+    };
+
+    [[nodiscard]] std::unique_ptr<Column> columnFor(const TypeInfo& info);
+    void listOccupants(PageIndex page);
     [[nodiscard]] std::optional<TypeId> findUnbound(const NativeType& native, Role role) const;
     [[nodiscard]] BoundSchema::Binding bindingOf(const NativeType& native, Role role) const
     {
@@ -139,6 +186,9 @@ private:
     std::vector<std::unique_ptr<Column>> m_columns;
     std::vector<std::vector<Subtype>> m_subtypes; // By base; as long as the last base needs.
     std::uint64_t m_version = 0;
+    std::uint64_t m_layoutVersion = 1;                          // Also rises with each page that a column gains.
+    std::array<Column*, directSlotCount + 1> m_directColumns{}; // By NativeType::slot; the last is null.
+    std::vector<Occupants> m_occupants;                         // By page.
 };
 
 /// Empty if `info`, which is or will be `type`, may have that base.

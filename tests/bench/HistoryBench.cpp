@@ -1,30 +1,22 @@
 // What recording costs in time and memory.
 
-#include "ecs/Ecs.h"
 #include "ecs/history/Diff.h"
 #include "ecs/history/Recorder.h"
 #include "inspector/debugger/PluginLoader.h"
 #include "inspector/debugger/WorldFiles.h"
+#include "tests/bench/Movers.h"
 #include "tests/bench/Targets.h"
 
 #include <cstring>
-#include <fstream>
+
 #include <random>
 
 #include <malloc.h>
-#include <unistd.h>
 
 namespace orrery::bench {
 namespace {
 
-constexpr std::size_t million = 1'000'000;
 constexpr double mebibyte = 1024 * 1024;
-
-struct Velocity {
-    float x = 0;
-    float y = 0;
-};
-ORRERY_REFLECT(Velocity, x, y)
 
 /// Runs frames as the debugger does: every moment goes into a history with the default budget.
 class RecordedWorld {
@@ -91,14 +83,6 @@ double heapInUse()
 {
     const struct mallinfo2 heap = mallinfo2();
     return static_cast<double>(heap.uordblks + heap.hblkhd);
-}
-
-double residentBytes()
-{
-    double total = 0;
-    double resident = 0;
-    std::ifstream("/proc/self/statm") >> total >> resident;
-    return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 void iterateAndCopy(benchmark::State& state)
@@ -183,7 +167,7 @@ void recordArena(benchmark::State& state)
 {
     RecordedWorld world(example("arena"));
     const double heapBefore = heapInUse();
-    const double residentBefore = residentBytes();
+    const double residentBefore = statusBytes("VmRSS:");
     double mostHeap = 0;
     std::array<double, 2> mostResident{}; // In each half of the run.
     for ([[maybe_unused]] const auto& iteration : state) {
@@ -194,7 +178,7 @@ void recordArena(benchmark::State& state)
         std::ignore = world.history.timeline();
         mostHeap = std::max(mostHeap, heapInUse() - heapBefore);
         double& most = mostResident[frame > state.max_iterations / 2 ? 1 : 0];
-        most = std::max(most, residentBytes() - residentBefore);
+        most = std::max(most, statusBytes("VmRSS:") - residentBefore);
     }
     state.counters["growth"] = mostResident[1] / std::max(mostResident[0], mebibyte);
     state.counters["ofBudget"] = mostHeap / History::defaultBudget;
@@ -209,17 +193,18 @@ BENCHMARK(recordBoids)->Iterations(300)->Repetitions(5)->UseRealTime();
 BENCHMARK(recordUnchanging)->Iterations(300)->UseRealTime();
 BENCHMARK(recordArena)->Iterations(100'000)->UseRealTime();
 
-} // namespace
-
 std::vector<Target> historyTargets()
 {
     return {{"Recorded frame of a million, to plain arrays plus a copy into a ring", "recordMillion", "iterateAndCopy",
              1.3},
-            {"Boids recorded, to unrecorded", "recordBoids", "ratio", 1.15},
+            {"Boids recorded, to unrecorded", "recordBoids.ratio", {}, 1.15},
             {"Restoring any moment of a million, to a recorded frame", "jump", "recordMillion", 2},
-            {"KiB that a frame adds when a million entities stay the same", "recordUnchanging", "KiB", 16},
-            {"Arena, 100,000 frames: peak resident memory, second half to first", "recordArena", "growth", 1.05},
-            {"Arena, 100,000 frames: peak heap, to the budget", "recordArena", "ofBudget", 1}};
+            {"KiB that a frame adds when a million entities stay the same", "recordUnchanging.KiB", {}, 16},
+            {"Arena, 100,000 frames: peak resident memory, second half to first", "recordArena.growth", {}, 1.05},
+            {"Arena, 100,000 frames: peak heap, to the budget", "recordArena.ofBudget", {}, 1}};
 }
 
+const Section historySection(5, "Recording", historyTargets);
+
+} // namespace
 } // namespace orrery::bench

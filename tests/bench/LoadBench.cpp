@@ -4,6 +4,7 @@
 #include "ecs/serial/detail/ByteIo.h"
 #include "inspector/debugger/PluginLoader.h"
 #include "inspector/debugger/WorldFiles.h"
+#include "tests/bench/Contest.h"
 #include "tests/bench/Targets.h"
 
 #include <QFileInfo>
@@ -72,17 +73,6 @@ QString crowdFile(Dialect dialect, std::size_t count)
     return path;
 }
 
-/// A line of /proc/self/status, such as "VmHWM:".
-double statusBytes(const std::string& label)
-{
-    std::ifstream status("/proc/self/status");
-    double kibibytes = 0;
-    for (std::string word; status >> word && word != label;) {
-    }
-    status >> kibibytes;
-    return kibibytes * 1024;
-}
-
 void acceptCrowd(benchmark::State& state, Dialect dialect)
 {
     const std::string bytes = detail::readFileBytes(crowdFile(dialect, 1'000'000).toStdString());
@@ -126,18 +116,17 @@ BENCHMARK_CAPTURE(loadCrowd, orrery, Dialect::Orrery, 1'000'000)->Apply(fiveSing
 BENCHMARK_CAPTURE(loadCrowd, flecsTenth, Dialect::Flecs, 100'000)->Apply(fiveSingleRuns);
 BENCHMARK_CAPTURE(loadCrowd, orreryTenth, Dialect::Orrery, 100'000)->Apply(fiveSingleRuns);
 
-} // namespace
-
 std::vector<Target> loadTargets()
 {
-    return {{"Loading a Flecs dump of a million entities, to accepting its JSON", "loadCrowd/flecs",
-             "acceptCrowd/flecs", 1.25},
-            {"  its peak memory, to the file's size", "loadCrowd/flecs", "peakToFile", 2},
+    return {{"A Flecs dump, to accepting its JSON", "loadCrowd/flecs", "acceptCrowd/flecs", 1.25},
+            {"  its peak memory, to the file's size", "loadCrowd/flecs.peakToFile", {}, 2},
             {"  to loading a tenth as many", "loadCrowd/flecs", "loadCrowd/flecsTenth", 12},
-            {"Loading an Orrery world of a million entities, to accepting its JSON", "loadCrowd/orrery",
-             "acceptCrowd/orrery", 2.5},
-            {"  its peak memory, to the file's size", "loadCrowd/orrery", "peakToFile", 2},
+            {"An Orrery world, to accepting its JSON", "loadCrowd/orrery", "acceptCrowd/orrery", 2.5},
+            {"  its peak memory, to the file's size", "loadCrowd/orrery.peakToFile", {}, 2},
             {"  to loading a tenth as many", "loadCrowd/orrery", "loadCrowd/orreryTenth", 12}};
 }
 
+const Section loadSection(7, "Loading a million entities", loadTargets);
+
+} // namespace
 } // namespace orrery::bench

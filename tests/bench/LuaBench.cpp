@@ -142,13 +142,17 @@ void luaMovement(benchmark::State& state)
 }
 BENCHMARK(luaMovement)->Iterations(8)->Repetitions(9);
 
-} // namespace
-
 std::vector<Target> luaTargets()
 {
-    return {{"Lua movement system, to a bare Lua loop", "luaMovement", "toBare", 1.5},
-            {"Its speed-up on two threads, to that of two bare Lua states", "luaMovement", "speedUpShare", 0.85,
+    return {{"Lua movement system, to a bare Lua loop", "luaMovement.toBare", {}, 1.5},
+            {"Its speed-up on two threads, to that of two bare Lua states",
+             "luaMovement.speedUpShare",
+             {},
+             0.85,
              Target::Bound::AtLeast}};
 }
 
+const Section luaSection(6, "Scripts", luaTargets);
+
+} // namespace
 } // namespace orrery::bench

@@ -10,6 +10,12 @@
 namespace orrery::bench {
 namespace {
 
+auto& sections()
+{
+    static std::map<int, std::pair<const char*, std::vector<Target> (*)()>> all;
+    return all;
+}
+
 /// Keeps each repetition, and prints nothing until the end.
 class TargetReporter final : public benchmark::BenchmarkReporter {
 public:
@@ -23,33 +29,62 @@ public:
                 continue;
             m_samples[name].push_back(run.real_accumulated_time * 1000 / static_cast<double>(run.iterations));
             for (const auto& [counter, value] : run.counters)
-                m_samples[counterKey(name, counter)].push_back(value);
+                m_samples[(name + '.').append(counter)].push_back(value);
         }
     }
 
     void Finalize() override
     {
-        std::cout << std::fixed << std::setprecision(2) << std::left << std::setw(72) << "" << "Figure  Target\n";
-        std::vector<Target> targets = historyTargets();
-        std::ranges::copy(luaTargets(), std::back_inserter(targets));
-        std::ranges::copy(loadTargets(), std::back_inserter(targets));
-        for (const Target& target : targets) {
-            const bool isCounter = m_samples.contains(counterKey(target.measured, target.against));
-            if (!m_samples.contains(target.measured) || (!isCounter && !m_samples.contains(target.against)))
-                continue;
-            const double figure = isCounter ? median(counterKey(target.measured, target.against))
-                                            : median(target.measured) / median(target.against);
-            std::cout << std::left << std::setw(72) << target.title << std::right << std::setw(6) << figure
-                      << (target.bound == Target::Bound::AtMost ? "  <=" : "  >=") << std::setw(6) << target.limit
-                      << (target.isMetBy(figure) ? "  met   " : "  MISSED");
-            if (!isCounter)
-                std::cout << "  " << median(target.measured) << " ms to " << median(target.against) << " ms";
-            std::cout << '\n';
+        std::cout << std::setw(titleWidth + (2 * figureWidth)) << "At 10,000  Figure" << "  Target\n";
+        for (const auto& [position, section] : sections()) {
+            const char* heading = section.first;
+            for (const Target& target : section.second()) {
+                if (!figureOf(target))
+                    continue;
+                if (heading)
+                    std::cout << '\n' << std::exchange(heading, nullptr) << '\n';
+                print(target);
+            }
         }
     }
 
 private:
-    static std::string counterKey(const std::string& name, const std::string& counter) { return name + '.' + counter; }
+    static constexpr int titleWidth = 72;
+    static constexpr int figureWidth = 8;
+
+    void print(const Target& target)
+    {
+        Target smaller = target;
+        for (std::string* name : {&smaller.measured, &smaller.against}) {
+            const std::string_view size = "/million";
+            if (const std::size_t place = name->find(size); place != std::string::npos)
+                name->replace(place, size.size(), "/tenThousand");
+        }
+        std::cout << std::fixed << std::setprecision(2) << "  " << std::left << std::setw(titleWidth - 2)
+                  << target.title << std::right << std::setw(figureWidth);
+        if (const std::optional<double> figure = smaller.measured == target.measured ? std::nullopt : figureOf(smaller))
+            std::cout << *figure;
+        else
+            std::cout << "";
+        const double figure = figureOf(target).value_or(0);
+        std::cout << std::setw(figureWidth) << figure;
+        if (!target.limit)
+            std::cout << std::setw(18) << "";
+        else if (target.bound == Target::Bound::AtMost)
+            std::cout << "  <=" << std::setw(6) << *target.limit << (figure <= *target.limit ? "  met   " : "  MISSED");
+        else
+            std::cout << "  >=" << std::setw(6) << *target.limit << (figure >= *target.limit ? "  met   " : "  MISSED");
+        if (!target.against.empty())
+            std::cout << std::setprecision(3) << "  " << median(target.measured) << " to " << median(target.against);
+        std::cout << '\n';
+    }
+
+    std::optional<double> figureOf(const Target& target)
+    {
+        if (!m_samples.contains(target.measured) || (!target.against.empty() && !m_samples.contains(target.against)))
+            return std::nullopt;
+        return median(target.measured) / (target.against.empty() ? 1 : median(target.against));
+    }
 
     double median(const std::string& key)
     {
@@ -62,6 +97,12 @@ private:
 };
 
 } // namespace
+
+Section::Section(int position, const char* heading, std::vector<Target> (*targets)()) noexcept
+{
+    sections()[position] = {heading, targets};
+}
+
 } // namespace orrery::bench
 
 int main(int argc, char** argv)
@@ -75,6 +116,9 @@ try {
     if (benchmark::ReportUnrecognizedArguments(count, arguments.data()))
         return 2;
     const QCoreApplication application(count, arguments.data());
+#ifndef ORRERY_HAS_ENTT
+    std::cerr << "EnTT was not found, so the comparisons with it are skipped.\n";
+#endif
     orrery::bench::TargetReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     benchmark::Shutdown();

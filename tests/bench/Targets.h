@@ -2,29 +2,34 @@
 
 #include <benchmark/benchmark.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace orrery::bench {
 
-/// One line of the table: a ratio of two benchmarks' median times, or a counter of one benchmark.
+/// One line of the table: the ratio of two medians, or one by itself. A median is named "benchmark" for its time, or
+/// "benchmark.counter". Where the names have "/million", the line also shows those with "/tenThousand".
 struct Target {
     enum class Bound : std::uint8_t { AtMost, AtLeast };
 
     std::string title;
     std::string measured;
-    std::string against; ///< Another benchmark, or the name of one of this one's counters.
-    double limit = 0;
+    std::string against = {};
+    std::optional<double> limit = {};
     Bound bound = Bound::AtMost;
 
-    [[nodiscard]] bool isMetBy(double figure) const
+    /// How many times faster one side of a contest is than another.
+    static Target speedUp(std::string title, const std::string& contest, const std::string& side,
+                          const std::string& rival, std::optional<double> least = {})
     {
-        return bound == Bound::AtMost ? figure <= limit : figure >= limit;
+        return {std::move(title), contest + "/million." + rival, contest + "/million." + side, least, Bound::AtLeast};
     }
 };
 
-std::vector<Target> historyTargets();
-std::vector<Target> luaTargets();
-std::vector<Target> loadTargets();
+/// A part of the table. Each file of benchmarks has one as a global, and they are printed in order of `position`.
+struct Section {
+    Section(int position, const char* heading, std::vector<Target> (*targets)()) noexcept;
+};
 
 } // namespace orrery::bench

@@ -11,17 +11,17 @@ PageMask changedSlots(const FrozenPage& before, const FrozenPage& after)
     const Type& type = *after.type();
     PageMask changed = before.mask();
     if (!type.copyable || !before.type()->copyable) {
-        changed.combine(after.mask(), std::bit_xor());
+        changed.toggle(after.mask());
         return changed;
     }
-    changed.combine(after.mask(), std::bit_or());
+    changed.unite(after.mask());
     if (before.type() != after.type() &&
         !(type.trivial && sameShape(*before.type(), type) && sameBytes(*before.type(), type)))
         return changed;
     if (before.mask() == after.mask() && identicalValues(type, before.values(), after.values(), after.valueCount()))
         return {};
     PageMask both = before.mask();
-    both.combine(after.mask(), std::bit_and());
+    both.intersect(after.mask());
     both.forEachSlot([&](std::uint32_t slot) {
         if (identicalValues(type, before.find(slot), after.find(slot)))
             changed.reset(slot);

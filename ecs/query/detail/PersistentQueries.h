@@ -25,10 +25,12 @@ public:
     /// For loaders: takes saved sets, for the query of that name if a plugin has added one.
     void load(PersistentState saved);
 
+    [[nodiscard]] bool watchesRemovals() const { return !m_queries.empty(); }
+
     /// Call before an entity loses a value, or itself for `intrinsic::alive`. It may move the value out.
     void noteRemoval(Entity entity, TypeId type, Column& column)
     {
-        if (!m_queries.empty())
+        if (watchesRemovals())
             keepRemoved(entity, type, column);
     }
 

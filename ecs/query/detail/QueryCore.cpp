@@ -1,6 +1,7 @@
 #include "ecs/query/detail/QueryCore.h"
 
 #include "ecs/detail/RegistryAccess.h"
+#include "ecs/query/detail/SelectionCache.h"
 #include "ecs/schedule/detail/Scope.h"
 
 namespace orrery::detail {
@@ -75,12 +76,21 @@ Filter QueryCore::filter() const
     return filterOf(*m_plan);
 }
 
-std::shared_ptr<RowSet> QueryCore::select() const
+std::shared_ptr<const RowSet> QueryCore::select() const
 {
-    return std::make_shared<RowSet>(selectRows(*m_registry, filter()));
+    SelectionCache& cache = RegistryAccess::selections(*m_registry);
+    const Tables& tables = RegistryAccess::tables(*m_registry);
+    std::shared_ptr<const RowSet> rows = cache.find(*m_plan, tables);
+    if (!rows) {
+        const Filter terms = filter();
+        rows = std::make_shared<const RowSet>(selectRows(*m_registry, terms));
+        if (!terms.asksRows())
+            cache.keep(*m_plan, tables, terms, rows);
+    }
+    return rows;
 }
 
-bool QueryCore::report(const std::shared_ptr<RowSet>& rows) const
+bool QueryCore::report(const std::shared_ptr<const RowSet>& rows) const
 {
     const Scope* scope = Scope::current(*m_registry);
     SystemContext* system = scope && scope->depth() == 0 ? scope->system() : nullptr;

@@ -78,10 +78,10 @@ public:
     /// The terms, without the conditions.
     [[nodiscard]] Filter filter() const;
 
-    [[nodiscard]] std::shared_ptr<RowSet> select() const;
+    [[nodiscard]] std::shared_ptr<const RowSet> select() const;
 
     /// Tells the running system's trace that a loop over these rows begins. True if it keeps them as its main rows.
-    bool report(const std::shared_ptr<RowSet>& rows) const; // NOLINT(modernize-use-nodiscard)
+    bool report(const std::shared_ptr<const RowSet>& rows) const; // NOLINT(modernize-use-nodiscard)
 
     void runInBatches(const std::shared_ptr<const RowSet>& rows, std::optional<std::size_t> batchSize,
                       const std::function<void(RowRange)>& body) const;

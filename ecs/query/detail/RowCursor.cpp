@@ -17,7 +17,7 @@ void RowWatchers::remove(RowSet& rows)
 }
 
 RowCursor::RowCursor(QueryCore query)
-    : m_query(std::move(query)), m_filter(m_query.filter()), m_candidates(selectRows(m_query.registry(), m_filter)),
+    : m_query(std::move(query)), m_filter(m_query.filter()), m_candidates(*m_query.select()),
       m_reported(std::make_shared<RowSet>()), m_structureVersion(RegistryAccess::structureVersion(m_query.registry())),
       m_seenStructure(m_structureVersion), m_seenTypes(RegistryAccess::tables(m_query.registry()).version()),
       m_rechecking(m_filter.asksRows())
@@ -34,10 +34,10 @@ RowCursor::~RowCursor()
     RegistryAccess::watchers(m_query.registry()).remove(m_candidates);
 }
 
-RowCursor::Stale RowCursor::advanceWithChecks()
+RowCursor::Place RowCursor::advance(EntityIndex previous, std::uint64_t later)
 {
     Registry& registry = m_query.registry();
-    const EntityIndex previous = m_index;
+
     Stale stale = Stale::Nothing;
     if (m_structureVersion != m_seenStructure) {
         m_rechecking = true;
@@ -49,29 +49,32 @@ RowCursor::Stale RowCursor::advanceWithChecks()
         }
         m_seenStructure = m_structureVersion;
     }
-    while (m_bits != 0 || takeWord()) {
-        takeBit();
-        if (!m_rechecking || (m_candidates.contains(m_index) && registry.hasAt(intrinsic::alive, m_index) &&
-                              passes(registry, m_filter, m_index)))
-            return previous == 0 || pageOf(previous) != pageOf(m_index) ? std::max(stale, Stale::Page) : stale;
+    for (std::uint64_t bits = later != 0 ? later : takeWord(); bits != 0; bits = later != 0 ? later : takeWord()) {
+        const EntityIndex index = m_wordBase + static_cast<EntityIndex>(std::countr_zero(bits));
+        later = bits & (bits - 1);
+        if (!m_rechecking || (m_candidates.contains(index) && registry.hasAt(intrinsic::alive, index) &&
+                              passes(registry, m_filter, index))) {
+            // The version only rises, so an earlier one is never trusted.
+            return {index, later, m_seenStructure - (m_rechecking ? 1 : 0),
+                    previous == 0 || pageOf(previous) != pageOf(index) ? std::max(stale, Stale::Page) : stale};
+        }
     }
-    m_index = 0;
-    return Stale::Nothing;
+    return {};
 }
 
-bool RowCursor::takeWord()
+std::uint64_t RowCursor::takeWord()
 {
     for (; m_page < m_candidates.pages().size(); ++m_page, m_nextWord = 0) {
         const auto& [page, mask] = m_candidates.pages()[m_page];
         if (const std::uint64_t later = m_nextWord < pageWords ? mask.summary >> m_nextWord : 0; later != 0) {
             const std::uint32_t word = m_nextWord + static_cast<std::uint32_t>(std::countr_zero(later));
-            m_bits = mask.words[word];
+
             m_wordBase = (page * pageSize) + (word * wordBits);
             m_nextWord = word + 1;
-            return true;
+            return mask.words[word];
         }
     }
-    return false;
+    return 0;
 }
 
 } // namespace orrery::detail

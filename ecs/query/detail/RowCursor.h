@@ -39,33 +39,27 @@ public:
 
     [[nodiscard]] const QueryCore& query() const { return m_query; }
 
-    /// 0 at the end.
-    [[nodiscard]] EntityIndex index() const { return m_index; }
+    /// Where a loop is. It may go on through `later` by itself while `structureVersion` is the `trusted` one.
+    struct Place {
+        EntityIndex index = 0;   ///< 0 at the end.
+        std::uint64_t later = 0; ///< The candidates that follow it in its word.
+        std::uint64_t trusted = 0;
+        Stale stale = Stale::Nothing;
+    };
 
-    Stale advance()
-    {
-        if (m_bits == 0 || m_rechecking || m_structureVersion != m_seenStructure)
-            return advanceWithChecks();
-        takeBit();
-        return Stale::Nothing;
-    }
+    [[nodiscard]] const std::uint64_t& structureVersion() const { return m_structureVersion; }
+    [[nodiscard]] Place advance(EntityIndex previous, std::uint64_t later);
 
-    /// The current row failed a condition, so the system's trace must not count it.
-    void reject() const
+    /// That row failed a condition, so the system's trace must not count it.
+    void reject(EntityIndex index) const
     {
         if (m_reported)
-            m_reported->erase(m_index);
+            m_reported->erase(index);
     }
 
 private:
-    void takeBit()
-    {
-        m_index = m_wordBase + static_cast<EntityIndex>(std::countr_zero(m_bits));
-        m_bits &= m_bits - 1;
-    }
-
-    Stale advanceWithChecks();
-    bool takeWord();
+    /// 0 at the end.
+    std::uint64_t takeWord();
 
     QueryCore m_query;
     Filter m_filter;
@@ -77,9 +71,8 @@ private:
     bool m_rechecking; // Until something changes, the candidates need no second look.
     std::size_t m_page = 0;
     std::uint32_t m_nextWord = 0;
-    std::uint64_t m_bits = 0;
+
     EntityIndex m_wordBase = 0;
-    EntityIndex m_index = 0;
 };
 
 } // namespace orrery::detail

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "ecs/detail/Vectors.h"
 #include "ecs/query/Modifiers.h"
 #include "ecs/query/detail/ConditionTerm.h"
+#include "ecs/query/detail/SlotWalk.h"
 
 namespace orrery::detail {
 
@@ -61,36 +63,42 @@ public:
     template <class Admit, class Visit>
     void loop(const RowSet& rows, RowRange range, const Admit& admit, Visit&& visit) const
     {
+        const bool isWide = usesWideVectors().load(std::memory_order_relaxed);
         rows.forEachPage(range, [&](PageIndex page, const PageMask& mask) {
             RowFetcher terms = *this;
-            const EntityIndex base = page * pageSize;
-            const auto reach = [&](auto inArrays, std::size_t slot) {
-                if (admit(base + static_cast<EntityIndex>(slot)))
-                    std::apply(visit, terms.template row<inArrays()>(base, slot));
-            };
-            if (!terms.enter(page)) {
-                mask.forEachSlot([&](std::size_t slot) { reach(std::false_type(), slot); });
-                return;
-            }
-            if (mask.full()) {
-                for (std::size_t slot = 0; slot < pageSize; ++slot)
-                    reach(std::true_type(), slot);
-                return;
-            }
-            forEachBit(mask.summary, [&](std::size_t word) {
-                const std::size_t first = word * wordBits;
-                if (mask.words[word] == ~std::uint64_t{0}) {
-                    // A full word, like a full page, is a plain counted loop, which the compiler can vectorise.
-                    for (std::size_t slot = first; slot < first + wordBits; ++slot)
-                        reach(std::true_type(), slot);
-                } else {
-                    forEachBit(mask.words[word], [&](std::size_t bit) { reach(std::true_type(), first + bit); });
-                }
-            });
+            if (!terms.enter(page))
+                mask.forEachSlot(
+                    [&](std::size_t slot) { terms.template reach<false>(page * pageSize, slot, admit, visit); });
+            else if (isWide)
+                terms.walkWide(page * pageSize, SlotWalk(mask), admit, visit);
+            else
+                terms.walk(page * pageSize, SlotWalk(mask), admit, visit);
         });
     }
 
 private:
+    template <bool InArrays, class Admit, class Visit>
+    void reach(EntityIndex base, std::size_t slot, const Admit& admit, Visit& visit) const
+    {
+        if (admit(base + static_cast<EntityIndex>(slot)))
+            std::apply(visit, row<InArrays>(base, slot));
+    }
+
+    template <class Admit, class Visit>
+    [[gnu::always_inline]] void walk(EntityIndex base, const SlotWalk& slots, const Admit& admit, Visit& visit) const
+    {
+        // No write of the visitor's can change a local copy, so its pointers stay in registers.
+        const RowFetcher terms = *this;
+        slots.forEach([&](std::size_t slot) { terms.template reach<true>(base, slot, admit, visit); });
+    }
+
+    template <class Admit, class Visit>
+    ORRERY_FOR_WIDE_VECTORS void walkWide(EntityIndex base, const SlotWalk& slots, const Admit& admit,
+                                          Visit& visit) const
+    {
+        walk(base, slots, admit, visit);
+    }
+
     template <class AnyTerm>
     static bool acceptedBy([[maybe_unused]] const AnyTerm& term, [[maybe_unused]] EntityIndex index)
     {
