@@ -122,7 +122,8 @@ std::vector<detail::TypeMigration> detail::planMigrations(const Snapshot& world,
     std::vector<TypeMigration> plan;
     for (const TypeId type : schema.familyOf(change.type)) {
         TypeInfo info = schema[type];
-        info.origin = Origin::Declared;
+        if (std::exchange(info.origin, Origin::Declared) == Origin::Inferred)
+            info.extra["imported"]["corrected"] = true;
         if (type == change.type) {
             info.type = change.layout;
             info.storage = change.storage;

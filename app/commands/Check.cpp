@@ -40,8 +40,14 @@ bool check(CommandWorld& world, std::ostream& out)
 {
     world.runFrames();
     const Snapshot& snapshot = world.world();
-    const std::vector<PlacedProblem> problems =
-        placeProblems(findProblems(snapshot, world.definitions()), snapshot, world.index().get());
+    const std::shared_ptr<const FileIndex> index = world.index();
+    std::vector<PlacedProblem> problems =
+        placeProblems(findProblems(snapshot, world.definitions()), snapshot, index.get());
+    // Of a recording, or of the other dumps in a series.
+    for (const std::string& damage : world.damage()) {
+        if (!index || !damage.starts_with(world.fileOnShow() + ':'))
+            problems.push_back({{Problem::Kind::Unreadable, damage}});
+    }
     if (world.options().json) {
         out << R"({"problems": [)";
         for (const PlacedProblem& placed : problems)

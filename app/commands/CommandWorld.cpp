@@ -123,10 +123,10 @@ void CommandWorld::reportNews()
                                 return message.find(endsTooEarly) != std::string::npos;
                             });
     const bool isError = m_options.damage == Damage::IsAnError && !news.empty() && !isCutShort;
-    // An index has the places in one file's text, but neither other files nor a fault in its compression.
-    for (const std::string& message :
-         news.first(news.size() - (m_loaded.index && !news.empty() ? m_loaded.index->damage.size() : 0)))
-        report(isError ? "error" : "warning", message);
+    for (const std::string& message : news) {
+        if (m_options.damage != Damage::IsAFinding)
+            report(isError ? "error" : "warning", message);
+    }
     if (isError)
         throw Error(m_options.file + " is damaged; --partial goes on with what can be read");
 }

@@ -1,5 +1,6 @@
 #include "app/window/FileActions.h"
 
+#include "ecs/entity/EntityNames.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -106,11 +107,33 @@ void FileActions::open(const Document::Files& files, const std::function<void()>
 
 void FileActions::reload()
 {
+    if (m_document.notInFile().isEmpty()) {
+        openAgain();
+        return;
+    }
+    QMessageBox* box = makeListBox(m_window, tr("Reloading drops what the file could not hold:"),
+                                   m_document.notInFile(), QMessageBox::Open | QMessageBox::Cancel);
+    box->button(QMessageBox::Open)->setText(tr("Reload Anyway"));
+    box->setDefaultButton(QMessageBox::Cancel);
+    connect(box, &QDialog::finished, this, [this](int answer) {
+        if (answer == QMessageBox::Open)
+            openAgain();
+    });
+    box->open();
+}
+
+void FileActions::openAgain()
+{
     // Of a series it is the last dump that new ones follow.
     const Moment& moment = m_debugger.moment();
+    const MomentPtr before =
+        m_debugger.whyNot(Source::Ability::Change).isEmpty() ? moment.recorded() : moment.timeline.back();
     open(m_document.files(),
-         [this,
-          before = m_debugger.whyNot(Source::Ability::Change).isEmpty() ? moment.recorded() : moment.timeline.back()] {
+         [this, before, id = idText(*moment.world, m_debugger.current()), query = m_debugger.highlightQuery()] {
+             if (const std::optional<Entity> entity = entityWithId(m_debugger.world(), id))
+                 m_debugger.select({*entity});
+             if (!query.empty())
+                 Q_EMIT m_debugger.queryRequested(toQt(query));
              Q_EMIT m_debugger.earlierComparisonRequested(before, tr("Before reloading"));
          });
 }

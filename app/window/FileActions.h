@@ -33,6 +33,7 @@ public:
     void confirmLeaving(const std::function<void()>& proceed);
 
 private:
+    void openAgain();
     void chooseFilesToOpen();
     void chooseFolderToOpen();
     void offerSchema(const Document::Files& files, const QString& message);

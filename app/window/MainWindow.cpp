@@ -148,10 +148,11 @@ void MainWindow::buildViewMenu(QMenu& menu)
 void MainWindow::restoreLayout()
 {
     constexpr QSize roomy(1520, 920);
+    constexpr QSize frame(16, 48); // The real one is not known until the window is shown.
     // The screen of the offscreen platform is only nominal.
     const bool hasRealScreen = QGuiApplication::platformName() != "offscreen";
     if (!restoreGeometry(m_settings.value(geometryKey).toByteArray()))
-        resize(hasRealScreen ? roomy.boundedTo(screen()->availableSize()) : roomy);
+        resize(hasRealScreen ? roomy.boundedTo(screen()->availableSize() - frame) : roomy);
     m_docks.reset();
     restoreState(m_settings.value(layoutKey).toByteArray());
 }

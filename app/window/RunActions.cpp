@@ -8,6 +8,7 @@
 #include <QAbstractSpinBox>
 #include <QApplication>
 #include <QComboBox>
+#include <QFileInfo>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
@@ -161,7 +162,8 @@ QString RunActions::positionText() const
         parts << (obstacle.isEmpty() ? tr("in the past: running or editing forks")
                                      : tr("in the past. %1").arg(toQt(printable(obstacle.toStdString()))));
     } else if (!m_session.whyNot(Source::Ability::Change).isEmpty()) {
-        parts << tr("a recording");
+        const QString dump = QFileInfo(m_session.fileBehind().path).fileName();
+        parts << (dump.isEmpty() ? tr("a recording") : toQt(printable(dump.toStdString())));
     }
     return parts.join("  ·  ");
 }

@@ -9,22 +9,6 @@
 namespace orrery {
 namespace {
 
-std::optional<Entity> entityWithId(const WorldView& world, std::string_view id)
-{
-    if (id.starts_with('#'))
-        id.remove_prefix(1);
-    if (world.count(intrinsic::sourceId) == 0 || id.starts_with('+')) {
-        const std::optional<Entity> entity = parseEntity(id.substr(id.starts_with('+') ? 1 : 0));
-        return entity && world.isAlive(*entity) ? entity : std::nullopt;
-    }
-    std::optional<Entity> found;
-    world.forEachHolder(intrinsic::sourceId, [&](EntityIndex index) {
-        if (!found && *static_cast<const std::string*>(world.valueAt(intrinsic::sourceId, index)) == id)
-            found = world.entityAt(index);
-    });
-    return found;
-}
-
 /// The ancestor at which `path` begins, if it spells the entity's last names.
 std::optional<Entity> pathStart(const WorldView& world, Entity entity, std::string_view path)
 {
@@ -62,6 +46,11 @@ std::string idText(const WorldView& world, Entity entity)
     if (entity.isNull() || world.count(intrinsic::sourceId) == 0)
         return toText(entity);
     const auto* source = static_cast<const std::string*>(world.valueOf(entity, intrinsic::sourceId).data);
+    if (const Value* facts = source ? nullptr : world.info().extra.find("imported"); facts && !world.isAlive(entity)) {
+        const Value* ids = facts->find("destroyedIds");
+        const Value* id = ids ? ids->find(toText(entity)) : nullptr;
+        source = id ? id->as<std::string>() : nullptr;
+    }
     return source ? *source : '+' + toText(entity);
 }
 
@@ -82,6 +71,22 @@ std::string entityPath(const WorldView& world, Entity entity)
     }
     std::ranges::reverse(labels);
     return detail::joined(labels, ".");
+}
+
+std::optional<Entity> entityWithId(const WorldView& world, std::string_view id)
+{
+    if (id.starts_with('#'))
+        id.remove_prefix(1);
+    if (world.count(intrinsic::sourceId) == 0 || id.starts_with('+')) {
+        const std::optional<Entity> entity = parseEntity(id.substr(id.starts_with('+') ? 1 : 0));
+        return entity && world.isAlive(*entity) ? entity : std::nullopt;
+    }
+    std::optional<Entity> found;
+    world.forEachHolder(intrinsic::sourceId, [&](EntityIndex index) {
+        if (!found && *static_cast<const std::string*>(world.valueAt(intrinsic::sourceId, index)) == id)
+            found = world.entityAt(index);
+    });
+    return found;
 }
 
 Entity findEntity(const WorldView& world, std::string_view text)

@@ -19,4 +19,7 @@ std::string entityPath(const WorldView& world, Entity entity);
 /// Throws when there is none, or several.
 Entity findEntity(const WorldView& world, std::string_view text);
 
+/// The living entity that has this id, as `idText` spells it.
+std::optional<Entity> entityWithId(const WorldView& world, std::string_view id);
+
 } // namespace orrery

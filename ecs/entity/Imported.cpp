@@ -1,6 +1,7 @@
 #include "ecs/entity/Imported.h"
 
 #include "ecs/BuiltIns.h"
+#include "ecs/entity/EntityNames.h"
 
 #include <algorithm>
 #include <set>
@@ -64,6 +65,12 @@ Value importedFact(const WorldView& world, Entity entity, std::string_view key)
 {
     const Value* fact = factIn(static_cast<const Value*>(world.valueOf(entity, intrinsic::extra).data), key);
     return fact ? *fact : Value();
+}
+
+std::string identityOf(const WorldView& world, Entity entity)
+{
+    const Value version = importedFact(world, entity, "version");
+    return idText(world, entity) + (version.isNull() || version == Value(0) ? "" : '\n' + describeValue(version));
 }
 
 bool isOutsideReference(const WorldView& world, Entity reference)

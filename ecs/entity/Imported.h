@@ -42,4 +42,7 @@ bool holdsReferences(const Type& type);
 void forEachReference(const Ref& value, const std::function<void(const FieldPath&, Entity)>& visit);
 std::vector<Entity> referencesIn(const Ref& value);
 
+/// What tells an entity from another across files: its id, and its version where the engine gives ids out again.
+std::string identityOf(const WorldView& world, Entity entity);
+
 } // namespace orrery

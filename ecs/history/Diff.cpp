@@ -3,6 +3,7 @@
 #include "ecs/BuiltIns.h"
 #include "ecs/Error.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
 #include "ecs/history/detail/ChangedRows.h"
 #include "ecs/query/QuerySyntax.h"
 
@@ -192,13 +193,13 @@ std::vector<std::pair<Entity, Entity>> Diff::pairEntitiesById()
     // Entities that share an id are paired in order.
     std::unordered_map<std::string, std::vector<Entity>> unpaired;
     m_before->forEachHolder(intrinsic::alive, [&](EntityIndex index) {
-        std::vector<Entity>& same = unpaired[idText(*m_before, m_before->entityAt(index))];
+        std::vector<Entity>& same = unpaired[identityOf(*m_before, m_before->entityAt(index))];
         same.insert(same.begin(), m_before->entityAt(index));
     });
     std::vector<std::pair<Entity, Entity>> pairs;
     m_after->forEachHolder(intrinsic::alive, [&](EntityIndex index) {
         const Entity entity = m_after->entityAt(index);
-        if (std::vector<Entity>& same = unpaired[idText(*m_after, entity)]; same.empty()) {
+        if (std::vector<Entity>& same = unpaired[identityOf(*m_after, entity)]; same.empty()) {
             m_added.push_back(entity);
         } else {
             pairs.emplace_back(same.back(), entity);

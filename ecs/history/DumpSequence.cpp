@@ -52,9 +52,7 @@ void DumpSequence::matchEntities(const WorldView& dump)
     std::vector<std::pair<EntityIndex, Entity*>> added;
     m_byIndex.assign(std::size_t{dump.pageCount()} * pageSize, {});
     dump.forEachHolder(intrinsic::alive, [&](EntityIndex index) {
-        // An id that the game has given out again, with another version, is another entity.
-        const Value version = importedFact(dump, dump.entityAt(index), "version");
-        std::string key = idText(dump, dump.entityAt(index)) + (version.isNull() ? "" : '\n' + describeValue(version));
+        std::string key = identityOf(dump, dump.entityAt(index));
         if (m_byId.contains(key))
             key += "\n\n" + std::to_string(++repeats[key]);
         const auto known = earlier.extract(key);

@@ -19,6 +19,13 @@ Losses::Losses(const Snapshot& world) : m_world(world)
     dropNamed("classes", detail::namesOf(info.classes));
     dropNamed("entity types", detail::namesOf(info.entityTypes));
     dropNamed("saved queries", detail::namesOf(info.queries));
+    std::vector<std::string> corrected;
+    for (std::size_t type = 0; type < world.schema().size(); ++type) {
+        const TypeInfo& declared = world.schema()[static_cast<TypeId>(type)];
+        if (const Value* facts = declared.extra.find("imported"); facts && facts->find("corrected"))
+            corrected.push_back(shortName(declared.name));
+    }
+    dropNamed("corrections of guessed types", corrected);
     const std::array<std::pair<bool, const char*>, 6> others = {{
         {!world.persistentQueries().empty(), "persistent queries are left out"},
         {!world.events().empty(), "events are left out"},
@@ -42,7 +49,10 @@ Losses::Losses(const Snapshot& world) : m_world(world)
 
 void Losses::add(const std::string& sentence, Entity entity)
 {
-    ++m_tallies.try_emplace(sentence, entity, 0).first->second.second;
+    constexpr std::size_t mostNamed = 5;
+    auto& [labels, count] = m_tallies[sentence];
+    if (++count <= mostNamed)
+        labels.push_back(entity.isNull() ? "a resource" : entityLabel(m_world, entity));
 }
 
 void Losses::dropResource(TypeId type)
@@ -56,8 +66,9 @@ std::vector<std::string> Losses::sentences() const
 {
     std::vector<std::string> all = m_sentences;
     for (const auto& [sentence, tally] : m_tallies) {
-        all.push_back(sentence + ": " + (tally.first.isNull() ? "a resource" : entityLabel(m_world, tally.first)) +
-                      (tally.second > 1 ? " and " + std::to_string(tally.second - 1) + " more" : ""));
+        const auto& [labels, count] = tally;
+        all.push_back(sentence + ": " + detail::joined(labels, ", ") +
+                      (count > labels.size() ? " and " + std::to_string(count - labels.size()) + " more" : ""));
     }
     return all;
 }

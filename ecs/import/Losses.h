@@ -14,7 +14,7 @@ public:
 
     void add(std::string sentence) { m_sentences.push_back(std::move(sentence)); }
 
-    /// The sentence will end with the first entity that it was said of, and how many more there are.
+    /// The sentence will end with the first entities that it was said of, and how many more there are.
     void add(const std::string& sentence, Entity entity);
 
     /// Notes a resource that is not written, unless it is the built-in Time as every world has it.
@@ -25,7 +25,7 @@ public:
 private:
     const Snapshot& m_world;
     std::vector<std::string> m_sentences;
-    std::map<std::string, std::pair<Entity, std::size_t>> m_tallies;
+    std::map<std::string, std::pair<std::vector<std::string>, std::size_t>> m_tallies;
 };
 
 } // namespace orrery

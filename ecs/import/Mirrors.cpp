@@ -1,6 +1,7 @@
 #include "ecs/import/Mirrors.h"
 
 #include "ecs/Registry.h"
+#include "ecs/entity/EntityNames.h"
 #include "ecs/entity/Imported.h"
 #include "ecs/history/Snapshot.h"
 #include "ecs/history/detail/ChangedRows.h"
@@ -22,6 +23,17 @@ std::optional<FieldPath> lastPartOfKind(const Type& type, Kind kind)
         }
     }
     return found;
+}
+
+/// So that what still refers to it can show the id that users know. They are looked up one by one, so only some are.
+void rememberId(const FrozenView& before, Registry& registry, Entity gone)
+{
+    constexpr std::size_t most = 1000;
+    if (!before.hasType(gone, intrinsic::sourceId))
+        return;
+    Value& ids = registry.editInfo().extra["imported"]["destroyedIds"];
+    if (const auto* known = ids.as<Value::Object>(); !known || known->size() < most)
+        ids[toText(gone)] = idText(before, gone);
 }
 
 } // namespace
@@ -61,11 +73,15 @@ std::vector<Entity> Mirrors::childrenOf(const WorldView& world, Entity entity) c
 
 void Mirrors::reconcile(const FrozenView& before, Registry& registry) const
 {
-    const SnapshotPtr now = empty() ? nullptr : registry.capture();
+    const SnapshotPtr now = empty() && before.count(intrinsic::sourceId) == 0 ? nullptr : registry.capture();
     if (!now || &now->schema() != &before.schema())
         return;
-    for (const Entity gone : detail::aliveOnlyIn(before, *now))
+    for (const Entity gone : detail::aliveOnlyIn(before, *now)) {
         listAsChild(registry, before.parentOf(gone), gone, false);
+        rememberId(before, registry, gone);
+    }
+    if (empty())
+        return;
     std::set<TypeId> watched{intrinsic::name, intrinsic::parent};
     for (const std::vector<Part>* parts : {&m_names, &m_parents}) {
         for (const Part& part : *parts)

@@ -12,6 +12,8 @@ void Shape::observe(const Node& value, NumberStyle style)
 {
     const bool isFirst = !has(value.form);
     m_forms |= bit(value.form);
+    ++values;
+    bareNumbers += value.form >= Node::Form::Integer && value.form <= Node::Form::Real ? 1 : 0;
     if (value.declared && !declared)
         declared = primitiveType(*value.declared);
     switch (value.form) {

@@ -18,8 +18,9 @@ struct Shape {
     static constexpr std::size_t mostSamples = 256;
 
     // What the file says, where it does. A reader may set these.
-    TypePtr declared;              ///< For a value without parts.
-    std::size_t declaredCount = 0; ///< For a list that is an array.
+    TypePtr declared;                        ///< For a value without parts.
+    std::size_t declaredCount = 0;           ///< For a list that is an array.
+    std::vector<std::string> declaredFields; ///< For a struct.
 
     // Numbers, and the texts that read as numbers.
     std::int64_t lowest = 0;
@@ -29,6 +30,9 @@ struct Shape {
     bool allWhole = true;
     bool fitsSingle = true;               ///< Every number could have been written from a 32-bit float.
     std::set<std::uint64_t> someIntegers; ///< Of those that are bare and not negative.
+
+    std::size_t values = 0;
+    std::size_t bareNumbers = 0; ///< Those of the values that are numbers, and not written as text.
 
     bool allTextsAreNumbers = true;
     bool allTextsNeededQuotes = true;             ///< Each is a number that the format cannot write bare.

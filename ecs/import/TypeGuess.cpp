@@ -27,8 +27,14 @@ public:
             shape.declared && shape.declared->kind == Kind::String && shape.isOnly(Form::Text, Form::Null);
         if (shape.declared && m_declarations == Declarations::Always && !isUnsetText)
             return shape.declared;
+        if (m_declarations == Declarations::Always && isNumericButForAFew(shape))
+            return primitiveType(Kind::F64);
+        const bool isOneStruct = shape.isOnly(Form::Object) && !shape.keysVary;
         try {
-            if (shape.isOnly(Form::Object) && !shape.keysVary && depth < deepest) {
+            if (m_declarations == Declarations::Always && !isOneStruct && !shape.declaredFields.empty() &&
+                depth < deepest)
+                return declaredStruct(shape, depth);
+            if (isOneStruct && depth < deepest) {
                 std::vector<Field> fields;
                 fields.reserve(shape.fields.size());
                 for (const auto& [name, field] : shape.fields)
@@ -49,6 +55,26 @@ public:
     }
 
 private:
+    /// Flecs writes no flags and no entity as 0, and the others as text.
+    [[nodiscard]] bool isNumericButForAFew(const Shape& shape) const
+    {
+        return m_rules.style != NumberStyle::Json && shape.bareNumbers * 2 > shape.values && !isNumeric(shape) &&
+               shape.isOnly(Form::Integer, Form::Unsigned, Form::Real, Form::Text, Form::Boolean) &&
+               (shape.hasReals || shape.lowest != 0 || shape.highest != 0);
+    }
+
+    TypePtr declaredStruct(const Shape& shape, std::size_t depth)
+    {
+        std::vector<Field> fields;
+        fields.reserve(shape.declaredFields.size());
+        for (const std::string& name : shape.declaredFields) {
+            const auto seen = std::ranges::find(shape.fields, name, &std::pair<std::string, Shape>::first);
+            fields.push_back(
+                {name, seen == shape.fields.end() ? primitiveType(Kind::Any) : typeOf(seen->second, name, depth + 1)});
+        }
+        return structType(std::move(fields));
+    }
+
     static bool isNumeric(const Shape& shape)
     {
         return shape.isOnly(Form::Integer, Form::Unsigned, Form::Real, Form::Text) && shape.allTextsAreNumbers;
@@ -61,7 +87,8 @@ private:
         if (type->kind == Kind::Bool || type->kind == Kind::String)
             return shape.isOnly(type->kind == Kind::Bool ? Form::Boolean : Form::Text);
         if (type->kind == Kind::Entity)
-            return shape.isOnly(Form::Text, Form::Integer, Form::Unsigned) && shape.lowest == 0;
+            return shape.isOnly(Form::Text, Form::Integer, Form::Unsigned, Form::Real) && shape.lowest == 0 &&
+                   (shape.allWhole || !shape.has(Form::Real));
         if (type->hasConstants() ? !shape.isOnly(Form::Integer, Form::Unsigned, Form::Text) : !isNumeric(shape))
             return false;
         try {
@@ -99,7 +126,7 @@ private:
         if (shape.isOnly(Form::Boolean))
             return Kind::Bool;
         if (m_rules.isReference && holdsAll(primitiveType(Kind::Entity), shape) && !shape.isEmpty() &&
-            m_rules.isReference(shape))
+            !shape.has(Form::Real) && m_rules.isReference(shape))
             return Kind::Entity;
         if (isNumeric(shape) && (!shape.isOnly(Form::Text) || shape.allTextsNeededQuotes || m_rules.isNarrow))
             return numberKind(shape, fieldName);

@@ -17,7 +17,7 @@ struct GuessRules {
 
 struct TypeGuess {
     TypePtr type;     ///< It holds every value that was seen.
-    TypePtr declared; ///< Null unless the file declares a type that does not.
+    TypePtr declared; ///< Null unless the file declares a type that does not, or most values show one.
     bool isGuess = false;
 };
 

@@ -70,7 +70,7 @@ private:
             *static_cast<Entity*>(target) = entityIn(value);
             break;
         case Kind::Any:
-            *static_cast<Value*>(target) = value;
+            *static_cast<Value*>(target) = m_hooks.any ? m_hooks.any(value) : value;
             break;
         case Kind::Opaque:
             expect<std::monostate>(value, "null, since the type is opaque");

@@ -52,6 +52,8 @@ struct ConvertHooks {
     std::function<void(const FieldPath&, const Value& given, const std::string& cause)> misfit = {};
     /// Hears of the bytes that a list, a text or an `any` is about to take, and may throw.
     std::function<void(std::size_t)> allocating = {};
+    /// Gives what an `any` is to hold for a value.
+    std::function<Value(Value)> any = {};
 };
 
 /// A value of the type with every field at its default.

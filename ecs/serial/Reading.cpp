@@ -85,6 +85,8 @@ void Reading::reportDamage(const OffsetError& error, std::string_view loss)
     const bool isRepeat = std::exchange(m_lastDamage, error.offset()) == error.offset() && loss.empty();
     if (isRepeat || ++m_damageCount > mostDamageListed)
         return;
+    if (!concerned.isNull() && m_host.onDamagedEntity)
+        m_host.onDamagedEntity(concerned);
     m_host.onDamage({m_lines.placeAt(error.offset()),
                      loss.empty() ? error.what() : error.what() + ("; " + std::string(loss) + " is left out")});
 }

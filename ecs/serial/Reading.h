@@ -37,6 +37,9 @@ public:
     /// `entity` and the others are the reader's to set.
     ConvertHooks hooks;
 
+    /// The entity that damage is said to belong to, if the reader sets it.
+    Entity concerned;
+
     /// No larger than this file may ask for.
     [[nodiscard]] Tree makeTree() const;
 

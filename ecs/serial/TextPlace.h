@@ -16,6 +16,7 @@ struct TextPlace {
 };
 
 inline constexpr const char* endsTooEarly = "the text ends too early; the file may have been cut short";
+inline constexpr const char* unclosedComment = "this comment is never closed";
 
 /// Turns offsets into places. Asking in ascending order costs one pass over the text in all.
 class LineCounter {

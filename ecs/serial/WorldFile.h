@@ -35,6 +35,9 @@ struct WorldHost {
 
     /// The file's size before it was unpacked, or 0. The memory that a file may ask for follows from its size.
     std::size_t storedSize = 0;
+
+    /// Comes just before `onDamage`, for a part of an entity that is there without it.
+    std::function<void(Entity)> onDamagedEntity = {};
 };
 
 /// Fills a fresh registry and returns warnings. After a FileError the registry is half filled: discard it.

@@ -1,6 +1,7 @@
 #include "ecs/entity/EntityNames.h"
 #include "ecs/history/Snapshot.h"
 #include "ecs/serial/JsonWriter.h"
+#include "ecs/serial/detail/AnyText.h"
 #include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"
 #include "ecs/serial/detail/TypeJson.h"
@@ -118,6 +119,7 @@ private:
     [[nodiscard]] Value withExtra(const Ref& ref, TypeId type, const Value* extras) const
     {
         Value value = ref.read();
+        detail::escapeAnyTexts(*ref.type, value);
         if (const Value* extra = extras ? extras->find(m_schema[type].name) : nullptr)
             detail::mergeExtra(value, *extra);
         return value;

@@ -5,6 +5,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <array>
 
@@ -64,6 +65,8 @@ Codec zstdCodec(bool packs)
         const std::size_t left = packer ? ZSTD_compressStream2(packer.get(), &out, &in, directive)
                                         : ZSTD_decompressStream(unpacker.get(), &out, &in);
         input.remove_prefix(in.pos);
+        if (ZSTD_getErrorCode(left) == ZSTD_error_frameParameter_windowTooLarge)
+            throw Error("it was packed with a window of more than 128 MiB, which is the limit; unpack it first");
         return CodecStep{out.pos, left == 0, ZSTD_isError(left) != 0 ? ZSTD_getErrorName(left) : ""};
     };
 }

@@ -152,9 +152,11 @@ void Document::write(const Saving& saving)
         try {
             const std::vector<std::string> warnings =
                 saveWorld(*saving.world, *saving.format, saving.path, {compression, stop, review});
-            return [this, saving, compression, warnings, stamp = DiskWatch::stampOf({saving.path})] {
+            return [this, saving, compression, warnings, isForeign, stamp = DiskWatch::stampOf({saving.path})] {
                 m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(saving.path));
                 adopt({{saving.path}}, saving.format, compression, saving.status);
+                if (isForeign)
+                    std::ranges::transform(warnings, std::back_inserter(m_notInFile), toQt);
                 m_debugger.setFiles({{saving.path}});
                 watchDisk(stamp);
                 warnAbout(saving.path, warnings);
@@ -249,6 +251,7 @@ void Document::adopt(Files files, const Format* formatInPlace, Compression compr
     m_formatInPlace = formatInPlace;
     m_compression = compression;
     m_saved = saved;
+    m_notInFile.clear();
     setActivity({});
 }
 

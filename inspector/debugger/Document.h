@@ -38,6 +38,9 @@ public:
     [[nodiscard]] bool hasUnsavedEditsAhead() const;
     [[nodiscard]] bool hasNewlyAbandonedEdits() const;
 
+    /// What the last save had to leave out of the file, and the world still has.
+    [[nodiscard]] const QStringList& notInFile() const { return m_notInFile; }
+
     /// What is being opened or saved, in words; empty when nothing is.
     [[nodiscard]] const QString& activity() const { return m_activity; }
 
@@ -106,6 +109,7 @@ private:
     Compression m_compression = Compression::None;
     SourceStatus m_saved; // As it was when the file was read or written.
     QString m_activity;
+    QStringList m_notInFile;
     std::shared_ptr<std::atomic<double>> m_progress;
     bool m_saving = false;
     unsigned m_threads = 1; // A choice about the machine, so it outlives the world.

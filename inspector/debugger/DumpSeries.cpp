@@ -21,16 +21,30 @@ class DumpSeries final : public MomentReader {
 public:
     DumpSeries(const Catalog& catalog, QStringList paths, LoadOptions options, std::shared_ptr<LoadReport> report)
         : m_catalog(catalog), m_paths(std::move(paths)), m_options(std::move(options)), m_report(std::move(report)),
-          m_first(read())
+          m_format(commonestFormat()), m_first(read())
     {
     }
 
-    /// That of the first dump; null if there is none.
-    [[nodiscard]] const Format* format() const { return m_format; }
+    /// Null if there is no dump.
+    [[nodiscard]] const Format* format() const { return m_report->files.isEmpty() ? nullptr : m_format; }
 
     MomentPtr next() override { return m_first ? std::exchange(m_first, {}) : read(); }
 
 private:
+    /// Of a few files spread over the series, so that a stray one cannot pass for it. Null without a majority.
+    [[nodiscard]] const Format* commonestFormat() const
+    {
+        constexpr qsizetype mostSampled = 5;
+        const qsizetype samples = std::min(m_paths.size(), mostSampled);
+        std::map<const Format*, qsizetype> votes;
+        for (qsizetype i = 0; i < samples; ++i) {
+            const Format* format = formatOfFile(m_catalog, m_paths[i * m_paths.size() / samples], m_options.stop);
+            if (format && ++votes[format] > samples / 2)
+                return format;
+        }
+        return nullptr;
+    }
+
     MomentPtr read()
     {
         while (m_next < m_paths.size()) {
@@ -60,7 +74,7 @@ private:
         const LoadedWorld dump = loadWorld(m_catalog, path, {m_options.schema, m_options.stop, onProgress});
         if (!dump.registry || (m_format && dump.format != m_format)) {
             throw UnknownFormat(path.toStdString() + ": its format is " + dump.format->name() +
-                                (m_format ? ", and that of the dumps before it is " + m_format->name() : ""));
+                                (m_format ? ", and that of the other dumps is " + m_format->name() : ""));
         }
         m_format = dump.format;
         const std::string name = QFileInfo(path).fileName().toStdString();

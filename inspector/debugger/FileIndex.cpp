@@ -148,9 +148,13 @@ std::pair<std::string, std::size_t> FileIndex::excerptAround(TextPlace place) co
 std::vector<PlacedProblem> placeProblems(std::vector<Problem> problems, const WorldView& world, const FileIndex* file,
                                          const std::stop_token& stop)
 {
-    std::vector<PlacedProblem> placed;
-    for (const FileError& error : file ? file->damage : std::vector<FileError>())
-        placed.push_back({{Problem::Kind::Unreadable, error.cause()}, error.place()});
+    std::vector<PlacedProblem> placed = file ? file->damage : std::vector<PlacedProblem>();
+    for (PlacedProblem& unread : placed) {
+        // In a series of dumps the world numbers its entities otherwise.
+        Entity& entity = unread.problem.entity;
+        if (!entity.isNull() && idText(world, entity) != idText(*file->world, entity))
+            entity = entityWithId(world, idText(*file->world, entity)).value_or(Entity());
+    }
     std::optional<ProblemPlacer> placer;
     if (file && !problems.empty())
         placer.emplace(world, *file);

@@ -25,7 +25,7 @@ struct FileIndex {
     JsonText text;
     SnapshotPtr world; ///< As it was read.
     std::vector<Entry> entries;
-    std::vector<FileError> damage;
+    std::vector<PlacedProblem> damage;
 
     /// A few lines around a place, each cut to a width that a view can show, and the offset of the place among them.
     [[nodiscard]] std::pair<std::string, std::size_t> excerptAround(TextPlace place) const;

@@ -105,34 +105,47 @@ std::string readBytes(const QString& path, const std::stop_token& stop)
     throw UnknownFormat(unknown + "; an Orrery world has the key \"orrery\": 1");
 }
 
-std::string placedText(const QString& path, const FileError& error)
+std::string placedText(const QString& path, const std::optional<TextPlace>& place, const std::string& cause)
 {
-    return path.toStdString() + ':' + std::to_string(error.place().line) + ':' + std::to_string(error.place().column) +
-           ": " + error.cause();
+    return path.toStdString() + (place ? ':' + std::to_string(place->line) + ':' + std::to_string(place->column) : "") +
+           ": " + cause;
 }
 
-void readContent(const Catalog& catalog, const FileContent& file, WorldHost host, bool makesIndex, LoadedWorld& loaded)
+const Format* formatOf(const Catalog& catalog, const FileContent& file)
 {
     const auto format =
         std::ranges::find_if(catalog.formats, [&file](const auto& one) { return one->recognises(file); });
-    if (format == catalog.formats.end())
+    return format == catalog.formats.end() ? nullptr : format->get();
+}
+
+/// `damage` begins with that of the file's compression.
+void readContent(const Catalog& catalog, const FileContent& file, WorldHost host, bool makesIndex,
+                 std::vector<PlacedProblem> damage, LoadedWorld& loaded)
+{
+    loaded.format = formatOf(catalog, file);
+    if (!loaded.format)
         explainUnknownContent(catalog, file);
-    std::vector<FileError> damage;
+
     std::vector<FileIndex::Entry> entries;
-    host.onDamage = [&damage](const FileError& error) { damage.push_back(error); };
+    Entity damaged;
+    host.onDamagedEntity = [&damaged](Entity entity) { damaged = entity; };
+    host.onDamage = [&](const FileError& error) {
+        damage.push_back({{Problem::Kind::Unreadable, error.cause(), std::exchange(damaged, {})}, error.place()});
+    };
     if (makesIndex) {
         host.onPlace = [&entries](Entity entity, TypeId type, std::size_t offset) {
             entries.push_back({entity.index, type, static_cast<std::uint32_t>(offset)});
         };
     }
-    loaded.format = format->get();
+
     loaded.registry = std::make_unique<Registry>();
     loaded.report->warnings = loaded.format->read(file, *loaded.registry, host);
     loaded.report->files << file.path;
-    std::ranges::stable_sort(
-        damage, {}, [](const FileError& error) { return std::pair(error.place().line, error.place().column); });
-    for (const FileError& error : damage)
-        loaded.report->damage.push_back(placedText(file.path, error));
+    std::ranges::stable_sort(damage, {}, [](const PlacedProblem& one) {
+        return one.place ? std::pair(one.place->line, one.place->column) : std::pair<std::size_t, std::size_t>();
+    });
+    for (const auto& [problem, place] : damage)
+        loaded.report->damage.push_back(placedText(file.path, place, problem.message));
     if (makesIndex)
         loaded.index = std::make_shared<const FileIndex>(
             FileIndex{file.json(), loaded.registry->capture(), std::move(entries), std::move(damage)});
@@ -148,15 +161,18 @@ LoadedWorld loadFile(const Catalog& catalog, const QString& path, const LoadOpti
     loaded.compression = compressionOf(contents.bytes);
     if (loaded.compression != Compression::None)
         contents = unpack(contents.bytes, options.stop);
+    std::vector<PlacedProblem> damage;
     if (!contents.damage.empty())
-        loaded.report->damage.push_back(path.toStdString() + ": " + contents.damage);
+        damage.push_back({{Problem::Kind::Unreadable, contents.damage}});
     try {
         if (isRecording(contents.bytes)) {
             loaded.recording = std::make_unique<RecordingReader>(std::move(contents.bytes));
             loaded.format = &catalog.format("recording");
+            for (const auto& [problem, place] : damage)
+                loaded.report->damage.push_back(placedText(path, place, problem.message));
         } else {
             readContent(catalog, FileContent(std::move(contents.bytes), path, options.schema), std::move(host),
-                        options.makesIndex, loaded);
+                        options.makesIndex, std::move(damage), loaded);
         }
     } catch (const Error&) {
         if (contents.damage.empty() || options.stop.stop_requested())
@@ -187,7 +203,7 @@ LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const LoadOpt
     } catch (const Cancelled&) {
         throw;
     } catch (const FileError& error) {
-        throw Error(placedText(path, error));
+        throw Error(placedText(path, error.place(), error.cause()));
     } catch (const SchemaNeeded& error) {
         throw SchemaNeeded(isFolder ? error.what() : named(error.what()));
     } catch (const UnknownFormat& error) {
@@ -196,6 +212,20 @@ LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const LoadOpt
         throw Error(named("there is not enough memory to open it"));
     } catch (const std::exception& error) {
         throw Error(named(error.what()));
+    }
+}
+
+const Format* formatOfFile(const Catalog& catalog, const QString& path, const std::stop_token& stop)
+{
+    try {
+        std::string bytes = readBytes(path, stop);
+        if (compressionOf(bytes) != Compression::None)
+            bytes = unpack(bytes, stop).bytes;
+        return formatOf(catalog, FileContent(std::move(bytes)));
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error&) {
+        return nullptr;
     }
 }
 

@@ -49,6 +49,9 @@ public:
 /// with "PATH:LINE:COLUMN:", or with "PATH:".
 LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const LoadOptions& options = {});
 
+/// Null for a file that cannot be read, or is in no known format.
+const Format* formatOfFile(const Catalog& catalog, const QString& path, const std::stop_token& stop = {});
+
 /// Several files make a series of dumps.
 LoadedWorld loadWorlds(const Catalog& catalog, const QStringList& paths, const LoadOptions& options = {});
 

@@ -96,6 +96,8 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
         actions.push_back(Action::Follow);
     if (!node.prefab.isNull()) {
         actions.insert(actions.end(), {Action::Override, Action::ShowHistory});
+        if (!isTopLevel(node))
+            actions.push_back(Action::GoToPrefab);
         return actions;
     }
     if (node.ref && node.ref.type->kind == Kind::List)
@@ -324,7 +326,9 @@ QString ValueTreeModel::toolTip(const Node& node) const
     if (!node.prefab.isNull())
         lines << tr("Inherited from %1, so queries do not count it.").arg(referenceText(*m_world, node.prefab));
     if (isGuess(node))
-        lines << tr("The file does not give this type; it is a guess from the values. Right-click to correct it.");
+        lines << tr("The file does not give this type; it is a guess from the values.");
+    if (isGuess(node) && m_session.whyNot(Source::Ability::Change).isEmpty())
+        lines << tr("Right-click to correct it.");
     if (info.origin == Origin::Undeclared)
         lines << tr("Nothing declares this type, so its values are kept as they are.");
     lines.removeAll(QString());

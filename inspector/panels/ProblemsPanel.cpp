@@ -36,6 +36,11 @@ QString locationText(const QString& path, TextPlace place)
     return QString("%1:%2:%3").arg(path, QString::number(place.line), QString::number(place.column));
 }
 
+QString placeText(const PlacedProblem& placed)
+{
+    return (placed.place ? locationText({}, *placed.place) : QString()) + ": " + toQt(placed.problem.message);
+}
+
 /// Null if the file can no longer be read; the problems are then listed without lines.
 std::shared_ptr<const FileIndex> indexOfFile(const Catalog& catalog, const FileBehind& file,
                                              const std::stop_token& stop)
@@ -146,7 +151,7 @@ void ProblemsPanel::showFindings(const FindingsPtr& findings)
         first = last;
     }
     m_view->showRows(OutlineRow().withChildren(std::move(groups)), tr("No problems found."));
-    if (all.empty()) {
+    if (std::ranges::none_of(all, [this](const PlacedProblem& one) { return placeText(one) == m_placeOnShow; })) {
         m_location->hide();
         m_excerpt->hide();
     }
@@ -187,9 +192,9 @@ OutlineRow ProblemsPanel::rowFor(const FindingsPtr& findings, std::size_t positi
 
 void ProblemsPanel::showPlace(const Findings& findings, const PlacedProblem& placed)
 {
-    QString text = toQt(placed.problem.message);
-    if (placed.place)
-        text = locationText(QFileInfo(findings.path).fileName(), *placed.place) + ": " + text;
+    m_placeOnShow = placeText(placed);
+    const QString text =
+        placed.place ? QFileInfo(findings.path).fileName() + m_placeOnShow : toQt(placed.problem.message);
     m_location->setText(toQt(printable(text.toStdString())));
     m_location->show();
     m_excerpt->setVisible(placed.place.has_value());
@@ -200,8 +205,10 @@ void ProblemsPanel::showPlace(const Findings& findings, const PlacedProblem& pla
     QTextCursor cursor = m_excerpt->textCursor();
     cursor.setPosition(static_cast<int>(printableLines(std::string_view(lines).substr(0, offset)).size()));
     QTextEdit::ExtraSelection mark{cursor, {}};
+    // Up to the next comma, which is mostly a key and its value.
+    const QString part = cursor.block().text().mid(cursor.positionInBlock());
     mark.cursor.movePosition(QTextCursor::Right, QTextCursor::KeepAnchor,
-                             std::min(24, cursor.block().length() - 1 - cursor.positionInBlock()));
+                             static_cast<int>(part.left(part.indexOf(',', 1)).size()));
     mark.format.setBackground(changedColor());
     mark.format.setFontUnderline(true);
     m_excerpt->setExtraSelections({mark});

@@ -38,6 +38,7 @@ private:
     OutlineView* m_view;
     QLabel* m_location;
     QPlainTextEdit* m_excerpt;
+    QString m_placeOnShow;
     FileBehind m_indexed; // The file that `m_index` was made from.
     std::shared_ptr<const FileIndex> m_index;
     std::pair<std::weak_ptr<const Snapshot>, Definitions> m_counted;

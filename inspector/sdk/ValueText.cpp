@@ -28,6 +28,7 @@ QString partsSummary(const WorldView& world, const Ref& value)
 {
     constexpr std::size_t mostShown = 8;
     const bool named = value.type->kind == Kind::Struct;
+    const bool isTuple = named && value.childCount() != 0 && value.childName(0) == "0";
     if (!named && value.childCount() > mostShown)
         return counted(value.childCount(), translated("item"), translated("items"));
     QStringList parts;
@@ -36,7 +37,7 @@ QString partsSummary(const WorldView& world, const Ref& value)
         QString text = valueSummary(world, part);
         if (part.type->kind == Kind::Struct)
             text = '{' + text + '}';
-        parts << (named ? toQt(printable(value.childName(i))) + ": " + text : text);
+        parts << (named && !isTuple ? toQt(printable(value.childName(i))) + ": " + text : text);
     }
     if (value.childCount() > mostShown)
         parts << "…";
@@ -65,7 +66,8 @@ std::string printable(std::string_view text)
 
 std::string valueJson(const WorldView& world, const Value& value)
 {
-    return toJson(value, [&world](Entity entity) { return idText(world, entity); });
+    // What JSON leaves unescaped can stand only inside its strings, where these escapes mean the same.
+    return printable(toJson(value, [&world](Entity entity) { return idText(world, entity); }));
 }
 
 std::string valueText(const WorldView& world, const Ref& value)

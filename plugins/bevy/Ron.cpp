@@ -78,6 +78,7 @@ std::size_t RonParser::skipBlanks()
 
 void RonParser::skipBlockComment()
 {
+    const std::size_t start = m_offset;
     std::size_t depth = 0;
     do {
         const bool opens = rest().starts_with("/*");
@@ -86,6 +87,8 @@ void RonParser::skipBlockComment()
         depth -= closes ? 1 : 0;
         m_offset += opens || closes ? 2 : 1;
     } while (depth != 0 && m_offset < m_text.size());
+    if (depth != 0)
+        m_unclosedComment = start;
 }
 
 char RonParser::next()

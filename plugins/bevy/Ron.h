@@ -46,6 +46,9 @@ public:
     /// Goes by brackets alone to the comma or closing bracket that ends the item here.
     void skipItem();
 
+    /// Where a comment began that was found to take the rest of the text.
+    [[nodiscard]] std::optional<std::size_t> unclosedComment() const { return m_unclosedComment; }
+
     [[noreturn]] void fail(const std::string& cause) const;
 
 private:
@@ -66,6 +69,7 @@ private:
 
     std::string_view m_text;
     std::size_t m_offset = 0;
+    std::optional<std::size_t> m_unclosedComment;
 };
 
 } // namespace bevy

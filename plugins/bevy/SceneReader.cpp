@@ -3,29 +3,13 @@
 #include "ecs/Registry.h"
 #include "ecs/import/Importer.h"
 #include "ecs/import/Mirrors.h"
+#include "plugins/bevy/KnownTypes.h"
 #include "plugins/bevy/SceneText.h"
 
 namespace bevy {
 namespace {
 
 using namespace orrery;
-
-/// The paths of these types move between versions, and the earliest scenes have none.
-Meaning meaningOfType(const std::string& path)
-{
-    static const std::map<std::string, Meaning> meanings = {{"Name", Meaning::Name},
-                                                            {"Parent", Meaning::Parent},
-                                                            {"ChildOf", Meaning::Parent},
-                                                            {"Children", Meaning::Children}};
-    const auto found = meanings.find(shortName(path));
-    if (found == meanings.end())
-        return Meaning::None;
-    const auto isIn = [&path](std::string_view crate) { return path.starts_with(crate); };
-    const bool isBevys =
-        found->first == path ||
-        std::ranges::any_of(std::array{"bevy_ecs::", "bevy_core::", "bevy_hierarchy::", "bevy_transform::"}, isIn);
-    return isBevys ? found->second : Meaning::None;
-}
 
 /// `allAre` for a type whose numbers are known to be entities. In 0.9 and 0.10 their shape tells.
 void markReferences(Shape& shape, bool allAre, bool byShape)
@@ -34,7 +18,7 @@ void markReferences(Shape& shape, bool allAre, bool byShape)
         index->declared = primitiveType(Kind::Entity);
         return;
     }
-    if (allAre && shape.isOnly(Node::Form::Integer, Node::Form::Unsigned))
+    if (allAre && shape.isOnly(Node::Form::Integer, Node::Form::Unsigned, Node::Form::Real, Node::Form::Text))
         shape.declared = primitiveType(Kind::Entity);
     if (allAre && shape.element && shape.element->isEmpty())
         shape.element->declared = primitiveType(Kind::Entity);
@@ -88,10 +72,16 @@ private:
                                        "the id " + std::to_string(key) +
                                            " is used twice; references lead to the first entity that has it");
                 },
-            .onValue = [this](Role role, std::string_view type, const Node& value,
-                              std::size_t) { m_importer.observe(m_importer.usage(type, role), value); },
-            .onDamage = [this](const OffsetError& error,
-                               const std::string& loss) { m_reading.reportDamage(error, loss); },
+            .onValue =
+                [this](Role role, std::string_view type, const Node& value, std::size_t) {
+                    const Node& checked = m_known.checked(type, value);
+                    m_importer.observe(m_importer.usage(type, role), checked);
+                },
+            .onDamage =
+                [this](const OffsetError& error, const std::string& loss, bool isInEntity) {
+                    m_reading.concerned = isInEntity ? m_current : Entity();
+                    m_reading.reportDamage(error, loss);
+                },
         });
     }
 
@@ -119,6 +109,7 @@ private:
     void fill()
     {
         m_current = {};
+        m_known = {};
         walk({
             .onEntity =
                 [this](std::size_t offset) {
@@ -129,14 +120,16 @@ private:
             .onValue =
                 [this](Role role, std::string_view type, const Node& value, std::size_t offset) {
                     // What the survey refused is refused here in the same way, so that both walks take one course.
+                    const Node& checked = m_known.checked(type, value);
                     const Importer::Usage& usage = m_importer.usage(type, role);
+                    m_reading.concerned = role == Role::Resource ? Entity() : m_current;
                     try {
-                        m_importer.store(role == Role::Resource ? Entity() : m_current, usage, value, offset);
+                        m_importer.store(m_reading.concerned, usage, checked, offset);
                     } catch (const PathError& error) {
                         m_reading.reportDamage({offset, error.what()}, type);
                     }
                 },
-            .onDamage = [](const OffsetError&, const std::string&) {},
+            .onDamage = [](const OffsetError&, const std::string&, bool) {},
         });
     }
 
@@ -160,6 +153,7 @@ private:
     Registry& m_registry;
     Reading m_reading;
     Importer m_importer;
+    KnownTypes m_known;
     std::unordered_map<std::uint64_t, Entity> m_byKey;
     Entity m_current;
 };

@@ -18,7 +18,10 @@ bool looksLikeScene(std::string_view text)
         if (!parser.accept('('))
             return false;
         const std::string_view field = parser.identifier();
-        return isList ? field == "entity" || field == "components" : field == "entities" || field == "resources";
+        if (isList)
+            return field == "entity" || field == "components";
+        return field == "entities" || field == "resources" ||
+               (!field.empty() && text.find("entities: {") != std::string_view::npos);
     } catch (const OffsetError&) {
         return false;
     }
@@ -40,8 +43,10 @@ SceneText::Dialect SceneText::walk()
             return name == "entities" || name == "resources";
         });
     }
-    if (!m_parser.atEnd())
-        m_visitor.onDamage({m_parser.skipBlanks(), "there is more text after the end of the scene"}, "the rest");
+    if (const std::optional<std::size_t> comment = m_parser.unclosedComment())
+        report({*comment, unclosedComment}, "the rest");
+    else if (!m_parser.atEnd())
+        report({m_parser.skipBlanks(), "there is more text after the end of the scene"}, "the rest");
     return m_dialect;
 }
 
@@ -55,7 +60,7 @@ void SceneText::eachItem(char closer, const std::function<void()>& readItem)
             if (!isSeparated || isWrongCloser || m_parser.atEnd())
                 m_parser.fail(expectation);
         } catch (const OffsetError& error) {
-            m_visitor.onDamage(error, {});
+            report(error, {});
         }
         // One that begins its line is likely to be an outer bracket's, and ours to be missing.
         if (m_parser.atEnd() ||
@@ -76,15 +81,20 @@ void SceneText::eachItem(char closer, const std::function<void()>& readItem)
     }
 }
 
+void SceneText::report(const OffsetError& error, const std::string& loss) const
+{
+    m_visitor.onDamage(error, loss, !m_owner.empty());
+}
+
 void SceneText::recover(std::size_t start, const OffsetError& error)
 {
     constexpr std::size_t mostFailures = 1000;
     if (++m_failures == mostFailures) {
-        m_visitor.onDamage(error, "the rest of the file");
+        report(error, "the rest of the file");
         m_parser.seek(m_text.size());
         return;
     }
-    m_visitor.onDamage(error, m_part);
+    report(error, m_part);
     m_parser.seek(start);
     m_parser.skipItem();
     const std::size_t nextLine =
@@ -148,7 +158,8 @@ void SceneText::entity(std::optional<std::uint64_t> key, std::size_t offset)
         return true;
     });
     if (!key)
-        m_visitor.onDamage({offset, "this entity has no id"}, {});
+        report({offset, "this entity has no id"}, {});
+    m_owner.clear();
 }
 
 void SceneText::values(Role role)

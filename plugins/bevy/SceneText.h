@@ -20,7 +20,7 @@ public:
         std::function<void(std::uint64_t key)> onKey;
         std::function<void(orrery::Role, std::string_view type, const orrery::Node& value, std::size_t offset)> onValue;
 
-        std::function<void(const orrery::OffsetError&, const std::string& loss)> onDamage;
+        std::function<void(const orrery::OffsetError&, const std::string& loss, bool isInEntity)> onDamage;
     };
 
     struct Dialect {
@@ -39,6 +39,7 @@ public:
 
 private:
     void eachItem(char closer, const std::function<void()>& readItem);
+    void report(const orrery::OffsetError& error, const std::string& loss) const;
     void recover(std::size_t start, const orrery::OffsetError& error);
     void eachField(const std::function<bool(std::string_view name)>& readField);
     void entities();

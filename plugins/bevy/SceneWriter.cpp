@@ -60,6 +60,9 @@ private:
             if (const std::optional<std::uint64_t> key = keyInFile(entity))
                 m_takenIndices.insert(*key % firstGeneration);
         };
+        const Value destroyed = importedFact(m_world, "destroyedIds");
+        for (const auto& entry : destroyed.as<Value::Object>() ? *destroyed.as<Value::Object>() : Value::Object())
+            take(parseEntity(entry.first).value_or(Entity()));
         for (std::uint32_t i = 0; i < m_world.info().unresolvedReferences.size(); ++i)
             take({0, i + 1});
         m_world.forEachHolder(intrinsic::alive, [&](EntityIndex index) {

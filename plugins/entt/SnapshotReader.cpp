@@ -28,8 +28,10 @@ void addNamed(const Node& value, const Type& type, Tree& out)
     out.open(isStruct ? Node::Form::Object : Node::Form::List);
     std::vector<const Node*> parts;
     std::vector<const Field*> unnamed;
-    for (const Node& part : value)
-        parts.push_back(&part);
+    for (const Node& part : value) {
+        if (part.key != "cereal_class_version" || type.field(part.key))
+            parts.push_back(&part);
+    }
     std::ranges::stable_sort(parts, {}, [](const Node* part) { return positionIn(part->key); });
     for (const Field& field : type.fields) {
         if (!value.find(field.name))
@@ -198,11 +200,13 @@ private:
             if (holder == m_byId.end())
                 throw PathError({}, "no living entity has that id");
             m_storing = span;
+            m_reading.concerned = holder->second;
             m_named.clear();
             static constexpr Node tag{.form = Node::Form::Object};
             addNamed(component.type->isTag() ? tag : m_reader.read(span), *component.type, m_named);
             m_importer.store(holder->second, usage, m_named.root(), span.offset);
         });
+        m_reading.concerned = {};
     }
 
     const SnapshotSchema& m_schema;

@@ -84,7 +84,7 @@ private:
         if (m_step == Step::Create)
             create(head);
         else
-            ++m_current.index;
+            m_reading.concerned = {++m_current.index};
         if (m_step == Step::Fill && !head.parent.empty()) {
             if (m_lastParent.first != head.parent)
                 m_lastParent = {m_parentPath, reference(head.parent)};
@@ -270,6 +270,7 @@ private:
             m_importer.store(m_current, relationship->usage, relationship->pairs.root());
         }
         m_openRelationships.clear();
+        m_reading.concerned = {};
     }
 
     void markDefinitions()

@@ -107,6 +107,11 @@ void TypeDefinitions::declareIn(Shape& shape, const Use& use) const
             shape.declared = nullptr; // A definition that makes no sense is no better than none.
         }
     }
+    shape.declaredFields.clear();
+    for (const auto& member : definition.members) {
+        if (use.count <= 1 && !shape.isEmpty())
+            shape.declaredFields.push_back(member.first);
+    }
     for (auto& [name, field] : shape.fields) {
         if (const auto member = definition.members.find(name); member != definition.members.end())
             declareIn(field, member->second);

@@ -46,6 +46,66 @@ private Q_SLOTS:
         QCOMPARE(clean.out, "{\"problems\": []}\n");
     }
 
+    void checkCountsDamageInTheCompressionAndInOtherDumps()
+    {
+        const QByteArray dump = contentsOf(fixtureFile("orchard.flecs.json"));
+        QByteArray flipped = packed(R"({"orrery": 1})", Compression::Gzip);
+        flipped[flipped.size() - 6] = static_cast<char>(~flipped[flipped.size() - 6]);
+        const ProgramResult checksum = runOrrery({"check", writeFile(m_folder.filePath("flipped"), flipped)});
+        QCOMPARE(checksum.status, 1);
+        VERIFY_CONTAINS(checksum.out, "unreadable: the compressed data is damaged");
+
+        const QDir folder(m_folder.filePath("strays"));
+        QVERIFY(folder.mkpath("."));
+        writeFile(folder.filePath("config.json"), R"([{"a": 1}])");
+        writeFile(folder.filePath("d1.json"), dump.chopped(40));
+        writeFile(folder.filePath("d2.json"), dump);
+        const ProgramResult series = runOrrery({"check", folder.path()});
+        VERIFY_CONTAINS(series.out, "unreadable: " + folder.filePath("d1.json"));
+        VERIFY_CONTAINS(series.err, "its format is ecstasy, and that of the other dumps is flecs");
+    }
+
+    void aCommentThatIsNeverClosedIsNotMistakenForACutFile()
+    {
+        for (const char* text : {"(entities: {1: (components: {}),\n/* 2: (components: {})})",
+                                 "{\"orrery\": 1, \"entities\": [{},\n/* {}]}"}) {
+            const ProgramResult result = listing(writeFile(m_folder.filePath("comment"), text));
+            QCOMPARE(result.status, 2);
+            VERIFY_CONTAINS(result.err, ":2:1: this comment is never closed");
+        }
+    }
+
+    void jsonCannotSteerATerminal()
+    {
+        const QByteArray name = "\"\\u009b\\u202e\\u007f\"";
+        const QString path =
+            writeFile(m_folder.filePath("steering"), R"({"orrery": 1, "entities": [{"name": )" + name + "}]}");
+        VERIFY_CONTAINS(listing(path).out, QString(name));
+    }
+
+    void anIdThatWasGivenOutAgainIsAnotherEntity()
+    {
+        const auto dump = [this](const char* name, const QByteArray& version) {
+            return writeFile(m_folder.filePath(name), R"({"results": [{"name": "orc", "id": 502)" + version + "}]}");
+        };
+        const ProgramResult diff = runOrrery({"diff", dump("old", ""), dump("new", ", \"version\": 1"), "--json"});
+        QCOMPARE(diff.json()["added"].toArray().size(), 1);
+        QCOMPARE(diff.json()["removed"].toArray().size(), 1);
+    }
+
+    void anOddValueAmongItsLikeIsAProblem()
+    {
+        const ProgramResult result = runOrrery({"check", writeFile(m_folder.filePath("odd"), R"({"results": [
+{"name": "H", "components": {"flecs.core.Component": {"size": 1}}},
+{"parent": "H", "name": "hp", "components": {"flecs.meta.member": {"type": "flecs.meta.u8"}}},
+{"name": "a", "components": {"H": {"hp": 300}, "G": {"x": 1, "flags": 0}}},
+{"name": "b", "components": {"H": {"hq": 2}, "G": {"x": 2, "flags": 0}}},
+{"name": "c", "components": {"H": 5, "G": {"x": "lots", "flags": "Air"}}}]})")});
+        for (const char* finding : {"H.hp: 300 does not fit u8", "(#b): H: there is no such field",
+                                    "(#c): H: expected an object", "G.x: expected a number", "4 problems found"})
+            VERIFY_CONTAINS(result.out, finding);
+    }
+
     void otherDamageIsRefusedUnlessAskedFor()
     {
         const QString path =

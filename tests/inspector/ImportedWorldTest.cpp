@@ -4,6 +4,7 @@
 
 #include <QDialogButtonBox>
 #include <QDir>
+#include <QInputDialog>
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -124,6 +125,37 @@ private Q_SLOTS:
         QVERIFY(offersReload(ui));
     }
 
+    void reloadingKeepsTheViewAndAsksBeforeItDropsWork()
+    {
+        WindowDriver ui;
+        const QString path = openCopy(ui, "harbour.scn.ron");
+        ui.click("entityTree", {"The \"Otter\""});
+        ui.chooseFromContextMenu("componentTree", {"Towing", "load"}, "Correct Type…");
+        ui.edit("fields", {"load"}, 1, "entity");
+        ui.click(*ui.find<QDialogButtonBox>().button(QDialogButtonBox::Ok));
+        ui.choose(ui.find<QToolButton>("projection"), {"Plane ZY"});
+        ui.replaceText("queryText", "Hull");
+        ui.press(Qt::Key_S, Qt::ControlModifier);
+        respond(ui, QMessageBox::Save);
+        writeFile(path, contentsOf(path) + '\n');
+        QVERIFY(offersReload(ui));
+        ui.clickAction("Reload");
+        VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "corrections of guessed types are left out: Towing");
+        respond(ui, QMessageBox::Open);
+        QCOMPARE(ui.text("componentTree", {"Towing", "load"}, 3), "i64?");
+        QCOMPARE(ui.label("queryCount"), "2 matches");
+        QCOMPARE(ui.find<QToolButton>("projection").text().simplified(), "Transform.translation.2 → 1 ↑");
+    }
+
+    void aDestroyedEntityKeepsItsIdInWhatRefersToIt()
+    {
+        WindowDriver ui;
+        openCopy(ui, "harbour.scn.ron");
+        ui.debugger().apply(edit::Destroy{{{2}}});
+        ui.settle();
+        QCOMPARE(shownField(ui.world(), "4294967293", "Towing.spare"), R"(["4294967294"])");
+    }
+
     void aProblemLeadsToItsEntityAndItsLine()
     {
         WindowDriver ui;
@@ -144,6 +176,7 @@ private Q_SLOTS:
                     .cursor.selectedText()
                     .startsWith("\"y\": NaN"));
         ui.edit("componentTree", {"Position", "y"}, 1, "2");
+        QVERIFY(ui.all<QPlainTextEdit>("problemExcerpt").isEmpty());
         ui.chooseFromContextMenu("problems", {"Values*", "<b>*"}, "Accept as It Is Now");
         QCOMPARE(ui.find<QToolButton>("worldProblems").text(), "1 problem");
     }
@@ -186,6 +219,12 @@ private Q_SLOTS:
         QCOMPARE(ui.world().schedule().frame, 1U);
         ui.chooseFromContextMenu("componentTree", {"Position", "y"}, "Show History");
         QCOMPARE(ui.rowText("blame", {"2"}), "2 | f11.json | 20 | 110");
+        Q_EMIT ui.debugger().panelRequested("diff");
+        ui.chooseInBox("diffBefore", "A frame…");
+        ui.find<QInputDialog>().setIntValue(2);
+        ui.find<QInputDialog>().accept();
+        ui.settle();
+        QCOMPARE(ui.rowText("diff", {"Changed*", "tree*"}), "tree  Position.y | 110 | 20");
 
         ui.chooseFromMenuBar({"File", "Open Folder of Dumps…"});
         ui.chooseFile(folder.path());

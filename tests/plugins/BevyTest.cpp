@@ -143,6 +143,41 @@ private Q_SLOTS:
         QCOMPARE(matching(*world.registry, "Mode"), "1,3");
     }
 
+    void oneOddParentOrNameCostsOnlyItsOwn()
+    {
+        const LoadedWorld world = m_files.open(R"((entities: {
+1: (components: {"bevy_ecs::name::Name": 7}),
+2: (components: {"bevy_ecs::hierarchy::ChildOf": (1), "bevy_ecs::name::Name": "two"}),
+3: (components: {"bevy_ecs::hierarchy::ChildOf": (1.0), "bevy_ecs::name::Name": (name: "three")}),
+4: (components: {"bevy_ecs::hierarchy::ChildOf": ChildOf("1")}),
+5: (components: {"bevy_ecs::hierarchy::ChildOf": (-1)}),
+}))");
+        QCOMPARE(matching(*world.registry, "(ChildOf, `1`)"), "2,3,4");
+        QCOMPARE(world.registry->nameOf({2}), "two");
+        QCOMPARE(problemsOf(world), "2:18 unreadable 1\n4:57 unreadable 3\n6:18 unreadable 5");
+        VERIFY_CONTAINS(linesOf(world.report->damage),
+                        "expected text, as the first of its type has, found (name: text)");
+    }
+
+    void aVariantIsComparedByItsNameWhateverItCarries()
+    {
+        const LoadedWorld world = m_files.open(R"((entities: {1: (components: {"a::M": (s: Idle, t: Walk(1.0))}),
+            2: (components: {"a::M": (s: Walk(2.0), t: Walk(3.0))})}))");
+        QCOMPARE(matching(*world.registry, "M where M.s == \"Idle\""), "1");
+        QCOMPARE(matching(*world.registry, "M where M.s != Idle and M.t == Walk"), "2");
+    }
+
+    void infinityAndTextStayApartThroughAnOrreryWorld()
+    {
+        const QByteArray mixed = R"([Some(inf), None, "Inf", "\\NaN", NaN])";
+        const LoadedWorld world = m_files.open("(resources: {\"a::R\": " + mixed +
+                                               "}, entities: {1: (components: {\"a::T\": " + mixed + "})})");
+        QVERIFY(m_files.survives(*world.registry, "orrery"));
+        QCOMPARE(m_files.save(*m_files.reopen().registry, "bevy"), "");
+        const QString written = R"([ Some(inf), None, "Inf", "\\NaN", NaN, ])";
+        QCOMPARE(QString(contentsOf(m_files.path("out"))).simplified().count(written), 2);
+    }
+
     void newEntitiesGetFreeIdsAndLossesAreListed()
     {
         const LoadedWorld world = harbour();

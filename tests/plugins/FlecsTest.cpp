@@ -113,7 +113,7 @@ private Q_SLOTS:
                  "the resource Time is left out\n"
                  "names that a sibling already has, or that begin with #, are left out: Apple\n"
                  "pairs without a target are left out: tree\n"
-                 "references to destroyed entities are cleared: tree and 1 more");
+                 "references to destroyed entities are cleared: tree, cox");
     }
 
     void problemsLeadToTheirPlaces()

@@ -3,6 +3,7 @@
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/serial/Tree.h"
 
 #include <cmath>
 
@@ -20,6 +21,14 @@ struct BoundOperand {
             return constant;
         const Ref value = field->at(world, index);
         return value ? std::optional(value.readComparable()) : std::nullopt;
+    }
+
+    /// An imported enum's variant goes by its name, whatever it carries.
+    [[nodiscard]] std::optional<Value> comparableAt(const WorldView& world, EntityIndex index) const
+    {
+        const std::optional<Value> value = at(world, index);
+        const Value* variant = value ? value->find(Node::wordKey) : nullptr;
+        return variant && variant->as<std::string>() ? *variant : value;
     }
 };
 
@@ -42,11 +51,16 @@ bool holds(Comparison comparison, std::partial_ordering order)
     return std::is_gteq(order);
 }
 
+bool isVariant(const Type& type)
+{
+    return type.field(Node::wordKey) && type.field(Node::wordKey)->type->kind == Kind::String;
+}
+
 /// What an operand can be compared with. Empty for an `any`, which is only known row by row.
 std::string_view familyOf(const BoundOperand& operand)
 {
     const Kind kind = operand.type ? operand.type->kind : Kind::Opaque;
-    if (kind == Kind::Any)
+    if (kind == Kind::Any || (operand.type && isVariant(*operand.type)))
         return {};
     if (operand.type ? operand.type->isNumber() || operand.type->hasConstants() : operand.constant.isNumber())
         return "a number";
@@ -99,7 +113,8 @@ private:
     {
         BoundOperand operand = bind(syntax);
         const Type* type = operand.type;
-        if (type && (type->kind == Kind::Struct || type->kind == Kind::Opaque || type->isSequence())) {
+        if (type && !isVariant(*type) &&
+            (type->kind == Kind::Struct || type->kind == Kind::Opaque || type->isSequence())) {
             const std::string text = toText(syntax);
             std::string cause = text + " is " + excerpt(typeText(*type)) + ", which cannot be compared";
             if (!type->fields.empty() || type->isSequence())
@@ -130,6 +145,8 @@ private:
             return {.constant = constantFor(*type, syntax.constant, syntax.offset)};
         if (type->kind == Kind::String)
             throw QueryError(syntax.offset, "text needs quotes: " + inQuotes(syntax.words.front()));
+        if (isVariant(*type) || (type->kind == Kind::Any && m_world.schema().candidates(syntax.words.front()).empty()))
+            return {.constant = syntax.words.front()};
         if (type->hasConstants() || type->kind == Kind::Entity)
             return {.constant = constantFor(*type, syntax.words.front(), syntax.offset)};
         return bindComparable(syntax);
@@ -181,8 +198,8 @@ private:
         }
         return Filter::where(
             [left, right, comparison = condition.comparison](const WorldView& world, EntityIndex index) {
-                const std::optional<Value> first = left.at(world, index);
-                const std::optional<Value> second = right.at(world, index);
+                const std::optional<Value> first = left.comparableAt(world, index);
+                const std::optional<Value> second = right.comparableAt(world, index);
                 return first && second && holds(comparison, compareValues(*first, *second));
             });
     }

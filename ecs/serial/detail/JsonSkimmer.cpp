@@ -45,7 +45,7 @@ std::size_t JsonSkimmer::skipBlanks()
         const char next = peek();
         if (next == ' ' || next == '\n' || next == '\r' || next == '\t')
             ++m_offset;
-        else if (const std::size_t length = next == '/' ? jsonCommentLength(m_text.substr(m_offset)) : 0; length != 0)
+        else if (const std::size_t length = next == '/' ? commentLength(m_offset) : 0; length != 0)
             m_offset += length;
         else
             return m_offset;
@@ -103,6 +103,8 @@ JsonParts JsonSkimmer::document(std::map<std::size_t, JsonParts>& innerLists)
     JsonParts found = parts(&innerLists);
     if (found.form != JsonParts::Form::Other && skipBlanks() < m_text.size())
         found.flaws.emplace_back(m_offset, "there is more text after the end of the JSON value");
+    if (m_unclosedComment && !found.flaws.empty())
+        found.flaws.emplace(found.flaws.begin(), *m_unclosedComment, unclosedComment);
     return found;
 }
 
@@ -153,14 +155,22 @@ void JsonSkimmer::skipContainer(std::size_t limit)
         } else if (next == '"') {
             offset = endOfJsonString(text, offset);
         } else if (next == '/') {
-            offset += std::max<std::size_t>(jsonCommentLength(text.substr(offset)), 1);
+            offset += std::max<std::size_t>(commentLength(offset), 1);
         } else {
             depth += next == '{' || next == '[' ? 1 : 0;
             depth -= next == '}' || next == ']' ? 1 : 0;
             ++offset;
         }
     } while (depth != 0 && offset < limit);
-    m_offset = offset;
+    m_offset = std::min(offset, limit);
+}
+
+std::size_t JsonSkimmer::commentLength(std::size_t offset)
+{
+    const std::string_view comment = m_text.substr(offset, jsonCommentLength(m_text.substr(offset)));
+    if (comment.starts_with("/*") && !comment.substr(2).ends_with("*/"))
+        m_unclosedComment = offset;
+    return comment.size();
 }
 
 void JsonSkimmer::addPart(JsonParts& parts, std::map<std::size_t, JsonParts>* innerLists)

@@ -36,12 +36,14 @@ private:
     [[nodiscard]] char peek() const { return m_offset < m_text.size() ? m_text[m_offset] : '\0'; }
     [[nodiscard]] TextSpan spanFrom(std::size_t start) const;
     bool accept(char symbol);
+    std::size_t commentLength(std::size_t offset);
     void skipContainer(std::size_t limit);
     void addPart(JsonParts& parts, std::map<std::size_t, JsonParts>* innerLists);
 
     std::string_view m_text;
     std::size_t m_offset;
     Trust m_trust;
+    std::optional<std::size_t> m_unclosedComment;
 };
 
 } // namespace orrery::detail

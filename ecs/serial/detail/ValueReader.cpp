@@ -2,6 +2,7 @@
 
 #include "ecs/detail/Named.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/serial/detail/AnyText.h"
 
 #include <algorithm>
 
@@ -17,6 +18,7 @@ std::string fieldSubject(std::string name, const FieldPath& path)
 ValueReader::ValueReader(Reading& reading) : m_reading(reading), m_registry(reading.registry())
 {
     reading.hooks.entity = [this](const Value& id) { return reference(id); };
+    reading.hooks.any = unescapedAny;
     reading.hooks.unknownField = [this](const FieldPath& path, const Value& member) { keepUnknownField(path, member); };
     reading.hooks.rounded = [this](const FieldPath& path, const Value& given, const Value& stored) {
         const std::string field = fieldSubject(m_registry.schema()[m_current].name, path);

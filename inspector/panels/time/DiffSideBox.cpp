@@ -4,6 +4,7 @@
 #include "inspector/sdk/ValueText.h"
 
 #include <QFileDialog>
+#include <QInputDialog>
 
 namespace orrery {
 
@@ -28,8 +29,11 @@ void DiffSideBox::listChoices()
         items.push_back({Choice::Abandoned, tr("The abandoned future")});
     for (const Mark& mark : moment.timeline.bookmarks())
         items.push_back({Choice::Bookmark, toQt(printable(mark.label)), mark.position});
+    if (m_chosen.choice == Choice::Frame && moment.timeline.at(m_chosen.position)->position == m_chosen.position)
+        items.push_back(m_chosen);
     if (m_file.size() != 0)
         items.push_back({Choice::File, m_fileName});
+    items.push_back({Choice::AskFrame, tr("A frame…")});
     items.push_back({Choice::OpenFile, tr("A file…")});
     if (items != m_items) {
         m_items = std::move(items);
@@ -64,16 +68,40 @@ DiffSideBox::Side DiffSideBox::side() const
 
 void DiffSideBox::choose(int index)
 {
-    if (const Item& item = m_items.at(static_cast<std::size_t>(index)); item.choice != Choice::OpenFile) {
+    const Item item = m_items.at(static_cast<std::size_t>(index));
+    if (item.choice != Choice::OpenFile && item.choice != Choice::AskFrame) {
         m_chosen = item;
         Q_EMIT sideChanged();
         return;
     }
     listChoices();
+    if (item.choice == Choice::AskFrame) {
+        askForFrame();
+        return;
+    }
     auto* dialog = new QFileDialog(window(), tr("Compare with a World or a Recording"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::filesSelected, this, &DiffSideBox::load);
+    dialog->open();
+}
+
+void DiffSideBox::askForFrame()
+{
+    const Timeline timeline = m_session.moment().timeline;
+    const auto asInt = [](std::uint64_t frame) { return static_cast<int>(std::min<std::uint64_t>(frame, INT_MAX)); };
+    auto* dialog = new QInputDialog(window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Compare with a Frame"));
+    dialog->setLabelText(tr("The end of frame"));
+    dialog->setIntRange(asInt(timeline.front()->frame()), asInt(timeline.back()->frame()));
+    dialog->setIntValue(asInt(m_session.moment().recorded()->frame()));
+    connect(dialog, &QInputDialog::intValueSelected, this, [this, timeline](int frame) {
+        const MomentPtr& end = timeline[timeline.indexAtFrame(static_cast<std::uint64_t>(frame))];
+        m_chosen = {Choice::Frame, tr("Frame %1").arg(end->frame()), end->position};
+        listChoices();
+        Q_EMIT sideChanged();
+    });
     dialog->open();
 }
 

@@ -12,7 +12,7 @@ class DiffSideBox final : public QComboBox {
     Q_OBJECT
 
 public:
-    enum class Choice : std::uint8_t { Current, Start, Latest, Abandoned, Bookmark, File, OpenFile };
+    enum class Choice : std::uint8_t { Current, Start, Latest, Abandoned, Bookmark, Frame, AskFrame, File, OpenFile };
 
     struct Side {
         MomentPtr moment;
@@ -43,6 +43,7 @@ private:
     };
 
     void choose(int index);
+    void askForFrame();
 
     Session& m_session;
     Choice m_initial;

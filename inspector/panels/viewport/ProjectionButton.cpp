@@ -38,7 +38,7 @@ ProjectionButton::ProjectionButton(Session& session, QWidget& parent) : QToolBut
     setMenu(new QMenu(this));
     menu()->setStyleSheet("QMenu { menu-scrollable: 1; }");
     connect(menu(), &QMenu::aboutToShow, this, &ProjectionButton::listChoices);
-    connect(&session, &Session::worldOpened, this, [this] { m_chosen = m_shown = std::nullopt; });
+    connect(&session, &Session::worldOpened, this, &ProjectionButton::carryChoiceOver);
 }
 
 std::optional<Projection> ProjectionButton::chosen() const
@@ -132,9 +132,29 @@ void ProjectionButton::askForFields()
     dialog->open();
 }
 
+/// The next file is often of the same game.
+void ProjectionButton::carryChoiceOver()
+{
+    m_shown.reset();
+    const Snapshot& world = m_session.world();
+    try {
+        if (m_chosen) {
+            m_chosen->across = resolveField(world.schema(), m_chosenFields.first);
+            m_chosen->down = resolveField(world.schema(), m_chosenFields.second);
+        }
+        if (m_chosen && world.count(m_chosen->across.type) == 0)
+            m_chosen.reset();
+    } catch (const QueryError&) {
+        m_chosen.reset();
+    }
+}
+
 void ProjectionButton::choose(std::optional<Projection> projection)
 {
     m_chosen = std::move(projection);
+    const Schema& schema = m_session.world().schema();
+    if (m_chosen)
+        m_chosenFields = {m_chosen->across.text(schema), m_chosen->down.text(schema)};
     Q_EMIT choiceChanged();
 }
 

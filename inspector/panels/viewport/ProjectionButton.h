@@ -25,11 +25,13 @@ Q_SIGNALS:
 
 private:
     void listChoices();
+    void carryChoiceOver();
     void askForFields();
     void choose(std::optional<Projection> projection);
 
     Session& m_session;
     std::optional<Projection> m_chosen;
+    std::pair<std::string, std::string> m_chosenFields;
     std::optional<Projection> m_shown;
 };
 

@@ -147,7 +147,8 @@ private:
         if (m_scene.nonFinite != 0) {
             m_painter.setPen(QColor(0xFF8078));
             m_painter.drawText(
-                area, Qt::AlignTop | Qt::AlignRight,
+                area.adjusted(0, 28, 0, 0), Qt::AlignTop | Qt::AlignRight, // Below the button.
+
                 tr("Not shown: %1 at NaN or infinity").arg(counted(m_scene.nonFinite, tr("entity"), tr("entities"))));
         } else if (m_scene.markers.empty()) {
             m_painter.setPen(QColor(sceneTextColor));
