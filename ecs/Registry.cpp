@@ -185,6 +185,13 @@ const void* Registry::valueAt(TypeId type, EntityIndex index) const
     return m_tables[type].find(index);
 }
 
+PageValues Registry::valuesOn(TypeId type, PageIndex page) const
+{
+    if (type > intrinsic::extra || type == intrinsic::name)
+        checkAccess(type, Use::Read);
+    return {m_tables[type].pageArray(page)};
+}
+
 detail::Column& Registry::columnForAdding(Entity entity, const detail::NativeType& native)
 {
     beginChange("add a component");

@@ -256,6 +256,34 @@ public:
     /// Changes one part of a component. Throws if the entity lacks it or the value does not fit.
     void setField(Entity entity, TypeId type, const FieldPath& path, const Value& value);
 
+    // Many entities at once. Each does what a loop would, and is fastest where neighbouring ids follow each other.
+
+    /// Fills the span with new bare entities.
+    void createMany(std::span<Entity> entities);
+
+    /// Gives each entity the value at its position. Throws, having added none, unless all are alive.
+    template <std::ranges::contiguous_range Values>
+    void addEach(std::span<const Entity> entities, const Values& values)
+    {
+        requireOneForEach(entities.size(), std::ranges::size(values));
+        addMany(entities, [first = std::ranges::data(values)](std::size_t position) { return first[position]; });
+    }
+
+    /// Gives them all the same value. Throws, having added none, unless all are alive.
+    template <Storable T>
+    void addToAll(std::span<const Entity> entities, const T& value = {})
+    {
+        addMany(entities, [value](std::size_t /*position*/) { return value; });
+    }
+
+    template <Storable T>
+    void removeFromAll(std::span<const Entity> entities)
+    {
+        removeMany(entities, learn<T>());
+    }
+
+    void destroyMany(std::span<const Entity> entities);
+
     // Resources and contexts
 
     /// Throws if the world already has one.
@@ -442,6 +470,7 @@ public:
     [[nodiscard]] PageIndex pageCount() const override { return m_tables[intrinsic::alive].pageCount(); }
     [[nodiscard]] const PageMask* presence(TypeId type, PageIndex page) const override;
     [[nodiscard]] const void* valueAt(TypeId type, EntityIndex index) const override;
+    [[nodiscard]] PageValues valuesOn(TypeId type, PageIndex page) const override;
     [[nodiscard]] std::size_t count(TypeId type) const override { return m_tables[type].count(); }
 
 private:
@@ -491,6 +520,35 @@ private:
         (entity.with(std::move(parts)), ...);
         return entity.build();
     }
+
+    template <class ValueFor>
+    void addMany(std::span<const Entity> entities, const ValueFor& valueFor)
+    {
+        using T = decltype(valueFor(0));
+        static_assert(!std::same_as<T, Parent>, "Change a parent with setParent, which refuses cycles.");
+        const auto [column, groups] = prepareAdding(entities, learn<T>());
+        std::size_t position = 0;
+        for (const detail::Neighbours& group : groups) {
+            detail::Column::Page& page = column->ensurePage(group.page);
+            if (!std::is_trivially_copyable_v<T> || !page.isPlain) {
+                for (const Entity entity : group.entities)
+                    column->put(entity.index, valueFor(position++));
+                continue;
+            }
+            if constexpr (!Tag<T>) {
+                std::byte* const array = page.array;
+                for (const Entity entity : group.entities)
+                    new (array + (slotOf(entity.index) * sizeof(T))) T(valueFor(position++));
+            }
+            column->markInserted(page, group.word, group.bits);
+        }
+    }
+
+    std::pair<detail::Column*, std::vector<detail::Neighbours>> prepareAdding(std::span<const Entity> entities,
+                                                                              const detail::NativeType& native);
+    void removeMany(std::span<const Entity> entities, const detail::NativeType& native);
+    [[nodiscard]] bool arePlainToDestroy(const detail::Neighbours& group);
+    static void requireOneForEach(std::size_t entities, std::size_t values);
 
     template <class T>
     detail::FamilyColumns columnsOf()

@@ -6,6 +6,12 @@
 
 namespace orrery {
 
+/// The values of one page, side by side.
+struct PageValues {
+    const void* first = nullptr;
+    bool isPacked = false; ///< They follow each other without holes. Otherwise each lies at its slot.
+};
+
 /// Read access to a world by type id. A live Registry and a Snapshot both give it, so one query engine serves both.
 /// Ids mean exact types here; `actualType` is the way to subtypes.
 class WorldView {
@@ -23,6 +29,9 @@ public:
 
     /// Null when absent. A resource's value is at index 0, which no entity has.
     [[nodiscard]] virtual const void* valueAt(TypeId type, EntityIndex index) const = 0;
+
+    /// Null where they can only be asked for one by one.
+    [[nodiscard]] virtual PageValues valuesOn(TypeId /*type*/, PageIndex /*page*/) const { return {}; }
 
     [[nodiscard]] virtual std::size_t count(TypeId type) const = 0;
 

@@ -7,7 +7,7 @@ function(orrery_add_plugin name folder output)
 endfunction()
 
 add_custom_target(orrery_plugins)
-foreach(name IN ITEMS arena bevy boids couriers drag ecstasy entt flecs lua motion)
+foreach(name IN ITEMS arena bevy boids couriers drag ecstasy entt flecs lua motion swarm)
     orrery_add_plugin(${name} ${name} ${PROJECT_BINARY_DIR}/lib/orrery/plugins)
     add_dependencies(orrery_plugins ${name}_plugin)
 endforeach()

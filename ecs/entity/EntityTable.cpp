@@ -1,10 +1,19 @@
 #include "ecs/entity/EntityTable.h"
 
 #include "ecs/Error.h"
+#include "ecs/reflect/detail/Numbers.h"
 
 #include <algorithm>
 
 namespace orrery {
+namespace {
+
+[[noreturn]] void throwFull()
+{
+    throw Error("Cannot create an entity: a world holds at most " + std::to_string(maxEntityIndex) + '.');
+}
+
+} // namespace
 
 Entity EntityTable::findFree() const
 {
@@ -16,9 +25,71 @@ Entity EntityTable::findFree() const
         index += static_cast<EntityIndex>(std::max(taken, 1));
     }
     if (index > maxEntityIndex)
-        throw Error("Cannot create an entity: a world holds at most " + std::to_string(maxEntityIndex) + '.');
+        throwFull();
 
     return at(index);
+}
+
+void EntityTable::createMany(std::span<Entity> entities)
+{
+    if (entities.size() > maxEntityIndex - count())
+        throwFull();
+    while (!entities.empty()) {
+        const Entity first = findFree();
+        const EntityIndex base = first.index - (first.index % wordBits);
+        const std::uint32_t word = slotOf(base) / wordBits;
+        detail::Column::Page& page = m_alive.ensurePage(pageOf(base));
+        const PageMask* used = m_generations.presence(pageOf(base));
+        const bool isFresh = !used || used->words[word] == 0;
+        std::uint64_t taken = 0;
+        std::size_t made = 0;
+        std::uint64_t free = ~page.mask.words[word] & ~(PageMask::bit(first.index) - 1);
+        for (; free != 0 && made < entities.size(); free &= free - 1) {
+            const EntityIndex index = base + static_cast<EntityIndex>(std::countr_zero(free));
+            if (const Entity entity = isFresh ? Entity{index} : at(index); entity.generation != lastGeneration) {
+                entities[made++] = entity;
+                taken |= free & ~(free - 1);
+            }
+        }
+        m_alive.markInserted(page, word, taken);
+        m_firstMaybeFree = entities[made - 1].index + 1;
+        entities = entities.subspan(made);
+    }
+}
+
+detail::Neighbours EntityTable::neighboursAt(std::span<const Entity> entities) const
+{
+    const EntityIndex first = entities.front().index;
+    std::uint64_t bits = 0;
+    std::uint32_t anyGeneration = 0;
+    std::size_t count = 0;
+    for (; count < entities.size() && (entities[count].index ^ first) < wordBits; ++count) {
+        bits |= PageMask::bit(entities[count].index);
+        anyGeneration |= entities[count].generation;
+    }
+    detail::Neighbours found{entities.first(count), pageOf(first), slotOf(first) / wordBits, bits};
+    const PageMask* alive = m_alive.presence(found.page);
+    if (!alive || (bits & ~alive->words[found.word]) != 0)
+        return found;
+    const PageMask* used = m_generations.presence(found.page);
+    if (!used || (used->words[found.word] & bits) == 0)
+        found.areAlive = anyGeneration == 0;
+    else
+        found.areAlive =
+            std::ranges::all_of(found.entities, [this](Entity entity) { return at(entity.index) == entity; });
+    return found;
+}
+
+void EntityTable::release(const detail::Neighbours& entities)
+{
+    m_alive.erasePlain(*m_alive.pageAt(entities.page), entities.word, entities.bits);
+    detail::Column::Page& generations = m_generations.ensurePage(entities.page);
+    std::byte* const array = generations.array;
+    for (const Entity entity : entities.entities)
+        detail::storeNumber(array + (slotOf(entity.index) * sizeof entity.generation), entity.generation + 1);
+    m_generations.markInserted(generations, entities.word, entities.bits);
+    const EntityIndex base = (entities.page * pageSize) + (entities.word * wordBits);
+    m_firstMaybeFree = std::min(m_firstMaybeFree, base + static_cast<EntityIndex>(std::countr_zero(entities.bits)));
 }
 
 void EntityTable::createAt(Entity entity)

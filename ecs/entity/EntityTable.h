@@ -3,8 +3,22 @@
 #include "ecs/storage/Column.h"
 
 #include <limits>
+#include <span>
 
 namespace orrery {
+
+namespace detail {
+
+/// Entities of one word of a mask, which can be worked on together.
+struct Neighbours {
+    std::span<const Entity> entities;
+    PageIndex page = 0;
+    std::uint32_t word = 0;
+    std::uint64_t bits = 0;
+    bool areAlive = false; ///< All of them.
+};
+
+} // namespace detail
 
 /// The living ids. Every world has one as a read-only resource, and as a query term it yields ids, as `Entity` does.
 /// Its state is two ordinary columns, so snapshots need no special case for it.
@@ -32,6 +46,15 @@ public:
         m_firstMaybeFree = entity.index + 1;
         return entity;
     }
+
+    /// As that many calls of `create` would, except that none is created if the world has no room for all.
+    void createMany(std::span<Entity> entities);
+
+    /// The first of the entities, and those after it that lie in the same word of a mask.
+    [[nodiscard]] detail::Neighbours neighboursAt(std::span<const Entity> entities) const;
+
+    /// They must be alive.
+    void release(const detail::Neighbours& entities);
 
     void createAt(Entity entity);
 

@@ -19,6 +19,8 @@ public:
         return parent.index < m_isParent.size() && m_isParent[parent.index];
     }
 
+    [[nodiscard]] bool isFlat() const { return m_links.empty(); }
+
     [[nodiscard]] std::vector<Entity> childrenOf(Entity parent) const;
 
     /// The root and everything below it, each entity before its descendants.

@@ -4,6 +4,7 @@
 #include "ecs/Error.h"
 #include "ecs/entity/EntityNames.h"
 #include "ecs/entity/Imported.h"
+#include "ecs/history/NonFinite.h"
 #include "ecs/history/detail/ChangedRows.h"
 #include "ecs/query/QuerySyntax.h"
 
@@ -100,6 +101,14 @@ private:
     FieldPath m_path;
 };
 
+/// Whether finite values differ just when their bits do.
+bool holdsOnlyNumbers(const Type& type)
+{
+    if (type.kind == Kind::Struct && type.fullyVisible)
+        return std::ranges::all_of(type.fields, [](const Field& field) { return holdsOnlyNumbers(*field.type); });
+    return type.isNumber() || (type.kind == Kind::Array && holdsOnlyNumbers(*type.element));
+}
+
 bool hasOwnIds(const FrozenView& world)
 {
     return world.count(intrinsic::sourceId) != 0 || !world.info().unresolvedReferences.empty();
@@ -136,16 +145,31 @@ Diff::Diff(const FrozenView& before, const FrozenView& after, double tolerance, 
         }
         for (const auto& [entityBefore, entity] : pairs)
             consider({entityBefore, entity, typeBefore, type});
-        if (!sameIndices)
-            continue;
-        const RowSet rows = detail::changedRows(typeBefore ? &before.column(*typeBefore) : nullptr,
-                                                type ? &after.column(*type) : nullptr);
-        for (const Entity entity : rows.within(after, intrinsic::alive).entities(after)) {
-            throwIfStopped(stop);
-            if (before.isAlive(entity))
-                consider({entity, entity, typeBefore, type});
-        }
+        if (sameIndices)
+            considerChangedRows({typeBefore, type}, stop);
     }
+}
+
+void Diff::considerChangedRows(const TypePair& types, const std::stop_token& stop)
+{
+    const auto& [typeBefore, type] = types;
+    const RowSet rows = detail::changedRows(typeBefore ? &m_before->column(*typeBefore) : nullptr,
+                                            type ? &m_after->column(*type) : nullptr)
+                            .within(*m_after, intrinsic::alive);
+    const Type* layout = type ? m_after->schema()[*type].type.get() : nullptr;
+    const bool bitsDecide = m_tolerance == 0 && layout && typeBefore &&
+                            m_before->schema()[*typeBefore].type.get() == layout && holdsOnlyNumbers(*layout);
+    rows.forEach(rows.whole(), [&](EntityIndex index) {
+        throwIfStopped(stop);
+        const Entity entity = m_after->entityAt(index);
+        if (!m_before->hasAt(intrinsic::alive, index) || m_before->entityAt(index) != entity)
+            return;
+        const Entry entry{entity, entity, types.first, types.second};
+        if (bitsDecide && !holdsNonFinite(valueIn(*m_after, types.second, entity)))
+            m_changed.push_back(entry);
+        else
+            consider(entry);
+    });
 }
 
 void Diff::sortByEntity()

@@ -51,6 +51,7 @@ private:
 
     [[nodiscard]] std::vector<TypePair> pairTypes() const;
     std::vector<std::pair<Entity, Entity>> pairEntitiesById();
+    void considerChangedRows(const TypePair& types, const std::stop_token& stop);
     void consider(const Entry& entry);
 
     /// Stops when `found` returns false.

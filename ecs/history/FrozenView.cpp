@@ -28,6 +28,12 @@ const void* FrozenView::valueAt(TypeId type, EntityIndex index) const
     return column(type).find(index);
 }
 
+PageValues FrozenView::valuesOn(TypeId type, PageIndex page) const
+{
+    const detail::FrozenPage* found = column(type).page(page);
+    return {found ? found->values() : nullptr, true};
+}
+
 std::size_t FrozenView::count(TypeId type) const
 {
     return column(type).count();

@@ -24,6 +24,7 @@ public:
     [[nodiscard]] PageIndex pageCount() const final;
     [[nodiscard]] const PageMask* presence(TypeId type, PageIndex page) const final;
     [[nodiscard]] const void* valueAt(TypeId type, EntityIndex index) const final;
+    [[nodiscard]] PageValues valuesOn(TypeId type, PageIndex page) const final;
     [[nodiscard]] std::size_t count(TypeId type) const final;
 
     // For the library's own use.

@@ -1,6 +1,7 @@
 #include "ecs/query/FieldRef.h"
 
 #include "ecs/detail/Text.h"
+#include "ecs/query/detail/NumberSort.h"
 #include "ecs/serial/JsonWriter.h"
 
 #include <algorithm>
@@ -117,6 +118,10 @@ void sortRows(std::vector<EntityIndex>& rows, const std::function<std::optional<
 void sortRows(std::vector<EntityIndex>& rows, const WorldView& world, const FieldRef& field, SortOrder order,
               const std::stop_token& stop)
 {
+    if (const std::optional<detail::NumberColumn> numbers = detail::NumberColumn::of(world.schema(), field)) {
+        detail::sortByNumber(rows, world, *numbers, order, stop);
+        return;
+    }
     const auto keyOf = [&](EntityIndex index) {
         const Ref value = field.at(world, index);
         return value ? std::optional(value.readComparable()) : std::nullopt;

@@ -84,6 +84,8 @@ void narrow(const WorldView& world, const Filter& filter, PageIndex page, PageMa
         break;
     }
     case Filter::Op::Test:
+        if (filter.testPage && filter.testPage(world, page, mask))
+            break;
         PageMask(mask).forEachSlot([&](std::uint32_t slot) {
             if (!filter.test(world, (page * pageSize) + slot))
                 mask.reset(slot);

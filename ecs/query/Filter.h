@@ -21,6 +21,9 @@ struct Filter {
     };
     using RowTest = std::function<bool(const WorldView&, EntityIndex)>;
 
+    /// Clears the rows that fail the RowTest, all at once. False, having cleared none, where it cannot.
+    using PageTest = std::function<bool(const WorldView&, PageIndex, PageMask&)>;
+
     /// Sets the words of `result` from those of the operands.
     using Combiner = void (*)(std::span<const PageMask> operands, PageMask& result);
 
@@ -29,6 +32,7 @@ struct Filter {
     std::vector<Filter> operands = {};
     RowTest test = {};
     Combiner combine = nullptr;
+    PageTest testPage = {};
 
     static Filter has(TypeId type) { return {Op::Has, type}; }
     static Filter hasExactly(TypeId type) { return {Op::HasExactly, type}; }

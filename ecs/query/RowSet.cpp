@@ -64,6 +64,12 @@ bool RowSet::contains(EntityIndex index) const
     return i < m_pages.size() && m_pages[i].index == pageOf(index) && m_pages[i].mask.test(slotOf(index));
 }
 
+PageMask RowSet::maskOf(PageIndex page) const
+{
+    const std::size_t i = firstPageFrom(page * pageSize);
+    return i < m_pages.size() && m_pages[i].index == page ? m_pages[i].mask : PageMask();
+}
+
 std::vector<EntityIndex> RowSet::indices() const
 {
     std::vector<EntityIndex> all;

@@ -39,6 +39,7 @@ public:
 
     [[nodiscard]] std::size_t count() const { return m_count; }
     [[nodiscard]] bool contains(EntityIndex index) const;
+    [[nodiscard]] PageMask maskOf(PageIndex page) const;
     [[nodiscard]] const std::vector<Page>& pages() const { return m_pages; }
     [[nodiscard]] std::vector<EntityIndex> indices() const;
     [[nodiscard]] std::vector<Entity> entities(const WorldView& world) const;

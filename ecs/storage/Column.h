@@ -155,6 +155,30 @@ public:
         markDirty(page);
     }
 
+    /// Sets bits of one word, whose values the caller has put into the page's array. The page must be plain.
+    void markInserted(Page& page, std::uint32_t word, std::uint64_t bits)
+    {
+        m_inserted += static_cast<std::uint64_t>(std::popcount(bits & ~page.mask.words[word]));
+        page.mask.assign(word, page.mask.words[word] | bits);
+        markDirty(page);
+    }
+
+    /// Erases whichever values those bits of one word stand for. The page must be plain.
+    void erasePlain(Page& page, std::uint32_t word, std::uint64_t bits)
+    {
+        if (const std::uint64_t held = bits & page.mask.words[word]; held != 0) {
+            m_erased += static_cast<std::uint64_t>(std::popcount(held));
+            page.mask.assign(word, page.mask.words[word] & ~held);
+            markDirty(page);
+        }
+    }
+
+    Page& ensurePage(PageIndex page)
+    {
+        Page* found = pageAt(page);
+        return found ? *found : addPage(page);
+    }
+
     void clear();
 
     /// The lowest index above this one that has a value, or 0.
@@ -204,12 +228,6 @@ private:
             if constexpr (!Tag<T>)
                 new (target) T(std::move(value));
         }));
-    }
-
-    Page& ensurePage(PageIndex page)
-    {
-        Page* found = pageAt(page);
-        return found ? *found : addPage(page);
     }
 
     Page& addPage(PageIndex page);

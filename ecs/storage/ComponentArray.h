@@ -25,6 +25,12 @@ public:
 
     [[nodiscard]] std::size_t size() const { return m_column->count(); }
 
+    /// Null when absent. The fastest way to look up many entities, since the type is resolved only once.
+    [[nodiscard]] Component* find(Entity entity) const
+    {
+        return m_entities->at(entity.index) == entity ? m_column->reach<Component>(entity.index) : nullptr;
+    }
+
     class Iterator {
     public:
         explicit Iterator(const ComponentArray& array) : m_array(array), m_index(array.m_column->nextAfter(0)) {}

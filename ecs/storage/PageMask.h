@@ -67,6 +67,12 @@ struct PageMask {
             summary &= ~bit(slot / wordBits);
     }
 
+    void assign(std::uint32_t word, std::uint64_t bits)
+    {
+        words[word] = bits;
+        summary = bits == 0 ? summary & ~bit(word) : summary | bit(word);
+    }
+
     /// Restores the summary after the words were changed directly.
     void summarise();
 

@@ -2,14 +2,12 @@
 
 #include "ecs/Error.h"
 #include "ecs/reflect/Lifetime.h"
+#include "ecs/storage/HugePage.h"
 
 #include <algorithm>
+#include <list>
 #include <span>
 #include <unordered_map>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 namespace orrery {
 namespace {
@@ -46,23 +44,17 @@ private:
     /// A large column gets huge pages, which spare it most page faults and misses of the address cache.
     void addSlab()
     {
-        constexpr std::size_t hugePage = std::size_t{2} << 20U;
         const std::size_t pageBytes = m_type.size * pageSize;
-        if (m_expected * pageBytes < hugePage / 2 || pageBytes > hugePage / 8) {
+        if (m_expected * pageBytes < detail::HugePage::size / 2 || pageBytes > detail::HugePage::size / 8)
             m_room = {m_slabs.emplace_back(detail::allocateValues(m_type, pageSize)).get(), pageBytes};
-            return;
-        }
-        detail::AlignedBytes slab(static_cast<std::byte*>(::operator new(hugePage, std::align_val_t(hugePage))),
-                                  {hugePage});
-        m_room = {m_slabs.emplace_back(std::move(slab)).get(), hugePage};
-#ifdef MADV_HUGEPAGE
-        madvise(m_room.data(), hugePage, MADV_HUGEPAGE);
-#endif
+        else
+            m_room = m_hugePages.emplace_back().bytes();
     }
 
     const Type& m_type;
     std::vector<std::byte*> m_pages;
     std::vector<detail::AlignedBytes> m_slabs;
+    std::list<detail::HugePage> m_hugePages;
     std::span<std::byte> m_room; // What is left of the last slab.
     std::size_t m_expected = 0;
 };

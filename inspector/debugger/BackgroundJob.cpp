@@ -55,14 +55,17 @@ void BackgroundJob::startWaiting()
     ++runningJobCount();
     m_stop = {};
     m_pool.start([this, work = std::exchange(m_waiting, nullptr), stop = m_stop.get_token()] {
+        const auto start = std::chrono::steady_clock::now();
         Finish finish;
         try {
             finish = work(stop);
         } catch (const std::exception& error) {
             finish = [this, message = QString::fromUtf8(error.what())] { m_onError(message); };
         }
-        const auto deliver = [this, finish = std::move(finish), stop] {
+        const auto deliver = [this, finish = std::move(finish), stop,
+                              duration = std::chrono::steady_clock::now() - start] {
             m_running = false;
+            m_lastDuration = duration;
             --runningJobCount();
             if (!stop.stop_requested())
                 finish();

@@ -3,7 +3,9 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <chrono>
 #include <functional>
+#include <memory>
 #include <stop_token>
 
 namespace orrery {
@@ -28,6 +30,11 @@ public:
 
     void cancel();
 
+    [[nodiscard]] bool isBusy() const { return m_running; }
+
+    /// How long the work took that finished last.
+    [[nodiscard]] std::chrono::nanoseconds lastDuration() const { return m_lastDuration; }
+
     /// Whether any job in the process has results still to show.
     static bool anyBusy();
 
@@ -37,9 +44,18 @@ private:
     std::function<void(const QString&)> m_onError;
     Work m_waiting;
     bool m_running = false;
+    std::chrono::nanoseconds m_lastDuration{};
     std::stop_source m_stop;
     QObject m_receiver;
     QThreadPool m_pool;
 };
+
+/// For a result that may be large, so that the GUI thread does not spend its time freeing it.
+template <class T>
+std::shared_ptr<T> freedInBackground(T result)
+{
+    return {new T(std::move(result)),
+            [](const T* doomed) { QThreadPool::globalInstance()->start([doomed] { delete doomed; }); }};
+}
 
 } // namespace orrery

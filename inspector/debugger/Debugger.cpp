@@ -5,10 +5,17 @@
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QThread>
+
 namespace orrery {
 namespace {
 
-constexpr qint64 refreshIntervalMs = 30;
+qint64 refreshIntervalMs(bool isFlatOut)
+{
+    constexpr int usual = 30;
+    // A refresh takes its time from the simulation, which feels that the less the more cores it has.
+    return isFlatOut ? std::max(usual, 200 / QThread::idealThreadCount()) : usual;
+}
 
 Source::Ability abilityFor(const Request& request)
 {
@@ -47,7 +54,7 @@ void Debugger::setSource(std::unique_ptr<Source> source)
     m_update = m_source->takeUpdate();
     m_submittedRequests = m_update.handledRequests;
     m_whenSettled.clear();
-    m_selection.clear();
+    m_selection = std::make_shared<const Selection>();
     m_highlightQuery.clear();
     m_breakpoints.clear();
     m_files.clear();
@@ -82,13 +89,15 @@ void Debugger::submit(Request request)
     m_search.cancel(); // Its answer would be about where the world was.
     ++m_submittedRequests;
     m_source->submit(std::move(request));
+    if (m_refreshTimer.isActive())
+        scheduleRefresh();
 }
 
 void Debugger::select(std::vector<Entity> entities)
 {
-    if (entities == m_selection)
+    if (entities == selection())
         return;
-    m_selection = std::move(entities);
+    m_selection = std::make_shared<const Selection>(std::move(entities));
     Q_EMIT selectionChanged();
 }
 
@@ -184,8 +193,10 @@ void Debugger::announce(const BreakpointHit& hit)
 
 void Debugger::scheduleRefresh()
 {
-    if (!m_refreshTimer.isActive())
-        m_refreshTimer.start(static_cast<int>(std::max<qint64>(refreshIntervalMs - m_sinceRefresh.elapsed(), 0)));
+    const qint64 wait =
+        std::max<qint64>(refreshIntervalMs(status().isFlatOut && isSettled()) - m_sinceRefresh.elapsed(), 0);
+    if (!m_refreshTimer.isActive() || m_refreshTimer.remainingTime() > wait)
+        m_refreshTimer.start(static_cast<int>(wait));
 }
 
 void Debugger::refresh()

@@ -36,7 +36,7 @@ public:
     [[nodiscard]] QString whyNot(Source::Ability ability) const override { return m_source->whyNot(ability); }
     void submit(Request request) override;
     [[nodiscard]] std::uint64_t beginGesture() override { return ++m_lastGesture; }
-    [[nodiscard]] const std::vector<Entity>& selection() const override { return m_selection; }
+    [[nodiscard]] const SelectionPtr& sharedSelection() const override { return m_selection; }
     void select(std::vector<Entity> entities) override;
     [[nodiscard]] const std::string& highlightQuery() const override { return m_highlightQuery; }
     void setHighlightQuery(std::string text) override;
@@ -62,7 +62,7 @@ private:
     QTimer m_refreshTimer;
     QElapsedTimer m_sinceRefresh;
 
-    std::vector<Entity> m_selection;
+    SelectionPtr m_selection;
     std::string m_highlightQuery;
     Definitions m_definitions = Definitions::Hidden;
     std::uint64_t m_lastGesture = 0;

@@ -69,6 +69,7 @@ void LocalSource::simulate(const std::stop_token& stop)
             // Keep the beat through small delays, but never race to make up for a long one.
             lastFrame = now < lastFrame + (2 * period) ? lastFrame + period : now;
             m_world.playFrame();
+            m_isFlatOut = Clock::now() >= now + period;
         }
         // No display shows more than this, and a small world can run a hundred frames in that time.
         constexpr Duration shortestInterval = std::chrono::milliseconds(8);
@@ -110,6 +111,7 @@ void LocalSource::publish()
     std::unique_lock lock(m_mutex);
     std::swap(m_update.moment, fresh.moment); // The old one is then freed outside the lock.
     m_update.status = fresh.status;
+    m_update.status.isFlatOut = fresh.status.playing && m_isFlatOut;
     m_update.handledRequests = m_takenRequests;
     std::ranges::move(fresh.notices, std::back_inserter(m_update.notices));
     if (!fresh.created.empty())

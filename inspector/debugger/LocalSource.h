@@ -31,6 +31,7 @@ private:
 
     LocalWorld m_world;
     bool m_isRecording = false;
+    bool m_isFlatOut = false;
     std::uint64_t m_takenRequests = 0;
     std::stop_token m_stop;
 

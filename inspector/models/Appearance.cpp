@@ -19,8 +19,8 @@ bool isDarkTheme()
 
 QColor categoryColor(std::size_t position)
 {
-    constexpr std::array<QRgb, 12> colors = {0x3D8FE0, 0xF0922B, 0x3FAE6A, 0xD9539B, 0x9470DB, 0x22B3BD,
-                                             0xC9B020, 0xE0564B, 0x8CBF3F, 0xA9774F, 0x7D8CA3, 0x5B64D6};
+    constexpr std::array<QRgb, categoryCount> colors = {0x3D8FE0, 0xF0922B, 0x3FAE6A, 0xD9539B, 0x9470DB, 0x22B3BD,
+                                                        0xC9B020, 0xE0564B, 0x8CBF3F, 0xA9774F, 0x7D8CA3, 0x5B64D6};
     return {colors[position % colors.size()]};
 }
 

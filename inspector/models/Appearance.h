@@ -7,6 +7,8 @@
 
 namespace orrery {
 
+inline constexpr std::size_t categoryCount = 12;
+
 /// One of a dozen colours that are easy to tell apart, on light and on dark.
 QColor categoryColor(std::size_t position);
 

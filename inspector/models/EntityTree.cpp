@@ -6,6 +6,29 @@
 #include "inspector/sdk/ValueText.h"
 
 namespace orrery {
+namespace {
+
+using Link = std::pair<EntityIndex, EntityIndex>; // A parent and its child.
+using Links = std::span<const Link>;
+
+/// By index and not by count, so that an entity stays in its group as others come and go.
+EntityIndex groupOf(EntityIndex index)
+{
+    return (index - 1) / EntityTree::groupSize;
+}
+
+std::vector<Links> splitIntoGroups(Links siblings)
+{
+    std::vector<Links> groups;
+    for (; !siblings.empty(); siblings = siblings.subspan(groups.back().size())) {
+        const auto end = std::ranges::upper_bound(siblings, groupOf(siblings.front().second), {},
+                                                  [](const Link& link) { return groupOf(link.second); });
+        groups.emplace_back(siblings.begin(), end);
+    }
+    return groups;
+}
+
+} // namespace
 
 EntityTree EntityTree::build(SnapshotPtr world, const QString& search, Definitions definitions,
                              const std::stop_token& stop)
@@ -22,12 +45,14 @@ EntityTree EntityTree::build(SnapshotPtr world, const QString& search, Definitio
                idText(snapshot, entity) == id;
     };
     const auto parentIndex = [&](EntityIndex index) -> EntityIndex {
+        if (!snapshot.hasAt(intrinsic::parent, index))
+            return 0;
         const Entity parent = snapshot.parentOf(snapshot.entityAt(index));
         return snapshot.isAlive(parent) && rows.contains(parent.index) ? parent.index : 0;
     };
 
     std::vector<bool> included(std::size_t{snapshot.pageCount()} * pageSize);
-    std::vector<std::pair<EntityIndex, EntityIndex>> links; // (parent, child)
+    std::vector<Link> links;
     rows.forEach(rows.whole(), [&](EntityIndex index) {
         throwIfStopped(stop);
         if (!matches(snapshot.entityAt(index)))
@@ -38,20 +63,36 @@ EntityTree EntityTree::build(SnapshotPtr world, const QString& search, Definitio
             links.emplace_back(parentIndex(child), child);
         }
     });
-    std::ranges::sort(links);
+    if (!std::ranges::is_sorted(links))
+        std::ranges::sort(links);
 
     tree.nodeOfIndex.resize(included.size());
-    tree.nodes.reserve(links.size() + 1);
-    for (std::size_t position = 0; position < tree.nodes.size(); ++position) {
-        const EntityIndex index = tree.nodes[position].entity.index;
-        tree.nodes[position].firstChild = static_cast<int>(tree.nodes.size());
-        for (auto link = std::ranges::lower_bound(links, std::pair(index, 0U));
-             link != links.end() && link->first == index; ++link) {
-            const Entity child = snapshot.entityAt(link->second);
-            tree.nodeOfIndex[child.index] = static_cast<int>(tree.nodes.size());
-            tree.nodes.push_back({.entity = child, .parent = static_cast<int>(position), .matches = matches(child)});
-            ++tree.nodes[position].childCount;
+    tree.nodes.reserve(links.size() + (included.size() / groupSize) + 2);
+    const auto addChildren = [&](int parent, Links children) {
+        tree.nodes[static_cast<std::size_t>(parent)].firstChild = static_cast<int>(tree.nodes.size());
+        tree.nodes[static_cast<std::size_t>(parent)].childCount = static_cast<int>(children.size());
+        for (const auto& [above, index] : children) {
+            const Entity child = snapshot.entityAt(index);
+            tree.nodeOfIndex[index] = static_cast<int>(tree.nodes.size());
+            tree.nodes.push_back({.entity = child, .parent = parent, .matches = matches(child)});
         }
+    };
+    for (int position = 0; position < std::ssize(tree.nodes); ++position) {
+        const EntityIndex index = tree.node(position).entity.index;
+        if (tree.isGroup(position) || links.empty() || index > links.back().first)
+            continue;
+        const Links children = std::ranges::equal_range(links, index, {}, &Link::first);
+        if (children.size() <= groupSize) {
+            addChildren(position, children);
+            continue;
+        }
+        const std::vector<Links> groups = splitIntoGroups(children);
+        int group = static_cast<int>(tree.nodes.size());
+        tree.nodes[static_cast<std::size_t>(position)].firstChild = group;
+        tree.nodes[static_cast<std::size_t>(position)].childCount = static_cast<int>(groups.size());
+        tree.nodes.resize(tree.nodes.size() + groups.size(), {.entity = {}, .parent = position});
+        for (const Links members : groups)
+            addChildren(group++, members);
     }
     return tree;
 }
@@ -67,6 +108,29 @@ int EntityTree::find(Entity entity) const
 {
     const int position = entity.index < nodeOfIndex.size() ? nodeOfIndex[entity.index] : 0;
     return node(position).entity == entity ? position : 0;
+}
+
+int EntityTree::find(const EntityTree& other, int position) const
+{
+    const Entity owner = other.ownerOf(position);
+    const int found = find(owner);
+    if (!other.isGroup(position))
+        return found;
+    const Node& parent = node(found);
+    if (parent.entity != owner || parent.childCount == 0 || !isGroup(parent.firstChild))
+        return 0;
+    const EntityIndex wanted = groupOf(other.childrenOf(position).front().entity.index);
+    for (int group = parent.firstChild; group < parent.firstChild + parent.childCount; ++group) {
+        if (groupOf(childrenOf(group).front().entity.index) == wanted)
+            return group;
+    }
+    return 0;
+}
+
+std::span<const EntityTree::Node> EntityTree::childrenOf(int position) const
+{
+    return std::span(nodes).subspan(static_cast<std::size_t>(node(position).firstChild),
+                                    static_cast<std::size_t>(node(position).childCount));
 }
 
 } // namespace orrery

@@ -9,8 +9,12 @@ namespace orrery {
 
 /// The hierarchy of one snapshot, narrowed by a search. Built off the GUI thread.
 struct EntityTree {
+    /// A tree view lays out every row that is not folded away, so more siblings than this are put into groups, each
+    /// for this many indices.
+    static constexpr EntityIndex groupSize = 10'000;
+
     struct Node {
-        Entity entity;
+        Entity entity; ///< Null for the root and for a group.
         int parent = 0;
         int firstChild = 0; ///< Siblings lie side by side.
         int childCount = 0;
@@ -34,6 +38,19 @@ struct EntityTree {
 
     /// 0 when absent.
     [[nodiscard]] int find(Entity entity) const;
+
+    /// The node for the same entity or group as one of another tree. 0 when absent.
+    [[nodiscard]] int find(const EntityTree& other, int position) const;
+
+    [[nodiscard]] bool isGroup(int position) const { return position != 0 && node(position).entity.isNull(); }
+
+    /// The entity that a node stands for, or that its group lies under.
+    [[nodiscard]] Entity ownerOf(int position) const
+    {
+        return node(isGroup(position) ? node(position).parent : position).entity;
+    }
+
+    [[nodiscard]] std::span<const Node> childrenOf(int position) const;
 };
 
 } // namespace orrery

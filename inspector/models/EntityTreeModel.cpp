@@ -20,16 +20,21 @@ public:
     std::vector<Entity> entities;
 };
 
+int positionOf(const QModelIndex& index)
+{
+    return index.isValid() ? static_cast<int>(index.internalId()) : 0;
+}
+
 } // namespace
 
-void EntityTreeModel::setTree(EntityTree tree)
+void EntityTreeModel::swapTree(EntityTree& tree)
 {
     Q_EMIT layoutAboutToBeChanged();
-    const EntityTree old = std::exchange(m_tree, std::move(tree));
+    std::swap(m_tree, tree);
     const QModelIndexList before = persistentIndexList();
     QModelIndexList after;
     for (const QModelIndex& index : before)
-        after << indexOfNode(m_tree.find(old.node(static_cast<int>(index.internalId())).entity), index.column());
+        after << indexOfNode(m_tree.find(tree, positionOf(index)), index.column());
     changePersistentIndexList(before, after);
     Q_EMIT layoutChanged();
 }
@@ -39,6 +44,17 @@ void EntityTreeModel::clear()
     beginResetModel();
     m_tree = {};
     endResetModel();
+}
+
+void EntityTreeModel::addEntitiesOf(const QItemSelectionRange& rows, std::vector<Entity>& entities) const
+{
+    for (int position = positionOf(rows.topLeft()); position <= positionOf(rows.bottomRight()); ++position) {
+        if (m_tree.isGroup(position))
+            std::ranges::transform(m_tree.childrenOf(position), std::back_inserter(entities),
+                                   &EntityTree::Node::entity);
+        else
+            entities.push_back(m_tree.node(position).entity);
+    }
 }
 
 QModelIndex EntityTreeModel::index(int row, int column, const QModelIndex& parent) const
@@ -60,6 +76,8 @@ QVariant EntityTreeModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid())
         return {};
+    if (m_tree.isGroup(positionOf(index)))
+        return groupData(index, role);
     const Snapshot& world = *m_tree.world;
     const Entity entity = entityAt(index);
     const std::string_view name = world.nameOf(entity);
@@ -85,6 +103,21 @@ QVariant EntityTreeModel::data(const QModelIndex& index, int role) const
     }
 }
 
+QVariant EntityTreeModel::groupData(const QModelIndex& index, int role) const
+{
+    const std::span members = m_tree.childrenOf(positionOf(index));
+    const auto idOf = [this](const EntityTree::Node& node) {
+        // Without the generation, which would make the text flicker as entities are replaced.
+        const bool hasOwnId = m_tree.world->hasAt(intrinsic::sourceId, node.entity.index);
+        return hasOwnId ? toQt(printable(idText(*m_tree.world, node.entity))) : QString::number(node.entity.index);
+    };
+    if (role == Qt::DisplayRole && index.column() == NameColumn)
+        return tr("%1 to %2").arg(idOf(members.front()), idOf(members.back()));
+    if (role == Qt::ToolTipRole)
+        return tr("A group of %1").arg(counted(members.size(), tr("entity"), tr("entities")));
+    return role == Qt::ForegroundRole ? mutedColor() : QVariant();
+}
+
 QVariant EntityTreeModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
@@ -96,6 +129,8 @@ Qt::ItemFlags EntityTreeModel::flags(const QModelIndex& index) const
 {
     if (!index.isValid())
         return Qt::ItemIsDropEnabled;
+    if (m_tree.isGroup(positionOf(index)))
+        return Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsDropEnabled;
     const Qt::ItemFlags usual =
         Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsDragEnabled | Qt::ItemIsDropEnabled;
     return index.column() == NameColumn ? usual | Qt::ItemIsEditable : usual;
@@ -103,7 +138,7 @@ Qt::ItemFlags EntityTreeModel::flags(const QModelIndex& index) const
 
 bool EntityTreeModel::setData(const QModelIndex& index, const QVariant& value, int role)
 {
-    if (!index.isValid() || role != Qt::EditRole || value == data(index, role))
+    if (entityAt(index).isNull() || role != Qt::EditRole || value == data(index, role))
         return false;
     m_session.apply(edit::Rename{entityAt(index), value.toString().toStdString()});
     return true;
@@ -121,8 +156,12 @@ QMimeData* EntityTreeModel::mimeData(const QModelIndexList& indexes) const
     dragged->origin = this;
     for (const QModelIndex& index : indexes) {
         if (index.column() == NameColumn)
-            dragged->entities.push_back(entityAt(index));
+            addEntitiesOf(QItemSelectionRange(index), dragged->entities);
     }
+    // A view has only a part of a large selection.
+    if (const Selection& selection = *m_session.sharedSelection();
+        selection.isLarge() && !dragged->entities.empty() && selection.contains(dragged->entities.front()))
+        dragged->entities = m_session.livingSelection();
     return dragged;
 }
 
@@ -132,13 +171,13 @@ bool EntityTreeModel::dropMimeData(const QMimeData* data, Qt::DropAction /*actio
     const auto* dragged = dynamic_cast<const DraggedEntities*>(data);
     if (!dragged || dragged->origin != this)
         return false;
-    m_session.apply(edit::Reparent{dragged->entities, entityAt(parent)});
+    m_session.apply(edit::Reparent{dragged->entities, m_tree.ownerOf(positionOf(parent))});
     return true;
 }
 
 const EntityTree::Node& EntityTreeModel::nodeAt(const QModelIndex& index) const
 {
-    return m_tree.node(index.isValid() ? static_cast<int>(index.internalId()) : 0);
+    return m_tree.node(positionOf(index));
 }
 
 QModelIndex EntityTreeModel::indexOfNode(int position, int column) const

@@ -16,12 +16,14 @@ public:
     explicit EntityTreeModel(Session& session) : m_session(session) {}
 
     /// Rows follow their entities, so that what is expanded, current or being edited stays so.
-    void setTree(EntityTree tree);
+    /// The caller is left with the old tree.
+    void swapTree(EntityTree& tree);
     void clear();
 
     [[nodiscard]] const EntityTree& tree() const { return m_tree; }
     [[nodiscard]] Entity entityAt(const QModelIndex& index) const override { return nodeAt(index).entity; }
     [[nodiscard]] QModelIndex indexOfEntity(Entity entity) const override { return indexOfNode(m_tree.find(entity)); }
+    void addEntitiesOf(const QItemSelectionRange& rows, std::vector<Entity>& entities) const override;
 
     [[nodiscard]] QModelIndex index(int row, int column, const QModelIndex& parent) const override;
     [[nodiscard]] QModelIndex parent(const QModelIndex& child) const override;
@@ -42,6 +44,7 @@ private:
     [[nodiscard]] const EntityTree::Node& nodeAt(const QModelIndex& index) const;
     [[nodiscard]] QModelIndex indexOfNode(int position, int column = NameColumn) const;
     [[nodiscard]] QString toolTip(Entity entity) const;
+    [[nodiscard]] QVariant groupData(const QModelIndex& index, int role) const;
 
     Session& m_session;
     EntityTree m_tree;

@@ -46,12 +46,18 @@ QueryResult QueryResult::build(SnapshotPtr world, const TextQuery& query, const 
     return result;
 }
 
-void QueryResultModel::setResult(QueryResult result)
+void QueryResultModel::clear()
+{
+    QueryResult none;
+    swapResult(none);
+}
+
+void QueryResultModel::swapResult(QueryResult& result)
 {
     const auto count = static_cast<int>(result.rows.size());
     if (result.headings != m_result.headings) {
         beginResetModel();
-        m_result = std::move(result);
+        std::swap(m_result, result);
         m_rowCount = count;
         endResetModel();
         return;
@@ -61,7 +67,7 @@ void QueryResultModel::setResult(QueryResult result)
         m_rowCount = count;
         endRemoveRows();
     }
-    m_result = std::move(result);
+    std::swap(m_result, result);
     if (m_rowCount != 0)
         Q_EMIT dataChanged(index(0, 0), index(m_rowCount - 1, columnCount({}) - 1));
     if (count > m_rowCount) {
@@ -88,6 +94,14 @@ QModelIndex QueryResultModel::indexOfEntity(Entity entity) const
 {
     return m_result.world && m_result.world->isAlive(entity) ? index(m_result.rowOfIndex[entity.index], 0)
                                                              : QModelIndex();
+}
+
+void QueryResultModel::addEntitiesOf(const QItemSelectionRange& rows, std::vector<Entity>& entities) const
+{
+    const std::span indices =
+        std::span(m_result.rows).subspan(static_cast<std::size_t>(rows.top()), static_cast<std::size_t>(rows.height()));
+    for (const EntityIndex index : indices)
+        entities.push_back(m_result.world->entityAt(index));
 }
 
 int QueryResultModel::rowCount(const QModelIndex& parent) const

@@ -35,13 +35,15 @@ class QueryResultModel final : public QAbstractTableModel, public EntityRows {
     Q_OBJECT
 
 public:
-    /// While the columns stay the same, so does the view's scroll position.
-    void setResult(QueryResult result);
+    /// While the columns stay the same, so does the view's scroll position. The caller is left with the old result.
+    void swapResult(QueryResult& result);
+    void clear();
 
     [[nodiscard]] const QueryResult& result() const { return m_result; }
     [[nodiscard]] bool holdsNumbers(int column) const;
     [[nodiscard]] Entity entityAt(const QModelIndex& index) const override;
     [[nodiscard]] QModelIndex indexOfEntity(Entity entity) const override;
+    void addEntitiesOf(const QItemSelectionRange& rows, std::vector<Entity>& entities) const override;
 
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent) const override;

@@ -1,5 +1,6 @@
 #include "inspector/panels/EntitiesPanel.h"
 
+#include "ecs/entity/EntityNames.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/EntityActions.h"
 #include "inspector/panels/SelectionLink.h"
@@ -15,6 +16,8 @@
 
 namespace orrery {
 namespace {
+
+constexpr const char* usualId = "000v00";
 
 /// A QLineEdit would otherwise cut a very long name short.
 class WholeNameDelegate final : public QStyledItemDelegate {
@@ -37,6 +40,7 @@ EntitiesPanel::EntitiesPanel(Session& session)
       m_view(makeRowView(m_model, "entityTree", tr("Entities"))), m_count(makePlainLabel("entityCount")),
       m_link(new SelectionLink(session, *m_view, m_model)), m_job(errorReporter())
 {
+    setShareWhilePlaying(m_job, listShare);
     m_search->setObjectName("entitySearch");
     m_search->setPlaceholderText(tr("Search by name or id"));
     m_search->setAccessibleName(m_search->placeholderText());
@@ -49,7 +53,8 @@ EntitiesPanel::EntitiesPanel(Session& session)
     m_view->setDragDropMode(QAbstractItemView::DragDrop);
     m_view->setDefaultDropAction(Qt::MoveAction);
     m_view->header()->setSectionResizeMode(EntityTreeModel::NameColumn, QHeaderView::Stretch);
-    m_view->setColumnWidth(EntityTreeModel::IdColumn, columnWidthFor(*m_view, "000v00"));
+
+    m_view->setColumnWidth(EntityTreeModel::IdColumn, columnWidthFor(*m_view, usualId));
     setTextColor(*m_count, mutedColor());
     setFocusProxy(m_search);
 
@@ -71,6 +76,7 @@ EntitiesPanel::EntitiesPanel(Session& session)
     connect(&session, &Session::worldOpened, this, [this] {
         forgetTree();
         m_link->updateModel([this] { m_model.clear(); });
+        m_view->setColumnWidth(EntityTreeModel::IdColumn, columnWidthFor(*m_view, usualId));
         m_search->clear();
     });
 }
@@ -82,12 +88,11 @@ void EntitiesPanel::refresh()
         return;
     m_requested = world;
     m_definitions = session().definitions();
-    m_job.refresh(
-        [this, world, search = m_search->text().trimmed(), definitions = m_definitions](const std::stop_token& stop) {
-            return [this, tree = std::make_shared<EntityTree>(EntityTree::build(world, search, definitions, stop))] {
-                showTree(std::move(*tree));
-            };
-        });
+    m_job.refresh([this, world, search = m_search->text().trimmed(),
+                   definitions = m_definitions](const std::stop_token& stop) {
+        return
+            [this, tree = freedInBackground(EntityTree::build(world, search, definitions, stop))] { showTree(*tree); };
+    });
 }
 
 void EntitiesPanel::forgetTree()
@@ -97,11 +102,24 @@ void EntitiesPanel::forgetTree()
     m_mustExpand = true;
 }
 
-void EntitiesPanel::showTree(EntityTree tree)
+/// It only grows, since a width that followed each frame would make the names jump.
+void EntitiesPanel::fitIdColumn()
+{
+    const EntityTree& tree = m_model.tree();
+    if (tree.nodes.size() == 1)
+        return;
+    constexpr qsizetype longest = 11;
+    const QString id = toQt(idText(*tree.world, tree.nodes.back().entity)).left(longest);
+    m_view->setColumnWidth(EntityTreeModel::IdColumn,
+                           std::max(m_view->columnWidth(EntityTreeModel::IdColumn), columnWidthFor(*m_view, id)));
+}
+
+void EntitiesPanel::showTree(EntityTree& tree)
 {
     const auto parentOfCurrent = [this] { return m_model.entityAt(m_view->currentIndex().parent()); };
     const Entity oldParent = parentOfCurrent();
-    m_link->updateModel([&] { m_model.setTree(std::move(tree)); });
+    m_link->updateModel([&] { m_model.swapTree(tree); });
+    fitIdColumn();
     // Otherwise an entity dropped on a collapsed row would seem to vanish.
     if (parentOfCurrent() != oldParent && m_model.entityAt(m_view->currentIndex()) == session().current())
         m_view->scrollTo(m_view->currentIndex());

@@ -21,7 +21,8 @@ protected:
 
 private:
     void forgetTree();
-    void showTree(EntityTree tree);
+    void showTree(EntityTree& tree);
+    void fitIdColumn();
 
     EntityTreeModel m_model;
     QLineEdit* m_search;

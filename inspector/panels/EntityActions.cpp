@@ -69,7 +69,9 @@ void EntityActions::askHowMany()
 void EntityActions::updateEnabled()
 {
     const bool editable = m_session.whyNot(Source::Ability::Change).isEmpty();
+    constexpr std::size_t mostChecked = 1000;
     const bool anyAlive =
+        m_session.selection().size() > mostChecked ||
         std::ranges::any_of(m_session.selection(), [this](Entity entity) { return m_session.world().isAlive(entity); });
     for (QAction* action : m_creating)
         action->setEnabled(editable);

@@ -1,10 +1,12 @@
 #include "inspector/panels/Panel.h"
 
+#include "inspector/debugger/BackgroundJob.h"
 #include "inspector/models/Appearance.h"
 
 #include <QAction>
 #include <QHeaderView>
 #include <QLabel>
+#include <QThread>
 #include <QToolBar>
 #include <QTreeView>
 #include <QVBoxLayout>
@@ -15,11 +17,11 @@ Panel::Panel(Session& session) : m_session(session), m_column(new QVBoxLayout(th
 {
     m_column->setContentsMargins(0, 0, 0, 0);
     m_column->setSpacing(0);
-    connect(&session, &Session::momentChanged, this, &Panel::requestRefresh);
+    connect(&session, &Session::momentChanged, this, &Panel::followMoment);
     m_pacing.setSingleShot(true);
     const auto catchUp = [this] {
         if (m_stale)
-            requestRefresh();
+            followMoment();
     };
     connect(&m_pacing, &QTimer::timeout, this, catchUp);
     connect(&session, &Session::statusChanged, this, catchUp);
@@ -42,12 +44,39 @@ QToolBar* Panel::addToolBar()
 
 void Panel::requestRefresh()
 {
-    m_stale = !m_exposed || (m_pacing.isActive() && m_session.status().playing);
+    m_stale = !m_exposed;
     if (m_stale)
         return;
-    if (m_pacing.interval() != 0)
-        m_pacing.start();
+    m_pacing.stop();
+    m_lastRefresh = std::chrono::steady_clock::now();
     refresh();
+}
+
+void Panel::setShareWhilePlaying(const BackgroundJob& job, double share)
+{
+    m_job = &job;
+    m_share = share;
+}
+
+void Panel::followMoment()
+{
+    using std::chrono::milliseconds;
+    constexpr double withTimeToSpare = 3;
+    constexpr milliseconds untilNextLook(30);
+    m_stale = true;
+    const SourceStatus& status = m_session.status();
+    if (!m_exposed || !status.playing) {
+        requestRefresh();
+        return;
+    }
+    const double cores = m_share * QThread::idealThreadCount() * (status.isFlatOut ? 1 : withTimeToSpare);
+    const auto pace = m_job ? std::max(m_shortestPace, std::chrono::floor<milliseconds>(m_job->lastDuration() / cores))
+                            : m_shortestPace;
+    const auto wait = std::chrono::ceil<milliseconds>(m_lastRefresh + pace - std::chrono::steady_clock::now());
+    if (wait.count() > 0 || (m_job && m_job->isBusy()))
+        m_pacing.start(std::max(wait, untilNextLook));
+    else
+        requestRefresh();
 }
 
 std::function<void(const QString&)> Panel::errorReporter() const

@@ -13,6 +13,8 @@ class QVBoxLayout;
 
 namespace orrery {
 
+class BackgroundJob;
+
 /// A panel that follows the session's moment, but does no work while it cannot be seen.
 class Panel : public QWidget {
     Q_OBJECT
@@ -24,6 +26,11 @@ public:
     void setExposed(bool exposed);
 
 protected:
+    // Shares of the machine. With every panel open they add up to about a tenth.
+    static constexpr double detailShare = 0.005;
+    static constexpr double listShare = 0.015;
+    static constexpr double pictureShare = 0.04;
+
     [[nodiscard]] Session& session() const { return m_session; }
 
     /// Stacks the panel's widgets, with no margins.
@@ -34,17 +41,27 @@ protected:
     void requestRefresh();
     virtual void refresh() = 0;
 
-    /// For a panel that is costly to refresh: while the world plays, it does so no more often than this.
-    void setPaceWhilePlaying(std::chrono::milliseconds interval) { m_pacing.setInterval(interval); }
+    /// For a panel that is costly to refresh: while the world plays, it follows no more often than this.
+    void setPaceWhilePlaying(std::chrono::milliseconds interval) { m_shortestPace = interval; }
+
+    /// For one whose work grows with the world: while that plays, the job rests between its turns so as to take no more
+    /// than this share of the machine, or a multiple of it when the simulation has time to spare.
+    void setShareWhilePlaying(const BackgroundJob& job, double share);
 
     /// For the errors of background jobs.
     [[nodiscard]] std::function<void(const QString&)> errorReporter() const;
 
 private:
+    void followMoment();
+
     Session& m_session;
     QVBoxLayout* m_column;
     bool m_exposed = false;
     bool m_stale = true;
+    std::chrono::milliseconds m_shortestPace{};
+    const BackgroundJob* m_job = nullptr;
+    double m_share = 1;
+    std::chrono::steady_clock::time_point m_lastRefresh;
     QTimer m_pacing;
 };
 

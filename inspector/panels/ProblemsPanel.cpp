@@ -74,6 +74,7 @@ ProblemsPanel::ProblemsPanel(Session& session)
       m_countJob(errorReporter())
 {
     setPaceWhilePlaying(std::chrono::seconds(1));
+    setShareWhilePlaying(m_job, detailShare);
     m_location->setWordWrap(true);
     m_excerpt->setObjectName("problemExcerpt");
     m_excerpt->setAccessibleName(tr("The file around the problem"));
@@ -126,7 +127,7 @@ void ProblemsPanel::refresh()
         // Lines cost a second reading of the file, so they wait until there is something to point at.
         const auto index =
             known || (problems.empty() && file.damageCount == 0) ? known : indexOfFile(catalog, file, stop);
-        const auto findings = std::make_shared<const Findings>(
+        const FindingsPtr findings = freedInBackground(
             Findings{world, file.path, index, placeProblems(std::move(problems), *world, index.get(), stop)});
         return [this, file, findings] {
             m_indexed = file;

@@ -2,6 +2,7 @@
 
 #include "ecs/history/Blame.h"
 #include "ecs/query/Filter.h"
+#include "inspector/sdk/Selection.h"
 #include "inspector/sdk/Source.h"
 
 namespace orrery {
@@ -37,7 +38,8 @@ public:
     [[nodiscard]] virtual std::uint64_t beginGesture() = 0;
 
     /// The last is the current one. An entity stays selected when it dies, so that undo brings it back selected.
-    [[nodiscard]] virtual const std::vector<Entity>& selection() const = 0;
+    [[nodiscard]] const std::vector<Entity>& selection() const { return sharedSelection()->entities(); }
+    [[nodiscard]] virtual const SelectionPtr& sharedSelection() const = 0;
     virtual void select(std::vector<Entity> entities) = 0;
 
     [[nodiscard]] Entity current() const { return selection().empty() ? Entity() : selection().back(); }

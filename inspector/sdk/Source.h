@@ -98,6 +98,7 @@ struct Notice {
 
 struct SourceStatus {
     bool playing = false;
+    bool isFlatOut = false; ///< Frames follow each other without rest, so whatever else is done slows them.
     double speed = 1;
     unsigned threads = 1;
     QString undoText; ///< Empty when there is nothing to undo.

@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(orrery_bench ${sources})
-target_link_libraries(orrery_bench PRIVATE orrery_inspector orrery_lua benchmark::benchmark nlohmann_json::nlohmann_json)
+target_link_libraries(orrery_bench PRIVATE orrery_window orrery_lua benchmark::benchmark nlohmann_json::nlohmann_json)
 target_compile_definitions(orrery_bench PRIVATE ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_target_properties(orrery_bench PROPERTIES AUTOMOC OFF UNITY_BUILD OFF) # A large unit would limit inlining.
 add_dependencies(orrery_bench orrery_plugins)

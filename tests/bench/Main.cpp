@@ -1,6 +1,7 @@
 #include "tests/bench/Targets.h"
 
-#include <QCoreApplication>
+#include <QApplication>
+#include <QLoggingCategory>
 
 #include <algorithm>
 #include <iomanip>
@@ -62,7 +63,9 @@ private:
         }
         std::cout << std::fixed << std::setprecision(2) << "  " << std::left << std::setw(titleWidth - 2)
                   << target.title << std::right << std::setw(figureWidth);
-        if (const std::optional<double> figure = smaller.measured == target.measured ? std::nullopt : figureOf(smaller))
+        if (const std::optional<double> figure =
+                smaller.measured == target.measured || smaller.measured == smaller.against ? std::nullopt
+                                                                                           : figureOf(smaller))
             std::cout << *figure;
         else
             std::cout << "";
@@ -115,7 +118,9 @@ try {
     benchmark::Initialize(&count, arguments.data());
     if (benchmark::ReportUnrecognizedArguments(count, arguments.data()))
         return 2;
-    const QCoreApplication application(count, arguments.data());
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    QLoggingCategory::setFilterRules("default.warning=false"); // It says which window features it lacks.
+    const QApplication application(count, arguments.data());
 #ifndef ORRERY_HAS_ENTT
     std::cerr << "EnTT was not found, so the comparisons with it are skipped.\n";
 #endif

@@ -59,6 +59,12 @@ void create(benchmark::State& state, std::size_t count)
         for (std::size_t i = 0; i < ids.size(); ++i)
             ids[i] = registry.spawn(startOf(i), speedOf(i));
     })};
+    const MoverArrays values(count);
+    sides.push_back(working<Registry>("orreryRange", count, Start::Empty, [&](Registry& registry, auto& ids) {
+        registry.createMany(ids);
+        registry.addEach(ids, values.positions);
+        registry.addEach(ids, values.velocities);
+    }));
 #ifdef ORRERY_HAS_ENTT
     sides.push_back(working<entt::registry>("entt", count, Start::Empty, [](entt::registry& registry, auto& ids) {
         auto& positions = registry.storage<Position>();
@@ -69,7 +75,6 @@ void create(benchmark::State& state, std::size_t count)
             velocities.emplace(ids[i], speedOf(i));
         }
     }));
-    const MoverArrays values(count);
     sides.push_back(working<entt::registry>("enttRange", count, Start::Empty, [&](entt::registry& registry, auto& ids) {
         registry.create(ids.begin(), ids.end());
         registry.insert<Position>(ids.begin(), ids.end(), values.positions.begin());
@@ -86,6 +91,8 @@ void destroy(benchmark::State& state, std::size_t count)
             registry.destroy(id);
     };
     std::vector sides{working<Registry>("orrery", count, Start::Full, oneByOne)};
+    sides.push_back(working<Registry>("orreryRange", count, Start::Full,
+                                      [](Registry& registry, auto& ids) { registry.destroyMany(ids); }));
 #ifdef ORRERY_HAS_ENTT
     sides.push_back(working<entt::registry>("entt", count, Start::Full, oneByOne));
     sides.push_back(working<entt::registry>("enttRange", count, Start::Full, [](entt::registry& registry, auto& ids) {
@@ -103,6 +110,10 @@ void removeAndAdd(benchmark::State& state, std::size_t count)
         for (const Entity id : ids)
             registry.add(id, Velocity{1, 2});
     })};
+    sides.push_back(working<Registry>("orreryRange", count, Start::FullOnce, [](Registry& registry, const auto& ids) {
+        registry.removeFromAll<Velocity>(ids);
+        registry.addToAll(ids, Velocity{1, 2});
+    }));
 #ifdef ORRERY_HAS_ENTT
     sides.push_back(working<entt::registry>("entt", count, Start::FullOnce, [](entt::registry& registry, auto& ids) {
         auto& velocities = registry.storage<Velocity>();
@@ -111,6 +122,11 @@ void removeAndAdd(benchmark::State& state, std::size_t count)
         for (const entt::entity id : ids)
             velocities.emplace(id, Velocity{1, 2});
     }));
+    sides.push_back(
+        working<entt::registry>("enttRange", count, Start::FullOnce, [](entt::registry& registry, auto& ids) {
+            registry.erase<Velocity>(ids.begin(), ids.end());
+            registry.insert(ids.begin(), ids.end(), Velocity{1, 2});
+        }));
 #endif
     compete(state, sides, passesOver(count));
 }
@@ -124,9 +140,12 @@ void randomGet(benchmark::State& state, std::size_t count)
         return sum;
     };
     constexpr Start start = Start::FullOnceAndShuffled;
-    std::vector sides{working<Registry>("orrery", count, start, [=](Registry& registry, const auto& ids) {
+    std::vector sides{working<Registry>("orreryRegistry", count, start, [=](Registry& registry, const auto& ids) {
         return sumOver(ids, [&registry](Entity id) { return registry.require<const Position>(id); });
     })};
+    sides.push_back(working<Registry>("orrery", count, start, [=](Registry& registry, const auto& ids) {
+        return sumOver(ids, [positions = registry.array<const Position>()](Entity id) { return *positions.find(id); });
+    }));
 #ifdef ORRERY_HAS_ENTT
     sides.push_back(working<entt::registry>("entt", count, start, [=](entt::registry& registry, const auto& ids) {
         return sumOver(ids, [&positions = registry.storage<Position>()](entt::entity id) { return positions.get(id); });
@@ -145,16 +164,17 @@ ORRERY_AT_BOTH_SIZES(randomGet, 15);
 
 std::vector<Target> structureTargets()
 {
-    return {Target::speedUp("Create with two components", "create", "orrery", "entt", 4),
-            Target::speedUp("  than its functions for whole ranges", "create", "orrery", "enttRange"),
-            Target::speedUp("Destroy", "destroy", "orrery", "entt", 4),
-            Target::speedUp("  than its function for a whole range", "destroy", "orrery", "enttRange"),
-            Target::speedUp("Remove and add", "removeAndAdd", "orrery", "entt", 2.5),
-            Target::speedUp("Random get", "randomGet", "orrery", "entt", 2),
-            Target::speedUp("  than through its registry", "randomGet", "orrery", "enttRegistry")};
+    return {Target::speedUp("Create with two components, a range at once", "create", "orreryRange", "enttRange", 4),
+            Target::speedUp("  one at a time", "create", "orrery", "entt", 4),
+            Target::speedUp("Destroy, a range at once", "destroy", "orreryRange", "enttRange", 4),
+            Target::speedUp("  one at a time", "destroy", "orrery", "entt", 4),
+            Target::speedUp("Remove and add, a range at once", "removeAndAdd", "orreryRange", "enttRange", 2.5),
+            Target::speedUp("  one at a time", "removeAndAdd", "orrery", "entt", 2.5),
+            Target::speedUp("Random get, through the registry", "randomGet", "orreryRegistry", "enttRegistry", 2),
+            Target::speedUp("  through a storage that was looked up once", "randomGet", "orrery", "entt", 2)};
 }
 
-const Section structureSection(2, "One entity at a time: times faster than EnTT", structureTargets);
+const Section structureSection(2, "Changing and looking up entities: times faster than EnTT", structureTargets);
 
 } // namespace
 } // namespace orrery::bench

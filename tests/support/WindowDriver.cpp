@@ -78,6 +78,14 @@ void WindowDriver::restart()
     settle();
 }
 
+void WindowDriver::stopTestingModels() const
+{
+    for (const QAbstractItemView* view : m_window->findChildren<QAbstractItemView*>()) {
+        if (view->model())
+            qDeleteAll(view->model()->findChildren<QAbstractItemModelTester*>());
+    }
+}
+
 void WindowDriver::open(const QString& path)
 {
     m_window->files().open(path);

@@ -20,6 +20,9 @@ public:
     /// Closes the window and opens a new one on the same settings.
     void restart();
 
+    /// For large worlds: the tester goes through every row after each change.
+    void stopTestingModels() const;
+
     void open(const QString& path);
     void openText(const QString& json);
 

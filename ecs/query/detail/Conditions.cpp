@@ -2,6 +2,7 @@
 
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/query/detail/RangeTest.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/serial/Tree.h"
 
@@ -49,6 +50,17 @@ bool holds(Comparison comparison, std::partial_ordering order)
         break;
     }
     return std::is_gteq(order);
+}
+
+/// What says the same with its sides swapped.
+Comparison mirrored(Comparison comparison)
+{
+    for (const auto& [one, other] :
+         {std::pair(Comparison::Less, Comparison::Greater), {Comparison::LessOrEqual, Comparison::GreaterOrEqual}}) {
+        if (comparison == one || comparison == other)
+            return comparison == one ? other : one;
+    }
+    return comparison;
 }
 
 bool isVariant(const Type& type)
@@ -196,12 +208,17 @@ private:
                                                          std::string(familyOf(left)) + ", with " +
                                                          std::string(familyOf(right)));
         }
-        return Filter::where(
-            [left, right, comparison = condition.comparison](const WorldView& world, EntityIndex index) {
+        Filter filter =
+            Filter::where([left, right, comparison = condition.comparison](const WorldView& world, EntityIndex index) {
                 const std::optional<Value> first = left.comparableAt(world, index);
                 const std::optional<Value> second = right.comparableAt(world, index);
                 return first && second && holds(comparison, compareValues(*first, *second));
             });
+        if (left.field && !right.field)
+            filter.testPage = rangeTest(m_world.schema(), *left.field, condition.comparison, right.constant);
+        else if (right.field && !left.field)
+            filter.testPage = rangeTest(m_world.schema(), *right.field, mirrored(condition.comparison), left.constant);
+        return filter;
     }
 
     const WorldView& m_world;

@@ -13,6 +13,8 @@ public:
     void add(RowSet& rows);
     void remove(RowSet& rows);
 
+    [[nodiscard]] bool empty() const { return m_sets.empty(); }
+
     /// Destroying is never concurrent with loops on other threads, so this takes no lock.
     void forget(EntityIndex index)
     {

@@ -24,6 +24,7 @@ QueryPanel::QueryPanel(Session& session)
       m_whyEmpty(makePlainLabel("whyEmpty")), m_highlight(new QCheckBox(tr("Highlight"))), m_job(errorReporter())
 {
     setUpTable();
+    setShareWhilePlaying(m_job, listShare);
     m_error->setFont(m_line->font());
     m_error->setWordWrap(true);
     m_error->hide();
@@ -64,7 +65,7 @@ QueryPanel::QueryPanel(Session& session)
     connect(&session, &Session::worldOpened, this, [this] {
         const std::vector<SavedQuery>& saved = this->session().world().info().queries;
         m_order = {};
-        m_link->updateModel([this] { m_model.setResult({}); });
+        m_link->updateModel([this] { m_model.clear(); });
         m_line->setText(saved.empty() ? QString() : toQt(saved.front().text));
         m_line->setCursorPosition(0);
         takeText();
@@ -123,12 +124,12 @@ void QueryPanel::refresh()
         m_job.refresh([this, world, syntax, order = m_order, before = moment.timeline[moment.since],
                        definitions = session().definitions()](const std::stop_token& stop) -> BackgroundJob::Finish {
             try {
-                const auto result = std::make_shared<QueryResult>(
+                const auto result = freedInBackground(
                     QueryResult::build(world, compileQuery(*world, syntax), order, definitions, stop));
                 result->before = before;
                 if (result->rows.empty() && world->count(intrinsic::alive) != 0)
                     result->eliminations = eliminations(*world, toText(syntax), definitions, stop);
-                return [this, result] { showResult(std::move(*result)); };
+                return [this, result] { showResult(*result); };
             } catch (const QueryError& error) {
                 return [this, error] { showError(error); };
             }
@@ -157,10 +158,10 @@ void QueryPanel::showError(const QueryError& error)
     m_error->show();
     m_count->clear();
     m_whyEmpty->hide();
-    m_link->updateModel([this] { m_model.setResult({}); });
+    m_link->updateModel([this] { m_model.clear(); });
 }
 
-void QueryPanel::showResult(QueryResult result)
+void QueryPanel::showResult(QueryResult& result)
 {
     m_error->hide();
     QStringList reasons;
@@ -170,7 +171,7 @@ void QueryPanel::showResult(QueryResult result)
     m_whyEmpty->setText(reasons.join('\n'));
     m_whyEmpty->setVisible(!reasons.isEmpty());
     const bool newColumns = result.headings != m_model.result().headings;
-    m_link->updateModel([&] { m_model.setResult(std::move(result)); });
+    m_link->updateModel([&] { m_model.swapResult(result); });
     QHeaderView* header = m_table->horizontalHeader();
     if (newColumns) {
         m_table->resizeColumnsToContents();

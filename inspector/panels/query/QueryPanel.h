@@ -27,7 +27,7 @@ private:
     void setUpTable();
     void takeText();
     void showError(const QueryError& error);
-    void showResult(QueryResult result);
+    void showResult(QueryResult& result);
     void updateHighlight();
 
     QueryResultModel m_model;

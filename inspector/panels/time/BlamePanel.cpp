@@ -67,6 +67,7 @@ BlamePanel::BlamePanel(Session& session)
       m_job(errorReporter()), m_originJob(errorReporter())
 {
     setPaceWhilePlaying(std::chrono::milliseconds(500));
+    setShareWhilePlaying(m_job, detailShare);
     m_title->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     m_title->setMinimumWidth(1);
     QToolBar* toolBar = addToolBar();

@@ -44,6 +44,7 @@ DiffPanel::DiffPanel(Session& session)
       m_job(errorReporter())
 {
     setPaceWhilePlaying(std::chrono::milliseconds(500));
+    setShareWhilePlaying(m_job, detailShare);
     m_before->setAccessibleName(tr("The old side"));
     m_after->setAccessibleName(tr("The new side"));
     m_tolerance->setObjectName("diffTolerance");
@@ -119,7 +120,7 @@ void DiffPanel::refresh()
                             : Divergence{before.moment, after.moment};
         if (!pair)
             return [this] { m_view->showRows({}, tr("The runs agree at every moment that both have kept.")); };
-        const auto difference = std::make_shared<MomentDiff>(pair->left, pair->right, tolerance, stop);
+        const auto difference = freedInBackground(MomentDiff(pair->left, pair->right, tolerance, stop));
         difference->diff.sortByEntity();
         return [=, this] {
             std::vector<OutlineRow> rows = differenceRows(difference, {before.isOnTimeline, after.isOnTimeline});

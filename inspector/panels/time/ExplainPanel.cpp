@@ -97,6 +97,7 @@ ExplainPanel::ExplainPanel(Session& session)
       m_job(errorReporter())
 {
     setPaceWhilePlaying(std::chrono::milliseconds(250));
+    setShareWhilePlaying(m_job, detailShare);
     m_subjects->setObjectName("explained");
     m_subjects->setAccessibleName(tr("What to explain"));
     m_subjects->addItem(tr("Query"));

@@ -1,12 +1,8 @@
 #include "inspector/panels/viewport/Scene.h"
 
+#include "ecs/detail/Vectors.h"
 #include "ecs/query/TextQuery.h"
-#include "ecs/schedule/RandomStream.h"
-#include "inspector/models/Appearance.h"
-#include "inspector/sdk/ValueText.h"
-
-#include <QHash>
-#include <QLineF>
+#include "ecs/query/detail/NumberColumn.h"
 
 #include <cmath>
 
@@ -16,33 +12,42 @@ namespace {
 constexpr double leastZoom = 1e-9;
 constexpr double mostZoom = 1e9;
 
-/// A numeric field of a world's own type, whatever its width.
-class NumberField {
-public:
-    NumberField(const Schema& schema, FieldRef field) : m_field(std::move(field))
-    {
-        const Type* type = schema.subtypesOf(m_field.type).empty() ? schema[m_field.type].type.get() : nullptr;
-        for (const std::string& step : m_field.path) {
-            const Field* part = type ? type->field(step) : nullptr;
-            type = part ? part->type.get() : nullptr;
-            m_offset += part ? part->offset : 0;
-        }
-        m_fixedType = type;
+/// Reads a field for a page of rows, and drops those that have no number there.
+void readNumbers(const Snapshot& world, const FieldRef& field, PageIndex page, PageMask& rows,
+                 std::span<double, pageSize> numbers)
+{
+    if (const std::optional<detail::NumberColumn> column = detail::NumberColumn::of(world.schema(), field)) {
+        const PageMask* holders = world.presence(field.type, page);
+        rows.intersect(holders ? *holders : PageMask());
+        column->read(world, page, rows, numbers);
+        return;
     }
+    PageMask(rows).forEachSlot([&](std::uint32_t slot) {
+        if (const std::optional<double> number = field.at(world, (page * pageSize) + slot).read().toDouble())
+            numbers[slot] = *number;
+        else
+            rows.reset(slot);
+    });
+}
 
-    [[nodiscard]] std::optional<double> at(const Snapshot& world, EntityIndex index) const
-    {
-        if (!m_fixedType)
-            return m_field.at(world, index).read().toDouble();
-        const void* value = world.valueAt(m_field.type, index);
-        return value ? Ref{m_fixedType, detail::offsetBy(value, m_offset)}.read().toDouble() : std::nullopt;
-    }
-
-private:
-    FieldRef m_field;
-    const Type* m_fixedType = nullptr; // Null unless the field is at the same offset in every value.
-    std::size_t m_offset = 0;
-};
+/// Returns how many it dropped.
+std::size_t dropNonFinite(PlacedPage& page)
+{
+    const std::size_t count = page.placed.count();
+    detail::vectorised([&page] {
+        forEachBit(page.placed.summary, [&page](std::uint32_t word) {
+            std::uint64_t finite = 0;
+            for (std::size_t i = 0, first = std::size_t{word} * wordBits; i < wordBits; ++i) {
+                constexpr double largest = std::numeric_limits<double>::max();
+                finite |= (std::uint64_t{std::abs(page.across[first + i]) <= largest} &
+                           std::uint64_t{std::abs(page.down[first + i]) <= largest})
+                          << i;
+            }
+            page.placed.assign(word, page.placed.words[word] & finite);
+        });
+    });
+    return count - page.placed.count();
+}
 
 /// Also finds a built-in type that has given way to the world's own.
 std::vector<TypeId> typesCalled(const Schema& schema, std::string_view name)
@@ -51,27 +56,6 @@ std::vector<TypeId> typesCalled(const Schema& schema, std::string_view name)
     std::ranges::copy_if(schema.withRole(Role::Component), std::back_inserter(types),
                          [&](TypeId type) { return shortName(schema[type].name) == name; });
     return types;
-}
-
-/// Entities with the same components share a colour, unless a tag such as Red names one.
-std::vector<QRgb> colorsByIndex(const Snapshot& world)
-{
-    const std::span components = world.schema().withRole(Role::Component);
-    std::vector<QRgb> colors(std::size_t{world.pageCount()} * pageSize);
-    for (const TypeId type : components) {
-        const auto key = static_cast<QRgb>(RandomStream(indexOf(type)).next());
-        world.forEachHolder(type, [&](EntityIndex index) { colors[index] += key; });
-    }
-    for (QRgb& color : colors)
-        color = categoryColor(color >> 8U).rgb();
-    static const QHash<QString, std::size_t> namedColors = {{"Blue", 0},   {"Orange", 1}, {"Green", 2}, {"Pink", 3},
-                                                            {"Purple", 4}, {"Yellow", 6}, {"Red", 7}};
-    for (const TypeId type : components) {
-        const auto named = namedColors.find(toQt(shortName(world.schema()[type].name)));
-        if (named != namedColors.end() && world.schema()[type].type->isTag())
-            world.forEachHolder(type, [&](EntityIndex index) { colors[index] = categoryColor(*named).rgb(); });
-    }
-    return colors;
 }
 
 std::optional<RowSet> matchesOf(const Snapshot& world, const std::string& query, Definitions definitions,
@@ -83,19 +67,6 @@ std::optional<RowSet> matchesOf(const Snapshot& world, const std::string& query,
     } catch (const QueryError&) {
         return std::nullopt; // The query's own panel shows the error.
     }
-}
-
-std::optional<QRectF> boundsOf(const std::vector<Marker>& markers)
-{
-    std::optional<std::pair<QPointF, QPointF>> corners;
-    for (const Marker& marker : markers) {
-        if (marker.screenSpace)
-            continue;
-        const auto [low, high] = corners.value_or(std::pair(marker.position, marker.position));
-        corners = {{std::min(low.x(), marker.position.x()), std::min(low.y(), marker.position.y())},
-                   {std::max(high.x(), marker.position.x()), std::max(high.y(), marker.position.y())}};
-    }
-    return corners ? std::optional(QRectF(corners->first, corners->second)) : std::nullopt;
 }
 
 } // namespace
@@ -121,55 +92,91 @@ Scene Scene::build(SnapshotPtr world, const SceneSettings& settings, const std::
     scene.world = std::move(world);
     const Snapshot& snapshot = *scene.world;
     const Schema& schema = snapshot.schema();
-    const std::vector<QRgb> colors = colorsByIndex(snapshot);
-    const std::optional<RowSet> matches = matchesOf(snapshot, settings.highlightQuery, settings.definitions, stop);
-    scene.highlighting = matches.has_value();
-    std::vector<NumberField> angles;
+    scene.matches = matchesOf(snapshot, settings.highlightQuery, settings.definitions, stop);
     for (const TypeId type : typesCalled(schema, "Rotation"))
-        angles.emplace_back(schema, FieldRef{type, {"angle"}});
-    const std::vector<TypeId> screenSpace = typesCalled(schema, "ScreenSpace");
-
+        scene.m_angles.push_back({type, {"angle"}});
+    scene.m_screenSpaceTags = typesCalled(schema, "ScreenSpace");
     scene.projections = settings.projections.empty() ? Projection::automatic(snapshot) : settings.projections;
-    for (std::size_t i = 0; i < scene.projections.size(); ++i) {
-        const Projection& projection = scene.projections[i];
-        const NumberField across(schema, projection.across);
-        const NumberField down(schema, projection.down);
-        const RowSet rows = selectRows(snapshot, Filter::has(projection.across.type), settings.definitions, stop);
-        rows.forEach(rows.whole(), [&](EntityIndex index) {
-            const std::optional<double> x = across.at(snapshot, index);
-            const std::optional<double> y = down.at(snapshot, index);
-            if (!x || !y)
-                return;
-            Marker marker{snapshot.entityAt(index), i, {*x, projection.isFlipped ? -*y : *y}, {}, colors[index]};
-            for (const NumberField& field : angles) {
-                if (const std::optional<double> angle = field.at(snapshot, index);
-                    angle && std::isfinite(static_cast<float>(*angle)))
-                    marker.angle = static_cast<float>(projection.isFlipped ? -*angle : *angle);
-            }
-            marker.screenSpace =
-                std::ranges::any_of(screenSpace, [&](TypeId tag) { return snapshot.hasAt(tag, index); });
-            marker.highlighted = matches && matches->contains(index);
-            if (std::isfinite(marker.position.x()) && std::isfinite(marker.position.y()))
-                scene.markers.push_back(marker);
-            else
-                ++scene.nonFinite;
+    for (const Projection& projection : scene.projections)
+        scene.rows.push_back(selectRows(snapshot, Filter::has(projection.across.type), settings.definitions, stop));
+
+    constexpr double far = std::numeric_limits<double>::infinity();
+    QPointF low(far, far);
+    QPointF high(-far, -far);
+    scene.nonFinite = scene.forEachPage([&](const PlacedPage& page) {
+        scene.firstUsed = scene.firstUsed.value_or(page.projection);
+        PageMask inWorld = page.placed;
+        inWorld.subtract(page.screenSpace);
+        std::array corners{low.x(), low.y(), high.x(), high.y()};
+        inWorld.forEachSlot([&](std::uint32_t slot) {
+            corners = {std::min(corners[0], page.across[slot]), std::min(corners[1], page.down[slot]),
+                       std::max(corners[2], page.across[slot]), std::max(corners[3], page.down[slot])};
         });
-    }
-    scene.bounds = boundsOf(scene.markers);
+        low = {corners[0], corners[1]};
+        high = {corners[2], corners[3]};
+    });
+    if (low.x() <= high.x())
+        scene.bounds = QRectF(low, high);
     return scene;
 }
 
-const Marker* Scene::pick(QPointF pixel, const Camera& camera) const
+std::size_t Scene::forEachPage(const std::function<void(const PlacedPage&)>& visit) const
 {
-    const Marker* nearest = nullptr;
-    double reach = 10;
-    for (const Marker& marker : markers) {
-        // Of several in one place, the last is the one drawn on top.
-        if (const double distance = QLineF(pixel, marker.pixel(camera)).length(); distance <= reach) {
-            reach = distance;
-            nearest = &marker;
+    std::size_t dropped = 0;
+    const auto page = std::make_unique<PlacedPage>();
+    for (page->projection = 0; page->projection < projections.size(); ++page->projection) {
+        const Projection& projection = projections[page->projection];
+        for (const RowSet::Page& held : rows[page->projection].pages()) {
+            page->index = held.index;
+            page->placed = held.mask;
+            readNumbers(*world, projection.across, held.index, page->placed, page->across);
+            readNumbers(*world, projection.down, held.index, page->placed, page->down);
+            if (projection.isFlipped)
+                std::ranges::transform(page->down, page->down.begin(), std::negate());
+            dropped += dropNonFinite(*page);
+            page->screenSpace = {};
+            for (const TypeId tag : m_screenSpaceTags) {
+                if (const PageMask* tagged = world->presence(tag, held.index))
+                    page->screenSpace.unite(*tagged);
+            }
+            page->highlighted = matches ? matches->maskOf(held.index) : PageMask();
+            if (!page->placed.empty())
+                visit(*page);
         }
     }
+    return dropped;
+}
+
+Marker Scene::markerAt(const PlacedPage& page, std::uint32_t slot) const
+{
+    const EntityIndex index = (page.index * pageSize) + slot;
+    Marker marker{world->entityAt(index), page.projection, page.position(slot), {}};
+    for (const FieldRef& field : m_angles) {
+        if (const std::optional<double> angle = field.at(*world, index).read().toDouble();
+            angle && std::isfinite(static_cast<float>(*angle)))
+            marker.angle = static_cast<float>(projections[page.projection].isFlipped ? -*angle : *angle);
+    }
+    marker.screenSpace = page.screenSpace.test(slot);
+    marker.highlighted = page.highlighted.test(slot);
+    return marker;
+}
+
+std::optional<Marker> Scene::pick(QPointF pixel, const Camera& camera) const
+{
+    std::optional<Marker> nearest;
+    double reachSquared = 100;
+    forEachPage([&](const PlacedPage& page) {
+        std::optional<std::uint32_t> found;
+        page.placed.forEachSlot([&](std::uint32_t slot) {
+            // Of several in one place, the last is the one drawn on top.
+            if (const QPointF gap = page.pixel(slot, camera) - pixel; QPointF::dotProduct(gap, gap) <= reachSquared) {
+                reachSquared = QPointF::dotProduct(gap, gap);
+                found = slot;
+            }
+        });
+        if (found)
+            nearest = markerAt(page, *found);
+    });
     return nearest;
 }
 

@@ -4,7 +4,6 @@
 #include "ecs/query/Filter.h"
 #include "inspector/panels/viewport/Projection.h"
 
-#include <QColor>
 #include <QRectF>
 
 namespace orrery {
@@ -31,13 +30,31 @@ struct Marker {
     std::size_t projection = 0; ///< Its place among the scene's.
     QPointF position;           ///< With y negated in a scene that is flipped.
     std::optional<float> angle;
-    QRgb color = 0;
+    std::uint8_t color = 0; ///< For `categoryColor`.
     bool screenSpace = false;
     bool highlighted = false;
 
     [[nodiscard]] QPointF pixel(const Camera& camera) const
     {
         return screenSpace ? position : camera.toScreen(position);
+    }
+};
+
+/// The entities of one page that one projection places, by slot.
+struct PlacedPage {
+    std::size_t projection = 0;
+    PageIndex index = 0;
+    PageMask placed;
+    PageMask screenSpace;
+    PageMask highlighted;
+    std::array<double, pageSize> across{};
+    std::array<double, pageSize> down{}; ///< Negated in a scene that is flipped.
+
+    [[nodiscard]] QPointF position(std::uint32_t slot) const { return {across[slot], down[slot]}; }
+
+    [[nodiscard]] QPointF pixel(std::uint32_t slot, const Camera& camera) const
+    {
+        return screenSpace.test(slot) ? position(slot) : camera.toScreen(position(slot));
     }
 };
 
@@ -49,21 +66,33 @@ struct SceneSettings {
     friend bool operator==(const SceneSettings&, const SceneSettings&) = default;
 };
 
-/// The entities of one snapshot that have a position. Built off the GUI thread.
+/// The entities of one snapshot that have a position. It keeps nothing for each of them, and reads the snapshot's
+/// pages whenever asked. Built off the GUI thread.
 struct Scene {
     SnapshotPtr world;
     std::vector<Projection> projections;
-    std::vector<Marker> markers;
-    std::optional<QRectF> bounds; ///< Of those in world space.
-    std::size_t nonFinite = 0;    ///< Entities whose position is NaN or infinite, and that have no marker.
-    bool highlighting = false;
+    std::vector<RowSet> rows; ///< For each projection, those that have its component.
+    std::optional<RowSet> matches;
+    std::optional<std::size_t> firstUsed; ///< The first projection that places anything.
+    std::optional<QRectF> bounds;         ///< Of those in world space.
+    std::size_t nonFinite = 0;            ///< Entities whose position is NaN or infinite, and that are not placed.
 
     static Scene build(SnapshotPtr world, const SceneSettings& settings, const std::stop_token& stop = {});
 
     [[nodiscard]] bool isFlipped() const { return !projections.empty() && projections.front().isFlipped; }
 
+    /// In the order of drawing. Returns how many were left out for not being finite.
+    std::size_t forEachPage(const std::function<void(const PlacedPage&)>& visit) const;
+
+    /// Without its colour.
+    [[nodiscard]] Marker markerAt(const PlacedPage& page, std::uint32_t slot) const;
+
     /// The marker nearest to a pixel, if one is within reach of it.
-    [[nodiscard]] const Marker* pick(QPointF pixel, const Camera& camera) const;
+    [[nodiscard]] std::optional<Marker> pick(QPointF pixel, const Camera& camera) const;
+
+private:
+    std::vector<FieldRef> m_angles;
+    std::vector<TypeId> m_screenSpaceTags;
 };
 
 } // namespace orrery

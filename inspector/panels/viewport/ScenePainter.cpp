@@ -1,6 +1,7 @@
 #include "inspector/panels/viewport/ScenePainter.h"
 
 #include "ecs/entity/EntityNames.h"
+#include "inspector/panels/viewport/DensityMap.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
@@ -20,7 +21,7 @@ class ScenePainter {
 
 public:
     ScenePainter(const Scene& scene, const SceneLook& look, QImage& image)
-        : m_scene(scene), m_look(look), m_camera(look.camera), m_image(image), m_painter(&image)
+        : m_scene(scene), m_look(look), m_camera(look.camera), m_image(image), m_painter(&image), m_colors(*scene.world)
     {
         m_painter.setFont(look.font);
     }
@@ -28,34 +29,92 @@ public:
     void paint()
     {
         paintGrid();
-        const QRectF view = QRectF({}, m_camera.size).adjusted(-10, -10, 10, 10);
-        std::vector<const Marker*> visible;
-        for (const Marker& marker : m_scene.markers) {
-            if (view.contains(marker.pixel(m_camera)))
-                visible.push_back(&marker);
+        m_scene.forEachPage([this](const PlacedPage& page) { gather(page); });
+        if (m_density)
+            m_density->paint(m_image);
+        std::ranges::stable_partition(m_markers, [](const Marker& marker) { return !marker.highlighted; });
+        const bool areFew = !m_density && m_markers.size() <= mostShapes;
+        m_painter.setRenderHint(QPainter::Antialiasing, areFew);
+        for (const Marker& marker : m_markers) {
+            if (areFew || marker.screenSpace)
+                paintShape(marker);
+            else if (!m_density)
+                paintStroke(marker);
         }
-        std::ranges::stable_partition(visible, [](const Marker* marker) { return !marker->highlighted; });
-        m_painter.setRenderHint(QPainter::Antialiasing, visible.size() <= mostShapes);
-        for (const Marker* marker : visible) {
-            if (visible.size() <= mostShapes || marker->screenSpace)
-                paintShape(*marker);
-            else if (visible.size() <= mostStrokes)
-                paintStroke(*marker);
-            else
-                paintPixel(marker->pixel(m_camera), colorOf(*marker).rgb());
-        }
-        for (const Marker* marker : visible) {
-            if (std::ranges::binary_search(m_look.selection, marker->entity))
-                paintSelection(*marker);
+        for (const Marker& marker : m_markers) {
+            if (m_look.selection->contains(marker.entity))
+                paintSelection(marker, areFew);
         }
         paintNotes();
     }
 
 private:
+    [[nodiscard]] Emphasis emphasisOf(bool highlighted) const
+    {
+        return m_scene.matches && !highlighted ? Emphasis::Dimmed : Emphasis::Plain;
+    }
+
     [[nodiscard]] QColor colorOf(const Marker& marker) const
     {
-        const QColor color(marker.color);
-        return m_scene.highlighting && !marker.highlighted ? color.darker(190) : color.lighter(118);
+        return markerColor(marker.color, emphasisOf(marker.highlighted));
+    }
+
+    /// Those in view become markers until there are too many. From then on they are only counted, but for the few that
+    /// must stand out.
+    void gather(const PlacedPage& page)
+    {
+        const QRectF view = QRectF({}, m_camera.size).adjusted(-10, -10, 10, 10);
+        m_colors.fill(page.index, page.placed);
+        PageMask marked = page.placed;
+        if (m_density) {
+            const PageMask selected = selectedOn(page);
+            PageMask counted = page.placed;
+            counted.subtract(page.screenSpace);
+            m_density->add(page, counted, m_colors, m_scene.matches ? page.highlighted : counted,
+                           m_look.selection->isLarge() ? selected : PageMask());
+            marked.subtract(counted);
+            if (!m_look.selection->isLarge())
+                marked.unite(selected);
+        }
+        marked.forEachSlot([&](std::uint32_t slot) {
+            if (view.contains(page.pixel(slot, m_camera))) {
+                m_markers.push_back(m_scene.markerAt(page, slot));
+                m_markers.back().color = m_colors[slot];
+            }
+        });
+        if (!m_density && m_markers.size() > mostStrokes)
+            switchToDensity();
+    }
+
+    void switchToDensity()
+    {
+        DensityMap& density = m_density.emplace(m_camera, m_look.pixelRatio, m_image.size());
+        std::erase_if(m_markers, [&](const Marker& marker) {
+            const bool isSelected = m_look.selection->contains(marker.entity);
+            const bool isWhite = isSelected && m_look.selection->isLarge();
+            if (!marker.screenSpace)
+                density.add(marker.position, marker.color,
+                            isWhite ? Emphasis::Selected : emphasisOf(marker.highlighted));
+            return !marker.screenSpace && isSelected == isWhite;
+        });
+    }
+
+    [[nodiscard]] PageMask selectedOn(const PlacedPage& page) const
+    {
+        PageMask selected;
+        const Snapshot& world = *m_scene.world;
+        if (m_look.selection->isLarge()) {
+            page.placed.forEachSlot([&](std::uint32_t slot) {
+                if (m_look.selection->contains(world.entityAt((page.index * pageSize) + slot)))
+                    selected.set(slot);
+            });
+            return selected;
+        }
+        for (const Entity entity : m_look.selection->entities()) {
+            if (pageOf(entity.index) == page.index && page.placed.test(slotOf(entity.index)) && world.isAlive(entity))
+                selected.set(slotOf(entity.index));
+        }
+        return selected;
     }
 
     void paintGrid()
@@ -113,26 +172,21 @@ private:
         m_painter.fillRect(QRectF(at.x() - 1, at.y() - 1, 2, 2), color);
     }
 
-    void paintPixel(QPointF at, QRgb color)
-    {
-        if (const QPoint pixel = (at * m_look.pixelRatio).toPoint(); m_image.valid(pixel))
-            m_image.setPixel(pixel, color);
-    }
-
-    void paintSelection(const Marker& marker)
+    void paintSelection(const Marker& marker, bool areFew)
     {
         constexpr std::size_t mostLabelled = 8;
+        const bool isLabelled = m_look.selection->entities().size() <= mostLabelled;
         const QPointF at = marker.pixel(m_camera);
-        if (m_look.selection.size() > mostShapes) {
-            paintPixel(at, qRgb(255, 255, 255));
+        if (m_look.selection->isLarge()) {
+            m_painter.fillRect(QRectF(at.x() - 1, at.y() - 1, 2, 2), Qt::white);
             return;
         }
         m_painter.setRenderHint(QPainter::Antialiasing);
         m_painter.setPen(QPen(Qt::white, 1.4));
         m_painter.setBrush(Qt::NoBrush);
-        const double radius = m_scene.markers.size() > mostShapes && m_look.selection.size() > mostLabelled ? 3 : 10;
+        const double radius = areFew || isLabelled ? 10 : 3;
         m_painter.drawEllipse(at, radius, radius);
-        if (m_look.selection.size() > mostLabelled)
+        if (!isLabelled)
             return;
         const QString label = toQt(printable(entityLabel(*m_scene.world, marker.entity)));
         const QRectF box =
@@ -144,13 +198,18 @@ private:
     void paintNotes()
     {
         const QRectF area = QRectF({}, m_camera.size).adjusted(8, 6, -8, -6);
+        if (m_density) {
+            m_painter.setPen(QColor(sceneTextColor));
+            m_painter.drawText(area.adjusted(0, 0, 0, -14), Qt::AlignBottom | Qt::AlignRight,
+                               tr("%L1 in view, up to %L2 in a pixel").arg(m_density->total()).arg(m_density->most()));
+        }
         if (m_scene.nonFinite != 0) {
             m_painter.setPen(QColor(0xFF8078));
             m_painter.drawText(
                 area.adjusted(0, 28, 0, 0), Qt::AlignTop | Qt::AlignRight, // Below the button.
 
                 tr("Not shown: %1 at NaN or infinity").arg(counted(m_scene.nonFinite, tr("entity"), tr("entities"))));
-        } else if (m_scene.markers.empty()) {
+        } else if (!m_scene.firstUsed) {
             m_painter.setPen(QColor(sceneTextColor));
             m_painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, tr("Entities with a position appear here."));
         }
@@ -161,16 +220,19 @@ private:
     const Camera& m_camera;
     QImage& m_image;
     QPainter m_painter;
+    PageColors m_colors;
+    std::vector<Marker> m_markers;
+    std::optional<DensityMap> m_density;
 };
 
 } // namespace
 
-QImage paintScene(const Scene& scene, SceneLook look)
+QImage paintScene(const Scene& scene, const SceneLook& look)
 {
     QImage image((look.camera.size * look.pixelRatio).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
     image.setDevicePixelRatio(look.pixelRatio);
     image.fill(sceneBackground());
-    std::ranges::sort(look.selection);
+
     ScenePainter(scene, look, image).paint();
     return image;
 }

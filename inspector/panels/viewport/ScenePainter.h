@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspector/panels/viewport/Scene.h"
+#include "inspector/sdk/Selection.h"
 
 #include <QFont>
 #include <QImage>
@@ -11,11 +12,11 @@ struct SceneLook {
     Camera camera;
     double pixelRatio = 1;
     QFont font;
-    std::vector<Entity> selection;
+    SelectionPtr selection;
 };
 
 /// Draws into an image, so that it can run off the GUI thread. The more markers are in view, the simpler each gets.
-QImage paintScene(const Scene& scene, SceneLook look);
+QImage paintScene(const Scene& scene, const SceneLook& look);
 
 QColor sceneBackground();
 

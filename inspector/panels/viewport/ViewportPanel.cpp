@@ -16,6 +16,7 @@ namespace orrery {
 ViewportPanel::ViewportPanel(Session& session)
     : Panel(session), m_projection(new ProjectionButton(session, *this)), m_job(errorReporter())
 {
+    setShareWhilePlaying(m_job, pictureShare);
     setObjectName("viewport");
     setAccessibleName(tr("Viewport"));
     setFocusPolicy(Qt::StrongFocus);
@@ -58,15 +59,15 @@ void ViewportPanel::refresh()
                                  chosen ? std::vector{*chosen} : m_automatic};
     const bool sceneIsCurrent = m_scene && m_scene->world == world && m_sceneSettings == settings;
     m_job.refresh([this, world, settings, known = sceneIsCurrent ? m_scene : nullptr,
-                   look = SceneLook{m_camera, devicePixelRatioF(), font(), session().selection()}](
+                   look = SceneLook{m_camera, devicePixelRatioF(), font(), session().sharedSelection()}](
                       const std::stop_token& stop) {
         const auto scene = known ? known : std::make_shared<const Scene>(Scene::build(world, settings, stop));
         return [this, scene, settings, image = paintScene(*scene, look)] {
             m_scene = scene;
             m_sceneSettings = settings;
-            if (settings.projections.empty() && !scene->markers.empty())
+            if (settings.projections.empty() && scene->firstUsed)
                 m_sceneSettings.projections = m_automatic = scene->projections;
-            const std::size_t shown = scene->markers.empty() ? 0 : scene->markers.front().projection;
+            const std::size_t shown = scene->firstUsed.value_or(0);
             m_projection->showProjection(
                 *scene->world, scene->projections.empty() ? std::nullopt : std::optional(scene->projections[shown]));
             m_projection->move(width() - m_projection->width() - 4, 4);
@@ -96,13 +97,13 @@ void ViewportPanel::mousePressEvent(QMouseEvent* event)
 {
     if (event->button() == Qt::MiddleButton || event->button() == Qt::LeftButton)
         m_drag = Drag{event->position(), m_camera.centre, {}};
-    const Marker* marker =
-        m_scene && event->button() != Qt::MiddleButton ? m_scene->pick(event->position(), m_camera) : nullptr;
+    const std::optional<Marker> marker =
+        m_scene && event->button() != Qt::MiddleButton ? m_scene->pick(event->position(), m_camera) : std::nullopt;
     if (!marker)
         return;
     if (m_drag && event->button() == Qt::LeftButton)
-        m_drag->marker = *marker;
-    if (event->button() == Qt::LeftButton || std::ranges::count(session().selection(), marker->entity) == 0)
+        m_drag->marker = marker;
+    if (event->button() == Qt::LeftButton || !session().sharedSelection()->contains(marker->entity))
         pick(marker->entity, event->modifiers());
 }
 

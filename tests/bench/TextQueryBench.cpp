@@ -1,0 +1,90 @@
+// What the Query panel does with a snapshot, against the loops that one would write by hand over plain arrays.
+
+#include "ecs/history/Snapshot.h"
+#include "ecs/query/TextQuery.h"
+#include "tests/bench/Movers.h"
+#include "tests/bench/Targets.h"
+
+#include <numeric>
+
+namespace orrery::bench {
+namespace {
+
+struct Crowd {
+    explicit Crowd(std::size_t count) : arrays(count)
+    {
+        Registry registry;
+        RandomStream dice(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            arrays.positions[i].x = dice.between(0, 1000);
+            arrays.velocities[i].y = dice.between(-1, 1);
+            registry.spawn(arrays.positions[i], arrays.velocities[i]);
+        }
+        world = registry.capture();
+    }
+
+    MoverArrays arrays;
+    SnapshotPtr world;
+};
+
+std::uint64_t digestInOrder(std::span<const EntityIndex> rows)
+{
+    return std::accumulate(rows.begin(), rows.end(), std::uint64_t{0}, RandomStream::mixed);
+}
+
+void twoConditions(benchmark::State& state, std::size_t count)
+{
+    const Crowd crowd(count);
+    RowSet rows;
+    const auto ask = [&] {
+        const auto* text = "Position, Velocity where Position.x > 500 and Velocity.y < 0.2";
+        rows = selectRows(*crowd.world, compileQuery(*crowd.world, text).filter);
+    };
+    std::vector<EntityIndex> found(count + 1);
+    std::size_t foundCount = 0;
+    const auto byHand = [&] {
+        // Without a branch, which half of these rows would mispredict.
+        std::size_t next = 0;
+        for (EntityIndex i = 0; i < count; ++i) {
+            found[next] = i + 1;
+            next += std::size_t{crowd.arrays.positions[i].x > 500} & std::size_t{crowd.arrays.velocities[i].y < 0.2F};
+        }
+        foundCount = next;
+    };
+    compete(state,
+            {{"text", ask, [&] { return digestInOrder(rows.indices()); }},
+             {"byHand", byHand, [&] { return digestInOrder(std::span(found).first(foundCount)); }}},
+            10);
+}
+
+void sorting(benchmark::State& state, std::size_t count)
+{
+    const Crowd crowd(count);
+    std::vector<EntityIndex> rows(count);
+    const auto ask = [&] {
+        std::iota(rows.begin(), rows.end(), 1);
+        sortRows(rows, *crowd.world, resolveField(crowd.world->schema(), "Position.x"), SortOrder::Ascending);
+    };
+    std::vector<EntityIndex> sorted(count);
+    const auto byHand = [&] {
+        std::iota(sorted.begin(), sorted.end(), 1);
+        std::ranges::stable_sort(sorted, {}, [&](EntityIndex row) { return crowd.arrays.positions[row - 1].x; });
+    };
+    compete(state, {{"text", ask, [&] { return digestInOrder(rows); }},
+                    {"byHand", byHand, [&] { return digestInOrder(sorted); }}});
+}
+
+ORRERY_AT_BOTH_SIZES(twoConditions, 15);
+ORRERY_AT_BOTH_SIZES(sorting, 7);
+
+std::vector<Target> textQueryTargets()
+{
+    return {{"Two conditions: time to that of a hand-written loop", "twoConditions/million.text",
+             "twoConditions/million.byHand", 2},
+            {"Sorting by a field: time to that of std::stable_sort", "sorting/million.text", "sorting/million.byHand"}};
+}
+
+const Section textQuerySection(4, "Text queries", textQueryTargets);
+
+} // namespace
+} // namespace orrery::bench
