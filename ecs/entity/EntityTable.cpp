@@ -15,19 +15,31 @@ namespace {
 
 } // namespace
 
-Entity EntityTable::findFree() const
+Entity EntityTable::findFree()
 {
-    EntityIndex index = m_firstMaybeFree;
+    const PageIndex first = pageOf(m_firstMaybeFree);
+    for (PageIndex word = first / wordBits; word < m_fullPages.size(); ++word) {
+        const std::uint64_t passed = word == first / wordBits ? PageMask::bit(first) - 1 : 0;
+        for (std::uint64_t open = ~(m_fullPages[word] | passed); open != 0; open &= open - 1) {
+            const PageIndex page = (word * wordBits) + static_cast<PageIndex>(std::countr_zero(open));
+            if (const std::optional<Entity> entity = findFreeOn(page))
+                return *entity;
+            m_fullPages[word] |= PageMask::bit(page);
+        }
+    }
+    throwFull();
+}
 
-    while (m_alive.has(index) || at(index).generation == lastGeneration) {
-        const PageMask* mask = m_alive.presence(pageOf(index));
+std::optional<Entity> EntityTable::findFreeOn(PageIndex page) const
+{
+    const PageMask* mask = m_alive.presence(page);
+    for (EntityIndex index = std::max(m_firstMaybeFree, page * pageSize); pageOf(index) == page;) {
         const int taken = mask ? std::countr_one(mask->words[slotOf(index) / wordBits] >> (index % wordBits)) : 0;
+        if (taken == 0 && at(index).generation != lastGeneration)
+            return at(index);
         index += static_cast<EntityIndex>(std::max(taken, 1));
     }
-    if (index > maxEntityIndex)
-        throwFull();
-
-    return at(index);
+    return std::nullopt;
 }
 
 void EntityTable::createMany(std::span<Entity> entities)
@@ -89,7 +101,7 @@ void EntityTable::release(const detail::Neighbours& entities)
         detail::storeNumber(array + (slotOf(entity.index) * sizeof entity.generation), entity.generation + 1);
     m_generations.markInserted(generations, entities.word, entities.bits);
     const EntityIndex base = (entities.page * pageSize) + (entities.word * wordBits);
-    m_firstMaybeFree = std::min(m_firstMaybeFree, base + static_cast<EntityIndex>(std::countr_zero(entities.bits)));
+    noteFree(base + static_cast<EntityIndex>(std::countr_zero(entities.bits)));
 }
 
 void EntityTable::createAt(Entity entity)

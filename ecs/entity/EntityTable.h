@@ -63,20 +63,31 @@ public:
     {
         m_alive.erasePlain(*m_alive.pageAt(pageOf(entity.index)), entity.index);
         setGeneration(entity.index, entity.generation + 1);
-        m_firstMaybeFree = std::min(m_firstMaybeFree, entity.index);
+        noteFree(entity.index);
     }
 
     /// Makes sure that a free index is next used with a later generation than this one.
     void retire(Entity entity);
 
     /// Call after the columns were changed from outside.
-    void forgetFreeIndices() { m_firstMaybeFree = 1; }
+    void forgetFreeIndices()
+    {
+        m_firstMaybeFree = 1;
+        m_fullPages = {};
+    }
 
 private:
     /// An index that has come to this one is never used again.
     static constexpr std::uint32_t lastGeneration = std::numeric_limits<std::uint32_t>::max();
 
-    [[nodiscard]] Entity findFree() const;
+    [[nodiscard]] Entity findFree();
+    [[nodiscard]] std::optional<Entity> findFreeOn(PageIndex page) const;
+
+    void noteFree(EntityIndex index)
+    {
+        m_firstMaybeFree = std::min(m_firstMaybeFree, index);
+        m_fullPages[pageOf(index) / wordBits] &= ~PageMask::bit(pageOf(index));
+    }
 
     void setGeneration(EntityIndex index, std::uint32_t generation)
     {
@@ -89,6 +100,7 @@ private:
     detail::Column& m_alive;
     detail::Column& m_generations;
     EntityIndex m_firstMaybeFree = 1;
+    std::array<std::uint64_t, (pageOf(maxEntityIndex) / wordBits) + 1> m_fullPages{}; // A bit for each known to be so.
 };
 
 } // namespace orrery

@@ -10,7 +10,7 @@ namespace orrery {
 
 MomentPtr DumpSequence::add(const WorldView& dump, std::string name)
 {
-    detail::Tables& tables = detail::RegistryAccess::tables(m_registry);
+    const detail::Tables& tables = detail::RegistryAccess::tables(m_registry);
     // Starting afresh keeps a destroyed parent from taking its children along. Pages that end up as they were are
     // shared.
     m_registry.forEachHolder(intrinsic::alive,

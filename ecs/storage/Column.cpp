@@ -18,6 +18,11 @@ Column::~Column()
         forEachIndex([this](EntityIndex index) { destroyValues(*m_type, find(index)); });
 }
 
+void* Column::findInStorage(EntityIndex index) const noexcept
+{
+    return m_storage->find(index);
+}
+
 void Column::markAllDirty()
 {
     for (PageIndex page = 0; page < pageCount(); ++page)

@@ -208,8 +208,11 @@ private:
 
     [[nodiscard]] void* addressOf(const Page& page, EntityIndex index, std::size_t valueSize) const
     {
-        return page.array ? page.array + (slotOf(index) * valueSize) : m_storage->find(index);
+        return page.array ? page.array + (slotOf(index) * valueSize) : findInStorage(index);
     }
+
+    /// Pure, so that a loop of look-ups need not load the column's members anew for each.
+    [[nodiscard, gnu::pure, gnu::noinline]] void* findInStorage(EntityIndex index) const noexcept;
 
     [[gnu::always_inline]] void markDirty(Page& page)
     {

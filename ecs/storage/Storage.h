@@ -18,7 +18,7 @@ public:
     virtual void* allocate(EntityIndex index) = 0;
     virtual void release(EntityIndex index) noexcept = 0;
 
-    /// Called only for allocated indices, and from several threads at once.
+    /// Called only for allocated indices, and from several threads at once. It must not throw.
     [[nodiscard]] virtual void* find(EntityIndex index) const = 0;
 
     /// A storage that keeps a page as one array returns its start. The column then addresses that page by itself

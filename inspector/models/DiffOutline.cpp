@@ -60,9 +60,10 @@ private:
 
     [[nodiscard]] OutlineRow entityRow(Entity entity, const FrozenView& world) const
     {
+        const bool isSelectable = &world == &diff().after() ? m_selects.after : m_selects.before;
         const QString author = authorText(entity, intrinsic::alive);
         OutlineRow row{.cells = {referenceText(world, entity) + (author.isEmpty() ? "" : ", " + author)},
-                       .entity = (&world == &diff().after() ? m_selects.after : m_selects.before) ? entity : Entity()};
+                       .entity = isSelectable ? entity : Entity()};
         return row.withChildrenOf(world.componentsOf(entity), [*this, &world, entity](TypeId type) {
             const QString value = sideText(world, world.valueOf(entity, type));
             const bool isNew = &world == &diff().after();

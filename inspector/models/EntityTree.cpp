@@ -91,8 +91,10 @@ EntityTree EntityTree::build(SnapshotPtr world, const QString& search, Definitio
         tree.nodes[static_cast<std::size_t>(position)].firstChild = group;
         tree.nodes[static_cast<std::size_t>(position)].childCount = static_cast<int>(groups.size());
         tree.nodes.resize(tree.nodes.size() + groups.size(), {.entity = {}, .parent = position});
-        for (const Links members : groups)
+        for (const Links members : groups) {
+            tree.groups.push_back(group);
             addChildren(group++, members);
+        }
     }
     return tree;
 }

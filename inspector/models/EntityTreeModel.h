@@ -23,6 +23,7 @@ public:
     [[nodiscard]] const EntityTree& tree() const { return m_tree; }
     [[nodiscard]] Entity entityAt(const QModelIndex& index) const override { return nodeAt(index).entity; }
     [[nodiscard]] QModelIndex indexOfEntity(Entity entity) const override { return indexOfNode(m_tree.find(entity)); }
+    [[nodiscard]] QModelIndex indexOfNode(int position, int column = NameColumn) const;
     void addEntitiesOf(const QItemSelectionRange& rows, std::vector<Entity>& entities) const override;
 
     [[nodiscard]] QModelIndex index(int row, int column, const QModelIndex& parent) const override;
@@ -42,7 +43,7 @@ public:
 
 private:
     [[nodiscard]] const EntityTree::Node& nodeAt(const QModelIndex& index) const;
-    [[nodiscard]] QModelIndex indexOfNode(int position, int column = NameColumn) const;
+
     [[nodiscard]] QString toolTip(Entity entity) const;
     [[nodiscard]] QVariant groupData(const QModelIndex& index, int role) const;
 

@@ -124,6 +124,11 @@ void EntitiesPanel::showTree(EntityTree& tree)
     if (parentOfCurrent() != oldParent && m_model.entityAt(m_view->currentIndex()) == session().current())
         m_view->scrollTo(m_view->currentIndex());
     const EntityTree& shown = m_model.tree();
+    for (const int position : shown.groups) {
+        if (const QModelIndex group = m_model.indexOfNode(position);
+            !m_view->isFirstColumnSpanned(group.row(), group.parent()))
+            m_view->setFirstColumnSpanned(group.row(), group.parent(), true);
+    }
     const bool searching = !m_search->text().trimmed().isEmpty();
     constexpr std::size_t mostExpanded = 5000;
     if (std::exchange(m_mustExpand, false) && shown.nodes.size() <= mostExpanded) {

@@ -1,6 +1,7 @@
 #include "inspector/sdk/Selection.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace orrery {
 
@@ -11,9 +12,9 @@ Selection::Selection(std::vector<Entity> entities) : m_entities(std::move(entiti
         m_generationsPlusOne.resize(std::size_t{std::min(highest, maxEntityIndex)} + 1);
     }
     auto firstKept = m_entities.end();
-    for (auto entity = m_entities.rbegin(); entity != m_entities.rend(); ++entity) {
-        if (insert(*entity))
-            *--firstKept = *entity;
+    for (const Entity entity : std::views::reverse(m_entities)) {
+        if (insert(entity))
+            *--firstKept = entity;
     }
     m_entities.erase(m_entities.begin(), firstKept);
 }

@@ -3,6 +3,7 @@
 #include "ecs/detail/Text.h"
 #include "ecs/reflect/Convert.h"
 
+#include <algorithm>
 #include <set>
 
 namespace bevy {
@@ -60,7 +61,7 @@ const Node& KnownTypes::checked(std::string_view type, const Node& value)
                 .first;
     auto& [meaning, expected] = entry->second;
     if (meaning == Meaning::None)
-        return value;
+        return value; // NOLINT(bugprone-return-const-ref-from-parameter): nodes lie in trees, never in temporaries.
     const Node* unnamed = &value;
     if (const Node* name = value.find(Node::wordKey); name && name->text == shortName(type)) {
         m_unnamed.clear();

@@ -40,8 +40,9 @@ std::size_t identifierLength(std::string_view text)
         const char symbol = text[length];
         const bool isLetter = symbol == '_' || (symbol >= 'a' && symbol <= 'z') || (symbol >= 'A' && symbol <= 'Z') ||
                               static_cast<unsigned char>(symbol) >= 0x80;
-        if (!isLetter && !(length != 0 && isDigit(symbol)) &&
-            !(isRaw && (symbol == '.' || symbol == '+' || symbol == '-')))
+        const bool fitsHere =
+            (length != 0 && isDigit(symbol)) || (isRaw && (symbol == '.' || symbol == '+' || symbol == '-'));
+        if (!isLetter && !fitsHere)
             break;
     }
     return isRaw && length == 2 ? 0 : length;

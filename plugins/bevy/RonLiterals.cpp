@@ -53,6 +53,14 @@ int baseOf(std::string_view digits)
     return digits.starts_with("0b") ? 2 : 10;
 }
 
+bool continuesNumber(std::string_view digits, char symbol, int base)
+{
+    if (symbol == '-' || symbol == '+')
+        return base == 10 && (digits.ends_with('e') || digits.ends_with('E'));
+    return (symbol >= 'a' && symbol <= 'z') || (symbol >= 'A' && symbol <= 'Z') || symbol == '.' ||
+           (symbol >= '0' && symbol <= '9');
+}
+
 } // namespace
 
 bool RonParser::beginsQuoted() const
@@ -151,10 +159,7 @@ std::optional<Value> RonParser::number()
     std::string digits;
     for (m_offset += base == 10 ? 0 : 2; !rest().empty() && !rest().starts_with(".."); ++m_offset) {
         const char symbol = m_text[m_offset];
-        const bool signsExponent =
-            (symbol == '-' || symbol == '+') && base == 10 && (digits.ends_with('e') || digits.ends_with('E'));
-        const bool isLetter = (symbol >= 'a' && symbol <= 'z') || (symbol >= 'A' && symbol <= 'Z');
-        if (signsExponent || isLetter || symbol == '.' || (symbol >= '0' && symbol <= '9'))
+        if (continuesNumber(digits, symbol, base))
             digits += symbol;
         else if (symbol != '_')
             break;

@@ -20,7 +20,7 @@ std::optional<std::size_t> positionIn(std::string_view key)
 void addNamed(const Node& value, const Type& type, Tree& out)
 {
     const bool isStruct = value.form == Node::Form::Object && type.kind == Kind::Struct;
-    if (!isStruct && !(type.isSequence() && value.form >= Node::Form::List)) {
+    if (!isStruct && (!type.isSequence() || value.form < Node::Form::List)) {
         out.addCopy(value);
         return;
     }

@@ -66,11 +66,10 @@ RowHead headOf(const Node& row, std::size_t offset)
     return head;
 }
 
-const JsonParts& requireSound(const JsonParts& parts)
+void requireSound(const JsonParts& parts)
 {
     if (!parts.flaws.empty())
         throw OffsetError(parts.flaws.front().offset(), parts.flaws.front().what());
-    return parts;
 }
 
 } // namespace
@@ -166,7 +165,8 @@ void DumpText::walkTable(TextSpan span, RowVisitor& visitor)
     std::string parent;
     const auto readTable = [&] {
         const JsonParts table = m_text.partsOf(span);
-        entities = listIn(requireSound(table), "entities");
+        requireSound(table);
+        entities = listIn(table, "entities");
         columns = columnsOf(table, entities.values.size());
         if (const std::optional<TextSpan> path = m_text.memberOf(table, "parent"))
             underPath("parent", [&] { parent = m_reader.read(*path).require(Node::Form::Text).text; });
@@ -215,8 +215,10 @@ std::vector<DumpText::TableColumn> DumpText::columnsOf(const JsonParts& table, s
         TableColumn column{std::string(id.begin()->text), {}, {}};
         if (id.count == 2)
             column.target = (++id.begin())->text;
-        if (!values.values.empty() && m_text.text(values.values[i]).starts_with('['))
-            column.values = requireSound(m_text.partsOf(values.values[i]));
+        if (!values.values.empty() && m_text.text(values.values[i]).starts_with('[')) {
+            column.values = m_text.partsOf(values.values[i]);
+            requireSound(*column.values);
+        }
         if (column.values && column.values->values.size() != entityCount)
             throw PathError({"values", std::to_string(i)}, "there are " + std::to_string(column.values->values.size()) +
                                                                " for " + std::to_string(entityCount) + " entities");
@@ -238,7 +240,8 @@ JsonParts DumpText::listIn(const JsonParts& table, std::string_view key) const
     if (!value && key == "entities")
         Record::throwMissing(key);
     JsonParts list = value ? m_text.partsOf(*value) : JsonParts();
-    if (value && requireSound(list).form != JsonParts::Form::List)
+    requireSound(list);
+    if (value && list.form != JsonParts::Form::List)
         throw PathError({std::string(key)}, "expected a list");
     return list;
 }

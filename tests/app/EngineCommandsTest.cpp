@@ -77,7 +77,7 @@ private Q_SLOTS:
 
     void jsonCannotSteerATerminal()
     {
-        const QByteArray name = "\"\\u009b\\u202e\\u007f\"";
+        const QByteArray name = R"("\u009b\u202e\u007f")";
         const QString path =
             writeFile(m_folder.filePath("steering"), R"({"orrery": 1, "entities": [{"name": )" + name + "}]}");
         VERIFY_CONTAINS(listing(path).out, QString(name));

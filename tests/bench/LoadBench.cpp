@@ -49,11 +49,11 @@ void writeCrowd(std::ostream& out, Dialect dialect, std::size_t count)
         const std::size_t parent = i / 1000 * 1000;
         out << (i == 0 ? "{" : ",\n{");
         if (dialect == Dialect::Flecs) {
-            out << (i == parent ? "" : "\"parent\":\"e" + std::to_string(parent) + "\", ");
-            out << "\"name\":\"" << (i % 10 == 0 ? 'e' + std::to_string(i) : '#' + std::to_string(i + 1))
-                << "\", \"id\":" << i + 1;
+            out << (i == parent ? "" : R"("parent":"e)" + std::to_string(parent) + "\", ");
+            out << R"("name":")" << (i % 10 == 0 ? 'e' + std::to_string(i) : '#' + std::to_string(i + 1))
+                << R"(", "id":)" << i + 1;
         } else {
-            out << "\"id\":" << i + 1 << (i % 10 == 0 ? ", \"name\":\"e" + std::to_string(i) + '"' : "");
+            out << "\"id\":" << i + 1 << (i % 10 == 0 ? R"(, "name":"e)" + std::to_string(i) + '"' : "");
             out << (i == parent ? "" : ", \"parent\":" + std::to_string(parent + 1));
         }
         out << R"(, "components":{"Position":)" << point() << R"(, "Velocity":)" << point()

@@ -66,6 +66,10 @@ public:
             throw Error("the swarm has the wrong size");
         debugger().select({debugger().world().entityAt(static_cast<EntityIndex>(count))});
         settle();
+        for (const QDockWidget* dock : m_window->findChildren<QDockWidget*>()) {
+            if (dock->visibleRegion().isEmpty())
+                throw Error(dock->windowTitle().toStdString() + " is not in sight");
+        }
     }
 
     [[nodiscard]] Debugger& debugger() const { return m_window->debugger(); }

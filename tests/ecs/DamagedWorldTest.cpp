@@ -152,7 +152,7 @@ private Q_SLOTS:
     void loadingReportsProgressAndCanBeCancelled()
     {
         const std::string json = R"({"orrery": 1, "entities": [)" +
-                                 QString("{\"name\": \"a rather long name\"},").repeated(10'000).toStdString() + "]}";
+                                 QString(R"({"name": "a rather long name"},)").repeated(10'000).toStdString() + "]}";
         std::stop_source source;
         std::vector<double> shares;
         const auto cancelHalfWay = [&](double share) {

@@ -88,11 +88,11 @@ class FastPathTest : public QObject {
     }
 
 private Q_SLOTS:
-    void cleanup() { detail::usesWideVectors() = m_hasWideVectors; }
+    void cleanup() const { detail::usesWideVectors() = m_hasWideVectors; }
 
     void conditionsByPageAgreeWithThoseByRow_data() { addNumberKinds(); }
 
-    void conditionsByPageAgreeWithThoseByRow()
+    void conditionsByPageAgreeWithThoseByRow() const
     {
         QFETCH(const Kind, kind);
         QFETCH(const int, fieldCount);
@@ -131,7 +131,7 @@ private Q_SLOTS:
         }
     }
 
-    void aWalkVisitsEachSlotInOrder()
+    void aWalkVisitsEachSlotInOrder() const
     {
         std::mt19937_64 dice(m_hasWideVectors ? 1 : 2);
         for (std::size_t round = 0; round < 400; ++round) {

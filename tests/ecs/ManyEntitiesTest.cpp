@@ -151,6 +151,23 @@ private Q_SLOTS:
         QCOMPARE(fieldOf(*world.capture(), fresh, "A.value"), Value(3));
     }
 
+    void theLowestFreeIndexIsFoundOnPagesThatWereFull()
+    {
+        Registry world;
+        std::vector<Entity> entities(std::size_t{70} * pageSize);
+        world.createMany(entities);
+        for (const EntityIndex index : {5U, 280'000U, 9000U, 3U, 9001U}) {
+            world.destroy(Entity{index});
+            QCOMPARE(toText(world.createBare()), toText(Entity{index, 1}));
+            QVERIFY(world.createBare().index > entities.size());
+        }
+        world.destroy(Entity{20'000});
+        const auto withHole = world.capture();
+        world.createMany(std::span(entities).first(2));
+        world.restore(*withHole);
+        QCOMPARE(toText(world.createBare()), "20000v1");
+    }
+
     void aColumnOfHugePagesKeepsItsValues()
     {
         Registry world;

@@ -203,7 +203,7 @@ private Q_SLOTS:
 
     void dumpsOpenedTogetherCanBeScrubbedAndSearched()
     {
-        WindowDriver ui;
+        const WindowDriver ui;
         const QDir folder(ui.scratchFile("dumps"));
         QVERIFY(folder.mkpath("."));
         const auto addDump = [&folder](int frame) {

@@ -2,6 +2,7 @@
 
 #include "ecs/reflect/detail/Numbers.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 

@@ -4,6 +4,7 @@
 #include "ecs/detail/Text.h"
 #include "ecs/entity/Imported.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace orrery {

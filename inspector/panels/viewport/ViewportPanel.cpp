@@ -63,6 +63,8 @@ void ViewportPanel::refresh()
                       const std::stop_token& stop) {
         const auto scene = known ? known : std::make_shared<const Scene>(Scene::build(world, settings, stop));
         return [this, scene, settings, image = paintScene(*scene, look)] {
+            // A world may start empty, and make its entities as it runs.
+            m_mustFit = m_mustFit || (m_fitted && m_fitted->isNull() && m_scene && !m_scene->bounds && scene->bounds);
             m_scene = scene;
             m_sceneSettings = settings;
             if (settings.projections.empty() && scene->firstUsed)
