@@ -4,6 +4,7 @@ target_link_libraries(orrery_window PUBLIC orrery_inspector)
 
 file(GLOB shipped CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/resources/worlds/*.world.json
+    ${PROJECT_SOURCE_DIR}/resources/lessons/*/*
     ${PROJECT_SOURCE_DIR}/resources/docs/*.md)
 qt_add_resources(orrery_window shipped PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})
 

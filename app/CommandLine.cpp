@@ -3,6 +3,7 @@
 #include "app/commands/Output.h"
 #include "ecs/detail/Text.h"
 #include "inspector/debugger/PluginLoader.h"
+#include "inspector/panels/BuiltInPanels.h"
 
 #include <CLI/CLI.hpp>
 
@@ -113,6 +114,19 @@ void addDiffOptions(CLI::App& command, DiffOptions& options)
         ->type_name("X");
 }
 
+void addLessonCommand(CLI::App& app, Invocation& invocation)
+{
+    CLI::App& command = *app.add_subcommand("lesson", "Work with lessons")
+                             ->require_subcommand(1)
+                             ->add_subcommand("check", "Grade a saved world, or without one, test the lesson itself");
+    command.add_option("LESSON", invocation.lesson, "A lesson's folder, or the number of one that comes with Orrery")
+        ->required();
+    command.add_option("WORLD", invocation.common.file, "The learner's world");
+    addRunOptions(command, invocation.common);
+    command.add_flag("--json", invocation.common.json, "Print the result as JSON");
+    command.callback([&invocation] { invocation.mode = Invocation::Mode::Lesson; });
+}
+
 /// Whether it has a finding.
 bool runOn(CommandWorld& world, const Invocation& invocation)
 {
@@ -136,6 +150,28 @@ bool runOn(CommandWorld& world, const Invocation& invocation)
         convert(world, invocation.save);
     }
     return false;
+}
+
+int runOnWorlds(const Catalog& catalog, const Invocation& invocation)
+{
+    CommandWorld world(catalog, invocation.common);
+    std::optional<CommandWorld> other;
+    if (invocation.mode == Invocation::Mode::Diff) {
+        CommonOptions options = invocation.common;
+        options.file = invocation.diff.otherFile;
+        other.emplace(catalog, options);
+    }
+    const bool hasFinding =
+        other ? diff(world, *other, invocation.diff.tolerance, std::cout) : runOn(world, invocation);
+    if (world.hasFailed() || (other && other->hasFailed()))
+        return exitError;
+    return hasFinding ? exitFinding : exitSuccess;
+}
+
+int runLesson(Catalog& catalog, const Invocation& invocation)
+{
+    addBuiltInPanels(catalog); // A lesson names them.
+    return checkLesson(catalog, invocation.lesson, invocation.common, std::cout) ? exitFinding : exitSuccess;
 }
 
 } // namespace
@@ -176,6 +212,8 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
         .add_option("--format", invocation.save.format, "The format to write: orrery (the default), flecs or bevy")
         ->type_name("NAME");
 
+    addLessonCommand(app, invocation);
+
     try {
         app.parse(argc, argv);
         if (invocation.mode != Mode::Window && (invocation.screenshot || !invocation.windowFiles.empty()))
@@ -199,19 +237,11 @@ int runSubcommand(const Invocation& invocation)
         Catalog catalog;
         for (const QString& problem : fillCatalog(catalog))
             report("warning", problem.toStdString());
-        CommandWorld world(catalog, invocation.common);
-        std::optional<CommandWorld> other;
-        if (invocation.mode == Invocation::Mode::Diff) {
-            CommonOptions options = invocation.common;
-            options.file = invocation.diff.otherFile;
-            other.emplace(catalog, options);
-        }
-        const bool hasFinding =
-            other ? diff(world, *other, invocation.diff.tolerance, std::cout) : runOn(world, invocation);
+        const int status = invocation.mode == Invocation::Mode::Lesson ? runLesson(catalog, invocation)
+                                                                       : runOnWorlds(catalog, invocation);
         if (!std::cout.flush())
             throw Error("the result could not be written to standard output");
-        if (!world.hasFailed() && !(other && other->hasFailed()))
-            return hasFinding ? exitFinding : exitSuccess;
+        return status;
     } catch (const TextError& error) {
         std::cerr << error.what() << '\n';
     } catch (const std::exception& error) {

@@ -5,7 +5,7 @@
 namespace orrery::cli {
 
 struct Invocation {
-    enum class Mode : std::uint8_t { Window, Info, Query, Why, Run, Blame, Diff, Check, Convert };
+    enum class Mode : std::uint8_t { Window, Info, Query, Why, Run, Blame, Diff, Check, Convert, Lesson };
 
     Mode mode = Mode::Window;
     CommonOptions common;
@@ -14,6 +14,7 @@ struct Invocation {
     RunOptions run;
     QuestionOptions question;
     DiffOptions diff;
+    std::string lesson;
     std::vector<std::string> windowFiles;
     std::optional<std::string> screenshot;
 };

@@ -16,6 +16,8 @@
 namespace orrery {
 namespace {
 
+constexpr const char* welcomedKey = "window/welcomed"; // From then on the layout says whether Learn is open.
+
 bool lacksDisplay()
 {
 #if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
@@ -142,6 +144,10 @@ int runWindow(const cli::Invocation& invocation, char* programName)
         files.paths << examplePath("motion");
     window.files().open(files, start);
     window.show();
+    if (isExample && !invocation.screenshot && !settings->value(welcomedKey).toBool()) {
+        window.learning().showWelcome();
+        settings->setValue(welcomedKey, true);
+    }
     return invocation.screenshot ? takeScreenshot(window, toQt(*invocation.screenshot)) : QApplication::exec();
 }
 

@@ -141,4 +141,7 @@ bool diff(CommandWorld& before, CommandWorld& after, double tolerance, std::ostr
 bool check(CommandWorld& world, std::ostream& out);
 void convert(CommandWorld& world, const SaveOptions& options);
 
+/// Grades the world that the options name. Without one it tests the lesson itself.
+bool checkLesson(const Catalog& catalog, const std::string& folder, const CommonOptions& options, std::ostream& out);
+
 } // namespace orrery::cli

@@ -54,6 +54,11 @@ QMessageBox* makeListBox(QWidget& parent, const QString& heading, QStringList it
 
 } // namespace
 
+QStringList exampleNames()
+{
+    return QDir(":/worlds").entryList(QDir::Files, QDir::Name).replaceInStrings(worldSuffix, "");
+}
+
 QString examplePath(const QString& name)
 {
     return ":/worlds/" + name + worldSuffix;
@@ -86,10 +91,8 @@ void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
     QMenu* recent = menu.addMenu(tr("Open &Recent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
     QMenu* examples = menu.addMenu(tr("Open &Example"));
-    for (const QFileInfo& file : QDir(":/worlds").entryInfoList(QDir::Files, QDir::Name))
-        examples->addAction(file.baseName(), this, [this, path = file.filePath()] {
-            open(path, [this] { m_debugger.submit(request::SetPlaying{true}); });
-        });
+    for (const QString& name : exampleNames())
+        examples->addAction(name, this, [this, name] { playExample(name); });
     menu.addSeparator();
     menu.addAction(saveAction);
     menu.addAction(makeAction(m_window, "", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }));
@@ -103,6 +106,11 @@ void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
 void FileActions::open(const Document::Files& files, const std::function<void()>& onOpened)
 {
     confirmLeaving([this, files, onOpened] { m_document.open(files, rememberingFile(onOpened)); });
+}
+
+void FileActions::playExample(const QString& name)
+{
+    open(examplePath(name), [this] { m_debugger.submit(request::SetPlaying{true}); });
 }
 
 void FileActions::reload()

@@ -26,6 +26,10 @@ public:
         open(Document::Files{{path}}, onOpened);
     }
 
+    void chooseFilesToOpen();
+    void playExample(const QString& name);
+    void showFailure(const QString& message);
+
     /// Opens the document's files again, and shows what has changed.
     void reload();
 
@@ -34,7 +38,7 @@ public:
 
 private:
     void openAgain();
-    void chooseFilesToOpen();
+
     void chooseFolderToOpen();
     void offerSchema(const Document::Files& files, const QString& message);
     void confirmLosses(const QString& path, const QStringList& losses, const std::function<void()>& saveAnyway);
@@ -51,7 +55,6 @@ private:
     void listRecent(QMenu& menu);
     [[nodiscard]] QString startFolder() const;
     void commitOpenEditor();
-    void showFailure(const QString& message);
 
     QMainWindow& m_window;
     Debugger& m_debugger;
@@ -59,6 +62,7 @@ private:
     QSettings& m_settings;
 };
 
+QStringList exampleNames();
 QString examplePath(const QString& name);
 
 } // namespace orrery

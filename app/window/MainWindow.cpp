@@ -16,7 +16,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
-#include <QTextBrowser>
+
 #include <QToolBar>
 
 namespace orrery {
@@ -38,7 +38,9 @@ QStringList droppedFiles(const QMimeData& data)
 
 MainWindow::MainWindow(const Catalog& catalog, QSettings& settings)
     : m_settings(settings), m_debugger(catalog), m_document(m_debugger), m_docks(*this, m_debugger),
-      m_files(*this, m_debugger, m_document, settings), m_run(*this, m_debugger)
+      m_files(*this, m_debugger, m_document, settings), m_run(*this, m_debugger),
+      m_tutor(m_debugger, m_document, settings), m_learning(*this, m_docks, m_files, m_tutor, catalog, settings),
+      m_textSize(*this, settings)
 {
     setWindowIcon(namedIcon("orrery"));
     setAcceptDrops(true);
@@ -49,6 +51,7 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings)
     addToolBarBreak();
     addToolBar(reload);
     restoreLayout();
+    m_textSize.restore();
     reload->hide();
     updateTitle();
 
@@ -77,7 +80,7 @@ bool MainWindow::isIdle() const
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_settings.setValue(geometryKey, saveGeometry());
-    m_settings.setValue(layoutKey, saveState());
+    m_settings.setValue(layoutKey, m_docks.state());
     event->setAccepted(m_mayClose);
     if (m_mayClose)
         return;
@@ -121,9 +124,7 @@ void MainWindow::buildMenus()
     addToolBar(timeline);
     timeline->addTo(*menuBar()->addMenu(tr("&Time")));
     buildViewMenu(*menuBar()->addMenu(tr("&View")));
-    menuBar()->addMenu(tr("&Help"))->addAction(makeAction(*this, "", tr("&Manual"), Qt::Key_F1, [this] {
-        showManual();
-    }));
+    m_learning.addTo(*menuBar()->addMenu(tr("&Help")));
 }
 
 void MainWindow::buildViewMenu(QMenu& menu)
@@ -139,6 +140,8 @@ void MainWindow::buildViewMenu(QMenu& menu)
             [this](bool shown) { m_debugger.setDefinitions(shown ? Definitions::Shown : Definitions::Hidden); });
     connect(&m_debugger, &Session::momentChanged, definitions,
             [this, definitions] { definitions->setChecked(m_debugger.definitions() == Definitions::Shown); });
+    menu.addSeparator();
+    m_textSize.addTo(menu);
     menu.addSeparator();
     m_docks.addTogglesTo(menu);
     menu.addSeparator();
@@ -162,26 +165,9 @@ void MainWindow::updateTitle()
     const QString path = m_document.path();
     QString name = path.isEmpty() ? tr("Untitled") : QFileInfo(path).fileName();
     if (m_document.isExample())
-        name = tr("%1 (example)").arg(QFileInfo(path).baseName());
+        name = m_tutor.hasLessonWorld() ? m_tutor.lesson()->title : tr("%1 (example)").arg(QFileInfo(path).baseName());
     setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – Orrery");
     setWindowModified(m_document.isModified());
-}
-
-void MainWindow::showManual()
-{
-    auto* manual = findChild<QTextBrowser*>("manual");
-    if (!manual) {
-        manual = new QTextBrowser(this);
-        manual->setObjectName("manual");
-        manual->setWindowFlag(Qt::Window);
-        manual->setWindowTitle(tr("Orrery Manual"));
-        manual->document()->setDocumentMargin(18);
-        manual->resize(860, 720);
-    }
-    manual->setSource(QUrl("qrc:/docs/index.md"));
-    manual->show();
-    manual->raise();
-    manual->activateWindow();
 }
 
 } // namespace orrery

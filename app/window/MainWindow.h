@@ -2,7 +2,9 @@
 
 #include "app/window/DockLayout.h"
 #include "app/window/FileActions.h"
+#include "app/window/Learning.h"
 #include "app/window/RunActions.h"
+#include "app/window/TextSize.h"
 
 #include <QMainWindow>
 
@@ -21,6 +23,7 @@ public:
     [[nodiscard]] Debugger& debugger() { return m_debugger; }
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] FileActions& files() { return m_files; }
+    [[nodiscard]] Learning& learning() { return m_learning; }
 
     /// True when every panel shows the result of everything asked so far.
     [[nodiscard]] bool isIdle() const;
@@ -35,7 +38,6 @@ private:
     void buildViewMenu(QMenu& menu);
     void restoreLayout();
     void updateTitle();
-    void showManual();
 
     QSettings& m_settings;
     Debugger m_debugger;
@@ -43,6 +45,9 @@ private:
     DockLayout m_docks;
     FileActions m_files;
     RunActions m_run;
+    Tutor m_tutor;
+    Learning m_learning;
+    TextSize m_textSize;
     bool m_mayClose = false;
 };
 

@@ -67,6 +67,13 @@ void ChartView::drawLineAt(QPainter& painter, const QValueAxis& axis, double val
         painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()));
 }
 
+void ChartView::changeEvent(QEvent* event)
+{
+    QChartView::changeEvent(event);
+    for (QAbstractAxis* axis : event->type() == QEvent::FontChange ? chart()->axes() : QList<QAbstractAxis*>())
+        styleAxis(*axis);
+}
+
 void ChartView::styleAxis(QAbstractAxis& axis) const
 {
     QColor faint = palette().color(QPalette::Text);

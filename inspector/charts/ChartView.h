@@ -41,6 +41,7 @@ protected:
 
     void mouseMoveEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
+    void changeEvent(QEvent* event) override;
     void drawForeground(QPainter* painter, const QRectF& area) override;
 
 private:

@@ -98,7 +98,7 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
 {
     const LoadReport& report = *loaded.report;
     const bool canReplace = loaded.registry && loaded.format->writesOwnDialect(*loaded.registry) &&
-                            report.damage.empty() && !files.paths.front().startsWith(':');
+                            report.damage.empty() && !files.isExample && !files.paths.front().startsWith(':');
     if (loaded.registry)
         runLocally(std::move(loaded.registry));
     else

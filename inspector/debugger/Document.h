@@ -16,6 +16,7 @@ public:
     struct Files {
         QStringList paths;
         QString schema = {};
+        bool isExample = false; ///< Save never replaces it.
     };
 
     explicit Document(Debugger& debugger);
@@ -25,7 +26,7 @@ public:
     /// Empty for a world that has no file yet. Of several dumps, their folder.
     [[nodiscard]] QString path() const;
 
-    [[nodiscard]] bool isExample() const { return path().startsWith(':'); }
+    [[nodiscard]] bool isExample() const { return m_files.isExample || path().startsWith(':'); }
 
     /// Null unless Save may replace the file: not for a new world, an example, a series of dumps, a dialect that can
     /// only be read, or a file of which a part was left out.

@@ -18,6 +18,9 @@
 #include "inspector/panels/time/DiffPanel.h"
 #include "inspector/panels/time/ExplainPanel.h"
 #include "inspector/panels/viewport/ViewportPanel.h"
+#include "inspector/pictures/MasksPanel.h"
+#include "inspector/pictures/SchedulePanel.h"
+#include "inspector/pictures/StoragePanel.h"
 
 namespace orrery {
 namespace {
@@ -45,6 +48,9 @@ void addBuiltInPanels(Catalog& catalog)
                               panelKind<BlamePanel>("blame", Panel::tr("Blame")),
                               panelKind<DiffPanel>("diff", Panel::tr("Diff")),
                               panelKind<ProblemsPanel>("problems", Panel::tr("Problems")),
+                              panelKind<MasksPanel>("masks", Panel::tr("Masks")),
+                              panelKind<StoragePanel>("storage", Panel::tr("Storage")),
+                              panelKind<SchedulePanel>("schedule", Panel::tr("Schedule")),
                               panelKind<ChangesPanel>("changes", Panel::tr("Changes")),
                               panelKind<ExplainPanel>("explain", Panel::tr("Explain")),
                               panelKind<LogPanel>("log", Panel::tr("Log")),

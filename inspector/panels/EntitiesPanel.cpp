@@ -59,7 +59,10 @@ EntitiesPanel::EntitiesPanel(Session& session)
     setFocusProxy(m_search);
 
     const auto* actions = new EntityActions(session, *this);
-    actions->addTo(*addToolBar());
+    QToolBar* toolBar = addToolBar();
+    actions->addTo(*toolBar);
+    // The keys for renaming and the like then apply to what was just spawned.
+    connect(toolBar, &QToolBar::actionTriggered, m_view, qOverload<>(&QWidget::setFocus));
     QAction* rename = makeAction(*this, "", tr("&Rename"), Qt::Key_F2, [this] {
         if (const QModelIndex index = m_model.indexOfEntity(this->session().current()); index.isValid())
             m_view->edit(index);

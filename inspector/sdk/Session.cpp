@@ -11,6 +11,12 @@ std::vector<Entity> Session::livingSelection() const
     return living;
 }
 
+void Session::setShownQuery(std::string text)
+{
+    m_shownQuery = std::move(text);
+    Q_EMIT shownQueryChanged();
+}
+
 void Session::addBreakpoint(Breakpoint breakpoint)
 {
     breakpoint.check(world());

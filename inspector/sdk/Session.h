@@ -49,6 +49,10 @@ public:
     [[nodiscard]] virtual const std::string& highlightQuery() const = 0;
     virtual void setHighlightQuery(std::string text) = 0;
 
+    /// The text in whichever panel edits queries, right or wrong.
+    [[nodiscard]] const std::string& shownQuery() const { return m_shownQuery; }
+    void setShownQuery(std::string text);
+
     [[nodiscard]] virtual Definitions definitions() const = 0;
     [[nodiscard]] virtual FileBehind fileBehind() const = 0;
 
@@ -76,6 +80,7 @@ Q_SIGNALS:
     void statusChanged();
     void selectionChanged();
     void highlightChanged();
+    void shownQueryChanged();
     void breakpointsChanged();
     void fileChanged();
     void problemsCounted(std::size_t count);
@@ -107,6 +112,9 @@ Q_SIGNALS:
 
     /// Asks why the current entity matches a query, or a system if one is named, or why it does not.
     void explanationRequested(const QString& query, const QString& system);
+
+private:
+    std::string m_shownQuery;
 };
 
 } // namespace orrery

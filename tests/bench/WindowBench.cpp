@@ -53,6 +53,7 @@ public:
         for (QDockWidget* dock : m_window->findChildren<QDockWidget*>()) {
             if (dock->visibleRegion().isEmpty()) {
                 dock->setFloating(true);
+                dock->show();
                 dock->resize(480, 280);
             }
         }

@@ -1,4 +1,4 @@
-# Each ```cpp block of the manual that has a main function is a test. The ```text block after it is its output.
+# Each ```cpp block of the manual or a lesson that has a main function is a test. The ```text block after it is its output.
 # The library guide may have no other blocks, so that nothing in it goes untested.
 
 # Moves the next fenced block out of `rest` into `language` and `block`, and sets `line` to its first line's number.
@@ -48,6 +48,10 @@ endfunction()
 
 function(add_examples_of page)
     cmake_path(GET page STEM topic)
+    if(topic STREQUAL "lesson")
+        cmake_path(GET page PARENT_PATH folder)
+        cmake_path(GET folder FILENAME topic)
+    endif()
     file(READ ${page} rest)
     string(PREPEND rest "\n")
     set(passed "")
@@ -74,7 +78,7 @@ endfunction()
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 add_custom_target(manual_examples)
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/docs/*.md ${PROJECT_SOURCE_DIR}/resources/lessons/*/lesson.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 foreach(page IN LISTS pages)
     add_examples_of(${page})

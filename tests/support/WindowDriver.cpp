@@ -68,10 +68,12 @@ void WindowDriver::restart()
 {
     if (m_window)
         m_window->close();
+    m_window.reset();
     m_window = std::make_unique<MainWindow>(m_catalog, m_settings);
     for (const QAbstractItemView* view : m_window->findChildren<QAbstractItemView*>()) {
-        // A QListWidget's model is Qt's own, and resets itself after its view has gone.
-        if (!view->inherits("QHeaderView") && !view->inherits("QListWidget") && view->model())
+        // The model of a QListWidget or QTreeWidget is Qt's own, and resets itself after its view has gone.
+        if (!view->inherits("QHeaderView") && !view->inherits("QListWidget") && !view->inherits("QTreeWidget") &&
+            view->model())
             new QAbstractItemModelTester(view->model(), view->model());
     }
     m_window->show();

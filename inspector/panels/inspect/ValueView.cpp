@@ -23,8 +23,6 @@ ValueView::ValueView(Session& session, const QString& objectName, const QString&
     m_tree->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::SelectedClicked);
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
     m_tree->header()->setSectionResizeMode(ValueTreeModel::ValueColumn, QHeaderView::Stretch);
-    m_tree->setColumnWidth(ValueTreeModel::NameColumn, columnWidthFor(*m_tree, QString(18, '0')));
-    m_tree->setColumnWidth(ValueTreeModel::WasColumn, columnWidthFor(*m_tree, QString(11, '0')));
     m_tree->setColumnWidth(ValueTreeModel::TypeColumn, columnWidthFor(*m_tree, "opaque"));
     m_tree->setColumnWidth(ValueTreeModel::ActionColumn, 22);
     m_feedback->setWordWrap(true);
@@ -92,6 +90,14 @@ void ValueView::showFeedback(const Notice& notice)
     m_feedback->setText(notice.text);
     setTextColor(*m_feedback, notice.level == Notice::Level::Error ? errorColor() : warningColor());
     m_feedback->setVisible(!notice.text.isEmpty());
+}
+
+/// In a narrow panel the names and the old values give way, so that the values stay readable.
+void ValueView::resizeEvent(QResizeEvent* /*event*/)
+{
+    m_tree->setColumnWidth(ValueTreeModel::NameColumn,
+                           std::min(columnWidthFor(*m_tree, QString(18, '0')), width() / 3));
+    m_tree->setColumnWidth(ValueTreeModel::WasColumn, std::min(columnWidthFor(*m_tree, QString(11, '0')), width() / 5));
 }
 
 } // namespace orrery

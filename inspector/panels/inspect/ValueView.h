@@ -19,6 +19,9 @@ public:
     /// An empty `entity` stands for the resources.
     void showValues(const Moment& moment, std::optional<Entity> entity) { m_model.show(moment, entity); }
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void expandNewRows(const QModelIndex& parent, int first, int last);
     void offerActions(const QPoint& position);

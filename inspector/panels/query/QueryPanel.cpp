@@ -104,6 +104,7 @@ void QueryPanel::takeText()
 {
     m_job.cancel();
     m_composedFor.reset();
+    session().setShownQuery(m_line->text().toStdString());
     updateHighlight();
     requestRefresh();
 }

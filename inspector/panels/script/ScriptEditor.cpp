@@ -2,8 +2,9 @@
 
 #include "inspector/models/Appearance.h"
 
+#include <QApplication>
 #include <QFontDatabase>
-#include <QGuiApplication>
+
 #include <QKeyEvent>
 
 namespace orrery {
@@ -149,6 +150,10 @@ int ScriptEditor::cursorLine() const
 
 bool ScriptEditor::event(QEvent* event)
 {
+    if (event->type() == QEvent::FontChange && lexer()) {
+        zoomTo(QApplication::font().pointSize() - QFontDatabase::systemFont(QFontDatabase::GeneralFont).pointSize());
+        setMarginWidth(0, "000");
+    }
     // It would claim the undo keys even with no typing to undo.
     if (const auto* key = event->type() == QEvent::ShortcutOverride ? dynamic_cast<QKeyEvent*>(event) : nullptr) {
         if ((key->matches(QKeySequence::Undo) && !isUndoAvailable()) ||

@@ -44,15 +44,28 @@ Answer answerTo(const Question& question, const std::stop_token& stop)
     return answer;
 }
 
-OutlineRow verdictRow(const Verdict& verdict)
+/// A part that fails inside a term that passes, as in Not, is nothing to mend.
+OutlineRow verdictRowWithin(const Verdict& verdict, bool isHarmless)
 {
     OutlineRow row{{toQt(verdict.text), ExplainPanel::tr("unknown"), toQt(verdict.detail)}, OutlineRow::Tone::Warning};
     if (verdict.passed) {
-        row.cells[1] = *verdict.passed ? ExplainPanel::tr("pass") : ExplainPanel::tr("fail");
-        row.tone = *verdict.passed ? OutlineRow::Tone::Plain : OutlineRow::Tone::Bad;
-        row.icon = *verdict.passed ? namedIcon("check", goodColor()) : namedIcon("close", errorColor());
+        const bool passed = *verdict.passed;
+        row.cells[1] = passed ? ExplainPanel::tr("pass") : ExplainPanel::tr("fail");
+        row.tone = passed ? OutlineRow::Tone::Plain : OutlineRow::Tone::Bad;
+        row.icon = passed ? namedIcon("check", goodColor()) : namedIcon("close", errorColor());
     }
-    return row.withChildrenOf(verdict.operands, verdictRow);
+    if (isHarmless) {
+        row.tone = OutlineRow::Tone::Muted;
+        row.icon = {};
+    }
+    return row.withChildrenOf(verdict.operands, [isMet = isHarmless || verdict.passed == true](const Verdict& part) {
+        return verdictRowWithin(part, isMet);
+    });
+}
+
+OutlineRow verdictRow(const Verdict& verdict)
+{
+    return verdictRowWithin(verdict, false);
 }
 
 OutlineRow matchRow(const Question& question, const Explanation& explanation)

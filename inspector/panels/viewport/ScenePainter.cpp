@@ -13,6 +13,7 @@ namespace orrery {
 namespace {
 
 constexpr std::size_t mostShapes = 1200;
+constexpr std::size_t mostNamed = 10;
 constexpr std::size_t mostStrokes = 30'000;
 constexpr QRgb sceneTextColor = 0xC5CCD6;
 
@@ -44,6 +45,8 @@ public:
         for (const Marker& marker : m_markers) {
             if (m_look.selection->contains(marker.entity))
                 paintSelection(marker, areFew);
+            else if (!m_density && m_markers.size() <= mostNamed)
+                paintName(marker);
         }
         paintNotes();
     }
@@ -170,6 +173,16 @@ private:
         m_painter.setPen(QPen(color, 0));
         m_painter.drawLine(at - ahead, at);
         m_painter.fillRect(QRectF(at.x() - 1, at.y() - 1, 2, 2), color);
+    }
+
+    void paintName(const Marker& marker)
+    {
+        const QString name = toQt(printable(m_scene.world->nameOf(marker.entity)));
+        QRectF box = QRectF(m_painter.fontMetrics().boundingRect(name)).adjusted(-2, 0, 2, 0);
+        box.moveCenter(marker.pixel(m_camera) - QPointF(0, box.height()));
+        box.moveLeft(std::max(std::min(box.left(), m_camera.size.width() - box.width()), 0.0));
+        m_painter.setPen(QColor(sceneTextColor));
+        m_painter.drawText(box, Qt::AlignCenter, name);
     }
 
     void paintSelection(const Marker& marker, bool areFew)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "inspector/lessons/Tutor.h"
+
+class QMainWindow;
+class QMenu;
+
+namespace orrery {
+
+class DockLayout;
+class FileActions;
+
+/// Joins lessons to the window: the Learn panel, what its links do, the panels that a lesson needs, and the Help menu.
+class Learning final : public QObject {
+    Q_OBJECT
+
+public:
+    Learning(QMainWindow& window, DockLayout& docks, FileActions& files, Tutor& tutor, const Catalog& catalog,
+             const QSettings& settings);
+
+    void addTo(QMenu& menu);
+    void showWelcome();
+
+    /// Asks first if there are unsaved changes.
+    void openLesson(const QString& folder);
+
+private:
+    void follow(const QUrl& link);
+    void chooseLesson();
+    void arrangePanels();
+    void showManual(const QString& page, const QString& heading = {});
+
+    QMainWindow& m_window;
+    DockLayout& m_docks;
+    FileActions& m_files;
+    Tutor& m_tutor;
+    const Catalog& m_catalog;
+};
+
+} // namespace orrery

@@ -1,0 +1,232 @@
+#include "inspector/lessons/Checks.h"
+
+#include "ecs/Registry.h"
+#include "ecs/detail/Named.h"
+#include "ecs/entity/EntityNames.h"
+#include "ecs/history/Diff.h"
+#include "ecs/query/TextQuery.h"
+#include "ecs/serial/JsonWriter.h"
+#include "inspector/lessons/Actions.h"
+#include "inspector/models/ScheduleGraph.h"
+
+namespace orrery {
+namespace {
+
+using Measure = std::function<Value(const Trial&)>;
+
+/// Their sorted names where a list is expected, and otherwise their number.
+Value measuredMatches(const Snapshot& world, const std::string& query, bool asList)
+{
+    const RowSet rows = selectRows(world, compileQuery(world, query).filter);
+    if (!asList)
+        return rows.count();
+    std::vector<std::string> names;
+    for (const Entity entity : rows.entities(world))
+        names.push_back(entityLabel(world, entity));
+    std::ranges::sort(names);
+    return Value::List(names.begin(), names.end());
+}
+
+const std::string& savedQueryText(const Snapshot& world, const std::string& name)
+{
+    const SavedQuery* saved = detail::findNamed(world.info().queries, name);
+    if (!saved)
+        throw Error("There is no saved query named " + detail::inQuotes(name) + '.');
+    return saved->text;
+}
+
+Value measuredField(const Snapshot& world, const Subject& subject)
+{
+    Value value = subject.in(world).read();
+    if (const auto* entity = value.as<Entity>())
+        return world.isAlive(*entity) ? Value(entityLabel(world, *entity)) : Value();
+    return value;
+}
+
+Value measuredBatches(const FrameTrace& trace, const std::string& system, bool asList)
+{
+    const SystemRun* run = detail::findNamed(trace.runs, system);
+    if (!run)
+        throw Error(system + " did not run.");
+    Value::List sizes(run->batches.size());
+    std::ranges::transform(run->batches, sizes.begin(), [](const BatchRun& batch) { return batch.range.count; });
+    return asList ? Value(sizes) : Value(sizes.size());
+}
+
+Measure takeMeasure(Record& record, bool asList)
+{
+    const std::vector<std::string> keys = {"query",   "savedQuery", "fetchedBy", "field",
+                                           "changes", "batchesOf",  "storageOf", "independent"};
+    const std::string& key = keys[kindAmong(record.rest(), keys)];
+    const std::string name = key == "query" ? takeQueryText(record, key) : record.require<std::string>(key);
+    if (key == "query" || key == "savedQuery") {
+        return [=](const Trial& trial) {
+            return measuredMatches(*trial.after, key == "query" ? name : savedQueryText(*trial.after, name), asList);
+        };
+    }
+    if (key == "fetchedBy") {
+        return [name](const Trial& trial) {
+            const Snapshot& world = *trial.after;
+            Value::List names;
+            for (const TypeId type : compileQuery(world, savedQueryText(world, name)).fetched)
+                names.emplace_back(world.schema().displayName(type));
+            return names;
+        };
+    }
+    if (key == "field" || key == "changes") {
+        return [=, entity = record.take<std::string>("of")](const Trial& trial) {
+            const Subject subject = subjectNamed(*trial.after, name, entity);
+            return key == "field" ? measuredField(*trial.after, subject)
+                                  : Value(valuesDiffer(subject.in(*trial.before), subject.in(*trial.after)));
+        };
+    }
+    if (key == "batchesOf")
+        return [=](const Trial& trial) { return measuredBatches(trial.lastFrame, name, asList); };
+    if (key == "storageOf") {
+        return [name](const Trial& trial) {
+            const Schema& schema = trial.after->schema();
+            return schema[schema.require(name)].storage.value_or(vectorStorage()).name;
+        };
+    }
+    return [name, other = record.require<std::string>("of")](const Trial& trial) {
+        return ScheduleGraph(*trial.after, {}).areIndependent(name, other);
+    };
+}
+
+/// Numbers by size, and lists in any order.
+bool isAsExpected(const Value& found, const Value& expected)
+{
+    const auto* foundList = found.as<Value::List>();
+    const auto* expectedList = expected.as<Value::List>();
+    if (foundList && expectedList)
+        return std::ranges::is_permutation(*foundList, *expectedList);
+    if (const auto* single = found.as<float>(); single && expected.isNumber())
+        return *single == static_cast<float>(expected.toDouble().value_or(0));
+    return std::is_eq(compareValues(found, expected));
+}
+
+std::string foundText(const Value& found)
+{
+    if (const auto* list = found.as<Value::List>()) {
+        std::vector<std::string> parts(list->size());
+        std::ranges::transform(*list, parts.begin(), foundText);
+        return parts.empty() ? "nothing" : detail::joined(parts, ", ");
+    }
+    if (found.isNull())
+        return "nothing";
+    return found.as<std::string>() ? *found.as<std::string>() : toJson(found);
+}
+
+/// The learner's types and systems with other entities, at the start of their first frame.
+std::string withEntities(const Snapshot& world, const Value& entities, const std::string& startJson)
+{
+    Value own = JsonText(worldText(world)).parse();
+    for (const char* key : {"frame", "midFrame", "entities", "destroyed", "commands", "events", "persistentQueries"})
+        own.take(key);
+    if (auto* systems = own["systems"].as<Value::List>()) {
+        for (Value& system : *systems) {
+            system.take("passed");
+            system.take("waited");
+        }
+    }
+    const Value start = JsonText(startJson).parse();
+    if (const Value* resources = start.find("resources"))
+        own["resources"] = overlaid(own["resources"], *resources);
+    if (const Value* chosen = entities.as<Value::List>() ? &entities : start.find("entities"))
+        own["entities"] = *chosen;
+    return toJson(own);
+}
+
+Trial runTrial(const std::string& json, std::uint32_t frames, const Catalog& catalog, const std::stop_token& stop)
+{
+    Registry registry;
+    try {
+        readWorld(JsonText(json), registry, catalog.host(stop));
+    } catch (const FileError& error) {
+        throw Error("The check's entities do not fit this world's types: " + error.cause());
+    }
+    const std::stop_callback interruption(stop, [&registry] { registry.schedule().setInterrupted(true); });
+    if (registry.schedule().state().inFrame && frames != 0)
+        registry.schedule().runFrame();
+    const SnapshotPtr before = registry.capture();
+    for (std::uint32_t frame = 0; frame < frames; ++frame) {
+        throwIfStopped(stop);
+        registry.schedule().runFrame();
+    }
+    if (const std::vector<Failure> failures = registry.schedule().takeFailures(); !failures.empty())
+        throw Error(failures.front().system + " fails: " + failures.front().message);
+    return {before, registry.capture(), registry.schedule().trace()};
+}
+
+/// What may be behind a failed check that ran frames.
+std::string idleSystemsText(const Snapshot& world)
+{
+    std::string text;
+    for (const SystemInfo& system : world.schedule().systems) {
+        if (!system.problem.empty())
+            text += ' ' + system.name + " cannot run: " + system.problem;
+        else if (!system.settings.enabled)
+            text += ' ' + system.name + " is switched off in Systems.";
+    }
+    return text;
+}
+
+} // namespace
+
+LessonCheck parseLessonCheck(Value entry)
+{
+    const bool hasIs = entry.find("is") != nullptr;
+    Record record(std::move(entry));
+    LessonCheck check;
+    if (const Value expected = record.take("is").value_or(Value()); hasIs)
+        check.is = expected;
+    for (const auto& [key, bound] : {std::pair("atLeast", &check.atLeast), {"atMost", &check.atMost}}) {
+        *bound = record.take(key);
+        if (!bound->value_or(0).isNumber())
+            throw PathError({key}, "expected a number");
+    }
+    check.frames = takeFrameCount(record);
+    check.entities = record.take("entities");
+    if (check.entities && !check.entities->as<Value::List>() && *check.entities != Value("start"))
+        throw PathError({"entities"}, "expected a list of entities, or \"start\"");
+    check.measure = takeMeasure(record, check.is && check.is->as<Value::List>());
+    check.hint = record.take<std::string>("hint").value_or("");
+    record.requireNothingLeft();
+    if (check.hint.empty())
+        Record::throwMissing("hint");
+    if (!check.is && !check.atLeast && !check.atMost)
+        throw Error(R"(a check needs "is", "atLeast" or "atMost")");
+    return check;
+}
+
+std::string hintAfter(const LessonCheck& check, const Catalog& catalog, const SnapshotPtr& world,
+                      const std::string& startJson, const std::stop_token& stop)
+{
+    Trial trial{world, world};
+    Value found;
+    std::string obstacle;
+    try {
+        if (check.entities || check.frames != 0) {
+            trial = runTrial(check.entities ? withEntities(*world, *check.entities, startJson) : worldText(*world),
+                             check.frames, catalog, stop);
+        }
+        found = check.measure(trial);
+        if ((!check.is || isAsExpected(found, *check.is)) &&
+            (!check.atLeast || std::is_gteq(compareValues(found, *check.atLeast))) &&
+            (!check.atMost || std::is_lteq(compareValues(found, *check.atMost))))
+            return {};
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        obstacle = error.what();
+    }
+    constexpr std::string_view placeholder = "{found}";
+    std::string hint = check.hint;
+    if (const std::size_t at = hint.find(placeholder); at != std::string::npos)
+        hint = obstacle.empty() ? hint.replace(at, placeholder.size(), foundText(found)) : "";
+    if (!obstacle.empty())
+        hint += (hint.empty() ? "" : "\n") + obstacle;
+    return hint + (check.frames == 0 ? "" : idleSystemsText(*world));
+}
+
+} // namespace orrery

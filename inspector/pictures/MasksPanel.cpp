@@ -1,0 +1,125 @@
+#include "inspector/pictures/MasksPanel.h"
+
+#include "ecs/query/Explain.h"
+#include "ecs/query/TextQuery.h"
+#include "inspector/pictures/BitView.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QLabel>
+#include <QVBoxLayout>
+
+namespace orrery {
+namespace {
+
+class MaskMaker {
+public:
+    MaskMaker(const SnapshotPtr& world, Definitions definitions, const std::stop_token& stop)
+        : m_world(*world), m_definitions(definitions), m_stop(stop), m_picture(BitRows::ofLiving(world, select({})))
+    {
+    }
+
+    BitRows make(const QuerySyntax& syntax) &&
+    {
+        const TextQuery query = compileQuery(m_world, syntax);
+        const std::size_t parts = query.filter.operands.size();
+        Filter soFar;
+        for (std::size_t i = 0; i < parts; ++i) {
+            const Filter& part = query.filter.operands[i];
+            if (i < syntax.terms.size())
+                addTerm(syntax.terms[i], 0);
+            else
+                addCondition(syntax.conditions[i - syntax.terms.size()], part, 0);
+            soFar.operands.push_back(part);
+            if (i != 0 && i + 1 != parts)
+                add(MasksPanel::tr("= all so far"), soFar, {.style = BitRow::Style::Result, .color = 5});
+        }
+        add(MasksPanel::tr("= matches"), soFar, {.style = BitRow::Style::Result, .color = 2});
+        return std::move(m_picture);
+    }
+
+private:
+    [[nodiscard]] RowSet select(const Filter& filter) const
+    {
+        return selectRows(m_world, filter, m_definitions, m_stop);
+    }
+
+    void add(const QString& label, const Filter& filter, BitRow look)
+    {
+        look.label = toQt(printable(label.toStdString()));
+        look.bits = select(filter);
+        m_picture.add(std::move(look));
+    }
+
+    void addTerm(const TermSyntax& term, int depth)
+    {
+        for (const TermSyntax& operand : term.operands)
+            addTerm(operand, depth + 1);
+        add(toQt(toText(term)), compileQuery(m_world, QuerySyntax{{term}, {}}).filter,
+            {.depth = depth, .color = term.isModifier() ? 1U : 0U});
+    }
+
+    void addCondition(const ConditionSyntax& condition, const Filter& filter, int depth)
+    {
+        // A negation compiles to the negation of a list of one.
+        const Filter& holder = condition.op == ConditionSyntax::Op::Not ? filter.operands.front() : filter;
+        for (std::size_t i = 0; i < condition.operands.size(); ++i)
+            addCondition(condition.operands[i], holder.operands[i], depth + 1);
+        add(toQt(toText(condition)), filter, {.depth = depth, .color = 6});
+    }
+
+    const Snapshot& m_world;
+    Definitions m_definitions;
+    const std::stop_token& m_stop;
+    BitRows m_picture;
+};
+
+QString matchText(const Snapshot& world, Entity entity, const std::string& query)
+{
+    const Explanation explanation = explain(world, entity, query);
+    const bool matches = explanation.matches().value_or(false);
+    QStringList parts{matches ? MasksPanel::tr(" matches") : MasksPanel::tr(" does not match")};
+    for (const Verdict& term : explanation.terms) {
+        if (matches || term.passed == false)
+            parts << toQt(term.text + ": " + term.detail);
+    }
+    return parts.join(" · ");
+}
+
+} // namespace
+
+MasksPanel::MasksPanel(Session& session)
+    : Panel(session), m_caption(makePlainLabel("maskCaption")),
+      m_view(new BitView(session, *m_caption, tr("The query in the Query panel. Point at a column; the wheel zooms."))),
+      m_job(errorReporter())
+{
+    setShareWhilePlaying(m_job, detailShare);
+    setPaceWhilePlaying(std::chrono::milliseconds(100));
+    m_view->setObjectName("maskRows");
+    m_view->setAccessibleName(tr("Query masks"));
+    column().addWidget(m_view, 1);
+    column().addWidget(m_caption);
+    setFocusProxy(m_view);
+    connect(&session, &Session::worldOpened, this, [this] { m_job.cancel(); });
+    connect(&session, &Session::shownQueryChanged, this, &MasksPanel::requestRefresh);
+}
+
+void MasksPanel::refresh()
+{
+    m_job.refresh([this, world = session().moment().world, query = session().shownQuery(),
+                   definitions = session().definitions()](const std::stop_token& stop) -> BackgroundJob::Finish {
+        try {
+            return [this, query,
+                    picture = std::make_shared<BitRows>(MaskMaker(world, definitions, stop).make(parseQuery(query)))] {
+                m_view->showRows(
+                    picture, [query](const Snapshot& shown, Entity entity) { return matchText(shown, entity, query); });
+            };
+        } catch (const QueryError& error) {
+            return [this, cause = toQt(printable(error.what()))] {
+                m_view->showRows(std::make_shared<BitRows>(), {});
+                m_caption->setText(tr("The query has a mistake: %1").arg(cause));
+            };
+        }
+    });
+}
+
+} // namespace orrery
