@@ -9,7 +9,7 @@ cmake_dependent_option(ORRERY_APP "Build the inspector, the plugins and the app,
 option(ORRERY_TESTS "Build the tests, which need Qt Test and RapidCheck" ${ORRERY_APP})
 cmake_dependent_option(ORRERY_BENCHMARKS "Build the benchmarks, which need Google Benchmark and Linux" OFF ORRERY_APP OFF)
 option(ORRERY_FUZZERS "Link the fuzzers, which needs Clang and the flags in tests/fuzz/run" OFF)
-option(ORRERY_INSTALL "Install the library, its headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_INSTALL "Install what is built, with its headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
 
 if((ORRERY_APP OR ORRERY_TESTS) AND NOT ORRERY_RECORDINGS)
@@ -42,12 +42,16 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
     add_compile_options(-Wno-restrict)
 endif()
 
+if(ORRERY_INSTALL)
+    include(GNUInstallDirs)
+endif()
+
 add_subdirectory(ecs)
 
 add_compile_definitions(QT_NO_KEYWORDS QT_NO_NARROWING_CONVERSIONS_IN_CONNECT)
 
 if(ORRERY_APP)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Network)
     set(CMAKE_AUTOMOC ON)
     set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF) # Lets libraries compile side by side.
     add_subdirectory(inspector)

@@ -1,6 +1,8 @@
-file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp window/*.h)
-add_library(orrery_window STATIC ${window_sources})
-target_link_libraries(orrery_window PUBLIC orrery_inspector)
+file(GLOB window_sources CONFIGURE_DEPENDS window/*.cpp window/*.h embed/*.cpp)
+add_library(orrery_window SHARED ${window_sources})
+add_library(orrery::inspector ALIAS orrery_window)
+# A game that embeds the window sees only the core and Qt Widgets.
+target_link_libraries(orrery_window PUBLIC orrery::ecs Qt6::Widgets $<BUILD_INTERFACE:orrery_inspector>)
 
 file(GLOB shipped CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/resources/worlds/*.world.json
@@ -15,3 +17,7 @@ target_link_libraries(orrery PRIVATE orrery_window CLI11::CLI11)
 target_compile_definitions(orrery PRIVATE ORRERY_VERSION="${PROJECT_VERSION}")
 set_target_properties(orrery PROPERTIES AUTOMOC OFF)
 add_dependencies(orrery orrery_plugins)
+
+if(ORRERY_INSTALL)
+    include(Install.cmake)
+endif()

@@ -51,7 +51,7 @@ CLI::App& addSubcommand(CLI::App& app, Invocation& invocation, Invocation::Mode 
     CLI::App& command = *app.add_subcommand(name, description);
     command
         .add_option("FILE", invocation.common.file,
-                    "A world file of any supported format, a recording, or a folder of dumps")
+                    "A world file of any supported format, a recording, a folder of dumps, or a game's URL")
         ->required();
     addRunOptions(command, invocation.common);
     command.add_flag("--json", invocation.common.json, "Print the result as JSON");
@@ -186,7 +186,7 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
     app.set_version_flag("--version", "orrery " ORRERY_VERSION);
     app.require_subcommand(0, 1);
     app.add_option("FILE", invocation.windowFiles,
-                   "The world to open, or several dumps, or their folder (default: an example)");
+                   "The world to open, several dumps, their folder, or a game's URL (default: an example)");
     app.add_option("--screenshot", invocation.screenshot, "Save a picture of the window and exit")
         ->type_name("OUT.png");
     addRunOptions(app, invocation.common);

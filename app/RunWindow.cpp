@@ -131,6 +131,8 @@ int runWindow(const cli::Invocation& invocation, char* programName)
             debugger.notify(Notice::Level::Warning, problem);
         constexpr std::uint64_t framesForCharts = 120;
         const std::uint64_t frames = options.frames.value_or(0);
+        if (!debugger.status().feed.isEmpty() && (!options.frames || !debugger.whyNot(Source::Ability::Step).isEmpty()))
+            return; // It follows the game.
         if (debugger.moment().timeline.size() > 1)
             showRecordedFrame(debugger, options.frames);
         else if (isExample && frames == 0 && !invocation.screenshot)

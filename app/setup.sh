@@ -63,9 +63,13 @@ install_core_packages() {
     try_to_install g++ cmake ninja-build ccache libtbb-dev libzstd-dev nlohmann-json3-dev "$@"
 }
 
+has_entt() {
+    [[ -d $EnTT_ROOT/include/entt ]]
+}
+
 # Gets EnTT from conda-forge, for comparisons and tests. Without it those are skipped.
 try_to_install_entt() {
-    [[ ! -d $EnTT_ROOT/include/entt ]] || return 0
+    ! has_entt || return 0
     if ! command -v micromamba >/dev/null; then
         echo "EnTT comes from conda-forge, and micromamba is not on the PATH. Going on without it." >&2
     elif ! micromamba create --yes --quiet --prefix "$EnTT_ROOT" --override-channels --channel conda-forge entt >&2; then
@@ -77,7 +81,7 @@ list_dependencies() {
     cat >&2 <<'TEXT'
 Orrery installs what it needs on Debian 12 and Ubuntu 24.04. Elsewhere, or if that failed, install:
   a C++20 compiler (GCC 12 or later), CMake 3.25 or later, Ninja,
-  Qt 6.4 or later with Widgets, Charts, Svg and Test, oneTBB, zstd, nlohmann/json, CLI11,
+  Qt 6.4 or later with Widgets, Charts, Svg, Network and Test, oneTBB, zstd, nlohmann/json, CLI11,
   Lua 5.4 built as C++, QScintilla for Qt 6, simdjson, zlib,
   and for the tests, RapidCheck.
 Then run this again, or use CMake directly: cmake -S . -B build && cmake --build build

@@ -1,6 +1,6 @@
 # A plugin is a folder of sources and a plugin.json. It links only the core and the SDK.
 function(orrery_add_plugin name folder output)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(${name}_plugin MODULE ${sources})
     target_link_libraries(${name}_plugin PRIVATE orrery_sdk)
     set_target_properties(${name}_plugin PROPERTIES OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${output})
@@ -10,10 +10,14 @@ add_custom_target(orrery_plugins)
 foreach(name IN ITEMS arena bevy boids couriers drag ecstasy entt flecs lua motion swarm)
     orrery_add_plugin(${name} ${name} ${PROJECT_BINARY_DIR}/lib/orrery/plugins)
     add_dependencies(orrery_plugins ${name}_plugin)
+    if(ORRERY_INSTALL)
+        orrery_find_libraries_from(${name}_plugin ${CMAKE_INSTALL_LIBDIR}/orrery/plugins)
+        install(TARGETS ${name}_plugin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/orrery/plugins)
+    endif()
 endforeach()
 
 find_package(simdjson REQUIRED)
-target_link_libraries(flecs_plugin PRIVATE simdjson::simdjson)
+target_link_libraries(flecs_plugin PRIVATE simdjson::simdjson Qt6::Network)
 
 # Lua's C++ build unwinds with exceptions. Its C build would jump over our destructors.
 find_path(LUA_INCLUDE_DIR lua.hpp PATH_SUFFIXES lua5.4 lua54 lua REQUIRED)

@@ -41,6 +41,12 @@ endfunction()
 orrery_add_tests(ecs_tests ecs/*.cpp)
 target_link_libraries(ecs_tests PRIVATE rapidcheck)
 
+find_package(EnTT 3.13 QUIET)
+if(EnTT_FOUND)
+    target_link_libraries(ecs_tests PRIVATE EnTT::EnTT)
+    set_source_files_properties(ecs/EnttRecorderTest.cpp PROPERTIES COMPILE_DEFINITIONS ORRERY_HAS_ENTT)
+endif()
+
 # Holds the precompiled header that the small programs and files below share.
 file(CONFIGURE OUTPUT Prelude.cpp CONTENT "")
 add_library(ecs_prelude OBJECT ${CMAKE_CURRENT_BINARY_DIR}/Prelude.cpp)
@@ -62,21 +68,35 @@ add_executable(planted_faults EXCLUDE_FROM_ALL sanitizers/PlantedFaults.cpp)
 target_link_libraries(planted_faults PRIVATE orrery::ecs)
 
 # These belong to projects of their own. Here they get our warnings, and a compile command for clang-tidy.
-add_library(outside_programs OBJECT package/Consumer.cpp wasm/Example.cpp)
+set(examples ${PROJECT_SOURCE_DIR}/resources/examples)
+add_library(outside_programs OBJECT package/Consumer.cpp wasm/Example.cpp ${examples}/recorded-game/RecordedGame.cpp)
 orrery_use_prelude(outside_programs)
 
 if(NOT ORRERY_APP)
     return()
 endif()
 
-orrery_add_tests(app_tests app/*.cpp inspector/*.cpp plugins/*.cpp support/WindowDriver.cpp)
-target_link_libraries(app_tests PRIVATE orrery_window Qt6::Charts)
+orrery_add_tests(app_tests app/*.cpp inspector/*.cpp plugins/*.cpp support/WindowDriver.cpp support/MockFlecs.cpp)
+target_link_libraries(app_tests PRIVATE orrery_window Qt6::Charts Qt6::Network)
 target_compile_definitions(app_tests PRIVATE
     ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     ORRERY_PROGRAM="$<TARGET_FILE:orrery>"
-    ORRERY_TEST_PLUGINS="$<TARGET_FILE_DIR:probe_plugin>")
-add_dependencies(app_tests orrery probe_plugin)
+    ORRERY_TEST_PLUGINS="$<TARGET_FILE_DIR:probe_plugin>"
+    ORRERY_STALE_PLUGIN="$<TARGET_FILE:stale_plugin>")
+add_dependencies(app_tests orrery probe_plugin stale_plugin)
 
 orrery_add_plugin(probe plugins/probe ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 target_link_libraries(probe_plugin PRIVATE Qt6::Widgets)
-set_target_properties(probe_plugin PROPERTIES AUTOMOC ON)
+orrery_add_plugin(stale plugins/stale ${CMAKE_CURRENT_BINARY_DIR}/stale)
+set_target_properties(probe_plugin stale_plugin PROPERTIES AUTOMOC ON)
+
+add_library(outside_qt_programs OBJECT ${examples}/embedding-game/EmbeddingGame.cpp ${examples}/plugin/EmbersPlugin.cpp)
+target_link_libraries(outside_qt_programs PRIVATE orrery::ecs Qt6::Widgets)
+set_target_properties(outside_qt_programs PROPERTIES UNITY_BUILD OFF)
+
+if(EnTT_FOUND)
+    add_executable(entt_game ${examples}/entt-game/EnttGame.cpp)
+    target_link_libraries(entt_game PRIVATE orrery::ecs EnTT::EnTT)
+    target_compile_definitions(app_tests PRIVATE ORRERY_ENTT_GAME="$<TARGET_FILE:entt_game>")
+    add_dependencies(app_tests entt_game)
+endif()

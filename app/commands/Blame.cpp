@@ -53,8 +53,8 @@ public:
     {
         try {
             if (const Entity now = findEntity(last, m_entityText); now != require().entity) {
-                report("warning", "this is about " + toText(require().entity) + ", the first entity called \"" +
-                                      m_entityText + "\"; by the end that is " + toText(now));
+                report("warning", "this is about " + idText(last, require().entity) + ", the first entity called \"" +
+                                      m_entityText + "\"; by the end that is " + idText(last, now));
             }
         } catch (const Error&) {
             return; // Nothing else has the name.
@@ -78,6 +78,8 @@ Value whenAndWho(std::uint64_t frame, std::uint64_t sinceFrame, const Author& au
         entry["exact"] = false;
         entry["since"] = sinceFrame;
     }
+    if (author.kind == Author::Kind::Sample)
+        entry["sample"] = true;
     if (!author.cascadeFrom.isNull())
         entry["cascade"] = author.cascadeFrom;
     return entry;

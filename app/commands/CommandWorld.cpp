@@ -28,9 +28,12 @@ bool isSameFile(const std::string& left, const std::string& right)
 }
 
 CommandWorld::CommandWorld(const Catalog& catalog, CommonOptions options)
-    : m_catalog(catalog), m_options(std::move(options)),
-      m_loaded(loadWorld(catalog, toQt(m_options.file),
-                         {toQt(m_options.schema), {}, terminalProgress(), m_options.damage == Damage::IsAFinding}))
+    : m_catalog(catalog), m_options(std::move(options)), m_loaded(loadWorld(catalog, toQt(m_options.file),
+                                                                            {toQt(m_options.schema),
+                                                                             {},
+                                                                             terminalProgress(),
+                                                                             m_options.damage == Damage::IsAFinding,
+                                                                             m_options.frames.value_or(0)}))
 {
     reportNews();
     if (m_loaded.registry)

@@ -1,6 +1,8 @@
 #include "app/window/FileActions.h"
 
+#include "app/window/AttachActions.h"
 #include "ecs/entity/EntityNames.h"
+#include "inspector/debugger/Feeds.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -79,11 +81,11 @@ FileActions::FileActions(QMainWindow& window, Debugger& debugger, Document& docu
     });
 }
 
-void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
+void FileActions::addOpeningTo(QMenu& menu, QToolBar& toolBar)
 {
     QAction* openAction =
         makeAction(m_window, "open", tr("&Open…"), QKeySequence::Open, [this] { chooseFilesToOpen(); });
-    QAction* saveAction = makeAction(m_window, "save", tr("&Save"), QKeySequence::Save, [this] { save(); });
+
     menu.addAction(makeAction(m_window, "", tr("&New"), QKeySequence::New,
                               [this] { confirmLeaving([this] { m_document.openEmpty(); }); }));
     menu.addAction(openAction);
@@ -94,13 +96,24 @@ void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
     for (const QString& name : exampleNames())
         examples->addAction(name, this, [this, name] { playExample(name); });
     menu.addSeparator();
+    addAttachActions(menu, m_window, m_debugger, *this, m_settings);
+    menu.addSeparator();
+    toolBar.addAction(openAction);
+}
+
+void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
+{
+    if (!m_keepsWorld)
+        addOpeningTo(menu, toolBar);
+    QAction* saveAction = makeAction(m_window, "save", tr("&Save"), QKeySequence::Save, [this] { save(); });
     menu.addAction(saveAction);
     menu.addAction(makeAction(m_window, "", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }));
     menu.addAction(tr("Save Re&cording…"), this, [this] { exportAs(Document::Export::Recording); });
     menu.addAction(tr("Export &Timings…"), this, [this] { exportAs(Document::Export::Timings); });
     menu.addSeparator();
-    menu.addAction(makeAction(m_window, "", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { m_window.close(); }));
-    toolBar.addActions({openAction, saveAction});
+    menu.addAction(makeAction(m_window, "", m_keepsWorld ? tr("&Close") : tr("&Quit"), Qt::CTRL | Qt::Key_Q,
+                              [this] { m_window.close(); }));
+    toolBar.addAction(saveAction);
 }
 
 void FileActions::open(const Document::Files& files, const std::function<void()>& onOpened)
@@ -148,6 +161,10 @@ void FileActions::openAgain()
 
 void FileActions::confirmLeaving(const std::function<void()>& proceed)
 {
+    if (m_keepsWorld) {
+        showFailure(tr("This window is part of the game. Open other worlds in Orrery itself."));
+        return;
+    }
     commitOpenEditor();
     m_debugger.whenSettled([this, proceed] {
         if (!m_document.isModified() && !m_document.isSaving()) {
@@ -276,7 +293,8 @@ void FileActions::askWhereToSave(const QString& title, const QStringList& filter
                                  const std::function<void(const QString&, std::size_t)>& onChosen)
 {
     static const QRegularExpression suffixes(R"((\.(world|scn))?(\.[^.]*?)?(\.(gz|zst))?$)");
-    const QString stem = QFileInfo(m_document.path()).fileName().remove(suffixes);
+    const QString stem =
+        isAddress(m_document.path()) ? tr("game") : QFileInfo(m_document.path()).fileName().remove(suffixes);
     QFileDialog* dialog = makeFileDialog(title, filters);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     const auto suggestName = [dialog, stem](const QString& filter) {
@@ -329,8 +347,9 @@ void FileActions::listRecent(QMenu& menu)
 
 QString FileActions::startFolder() const
 {
-    const QString latest = m_settings.value(recentFilesKey).toStringList().value(0);
-    return latest.isEmpty() ? QDir::currentPath() : QFileInfo(latest).path();
+    const QStringList recent = m_settings.value(recentFilesKey).toStringList();
+    const auto latest = std::ranges::find_if_not(recent, isAddress);
+    return latest == recent.end() ? QDir::currentPath() : QFileInfo(*latest).path();
 }
 
 void FileActions::commitOpenEditor()

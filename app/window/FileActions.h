@@ -17,6 +17,9 @@ class FileActions final : public QObject {
 public:
     FileActions(QMainWindow& window, Debugger& debugger, Document& document, QSettings& settings);
 
+    /// For a window that belongs to a game: nothing else can be opened in it. Call it before `addTo`.
+    void keepWorld() { m_keepsWorld = true; }
+
     void addTo(QMenu& menu, QToolBar& toolBar);
 
     /// Asks first if there are unsaved changes.
@@ -37,6 +40,7 @@ public:
     void confirmLeaving(const std::function<void()>& proceed);
 
 private:
+    void addOpeningTo(QMenu& menu, QToolBar& toolBar);
     void openAgain();
 
     void chooseFolderToOpen();
@@ -60,6 +64,7 @@ private:
     Debugger& m_debugger;
     Document& m_document;
     QSettings& m_settings;
+    bool m_keepsWorld = false;
 };
 
 QStringList exampleNames();

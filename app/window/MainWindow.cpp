@@ -1,5 +1,6 @@
 #include "app/window/MainWindow.h"
 
+#include "app/window/PluginsDialog.h"
 #include "app/window/ReloadBar.h"
 #include "app/window/StatusBar.h"
 #include "app/window/TimelineBar.h"
@@ -36,14 +37,16 @@ QStringList droppedFiles(const QMimeData& data)
 
 } // namespace
 
-MainWindow::MainWindow(const Catalog& catalog, QSettings& settings)
-    : m_settings(settings), m_debugger(catalog), m_document(m_debugger), m_docks(*this, m_debugger),
-      m_files(*this, m_debugger, m_document, settings), m_run(*this, m_debugger),
+MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_ptr<Source> game)
+    : m_settings(settings), m_isEmbedded(game != nullptr), m_debugger(catalog, std::move(game)), m_document(m_debugger),
+      m_docks(*this, m_debugger), m_files(*this, m_debugger, m_document, settings), m_run(*this, m_debugger),
       m_tutor(m_debugger, m_document, settings), m_learning(*this, m_docks, m_files, m_tutor, catalog, settings),
       m_textSize(*this, settings)
 {
     setWindowIcon(namedIcon("orrery"));
-    setAcceptDrops(true);
+    setAcceptDrops(!m_isEmbedded);
+    if (m_isEmbedded)
+        m_files.keepWorld();
     buildMenus();
     auto* status = new StatusBar(m_debugger, m_document);
     setStatusBar(status);
@@ -81,8 +84,13 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_settings.setValue(geometryKey, saveGeometry());
     m_settings.setValue(layoutKey, m_docks.state());
-    event->setAccepted(m_mayClose);
-    if (m_mayClose)
+    if (m_isEmbedded) {
+        m_debugger.setBreakpoints({}); // Or the game would stop with nothing on the screen to say why.
+        m_debugger.submit(request::Seek{std::numeric_limits<std::uint64_t>::max()});
+        m_debugger.submit(request::SetPlaying{true});
+    }
+    event->setAccepted(m_mayClose || m_isEmbedded);
+    if (event->isAccepted())
         return;
     m_files.confirmLeaving([this] {
         m_mayClose = true;
@@ -124,7 +132,10 @@ void MainWindow::buildMenus()
     addToolBar(timeline);
     timeline->addTo(*menuBar()->addMenu(tr("&Time")));
     buildViewMenu(*menuBar()->addMenu(tr("&View")));
-    m_learning.addTo(*menuBar()->addMenu(tr("&Help")));
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    m_learning.addTo(*help);
+    help->addSeparator();
+    help->addAction(tr("&Plugins…"), this, [this] { (new PluginsDialog(m_debugger.catalog(), this))->open(); });
 }
 
 void MainWindow::buildViewMenu(QMenu& menu)
@@ -164,10 +175,12 @@ void MainWindow::updateTitle()
 {
     const QString path = m_document.path();
     QString name = path.isEmpty() ? tr("Untitled") : QFileInfo(path).fileName();
+    if (m_isEmbedded)
+        name = QGuiApplication::applicationDisplayName();
     if (m_document.isExample())
         name = m_tutor.hasLessonWorld() ? m_tutor.lesson()->title : tr("%1 (example)").arg(QFileInfo(path).baseName());
     setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – Orrery");
-    setWindowModified(m_document.isModified());
+    setWindowModified(!m_isEmbedded && m_document.isModified());
 }
 
 } // namespace orrery

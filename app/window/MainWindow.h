@@ -15,8 +15,8 @@ class MainWindow final : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// The layout and recent files are kept in `settings`.
-    MainWindow(const Catalog& catalog, QSettings& settings);
+    /// The layout and recent files are kept in `settings`. Given a game's source, it shows that and nothing else.
+    MainWindow(const Catalog& catalog, QSettings& settings, std::unique_ptr<Source> game = {});
     Q_DISABLE_COPY_MOVE(MainWindow)
     ~MainWindow() override;
 
@@ -40,6 +40,7 @@ private:
     void updateTitle();
 
     QSettings& m_settings;
+    bool m_isEmbedded;
     Debugger m_debugger;
     Document m_document;
     DockLayout m_docks;

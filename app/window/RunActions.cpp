@@ -114,18 +114,17 @@ void RunActions::update()
         m_play->setText(text);
         m_play->setIcon(namedIcon(status.playing ? "pause" : "play"));
     }
-    const auto allow = [this](QAction* action, Source::Ability ability) {
-        action->setStatusTip(m_session.whyNot(ability));
-        action->setEnabled(action->statusTip().isEmpty());
-    };
-    allow(m_play, Source::Ability::Play);
-    allow(m_stepFrame, Source::Ability::Step);
-    allow(m_stepSystem, Source::Ability::Step);
+    enableUnless(*m_play, m_session.whyNot(Source::Ability::Play));
+    for (QAction* action : {m_stepFrame, m_stepSystem})
+        enableUnless(*action, m_session.whyNot(Source::Ability::Step));
+    const QString fixedSpeed = m_session.whyNot(Source::Ability::ChooseSpeed);
+    m_speed->setEnabled(fixedSpeed.isEmpty());
+    m_speed->setStatusTip(fixedSpeed);
     const bool hasScripts = std::ranges::any_of(m_session.world().schedule().systems, [this](const SystemInfo& system) {
         return m_session.catalog().scriptKindOf(system) != nullptr;
     });
     for (QAction* action : m_scriptSteps)
-        action->setEnabled(hasScripts && m_session.whyNot(Source::Ability::Change).isEmpty());
+        enableUnless(*action, m_session.whyNot(Source::Ability::StepScript), hasScripts);
     m_applyQueues->setEnabled(m_session.world().queuedChangeCount() != 0);
     m_position->setText(positionText());
 }
@@ -148,7 +147,9 @@ QString RunActions::positionText() const
 {
     const ScheduleState& schedule = m_session.world().schedule();
     QStringList parts{(schedule.inFrame ? tr("In frame %1") : tr("Frame %1")).arg(schedule.frame)};
-    if (const std::shared_ptr<const ScriptPause>& pause = m_session.moment().pause)
+    if (m_session.moment().recorded()->cause.kind == Cause::Kind::Sample)
+        parts.front() = tr("Sample %1").arg(schedule.frame);
+    else if (const std::shared_ptr<const ScriptPause>& pause = m_session.moment().pause)
         parts << tr("in %1, line %2").arg(toQt(printable(pause->place.system)), QString::number(pause->place.line));
     else if (const SystemInfo* next = schedule.next(); next && !m_session.status().playing)
         parts << tr("next: %1").arg(toQt(printable(next->name)));
@@ -161,10 +162,12 @@ QString RunActions::positionText() const
         const QString& obstacle = m_session.status().cannotFork;
         parts << (obstacle.isEmpty() ? tr("in the past: running or editing forks")
                                      : tr("in the past. %1").arg(toQt(printable(obstacle.toStdString()))));
-    } else if (!m_session.whyNot(Source::Ability::Change).isEmpty()) {
+    } else if (!m_session.whyNot(Source::Ability::Change).isEmpty() && m_session.status().feed.isEmpty()) {
         const QString dump = QFileInfo(m_session.fileBehind().path).fileName();
         parts << (dump.isEmpty() ? tr("a recording") : toQt(printable(dump.toStdString())));
     }
+    if (const QString& feed = m_session.status().feed; !feed.isEmpty())
+        parts << feed;
     return parts.join("  ·  ");
 }
 

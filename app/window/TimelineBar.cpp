@@ -85,7 +85,7 @@ void TimelineBar::addTo(QMenu& menu)
 
 void TimelineBar::askForBookmark()
 {
-    m_session.submit(request::SetPlaying{false}); // Or the moment could be thinned out while it is being named.
+    m_session.submit(request::Hold{}); // Or the moment could be thinned out while it is being named.
     const MomentPtr moment = m_session.moment().recorded();
     const QString proposed = momentText(*moment);
     auto* dialog = new QInputDialog(window());

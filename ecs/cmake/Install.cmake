@@ -1,8 +1,15 @@
 include(CMakePackageConfigHelpers)
-include(GNUInstallDirs)
 
 set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/orrery)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Orrery)
+
+# Lets a target that is installed in that folder find Orrery's libraries, wherever the whole is moved.
+function(orrery_find_libraries_from target folder)
+    cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
+    cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${folder} OUTPUT_VARIABLE way)
+    set_target_properties(${target} PROPERTIES
+        INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${way}" INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()
 
 set_target_properties(orrery_ecs PROPERTIES EXPORT_NAME ecs INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS orrery_ecs EXPORT OrreryTargets INCLUDES DESTINATION ${header_folder})

@@ -3,6 +3,7 @@
 #include "ecs/BuiltIns.h"
 #include "ecs/Error.h"
 #include "ecs/detail/Text.h"
+#include "ecs/entity/Imported.h"
 
 #include <algorithm>
 
@@ -26,6 +27,19 @@ std::optional<Entity> pathStart(const WorldView& world, Entity entity, std::stri
     return std::nullopt;
 }
 
+/// A recording of an engine whose first index is 0 has each entity one index further on.
+bool countsFromZero(const WorldView& world)
+{
+    return !world.info().extra.isNull() && importedFact(world, "countsFromZero") == Value(true);
+}
+
+std::optional<Entity> parseIdFromZero(std::string_view id)
+{
+    const std::size_t digits = std::min(id.find('v'), id.size());
+    const std::optional<EntityIndex> index = detail::parseExactly<EntityIndex>(id.substr(0, digits));
+    return index ? parseEntity(std::to_string(std::uint64_t{*index} + 1).append(id.substr(digits))) : std::nullopt;
+}
+
 std::string withoutEscapedDots(std::string_view text)
 {
     std::string plain;
@@ -43,6 +57,9 @@ std::string idText(const WorldView& world, Entity entity)
     const std::vector<std::string>& unresolved = world.info().unresolvedReferences;
     if (entity.isUnresolved() && entity.generation <= unresolved.size())
         return '?' + unresolved[entity.generation - 1];
+    if (entity.index != 0 && !entity.isPlaceholder() && countsFromZero(world))
+        return std::to_string(entity.index - 1) +
+               (entity.generation == 0 ? "" : 'v' + std::to_string(entity.generation));
     if (entity.isNull() || world.count(intrinsic::sourceId) == 0)
         return toText(entity);
     const auto* source = static_cast<const std::string*>(world.valueOf(entity, intrinsic::sourceId).data);
@@ -78,7 +95,8 @@ std::optional<Entity> entityWithId(const WorldView& world, std::string_view id)
     if (id.starts_with('#'))
         id.remove_prefix(1);
     if (world.count(intrinsic::sourceId) == 0 || id.starts_with('+')) {
-        const std::optional<Entity> entity = parseEntity(id.substr(id.starts_with('+') ? 1 : 0));
+        const std::optional<Entity> entity =
+            countsFromZero(world) ? parseIdFromZero(id) : parseEntity(id.substr(id.starts_with('+') ? 1 : 0));
         return entity && world.isAlive(*entity) ? entity : std::nullopt;
     }
     std::optional<Entity> found;

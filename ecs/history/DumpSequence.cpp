@@ -10,6 +10,26 @@ namespace orrery {
 
 MomentPtr DumpSequence::add(const WorldView& dump, std::string name)
 {
+    std::shared_ptr<RecordedMoment> moment = capture(dump, {});
+    if (moment->position != 0)
+        moment->cause = {Cause::Kind::System, std::move(name)};
+    return moment;
+}
+
+MomentPtr DumpSequence::addSample(const WorldView& dump, std::vector<SystemInfo> systems, FrameTrace timings,
+                                  std::string after)
+{
+    std::shared_ptr<RecordedMoment> moment = capture(dump, std::move(timings));
+    moment->cause = {Cause::Kind::Sample, {}, std::move(after)};
+    ScheduleState schedule;
+    schedule.frame = moment->frame();
+    schedule.systems = std::move(systems);
+    moment->state.schedule = m_schedules.store(schedule);
+    return moment;
+}
+
+std::shared_ptr<RecordedMoment> DumpSequence::capture(const WorldView& dump, FrameTrace trace)
+{
     const detail::Tables& tables = detail::RegistryAccess::tables(m_registry);
     // Starting afresh keeps a destroyed parent from taking its children along. Pages that end up as they were are
     // shared.
@@ -37,10 +57,8 @@ MomentPtr DumpSequence::add(const WorldView& dump, std::string name)
 
     auto moment = std::make_shared<RecordedMoment>(*Recorder(m_registry).latest());
     moment->position = moment->state.schedule.frame = m_count++;
-    if (moment->position != 0)
-        moment->cause = {Cause::Kind::System, std::move(name)};
-    FrameTrace trace;
     trace.frame = moment->position;
+    moment->runCount = trace.runs.size();
     moment->frameTrace = std::make_shared<const FrameTrace>(std::move(trace));
     return moment;
 }

@@ -14,7 +14,12 @@ public:
     /// The first is frame 0, and each later one is a frame, credited to `name`. Only entities and resources carry over.
     MomentPtr add(const WorldView& dump, std::string name);
 
+    /// Likewise for a look at a running game, for which no system is credited. `after` is the edit that it follows.
+    MomentPtr addSample(const WorldView& dump, std::vector<SystemInfo> systems, FrameTrace timings,
+                        std::string after = {});
+
 private:
+    std::shared_ptr<RecordedMoment> capture(const WorldView& dump, FrameTrace trace);
     void matchEntities(const WorldView& dump);
     TypeId matchType(const TypeInfo& info);
     void copyValues(const WorldView& dump, TypeId from, TypeId to);
@@ -25,6 +30,7 @@ private:
     std::unordered_map<std::string, Entity> m_unresolved;
     std::vector<Entity> m_byIndex; // In the dump being added.
     std::uint64_t m_count = 0;
+    detail::ScheduleStore m_schedules;
 };
 
 } // namespace orrery

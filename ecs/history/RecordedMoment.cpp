@@ -30,6 +30,8 @@ std::string Cause::text() const
         return failed ? system + " (failed)" : system;
     case Kind::FrameEnd:
         return "End of frame";
+    case Kind::Sample:
+        return edit.empty() ? "Sample" : "Sample after " + edit;
     case Kind::Edit:
         break;
     }
@@ -43,6 +45,8 @@ std::string Author::text() const
         return "start";
     case Kind::Unknown:
         return "unknown";
+    case Kind::Sample:
+        return "sample";
     default:
         return (kind == Kind::User ? "user" : system) + (queued ? " (queued)" : "");
     }
@@ -75,6 +79,8 @@ Author RecordedMoment::authorOf(const RecordedMoment& earlier, Entity entity, Ty
 {
     if (!directlyFollows(earlier))
         return {};
+    if (cause.kind == Cause::Kind::Sample)
+        return {Author::Kind::Sample};
     const auto named = [](const std::string& name) {
         return Author{name.empty() ? Author::Kind::User : Author::Kind::System, name};
     };

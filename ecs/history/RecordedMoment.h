@@ -5,6 +5,9 @@
 
 namespace orrery {
 
+/// The words of an edit that stands for what a game's own code changed between two runs of its systems.
+inline constexpr std::string_view changedOutside = "Changed outside the systems";
+
 /// What led to a moment.
 struct Cause {
     enum class Kind : std::uint8_t {
@@ -12,11 +15,12 @@ struct Cause {
         System, ///< The frame's last system also ends it, unless changes are queued or tasks are running.
         FrameEnd,
         Edit,
+        Sample, ///< A look at a running game, which may have run any systems since the last. It counts as a frame.
     };
 
     Kind kind = Kind::Start;
     std::string system = {}; ///< The one that ran, also when an edit ran it.
-    std::string edit = {};   ///< What the edit was, in words.
+    std::string edit = {};   ///< What the edit was, in words; also one that a sample follows.
     bool failed = false;     ///< The system threw.
 
     /// "Movement", "End of frame", or the edit's words.
@@ -25,7 +29,7 @@ struct Cause {
 
 /// Who made one change.
 struct Author {
-    enum class Kind : std::uint8_t { Start, System, User, Unknown };
+    enum class Kind : std::uint8_t { Start, System, User, Unknown, Sample };
 
     Kind kind = Kind::Unknown; ///< Unknown across a gap in the history.
     std::string system = {};

@@ -13,6 +13,16 @@ std::vector<MomentPtr> Recorder::take()
     return m_maker->take();
 }
 
+void Recorder::handTo(std::function<void(std::vector<MomentPtr>)> listener)
+{
+    m_maker->handTo(std::move(listener));
+}
+
+void Recorder::compareEverything()
+{
+    m_maker->compareEverything();
+}
+
 const MomentPtr& Recorder::latest() const
 {
     return m_maker->latest();

@@ -21,6 +21,13 @@ public:
     /// gap.
     [[nodiscard]] std::vector<MomentPtr> take();
 
+    /// From now on, each call that runs systems ends by handing its moments over, in place of `take`.
+    void handTo(std::function<void(std::vector<MomentPtr>)> listener);
+
+    /// For a game that keeps pointers to components between frames: what it writes through them is found too, at the
+    /// cost of comparing every value before each run and each edit.
+    void compareEverything();
+
     /// The one that the registry was last at.
     [[nodiscard]] const MomentPtr& latest() const;
 

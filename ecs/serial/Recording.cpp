@@ -55,10 +55,23 @@ namespace detail {
 // NOLINTNEXTLINE(misc-use-internal-linkage): a class of the header has one as a member.
 class BlockReader {
 public:
-    explicit BlockReader(std::string_view bytes) : m_bytes(bytes) {}
+    explicit BlockReader(std::string bytes) : m_bytes(std::move(bytes)) {}
 
-    [[nodiscard]] std::size_t offset() const { return m_offset; }
+    [[nodiscard]] std::size_t offset() const { return m_dropped + m_offset; }
+    [[nodiscard]] std::size_t size() const { return m_dropped + m_bytes.size(); }
     [[nodiscard]] bool atEnd() const { return m_offset == m_bytes.size(); }
+    [[nodiscard]] std::string_view tail() const
+    {
+        return std::string_view(m_bytes).substr(m_bytes.size() - std::min(m_bytes.size(), tailSize));
+    }
+
+    void append(std::string_view bytes)
+    {
+        const std::size_t done = m_offset - std::min(m_offset, tailSize);
+        m_bytes = m_bytes.substr(done).append(bytes);
+        m_dropped += done;
+        m_offset -= done;
+    }
 
     /// Empty if the file ends first. Valid until the next call.
     std::optional<std::string_view> next()
@@ -70,22 +83,29 @@ public:
         // Growing as bytes come out takes no damaged size at its word.
         for (std::size_t wanted = 1; wanted != 0;) {
             const std::size_t used = m_block.size();
-            const std::size_t limit = frameAllowance(m_bytes.size());
+            const std::size_t limit = frameAllowance(size());
             if (used >= limit)
                 throw Error("one frame unpacks to more than the limit for a file of this size");
             m_block.resize(std::min(used + std::max<std::size_t>(used, 4096), limit));
             ZSTD_outBuffer out{m_block.data(), m_block.size(), used};
             wanted = checkZstd(ZSTD_decompressStream(m_context.get(), &out, &in));
             m_block.resize(out.pos);
-            if (wanted != 0 && in.pos == in.size && out.pos < out.size)
+            if (wanted != 0 && in.pos == in.size && out.pos < out.size) {
+                // The block is read anew once there is more of it.
+                checkZstd(ZSTD_DCtx_reset(m_context.get(), ZSTD_reset_session_only));
+                std::swap(m_block, m_previous);
                 return std::nullopt;
+            }
         }
         m_offset = in.pos;
         return m_block;
     }
 
 private:
-    std::string_view m_bytes;
+    static constexpr std::size_t tailSize = 64;
+
+    std::string m_bytes;
+    std::size_t m_dropped = 0;
     std::size_t m_offset = recordingHeaderSize;
     std::string m_block;
     std::string m_previous;
@@ -202,14 +222,14 @@ bool isRecording(std::string_view bytes)
 }
 
 struct RecordingReader::State {
-    std::string bytes;
-    detail::BlockReader blocks{bytes};
+    detail::BlockReader blocks;
     std::deque<MomentPtr> waiting = {};
     MomentPtr last = {};
     std::vector<Mark> bookmarks = {};
     std::string problem = {};
     bool ended = false;
     bool damaged = false;
+    bool wantsMore = false;
 
     void readBlock()
     {
@@ -217,14 +237,15 @@ struct RecordingReader::State {
         std::optional<DecodedBlock> block;
         try {
             if (const std::optional<std::string_view> plain = blocks.next())
-                block = decodeBlock(*plain, frameAllowance(bytes.size()), last.get());
+                block = decodeBlock(*plain, frameAllowance(blocks.size()), last.get());
         } catch (const Error& error) {
             endEarly("is damaged after byte " + std::to_string(start) + " (" + error.what() + ')');
             damaged = true;
             return;
         }
         if (!block) {
-            endEarly("is cut short at byte " + std::to_string(bytes.size()));
+            endEarly("is cut short at byte " + std::to_string(blocks.size()));
+            wantsMore = true;
             return;
         }
         for (const MomentPtr& moment : block->moments)
@@ -249,7 +270,7 @@ struct RecordingReader::State {
 RecordingReader::RecordingReader(std::string bytes)
 {
     checkRecordingHeader(bytes);
-    m_state = std::make_unique<State>(std::move(bytes));
+    m_state = std::make_unique<State>(State{detail::BlockReader(std::move(bytes))});
     m_state->readBlock();
 }
 
@@ -279,6 +300,30 @@ std::string RecordingReader::problem() const
 bool RecordingReader::isDamaged() const
 {
     return m_state->damaged;
+}
+
+bool RecordingReader::wantsMore() const
+{
+    return m_state->wantsMore;
+}
+
+void RecordingReader::append(std::string_view bytes)
+{
+    m_state->blocks.append(bytes);
+    if (std::exchange(m_state->wantsMore, false)) {
+        m_state->ended = false;
+        m_state->problem.clear();
+    }
+}
+
+std::size_t RecordingReader::byteCount() const
+{
+    return m_state->blocks.size();
+}
+
+std::string_view RecordingReader::lastBytes() const
+{
+    return m_state->blocks.tail();
 }
 
 } // namespace orrery

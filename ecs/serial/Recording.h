@@ -64,6 +64,17 @@ public:
     [[nodiscard]] std::string problem() const override;
     [[nodiscard]] bool isDamaged() const override;
 
+    /// Whether `next` has come to the end of the bytes before that of the recording, which may still be growing.
+    [[nodiscard]] bool wantsMore() const;
+
+    /// Takes the bytes that follow those given so far.
+    void append(std::string_view bytes);
+
+    [[nodiscard]] std::size_t byteCount() const;
+
+    /// The end of those bytes, by which to tell that a file is still the same.
+    [[nodiscard]] std::string_view lastBytes() const;
+
 private:
     struct State;
     std::unique_ptr<State> m_state;

@@ -118,6 +118,8 @@ FrozenPage::FrozenPage(const Column& column, PageIndex page, LayoutPtr layout)
 FrozenPage::FrozenPage(TypePtr type, LayoutPtr layout, const std::function<void(void*, std::size_t)>& fill)
     : m_type(std::move(type)), m_layout(std::move(layout)), m_values(allocateValues(*m_type, m_layout->count))
 {
+    if (m_type->trivial && !m_type->lifetime && m_type->fullyVisible && m_type->unpadded)
+        m_count = m_layout->count; // Every byte is about to be overwritten.
     try {
         for (; m_count < m_layout->count; ++m_count)
             constructValue(*m_type, m_values.get() + (m_count * m_type->size));

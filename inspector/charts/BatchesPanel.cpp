@@ -21,6 +21,14 @@ BatchesPanel::BatchesPanel(Session& session)
 void BatchesPanel::refresh()
 {
     const FrameTrace& trace = *session().moment().trace;
+    const QString obstacle = session().whyNot(Source::Ability::ShowBatches);
+    m_chart->setVisible(obstacle.isEmpty());
+    m_summary->setAlignment(obstacle.isEmpty() ? Qt::AlignLeft : Qt::AlignCenter);
+    m_summary->setWordWrap(!obstacle.isEmpty());
+    if (!obstacle.isEmpty()) {
+        m_summary->setText(obstacle);
+        return;
+    }
     m_chart->setMoment(session().moment());
     const QString summary =
         trace.stepped ? tr("Frame %1, stepped: %2 ms. Hatched is idle.") : tr("Frame %1: %2 ms. Hatched is idle.");

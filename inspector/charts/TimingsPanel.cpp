@@ -1,15 +1,18 @@
 #include "inspector/charts/TimingsPanel.h"
 
 #include "inspector/charts/TimingChart.h"
+#include "inspector/models/Appearance.h"
 
 #include <QHeaderView>
+#include <QLabel>
 #include <QSplitter>
 #include <QTreeView>
 #include <QVBoxLayout>
 
 namespace orrery {
 
-TimingsPanel::TimingsPanel(Session& session) : Panel(session), m_chart(new TimingChart), m_splitter(new QSplitter)
+TimingsPanel::TimingsPanel(Session& session)
+    : Panel(session), m_chart(new TimingChart), m_splitter(new QSplitter), m_obstacle(makePlainLabel("noTimings"))
 {
     QTreeView* table = makeRowView(m_model, "timingTable", tr("Timing figures"));
     table->setSelectionMode(QAbstractItemView::NoSelection);
@@ -20,6 +23,10 @@ TimingsPanel::TimingsPanel(Session& session) : Panel(session), m_chart(new Timin
     m_splitter->addWidget(table);
     m_splitter->setStretchFactor(0, 1);
     column().addWidget(m_splitter);
+    m_obstacle->setAlignment(Qt::AlignCenter);
+    m_obstacle->setWordWrap(true);
+    setTextColor(*m_obstacle, mutedColor());
+    column().addWidget(m_obstacle);
 
     // Redrawing every line at display rate takes a third of a core from the very threads being measured.
     setPaceWhilePlaying(std::chrono::milliseconds(250));
@@ -29,6 +36,9 @@ TimingsPanel::TimingsPanel(Session& session) : Panel(session), m_chart(new Timin
 
 void TimingsPanel::refresh()
 {
+    m_obstacle->setText(session().whyNot(Source::Ability::ShowTimings));
+    m_obstacle->setVisible(!m_obstacle->text().isEmpty());
+    m_splitter->setVisible(m_obstacle->text().isEmpty());
     const Moment& moment = session().moment();
     std::vector<MomentPtr> frames = timedFramesOf(moment);
     std::vector<MomentPtr> sofar = frames;

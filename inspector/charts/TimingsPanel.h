@@ -23,6 +23,7 @@ private:
     TimingsModel m_model;
     TimingChart* m_chart;
     QSplitter* m_splitter;
+    QLabel* m_obstacle;
 };
 
 } // namespace orrery

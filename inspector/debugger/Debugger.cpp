@@ -17,28 +17,50 @@ qint64 refreshIntervalMs(bool isFlatOut)
     return isFlatOut ? std::max(usual, 200 / QThread::idealThreadCount()) : usual;
 }
 
+bool isPlainChange(const Edit& change)
+{
+    using namespace edit;
+    if (const auto* destroy = std::get_if<Destroy>(&change))
+        return destroy->when == Destroy::When::Now;
+    if (const auto* system = std::get_if<ConfigureSystem>(&change))
+        return !system->phase && !system->batchSize;
+    return std::holds_alternative<SetFields>(change) || std::holds_alternative<Attach>(change) ||
+           std::holds_alternative<Detach>(change) || std::holds_alternative<Spawn>(change) ||
+           std::holds_alternative<Reparent>(change);
+}
+
 Source::Ability abilityFor(const Request& request)
 {
     using namespace request;
-    if (isAnyOf<SetPlaying, SetSpeed, Stop>(request))
+    if (const auto* apply = std::get_if<Apply>(&request))
+        return isPlainChange(apply->edit) ? Source::Ability::Change : Source::Ability::Restructure;
+    if (isAnyOf<Undo, Redo>(request))
+        return Source::Ability::Restructure;
+    if (isAnyOf<SetPlaying, Stop>(request))
         return Source::Ability::Play;
-    if (isAnyOf<StepFrame, StepSystem, StepScript>(request))
+    if (isAnyOf<SetSpeed>(request))
+        return Source::Ability::ChooseSpeed;
+    if (isAnyOf<StepFrame, StepSystem>(request))
         return Source::Ability::Step;
-    if (isAnyOf<Undo, Redo, Apply>(request))
-        return Source::Ability::Change;
+    if (isAnyOf<StepScript>(request))
+        return Source::Ability::StepScript;
+    if (isAnyOf<Detach>(request))
+        return Source::Ability::Detach;
     return isAnyOf<SetThreads>(request) ? Source::Ability::ChooseThreads : Source::Ability::Travel;
 }
 
 } // namespace
 
-Debugger::Debugger(const Catalog& catalog)
+Debugger::Debugger(const Catalog& catalog, std::unique_ptr<Source> source)
     : m_catalog(catalog), m_search([this](const QString& message) { notify(Notice::Level::Error, message); })
 {
     m_refreshTimer.setSingleShot(true);
     connect(&m_refreshTimer, &QTimer::timeout, this, &Debugger::refresh);
     m_sinceRefresh.start();
-    setSource(std::make_unique<LocalSource>(std::make_unique<Registry>(), History::defaultBudget,
-                                            catalog.host({}).makeSystem));
+    if (!source)
+        source = std::make_unique<LocalSource>(std::make_unique<Registry>(), History::defaultBudget,
+                                               catalog.host({}).makeSystem);
+    setSource(std::move(source));
 }
 
 void Debugger::setSource(std::unique_ptr<Source> source)
@@ -52,6 +74,7 @@ void Debugger::setSource(std::unique_ptr<Source> source)
     m_source = std::move(source);
     connect(m_source.get(), &Source::updateReady, this, &Debugger::scheduleRefresh, Qt::QueuedConnection);
     m_update = m_source->takeUpdate();
+    const std::vector<Notice> notices = std::exchange(m_update.notices, {});
     m_submittedRequests = m_update.handledRequests;
     m_whenSettled.clear();
     m_selection = std::make_shared<const Selection>();
@@ -64,6 +87,8 @@ void Debugger::setSource(std::unique_ptr<Source> source)
     Q_EMIT statusChanged();
     Q_EMIT selectionChanged();
     Q_EMIT breakpointsChanged();
+    for (const Notice& notice : notices)
+        Q_EMIT noticed(notice);
 }
 
 void Debugger::whenSettled(std::function<void()> action)
@@ -111,6 +136,14 @@ void Debugger::setHighlightQuery(std::string text)
 
 void Debugger::setBreakpoints(std::vector<Breakpoint> breakpoints)
 {
+    const auto lineCount = [](const std::vector<Breakpoint>& all) {
+        return std::ranges::count(all, Breakpoint::Kind::AtLine, &Breakpoint::kind);
+    };
+    if (const QString reason = whyNot(Source::Ability::StepScript);
+        !reason.isEmpty() && lineCount(breakpoints) > lineCount(m_breakpoints)) {
+        notify(Notice::Level::Warning, reason);
+        return;
+    }
     m_breakpoints = std::move(breakpoints);
     submit(request::SetBreakpoints{m_breakpoints});
     Q_EMIT breakpointsChanged();
@@ -133,7 +166,7 @@ void Debugger::findBreakpoint(Direction direction)
                                                : tr("No later moment sets off a breakpoint.")) +
                                         (hasGaps ? ' ' + tr("One that was thinned out may have.") : QString()));
     };
-    submit(request::SetPlaying{false});
+    submit(request::Hold{});
     whenSettled([this, direction, show] {
         m_search.restart([show, direction, breakpoints = m_breakpoints, from = moment()](const std::stop_token& stop) {
             return
@@ -144,7 +177,7 @@ void Debugger::findBreakpoint(Direction direction)
 
 void Debugger::findFirstMatch(const std::string& query)
 {
-    submit(request::SetPlaying{false});
+    submit(request::Hold{});
     whenSettled([this, query] {
         m_search.restart([this, query, timeline = moment().timeline](const std::stop_token& stop) {
             const std::array wanted{Breakpoint{Breakpoint::Kind::StartsMatching, query}};

@@ -14,8 +14,8 @@ class Debugger final : public Session {
     Q_OBJECT
 
 public:
-    /// Starts on an empty world.
-    explicit Debugger(const Catalog& catalog);
+    /// Without a source it starts on an empty world.
+    explicit Debugger(const Catalog& catalog, std::unique_ptr<Source> source = {});
 
     void setSource(std::unique_ptr<Source> source);
 

@@ -1,6 +1,8 @@
 #include "inspector/debugger/Document.h"
 
 #include "ecs/serial/ChromeTrace.h"
+#include "inspector/debugger/Feeds.h"
+#include "inspector/debugger/LiveSource.h"
 #include "inspector/debugger/LocalSource.h"
 
 #include "inspector/sdk/ValueText.h"
@@ -13,6 +15,11 @@ Document::Document(Debugger& debugger) : m_debugger(debugger), m_job([this](cons
 {
     connect(&debugger, &Session::statusChanged, this, &Document::changed);
     connect(&debugger, &Session::statusChanged, this, &Document::rememberThreads);
+    connect(&debugger, &Session::statusChanged, this, [this] {
+        if (const bool isOutdated = m_debugger.status().isOutdated;
+            !std::exchange(m_isOutdated, isOutdated) && isOutdated)
+            Q_EMIT diskChanged(true);
+    });
     // What this program writes itself is looked at once it has been adopted.
     connect(&m_disk, &DiskWatch::changed, this, [this] {
         if (!m_saving)
@@ -85,8 +92,7 @@ void Document::open(const Files& files, std::function<void()> onOpened)
                          .arg(files.paths.front()));
                 return;
             }
-            finishOpening(files, *loaded, *history);
-            watchDisk(stamp);
+            finishOpening(files, *loaded, *history, stamp);
             if (onOpened)
                 onOpened();
         };
@@ -94,16 +100,21 @@ void Document::open(const Files& files, std::function<void()> onOpened)
     });
 }
 
-void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& history)
+void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& history, const DiskWatch::Stamp& stamp)
 {
     const LoadReport& report = *loaded.report;
     const bool canReplace = loaded.registry && loaded.format->writesOwnDialect(*loaded.registry) &&
                             report.damage.empty() && !files.isExample && !files.paths.front().startsWith(':');
+    std::unique_ptr<Feed> feed = takeFeed(loaded, files.paths.front());
+    const bool isLive = feed != nullptr;
     if (loaded.registry)
         runLocally(std::move(loaded.registry));
+    else if (feed)
+        m_debugger.setSource(std::make_unique<LiveSource>(std::move(history), std::move(feed)));
     else
         m_debugger.setSource(std::make_unique<LocalSource>(std::move(history)));
     adopt(files, canReplace ? loaded.format : nullptr, loaded.compression, {});
+    watchDisk(isLive ? std::nullopt : std::optional(stamp)); // A feed watches what it follows.
     QStringList damage;
     std::ranges::transform(report.damage, std::back_inserter(damage), toQt);
     std::vector<FileBehind> behind;
@@ -247,7 +258,8 @@ void Document::adopt(Files files, const Format* formatInPlace, Compression compr
 {
     m_files = std::move(files);
     for (QString& path : m_files.paths)
-        path = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+        path = isAddress(path) ? QUrl(path).toString(QUrl::StripTrailingSlash | QUrl::RemoveUserInfo)
+                               : QDir::cleanPath(QFileInfo(path).absoluteFilePath());
     m_formatInPlace = formatInPlace;
     m_compression = compression;
     m_saved = saved;
@@ -255,10 +267,10 @@ void Document::adopt(Files files, const Format* formatInPlace, Compression compr
     setActivity({});
 }
 
-void Document::watchDisk(const DiskWatch::Stamp& stamp)
+void Document::watchDisk(const std::optional<DiskWatch::Stamp>& stamp)
 {
     Q_EMIT diskChanged(false);
-    m_disk.watch(isExample() ? QStringList() : m_files.paths, stamp);
+    m_disk.watch(isExample() || !stamp ? QStringList() : m_files.paths, stamp.value_or(DiskWatch::Stamp()));
 }
 
 void Document::warnAbout(const QString& path, const std::vector<std::string>& warnings)

@@ -12,7 +12,7 @@ class Document final : public QObject {
     Q_OBJECT
 
 public:
-    /// What to open: one file, a folder of dumps, or several dumps.
+    /// What to open: one file, a folder of dumps, several dumps, or the address of a running game.
     struct Files {
         QStringList paths;
         QString schema = {};
@@ -94,7 +94,7 @@ private:
     };
 
     void write(const Saving& saving);
-    void finishOpening(const Files& files, LoadedWorld& loaded, History& history);
+    void finishOpening(const Files& files, LoadedWorld& loaded, History& history, const DiskWatch::Stamp& stamp);
     void fail(const QString& message);
     void runLocally(std::unique_ptr<Registry> registry);
     void rememberThreads();
@@ -102,7 +102,7 @@ private:
     void setActivity(const QString& activity, std::shared_ptr<std::atomic<double>> progress = {});
     void beginSaving(const QString& path);
     void adopt(Files files, const Format* formatInPlace, Compression compression, const SourceStatus& saved);
-    void watchDisk(const DiskWatch::Stamp& stamp);
+    void watchDisk(const std::optional<DiskWatch::Stamp>& stamp);
 
     Debugger& m_debugger;
     Files m_files;
@@ -113,6 +113,7 @@ private:
     QStringList m_notInFile;
     std::shared_ptr<std::atomic<double>> m_progress;
     bool m_saving = false;
+    bool m_isOutdated = false;
     unsigned m_threads = 1; // A choice about the machine, so it outlives the world.
     DiskWatch m_disk;
     BackgroundJob m_job;

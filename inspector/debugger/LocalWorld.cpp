@@ -1,4 +1,5 @@
-// The part of LocalWorld that runs and travels. LocalWorldEdits.cpp edits and undoes.
+// The part of LocalWorld that runs and travels. LocalWorldEdits.cpp edits and undoes, and LocalWorldSharing.cpp takes
+// what games bring.
 
 #include "inspector/debugger/LocalWorld.h"
 
@@ -7,17 +8,21 @@
 
 namespace orrery {
 
-LocalWorld::LocalWorld(std::unique_ptr<Registry> registry, std::size_t budget, SystemMaker makeSystem,
-                       std::function<void()> whilePaused)
+LocalWorld::LocalWorld(std::shared_ptr<Registry> registry, std::size_t budget, SystemMaker makeSystem,
+                       const std::function<void()>& whilePaused)
     : m_registry(std::move(registry)), m_recorder(std::make_unique<Recorder>(*m_registry)),
       m_playhead(History(m_recorder->take().front(), budget)), m_makeSystem(std::move(makeSystem)),
-      m_stepper(std::move(whilePaused))
+      m_stepper(whilePaused)
 {
-    m_registry->schedule().setScriptDebugger(&m_stepper);
+    if (whilePaused)
+        m_registry->schedule().setScriptDebugger(&m_stepper);
 }
 
-QString LocalWorld::whyNotInRecording()
+QString LocalWorld::whyNotInRecording(Source::Ability ability)
 {
+    using enum Source::Ability;
+    if (ability != Change && ability != Restructure && ability != StepScript && ability != ChooseThreads)
+        return {};
     return tr("A recording holds no code, so it can only be looked at. Save a moment as a world to run on from it.");
 }
 
@@ -41,8 +46,8 @@ bool LocalWorld::handleWhilePaused(const Request& request)
         goOn(Goal::Frame);
     } else if (playing && playing->playing) {
         goOn(Goal::Play);
-    } else if (playing ||
-               isAnyOf<request::SetSpeed, request::SetBreakpoints, request::SetBookmark, request::SetBudget>(request)) {
+    } else if (playing || isAnyOf<request::Hold, request::SetSpeed, request::SetBreakpoints, request::SetBookmark,
+                                  request::SetBudget>(request)) {
         handle(request);
     } else {
         m_goal = Goal::System;
@@ -88,6 +93,23 @@ Duration LocalWorld::framePeriod() const
     return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(std::min(seconds, 3600.0)));
 }
 
+std::optional<LocalWorld::Clock::time_point> LocalWorld::nextFrameAfter(Clock::time_point last) const
+{
+    return isPlaying() && !(m_isOpenEnded && isAtEnd()) ? std::optional(last + framePeriod()) : std::nullopt;
+}
+
+bool LocalWorld::playIfDue(Clock::time_point& last)
+{
+    const std::optional<Clock::time_point> due = nextFrameAfter(last);
+    const Clock::time_point now = Clock::now();
+    if (!due || now < *due)
+        return false;
+    // Keep the beat through small delays, but never race to make up for a long one.
+    last = now < *due + framePeriod() ? *due : now;
+    playFrame();
+    return true;
+}
+
 SourceUpdate LocalWorld::takeUpdate()
 {
     const RecordedMoment& current = *m_playhead.current();
@@ -95,7 +117,7 @@ SourceUpdate LocalWorld::takeUpdate()
     m_status.historyBytes = history.bytes();
     m_status.budget = history.budget();
     m_status.threads = m_registry ? m_registry->schedule().executor().threadCount() : current.frameTrace->threadCount;
-    m_status.cannotFork = m_registry ? QString() : whyNotInRecording();
+    m_status.cannotFork = m_registry ? QString() : whyNotInRecording(Source::Ability::Change);
     if (m_registry) {
         if (m_recorder->latest() != m_playhead.current())
             m_status.cannotFork = toQt(m_registry->whyNotRestorable(current));
@@ -152,6 +174,16 @@ void LocalWorld::perform(const request::Stop& /*request*/)
     m_status.playing = false;
     if (m_registry)
         m_registry->schedule().setInterrupted(false);
+}
+
+void LocalWorld::perform(const request::Hold& /*request*/)
+{
+    m_status.playing = false;
+}
+
+void LocalWorld::perform(const request::Detach& /*request*/)
+{
+    throw Error(tr("No game is attached.").toStdString());
 }
 
 void LocalWorld::perform(const request::Seek& request)
@@ -231,7 +263,8 @@ bool LocalWorld::advance(request::Stride stride)
         }
     } else if (!m_playhead.advance()) {
         m_playhead.seek(earlier->position);
-        m_notices.push_back({Notice::Level::Info, tr("The recording ends here.")});
+        m_notices.push_back({Notice::Level::Info,
+                             m_isOpenEnded ? tr("The recording has no more yet.") : tr("The recording ends here.")});
         return false;
     }
     std::optional<BreakpointHit> hit = testBreakpoints(m_breakpoints, earlier.get(), *m_playhead.current());

@@ -17,13 +17,16 @@ class LocalWorld {
     Q_DECLARE_TR_FUNCTIONS(LocalWorld)
 
 public:
+    using Clock = std::chrono::steady_clock;
+
     /// `whilePaused` is called inside a script. It passes requests to `handleWhilePaused` until the pause is over.
-    explicit LocalWorld(
-        std::unique_ptr<Registry> registry, std::size_t budget = History::defaultBudget, SystemMaker makeSystem = {},
-        std::function<void()> whilePaused = [] {});
+    /// Without it, scripts never pause.
+    explicit LocalWorld(std::shared_ptr<Registry> registry, std::size_t budget = History::defaultBudget,
+                        SystemMaker makeSystem = {}, const std::function<void()>& whilePaused = {});
     explicit LocalWorld(History recording) : m_playhead(std::move(recording)) {}
 
-    static QString whyNotInRecording();
+    /// Empty for what a recording can do.
+    static QString whyNotInRecording(Source::Ability ability);
 
     /// Never throws: a request that fails leaves the world as it was, and a notice.
     void handle(const Request& request);
@@ -39,9 +42,35 @@ public:
     void playFrame() { run(Goal::Play); }
 
     [[nodiscard]] bool isPlaying() const { return m_status.playing; }
+    [[nodiscard]] bool isAtEnd() const { return m_playhead.isAtEnd(); }
 
     /// The real time between frames of play.
     [[nodiscard]] Duration framePeriod() const;
+
+    /// When play needs its next frame, given the time of the last. Empty if only a request or a new moment can cause
+    /// one.
+    [[nodiscard]] std::optional<Clock::time_point> nextFrameAfter(Clock::time_point last) const;
+
+    /// Plays that frame if its time has come, and moves `last` on.
+    bool playIfDue(Clock::time_point& last);
+
+    // For a recording that grows.
+
+    /// While it is, play waits at the end instead of stopping there.
+    void setOpenEnded(bool isOpenEnded);
+
+    /// Play that has come to the end goes on to the new one. True if a moment set off a breakpoint; it is then shown.
+    bool extend(const std::vector<MomentPtr>& moments, bool testsBreakpoints);
+
+    // For a registry that a game uses too.
+
+    void shareWithHost() { m_recorder->compareEverything(); }
+
+    /// Makes a moment of what the game has changed since the latest one, if that is on show.
+    void recordHostChanges();
+
+    /// Brings the registry to the moment on show, where it can go back.
+    void showInRegistry();
 
     /// The present state, and the notices since the last call.
     SourceUpdate takeUpdate();
@@ -61,6 +90,8 @@ private:
     void perform(const request::StepSystem& request);
     void perform(const request::StepScript& request);
     void perform(const request::Stop& request);
+    void perform(const request::Hold& request);
+    static void perform(const request::Detach& request);
     void perform(const request::Undo& request);
     void perform(const request::Redo& request);
     void perform(const request::Apply& request);
@@ -89,13 +120,14 @@ private:
     void revertFields(const Mark& edit);
     void reportJump(const QString& text, const RecordedMoment& left);
 
-    std::unique_ptr<Registry> m_registry;
+    std::shared_ptr<Registry> m_registry;
     std::unique_ptr<Recorder> m_recorder;
     Playhead m_playhead;
     SystemMaker m_makeSystem;
     ScriptStepper m_stepper;
     Goal m_goal = Goal::System; // Of the run in progress. A request during a pause may change it.
     SourceStatus m_status;
+    bool m_isOpenEnded = false;
     std::vector<Breakpoint> m_breakpoints;
     std::vector<Undone> m_undone;
     std::uint64_t m_gesture = 0;                           // Of the latest edit.

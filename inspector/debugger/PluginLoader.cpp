@@ -2,34 +2,82 @@
 
 #include "inspector/debugger/WorldFiles.h"
 #include "inspector/sdk/Plugin.h"
+#include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
 #include <QDir>
 #include <QJsonObject>
 #include <QLibrary>
 #include <QPluginLoader>
+#include <QStandardPaths>
+
+#ifdef Q_OS_UNIX
+#include <dlfcn.h>
+#endif
 
 namespace orrery {
 namespace {
 
-void loadPlugin(Catalog& catalog, const QString& path)
+struct PluginWords {
+    Q_DECLARE_TR_FUNCTIONS(PluginLoader)
+};
+
+/// Beside the library rather than the program, which may be a game that embeds the inspector.
+QString shippedPluginFolder()
+{
+#ifdef Q_OS_UNIX
+    static constexpr char inThisLibrary = 0;
+    if (Dl_info library{}; dladdr(&inThisLibrary, &library) != 0)
+        return QFileInfo(QFile::decodeName(library.dli_fname)).canonicalPath() + "/orrery/plugins";
+#endif
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../lib/orrery/plugins");
+}
+
+/// Moves what one plugin has added into the catalog, and names it.
+QStringList adoptAdditions(Catalog& catalog, Catalog& added)
+{
+    QStringList names;
+    const auto adopt = [&names](auto& into, auto& from, const auto& nameOf) {
+        for (auto& part : from) {
+            names << nameOf(part);
+            into.push_back(std::move(part));
+        }
+    };
+    adopt(catalog.formats, added.formats,
+          [](const auto& format) { return PluginWords::tr("the format %1").arg(toQt(format->name())); });
+    adopt(catalog.gameLinks, added.gameLinks,
+          [](const GameLink& link) { return PluginWords::tr("attaching to %1 games").arg(toQt(link.format)); });
+    adopt(catalog.systemKinds, added.systemKinds,
+          [](const SystemKind& kind) { return PluginWords::tr("%1 systems").arg(toQt(kind.key)); });
+    adopt(catalog.panels, added.panels,
+          [](const PanelKind& panel) { return PluginWords::tr("the panel %1").arg(panel.title); });
+    adopt(catalog.fieldEditors, added.fieldEditors, [](const auto&) { return PluginWords::tr("a field editor"); });
+    return names;
+}
+
+void loadPlugin(Catalog& catalog, PluginReport& report)
 {
     // Metadata is read from the file without running any of its code.
-    QPluginLoader loader(path);
+    QPluginLoader loader(report.path);
     const QJsonObject metaData = loader.metaData();
     if (metaData.isEmpty())
         throw Error(loader.errorString().toStdString());
+    report.id = metaData["MetaData"]["id"].toString();
+    report.description = metaData["MetaData"]["description"].toString();
     if (const QString interface = metaData["IID"].toString(); interface != ORRERY_PLUGIN_IID)
-        throw Error("it implements " + interface.toStdString() + ", not " ORRERY_PLUGIN_IID);
-    const std::string id = metaData["MetaData"]["id"].toString().toStdString();
+        throw Error("it was built for " + interface.toStdString() + ", and this Orrery needs " ORRERY_PLUGIN_IID);
+    const std::string id = report.id.toStdString();
     if (id.empty())
         throw Error("its metadata has no \"id\"");
     if (catalog.plugins.contains(id))
         throw Error("another plugin already has the id " + id);
-    const auto* plugin = qobject_cast<Plugin*>(loader.instance());
+    const QObject* root = loader.instance();
+    const auto* plugin = qobject_cast<const Plugin*>(root);
     if (!plugin)
-        throw Error(loader.errorString().toStdString());
-    plugin->extend(catalog);
+        throw Error(root ? "its class lacks Q_INTERFACES(orrery::Plugin)" : loader.errorString().toStdString());
+    Catalog added; // So that a plugin that fails halfway leaves nothing behind.
+    plugin->extend(added);
+    report.additions = adoptAdditions(catalog, added);
     catalog.plugins[id] = plugin;
 }
 
@@ -38,22 +86,27 @@ void loadPlugin(Catalog& catalog, const QString& path)
 QStringList pluginFolders()
 {
     QStringList folders = qEnvironmentVariable("ORRERY_PLUGIN_PATH").split(QDir::listSeparator(), Qt::SkipEmptyParts);
-    return folders << QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../lib/orrery/plugins");
+    return folders << QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/orrery/plugins"
+                   << shippedPluginFolder();
 }
 
 QStringList fillCatalog(Catalog& catalog, const QStringList& folders)
 {
     catalog.formats.push_back(makeOrreryFormat());
     catalog.formats.push_back(makeRecordingFormat());
+    catalog.pluginFolders = folders;
+    catalog.pluginFolders.removeDuplicates();
     QStringList problems;
-    for (const QString& folder : folders) {
+    for (const QString& folder : std::as_const(catalog.pluginFolders)) {
         for (const QFileInfo& file : QDir(folder).entryInfoList(QDir::Files, QDir::Name)) {
+            if (!QLibrary::isLibrary(file.fileName()))
+                continue;
+            PluginReport& report = catalog.pluginReports.emplace_back(PluginReport{file.absoluteFilePath()});
             try {
-                if (QLibrary::isLibrary(file.fileName()))
-                    loadPlugin(catalog, file.absoluteFilePath());
+                loadPlugin(catalog, report);
             } catch (const std::exception& error) {
-                problems << QString("The plugin %1 was not loaded: %2")
-                                .arg(file.filePath(), QString::fromUtf8(error.what()));
+                report.problem = toQt(error.what());
+                problems << PluginWords::tr("The plugin %1 was not loaded: %2").arg(report.path, report.problem);
             }
         }
     }

@@ -6,7 +6,7 @@
 
 namespace orrery {
 
-/// The folders in ORRERY_PLUGIN_PATH, then the one that ships beside the program.
+/// The folders in ORRERY_PLUGIN_PATH, then the user's own, then the one that ships with Orrery.
 QStringList pluginFolders();
 
 /// Adds the Orrery world format and every plugin in the folders. Returns why any did not load.

@@ -3,6 +3,7 @@
 #include "ecs/detail/Text.h"
 #include "ecs/history/Recorder.h"
 #include "inspector/debugger/DumpSeries.h"
+#include "inspector/debugger/Feeds.h"
 #include "inspector/debugger/FileIndex.h"
 
 #include <QCoreApplication>
@@ -199,6 +200,8 @@ LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const LoadOpt
     const auto named = [&path](const std::string& cause) { return path.toStdString() + ": " + cause; };
     const bool isFolder = QFileInfo(path).isDir();
     try {
+        if (isAddress(path))
+            return attachTo(catalog, path, options);
         return isFolder ? loadDumpSeries(catalog, dumpsIn(path), options) : loadFile(catalog, path, options);
     } catch (const Cancelled&) {
         throw;

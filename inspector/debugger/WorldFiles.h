@@ -20,6 +20,7 @@ struct LoadOptions {
     std::stop_token stop = {};
     std::function<void(double)> onProgress = {}; ///< From 0 to 1.
     bool makesIndex = false;
+    std::uint64_t laterSamples = 0; ///< How many to take of a running game after the first.
 };
 
 /// What there is to say of the files that were read. For a series of dumps it grows as the moments are taken.
@@ -45,8 +46,8 @@ public:
     using Error::Error;
 };
 
-/// Reads a file of any known format as far as it can, or a folder as a series of dumps. Throws an Error that starts
-/// with "PATH:LINE:COLUMN:", or with "PATH:".
+/// Reads a file of any known format as far as it can, a folder as a series of dumps, or a running game at its address.
+/// Throws an Error that starts with "PATH:LINE:COLUMN:", or with "PATH:".
 LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const LoadOptions& options = {});
 
 /// Null for a file that cannot be read, or is in no known format.

@@ -110,8 +110,9 @@ Qt::ItemFlags SystemsModel::flags(const QModelIndex& index) const
     Qt::ItemFlags flags = QAbstractTableModel::flags(index);
     if (const SystemInfo* system = systemAt(index.row())) {
         flags.setFlag(Qt::ItemIsUserCheckable, index.column() == NameColumn);
-        flags.setFlag(Qt::ItemIsEditable, index.column() == PhaseColumn || index.column() == PaceColumn ||
-                                              (index.column() == BatchColumn && system->settings.batchSize));
+        const bool isSetting = index.column() == PhaseColumn || index.column() == PaceColumn ||
+                               (index.column() == BatchColumn && system->settings.batchSize);
+        flags.setFlag(Qt::ItemIsEditable, isSetting && m_session.whyNot(Source::Ability::Restructure).isEmpty());
     }
     return flags;
 }
@@ -156,7 +157,7 @@ bool SystemsModel::setPace(const SystemInfo& system, const QString& text)
 
 bool SystemsModel::isNext(const SystemInfo* system) const
 {
-    return schedule().next() == system;
+    return schedule().next() == system && m_moment.recorded()->cause.kind != Cause::Kind::Sample;
 }
 
 QString SystemsModel::text(const SystemInfo& system, int column) const

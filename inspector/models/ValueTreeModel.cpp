@@ -107,7 +107,7 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
     if (holdsNonFinite(node.ref))
         actions.push_back(Action::FindOrigin);
     actions.insert(actions.end(), {Action::ShowHistory, Action::Watch});
-    if (isGuess(node) && m_session.whyNot(Source::Ability::Change).isEmpty())
+    if (isGuess(node) && m_session.whyNot(Source::Ability::Restructure).isEmpty())
         actions.push_back(Action::CorrectType);
     return actions;
 }
@@ -327,7 +327,7 @@ QString ValueTreeModel::toolTip(const Node& node) const
         lines << tr("Inherited from %1, so queries do not count it.").arg(referenceText(*m_world, node.prefab));
     if (isGuess(node))
         lines << tr("The file does not give this type; it is a guess from the values.");
-    if (isGuess(node) && m_session.whyNot(Source::Ability::Change).isEmpty())
+    if (isGuess(node) && m_session.whyNot(Source::Ability::Restructure).isEmpty())
         lines << tr("Right-click to correct it.");
     if (info.origin == Origin::Undeclared)
         lines << tr("Nothing declares this type, so its values are kept as they are.");

@@ -18,19 +18,21 @@ EntityActions::EntityActions(Session& session, QWidget& scope) : QObject(&scope)
         makeAction(scope, "add-class", tr("Spawn from C&lass…"), Qt::CTRL | Qt::SHIFT | Qt::Key_Insert,
                    [this] { (new SpawnClassDialog(m_session, m_scope.window()))->open(); }),
     };
+    m_duplicate = makeAction(scope, "duplicate", tr("D&uplicate"), Qt::CTRL | Qt::Key_D,
+                             [this] { m_session.apply(edit::Duplicate{m_session.livingSelection()}); });
+    m_destroyLater = makeAction(scope, "trash-later", tr("Destroy at &End of Frame"), Qt::SHIFT | Qt::Key_Delete,
+                                [this] { m_session.apply(edit::Destroy{m_session.livingSelection(), When::AtFlush}); });
     m_onSelection = {
-        makeAction(scope, "duplicate", tr("D&uplicate"), Qt::CTRL | Qt::Key_D,
-                   [this] { m_session.apply(edit::Duplicate{m_session.livingSelection()}); }),
+        m_duplicate,
         makeAction(scope, "trash", tr("&Destroy Now"), QKeySequence::Delete,
                    [this] { m_session.apply(edit::Destroy{m_session.livingSelection(), When::Now}); }),
-        makeAction(scope, "trash-later", tr("Destroy at &End of Frame"), Qt::SHIFT | Qt::Key_Delete,
-                   [this] { m_session.apply(edit::Destroy{m_session.livingSelection(), When::AtFlush}); }),
+        m_destroyLater,
         makeAction(scope, "", tr("Spawn &Child"), {}, [this] { m_session.apply(edit::Spawn{1, m_session.current()}); }),
         makeAction(scope, "", tr("Move to &Top Level"), {},
                    [this] { m_session.apply(edit::Reparent{m_session.livingSelection(), {}}); }),
     };
     connect(&session, &Session::selectionChanged, this, &EntityActions::updateEnabled);
-    connect(&session, &Session::momentChanged, this, &EntityActions::updateEnabled);
+    connect(&session, &Session::statusChanged, this, &EntityActions::updateEnabled);
     updateEnabled();
 }
 
@@ -68,16 +70,17 @@ void EntityActions::askHowMany()
 
 void EntityActions::updateEnabled()
 {
-    const bool editable = m_session.whyNot(Source::Ability::Change).isEmpty();
+    const QString noChange = m_session.whyNot(Source::Ability::Change);
+    const QString noRestructuring = m_session.whyNot(Source::Ability::Restructure);
     constexpr std::size_t mostChecked = 1000;
     const bool anyAlive =
         m_session.selection().size() > mostChecked ||
         std::ranges::any_of(m_session.selection(), [this](Entity entity) { return m_session.world().isAlive(entity); });
     for (QAction* action : m_creating)
-        action->setEnabled(editable);
-    m_creating.back()->setEnabled(editable && !classNames(m_session.world()).empty());
+        enableUnless(*action, noChange);
+    enableUnless(*m_creating.back(), noRestructuring, !classNames(m_session.world()).empty());
     for (QAction* action : m_onSelection)
-        action->setEnabled(editable && anyAlive);
+        enableUnless(*action, action == m_duplicate || action == m_destroyLater ? noRestructuring : noChange, anyAlive);
 }
 
 } // namespace orrery

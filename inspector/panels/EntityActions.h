@@ -28,6 +28,8 @@ private:
     QWidget& m_scope;
     QList<QAction*> m_creating;
     QList<QAction*> m_onSelection;
+    QAction* m_duplicate = nullptr;
+    QAction* m_destroyLater = nullptr;
 };
 
 } // namespace orrery

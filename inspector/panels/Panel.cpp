@@ -126,6 +126,12 @@ int columnWidthFor(const QWidget& view, const QString& sample)
     return view.fontMetrics().horizontalAdvance(sample) + 12;
 }
 
+void enableUnless(QAction& action, const QString& reason, bool applies)
+{
+    action.setStatusTip(reason);
+    action.setEnabled(applies && reason.isEmpty());
+}
+
 QAction* makeAction(QWidget& scope, const QString& icon, const QString& text, const QKeySequence& shortcut,
                     const std::function<void()>& trigger)
 {

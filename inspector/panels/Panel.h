@@ -77,6 +77,9 @@ void setUpRowView(QTreeView& view, QAbstractItemModel& model, const QString& obj
 /// The width of a column that fits this text.
 int columnWidthFor(const QWidget& view, const QString& sample);
 
+/// Disables the action, with the reason as its status tip, unless that is empty and it `applies`.
+void enableUnless(QAction& action, const QString& reason, bool applies = true);
+
 /// The shortcut works while the focus is inside `scope`, and is named in the tooltip.
 QAction* makeAction(QWidget& scope, const QString& icon, const QString& text, const QKeySequence& shortcut,
                     const std::function<void()>& trigger);

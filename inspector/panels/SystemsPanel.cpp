@@ -79,7 +79,7 @@ void SystemsPanel::buildToolBar()
     m_explain = makeAction(*this, "why", tr("Explain It for the Selected Entity"), {},
                            [this] { Q_EMIT session().explanationRequested({}, toQt(currentSystem()->name)); });
     m_break = makeAction(*this, "breakpoint", tr("Break Before It"), Qt::Key_F9, [this] { toggleBreakpoint(); });
-    makeAction(*this, "sync", tr("Add a Sync Point After It"), {}, [this] {
+    m_sync = makeAction(*this, "sync", tr("Add a Sync Point After It"), {}, [this] {
         const auto row = static_cast<std::size_t>(m_view->currentIndex().row());
         session().apply(edit::AddSync{currentSystem() ? row + 1 : session().world().schedule().systems.size()});
     });
@@ -137,11 +137,14 @@ void SystemsPanel::updateControls()
 {
     const SystemInfo* system = currentSystem();
     const int row = m_view->currentIndex().row();
-    m_run->setEnabled(system && system->problem.empty());
-    m_earlier->setEnabled(system && m_model.systemAt(row - 1));
-    m_later->setEnabled(system && m_model.systemAt(row + 1));
-    for (QAction* action : {m_remove, m_explain, m_break})
-        action->setEnabled(system != nullptr);
+    const QString obstacle = session().whyNot(Source::Ability::Restructure);
+    enableUnless(*m_run, obstacle, system && system->problem.empty());
+    enableUnless(*m_earlier, obstacle, system && m_model.systemAt(row - 1));
+    enableUnless(*m_later, obstacle, system && m_model.systemAt(row + 1));
+    enableUnless(*m_remove, obstacle, system != nullptr);
+    enableUnless(*m_sync, obstacle);
+    enableUnless(*m_break, session().whyNot(Source::Ability::Step), system != nullptr);
+    m_explain->setEnabled(system != nullptr);
     m_showQuery->setEnabled(system && !system->queries.empty());
 
     QString detail;
@@ -153,7 +156,8 @@ void SystemsPanel::updateControls()
     m_detail->setText(detail);
     m_detail->setVisible(!detail.isEmpty());
 
-    m_threads->setEnabled(session().whyNot(Source::Ability::ChooseThreads).isEmpty());
+    m_threads->setStatusTip(session().whyNot(Source::Ability::ChooseThreads));
+    m_threads->setEnabled(m_threads->statusTip().isEmpty());
     if (const QSignalBlocker blocker(m_threads); !m_threads->hasFocus())
         m_threads->setValue(static_cast<int>(session().status().threads));
 }

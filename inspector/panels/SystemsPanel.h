@@ -32,6 +32,7 @@ private:
     QAction* m_later = nullptr;
     QAction* m_showQuery = nullptr;
     QAction* m_remove = nullptr;
+    QAction* m_sync = nullptr;
     QAction* m_explain = nullptr;
     QAction* m_break = nullptr;
 };

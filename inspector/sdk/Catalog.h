@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspector/sdk/Feed.h"
 #include "inspector/sdk/FieldEditor.h"
 #include "inspector/sdk/Format.h"
 #include "inspector/sdk/ScriptDefinition.h"
@@ -41,15 +42,27 @@ struct PanelKind {
     std::function<QWidget*(Session&)> create;
 };
 
+/// What became of one file in a plugin folder.
+struct PluginReport {
+    QString path;
+    QString id = {};
+    QString description = {};
+    QStringList additions = {}; ///< To the catalog, in words.
+    QString problem = {};       ///< Why it did not load.
+};
+
 /// Everything that extends Orrery. Built-in parts are added the same way as plugins' are.
 /// It is filled at start-up and only read after that, from any thread.
 class Catalog {
 public:
     std::vector<std::unique_ptr<Format>> formats;
+    std::vector<GameLink> gameLinks;
     std::vector<SystemKind> systemKinds;
     std::vector<PanelKind> panels;
     std::vector<std::unique_ptr<FieldEditor>> fieldEditors; ///< The last that accepts a type is used.
     std::map<std::string, const Plugin*, std::less<>> plugins;
+    std::vector<PluginReport> pluginReports;
+    QStringList pluginFolders;
 
     /// Throws for an unknown name, listing the known ones.
     [[nodiscard]] const Format& format(std::string_view name) const;

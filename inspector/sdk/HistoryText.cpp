@@ -19,6 +19,8 @@ QString momentText(const RecordedMoment& moment)
     const QString frame = QString::number(moment.frame());
     if (moment.cause.kind == Cause::Kind::Start)
         return HistoryWords::tr("the start, frame %1").arg(frame);
+    if (moment.cause.kind == Cause::Kind::Sample)
+        return HistoryWords::tr("sample %1").arg(frame);
     if (moment.cause.kind == Cause::Kind::FrameEnd)
         return HistoryWords::tr("end of frame %1").arg(frame);
     return (moment.cause.kind == Cause::Kind::Edit ? HistoryWords::tr("frame %1, after \"%2\"")

@@ -7,13 +7,15 @@ namespace orrery {
 class Catalog;
 class Registry;
 
-/// The root object of a Qt plugin. Its metadata is a JSON object with the "id" that world files name it by.
-/// Plugins are never unloaded, and make no widgets unless asked to, so that subcommands need no display.
+/// The root object of a Qt plugin. Its metadata is a JSON object with the "id" that world files name it by,
+/// and a "description". Plugins are never unloaded, and make no widgets unless asked to, so that subcommands need no
+/// display.
 class Plugin {
 public:
     virtual ~Plugin() = default;
 
-    /// Called once at start-up, to add formats, system kinds, panels and field editors.
+    /// Called once at start-up, to add formats, game links, system kinds, panels and field editors. The catalog is a
+    /// fresh one that lasts only for the call; a panel finds the whole one in its session.
     virtual void extend(Catalog& /*catalog*/) const {}
 
     /// Called on any thread for each world that names the plugin, to register components, resources and systems.

@@ -15,6 +15,12 @@ struct SetPlaying {
     bool playing = false;
 };
 
+/// Stays on the moment on show. That pauses a world that runs here, but not a game that runs elsewhere.
+struct Hold {};
+
+/// Lets go of a game that runs elsewhere, and keeps its history.
+struct Detach {};
+
 /// A multiple of real time; 0 runs as fast as possible.
 struct SetSpeed {
     double factor = 1;
@@ -80,7 +86,8 @@ struct SetBreakpoints {
 using Request =
     std::variant<request::SetPlaying, request::SetSpeed, request::SetThreads, request::StepFrame, request::StepSystem,
                  request::Undo, request::Redo, request::Apply, request::Seek, request::Move, request::SetBookmark,
-                 request::SwapFutures, request::SetBudget, request::SetBreakpoints, request::StepScript, request::Stop>;
+                 request::SwapFutures, request::SetBudget, request::SetBreakpoints, request::StepScript, request::Stop,
+                 request::Hold, request::Detach>;
 
 template <class... Kinds>
 bool isAnyOf(const Request& request)
@@ -110,6 +117,9 @@ struct SourceStatus {
     std::size_t historyBytes = 0;
     std::size_t budget = 0;
     QString cannotFork; ///< Why the moment on show can only be looked at. Empty if it can be edited and run from.
+
+    QString feed;            ///< What a game that runs elsewhere is doing, in words. Empty when there is none.
+    bool isOutdated = false; ///< The recording that was followed has been started anew.
 };
 
 struct SourceUpdate {
@@ -126,7 +136,19 @@ class Source : public QObject {
     Q_OBJECT
 
 public:
-    enum class Ability : std::uint8_t { Change, Play, Step, ChooseThreads, Travel };
+    enum class Ability : std::uint8_t {
+        Change,      ///< Values, components and parents, spawning and destroying, and switching systems on and off.
+        Restructure, ///< Every other edit, and undo.
+        Play,
+        Step,
+        StepScript,
+        ChooseSpeed,
+        ChooseThreads,
+        Travel,
+        ShowTimings,
+        ShowBatches,
+        Detach,
+    };
 
     /// Empty if the source can do it, otherwise the reason to show.
     [[nodiscard]] virtual QString whyNot(Ability ability) const = 0;

@@ -38,8 +38,11 @@ public:
         // Flecs leaves its own entities out, and "@1" is a number where a target would be.
         m_importer.setFact("outside", Value::List{"flecs.", "@", "("});
         m_importer.setFact("parentIsOptional", true);
-        if (Value rest = file.rest(); !rest.isNull())
+        if (Value rest = file.rest(); !rest.isNull()) {
+            if (const Value* schemas = rest.find("type_info"))
+                m_definitions.noteSchemas(*schemas);
             m_importer.setFact("rest", std::move(rest));
+        }
 
         walk(Step::Create);
         if (const std::optional<std::uint64_t> id = m_paths.seal())

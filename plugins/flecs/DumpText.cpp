@@ -2,6 +2,7 @@
 
 #include "ecs/detail/Text.h"
 #include "plugins/flecs/QuickJson.h"
+#include "plugins/flecs/RowsAhead.h"
 
 namespace flecs {
 
@@ -89,12 +90,13 @@ DumpText::DumpText(Reading& reading)
 void DumpText::walk(Reading::Pass pass, RowVisitor& visitor)
 {
     m_pass = pass;
+    RowsAhead ahead(m_text.text(), m_hasTables ? std::span<const TextSpan>() : m_results);
     for (m_position = 0; m_position < m_results.size(); ++m_position) {
         m_reading.reach(pass, m_results[m_position].offset);
         if (m_hasTables)
             walkTable(m_results[m_position], visitor);
         else
-            walkRow(m_results[m_position], visitor);
+            walkRow(m_results[m_position], ahead.next(), visitor);
     }
 }
 
@@ -118,11 +120,13 @@ bool DumpText::attempt(TextSpan span, std::initializer_list<std::string_view> st
     }
 }
 
-void DumpText::walkRow(TextSpan span, RowVisitor& visitor)
+void DumpText::walkRow(TextSpan span, const Node* row, RowVisitor& visitor)
 {
-    const Node* row = nullptr;
     RowHead head;
-    if (!attempt(span, {}, [&] { head = headOf(*(row = &m_reader.read(span)), span.offset); }))
+    if (!attempt(span, {}, [&] {
+            row = row ? row : &m_reader.read(span);
+            head = headOf(*row, span.offset);
+        }))
         return;
     visitor.beginRow(head);
     walkItems(*row, span.offset, visitor);

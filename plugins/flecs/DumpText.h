@@ -52,7 +52,8 @@ private:
     template <class Work>
     bool attempt(orrery::TextSpan span, std::initializer_list<std::string_view> steps, const Work& work);
 
-    void walkRow(orrery::TextSpan span, RowVisitor& visitor);
+    /// The row is read from its text unless it is given.
+    void walkRow(orrery::TextSpan span, const orrery::Node* row, RowVisitor& visitor);
     void walkItems(const orrery::Node& row, std::size_t offset, RowVisitor& visitor);
     void walkTable(orrery::TextSpan span, RowVisitor& visitor);
     std::vector<TableColumn> columnsOf(const orrery::JsonParts& table, std::size_t entityCount);

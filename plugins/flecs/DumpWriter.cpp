@@ -8,37 +8,14 @@
 #include "ecs/serial/JsonWriter.h"
 #include "plugins/flecs/DumpReader.h"
 #include "plugins/flecs/EntityPaths.h"
+#include "plugins/flecs/ValueWriter.h"
 
-#include <cmath>
 #include <unordered_set>
 
 namespace flecs {
 namespace {
 
 using namespace orrery;
-
-/// Flecs reads no exponent outside a string, and no bare integer through more than a double.
-std::string numberJson(const Value& number, std::size_t width)
-{
-    const double real = number.toDouble().value_or(0);
-    std::string digits = numberText(number);
-    if (number.isInteger())
-        return real >= (width == 4 ? 0x1p32 : 0x1p31) ? '"' + digits + '"' : digits;
-    if (std::isfinite(real) && (digits.find('e') == std::string::npos && std::abs(real) < 0x1p31))
-        return digits;
-    std::array<char, 64> buffer{};
-    const bool isOrdinary = std::abs(real) < 0x1p31 && std::abs(real) >= 1e-10;
-    const auto print = [&](auto exact) {
-        return std::string(buffer.data(),
-                           std::to_chars(buffer.data(), buffer.data() + buffer.size(), exact,
-                                         isOrdinary ? std::chars_format::fixed : std::chars_format::scientific)
-                               .ptr);
-    };
-    if (std::isfinite(real))
-        digits = number.as<float>() ? print(*number.as<float>()) : print(real);
-    std::erase(digits, '+');
-    return isOrdinary ? digits : '"' + digits + '"';
-}
 
 class DumpWriter {
 public:
@@ -147,24 +124,7 @@ private:
 
     std::string valueJson(const Ref& value, Entity owner)
     {
-        const auto* tree = value.type->kind == Kind::Any ? static_cast<const Value*>(value.data) : nullptr;
-        const bool isObject = value.type->kind == Kind::Struct || (tree && tree->as<Value::Object>());
-        if (isObject || value.type->isSequence() || (tree && tree->as<Value::List>())) {
-            std::string text(1, isObject ? '{' : '[');
-            for (std::size_t i = 0; i < value.childCount(); ++i)
-                text += (i == 0 ? "" : ", ") + (isObject ? quoted(value.childName(i)) + ':' : "") +
-                        valueJson(value.child(i), owner);
-            return text + (isObject ? '}' : ']');
-        }
-        const Value leaf = value.read();
-        if (const auto* entity = leaf.as<Entity>())
-            return quoted(pathOf(*entity, owner));
-        if (value.type->kind == Kind::Flags && leaf == Value(""))
-            return "0";
-        // In an `any` a quoted number would come back as text.
-        if (leaf.isNumber() && !tree)
-            return numberJson(leaf, value.type->size);
-        return toJson(leaf);
+        return flecsJson(value, [this, owner](Entity entity) { return pathOf(entity, owner); });
     }
 
     void addPairs(Sections& sections, Entity entity, std::string_view relationship, const Ref& pairs)

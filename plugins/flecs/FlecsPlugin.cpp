@@ -4,6 +4,7 @@
 #include "inspector/sdk/Catalog.h"
 #include "plugins/flecs/DumpReader.h"
 #include "plugins/flecs/DumpWriter.h"
+#include "plugins/flecs/rest/GameFeed.h"
 
 namespace flecs {
 namespace {
@@ -42,6 +43,12 @@ public:
 void FlecsPlugin::extend(Catalog& catalog) const
 {
     catalog.formats.push_back(std::make_unique<FlecsFormat>());
+    catalog.gameLinks.push_back(
+        {formatName,
+         {"http", "flecs"},
+         "127.0.0.1:" + QString::number(defaultPort),
+         tr("A Flecs 4 game answers once it has set EcsRest.\nNothing in it changes until you edit or pause."),
+         [](const QUrl& address) { return std::make_unique<GameFeed>(address); }});
 }
 
 } // namespace flecs

@@ -4,7 +4,7 @@
 
 namespace flecs {
 
-/// Reads the JSON that `ecs_world_to_json` writes in Flecs 3 and 4, and writes that of Flecs 4.
+/// Reads the JSON that `ecs_world_to_json` writes in Flecs 3 and 4, writes that of Flecs 4, and attaches to its games.
 class FlecsPlugin final : public QObject, public orrery::Plugin {
     Q_OBJECT
     Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")

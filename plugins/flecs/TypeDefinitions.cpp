@@ -47,6 +47,45 @@ std::optional<Kind> primitiveNamed(std::string_view path)
     return kind && *kind <= Kind::Entity ? kind : std::nullopt;
 }
 
+/// The constants' numbers are not given, so they are numbered in order.
+TypePtr constantsIn(std::span<const Value> names, bool areFlags)
+{
+    std::vector<Constant> constants;
+    for (const Value& name : names) {
+        if (!name.as<std::string>() || (areFlags && constants.size() == 32))
+            return nullptr;
+        constants.push_back(
+            {*name.as<std::string>(), areFlags ? std::int64_t{1} << constants.size() : std::ssize(constants)});
+    }
+    try {
+        return areFlags ? flagsType(std::move(constants)) : enumType(std::move(constants));
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
+void applySchema(Shape& shape, const Value& schema)
+{
+    for (auto& [name, field] : shape.fields) {
+        if (const Value* member = schema.find(name))
+            applySchema(field, *member);
+    }
+    const auto* words = schema.as<Value::List>();
+    if (!words || words->empty() || shape.declared)
+        return;
+    const Value& kind = words->front();
+    if (kind == Value("float"))
+        shape.hasReals = true; // Or a float that happens to be whole everywhere would pass for an integer.
+    else if (kind == Value("text") || kind == Value("entity"))
+        shape.declared = primitiveType(kind == Value("text") ? Kind::String : Kind::Entity);
+    else if (kind == Value("enum") || kind == Value("bitmask"))
+        shape.declared = constantsIn(std::span(*words).subspan(1), kind == Value("bitmask"));
+    else if (shape.element && words->size() > 1)
+        applySchema(*shape.element, (*words)[1]);
+    if (kind == Value("array") && shape.shortest == shape.longest)
+        shape.declaredCount = shape.longest;
+}
+
 } // namespace
 
 void TypeDefinitions::note(const Owner& owner, std::string_view type, std::optional<std::string_view> target,
@@ -88,6 +127,13 @@ const TypeDefinitions::Definition& TypeDefinitions::definitionOf(const std::stri
     static const Definition unknown;
     const auto found = m_definitions.find(path);
     return found == m_definitions.end() ? unknown : found->second;
+}
+
+void TypeDefinitions::declareIn(Shape& shape, const std::string& path) const
+{
+    declareIn(shape, Use{path});
+    if (const Value* schema = m_schemas.find(path))
+        applySchema(shape, *schema);
 }
 
 void TypeDefinitions::declareIn(Shape& shape, const Use& use) const

@@ -19,8 +19,11 @@ public:
     void note(const Owner& owner, std::string_view type, std::optional<std::string_view> target,
               const orrery::Node* value);
 
+    /// Takes the "type_info" of a query's reply. It tells numbers, texts and entities apart, but gives no widths.
+    void noteSchemas(orrery::Value schemas) { m_schemas = std::move(schemas); }
+
     /// Sets the declared parts of the shape of that type's values.
-    void declareIn(orrery::Shape& shape, const std::string& path) const { declareIn(shape, Use{path}); }
+    void declareIn(orrery::Shape& shape, const std::string& path) const;
 
     /// In bytes; 0 for a tag, and when the dump does not say.
     [[nodiscard]] std::size_t sizeOf(const std::string& path) const { return definitionOf(path).size; }
@@ -47,6 +50,7 @@ private:
     void declareIn(orrery::Shape& shape, const Use& use) const;
 
     std::map<std::string, Definition> m_definitions;
+    orrery::Value m_schemas;
 };
 
 } // namespace flecs

@@ -1,6 +1,7 @@
 #include "ecs/entity/Imported.h"
 
 #include "tests/support/EngineFiles.h"
+#include "tests/support/MockFlecs.h"
 #include "tests/support/Program.h"
 
 namespace orrery::test {
@@ -155,8 +156,14 @@ private Q_SLOTS:
         QFETCH(const QJsonObject, entry);
         const QString path = corpusFile(entry["file"].toString());
         const QString outcome = entry["outcome"].toString();
-        if (outcome == "replay")
-            QSKIP("These are a running game's replies, not a world file.");
+        if (outcome == "replay") {
+            const QJsonArray exchanges = QJsonDocument::fromJson(contentsOf(path)).array();
+            const auto world =
+                std::ranges::find_if(exchanges, [](const QJsonValue& one) { return one["name"] == "world"; });
+            const MockFlecs game({MockFlecs::rowsOf(world->toObject()["body"].toString().toUtf8())});
+            checkFigures(*loadWorld(m_files.catalog, game.address()).recording->next()->snapshot(), entry);
+            return;
+        }
         if (outcome == "reject" || outcome == "needs-schema") {
             const ProgramResult result = runOrrery({"info", path});
             QCOMPARE(result.status, 2);

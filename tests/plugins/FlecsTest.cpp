@@ -24,6 +24,23 @@ class FlecsTest : public QObject {
     EngineFiles m_files;
 
 private Q_SLOTS:
+    void aLargeDumpKeepsItsOrderAroundRowsThatAreReadApart()
+    {
+        QByteArray rows;
+        for (int id = 1; id <= 30'000; ++id) {
+            const QByteArray text = id == 9000 ? '"' + QByteArray(600'000, 'a') + '"' : R"("")";
+            rows += R"({"name":"e)" + QByteArray::number(id) + R"(", "components":{"T":{"n":)" +
+                    QByteArray::number(id) + R"(, "text":)" + text + (id == 20'000 ? "/* odd */" : "") +
+                    (id == 25'000 ? ":" : "") + "}}},\n";
+        }
+        const LoadedWorld world = dump(rows.chopped(2));
+        QCOMPARE(world.report->damage.size(), 1U);
+        VERIFY_CONTAINS(linesOf(world.report->damage), ":25000:");
+        QCOMPARE(world.registry->count(intrinsic::alive), 29'999U);
+        for (const int id : {1, 8999, 9000, 9001, 20'000, 25'001, 30'000})
+            QCOMPARE(shownField(*world.registry, 'e' + std::to_string(id), "T.n").toInt(), id);
+    }
+
     void fieldTypesAreGuessedFromAllTheirValues()
     {
         const LoadedWorld world = dump(R"(

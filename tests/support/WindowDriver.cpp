@@ -53,12 +53,14 @@ bool clickThroughMenus(const QStringList& items)
 
 } // namespace
 
-WindowDriver::WindowDriver() : m_settings(m_folder.filePath("settings.ini"), QSettings::IniFormat)
+WindowDriver::WindowDriver(const QStringList& furtherPluginFolders)
+    : m_settings(m_folder.filePath("settings.ini"), QSettings::IniFormat)
 {
     // The offscreen platform says which window features it lacks; that is no fault of ours.
     QTest::failOnWarning(QRegularExpression("^(?!This plugin does not support|QStandardPaths)"));
-    if (const QStringList problems = fillCatalog(m_catalog, pluginFolders() << ORRERY_TEST_PLUGINS);
-        !problems.isEmpty())
+    if (const QStringList problems =
+            fillCatalog(m_catalog, pluginFolders() << ORRERY_TEST_PLUGINS << furtherPluginFolders);
+        !problems.isEmpty() && furtherPluginFolders.isEmpty())
         throw Error(problems.join('\n').toStdString());
     addBuiltInPanels(m_catalog);
     restart();

@@ -15,7 +15,8 @@ namespace orrery::test {
 /// fails the test. Each action returns once the window is idle again; what cannot be found throws.
 class WindowDriver {
 public:
-    WindowDriver();
+    /// Plugins in those folders are loaded too, and may fail.
+    explicit WindowDriver(const QStringList& furtherPluginFolders = {});
 
     /// Closes the window and opens a new one on the same settings.
     void restart();

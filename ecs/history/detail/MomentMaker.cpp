@@ -34,6 +34,11 @@ std::vector<MomentPtr> MomentMaker::take()
     RegistryAccess::requireIdle(m_registry, "take the recorded moments");
     if (m_error)
         std::rethrow_exception(std::exchange(m_error, {}));
+    return release();
+}
+
+std::vector<MomentPtr> MomentMaker::release()
+{
     std::vector<MomentPtr> moments(m_made.begin(), m_made.end());
     m_made.clear();
     m_lastTaken = m_latest;
@@ -45,6 +50,7 @@ MomentPtr MomentMaker::takeEdit(std::string words, bool continues)
     RegistryAccess::requireIdle(m_registry, "record an edit");
     if (!m_lastTaken)
         throw Error("Cannot record an edit before the first moment has been taken.");
+    suspectEverything();
     Cause cause{Cause::Kind::Edit, {}, std::move(words)};
     std::shared_ptr<const Credits> credits;
     if (m_made.size() == 1) {
@@ -92,8 +98,9 @@ void MomentMaker::guarded(const Work& work)
 void MomentMaker::beforeRun()
 {
     guarded([this] {
+        suspectEverything();
         if (freezeValues().sharedTables() != m_latest->sharedTables())
-            add(captureEdit({Cause::Kind::Edit, {}, "Changed outside the systems"}));
+            add(captureEdit({Cause::Kind::Edit, {}, std::string(changedOutside)}));
     });
     m_firstOfRun = m_made.size();
 }
@@ -108,6 +115,8 @@ void MomentMaker::afterRun(FrameTrace& trace)
             moment->frameTrace = shared;
             moment->runCount = std::min(moment->runCount, trace.runs.size());
         }
+        if (m_listener)
+            m_listener(release());
     });
 }
 
@@ -204,6 +213,16 @@ void MomentMaker::afterCode(const std::string& origin)
 void MomentMaker::beforeDestroy(Entity entity)
 {
     guarded([&] { m_ledger.creditDestroy(m_registry, entity); });
+}
+
+void MomentMaker::suspectEverything()
+{
+    for (std::size_t i = 0; m_comparesEverything && i < m_registry.schema().size(); ++i) {
+        // What cannot be compared would count as changed every time.
+        if (Column& column = RegistryAccess::tables(m_registry)[static_cast<TypeId>(i)];
+            column.type()->fullyVisible && column.type()->copyable)
+            column.markAllDirty();
+    }
 }
 
 FrozenView MomentMaker::freezeValues()

@@ -16,6 +16,8 @@ public:
     ~MomentMaker() override;
 
     std::vector<MomentPtr> take();
+    void handTo(std::function<void(std::vector<MomentPtr>)> listener) { m_listener = std::move(listener); }
+    void compareEverything() { m_comparesEverything = true; }
     [[nodiscard]] const MomentPtr& latest() const { return m_latest; }
     MomentPtr takeEdit(std::string words, bool continues);
     void returnTo(const MomentPtr& moment);
@@ -44,6 +46,8 @@ private:
     template <class Work>
     void guarded(const Work& work);
 
+    std::vector<MomentPtr> release();
+    void suspectEverything();
     [[nodiscard]] FrozenView freezeValues();
     [[nodiscard]] std::shared_ptr<RecordedMoment> capture(Cause cause, std::uint32_t eventRuns);
     [[nodiscard]] std::shared_ptr<RecordedMoment> captureEdit(Cause cause);
@@ -59,6 +63,8 @@ private:
     std::uint64_t m_lastRevision = 0;
     std::exception_ptr m_error;
     Duration m_time{};
+    std::function<void(std::vector<MomentPtr>)> m_listener;
+    bool m_comparesEverything = false;
 
     std::span<const SystemTask> m_tasks;
     std::vector<Writes> m_writes; // For each task.

@@ -14,7 +14,7 @@ void listParts(auto& io, MaybeConst<Mark> auto& mark)
 
 void listParts(auto& io, MaybeConst<Cause> auto& cause)
 {
-    io.choice(cause.kind, Cause::Kind::Edit);
+    io.choice(cause.kind, Cause::Kind::Sample);
     io(cause.system, cause.edit, cause.failed);
 }
 

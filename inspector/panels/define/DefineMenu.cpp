@@ -2,6 +2,7 @@
 
 #include "ecs/detail/Named.h"
 #include "ecs/entity/DataClasses.h"
+#include "inspector/panels/Panel.h"
 #include "inspector/panels/define/ClassDialog.h"
 #include "inspector/panels/define/SystemDialog.h"
 #include "inspector/panels/define/TypeDialog.h"
@@ -74,11 +75,9 @@ void fillDefineMenu(QMenu& menu, Session& session)
     QObject::connect(classes, &QMenu::aboutToShow, classes,
                      [&session, classes, window] { listClasses(*classes, session, window); });
     QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&session, &menu, fromEntity, classes] {
-        const QString obstacle = session.whyNot(Source::Ability::Change);
-        for (QAction* action : menu.actions()) {
-            action->setEnabled(obstacle.isEmpty());
-            action->setStatusTip(obstacle);
-        }
+        const QString obstacle = session.whyNot(Source::Ability::Restructure);
+        for (QAction* action : menu.actions())
+            enableUnless(*action, obstacle);
         fromEntity->setEnabled(obstacle.isEmpty() && session.world().isAlive(session.current()));
         classes->menuAction()->setEnabled(obstacle.isEmpty() && !classNames(session.world()).empty());
     });

@@ -41,7 +41,7 @@ void ScriptPanel::refresh()
 {
     listSystems();
     const std::optional<Script> script = shownScript();
-    const bool isEditable = script && session().whyNot(Source::Ability::Change).isEmpty();
+    const bool isEditable = script && session().whyNot(Source::Ability::Restructure).isEmpty();
     showScript(script ? script->definition : ScriptDefinition());
     showMarks();
     m_editors->setEnabled(isEditable);

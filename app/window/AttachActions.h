@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/window/FileActions.h"
+
+namespace orrery {
+
+/// Adds Attach and Detach to the File menu.
+void addAttachActions(QMenu& menu, QMainWindow& window, Session& session, FileActions& files, QSettings& settings);
+
+} // namespace orrery

@@ -1,0 +1,12 @@
+#include "ecs/record/GameRecorder.h"
+
+namespace orrery {
+
+GameRecorder::GameRecorder(Registry& registry, const Target& target) : Tape(target), m_recorder(registry)
+{
+    add(m_recorder.take());
+    m_recorder.compareEverything();
+    m_recorder.handTo([this](std::vector<MomentPtr> moments) { add(std::move(moments)); });
+}
+
+} // namespace orrery

@@ -1,0 +1,53 @@
+#include "ecs/record/detail/FileTape.h"
+
+#include "ecs/record/Tape.h"
+
+namespace orrery::detail {
+
+FileTape::FileTape(const std::filesystem::path& path)
+    : m_file(path), m_thread([this](const std::stop_token& stop) { writeAll(stop); })
+{
+}
+
+void FileTape::add(std::vector<MomentPtr> moments)
+{
+    std::unique_lock lock(m_mutex);
+    m_changed.wait(lock, [this] { return m_waiting.size() < Tape::mostWaiting; });
+    if (!m_failure)
+        m_waiting.push_back(std::move(moments));
+    m_changed.notify_all();
+}
+
+std::vector<std::string> FileTape::finish()
+{
+    m_thread.request_stop();
+    m_thread.join();
+    if (m_failure)
+        std::rethrow_exception(m_failure);
+    return m_file.finish();
+}
+
+void FileTape::writeAll(const std::stop_token& stop)
+{
+    std::unique_lock lock(m_mutex);
+    while (m_changed.wait(lock, stop, [this] { return !m_waiting.empty(); })) {
+        std::vector<MomentPtr> moments = std::move(m_waiting.front());
+        lock.unlock();
+        std::exception_ptr failure;
+        try {
+            for (const MomentPtr& moment : std::exchange(moments, {}))
+                m_file.add(moment);
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        lock.lock();
+        m_waiting.pop_front();
+        if (failure) {
+            m_failure = failure;
+            m_waiting.clear();
+        }
+        m_changed.notify_all();
+    }
+}
+
+} // namespace orrery::detail

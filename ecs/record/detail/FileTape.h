@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ecs/record/detail/RecordingFile.h"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+namespace orrery::detail {
+
+/// Compresses and writes moments off the game's thread.
+class FileTape {
+public:
+    explicit FileTape(const std::filesystem::path& path);
+
+    /// After a failure it takes no more.
+    void add(std::vector<MomentPtr> moments);
+
+    /// Waits for what has been added. Throws the failure, if there was one.
+    std::vector<std::string> finish();
+
+private:
+    void writeAll(const std::stop_token& stop);
+
+    RecordingFile m_file;
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    std::deque<std::vector<MomentPtr>> m_waiting;
+    std::exception_ptr m_failure;
+    std::jthread m_thread; // Last, so that it has ended before the rest is destroyed.
+};
+
+} // namespace orrery::detail

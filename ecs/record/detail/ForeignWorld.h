@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ecs/history/RecordedMoment.h"
+#include "ecs/record/detail/ForeignColumn.h"
+
+namespace orrery::detail {
+
+struct ForeignField {
+    std::string name;
+    TypePtr type;
+    ForeignColumn::Converter convert;  ///< From the whole component to this field.
+    std::optional<std::size_t> offset; ///< In the component, if it lies there as it is recorded.
+};
+
+struct ForeignType {
+    std::string name;
+    Role role = Role::Component;
+    ForeignColumn::Reader read;
+    std::size_t size = 0; ///< 0 for a tag.
+    std::vector<ForeignField> fields = {};
+};
+
+/// Makes moments of another engine's world, at the marks that its game sets. It holds no copy besides those moments.
+class ForeignWorld {
+public:
+    ForeignWorld();
+    ForeignWorld(const ForeignWorld&) = delete;
+    ForeignWorld& operator=(const ForeignWorld&) = delete;
+    ~ForeignWorld();
+
+    /// Returns its number for `addField`, which is possible until the next mark.
+    std::size_t addType(ForeignType type);
+    void addField(std::size_t type, ForeignField field);
+
+    /// `reused` gives the ids whose version is not 0, dead or alive, and `readVersion` that as a u32.
+    void followEntities(ForeignColumn::Reader living, ForeignColumn::Reader reused, std::size_t idSize,
+                        ForeignColumn::Converter readVersion);
+
+    /// `readName` gives a string.
+    void followNames(ForeignColumn::Reader read, std::size_t stride, ForeignColumn::Converter readName);
+
+    /// Returns the first moment, or those of a frame that was not ended.
+    std::vector<MomentPtr> beginFrame();
+    void endSystem(std::string_view name);
+    std::vector<MomentPtr> endFrame();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void declareNewTypes();
+    void capture(Cause cause);
+    void markPassed(std::string_view name);
+
+    std::unique_ptr<Registry> m_declarations;
+    MomentPtr m_blank; // Has the types, and none of the game's values.
+    std::vector<ForeignType> m_types;
+    std::size_t m_declaredCount = 0;
+    std::map<TypeId, ForeignColumn> m_columns;
+
+    ScheduleState m_schedule;
+    ScheduleStore m_schedules;
+    std::size_t m_nextSystem = 0; // Where one that is new joins the run order.
+    std::vector<std::shared_ptr<RecordedMoment>> m_frame;
+    MomentPtr m_latest;
+    FrameTrace m_trace;
+    Clock::time_point m_frameStart;
+    Clock::time_point m_lastMark;
+};
+
+} // namespace orrery::detail

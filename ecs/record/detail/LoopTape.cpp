@@ -1,0 +1,68 @@
+#include "ecs/record/detail/LoopTape.h"
+
+#include "ecs/Error.h"
+#include "ecs/history/detail/Footprint.h"
+#include "ecs/record/detail/RecordingFile.h"
+
+#include <algorithm>
+
+namespace orrery::detail {
+
+LoopTape::LoopTape(const KeepLast& limits) : m_limits(limits)
+{
+    if (!std::is_gt(limits.time.count() <=> 0))
+        throw Error("KeepLast needs a time of more than 0 seconds.");
+}
+
+void LoopTape::add(const std::vector<MomentPtr>& moments)
+{
+    const Clock::time_point now = Clock::now();
+    for (const MomentPtr& moment : moments) {
+        const std::size_t bytes = m_entries.empty() ? 0 : footprintOf(*moment, m_entries.back().moment.get());
+        m_entries.push_back({moment, now, bytes});
+        m_bytes += bytes;
+    }
+    // The oldest that stays lies between two frames, and the newest frame always stays.
+    while (true) {
+        const auto next = std::ranges::find_if(m_entries.begin() + 1, m_entries.end(),
+                                               [](const Entry& entry) { return !entry.moment->inFrame(); });
+        if (m_entries.end() - next < 2)
+            return;
+        const bool isOld = now - next->time >= m_limits.time;
+        if (!isOld && m_bytes <= m_limits.bytes)
+            return;
+        m_isCutBySize = !isOld;
+        std::for_each(m_entries.begin() + 1, next + 1, [this](const Entry& entry) { m_bytes -= entry.bytes; });
+        m_entries.erase(m_entries.begin(), next);
+    }
+}
+
+std::vector<std::string> LoopTape::save(const std::filesystem::path& path) const
+{
+    if (m_entries.empty())
+        throw Error("Cannot save " + path.string() + ": no frame has been recorded yet.");
+    std::filesystem::path unfinished = path;
+    unfinished += ".part";
+    std::vector<std::string> warnings;
+    std::error_code failure;
+    try {
+        RecordingFile file(unfinished);
+        for (const Entry& entry : m_entries)
+            file.add(entry.moment);
+        warnings = file.finish();
+        std::filesystem::rename(unfinished, path, failure);
+        if (failure)
+            throw Error("Cannot write " + path.string() + ": " + failure.message());
+    } catch (...) {
+        std::filesystem::remove(unfinished, failure);
+        throw;
+    }
+    if (m_isCutBySize) {
+        const auto kept = std::chrono::round<std::chrono::milliseconds>(m_entries.back().time - m_entries.front().time);
+        warnings.push_back("only the last " + std::to_string(kept.count()) + " ms fit into the " +
+                           std::to_string(m_limits.bytes) + " bytes of KeepLast");
+    }
+    return warnings;
+}
+
+} // namespace orrery::detail
