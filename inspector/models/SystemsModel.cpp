@@ -184,8 +184,11 @@ QString SystemsModel::text(const SystemInfo& system, int column) const
 QString SystemsModel::rowsText(const SystemInfo& system) const
 {
     const std::optional<Filter> filter = mainFilterOf(*m_moment.world, system);
-    if (!filter)
-        return "–";
+    if (!filter) {
+        // An attached game tells the count, though not the query.
+        const auto run = std::ranges::find(m_moment.trace->runs, system.name, &SystemRun::name);
+        return run == m_moment.trace->runs.end() || run->rows == 0 ? QString("–") : QString::number(run->rows);
+    }
     const QString count = QString::number(selectRows(*m_moment.world, *filter).count());
     return system.queries.front().needsCode.empty() ? count : "≤" + count;
 }

@@ -85,18 +85,18 @@ private:
     }
 
     template <class Admit, class Visit>
-    [[gnu::always_inline]] void walk(EntityIndex base, const SlotWalk& slots, const Admit& admit, Visit& visit) const
+    [[gnu::always_inline]] void walk(EntityIndex base, const SlotWalk& route, const Admit& admit, Visit& visit) const
     {
         // No write of the visitor's can change a local copy, so its pointers stay in registers.
         const RowFetcher terms = *this;
-        slots.forEach([&](std::size_t slot) { terms.template reach<true>(base, slot, admit, visit); });
+        route.forEach([&](std::size_t slot) { terms.template reach<true>(base, slot, admit, visit); });
     }
 
     template <class Admit, class Visit>
-    ORRERY_FOR_WIDE_VECTORS void walkWide(EntityIndex base, const SlotWalk& slots, const Admit& admit,
+    ORRERY_FOR_WIDE_VECTORS void walkWide(EntityIndex base, const SlotWalk& route, const Admit& admit,
                                           Visit& visit) const
     {
-        walk(base, slots, admit, visit);
+        walk(base, route, admit, visit);
     }
 
     template <class AnyTerm>

@@ -6,6 +6,27 @@
 #include <cstring>
 
 namespace orrery::detail {
+namespace {
+
+/// Once entities have come and gone, most stretches are one value. A call of memcpy would cost several times the copy.
+template <class Work>
+auto withConstantSize(std::size_t size, const Work& work)
+{
+    switch (size) {
+    case 4:
+        return work(std::integral_constant<std::size_t, 4>());
+    case 8:
+        return work(std::integral_constant<std::size_t, 8>());
+    case 12:
+        return work(std::integral_constant<std::size_t, 12>());
+    case 16:
+        return work(std::integral_constant<std::size_t, 16>());
+    default:
+        return work(size);
+    }
+}
+
+} // namespace
 
 ForeignColumn::ForeignColumn(Reader read, TypePtr type, std::size_t stride, Converter convert)
     : m_read(std::move(read)), m_type(std::move(type)), m_stride(stride), m_convert(std::move(convert))
@@ -76,27 +97,51 @@ ForeignColumn::PagePtr ForeignColumn::capturePage(const PackedValues& values, co
 {
     const std::size_t size = m_type->size;
     const bool hasSameOwners = earlier && earlier->layout() == page.layout;
-    if (hasSameOwners && (!m_convert || size == 0)) {
-        const void* kept = earlier->values();
-        if (std::ranges::all_of(page.stretches, [&](const Stretch& stretch) {
-                const std::size_t bytes = stretch.count * size;
-                return std::memcmp(std::exchange(kept, offsetBy(kept, bytes)), sourceOf(values, stretch), bytes) == 0;
-            }))
-            return earlier;
-    }
+    if (hasSameOwners && (size == 0 || (!m_convert && hasSameBytes(values, page, earlier->values()))))
+        return earlier;
     PagePtr fresh = std::make_shared<const FrozenPage>(m_type, page.layout, [&](void* target, std::size_t) {
-        for (const Stretch& stretch : page.stretches) {
-            const void* source = sourceOf(values, stretch);
-            if (!m_convert)
-                std::memcpy(target, source, stretch.count * size);
-            for (std::size_t i = 0; m_convert && i < stretch.count; ++i)
-                m_convert(offsetBy(source, i * m_stride), offsetBy(target, i * size));
-            target = offsetBy(target, stretch.count * size);
-        }
+        if (m_convert)
+            convertInto(target, values, page);
+        else
+            copyInto(target, values, page);
     });
     if (m_convert && hasSameOwners && identicalValues(*m_type, earlier->values(), fresh->values(), fresh->valueCount()))
         return earlier;
     return fresh;
+}
+
+bool ForeignColumn::hasSameBytes(const PackedValues& values, const PagePlan& page, const void* kept) const
+{
+    return withConstantSize(m_type->size, [&](auto size) {
+        return std::ranges::all_of(page.stretches, [&](const Stretch& stretch) {
+            const void* old = std::exchange(kept, offsetBy(kept, stretch.count * size));
+            const void* now = sourceOf(values, stretch);
+            return stretch.count == 1 ? std::memcmp(old, now, size) == 0
+                                      : std::memcmp(old, now, stretch.count * size) == 0;
+        });
+    });
+}
+
+void ForeignColumn::copyInto(void* target, const PackedValues& values, const PagePlan& page) const
+{
+    withConstantSize(m_type->size, [&](auto size) {
+        for (void* next = target; const Stretch& stretch : page.stretches) {
+            if (stretch.count == 1)
+                std::memcpy(next, sourceOf(values, stretch), size);
+            else
+                std::memcpy(next, sourceOf(values, stretch), stretch.count * size);
+            next = offsetBy(next, stretch.count * size);
+        }
+    });
+}
+
+void ForeignColumn::convertInto(void* target, const PackedValues& values, const PagePlan& page) const
+{
+    for (const Stretch& stretch : page.stretches) {
+        for (std::size_t i = 0; i < stretch.count; ++i)
+            m_convert(offsetBy(sourceOf(values, stretch), i * m_stride),
+                      std::exchange(target, offsetBy(target, m_type->size)));
+    }
 }
 
 const void* ForeignColumn::sourceOf(const PackedValues& values, const Stretch& stretch) const

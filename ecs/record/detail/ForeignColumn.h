@@ -49,6 +49,9 @@ private:
 
     void plan(const PackedValues& values);
     [[nodiscard]] PagePtr capturePage(const PackedValues& values, const PagePlan& page, const PagePtr& earlier) const;
+    [[nodiscard]] bool hasSameBytes(const PackedValues& values, const PagePlan& page, const void* kept) const;
+    void copyInto(void* target, const PackedValues& values, const PagePlan& page) const;
+    void convertInto(void* target, const PackedValues& values, const PagePlan& page) const;
     [[nodiscard]] const void* sourceOf(const PackedValues& values, const Stretch& stretch) const;
 
     Reader m_read;

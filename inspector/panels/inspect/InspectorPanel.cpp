@@ -151,6 +151,12 @@ QString InspectorPanel::matchingSystemsText() const
             name = tr("%1 (perhaps)").arg(name);
         names << toQt(printable((system.canRun() ? name : tr("%1 (off)").arg(name)).toStdString()));
     }
+    // A game that was recorded or attached to does not tell them.
+    const auto isUntold = [](const SystemInfo& system) {
+        return system.queries.empty() && system.access.exclusive && !system.isSync;
+    };
+    if (names.isEmpty() && std::ranges::any_of(world.schedule().systems, isUntold))
+        return tr("No system whose query is known matches it.");
     return names.isEmpty() ? tr("No system matches it.") : tr("Matching systems: %1").arg(names.join(", "));
 }
 
