@@ -9,9 +9,12 @@
 #include <QApplication>
 #include <QFileInfo>
 #include <QImageWriter>
+#include <QLibraryInfo>
 #include <QSaveFile>
 #include <QSettings>
+#include <QStandardPaths>
 #include <QTemporaryDir>
+#include <QTranslator>
 
 namespace orrery {
 namespace {
@@ -36,6 +39,24 @@ void renderOffscreen()
         if (!message.startsWith("This plugin does not support") && !message.startsWith("QStandardPaths"))
             cli::report("warning", message.toStdString());
     });
+}
+
+void installTranslations()
+{
+    const QStringList own = QStandardPaths::locateAll(QStandardPaths::GenericDataLocation, "orrery/translations",
+                                                      QStandardPaths::LocateDirectory);
+    for (const QString& folder : own) {
+        auto translator = std::make_unique<QTranslator>();
+        if (!translator->load(QLocale(), "orrery", "_", folder))
+            continue;
+        // Qt's own buttons follow only then, or the window would be in two languages.
+        auto* ofQt = new QTranslator(QCoreApplication::instance());
+        if (ofQt->load(QLocale(), "qtbase", "_", QLibraryInfo::path(QLibraryInfo::TranslationsPath)))
+            QCoreApplication::installTranslator(ofQt);
+        translator->setParent(QCoreApplication::instance());
+        QCoreApplication::installTranslator(translator.release());
+        return;
+    }
 }
 
 /// Asks for a few frames at a time, so that the window can still be paused, edited and closed.
@@ -109,6 +130,8 @@ int runWindow(const cli::Invocation& invocation, char* programName)
         renderOffscreen();
     int argumentCount = 1;
     const QApplication application(argumentCount, &programName);
+    QGuiApplication::setDesktopFileName("orrery");
+    installTranslations();
 
     Catalog catalog;
     const QStringList pluginProblems = fillCatalog(catalog);
@@ -146,6 +169,7 @@ int runWindow(const cli::Invocation& invocation, char* programName)
         files.paths << examplePath("motion");
     window.files().open(files, start);
     window.show();
+    window.offerRecovery();
     if (isExample && !invocation.screenshot && !settings->value(welcomedKey).toBool()) {
         window.learning().showWelcome();
         settings->setValue(welcomedKey, true);

@@ -76,14 +76,23 @@ if(NOT ORRERY_APP)
     return()
 endif()
 
-orrery_add_tests(app_tests app/*.cpp inspector/*.cpp plugins/*.cpp support/WindowDriver.cpp support/MockFlecs.cpp)
-target_link_libraries(app_tests PRIVATE orrery_window Qt6::Charts Qt6::Network)
-target_compile_definitions(app_tests PRIVATE
+add_library(window_driver OBJECT support/WindowDriver.cpp)
+target_link_libraries(window_driver PUBLIC orrery_window Qt6::Test)
+target_compile_definitions(window_driver PUBLIC
     ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    ORRERY_TEST_PLUGINS="$<TARGET_FILE_DIR:probe_plugin>")
+add_dependencies(window_driver orrery_plugins probe_plugin)
+
+orrery_add_tests(app_tests app/*.cpp inspector/*.cpp plugins/*.cpp support/MockFlecs.cpp)
+target_link_libraries(app_tests PRIVATE window_driver Qt6::Charts Qt6::Network)
+target_compile_definitions(app_tests PRIVATE
     ORRERY_PROGRAM="$<TARGET_FILE:orrery>"
-    ORRERY_TEST_PLUGINS="$<TARGET_FILE_DIR:probe_plugin>"
     ORRERY_STALE_PLUGIN="$<TARGET_FILE:stale_plugin>")
-add_dependencies(app_tests orrery probe_plugin stale_plugin)
+add_dependencies(app_tests orrery stale_plugin)
+
+# A program of its own, so that a sanitizer's build needs none of the other window tests.
+orrery_add_tests(monkey_test sanitizers/MonkeyTest.cpp)
+target_link_libraries(monkey_test PRIVATE window_driver)
 
 orrery_add_plugin(probe plugins/probe ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 target_link_libraries(probe_plugin PRIVATE Qt6::Widgets)

@@ -20,16 +20,6 @@ std::string caretMessage(std::string_view text, const QueryError& error)
     return QueryError(offset, printable(error.what())).pointInto(printable(text));
 }
 
-std::string csvCell(const std::string& text)
-{
-    if (text.find_first_of(",\"\r\n") == std::string::npos)
-        return text;
-    std::string cell = "\"";
-    for (const char byte : text)
-        cell.append(byte == '"' ? 2 : 1, byte);
-    return cell + '"';
-}
-
 } // namespace
 
 void printTable(std::ostream& out, const Table& rows, std::string_view indent)
@@ -74,20 +64,5 @@ std::function<void(double)> terminalProgress()
 }
 
 TextError::TextError(std::string_view text, const QueryError& error) : Error(caretMessage(text, error)) {}
-
-std::string csvTextCell(const std::string& text)
-{
-    // Line breaks are data that CSV can carry; other control characters could steer a terminal.
-    std::string safe;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find('\n', start), text.size());
-        safe += (start == 0 ? "" : "\n") + printable(std::string_view(text).substr(start, end - start));
-        start = end + 1;
-    }
-    const std::string_view visible = detail::trimmed(safe);
-    const bool looksLikeFormula =
-        !visible.empty() && std::string_view("=+-@").find(visible.front()) != std::string_view::npos;
-    return csvCell(looksLikeFormula ? '\'' + safe : safe);
-}
 
 } // namespace orrery::cli

@@ -35,7 +35,4 @@ auto withCaret(const std::string& text, const Read& read)
     }
 }
 
-/// Quotes a cell as RFC 4180 asks, and puts an apostrophe before text that a spreadsheet would run as a formula.
-std::string csvTextCell(const std::string& text);
-
 } // namespace orrery::cli

@@ -1,10 +1,10 @@
 #include "app/commands/Subcommands.h"
 
 #include "app/commands/Output.h"
-#include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
 #include "ecs/entity/Imported.h"
 #include "ecs/query/TextQuery.h"
+#include "inspector/models/Tables.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <ostream>
@@ -32,38 +32,17 @@ void printJsonRows(std::ostream& out, const WorldView& world, const std::vector<
     out << (rows.empty() ? "]\n" : "\n]\n");
 }
 
-std::string cellText(const WorldView& world, const FieldRef& field, EntityIndex row)
-{
-    if (world.schema()[field.type].type->size == 0)
-        return world.actualType(field.type, row) ? "true" : "false";
-    return valueText(world, field.at(world, row));
-}
-
 void printFieldRows(std::ostream& out, const WorldView& world, const std::vector<EntityIndex>& rows,
                     const std::vector<FieldRef>& fields, bool csv)
 {
-    const auto text = [csv](const std::string& cell) { return csv ? csvTextCell(cell) : cell; };
-    Table table{{"id", "name", "parent"}};
-    for (const FieldRef& field : fields)
-        table.front().push_back(text(field.text(world.schema())));
-    for (const EntityIndex row : rows) {
-        const Entity entity = world.entityAt(row);
-        const Entity parent = world.parentOf(entity);
-        table.push_back({text(idText(world, entity)), text(std::string(world.nameOf(entity))),
-                         parent.isNull() ? "" : text(idText(world, parent))});
-        for (const FieldRef& field : fields) {
-            const std::string cell = cellText(world, field, row);
-            const Ref value = field.at(world, row);
-            const bool isNumber = value && value.type->kind != Kind::String && parseNumber(cell);
-            table.back().push_back(isNumber ? cell : text(cell));
-        }
-    }
-    if (!csv) {
-        printTable(out, table);
+    if (csv) {
+        writeFieldsAsCsv(world, rows, fields, [&out](std::string_view piece) { out << piece; });
         return;
     }
-    for (const std::vector<std::string>& line : table)
-        out << detail::joined(line, ",") << '\n';
+    Table table;
+    forEachFieldRow(world, rows, fields, false,
+                    [&table](std::vector<std::string> cells) { table.push_back(std::move(cells)); });
+    printTable(out, table);
 }
 
 } // namespace

@@ -4,9 +4,11 @@
 #include "inspector/panels/Panel.h"
 #include "inspector/sdk/Catalog.h"
 
+#include <QChildEvent>
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QMenu>
+#include <QTabBar>
 
 #include <ranges>
 
@@ -39,11 +41,23 @@ QString termFor(const QString& panel)
     return terms.value(panel);
 }
 
+/// A panel that names no part of itself for that gets it in its first view, or else its first control.
+void giveFocusTo(QWidget& panel)
+{
+    QList<QWidget*> parts = panel.focusProxy() ? QList<QWidget*>() : panel.findChildren<QWidget*>();
+    parts.removeIf([&panel](const QWidget* part) {
+        return !part->isVisibleTo(&panel) || !part->isEnabled() || (part->focusPolicy() & Qt::TabFocus) == 0;
+    });
+    std::ranges::stable_partition(parts, [](const QWidget* part) { return part->inherits("QAbstractScrollArea"); });
+    parts.value(0, &panel)->setFocus();
+}
+
 } // namespace
 
 DockLayout::DockLayout(QMainWindow& window, Session& session) : m_window(window)
 {
     window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
+    window.installEventFilter(this);
     for (const PanelKind& kind : session.catalog().panels)
         add(kind.id, kind.title, kind.create(session));
 }
@@ -61,9 +75,26 @@ void DockLayout::add(const QString& id, const QString& title, QWidget* widget)
     m_docks << dock;
 }
 
-void DockLayout::reset()
+void DockLayout::use(Preset preset)
 {
     m_setAside.clear();
+    if (preset == Preset::Learn) {
+        arrangeInRows({{{"entities"}, {"viewport", "script"}, {"inspector"}},
+                       {{"query"}, {"masks", "storage", "schedule", "batches"}, {"systems"}}});
+        reveal("learn");
+        const QStringList placed{"learn", "entities", "viewport", "inspector", "query", "masks", "systems"};
+        shareOut(placed, {22, 15, 35, 28, 26, 28, 24}, Qt::Horizontal);
+        shareOut(placed, {90, 50, 50, 50, 40, 40, 40}, Qt::Vertical);
+        return;
+    }
+    if (preset == Preset::Profile) {
+        arrangeInRows(
+            {{{"timings"}, {"systems", "inspector", "messages"}}, {{"batches"}, {"schedule", "storage", "viewport"}}});
+        const QStringList placed{"timings", "systems", "batches", "schedule"};
+        shareOut(placed, {58, 42, 58, 42}, Qt::Horizontal);
+        shareOut(placed, {45, 45, 45, 45}, Qt::Vertical);
+        return;
+    }
     arrange({});
     for (QDockWidget* dock : m_docks)
         dock->setVisible(dock->objectName() != "learnDock");
@@ -74,17 +105,57 @@ void DockLayout::reset()
     shareOut(placed, {59, 59, 59, 31, 31, 52, 38}, Qt::Vertical);
 }
 
-void DockLayout::arrange(const QStringList& lessonPanels)
+void DockLayout::undockAll()
 {
     for (QDockWidget* dock : m_docks) {
         dock->setFloating(false);
         m_window.removeDockWidget(dock);
     }
     // With no central widget, Qt shares out the room well only within a single dock area.
+    m_window.addDockWidget(Qt::LeftDockWidgetArea, docks({"learn"}).front());
+}
+
+void DockLayout::dockTheRest()
+{
+    for (QDockWidget* dock : m_docks) {
+        if (m_window.dockWidgetArea(dock) == Qt::NoDockWidgetArea)
+            m_window.tabifyDockWidget(docks({"systems"}).front(), dock);
+    }
+}
+
+/// Each row lists its places, and each place the panels that share it as tabs. Only those are shown.
+void DockLayout::arrangeInRows(const QList<QList<QStringList>>& rows)
+{
+    undockAll();
+    const auto front = [this](const QStringList& place) { return docks(place).front(); };
+    for (qsizetype row = 0; row < rows.size(); ++row)
+        m_window.splitDockWidget(front(row == 0 ? QStringList{"learn"} : rows[row - 1].front()),
+                                 front(rows[row].front()), row == 0 ? Qt::Horizontal : Qt::Vertical);
+    for (const QList<QStringList>& row : rows) {
+        for (qsizetype place = 1; place < row.size(); ++place)
+            m_window.splitDockWidget(front(row[place - 1]), front(row[place]), Qt::Horizontal);
+        for (const QStringList& place : row) {
+            for (QDockWidget* dock : docks(place.mid(1)))
+                m_window.tabifyDockWidget(front(place), dock);
+        }
+    }
+    dockTheRest();
+    for (QDockWidget* dock : m_docks)
+        dock->hide();
+    for (const QList<QStringList>& row : rows) {
+        for (const QStringList& place : row) {
+            std::ranges::for_each(docks(place), &QWidget::show);
+            front(place)->raise();
+        }
+    }
+}
+
+void DockLayout::arrange(const QStringList& lessonPanels)
+{
+    undockAll();
     const auto split = [this](const QString& first, const QString& second, Qt::Orientation orientation) {
         m_window.splitDockWidget(docks({first}).front(), docks({second}).front(), orientation);
     };
-    m_window.addDockWidget(Qt::LeftDockWidgetArea, docks({"learn"}).front());
     split("learn", "entities", Qt::Horizontal);
     QList<QStringList> groups{{"timings", "blame", "diff", "problems", "masks", "storage", "schedule"},
                               {"query", "script"}};
@@ -109,10 +180,7 @@ void DockLayout::arrange(const QStringList& lessonPanels)
         for (QDockWidget* dock : docks(group.mid(1)))
             m_window.tabifyDockWidget(docks(group).front(), dock);
     }
-    for (QDockWidget* dock : m_docks) {
-        if (m_window.dockWidgetArea(dock) == Qt::NoDockWidgetArea)
-            m_window.tabifyDockWidget(docks({"systems"}).front(), dock);
-    }
+    dockTheRest();
 }
 
 void DockLayout::shareOut(const QStringList& ids, QList<int> percentages, Qt::Orientation orientation) const
@@ -128,7 +196,7 @@ void DockLayout::reveal(const QString& id) const
         const bool wasHidden = dock->isHidden();
         dock->show();
         dock->raise();
-        dock->widget()->setFocus();
+        giveFocusTo(*dock->widget());
         if (wasHidden && id == "learn")
             shareOut({id}, {19}, Qt::Horizontal);
     }
@@ -185,10 +253,33 @@ QByteArray DockLayout::state() const
     return m_setAside.isEmpty() ? m_window.saveState() : m_setAside;
 }
 
-void DockLayout::addTogglesTo(QMenu& menu) const
+void DockLayout::addTo(QMenu& menu)
 {
-    for (const QDockWidget* dock : m_docks)
-        menu.addAction(dock->toggleViewAction());
+    QMenu* presets = menu.addMenu(tr("La&yout"));
+    for (const auto& [text, preset] :
+         {std::pair(tr("&Learn"), Preset::Learn), {tr("&Debug"), Preset::Debug}, {tr("&Profile"), Preset::Profile}}) {
+        presets->addAction(makeAction(m_window, "", text, QString("Ctrl+%1").arg(static_cast<int>(preset) + 1),
+                                      [this, chosen = preset] { use(chosen); }));
+    }
+    // Unlike a toggle, this also reaches a panel behind a tab, and gives it the keyboard.
+    QMenu* goTo = menu.addMenu(tr("&Go to Panel"));
+    QMenu* toggles = menu.addMenu(tr("&Panels"));
+    for (const QDockWidget* dock : std::as_const(m_docks)) {
+        goTo->addAction(dock->windowTitle(), this, [this, id = dock->objectName().chopped(4)] { reveal(id); });
+        toggles->addAction(dock->toggleViewAction());
+    }
+}
+
+bool DockLayout::eventFilter(QObject* object, QEvent* event)
+{
+    // Qt makes a tab bar for each group, and would cut its titles down to a few letters.
+    if (event->type() == QEvent::ChildPolished) {
+        if (auto* tabs = qobject_cast<QTabBar*>(dynamic_cast<QChildEvent&>(*event).child())) {
+            tabs->setElideMode(Qt::ElideNone);
+            tabs->setUsesScrollButtons(true);
+        }
+    }
+    return QObject::eventFilter(object, event);
 }
 
 QList<QDockWidget*> DockLayout::docks(const QStringList& ids) const

@@ -18,7 +18,8 @@ public:
     /// For a panel of the window's own.
     void add(const QString& id, const QString& title, QWidget* widget);
 
-    void reset();
+    enum class Preset : std::uint8_t { Learn, Debug, Profile };
+    void use(Preset preset);
 
     /// Shows a panel, brings it to the front and gives it the focus.
     void reveal(const QString& id) const;
@@ -33,14 +34,21 @@ public:
     /// The user's layout, also while `showOnly` holds.
     [[nodiscard]] QByteArray state() const;
 
-    void addTogglesTo(QMenu& menu) const;
+    /// The presets, and the panels to show or hide.
+    void addTo(QMenu& menu);
 
 Q_SIGNALS:
     void glossaryRequested(const QString& term);
 
+protected:
+    bool eventFilter(QObject* object, QEvent* event) override;
+
 private:
     [[nodiscard]] QList<QDockWidget*> docks(const QStringList& ids) const;
     void arrange(const QStringList& lessonPanels);
+    void arrangeInRows(const QList<QList<QStringList>>& rows);
+    void undockAll();
+    void dockTheRest();
     void shareOut(const QStringList& ids, QList<int> percentages, Qt::Orientation orientation) const;
 
     QMainWindow& m_window;

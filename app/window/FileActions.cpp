@@ -10,7 +10,6 @@
 #include <QFileDialog>
 #include <QMainWindow>
 #include <QMenu>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QSettings>
@@ -21,16 +20,6 @@ namespace {
 
 constexpr const char* recentFilesKey = "recentFiles";
 constexpr const char* worldSuffix = ".world.json";
-
-QMessageBox* makeMessageBox(QWidget& parent, QMessageBox::Icon icon, const QString& text,
-                            QMessageBox::StandardButtons buttons)
-{
-    auto* box = new QMessageBox(icon, "Orrery", {}, buttons, &parent);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->setTextFormat(Qt::PlainText);
-    box->setText(text);
-    return box;
-}
 
 /// ".world.json" for "Orrery worlds (*.world.json)".
 QString suffixOf(const QString& filter)
@@ -55,6 +44,16 @@ QMessageBox* makeListBox(QWidget& parent, const QString& heading, QStringList it
 }
 
 } // namespace
+
+QMessageBox* makeMessageBox(QWidget& parent, QMessageBox::Icon icon, const QString& text,
+                            QMessageBox::StandardButtons buttons)
+{
+    auto* box = new QMessageBox(icon, "Orrery", {}, buttons, &parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(text);
+    return box;
+}
 
 QStringList exampleNames()
 {
@@ -110,9 +109,6 @@ void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
     menu.addAction(makeAction(m_window, "", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }));
     menu.addAction(tr("Save Re&cording…"), this, [this] { exportAs(Document::Export::Recording); });
     menu.addAction(tr("Export &Timings…"), this, [this] { exportAs(Document::Export::Timings); });
-    menu.addSeparator();
-    menu.addAction(makeAction(m_window, "", m_keepsWorld ? tr("&Close") : tr("&Quit"), Qt::CTRL | Qt::Key_Q,
-                              [this] { m_window.close(); }));
     toolBar.addAction(saveAction);
 }
 

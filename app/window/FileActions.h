@@ -2,6 +2,8 @@
 
 #include "inspector/debugger/Document.h"
 
+#include <QMessageBox>
+
 class QFileDialog;
 class QMainWindow;
 class QMenu;
@@ -39,6 +41,10 @@ public:
     /// Goes on at once if nothing would be lost; otherwise once the user has saved or chosen to discard.
     void confirmLeaving(const std::function<void()>& proceed);
 
+    /// The first filter is chosen at first. `onChosen` gets the path and the position of its filter.
+    void askWhereToSave(const QString& title, const QStringList& filters,
+                        const std::function<void(const QString&, std::size_t)>& onChosen);
+
 private:
     void addOpeningTo(QMenu& menu, QToolBar& toolBar);
     void openAgain();
@@ -51,9 +57,6 @@ private:
     void saveTo(const QString& path, const Format& format, const std::function<void()>& onSaved);
     void exportAs(Document::Export kind);
 
-    /// The first filter is chosen at first. `onChosen` gets the path and the position of its filter.
-    void askWhereToSave(const QString& title, const QStringList& filters,
-                        const std::function<void(const QString&, std::size_t)>& onChosen);
     QFileDialog* makeFileDialog(const QString& title, const QStringList& filters);
     [[nodiscard]] std::function<void()> rememberingFile(const std::function<void()>& next);
     void listRecent(QMenu& menu);
@@ -66,6 +69,10 @@ private:
     QSettings& m_settings;
     bool m_keepsWorld = false;
 };
+
+/// It shows the text as it is, and deletes itself when closed.
+QMessageBox* makeMessageBox(QWidget& parent, QMessageBox::Icon icon, const QString& text,
+                            QMessageBox::StandardButtons buttons);
 
 QStringList exampleNames();
 QString examplePath(const QString& name);

@@ -188,6 +188,13 @@ void LearnPanel::showMarkdown(const QString& text)
     }
 }
 
+void LearnPanel::changeEvent(QEvent* event)
+{
+    QWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        followTheme(*m_page->document());
+}
+
 void LearnPanel::goOn()
 {
     if (m_tutor.stepIndex() + 1 < m_tutor.lesson()->steps.size())

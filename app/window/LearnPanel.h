@@ -23,6 +23,9 @@ Q_SIGNALS:
     /// "glossary:TERM", "manual:PAGE", "do:open", "do:open-lesson", "do:reset", or a web address.
     void requested(const QUrl& link);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     QPushButton* addButton(QLayout& row, const char* name, const QString& text, const std::function<void()>& press);
     void showWelcome();

@@ -114,10 +114,12 @@ void Learning::showManual(const QString& page, const QString& heading)
         manual->setObjectName("manual");
         manual->setWindowFlag(Qt::Window);
         manual->setWindowTitle(tr("Orrery Manual"));
+        manual->setAccessibleName(manual->windowTitle());
         manual->document()->setDocumentMargin(18);
         manual->resize(860, 720);
     }
     manual->setSource(QUrl("qrc:/docs/" + page + ".md"));
+    followTheme(*manual->document());
     manual->show();
     manual->raise();
     manual->activateWindow();

@@ -1,6 +1,8 @@
 #include "app/window/MainWindow.h"
 
+#include "app/window/CommandPalette.h"
 #include "app/window/PluginsDialog.h"
+#include "app/window/Recovery.h"
 #include "app/window/ReloadBar.h"
 #include "app/window/StatusBar.h"
 #include "app/window/TimelineBar.h"
@@ -38,8 +40,9 @@ QStringList droppedFiles(const QMimeData& data)
 } // namespace
 
 MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_ptr<Source> game)
-    : m_settings(settings), m_isEmbedded(game != nullptr), m_debugger(catalog, std::move(game)), m_document(m_debugger),
-      m_docks(*this, m_debugger), m_files(*this, m_debugger, m_document, settings), m_run(*this, m_debugger),
+    : m_settings(settings), m_isEmbedded(game != nullptr), m_theme(*this, settings),
+      m_debugger(catalog, std::move(game)), m_document(m_debugger), m_docks(*this, m_debugger),
+      m_files(*this, m_debugger, m_document, settings), m_exports(*this, m_document, m_files), m_run(*this, m_debugger),
       m_tutor(m_debugger, m_document, settings), m_learning(*this, m_docks, m_files, m_tutor, catalog, settings),
       m_textSize(*this, settings)
 {
@@ -47,6 +50,8 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
     setAcceptDrops(!m_isEmbedded);
     if (m_isEmbedded)
         m_files.keepWorld();
+    else
+        m_autosave.emplace(m_debugger, m_document, autosaveFolderFor(settings));
     buildMenus();
     auto* status = new StatusBar(m_debugger, m_document);
     setStatusBar(status);
@@ -73,6 +78,12 @@ MainWindow::~MainWindow()
 {
     // Panels use the debugger to the end, and Qt would delete them only after it.
     qDeleteAll(findChildren<QDockWidget*>());
+}
+
+void MainWindow::offerRecovery()
+{
+    if (m_autosave)
+        orrery::offerRecovery(*this, *m_autosave, m_files);
 }
 
 bool MainWindow::isIdle() const
@@ -121,7 +132,12 @@ void MainWindow::buildMenus()
     toolBar->setObjectName("toolBar");
     toolBar->setMovable(false);
     toolBar->setIconSize({18, 18});
-    m_files.addTo(*menuBar()->addMenu(tr("&File")), *toolBar);
+    QMenu* fileMenu = menuBar()->addMenu(tr("&File"));
+    m_files.addTo(*fileMenu, *toolBar);
+    m_exports.addTo(*fileMenu);
+    fileMenu->addSeparator();
+    fileMenu->addAction(
+        makeAction(*this, "", m_isEmbedded ? tr("&Close") : tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { close(); }));
     QMenu* editMenu = menuBar()->addMenu(tr("&Edit"));
     m_run.addTo(*editMenu, *menuBar()->addMenu(tr("&Run")), *toolBar);
     editMenu->addSeparator();
@@ -140,6 +156,8 @@ void MainWindow::buildMenus()
 
 void MainWindow::buildViewMenu(QMenu& menu)
 {
+    menu.addAction(makeAction(*this, "", tr("&Commands…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P,
+                              [this] { (new CommandPalette(*menuBar(), this))->open(); }));
     menu.addAction(
         makeAction(*this, "search", tr("&Find Entity"), QKeySequence::Find, [this] { m_docks.reveal("entities"); }));
     menu.addAction(
@@ -152,11 +170,11 @@ void MainWindow::buildViewMenu(QMenu& menu)
     connect(&m_debugger, &Session::momentChanged, definitions,
             [this, definitions] { definitions->setChecked(m_debugger.definitions() == Definitions::Shown); });
     menu.addSeparator();
+    if (!m_isEmbedded) // The game's own widgets would change too.
+        m_theme.addTo(menu);
     m_textSize.addTo(menu);
     menu.addSeparator();
-    m_docks.addTogglesTo(menu);
-    menu.addSeparator();
-    menu.addAction(tr("&Reset Layout"), &m_docks, &DockLayout::reset);
+    m_docks.addTo(menu);
 }
 
 void MainWindow::restoreLayout()
@@ -167,7 +185,7 @@ void MainWindow::restoreLayout()
     const bool hasRealScreen = QGuiApplication::platformName() != "offscreen";
     if (!restoreGeometry(m_settings.value(geometryKey).toByteArray()))
         resize(hasRealScreen ? roomy.boundedTo(screen()->availableSize() - frame) : roomy);
-    m_docks.reset();
+    m_docks.use(DockLayout::Preset::Debug);
     restoreState(m_settings.value(layoutKey).toByteArray());
 }
 

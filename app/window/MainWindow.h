@@ -3,8 +3,11 @@
 #include "app/window/DockLayout.h"
 #include "app/window/FileActions.h"
 #include "app/window/Learning.h"
+#include "app/window/PanelExports.h"
 #include "app/window/RunActions.h"
 #include "app/window/TextSize.h"
+#include "app/window/Theme.h"
+#include "inspector/debugger/Autosave.h"
 
 #include <QMainWindow>
 
@@ -25,6 +28,9 @@ public:
     [[nodiscard]] FileActions& files() { return m_files; }
     [[nodiscard]] Learning& learning() { return m_learning; }
 
+    /// Offers whatever unsaved work a crash has left behind.
+    void offerRecovery();
+
     /// True when every panel shows the result of everything asked so far.
     [[nodiscard]] bool isIdle() const;
 
@@ -41,14 +47,17 @@ private:
 
     QSettings& m_settings;
     bool m_isEmbedded;
+    Theme m_theme;
     Debugger m_debugger;
     Document m_document;
     DockLayout m_docks;
     FileActions m_files;
+    PanelExports m_exports;
     RunActions m_run;
     Tutor m_tutor;
     Learning m_learning;
     TextSize m_textSize;
+    std::optional<Autosave> m_autosave; // A game keeps its own world.
     bool m_mayClose = false;
 };
 

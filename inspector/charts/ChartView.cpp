@@ -18,7 +18,7 @@ ChartView::ChartView() : m_readout(new QLabel(this))
     chart()->legend()->hide(); // It would read names as markup.
     chart()->setBackgroundRoundness(0);
     chart()->setBackgroundBrush(palette().base());
-    chart()->setMargins({2, 6, 6, 0});
+    chart()->setMargins({6, 6, 6, 0});
     chart()->layout()->setContentsMargins(0, 0, 0, 0);
 
     m_readout->setObjectName("chartReadout");
@@ -70,7 +70,11 @@ void ChartView::drawLineAt(QPainter& painter, const QValueAxis& axis, double val
 void ChartView::changeEvent(QEvent* event)
 {
     QChartView::changeEvent(event);
-    for (QAbstractAxis* axis : event->type() == QEvent::FontChange ? chart()->axes() : QList<QAbstractAxis*>())
+    if (event->type() != QEvent::FontChange && event->type() != QEvent::PaletteChange)
+        return;
+    chart()->setBackgroundBrush(palette().base());
+    setBackgroundBrush(palette().base());
+    for (QAbstractAxis* axis : chart()->axes())
         styleAxis(*axis);
 }
 

@@ -21,8 +21,13 @@ FieldChart::FieldChart() : m_frames(addFrameAxis()), m_values(new QValueAxis), m
     chart()->addSeries(m_line);
     m_line->attachAxis(m_frames);
     m_line->attachAxis(m_values);
-    m_line->setPen(QPen(categoryColor(0), 1));
+
     m_line->setMarkerSize(2.5);
+}
+
+void FieldChart::setLineColor(const QColor& color)
+{
+    m_line->setPen(QPen(color, 1));
 }
 
 std::vector<std::size_t> FieldChart::worthPlotting(std::span<const double> values)

@@ -26,6 +26,7 @@ public:
     /// shows.
     static std::vector<std::size_t> worthPlotting(std::span<const double> values);
 
+    void setLineColor(const QColor& color);
     void setSamples(std::vector<Sample> samples, double firstFrame, double lastFrame);
 
 Q_SIGNALS:

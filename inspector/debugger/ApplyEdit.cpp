@@ -6,6 +6,7 @@
 #include "ecs/query/PersistentQuery.h"
 #include "ecs/reflect/Convert.h"
 #include "inspector/debugger/Definitions.h"
+#include "inspector/debugger/EntityClipboard.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
@@ -83,6 +84,13 @@ public:
         for (const Entity entity : topmost(duplicate.entities))
             outcome.created.push_back(m_registry.duplicate(entity));
         return outcome;
+    }
+
+    EditOutcome operator()(const edit::Paste& paste) const
+    {
+        std::vector<Entity> pasted = pasteEntities(m_registry, paste.json);
+        recompileScripts(m_registry, m_makeSystem);
+        return {tr("Paste %1").arg(subject(pasted)), std::move(pasted)};
     }
 
     EditOutcome operator()(const edit::Rename& rename) const

@@ -109,7 +109,7 @@ Unpacked unpack(std::string_view packed, const std::stop_token& stop)
             result.damage = "the compressed data is damaged near byte " + std::to_string(packedSize - packed.size()) +
                             " (" + step.error + ')';
         else if (packed.empty() && !step.isAtEndOfFrame && step.produced < buffer.size())
-            result.damage = std::string("once unpacked, ") + endsTooEarly;
+            result.damage.append("once unpacked, ").append(endsTooEarly);
         if (!result.damage.empty() || (packed.empty() && step.isAtEndOfFrame))
             return result;
     }

@@ -113,8 +113,15 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
         m_debugger.setSource(std::make_unique<LiveSource>(std::move(history), std::move(feed)));
     else
         m_debugger.setSource(std::make_unique<LocalSource>(std::move(history)));
-    adopt(files, canReplace ? loaded.format : nullptr, loaded.compression, {});
-    watchDisk(isLive ? std::nullopt : std::optional(stamp)); // A feed watches what it follows.
+    if (files.recoveredFrom) {
+        SourceStatus neverSaved;
+        neverSaved.revision = std::numeric_limits<std::uint64_t>::max();
+        adopt({QStringList(files.recoveredFrom->isEmpty() ? 0 : 1, *files.recoveredFrom)}, nullptr, Compression::None,
+              neverSaved);
+    } else {
+        adopt(files, canReplace ? loaded.format : nullptr, loaded.compression, {});
+    }
+    watchDisk(isLive || files.recoveredFrom ? std::nullopt : std::optional(stamp)); // A feed watches what it follows.
     QStringList damage;
     std::ranges::transform(report.damage, std::back_inserter(damage), toQt);
     std::vector<FileBehind> behind;
@@ -122,7 +129,7 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
         const auto isOfThisFile = [&path](const QString& message) { return message.startsWith(path + ':'); };
         behind.push_back({path, files.schema, static_cast<std::size_t>(std::ranges::count_if(damage, isOfThisFile))});
     }
-    m_debugger.setFiles(std::move(behind));
+    m_debugger.setFiles(files.recoveredFrom ? std::vector<FileBehind>() : std::move(behind));
     warnAbout(path(), report.warnings);
     for (const QString& message : std::as_const(damage))
         m_debugger.notify(Notice::Level::Error, message);
@@ -200,19 +207,30 @@ void Document::beginSaving(const QString& path)
 
 void Document::exportTimeline(Export kind, const QString& path)
 {
-    beginSaving(path);
-    m_job.restart([this, kind, path, timeline = m_debugger.moment().timeline](const std::stop_token& stop) {
-        const auto write = [&](const TextSink& sink) {
-            if (kind == Export::Recording)
-                return writeRecording(timeline, sink, stop);
-            writeChromeTrace(timeline, sink, stop);
-            return std::vector<std::string>();
-        };
-        std::vector<std::string> warnings = saveFile(path, write);
+    exportFile(path, [kind, timeline = m_debugger.moment().timeline](const TextSink& sink) {
+        std::vector<std::string> warnings;
+        if (kind == Export::Recording)
+            warnings = writeRecording(timeline, sink);
+        else
+            writeChromeTrace(timeline, sink);
         if (const std::size_t unbroken = timeline.firstUnbroken(); unbroken != 0)
             warnings.push_back("the history before frame " + std::to_string(timeline[unbroken]->frame()) +
                                " had been thinned, and is saved so");
-        return [this, path, warnings = std::move(warnings)] {
+        return warnings;
+    });
+}
+
+void Document::exportFile(const QString& path, FileWriter write)
+{
+    beginSaving(path);
+    m_job.restart([this, path, write = std::move(write)](const std::stop_token& stop) {
+        const auto untilStopped = [&](const TextSink& file) {
+            return write([&](std::string_view piece) {
+                throwIfStopped(stop);
+                file(piece);
+            });
+        };
+        return [this, path, warnings = saveFile(path, untilStopped)] {
             setActivity({});
             m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(path));
             warnAbout(path, warnings);

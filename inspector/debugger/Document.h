@@ -17,6 +17,9 @@ public:
         QStringList paths;
         QString schema = {};
         bool isExample = false; ///< Save never replaces it.
+
+        /// For an autosaved copy: the file that it stands for, or an empty text. It counts as unsaved.
+        std::optional<QString> recoveredFrom = {};
     };
 
     explicit Document(Debugger& debugger);
@@ -64,6 +67,9 @@ public:
     /// Writes the whole timeline as a recording, or its timings as a Chrome trace. The world's own file stays as it is.
     enum class Export : std::uint8_t { Recording, Timings };
     void exportTimeline(Export kind, const QString& path);
+
+    /// Writes any other file off the GUI thread.
+    void exportFile(const QString& path, FileWriter write);
 
     void cancel();
 

@@ -28,7 +28,7 @@ QString LocalWorld::whyNotInRecording(Source::Ability ability)
 
 void LocalWorld::handle(const Request& request)
 {
-    reportingErrors([&] { std::visit([this](const auto& specific) { perform(specific); }, request); });
+    reportingErrors([&] { std::visit([this](const auto& specific) { this->perform(specific); }, request); });
 }
 
 bool LocalWorld::handleWhilePaused(const Request& request)

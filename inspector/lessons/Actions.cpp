@@ -167,7 +167,7 @@ LessonAction parseLessonAction(Value entry)
         {"syncAfter", syncAction},    {"saveQuery", queryAction}};
     std::vector<std::string> keys(kinds.size());
     std::ranges::transform(kinds, keys.begin(), [](const auto& kind) { return kind.first; });
-    Record record(std::move(entry));
+    Record record(std::move(entry)); // NOLINT(misc-const-correctness): the function that is picked takes keys from it.
     LessonAction action = kinds[kindAmong(record.rest(), keys)].second(record);
     record.requireNothingLeft();
     return action;

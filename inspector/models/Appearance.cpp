@@ -3,17 +3,71 @@
 #include <QFile>
 #include <QGuiApplication>
 #include <QHash>
+#include <QIconEngine>
 #include <QPainter>
 #include <QPalette>
+#include <QPixmapCache>
 #include <QSvgRenderer>
 
 namespace orrery {
 namespace {
 
-bool isDarkTheme()
+struct Shades {
+    QRgb light;
+    QRgb dark;
+};
+
+constexpr Shades errorShades{0xC0221A, 0xFF8078};
+constexpr Shades warningShades{0x9A5B00, 0xF0B849};
+constexpr Shades goodShades{0x1B7A3A, 0x6FD08C};
+constexpr Shades mutedShades{0x6B7078, 0x9AA0A8};
+constexpr Shades changedShades{0xFFF1B8, 0x54481C};
+constexpr Shades iconShades{0x3A4048, 0xD8DCE2};
+
+QColor shadeOf(Shades shades)
 {
-    return QGuiApplication::palette().color(QPalette::Base).lightness() < 128;
+    return {QGuiApplication::palette().color(QPalette::Base).lightness() < 128 ? shades.dark : shades.light};
 }
+
+/// Draws at whatever size is asked for, and in the theme of that moment.
+class TintedIcon final : public QIconEngine {
+public:
+    TintedIcon(QString name, QColor color) : m_name(std::move(name)), m_color(color) {}
+
+    [[nodiscard]] QIconEngine* clone() const override { return new TintedIcon(m_name, m_color); }
+
+    void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override
+    {
+        const int side = std::min(rect.width(), rect.height());
+        QRect square(0, 0, side, side);
+        square.moveCenter(rect.center());
+        painter->drawPixmap(square, pixmap(square.size() * painter->device()->devicePixelRatio(), mode, state));
+    }
+
+    QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override
+    {
+        const int side = std::min(size.width(), size.height());
+        QColor color = inThisTheme(m_color);
+        color.setAlpha(mode == QIcon::Disabled ? 90 : 255);
+        const QString key = QString("orrery %1 %2 %3").arg(m_name, color.name(QColor::HexArgb)).arg(side);
+        QPixmap picture;
+        if (QFile file(":/icons/" + m_name + ".svg");
+            side > 0 && !QPixmapCache::find(key, &picture) && file.open(QIODevice::ReadOnly)) {
+            picture = QPixmap(side, side);
+            picture.fill(Qt::transparent);
+            QPainter painter(&picture);
+            painter.setOpacity(color.alphaF());
+            QSvgRenderer(file.readAll().replace("currentColor", color.name().toLatin1())).render(&painter);
+            painter.end();
+            QPixmapCache::insert(key, picture);
+        }
+        return picture;
+    }
+
+private:
+    QString m_name;
+    QColor m_color;
+};
 
 } // namespace
 
@@ -33,48 +87,54 @@ QColor systemColor(const ScheduleState& schedule, std::string_view name)
     return categoryColor(static_cast<std::size_t>(earlierNames + earlierRemoved));
 }
 
+QColor typeColor(const Schema& schema, TypeId type)
+{
+    const std::span peers = schema.withRole(schema[type].role);
+    return categoryColor(static_cast<std::size_t>(std::ranges::lower_bound(peers, type) - peers.begin()));
+}
+
 QColor errorColor()
 {
-    return {isDarkTheme() ? QRgb{0xFF8078} : QRgb{0xC0221A}};
+    return shadeOf(errorShades);
 }
 
 QColor warningColor()
 {
-    return {isDarkTheme() ? QRgb{0xF0B849} : QRgb{0x9A5B00}};
+    return shadeOf(warningShades);
 }
 
 QColor goodColor()
 {
-    return {isDarkTheme() ? QRgb{0x6FD08C} : QRgb{0x1B7A3A}};
+    return shadeOf(goodShades);
 }
 
 QColor mutedColor()
 {
-    return {isDarkTheme() ? QRgb{0x9AA0A8} : QRgb{0x6B7078}};
+    return shadeOf(mutedShades);
 }
 
 QColor changedColor()
 {
-    return {isDarkTheme() ? QRgb{0x54481C} : QRgb{0xFFF1B8}};
+    return shadeOf(changedShades);
+}
+
+QColor inThisTheme(const QColor& color)
+{
+    for (const Shades shades : {errorShades, warningShades, goodShades, mutedShades, changedShades, iconShades}) {
+        if (color == QColor(shades.light) || color == QColor(shades.dark))
+            return shadeOf(shades);
+    }
+    return color;
 }
 
 QIcon namedIcon(const QString& name, QColor color)
 {
     if (!color.isValid())
-        color = isDarkTheme() ? QColor(0xD8DCE2) : QColor(0x3A4048);
+        color = shadeOf(iconShades);
     static QHash<QString, QIcon> cache;
     QIcon& icon = cache[name + color.name()];
-    if (QFile file(":/icons/" + name + ".svg"); icon.isNull() && file.open(QIODevice::ReadOnly)) {
-        QSvgRenderer renderer(file.readAll().replace("currentColor", color.name().toLatin1()));
-        for (const int size : {16, 24, 32, 48, 64}) {
-            QPixmap pixmap(size, size);
-            pixmap.fill(Qt::transparent);
-            QPainter painter(&pixmap);
-            renderer.render(&painter);
-            painter.end();
-            icon.addPixmap(pixmap);
-        }
-    }
+    if (icon.isNull())
+        icon = QIcon(new TintedIcon(name, color));
     return icon;
 }
 

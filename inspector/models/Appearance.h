@@ -15,6 +15,9 @@ QColor categoryColor(std::size_t position);
 /// The same in every panel, and whatever the run order.
 QColor systemColor(const ScheduleState& schedule, std::string_view name);
 
+/// Likewise for a component or a resource.
+QColor typeColor(const Schema& schema, TypeId type);
+
 QColor errorColor();
 QColor warningColor();
 QColor goodColor();
@@ -22,6 +25,9 @@ QColor mutedColor();
 
 /// The background of a value that the last step changed.
 QColor changedColor();
+
+/// Today's shade of one of the colours above, which was asked for under another theme. Any other stays as it is.
+QColor inThisTheme(const QColor& color);
 
 /// An icon from resources/icons, in the text colour unless another is given.
 QIcon namedIcon(const QString& name, QColor color = {});

@@ -136,6 +136,11 @@ QVariant QueryResultModel::data(const QModelIndex& index, int role) const
 
 QVariant QueryResultModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
+    if (orientation == Qt::Horizontal && role == Qt::DecorationRole && section >= QueryResult::firstFieldColumn &&
+        section < columnCount({})) {
+        const FieldRef& field = m_result.fields[static_cast<std::size_t>(section - QueryResult::firstFieldColumn)];
+        return namedIcon("swatch", typeColor(m_result.world->schema(), field.type));
+    }
     return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_result.headings.value(section) : QVariant();
 }
 

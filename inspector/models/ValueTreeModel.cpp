@@ -216,6 +216,8 @@ QVariant ValueTreeModel::nameData(const Node& node, int role) const
 {
     if (role == Qt::DisplayRole)
         return toQt(printable(isTopLevel(node) ? m_world->schema().displayName(node.type) : pathOf(node).back()));
+    if (role == Qt::DecorationRole && isTopLevel(node))
+        return namedIcon("swatch", typeColor(m_world->schema(), node.type));
     if (role == Qt::ForegroundRole && !node.prefab.isNull())
         return mutedColor();
     if (role != Qt::FontRole)

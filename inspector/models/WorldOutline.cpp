@@ -3,6 +3,7 @@
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityTypes.h"
 #include "ecs/query/QuerySyntax.h"
+#include "inspector/models/Appearance.h"
 #include "inspector/sdk/ValueText.h"
 
 namespace orrery {
@@ -16,6 +17,7 @@ OutlineRow typeRow(Session& session, const Snapshot& world, TypeId type)
     OutlineRow row{{toQt(schema.displayName(type)), info.base ? toQt(schema.displayName(*info.base)) : "",
                     isComponent ? toQt(info.storage.value_or(vectorStorage()).name) : "",
                     isComponent ? QString::number(world.count(type)) : ""}};
+    row.icon = namedIcon("swatch", typeColor(schema, type));
     if (isComponent) {
         row.actions.emplace_back(OutlineModel::tr("Show Entities That Have It"),
                                  [&session, text = toText(TermSyntax::component(schema.displayName(type)))] {

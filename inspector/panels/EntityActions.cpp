@@ -1,9 +1,14 @@
 #include "inspector/panels/EntityActions.h"
 
 #include "ecs/entity/DataClasses.h"
+#include "inspector/debugger/EntityClipboard.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/panels/SpawnClassDialog.h"
+#include "inspector/sdk/ValueText.h"
 
+#include <QAbstractScrollArea>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QInputDialog>
 #include <QMenu>
 
@@ -31,6 +36,10 @@ EntityActions::EntityActions(Session& session, QWidget& scope) : QObject(&scope)
         makeAction(scope, "", tr("Move to &Top Level"), {},
                    [this] { m_session.apply(edit::Reparent{m_session.livingSelection(), {}}); }),
     };
+    m_copy = makeAction(scope, "", tr("C&opy"), QKeySequence::Copy, [this] { copy(); });
+    m_paste = makeAction(scope, "", tr("&Paste"), QKeySequence::Paste,
+                         [this] { m_session.apply(edit::Paste{QGuiApplication::clipboard()->text().toStdString()}); });
+
     connect(&session, &Session::selectionChanged, this, &EntityActions::updateEnabled);
     connect(&session, &Session::statusChanged, this, &EntityActions::updateEnabled);
     updateEnabled();
@@ -38,7 +47,7 @@ EntityActions::EntityActions(Session& session, QWidget& scope) : QObject(&scope)
 
 void EntityActions::addTo(QWidget& menuOrToolBar) const
 {
-    for (QAction* action : m_creating + m_onSelection) {
+    for (QAction* action : m_creating + QList{m_copy, m_paste} + m_onSelection) {
         if (!action->icon().isNull() || qobject_cast<QMenu*>(&menuOrToolBar))
             menuOrToolBar.addAction(action);
     }
@@ -51,7 +60,22 @@ void EntityActions::serveContextMenu(QWidget& widget, const QList<QAction*>& oth
     menu->addSeparator();
     addTo(*menu);
     widget.setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(&widget, &QWidget::customContextMenuRequested, menu, [menu] { menu->popup(QCursor::pos()); });
+    connect(&widget, &QWidget::customContextMenuRequested, menu, [menu, &widget](QPoint point) {
+        const auto* view = qobject_cast<QAbstractScrollArea*>(&widget);
+        menu->popup((view ? view->viewport() : &widget)->mapToGlobal(point));
+    });
+}
+
+void EntityActions::copy() const
+{
+    try {
+        const std::vector<Entity> entities = m_session.livingSelection();
+        QGuiApplication::clipboard()->setText(toQt(entitiesAsJson(m_session.world(), entities)));
+        m_session.notify(Notice::Level::Info,
+                         tr("Copied %1 as JSON.").arg(counted(entities.size(), tr("entity"), tr("entities"))));
+    } catch (const Error& error) {
+        m_session.notify(Notice::Level::Error, tr("Cannot copy: %1").arg(toQt(error.what())));
+    }
 }
 
 void EntityActions::askHowMany()
@@ -79,6 +103,8 @@ void EntityActions::updateEnabled()
     for (QAction* action : m_creating)
         enableUnless(*action, noChange);
     enableUnless(*m_creating.back(), noRestructuring, !classNames(m_session.world()).empty());
+    enableUnless(*m_paste, noRestructuring);
+    m_copy->setEnabled(anyAlive);
     for (QAction* action : m_onSelection)
         enableUnless(*action, action == m_duplicate || action == m_destroyLater ? noRestructuring : noChange, anyAlive);
 }

@@ -21,6 +21,7 @@ public:
     void serveContextMenu(QWidget& widget, const QList<QAction*>& others = {}) const;
 
 private:
+    void copy() const;
     void askHowMany();
     void updateEnabled();
 
@@ -30,6 +31,8 @@ private:
     QList<QAction*> m_onSelection;
     QAction* m_duplicate = nullptr;
     QAction* m_destroyLater = nullptr;
+    QAction* m_copy = nullptr;
+    QAction* m_paste = nullptr;
 };
 
 } // namespace orrery

@@ -1,6 +1,7 @@
 #include "inspector/panels/MessagesPanel.h"
 
 #include "inspector/models/Appearance.h"
+#include "inspector/panels/Panel.h"
 #include "inspector/sdk/ValueText.h"
 
 namespace orrery {
@@ -17,6 +18,13 @@ MessagesPanel::MessagesPanel(Session& session)
         clear();
         m_count = 0;
     });
+}
+
+void MessagesPanel::changeEvent(QEvent* event)
+{
+    QPlainTextEdit::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        followTheme(*document());
 }
 
 void MessagesPanel::append(const Notice& notice)

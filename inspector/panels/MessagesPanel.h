@@ -13,6 +13,9 @@ class MessagesPanel final : public QPlainTextEdit {
 public:
     explicit MessagesPanel(Session& session);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     void append(const Notice& notice);
 

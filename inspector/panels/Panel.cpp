@@ -4,8 +4,11 @@
 #include "inspector/models/Appearance.h"
 
 #include <QAction>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
+#include <QTextBlock>
+#include <QTextCursor>
 #include <QThread>
 #include <QToolBar>
 #include <QTreeView>
@@ -79,6 +82,13 @@ void Panel::followMoment()
         requestRefresh();
 }
 
+void Panel::changeEvent(QEvent* event)
+{
+    QWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        QMetaObject::invokeMethod(this, &Panel::requestRefresh, Qt::QueuedConnection);
+}
+
 std::function<void(const QString&)> Panel::errorReporter() const
 {
     return [this](const QString& message) { m_session.notify(Notice::Level::Error, message); };
@@ -100,6 +110,27 @@ void setTextColor(QWidget& widget, const QColor& color)
     if (color.isValid())
         palette.setColor(QPalette::WindowText, color);
     widget.setPalette(palette);
+}
+
+void followTheme(QTextDocument& document)
+{
+    const QPalette colors = QGuiApplication::palette();
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        QTextCursor cursor(block);
+        if (QTextBlockFormat format = block.blockFormat(); format.hasProperty(QTextFormat::BackgroundBrush)) {
+            format.setBackground(colors.alternateBase());
+            cursor.setBlockFormat(format);
+        }
+        for (QTextLayout::FormatRange& range : block.textFormats()) {
+            if (!range.format.hasProperty(QTextFormat::ForegroundBrush))
+                continue;
+            range.format.setForeground(range.format.isAnchor() ? colors.color(QPalette::Link)
+                                                               : inThisTheme(range.format.foreground().color()));
+            cursor.setPosition(block.position() + range.start);
+            cursor.setPosition(block.position() + range.start + range.length, QTextCursor::KeepAnchor);
+            cursor.setCharFormat(range.format);
+        }
+    }
 }
 
 QTreeView* makeRowView(QAbstractItemModel& model, const QString& objectName, const QString& accessibleName)

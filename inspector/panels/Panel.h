@@ -7,6 +7,7 @@
 
 class QAbstractItemModel;
 class QLabel;
+class QTextDocument;
 class QToolBar;
 class QTreeView;
 class QVBoxLayout;
@@ -48,6 +49,9 @@ protected:
     /// than this share of the machine, or a multiple of it when the simulation has time to spare.
     void setShareWhilePlaying(const BackgroundJob& job, double share);
 
+    /// Refreshes when the theme changes.
+    void changeEvent(QEvent* event) override;
+
     /// For the errors of background jobs.
     [[nodiscard]] std::function<void(const QString&)> errorReporter() const;
 
@@ -69,6 +73,9 @@ private:
 QLabel* makePlainLabel(const QString& objectName);
 
 void setTextColor(QWidget& widget, const QColor& color);
+
+/// Gives a text's links, code blocks and coloured lines the shades of the present theme.
+void followTheme(QTextDocument& document);
 
 /// A view of flat rows in the panels' common style.
 QTreeView* makeRowView(QAbstractItemModel& model, const QString& objectName, const QString& accessibleName);

@@ -7,7 +7,7 @@ namespace orrery {
 BitRows BitRows::ofLiving(SnapshotPtr world, const RowSet& living)
 {
     BitRows picture{std::move(world)};
-    picture.add({.label = QCoreApplication::translate("BitRows", "alive"), .bits = living, .color = 10});
+    picture.add({.label = QCoreApplication::translate("BitRows", "alive"), .bits = living});
     return picture;
 }
 

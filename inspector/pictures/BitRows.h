@@ -3,7 +3,7 @@
 #include "ecs/history/Snapshot.h"
 #include "ecs/query/RowSet.h"
 
-#include <QString>
+#include <QColor>
 
 namespace orrery {
 
@@ -21,7 +21,7 @@ struct BitRow {
     RowSet bits = {};
     Style style = Style::Bits;
     int depth = 0;
-    std::size_t color = 0; ///< For `categoryColor`.
+    QColor color = QColor(0x8A94A3); ///< Grey, unless the row stands for one component.
 };
 
 struct BitRows {

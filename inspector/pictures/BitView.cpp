@@ -221,7 +221,7 @@ void BitView::paintRow(QPainter& painter, std::size_t position) const
         const std::size_t set = countBetween(row.bits, *index, *index + now.span);
         const int height =
             set == 0 ? 0 : std::max(3, static_cast<int>(set * static_cast<std::size_t>(cell.height()) / now.span));
-        painter.fillRect(x, cell.bottom() + 1 - height, cell.width(), height, categoryColor(row.color));
+        painter.fillRect(x, cell.bottom() + 1 - height, cell.width(), height, row.color);
     }
 }
 
@@ -229,7 +229,7 @@ void BitView::paintCell(QPainter& painter, const BitRow& row, EntityIndex index,
 {
     const bool isSet = row.bits.contains(index);
     if (isSet)
-        painter.fillRect(cell, categoryColor(row.color));
+        painter.fillRect(cell, row.color);
     else if (row.style == BitRow::Style::Places && touchesPage(row.bits, pageOf(index)))
         painter.fillRect(cell, QBrush(mutedColor(), Qt::Dense6Pattern));
     if (row.style == BitRow::Style::Places || row.style == BitRow::Style::Loose)

@@ -2,6 +2,7 @@
 
 #include "ecs/query/Explain.h"
 #include "ecs/query/TextQuery.h"
+#include "inspector/models/Appearance.h"
 #include "inspector/pictures/BitView.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -31,9 +32,9 @@ public:
                 addCondition(syntax.conditions[i - syntax.terms.size()], part, 0);
             soFar.operands.push_back(part);
             if (i != 0 && i + 1 != parts)
-                add(MasksPanel::tr("= all so far"), soFar, {.style = BitRow::Style::Result, .color = 5});
+                add(MasksPanel::tr("= all so far"), soFar, {.style = BitRow::Style::Result});
         }
-        add(MasksPanel::tr("= matches"), soFar, {.style = BitRow::Style::Result, .color = 2});
+        add(MasksPanel::tr("= matches"), soFar, {.style = BitRow::Style::Result});
         return std::move(m_picture);
     }
 
@@ -54,8 +55,11 @@ private:
     {
         for (const TermSyntax& operand : term.operands)
             addTerm(operand, depth + 1);
-        add(toQt(toText(term)), compileQuery(m_world, QuerySyntax{{term}, {}}).filter,
-            {.depth = depth, .color = term.isModifier() ? 1U : 0U});
+        const TextQuery alone = compileQuery(m_world, QuerySyntax{{term}, {}});
+        BitRow look{.depth = depth};
+        if (!term.isModifier() && alone.fetched.size() == 1)
+            look.color = typeColor(m_world.schema(), alone.fetched.front());
+        add(toQt(toText(term)), alone.filter, std::move(look));
     }
 
     void addCondition(const ConditionSyntax& condition, const Filter& filter, int depth)
@@ -64,7 +68,7 @@ private:
         const Filter& holder = condition.op == ConditionSyntax::Op::Not ? filter.operands.front() : filter;
         for (std::size_t i = 0; i < condition.operands.size(); ++i)
             addCondition(condition.operands[i], holder.operands[i], depth + 1);
-        add(toQt(toText(condition)), filter, {.depth = depth, .color = 6});
+        add(toQt(toText(condition)), filter, {.depth = depth});
     }
 
     const Snapshot& m_world;

@@ -1,4 +1,5 @@
 #include "inspector/pictures/StoragePanel.h"
+#include "inspector/models/Appearance.h"
 
 #include "ecs/BuiltIns.h"
 #include "ecs/entity/EntityTypes.h"
@@ -48,12 +49,12 @@ BitRows columnPicture(const SnapshotPtr& world, const std::stop_token& stop)
         return rows;
     };
     BitRows picture = BitRows::ofLiving(world, holdersOf(intrinsic::alive));
-    picture.add({StoragePanel::tr("generation"), holdersOf(intrinsic::generation), BitRow::Style::Generations, 0, 6});
+    picture.add({StoragePanel::tr("generation"), holdersOf(intrinsic::generation), BitRow::Style::Generations});
     for (const TypeId type : heldComponents(*world)) {
         const std::string storage = storageNameOf(*world, type);
         const bool hasHoles = storage != mapStorage().name && world->schema()[type].type->size != 0;
         picture.add({toQt(printable(world->schema().displayName(type) + " (" + storage + ')')), holdersOf(type),
-                     hasHoles ? BitRow::Style::Places : BitRow::Style::Loose, 0, indexOf(type)});
+                     hasHoles ? BitRow::Style::Places : BitRow::Style::Loose, 0, typeColor(world->schema(), type)});
     }
     return picture;
 }
@@ -87,6 +88,7 @@ OutlineRow costRow(const Snapshot& world, TypeId type, const StoragePanel::Speed
                            sizeText(use.bytes)};
     };
     OutlineRow row{cellsFor(toQt(world.schema().displayName(type)), storageNameOf(world, type))};
+    row.icon = namedIcon("swatch", typeColor(world.schema(), type));
     const auto measured = speeds.find(world.schema()[type].name);
     if (measured == speeds.end())
         return row;

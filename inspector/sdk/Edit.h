@@ -66,6 +66,11 @@ struct Duplicate {
     std::vector<Entity> entities;
 };
 
+/// Adds the entities of a world file's text.
+struct Paste {
+    std::string json;
+};
+
 struct Rename {
     Entity entity;
     std::string name;
@@ -174,6 +179,6 @@ using Edit = std::variant<edit::Spawn, edit::SpawnClass, edit::Duplicate, edit::
                           edit::MoveSystem, edit::RunSystem, edit::RemoveSystem, edit::AddSync, edit::CancelTasks,
                           edit::SwitchScene, edit::ApplyQueues, edit::SaveQuery, edit::RemoveQuery, edit::TrackQuery,
                           edit::UntrackQuery, edit::DefineType, edit::RedefineType, edit::DefineClass,
-                          edit::RemoveClass, edit::DefineSystem, edit::NotifySystems, edit::DismissNote>;
+                          edit::RemoveClass, edit::DefineSystem, edit::NotifySystems, edit::DismissNote, edit::Paste>;
 
 } // namespace orrery

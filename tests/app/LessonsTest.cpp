@@ -320,7 +320,7 @@ private Q_SLOTS:
         ui.replaceText("breakpointText", "Position where Position.y < -150");
         ui.clickAction("Add Breakpoint");
         ui.press(Qt::Key_F5);
-        QTRY_VERIFY_WITH_TIMEOUT(!ui.debugger().status().playing, 60'000);
+        EVENTUALLY(!ui.debugger().status().playing);
         VERIFY_CONTAINS(ui.label("notice"), "frame 45, after Wrap: Juno");
         ui.next();
         ui.click("componentTree", {"Position", "y"}, ValueTreeModel::ActionColumn);

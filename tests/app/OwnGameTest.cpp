@@ -10,9 +10,6 @@
 #include <QPlainTextEdit>
 #include <QToolBar>
 
-/// Waits in steps of the event loop, for as long as a busy machine may need.
-#define EVENTUALLY(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, 60'000)
-
 namespace orrery::test {
 namespace {
 

@@ -125,10 +125,10 @@ private Q_SLOTS:
     void theLayoutIsRememberedAndCanBeReset()
     {
         WindowDriver ui;
-        ui.chooseFromMenuBar({"View", "Timings"});
+        ui.chooseFromMenuBar({"View", "Panels", "Timings"});
         ui.restart();
         QCOMPARE(ui.all<QDockWidget>("timingsDock").size(), 0);
-        ui.chooseFromMenuBar({"View", "Reset Layout"});
+        ui.chooseFromMenuBar({"View", "Layout", "Debug"});
         QCOMPARE(ui.all<QDockWidget>("timingsDock").size(), 1);
     }
 

@@ -117,7 +117,7 @@ private Q_SLOTS:
         QVERIFY(change["system"].isNull());
     }
 
-    void statisticsAreAskedForOnlyWhereTheyExist()
+    void statisticsAreAskedForOnlyWhereTheyExist() const
     {
         MockFlecs::Game state = MockFlecs::smallGame();
         state.hasStats = true;
@@ -132,12 +132,13 @@ private Q_SLOTS:
         // It is restarted without them, between two polls that both succeed.
         game.with([](MockFlecs::Game& restarted) { restarted.hasStats = false; });
         attached.take(attached.feed->poll({}));
-        QVERIFY(!game.with([](const MockFlecs::Game& now) { return now.hasCrashed; }));
+        QVERIFY(!game.with([](const MockFlecs::Game& restarted) { return restarted.hasCrashed; }));
         QVERIFY(attached.world->trace()->runs.empty());
-        VERIFY_CONTAINS(attached.feed->state().limits.at(Source::Ability::ShowTimings), "FlecsStats");
+        const Feed::State now = attached.feed->state();
+        VERIFY_CONTAINS(now.limits.at(Source::Ability::ShowTimings), "FlecsStats");
     }
 
-    void editsSendOnlyWhatWasAskedAndAreReadBack()
+    void editsSendOnlyWhatWasAskedAndAreReadBack() const
     {
         MockFlecs game(MockFlecs::smallGame());
         Attached attached(m_files.catalog, game);
@@ -169,7 +170,7 @@ PUT /component/#33?component=(ChildOf,#22)
 DELETE /entity/#20)");
     }
 
-    void aWriteThatDidNotTakeIsReported()
+    void aWriteThatDidNotTakeIsReported() const
     {
         MockFlecs game(MockFlecs::smallGame());
         Attached attached(m_files.catalog, game);
@@ -179,7 +180,7 @@ DELETE /entity/#20)");
             "Health.max reads back as 100, not 5");
     }
 
-    void editsThatWouldHarmTheGameAreNotSent()
+    void editsThatWouldHarmTheGameAreNotSent() const
     {
         MockFlecs game(MockFlecs::smallGame());
         Attached attached(m_files.catalog, game);
@@ -203,7 +204,7 @@ DELETE /entity/#20)");
         QCOMPARE(game.writes(), "");
     }
 
-    void detachingResumesOnlyWhatThePauseStopped()
+    void detachingResumesOnlyWhatThePauseStopped() const
     {
         MockFlecs game(MockFlecs::smallGame());
         Attached attached(m_files.catalog, game);
@@ -219,7 +220,7 @@ DELETE /entity/#20)");
         QCOMPARE(writes, QStringList({"PUT /toggle/#30?enable=false", "PUT /toggle/#31?enable=false"}));
     }
 
-    void aGameRestartedDuringAPauseIsLeftAlone()
+    void aGameRestartedDuringAPauseIsLeftAlone() const
     {
         MockFlecs game(MockFlecs::smallGame());
         Attached attached(m_files.catalog, game);
@@ -230,7 +231,7 @@ DELETE /entity/#20)");
         QCOMPARE(game.writes(), "");
     }
 
-    void slowRepliesLengthenTheRest()
+    void slowRepliesLengthenTheRest() const
     {
         MockFlecs game(MockFlecs::smallGame());
         Attached attached(m_files.catalog, game);
@@ -239,7 +240,7 @@ DELETE /entity/#20)");
         VERIFY_CONTAINS(attached.feed->state().text, "between samples");
     }
 
-    void aServerThatIgnoresPagingIsNotAskedForEver()
+    void aServerThatIgnoresPagingIsNotAskedForEver() const
     {
         MockFlecs game(MockFlecs::smallGame(1500));
         game.setFault(Fault::IgnoreOffset);

@@ -46,6 +46,9 @@ inline char* toString(const std::string& t)
 
 #define ORRERY_SUITE(Suite) [[maybe_unused]] const bool registered##Suite = ::orrery::test::registerSuite<Suite>();
 
+/// Waits in steps of the event loop, for as long as a busy machine may need.
+#define EVENTUALLY(...) QVERIFY2(QTest::qWaitFor([&] { return __VA_ARGS__; }, 60'000), #__VA_ARGS__)
+
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
         const QString& whole = (text);                                                                                 \

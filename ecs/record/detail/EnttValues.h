@@ -41,14 +41,16 @@ ForeignField enttField(std::string name, Getter getter)
 {
     using Member = std::remove_cvref_t<std::invoke_result_t<Getter, const T&>>;
     using Recorded = decltype(recordedValue<Id>(std::declval<Member>()));
-    std::optional<std::size_t> offset;
-    if constexpr (std::is_member_object_pointer_v<Getter> && std::is_trivially_copyable_v<T> &&
-                  std::same_as<Member, Recorded>)
-        offset = offsetOfMember<T>(getter);
+    const auto offset = [&]() -> std::optional<std::size_t> {
+        if constexpr (std::is_member_object_pointer_v<Getter> && std::is_trivially_copyable_v<T> &&
+                      std::same_as<Member, Recorded>)
+            return offsetOfMember<T>(getter);
+        return std::nullopt;
+    };
     const auto convert = [getter](const void* source, void* target) {
         *static_cast<Recorded*>(target) = recordedValue<Id>(std::invoke(getter, *static_cast<const T*>(source)));
     };
-    return {std::move(name), typeOf<Recorded>(), convert, offset};
+    return {std::move(name), typeOf<Recorded>(), convert, offset()};
 }
 
 template <class Id, bool OnlyReused = false>

@@ -70,13 +70,12 @@ void ForeignWorld::addField(std::size_t type, ForeignField field)
     m_types[type] = std::move(grown);
 }
 
-void ForeignWorld::followEntities(ForeignColumn::Reader living, ForeignColumn::Reader reused, std::size_t idSize,
-                                  ForeignColumn::Converter readVersion)
+void ForeignWorld::followEntities(const ForeignColumn::Reader& living, const ForeignColumn::Reader& reused,
+                                  std::size_t idSize, const ForeignColumn::Converter& readVersion)
 {
     const Schema& schema = m_declarations->schema();
-    m_columns.try_emplace(intrinsic::alive, std::move(living), schema[intrinsic::alive].type, 0);
-    m_columns.try_emplace(intrinsic::generation, std::move(reused), schema[intrinsic::generation].type, idSize,
-                          std::move(readVersion));
+    m_columns.try_emplace(intrinsic::alive, living, schema[intrinsic::alive].type, 0);
+    m_columns.try_emplace(intrinsic::generation, reused, schema[intrinsic::generation].type, idSize, readVersion);
 }
 
 void ForeignWorld::followNames(ForeignColumn::Reader read, std::size_t stride, ForeignColumn::Converter readName)

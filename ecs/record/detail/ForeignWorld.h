@@ -33,8 +33,8 @@ public:
     void addField(std::size_t type, ForeignField field);
 
     /// `reused` gives the ids whose version is not 0, dead or alive, and `readVersion` that as a u32.
-    void followEntities(ForeignColumn::Reader living, ForeignColumn::Reader reused, std::size_t idSize,
-                        ForeignColumn::Converter readVersion);
+    void followEntities(const ForeignColumn::Reader& living, const ForeignColumn::Reader& reused, std::size_t idSize,
+                        const ForeignColumn::Converter& readVersion);
 
     /// `readName` gives a string.
     void followNames(ForeignColumn::Reader read, std::size_t stride, ForeignColumn::Converter readName);

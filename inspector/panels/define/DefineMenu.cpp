@@ -51,21 +51,22 @@ void listClasses(QMenu& menu, Session& session, QWidget* window)
 
 void fillDefineMenu(QMenu& menu, Session& session)
 {
-    const auto tr = [](const char* text) { return DefinitionDialog::tr(text); };
+
     QWidget* window = menu.parentWidget()->window();
-    for (const auto& [text, role] : {std::pair(tr("New &Component Type…"), Role::Component),
-                                     {tr("New &Resource Type…"), Role::Resource},
-                                     {tr("New E&vent Type…"), Role::Event}})
+    for (const auto& [text, role] : {std::pair(DefinitionDialog::tr("New &Component Type…"), Role::Component),
+                                     {DefinitionDialog::tr("New &Resource Type…"), Role::Resource},
+                                     {DefinitionDialog::tr("New E&vent Type…"), Role::Event}})
         menu.addAction(text, &menu,
                        [&session, window, chosen = role] { (new TypeDialog(session, window, chosen))->open(); });
-    QMenu* types = menu.addMenu(tr("&Edit Type"));
+    QMenu* types = menu.addMenu(DefinitionDialog::tr("&Edit Type"));
     menu.addSeparator();
-    QAction* fromEntity = menu.addAction(tr("New Class &from Entity…"), &menu, [&session, window] {
+    QAction* fromEntity = menu.addAction(DefinitionDialog::tr("New Class &from Entity…"), &menu, [&session, window] {
         (new ClassDialog(session, window, {}, session.current()))->open();
     });
-    QMenu* classes = menu.addMenu(tr("C&lasses"));
+    QMenu* classes = menu.addMenu(DefinitionDialog::tr("C&lasses"));
     menu.addSeparator();
-    menu.addAction(tr("New &System…"), &menu, [&session, window] { askForNewSystem(session, window); });
+    menu.addAction(DefinitionDialog::tr("New &System…"), &menu,
+                   [&session, window] { askForNewSystem(session, window); });
 
     QObject::connect(&session, &Session::typeEditRequested, &menu, [&session, window](TypeId type) {
         (new TypeDialog(session, window, session.world().schema()[type].role, type))->open();

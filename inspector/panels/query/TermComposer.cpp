@@ -31,7 +31,8 @@ bool mentions(const std::vector<TermSyntax>& terms, const TermSyntax& component)
 TermComposer::TermComposer(std::vector<TermSyntax>& terms, const Schema& schema) : m_terms(terms)
 {
     for (const TypeId type : schema.withRole(Role::Component))
-        m_components.push_back(TermSyntax::component(schema.displayName(type)));
+        m_colors[toText(m_components.emplace_back(TermSyntax::component(schema.displayName(type))))] =
+            typeColor(schema, type);
     std::ranges::sort(m_components, {}, [](const TermSyntax& term) { return std::tie(term.op, term.name); });
 
     auto* flow = new FlowLayout;
@@ -47,8 +48,15 @@ QWidget* TermComposer::widgetFor(Place place)
 {
     TermSyntax& term = *place.term;
     const auto fill = [this, place](QMenu& menu) { fillTermMenu(menu, place); };
-    if (!term.isModifier())
-        return makeChip("term", plainMenuText(toText(term)), fill);
+    if (!term.isModifier()) {
+        QToolButton* chip = makeChip("term", plainMenuText(toText(term)), fill);
+        if (const auto color = m_colors.find(toText(term)); color != m_colors.end()) {
+            chip->setIcon(namedIcon("swatch", color->second));
+            chip->setIconSize({12, 12});
+            chip->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        }
+        return chip;
+    }
     QToolButton* keyword = makeChip("term", toQt(toText(term.op)), fill);
     keyword->setAutoRaise(true);
     auto* row = new QHBoxLayout;

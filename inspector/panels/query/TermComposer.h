@@ -29,6 +29,7 @@ private:
 
     std::vector<TermSyntax>& m_terms;
     std::vector<TermSyntax> m_components;
+    std::map<std::string, QColor> m_colors; // By the text of a component's term.
 };
 
 } // namespace orrery

@@ -56,7 +56,8 @@ ScriptEditor::ScriptEditor(std::function<QStringList()> listWords)
     auto* lua = new QsciLexerLua(this);
     lua->setAPIs(new WordCompletion(lua, std::move(listWords)));
     setLexer(lua);
-    setUpColors(*lua);
+    lua->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    setMarginsFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &ScriptEditor::offerCompletions);
     setAutoIndent(true);
     setIndentationsUseTabs(false);
@@ -71,20 +72,16 @@ ScriptEditor::ScriptEditor(std::function<QStringList()> listWords)
     markerDefine(Circle, breakpointMarker);
     markerDefine(RightArrow, pausedMarker);
     markerDefine(Background, pausedLineMarker);
-    setMarkerBackgroundColor(errorColor(), breakpointMarker);
-    setMarkerForegroundColor(errorColor(), breakpointMarker);
-    setMarkerBackgroundColor(warningColor(), pausedMarker);
-    setMarkerBackgroundColor(changedColor(), pausedLineMarker);
+    setUpColors(*lua);
 }
 
 void ScriptEditor::setUpColors(QsciLexerLua& lua)
 {
-    const QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     const QColor paper = palette().color(QPalette::Base);
     const QColor ink = palette().color(QPalette::Text);
     lua.setDefaultPaper(paper);
     lua.setPaper(paper);
-    lua.setFont(fixed);
+
     lua.setColor(ink);
     for (const int style : {QsciLexerLua::Comment, QsciLexerLua::LineComment})
         lua.setColor(mutedColor(), style);
@@ -92,8 +89,12 @@ void ScriptEditor::setUpColors(QsciLexerLua& lua)
         lua.setColor(goodColor(), style);
     lua.setColor(categoryColor(0), QsciLexerLua::Keyword);
     lua.setColor(warningColor(), QsciLexerLua::Number);
+    setMarkerBackgroundColor(errorColor(), breakpointMarker);
+    setMarkerForegroundColor(errorColor(), breakpointMarker);
+    setMarkerBackgroundColor(warningColor(), pausedMarker);
+    setMarkerBackgroundColor(changedColor(), pausedLineMarker);
     setCaretForegroundColor(ink);
-    setMarginsFont(fixed);
+
     setMarginsBackgroundColor(palette().color(QPalette::Window));
     setMarginsForegroundColor(mutedColor());
     m_problemStyle.setColor(errorColor());
@@ -150,6 +151,8 @@ int ScriptEditor::cursorLine() const
 
 bool ScriptEditor::event(QEvent* event)
 {
+    if (auto* lua = event->type() == QEvent::PaletteChange ? qobject_cast<QsciLexerLua*>(lexer()) : nullptr)
+        setUpColors(*lua);
     if (event->type() == QEvent::FontChange && lexer()) {
         zoomTo(QApplication::font().pointSize() - QFontDatabase::systemFont(QFontDatabase::GeneralFont).pointSize());
         setMarginWidth(0, "000");

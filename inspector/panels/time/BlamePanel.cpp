@@ -113,6 +113,8 @@ void BlamePanel::refresh()
     m_findOrigin->setEnabled(m_subject && holdsNonFinite(m_subject->in(*moment.world)));
     m_watch->setEnabled(m_subject.has_value());
     m_chart->setVisible(m_subject.has_value());
+    if (m_subject && moment.world->knows(m_subject->field.type))
+        m_chart->setLineColor(typeColor(moment.world->schema(), m_subject->field.type));
     m_chart->setCurrentFrame(static_cast<double>(moment.recorded()->frame()));
     m_title->setText(
         !m_subject ? QString()

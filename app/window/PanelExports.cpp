@@ -1,0 +1,117 @@
+#include "app/window/PanelExports.h"
+
+#include "inspector/models/QueryResultModel.h"
+#include "inspector/models/Tables.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QAbstractItemView>
+#include <QBuffer>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QMenu>
+
+namespace orrery {
+namespace {
+
+bool isInSight(const QWidget& widget)
+{
+    return !widget.visibleRegion().isEmpty();
+}
+
+bool isChart(const QWidget& widget)
+{
+    return widget.inherits("QChartView");
+}
+
+FileWriter writerOf(std::string bytes)
+{
+    return [bytes = std::move(bytes)](const TextSink& sink) {
+        sink(bytes);
+        return std::vector<std::string>();
+    };
+}
+
+void noteIfEmpty(QMenu& menu)
+{
+    if (menu.isEmpty())
+        menu.addAction(PanelExports::tr("None is in sight"))->setEnabled(false);
+}
+
+} // namespace
+
+PanelExports::PanelExports(QMainWindow& window, Document& document, FileActions& files)
+    : m_window(window), m_document(document), m_files(files)
+{
+}
+
+void PanelExports::addTo(QMenu& menu)
+{
+    QMenu* tables = menu.addMenu(tr("Export Ta&ble as CSV"));
+    connect(tables, &QMenu::aboutToShow, this, [this, tables] { listTables(*tables); });
+    QMenu* pictures = menu.addMenu(tr("Export &Picture"));
+    connect(pictures, &QMenu::aboutToShow, this, [this, pictures] { listPictures(*pictures); });
+    for (QWidget* widget : m_window.findChildren<QWidget*>()) {
+        if (isChart(*widget)) {
+            widget->addAction(tr("Export as Picture…"), this, [this, widget] { exportPicture(*widget); });
+            widget->setContextMenuPolicy(Qt::ActionsContextMenu);
+        }
+    }
+}
+
+void PanelExports::listTables(QMenu& menu)
+{
+    menu.clear();
+    for (const QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
+        for (QAbstractItemView* view : dock->findChildren<QAbstractItemView*>()) {
+            if (isInSight(*view) && !view->accessibleName().isEmpty())
+                menu.addAction(view->accessibleName() + "…", view, [this, view] { exportTable(*view); });
+        }
+    }
+    noteIfEmpty(menu);
+}
+
+void PanelExports::listPictures(QMenu& menu)
+{
+    menu.clear();
+    for (const QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
+        QList<QWidget*> charts = dock->findChildren<QWidget*>();
+        charts.removeIf([](const QWidget* widget) { return !isChart(*widget) || !isInSight(*widget); });
+        if (QWidget* shown = charts.value(0, dock->widget()); isInSight(*shown))
+            menu.addAction(dock->windowTitle() + "…", shown, [this, shown] { exportPicture(*shown); });
+    }
+    noteIfEmpty(menu);
+}
+
+/// What is saved is what was on show before the dialog opened, though the world may play on behind it.
+void PanelExports::exportTable(QAbstractItemView& view)
+{
+    FileWriter write;
+    if (const auto* query = qobject_cast<const QueryResultModel*>(view.model()); query && query->result().world) {
+        write = [result = query->result()](const TextSink& sink) {
+            writeFieldsAsCsv(*result.world, result.rows, result.fields, sink);
+            return std::vector<std::string>();
+        };
+    } else {
+        std::string text;
+        writeModelAsCsv(*view.model(), [&text](std::string_view piece) { text += piece; });
+        write = writerOf(std::move(text));
+    }
+    m_files.askWhereToSave(tr("Export Table"), {tr("CSV (*.csv)")},
+                           [this, write](const QString& path, std::size_t) { m_document.exportFile(path, write); });
+}
+
+void PanelExports::exportPicture(QWidget& widget)
+{
+    const qreal scale = std::max(2.0, widget.devicePixelRatio()); // Sharp enough for a slide.
+    QImage picture(widget.size() * scale, QImage::Format_RGB32);
+    picture.setDevicePixelRatio(scale);
+    widget.render(&picture);
+    QBuffer file;
+    picture.save(&file, "png");
+    m_files.askWhereToSave(tr("Export Picture"), {tr("PNG (*.png)")},
+                           [this, write = writerOf(file.data().toStdString())](const QString& path, std::size_t) {
+                               m_document.exportFile(path, write);
+                           });
+}
+
+} // namespace orrery

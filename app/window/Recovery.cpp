@@ -1,0 +1,51 @@
+#include "app/window/Recovery.h"
+
+#include "inspector/sdk/ValueText.h"
+
+#include <QFileInfo>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSettings>
+#include <QStandardPaths>
+
+namespace orrery {
+
+QString autosaveFolderFor(const QSettings& settings)
+{
+    return (settings.format() == QSettings::NativeFormat
+                ? QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/orrery"
+                : QFileInfo(settings.fileName()).path()) +
+           "/unsaved";
+}
+
+void offerRecovery(QWidget& window, Autosave& autosave, FileActions& files, std::size_t skipped)
+{
+    const std::vector<Autosave::Leftover> leftovers = autosave.leftovers();
+    if (skipped >= leftovers.size())
+        return;
+    const Autosave::Leftover& leftover = leftovers[skipped];
+    const QString name = leftover.origin.isEmpty() ? FileActions::tr("a world without a file")
+                                                   : toQt(printable(leftover.origin.toStdString()));
+    QMessageBox* box =
+        makeMessageBox(window, QMessageBox::Question,
+                       FileActions::tr("Orrery ended with unsaved changes to %1.\n\nRestore them as they were on %2?")
+                           .arg(name, QLocale().toString(leftover.time, QLocale::ShortFormat)),
+                       QMessageBox::Open | QMessageBox::Discard | QMessageBox::Cancel);
+    box->button(QMessageBox::Open)->setText(FileActions::tr("Restore"));
+    box->button(QMessageBox::Discard)->setText(FileActions::tr("Discard"));
+    box->button(QMessageBox::Cancel)->setText(FileActions::tr("Ask Next Time"));
+    box->setDefaultButton(QMessageBox::Open);
+    QObject::connect(box, &QDialog::finished, &autosave, [&window, &autosave, &files, leftover, skipped](int answer) {
+        if (answer == QMessageBox::Open) {
+            files.open(Document::Files{.paths = {leftover.copy}, .recoveredFrom = leftover.origin},
+                       [&autosave, leftover] { autosave.takeOver(leftover); });
+            return;
+        }
+        if (answer == QMessageBox::Discard)
+            Autosave::discard(leftover);
+        offerRecovery(window, autosave, files, skipped + (QFileInfo::exists(leftover.copy) ? 1 : 0));
+    });
+    box->open();
+}
+
+} // namespace orrery

@@ -1,0 +1,111 @@
+#include "inspector/debugger/Autosave.h"
+
+#include <QDir>
+#include <QUuid>
+
+namespace orrery {
+namespace {
+
+constexpr const char* originSuffix = ".origin";
+constexpr const char* lockSuffix = ".lock";
+
+/// The moment that has all the edits: looking at the past must not take any out of the copy.
+const MomentPtr& mostEdited(const Debugger& debugger)
+{
+    return debugger.status().revisionAhead != 0 ? debugger.moment().timeline.back() : debugger.moment().recorded();
+}
+
+} // namespace
+
+Autosave::Autosave(Debugger& debugger, Document& document, const QString& folder)
+    : m_debugger(debugger), m_document(document), m_folder(folder),
+      m_copy(QDir(folder).filePath(QUuid::createUuid().toString(QUuid::Id128) + ".world.json")),
+      m_lock(m_copy + lockSuffix)
+{
+    m_job.emplace([this](const QString& message) {
+        if (!std::exchange(m_hasWarned, true))
+            m_debugger.notify(Notice::Level::Warning,
+                              tr("Unsaved changes are not being kept against a crash. %1").arg(message));
+    });
+    m_delay.setSingleShot(true);
+    connect(&m_delay, &QTimer::timeout, this, &Autosave::write);
+    // Queued, since a world and its document change one after the other.
+    connect(&document, &Document::changed, this, &Autosave::follow, Qt::QueuedConnection);
+    connect(&debugger, &Session::worldOpened, this, &Autosave::removeCopies);
+}
+
+Autosave::~Autosave()
+{
+    m_job.reset();
+    removeCopies();
+}
+
+std::vector<Autosave::Leftover> Autosave::leftovers() const
+{
+    std::vector<Leftover> found;
+    for (const QFileInfo& file : QDir(m_folder).entryInfoList({"*.world.json"}, QDir::Files, QDir::Time)) {
+        QLockFile owner(file.filePath() + lockSuffix);
+        owner.setStaleLockTime(0); // It is stale when its process has gone, and never by age.
+        QFile origin(file.filePath() + originSuffix);
+        if (owner.tryLock())
+            found.push_back({file.filePath(),
+                             origin.open(QIODevice::ReadOnly) ? QString::fromUtf8(origin.readAll()) : QString(),
+                             file.lastModified()});
+    }
+    return found;
+}
+
+void Autosave::discard(const Leftover& leftover)
+{
+    QFile::remove(leftover.copy);
+    QFile::remove(leftover.copy + originSuffix);
+}
+
+void Autosave::follow()
+{
+    if (!m_document.isModified() || !m_debugger.whyNot(Source::Ability::Restructure).isEmpty()) {
+        removeCopies();
+    } else if (m_copiedRevision != mostEdited(m_debugger)->revision && !m_delay.isActive()) {
+        // A large world takes seconds to write, which should stay a small part of the machine's time.
+        const auto rest = std::chrono::ceil<std::chrono::milliseconds>(m_job ? 10 * m_job->lastDuration() : Duration());
+        m_delay.start(std::max<std::chrono::milliseconds>(shortestDelay, rest));
+    }
+}
+
+void Autosave::write()
+{
+    if (!m_job)
+        return;
+    m_copiedRevision = mostEdited(m_debugger)->revision;
+    const bool isLocked = m_lock.isLocked() || (QDir().mkpath(m_folder) && m_lock.tryLock());
+    m_job->refresh([this, isLocked, moment = mostEdited(m_debugger),
+                    origin = m_document.isExample() ? QString() : m_document.path()](const std::stop_token& stop) {
+        if (!isLocked)
+            throw Error(tr("Cannot write in %1.").arg(m_folder).toStdString());
+        saveFile(m_copy + originSuffix, [&origin](const TextSink& sink) {
+            sink(origin.toStdString());
+            return std::vector<std::string>();
+        });
+        saveWorld(*moment->snapshot(), *makeOrreryFormat(), m_copy, {Compression::None, stop});
+        if (stop.stop_requested())
+            discard({m_copy, {}, {}}); // It was removed while this was still writing.
+        return [this] {
+            m_hasWarned = false;
+            if (const std::optional<Leftover> old = std::exchange(m_takenOver, {}))
+                discard(*old);
+        };
+    });
+}
+
+void Autosave::removeCopies()
+{
+    m_delay.stop();
+    if (m_job)
+        m_job->cancel();
+    if (std::exchange(m_copiedRevision, {}))
+        discard({m_copy, {}, {}});
+    if (const std::optional<Leftover> old = std::exchange(m_takenOver, {}))
+        discard(*old);
+}
+
+} // namespace orrery

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "inspector/debugger/Document.h"
+
+#include <QDateTime>
+#include <QLockFile>
+
+namespace orrery {
+
+/// Keeps a copy of a world with unsaved edits, until those are saved or discarded. One that outlives its program is
+/// what a crash left behind.
+class Autosave final : public QObject {
+    Q_OBJECT
+
+public:
+    struct Leftover {
+        QString copy;
+        QString origin; ///< The file that was open; empty for none.
+        QDateTime time;
+    };
+
+    static constexpr std::chrono::seconds shortestDelay{2};
+
+    /// Several programs may share the folder.
+    Autosave(Debugger& debugger, Document& document, const QString& folder);
+    Q_DISABLE_COPY_MOVE(Autosave)
+    ~Autosave() override;
+
+    /// The newest first.
+    [[nodiscard]] std::vector<Leftover> leftovers() const;
+    static void discard(const Leftover& leftover);
+
+    /// The open world came from it. It goes once this program has a copy of its own, or needs none.
+    void takeOver(const Leftover& leftover) { m_takenOver = leftover; }
+
+private:
+    void follow();
+    void write();
+    void removeCopies();
+
+    Debugger& m_debugger;
+    Document& m_document;
+    QString m_folder;
+    QString m_copy;
+    QLockFile m_lock;
+    QTimer m_delay;
+    std::optional<std::uint64_t> m_copiedRevision; // Empty while there is no copy, nor one being written.
+    std::optional<Leftover> m_takenOver;
+    bool m_hasWarned = false;
+    std::optional<BackgroundJob> m_job;
+};
+
+} // namespace orrery

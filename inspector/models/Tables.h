@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ecs/query/FieldRef.h"
+#include "ecs/serial/WorldFile.h"
+
+class QAbstractItemModel;
+
+/// Tables as text, for terminals and for CSV.
+namespace orrery {
+
+/// Quotes a cell as RFC 4180 asks, and puts an apostrophe before text that a spreadsheet would run as a formula.
+std::string csvTextCell(const std::string& text);
+
+/// Gives the headings, and then each entity's id, name, parent and fields, in full.
+void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, std::span<const FieldRef> fields,
+                     bool asCsv, const std::function<void(std::vector<std::string>)>& visit);
+
+void writeFieldsAsCsv(const WorldView& world, std::span<const EntityIndex> rows, std::span<const FieldRef> fields,
+                      const TextSink& sink);
+
+/// The cells as a view shows them, also those of closed rows. A tree gets a first column with each row's depth.
+void writeModelAsCsv(const QAbstractItemModel& model, const TextSink& sink);
+
+} // namespace orrery

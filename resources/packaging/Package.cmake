@@ -1,0 +1,30 @@
+# What a desktop needs beside the program, and the .deb that `cpack` makes of it all.
+
+set(data ${CMAKE_INSTALL_DATADIR})
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+install(DIRECTORY ${resources}/examples ${resources}/lessons ${resources}/worlds DESTINATION ${data}/orrery)
+install(DIRECTORY ${resources}/docs/ DESTINATION ${data}/doc/orrery)
+install(FILES ${resources}/icons/orrery.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/orrery.desktop DESTINATION ${data}/applications)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/orrery.xml DESTINATION ${data}/mime/packages)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/orrery.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/orrery.bash DESTINATION ${data}/bash-completion/completions RENAME orrery)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    set(CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_NAME orrery)
+set(CPACK_PACKAGE_CONTACT "The Orrery project")
+set(CPACK_PACKAGE_DESCRIPTION "Steps systems forwards and back, says who wrote a value, and teaches ECS in twelve lessons.
+It opens the files of Flecs, Bevy and EnTT, and includes a C++ ECS library.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are loaded at run time, so no library names them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "qt6-base-dev, qt6-wayland")
+include(CPack)

@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# Completion for orrery. It asks the program itself for the options, so that it cannot go stale.
+
+_orrery() {
+    local typed=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} choices=
+    local subcommands='info query why run blame diff check convert lesson'
+    local -a command=("${COMP_WORDS[0]}")
+    if ((COMP_CWORD > 1)) && [[ " $subcommands " == *" ${COMP_WORDS[1]} "* ]]; then
+        command+=("${COMP_WORDS[1]}")
+        [[ ${COMP_WORDS[1]} != lesson ]] || command+=(check)
+    fi
+    if [[ $typed == -* ]]; then
+        choices=$("${command[@]}" --help 2>/dev/null | grep -oE -- '^ +(-[a-z],)?--[a-z]+' | grep -oE -- '--[a-z]+')
+    elif [[ $previous == --format ]]; then
+        choices='orrery flecs bevy'
+    elif [[ $previous == lesson ]]; then
+        choices=check
+    elif ((COMP_CWORD == 1)); then
+        choices=$subcommands
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$typed")
+}
+
+# File names are offered wherever nothing else is.
+complete -o default -F _orrery orrery
