@@ -171,7 +171,7 @@ int runWindow(const cli::Invocation& invocation, char* programName)
     window.show();
     window.offerRecovery();
     if (isExample && !invocation.screenshot && !settings->value(welcomedKey).toBool()) {
-        window.learning().showWelcome();
+        window.greet();
         settings->setValue(welcomedKey, true);
     }
     return invocation.screenshot ? takeScreenshot(window, toQt(*invocation.screenshot)) : QApplication::exec();

@@ -80,6 +80,13 @@ MainWindow::~MainWindow()
     qDeleteAll(findChildren<QDockWidget*>());
 }
 
+void MainWindow::greet()
+{
+    if (!m_settings.contains(layoutKey))
+        m_docks.use(DockLayout::Preset::Learn);
+    m_learning.showWelcome();
+}
+
 void MainWindow::offerRecovery()
 {
     if (m_autosave)

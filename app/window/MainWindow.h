@@ -28,6 +28,9 @@ public:
     [[nodiscard]] FileActions& files() { return m_files; }
     [[nodiscard]] Learning& learning() { return m_learning; }
 
+    /// For the first start: shows the welcome page, in the layout for learning unless the user has one of their own.
+    void greet();
+
     /// Offers whatever unsaved work a crash has left behind.
     void offerRecovery();
 

@@ -13,9 +13,10 @@
 namespace orrery {
 namespace {
 
-bool isInSight(const QWidget& widget)
+/// A dock behind another's tab is visible to Qt, but has no region.
+bool isInSight(const QWidget& widget, const QDockWidget& dock)
 {
-    return !widget.visibleRegion().isEmpty();
+    return widget.isVisible() && !dock.visibleRegion().isEmpty();
 }
 
 bool isChart(const QWidget& widget)
@@ -63,7 +64,7 @@ void PanelExports::listTables(QMenu& menu)
     menu.clear();
     for (const QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
         for (QAbstractItemView* view : dock->findChildren<QAbstractItemView*>()) {
-            if (isInSight(*view) && !view->accessibleName().isEmpty())
+            if (isInSight(*view, *dock) && !view->accessibleName().isEmpty())
                 menu.addAction(view->accessibleName() + "…", view, [this, view] { exportTable(*view); });
         }
     }
@@ -75,8 +76,8 @@ void PanelExports::listPictures(QMenu& menu)
     menu.clear();
     for (const QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
         QList<QWidget*> charts = dock->findChildren<QWidget*>();
-        charts.removeIf([](const QWidget* widget) { return !isChart(*widget) || !isInSight(*widget); });
-        if (QWidget* shown = charts.value(0, dock->widget()); isInSight(*shown))
+        charts.removeIf([](const QWidget* widget) { return !isChart(*widget) || !widget->isVisible(); });
+        if (QWidget* shown = charts.value(0, dock->widget()); isInSight(*shown, *dock))
             menu.addAction(dock->windowTitle() + "…", shown, [this, shown] { exportPicture(*shown); });
     }
     noteIfEmpty(menu);

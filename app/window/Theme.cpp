@@ -5,14 +5,35 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QMenu>
+#include <QPainter>
+#include <QProxyStyle>
 #include <QSettings>
-#include <QStyle>
+#include <QStyleOption>
 #include <QToolTip>
 
 namespace orrery {
 namespace {
 
 constexpr const char* themeKey = "window/theme";
+
+/// Fusion outlines a check box in a darker shade of the window, which on a dark one leaves an empty box unseen.
+class OwnStyle final : public QProxyStyle {
+public:
+    OwnStyle() : QProxyStyle("fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox) {
+            painter->save();
+            painter->setPen(mutedColor());
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+};
 
 QPalette ownPalette(bool isDark)
 {
@@ -47,8 +68,10 @@ Theme::Theme(QWidget& window, QSettings& settings)
 
 Theme::~Theme()
 {
-    if (!m_name.isEmpty())
+    if (!m_name.isEmpty()) {
+        QApplication::setStyle(m_desktopStyle);
         QApplication::setPalette(QPalette());
+    }
 }
 
 void Theme::addTo(QMenu& menu)
@@ -70,11 +93,14 @@ void Theme::addTo(QMenu& menu)
 void Theme::apply(const QString& name)
 {
     const QString known = name == "light" || name == "dark" ? name : QString();
-    if (std::exchange(m_name, known) == known)
+    const QString before = std::exchange(m_name, known);
+    if (before == known)
         return;
-    // Other styles draw with colours of their own.
-    if (const QString style = known.isEmpty() ? m_desktopStyle : "fusion"; style != QApplication::style()->name())
-        QApplication::setStyle(style);
+    // The desktop's style may draw with colours of its own.
+    if (known.isEmpty())
+        QApplication::setStyle(m_desktopStyle);
+    else if (before.isEmpty())
+        QApplication::setStyle(new OwnStyle);
     QApplication::setPalette(known.isEmpty() ? QPalette() : ownPalette(known == "dark"));
     QToolTip::setPalette(QApplication::palette());
     for (QWidget* widget : m_window.findChildren<QWidget*>()) {

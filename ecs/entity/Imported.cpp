@@ -9,7 +9,8 @@
 namespace orrery {
 namespace {
 
-constexpr std::array<std::string_view, 6> meaningNames = {"", "name", "parent", "children", "prefab", "inherited"};
+constexpr std::array<std::string_view, 7> meaningNames = {"",       "name",      "parent",  "children",
+                                                          "prefab", "inherited", "inactive"};
 
 const Value* factIn(const Value* extra, std::string_view key)
 {

@@ -13,6 +13,7 @@ enum class Meaning : std::uint8_t {
     Children,  ///< It lists the entity's children.
     Prefab,    ///< It refers to the entities that this one inherits from.
     Inherited, ///< An entity without it sees that of its prefab.
+    Inactive,  ///< The engine's own systems skip an entity that has it.
 };
 
 Meaning meaningOf(const TypeInfo& type);

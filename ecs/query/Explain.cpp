@@ -3,6 +3,7 @@
 #include "ecs/BuiltIns.h"
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
 #include "ecs/query/TextQuery.h"
 #include "ecs/query/detail/Conditions.h"
 #include "ecs/serial/JsonWriter.h"
@@ -104,8 +105,14 @@ private:
             return "is alive";
         const Schema& schema = m_world.schema();
         const std::optional<TypeId> actual = m_world.actualType(fetched.front(), m_entity.index);
-        if (!actual)
-            return "has no " + schema.displayName(fetched.front());
+        if (!actual) {
+            const std::vector<InheritedComponent> inherited = inheritedComponents(m_world, m_entity);
+            const auto shared = std::ranges::find(inherited, fetched.front(), &InheritedComponent::type);
+            return "has no " + schema.displayName(fetched.front()) +
+                   (shared == inherited.end()
+                        ? ""
+                        : " of its own, but inherits one from " + entityLabel(m_world, shared->from));
+        }
         const Ref value = m_world.valueOf(m_entity, *actual);
         const bool hasValue = value && value.type->size != 0 && value.type->kind != Kind::Opaque;
         return "has " + schema.displayName(*actual) + (hasValue ? ' ' + spelled(value) : "");

@@ -10,6 +10,20 @@
 #include <QVBoxLayout>
 
 namespace orrery {
+namespace {
+
+bool isSplitAlike(const RecordedMoment& one, const RecordedMoment& other)
+{
+    const auto sameBatches = [&other](const SystemInfo& system) {
+        const SystemInfo* namesake = other.system(system.name);
+        return !namesake || namesake->settings.batchSize == system.settings.batchSize;
+    };
+    const auto& arrangement = one.state.schedule.arrangement;
+    return one.frameTrace->threadCount == other.frameTrace->threadCount &&
+           (arrangement == other.state.schedule.arrangement || std::ranges::all_of(arrangement->systems, sameBatches));
+}
+
+} // namespace
 
 TimingsPanel::TimingsPanel(Session& session)
     : Panel(session), m_chart(new TimingChart), m_splitter(new QSplitter), m_obstacle(makePlainLabel("noTimings"))
@@ -45,6 +59,10 @@ void TimingsPanel::refresh()
     std::erase_if(sofar, [&](const MomentPtr& end) { return end->position > moment.recorded()->position; });
     if (moment.recorded()->inFrame())
         sofar.push_back(moment.recorded());
+    // Someone who tries batch sizes or thread counts needs figures of the present ones alone.
+    const auto other = std::find_if(sofar.rbegin(), sofar.rend(),
+                                    [&sofar](const MomentPtr& end) { return !isSplitAlike(*end, *sofar.back()); });
+    sofar.erase(sofar.begin(), other.base());
     m_model.setSeries(timingSeriesOf(sofar, moment.world->schedule()));
     std::vector<TimingSeries> series = timingSeriesOf(frames, moment.world->schedule());
     m_chart->setTimings(std::move(series), std::move(frames), moment.timeline);

@@ -7,6 +7,8 @@ namespace orrery {
 
 /// A registry that belongs to a game, which has a loop of its own. It is touched only inside `takeTurn`.
 class HostedSource final : public MailboxSource {
+    Q_OBJECT
+
 public:
     /// It begins playing. The registry must outlive it.
     HostedSource(Registry& registry, std::size_t budget, SystemMaker makeSystem);

@@ -9,6 +9,8 @@ namespace orrery {
 /// A history that a feed adds to. The window follows its end for as long as it stays there.
 /// Travelling in it waits for no game, and never pauses one.
 class LiveSource final : public MailboxSource {
+    Q_OBJECT
+
 public:
     LiveSource(History start, std::unique_ptr<Feed> feed);
 

@@ -9,6 +9,8 @@ namespace orrery {
 
 /// Runs a registry, or plays a recording, on a thread of its own.
 class LocalSource final : public MailboxSource {
+    Q_OBJECT
+
 public:
     explicit LocalSource(std::unique_ptr<Registry> registry, std::size_t budget = History::defaultBudget,
                          SystemMaker makeSystem = {});

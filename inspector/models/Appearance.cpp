@@ -21,7 +21,7 @@ constexpr Shades errorShades{0xC0221A, 0xFF8078};
 constexpr Shades warningShades{0x9A5B00, 0xF0B849};
 constexpr Shades goodShades{0x1B7A3A, 0x6FD08C};
 constexpr Shades mutedShades{0x6B7078, 0x9AA0A8};
-constexpr Shades changedShades{0xFFF1B8, 0x54481C};
+constexpr Shades changedShades{0xFFF1B8, 0x413A1E};
 constexpr Shades iconShades{0x3A4048, 0xD8DCE2};
 
 QColor shadeOf(Shades shades)
@@ -87,8 +87,18 @@ QColor systemColor(const ScheduleState& schedule, std::string_view name)
     return categoryColor(static_cast<std::size_t>(earlierNames + earlierRemoved));
 }
 
+std::optional<std::uint8_t> categoryNamedBy(const TypeInfo& type)
+{
+    static const std::map<std::string, std::uint8_t> named = {{"Blue", 0},   {"Orange", 1}, {"Green", 2}, {"Pink", 3},
+                                                              {"Purple", 4}, {"Yellow", 6}, {"Red", 7}};
+    const auto found = type.type->isTag() ? named.find(shortName(type.name)) : named.end();
+    return found == named.end() ? std::nullopt : std::optional(found->second);
+}
+
 QColor typeColor(const Schema& schema, TypeId type)
 {
+    if (const std::optional<std::uint8_t> category = categoryNamedBy(schema[type]))
+        return categoryColor(*category);
     const std::span peers = schema.withRole(schema[type].role);
     return categoryColor(static_cast<std::size_t>(std::ranges::lower_bound(peers, type) - peers.begin()));
 }

@@ -18,6 +18,9 @@ QColor systemColor(const ScheduleState& schedule, std::string_view name);
 /// Likewise for a component or a resource.
 QColor typeColor(const Schema& schema, TypeId type);
 
+/// For a tag such as Red.
+std::optional<std::uint8_t> categoryNamedBy(const TypeInfo& type);
+
 QColor errorColor();
 QColor warningColor();
 QColor goodColor();

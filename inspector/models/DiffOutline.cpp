@@ -2,6 +2,7 @@
 
 #include "ecs/BuiltIns.h"
 #include "ecs/entity/EntityNames.h"
+#include "inspector/models/Appearance.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
@@ -119,6 +120,8 @@ std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step)
             return entry.type == first.type && entry.typeBefore == first.typeBefore;
         });
         rows.push_back(maker.entryRows(toQt(step->diff.fieldName(rest.front())), {rest.begin(), end}));
+        if (const std::optional<TypeId> type = rest.front().type)
+            rows.back().icon = namedIcon("swatch", typeColor(step->diff.after().schema(), *type));
         rest = {end, rest.end()};
     }
     return rows;

@@ -24,22 +24,22 @@ QString sharedTypes(const Schema& schema, const std::vector<TypeId>& own, const 
 
 QString conflictText(const Schema& schema, const SystemInfo& earlier, const SystemInfo& later)
 {
-    const auto tr = [](const char* text) { return QCoreApplication::translate("ScheduleGraph", text); };
     for (const SystemInfo* system : {&later, &earlier}) {
         if (system->isSync)
-            return tr("a sync point runs alone");
+            return QCoreApplication::translate("ScheduleGraph", "a sync point runs alone");
         if (system->access.runsAlone())
-            return tr("%1 may touch anything, so it runs alone").arg(toQt(system->name));
+            return QCoreApplication::translate("ScheduleGraph", "%1 may touch anything, so it runs alone")
+                .arg(toQt(system->name));
     }
     const Access& first = earlier.access;
     const Access& second = later.access;
     QStringList reasons;
     if (const QString types = sharedTypes(schema, second.writes, first.writes); !types.isEmpty())
-        reasons << tr("both write %1").arg(types);
+        reasons << QCoreApplication::translate("ScheduleGraph", "both write %1").arg(types);
     if (const QString types = sharedTypes(schema, second.reads, first.writes, second.writes); !types.isEmpty())
-        reasons << tr("it writes %1, which this reads").arg(types);
+        reasons << QCoreApplication::translate("ScheduleGraph", "it writes %1, which this reads").arg(types);
     if (const QString types = sharedTypes(schema, second.writes, first.reads, first.writes); !types.isEmpty())
-        reasons << tr("it reads %1, which this writes").arg(types);
+        reasons << QCoreApplication::translate("ScheduleGraph", "it reads %1, which this writes").arg(types);
     return reasons.join("; ");
 }
 

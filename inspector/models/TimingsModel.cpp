@@ -3,6 +3,8 @@
 #include "inspector/models/Appearance.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QFont>
+
 #include <numeric>
 
 namespace orrery {
@@ -102,6 +104,14 @@ QVariant TimingsModel::data(const QModelIndex& index, int role) const
     const Row& row = m_rows[static_cast<std::size_t>(index.row())];
     if (role == Qt::ForegroundRole && !row.color.isValid())
         return mutedColor();
+    if (role == Qt::FontRole) {
+        const auto meanOf = [](const Row& one) {
+            return one.color.isValid() && !one.figures.empty() ? one.figures[1] : 0;
+        };
+        QFont font;
+        font.setBold(meanOf(row) > 0 && &row == &*std::ranges::max_element(m_rows, {}, meanOf));
+        return font;
+    }
     if (index.column() == NameColumn) {
         if (role == Qt::DecorationRole && row.color.isValid())
             return namedIcon("swatch", row.color);

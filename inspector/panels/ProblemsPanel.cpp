@@ -18,16 +18,15 @@ namespace {
 
 QString problemHeading(Problem::Kind kind)
 {
-    const auto tr = [](const char* text) { return ProblemsPanel::tr(text); };
-    const std::array headings = {tr("Unreadable parts of the file"),
-                                 tr("Duplicate ids"),
-                                 tr("Parent cycles"),
-                                 tr("Missing parents"),
-                                 tr("Parent and Children disagree"),
-                                 tr("Dangling references"),
-                                 tr("Values that do not fit their type"),
-                                 tr("NaN and infinity"),
-                                 tr("Systems that match nothing")};
+    const std::array headings = {ProblemsPanel::tr("Unreadable parts of the file"),
+                                 ProblemsPanel::tr("Duplicate ids"),
+                                 ProblemsPanel::tr("Parent cycles"),
+                                 ProblemsPanel::tr("Missing parents"),
+                                 ProblemsPanel::tr("Parent and Children disagree"),
+                                 ProblemsPanel::tr("Dangling references"),
+                                 ProblemsPanel::tr("Values that do not fit their type"),
+                                 ProblemsPanel::tr("NaN and infinity"),
+                                 ProblemsPanel::tr("Systems that match nothing")};
     return headings[static_cast<std::size_t>(kind)];
 }
 

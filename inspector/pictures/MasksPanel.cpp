@@ -93,8 +93,7 @@ QString matchText(const Snapshot& world, Entity entity, const std::string& query
 
 MasksPanel::MasksPanel(Session& session)
     : Panel(session), m_caption(makePlainLabel("maskCaption")),
-      m_view(new BitView(session, *m_caption, tr("The query in the Query panel. Point at a column; the wheel zooms."))),
-      m_job(errorReporter())
+      m_view(new BitView(session, *m_caption, tr("Point at a column; the wheel zooms."))), m_job(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
     setPaceWhilePlaying(std::chrono::milliseconds(100));

@@ -2,6 +2,7 @@
 
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/serial/JsonWriter.h"
 
@@ -117,6 +118,16 @@ QString referenceText(const WorldView& world, Entity entity)
         return translated("#%1 (dead)").arg(id);
     const std::string_view name = world.nameOf(entity);
     return name.empty() ? '#' + id : QString("%1 (#%2)").arg(toQt(printable(name)), id);
+}
+
+QString inactivityText(const WorldView& world, Entity entity)
+{
+    for (const TypeId type : typesMeaning(world.schema(), Meaning::Inactive)) {
+        if (world.hasType(entity, type))
+            return QCoreApplication::translate("ValueText", "Its engine's systems skip it, since it has %1.")
+                .arg(toQt(printable(world.schema().displayName(type))));
+    }
+    return {};
 }
 
 ConvertHooks hooksForTypedValues(const WorldView& world, std::function<void(const std::string&)> warn)

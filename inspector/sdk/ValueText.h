@@ -32,6 +32,9 @@ QString valueSummary(const WorldView& world, const std::optional<Value>& value);
 /// "hero (#3)", "#4", "none", or a dead reference marked as such.
 QString referenceText(const WorldView& world, Entity entity);
 
+/// Says that an imported entity is one which its engine's systems skip, though queries here match it. Otherwise empty.
+QString inactivityText(const WorldView& world, Entity entity);
+
 /// For converting what a user typed: entities are found as users name them, and `warn` hears of any rounding.
 ConvertHooks hooksForTypedValues(const WorldView& world, std::function<void(const std::string&)> warn);
 

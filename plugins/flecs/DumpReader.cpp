@@ -180,9 +180,11 @@ private:
                 else
                     usage->shape.observe(noValue, NumberStyle::Flecs);
             }
-            const bool isParent = name == "flecs.core.Parent";
+            static const std::map<std::string, Meaning> meanings = {{"flecs.core.Parent", Meaning::Parent},
+                                                                    {"flecs.core.Disabled", Meaning::Inactive},
+                                                                    {"flecs.core.Prefab", Meaning::Inactive}};
             m_importer.declare(name, Role::Component, *usage, typeOf(name, usage->shape),
-                               isParent ? Meaning::Parent : inheritanceOf(name));
+                               meanings.contains(name) ? meanings.at(name) : inheritanceOf(name));
         }
         for (const auto& [name, usage] : m_importer.usages(Role::Resource))
             m_importer.declare(name, Role::Resource, *usage, typeOf(name, m_importer.usage(name).shape));

@@ -1,3 +1,4 @@
+#include "ecs/query/Explain.h"
 #include "tests/support/EngineFiles.h"
 #include "tests/support/WindowDriver.h"
 
@@ -92,6 +93,28 @@ private Q_SLOTS:
         QCOMPARE(panelsInSight(ui).join(','), panels);
     }
 
+    void timingsBeginAnewWithAnotherBatchSize()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("motion"));
+        ui.stepFrames(20);
+        ui.edit("systemList", {"Movement"}, 4, "10");
+        ui.stepFrames(1);
+        const QStringList figures = ui.rowText("timingTable", {"Movement"}).split(" | ").mid(1);
+        QCOMPARE(figures, QStringList(4, figures.front()));
+    }
+
+    void explainSaysWhatFlecsItselfWouldDo()
+    {
+        WindowDriver ui;
+        ui.open(fixtureFile("orchard.flecs.json"));
+        ui.click("entityTree", {"tree", "cox"});
+        VERIFY_CONTAINS(toQt(explain(ui.world(), ui.debugger().current(), "Ripeness").terms.front().detail),
+                        "inherits one from Fruit");
+        ui.click("entityTree", {"Fruit"});
+        VERIFY_CONTAINS(ui.label("matchingSystems"), "skip it, since it has Prefab");
+    }
+
     void everyControlHasANameToBeReadOut()
     {
         WindowDriver ui;
@@ -151,7 +174,7 @@ private Q_SLOTS:
             return ui.label("notice");
         };
         VERIFY_CONTAINS(refusalOf("hello"), "it is not JSON of the form");
-        VERIFY_CONTAINS(refusalOf("{\"orrery\": 1,\n\"entities\": [{\"name\": }]}"), "2:");
+        VERIFY_CONTAINS(refusalOf("{\"orrery\": 1,\n\"entities\": [{\"name\": }]}"), "line 2, column 23");
         VERIFY_CONTAINS(refusalOf(QString(village).replace("f64", "string").replace("-0.12345678901234", R"("far")")),
                         "Watch.range");
         QCOMPARE(ui.bytes(), before);

@@ -131,7 +131,7 @@ private Q_SLOTS:
         QTest::newRow("slow comparisons")
             << "local a, b = ('\\0'):rep(1000000) " + QString("b = a < a ").repeated(900) << "1 second on one row";
         QTest::newRow("recursion") << "local function f() return 1 + f() end pcall(f)" << "which is the limit";
-        QTest::newRow("memory") << "local t = {} while true do t[#t + 1] = ('x'):rep(9000) end" << "64 MiB";
+        QTest::newRow("memory") << "local t, s = {}, ('x'):rep(9000) while true do t[#t + 1] = s .. #t end" << "64 MiB";
         QTest::newRow("string") << "local s = 'x' while true do s = s .. s end" << "1 MiB";
         QTest::newRow("spawning") << "while true do world:spawn{} end" << "which is the limit";
     }

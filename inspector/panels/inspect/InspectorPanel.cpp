@@ -140,6 +140,8 @@ QString InspectorPanel::matchingSystemsText() const
 {
     const Snapshot& world = session().world();
     const Entity entity = session().current();
+    if (QString skipped = inactivityText(world, entity); !skipped.isEmpty())
+        return skipped;
     QStringList names;
     for (const SystemInfo& system : world.schedule().systems) {
         const std::optional<Filter> filter = mainFilterOf(world, system);

@@ -63,6 +63,7 @@ ScriptEditor::ScriptEditor(std::function<QStringList()> listWords)
     setIndentationsUseTabs(false);
     setTabWidth(2);
     setWrapMode(WrapWord);
+    setWrapIndentMode(WrapIndentIndented);
     setAnnotationDisplay(AnnotationBoxed);
     setMarginLineNumbers(0, true);
     setMarginWidth(0, "000");

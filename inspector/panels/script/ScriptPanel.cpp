@@ -115,6 +115,7 @@ void ScriptPanel::addEditors()
     m_status->setWordWrap(true);
     m_status->setMargin(4);
     m_declare->setObjectName("declareWrite");
+    m_declare->hide();
     column().addWidget(m_editors);
     column().addWidget(splitter, 1);
     column().addWidget(m_status);

@@ -23,14 +23,14 @@ struct KindWords {
 /// In the order of Breakpoint::Kind. Those at a line are set in the Script panel.
 std::array<KindWords, 7> kindWords()
 {
-    const auto tr = [](const char* text) { return BreakpointsPanel::tr(text); };
-    return {{{tr("Before system"), tr("Its name")},
-             {tr("After system"), tr("Its name")},
-             {tr("Starts to match"), tr("A query")},
-             {tr("Field changes"), tr("Position.x of the selected entity, or a resource's")},
-             {tr("On spawn"), tr("Any, or a query")},
-             {tr("On destroy"), tr("Any, or a query")},
-             {tr("NaN or infinity"), {}}}};
+    return {{{BreakpointsPanel::tr("Before system"), BreakpointsPanel::tr("Its name")},
+             {BreakpointsPanel::tr("After system"), BreakpointsPanel::tr("Its name")},
+             {BreakpointsPanel::tr("Starts to match"), BreakpointsPanel::tr("A query")},
+             {BreakpointsPanel::tr("Field changes"),
+              BreakpointsPanel::tr("Position.x of the selected entity, or a resource's")},
+             {BreakpointsPanel::tr("On spawn"), BreakpointsPanel::tr("Any, or a query")},
+             {BreakpointsPanel::tr("On destroy"), BreakpointsPanel::tr("Any, or a query")},
+             {BreakpointsPanel::tr("NaN or infinity"), {}}}};
 }
 
 } // namespace

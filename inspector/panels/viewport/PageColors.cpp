@@ -3,8 +3,6 @@
 #include "ecs/schedule/RandomStream.h"
 #include "inspector/models/Appearance.h"
 
-#include <map>
-
 namespace orrery {
 
 QColor markerColor(std::uint8_t category, Emphasis emphasis)
@@ -16,15 +14,9 @@ QColor markerColor(std::uint8_t category, Emphasis emphasis)
 
 PageColors::PageColors(const Snapshot& world) : m_world(world)
 {
-    static const std::map<std::string, std::uint8_t> namedColors = {
-        {"Blue", 0}, {"Orange", 1}, {"Green", 2}, {"Pink", 3}, {"Purple", 4}, {"Yellow", 6}, {"Red", 7}};
-    for (const TypeId type : world.schema().withRole(Role::Component)) {
-        const TypeInfo& info = world.schema()[type];
-        const auto named = namedColors.find(shortName(info.name));
-        m_parts.push_back(
-            {type, static_cast<std::uint32_t>(RandomStream(indexOf(type)).next()),
-             named != namedColors.end() && info.type->isTag() ? std::optional(named->second) : std::nullopt});
-    }
+    for (const TypeId type : world.schema().withRole(Role::Component))
+        m_parts.push_back({type, static_cast<std::uint32_t>(RandomStream(indexOf(type)).next()),
+                           categoryNamedBy(world.schema()[type])});
 }
 
 void PageColors::fill(PageIndex page, const PageMask& rows)
