@@ -21,7 +21,7 @@ public:
     EmbeddedInspector& operator=(const EmbeddedInspector&) = delete;
     ~EmbeddedInspector();
 
-    /// Hidden at first. Closing it lets the game run on from its latest moment.
+    /// Hidden at first. Closing it lets the game run on, and an error that pauses the game shows it.
     [[nodiscard]] QWidget& window() const;
 
     // For the thread that uses the registry.

@@ -51,7 +51,10 @@ CommandPalette::CommandPalette(const QMenuBar& menus, QWidget* parent)
 
     connect(m_search, &QLineEdit::textChanged, this, &CommandPalette::showMatches);
     connect(m_search, &QLineEdit::returnPressed, this, &CommandPalette::runCurrent);
-    connect(m_list, &QTreeWidget::itemClicked, this, &CommandPalette::runCurrent);
+    connect(m_list, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* item) {
+        if (item == m_list->currentItem()) // A disabled one is clicked without becoming current.
+            runCurrent();
+    });
     showMatches();
 }
 

@@ -71,6 +71,11 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
     connect(&m_debugger, &Session::fileComparisonRequested, this, [this] { m_docks.reveal("diff"); });
     connect(&m_debugger, &Session::earlierComparisonRequested, this, [this] { m_docks.reveal("diff"); });
     connect(&m_debugger, &Session::panelRequested, &m_docks, &DockLayout::reveal);
+    connect(&m_debugger, &Session::noticed, this, [this](const Notice& notice) {
+        // Or the game would stand still with nothing on the screen to say why.
+        if (m_isEmbedded && notice.level == Notice::Level::Error && !m_debugger.status().playing)
+            show();
+    });
     connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
 }
 
@@ -103,9 +108,8 @@ void MainWindow::closeEvent(QCloseEvent* event)
     m_settings.setValue(geometryKey, saveGeometry());
     m_settings.setValue(layoutKey, m_docks.state());
     if (m_isEmbedded) {
-        m_debugger.setBreakpoints({}); // Or the game would stop with nothing on the screen to say why.
-        m_debugger.submit(request::Seek{std::numeric_limits<std::uint64_t>::max()});
-        m_debugger.submit(request::SetPlaying{true});
+        m_debugger.setBreakpoints({});
+        m_debugger.submit(request::Detach{});
     }
     event->setAccepted(m_mayClose || m_isEmbedded);
     if (event->isAccepted())
@@ -177,9 +181,10 @@ void MainWindow::buildViewMenu(QMenu& menu)
     connect(&m_debugger, &Session::momentChanged, definitions,
             [this, definitions] { definitions->setChecked(m_debugger.definitions() == Definitions::Shown); });
     menu.addSeparator();
-    if (!m_isEmbedded) // The game's own widgets would change too.
+    if (!m_isEmbedded) { // The game's own widgets would change too.
         m_theme.addTo(menu);
-    m_textSize.addTo(menu);
+        m_textSize.addTo(menu);
+    }
     menu.addSeparator();
     m_docks.addTo(menu);
 }

@@ -9,10 +9,14 @@ namespace {
 constexpr const char* originSuffix = ".origin";
 constexpr const char* lockSuffix = ".lock";
 
-/// The moment that has all the edits: looking at the past must not take any out of the copy.
+/// The moment that has the newest edit: looking at the past, or running on from it, must not take that out of the copy.
 const MomentPtr& mostEdited(const Debugger& debugger)
 {
-    return debugger.status().revisionAhead != 0 ? debugger.moment().timeline.back() : debugger.moment().recorded();
+    const SourceStatus& status = debugger.status();
+    const Moment& moment = debugger.moment();
+    if (status.revisionAbandoned > std::max(status.revision, status.revisionAhead) && moment.abandoned.size() != 0)
+        return moment.abandoned.back();
+    return status.revisionAhead != 0 ? moment.timeline.back() : moment.recorded();
 }
 
 } // namespace
@@ -37,7 +41,8 @@ Autosave::Autosave(Debugger& debugger, Document& document, const QString& folder
 Autosave::~Autosave()
 {
     m_job.reset();
-    removeCopies();
+    if (std::uncaught_exceptions() == 0) // Otherwise this is a crash too.
+        removeCopies();
 }
 
 std::vector<Autosave::Leftover> Autosave::leftovers() const

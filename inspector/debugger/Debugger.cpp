@@ -112,6 +112,8 @@ void Debugger::submit(Request request)
         return;
     }
     m_search.cancel(); // Its answer would be about where the world was.
+    if (auto* change = std::get_if<request::Apply>(&request))
+        change->seen = moment().recorded();
     ++m_submittedRequests;
     m_source->submit(std::move(request));
     if (m_refreshTimer.isActive())

@@ -139,7 +139,8 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
 
 void Document::save(const QString& path, const Format& format, std::function<void()> onSaved)
 {
-    beginSaving(path);
+    if (!beginSaving(path))
+        return;
     m_debugger.whenSettled([this, path, &format, onSaved = std::move(onSaved)] {
         if (!m_saving)
             return; // Cancelled while it waited.
@@ -188,21 +189,30 @@ void Document::write(const Saving& saving)
             setActivity({});
             confirmed.isConfirmed = true;
             Q_EMIT lossesFound(confirmed.path, losses, [this, confirmed] {
-                beginSaving(confirmed.path);
-                write(confirmed);
+                if (beginSaving(confirmed.path))
+                    write(confirmed);
             });
         };
     });
 }
 
-void Document::beginSaving(const QString& path)
+bool Document::beginSaving(const QString& path)
 {
+    if (m_saving && path != m_savingPath) {
+        const QString message =
+            tr("%1 was not written, because %2 still is. Try again when that is done.").arg(path, m_savingPath);
+        m_debugger.notify(Notice::Level::Error, message);
+        Q_EMIT failed(message);
+        return false;
+    }
     if (m_progress) {
         m_job.cancel();
         m_debugger.notify(Notice::Level::Warning, tr("Opening was cancelled, to save the world that is open."));
     }
     setActivity(tr("Saving %1…").arg(QFileInfo(path).fileName()));
     m_saving = true;
+    m_savingPath = path;
+    return true;
 }
 
 void Document::exportTimeline(Export kind, const QString& path)
@@ -222,7 +232,8 @@ void Document::exportTimeline(Export kind, const QString& path)
 
 void Document::exportFile(const QString& path, FileWriter write)
 {
-    beginSaving(path);
+    if (!beginSaving(path))
+        return;
     m_job.restart([this, path, write = std::move(write)](const std::stop_token& stop) {
         const auto untilStopped = [&](const TextSink& file) {
             return write([&](std::string_view piece) {

@@ -106,7 +106,8 @@ private:
     void rememberThreads();
     void warnAbout(const QString& path, const std::vector<std::string>& warnings);
     void setActivity(const QString& activity, std::shared_ptr<std::atomic<double>> progress = {});
-    void beginSaving(const QString& path);
+    /// False, having said so, while another file is being written.
+    [[nodiscard]] bool beginSaving(const QString& path);
     void adopt(Files files, const Format* formatInPlace, Compression compression, const SourceStatus& saved);
     void watchDisk(const std::optional<DiskWatch::Stamp>& stamp);
 
@@ -119,6 +120,7 @@ private:
     QStringList m_notInFile;
     std::shared_ptr<std::atomic<double>> m_progress;
     bool m_saving = false;
+    QString m_savingPath;
     bool m_isOutdated = false;
     unsigned m_threads = 1; // A choice about the machine, so it outlives the world.
     DiskWatch m_disk;

@@ -15,6 +15,8 @@ FeedRunner::FeedRunner(std::unique_ptr<Feed> feed, std::function<void()> onRepor
 void FeedRunner::submit(Request request, bool isCounted)
 {
     const std::scoped_lock lock(m_mutex);
+    if (m_report.isDetached)
+        return;
     // A drag asks faster than a game answers, and only its last place matters.
     const auto* edit = std::get_if<request::Apply>(&request);
     const auto* last = m_jobs.empty() ? nullptr : std::get_if<request::Apply>(&m_jobs.back().request);
@@ -90,7 +92,7 @@ void FeedRunner::perform(const Job& job, const std::stop_token& stop)
     bool hasActed = false;
     try {
         if (const auto* edit = std::get_if<request::Apply>(&job.request)) {
-            news = m_feed->apply(edit->edit, stop);
+            news = m_feed->apply(edit->edit, *edit->seen, stop);
             hasActed = true;
         } else if (const auto* wanted = std::get_if<request::SetPlaying>(&job.request)) {
             news = m_feed->setPaused(!wanted->playing, stop);

@@ -17,8 +17,7 @@ QString HostedSource::whyNot(Ability ability) const
         return tr("The game's own loop sets the speed.");
     case Ability::StepScript:
         return tr("Stopping inside a script would stop the game's own loop.");
-    case Ability::Detach:
-        return tr("This window is part of the game.");
+
     default:
         return {};
     }

@@ -28,7 +28,7 @@ QString LocalWorld::whyNotInRecording(Source::Ability ability)
 
 void LocalWorld::handle(const Request& request)
 {
-    reportingErrors([&] { std::visit([this](const auto& specific) { this->perform(specific); }, request); });
+    reportingErrors([&] { std::visit([this](const auto& specific) { perform(specific); }, request); });
 }
 
 bool LocalWorld::handleWhilePaused(const Request& request)
@@ -183,7 +183,9 @@ void LocalWorld::perform(const request::Hold& /*request*/)
 
 void LocalWorld::perform(const request::Detach& /*request*/)
 {
-    throw Error(tr("No game is attached.").toStdString());
+    // An edit that was undone still lies at the end of the timeline.
+    m_playhead.seek(m_undone.empty() ? m_playhead.history().last()->position : m_undone.back().edit.position - 1);
+    m_status.playing = true;
 }
 
 void LocalWorld::perform(const request::Seek& request)

@@ -91,7 +91,7 @@ private:
     void perform(const request::StepScript& request);
     void perform(const request::Stop& request);
     void perform(const request::Hold& request);
-    static void perform(const request::Detach& request);
+    void perform(const request::Detach& request);
     void perform(const request::Undo& request);
     void perform(const request::Redo& request);
     void perform(const request::Apply& request);

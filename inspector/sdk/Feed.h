@@ -39,7 +39,8 @@ public:
     /// If so, edits and pausing go to the game. Otherwise its moments are played as a recording's are.
     [[nodiscard]] virtual bool controlsGame() const { return false; }
 
-    virtual News apply(const Edit& /*edit*/, const std::stop_token& /*stop*/)
+    /// `seen` is the moment that the user made it on, which the game has since left behind.
+    virtual News apply(const Edit& /*edit*/, const RecordedMoment& /*seen*/, const std::stop_token& /*stop*/)
     {
         throw Error("This game takes no edits.");
     }

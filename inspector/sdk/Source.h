@@ -18,7 +18,7 @@ struct SetPlaying {
 /// Stays on the moment on show. That pauses a world that runs here, but not a game that runs elsewhere.
 struct Hold {};
 
-/// Lets go of a game that runs elsewhere, and keeps its history.
+/// Lets a game run on by itself, and keeps its history.
 struct Detach {};
 
 /// A multiple of real time; 0 runs as fast as possible.
@@ -49,6 +49,7 @@ struct Redo {};
 struct Apply {
     Edit edit;
     std::uint64_t gesture = 0; ///< Edits in a row with the same number, other than 0, are undone as one.
+    MomentPtr seen = {};       ///< What was on show when it was made. The session fills it in.
 };
 
 /// Whether "what changed" is then about one moment, or about the frame that it lies in.

@@ -47,6 +47,11 @@ private Q_SLOTS:
         const WindowDriver ui;
         runCommand(ui, "spawn");
         QCOMPARE(ui.world().count(intrinsic::alive), 1U);
+        ui.press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.type("spawn");
+        ui.click("commandList", {"Spawn from Class…"});
+        QCOMPARE(ui.world().count(intrinsic::alive), 1U);
+        ui.press(Qt::Key_Escape);
         runCommand(ui, "example drag");
         QVERIFY(ui.window().windowTitle().startsWith("Untitled")); // It asks about the unsaved entity first.
         ui.press(Qt::Key_Escape);

@@ -93,6 +93,27 @@ private Q_SLOTS:
         QVERIFY(QDir(ui.scratchFile("unsaved")).isEmpty());
     }
 
+    void editsInTheAbandonedFutureStayInTheCopy()
+    {
+        WindowDriver ui;
+        ui.chooseFromMenuBar({"Edit", "Spawn"});
+        ui.press(Qt::Key_Home, Qt::AltModifier);
+        ui.press(Qt::Key_F10);
+        QVERIFY(awaitCopies(ui, 1));
+        VERIFY_CONTAINS(QString(contentsOf(ui.scratchFile("unsaved/" + copiesOf(ui).front()))), "Position");
+    }
+
+    void oneSaveNeverCancelsAnother()
+    {
+        const WindowDriver ui;
+        Document& document = ui.window().document();
+        document.exportTimeline(Document::Export::Recording, ui.scratchFile("first"));
+        document.exportTimeline(Document::Export::Timings, ui.scratchFile("second"));
+        ui.settle();
+        QVERIFY(QFile::exists(ui.scratchFile("first")));
+        VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "second was not written");
+    }
+
     void aKillOrAFullDiskDuringASaveLeavesTheOldFile_data()
     {
         QTest::addColumn<bool>("isKilled");

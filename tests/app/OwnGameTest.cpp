@@ -264,6 +264,9 @@ private Q_SLOTS:
         QCOMPARE(held.y, 0);
         QCOMPARE(turnAfter(request::SetPlaying{true}), 2);
 
+        QCOMPARE(turnAfter(request::SetPlaying{false}), 2);
+        QCOMPARE(turnAfter(request::Apply{jump}), 50);
+        QCOMPARE(turnAfter(request::Undo{}), 2);
         QCOMPARE(turnAfter(request::Seek{0}), 0);
         QVERIFY(window.close());
         inspector.runFrame();

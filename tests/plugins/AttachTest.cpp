@@ -27,10 +27,11 @@ class AttachTest : public QObject {
             return texts.join('\n');
         }
 
-        QString apply(const Edit& edit)
+        QString apply(const Edit& edit, const MomentPtr& seen = {})
         {
             QString notices;
-            const QString error = errorOf([&] { notices = take(feed->apply(edit, {})); });
+            const QString error =
+                errorOf([&] { notices = take(feed->apply(edit, *(seen ? seen : MomentPtr(world)), {})); });
             return error == "no error" ? notices : error;
         }
 
@@ -170,6 +171,20 @@ PUT /component/#33?component=(ChildOf,#22)
 DELETE /entity/#20)");
     }
 
+    void removingAPairLeavesThoseThatCameSince() const
+    {
+        MockFlecs game(MockFlecs::smallGame());
+        Attached attached(m_files.catalog, game);
+        const MomentPtr seen = attached.world;
+        game.with([](MockFlecs::Game& state) {
+            state.find("hero")->insert("pairs", QJsonObject{{"Likes", QJsonArray{"rock", "Dust"}}});
+        });
+        attached.take(attached.feed->poll({}));
+        attached.apply(edit::SetFields{attached.entity("hero"), attached.type("(Likes,*)"), {{{}, Value::List()}}},
+                       seen);
+        QCOMPARE(game.writes(), "DELETE /component/#20?component=(Likes,#22)");
+    }
+
     void aWriteThatDidNotTakeIsReported() const
     {
         MockFlecs game(MockFlecs::smallGame());
@@ -224,6 +239,7 @@ DELETE /entity/#20)");
     {
         MockFlecs game(MockFlecs::smallGame());
         Attached attached(m_files.catalog, game);
+        attached.apply(edit::ConfigureSystem{"Cheat", true});
         attached.take(attached.feed->setPaused(true, {}));
         game.with([](MockFlecs::Game& state) { state = MockFlecs::smallGame(); });
         VERIFY_CONTAINS(attached.take(attached.feed->poll({})), "runs again");

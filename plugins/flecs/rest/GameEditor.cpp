@@ -88,8 +88,13 @@ GameEditor::Outcome GameEditor::operator()(const edit::SetFields& set) const
     }
     const Value row = verify({owner}).front();
     if (const std::string_view relationship = relationshipIn(info.name); !relationship.empty()) {
-        for (const Call& call : pairCalls(owner, relationship, before, after.ref()))
-            write({call});
+        const FieldPath& first = paths.at(0);
+        if (first.size() > 1 && first[1] == "data")
+            writePairData(owner, row, relationship, after.ref().at(FieldPath{first[0]}),
+                          {first.begin() + 2, first.end()});
+        else
+            std::ranges::for_each(pairCalls(owner, relationship, before, after.ref()),
+                                  [this](const Call& call) { write({call}); });
     } else if (const Value* held = row.find("components"); held && held->find(info.name)) {
         write({componentCall("PUT", owner, component, jsonOfParts(after.ref(), paths))});
     } else {
@@ -289,6 +294,18 @@ void GameEditor::write(const std::vector<Call>& calls) const
 {
     for (const Reply& reply : m_client.sendAll(calls, m_stop))
         reply.requireSuccess();
+}
+
+void GameEditor::writePairData(Entity entity, const Value& row, std::string_view relationship, const Ref& pair,
+                               const FieldPath& path) const
+{
+    const Entity target = referencesIn(pair.at(FieldPath{"target"})).at(0);
+    const std::string key = '(' + std::string(relationship) + ',' +
+                            (target.isUnresolved() ? referenceTo(target) : entityPath(m_world, target)) + ')';
+    if (const Value* held = row.find("components"); !held || !held->find(key))
+        refuse(tr("%1 no longer has %2.").arg(subject({entity}), toQt(key)));
+    write({componentCall("PUT", entity, '(' + identifierOf(relationship) + ',' + referenceTo(target) + ')',
+                         jsonOfParts(pair.at(FieldPath{"data"}), {path}))});
 }
 
 Call GameEditor::componentCall(const char* method, Entity entity, std::string component, std::string value) const

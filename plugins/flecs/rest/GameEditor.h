@@ -23,7 +23,7 @@ public:
 
     static constexpr std::size_t mostAtOnce = 100;
 
-    /// The edits' ids are those of `world`, the latest sample.
+    /// The edits' ids are those of `world`, which is a sample.
     GameEditor(RestClient& client, const orrery::FrozenView& world, std::stop_token stop)
         : m_client(client), m_world(world), m_stop(std::move(stop))
     {
@@ -50,6 +50,8 @@ private:
     void requireOrdinary(orrery::Entity entity) const;
     void requireRoomUnder(orrery::Entity parent, const std::vector<orrery::Entity>& children) const;
     void write(const std::vector<Call>& calls) const;
+    void writePairData(orrery::Entity entity, const orrery::Value& row, std::string_view relationship,
+                       const orrery::Ref& pair, const orrery::FieldPath& path) const;
 
     [[nodiscard]] Call componentCall(const char* method, orrery::Entity entity, std::string component,
                                      std::string value = {}) const;

@@ -51,7 +51,7 @@ Feed::News GameFeed::poll(const std::stop_token& stop)
     return news;
 }
 
-Feed::News GameFeed::apply(const Edit& edit, const std::stop_token& stop)
+Feed::News GameFeed::apply(const Edit& edit, const RecordedMoment& seen, const std::stop_token& stop)
 {
     GameEditor::Outcome outcome;
     if (const auto* system = std::get_if<edit::ConfigureSystem>(&edit); system && system->enabled) {
@@ -63,7 +63,9 @@ Feed::News GameFeed::apply(const Edit& edit, const std::stop_token& stop)
                        return now && now->settings.enabled == enabled ? QString() : tr("the game has switched it back");
                    }};
     } else {
-        outcome = std::visit(GameEditor(m_client, *m_latest, stop), edit);
+        // What a changed list gains and loses is told from the one that the user saw.
+        outcome = std::visit(
+            GameEditor(m_client, std::holds_alternative<edit::SetFields>(edit) ? seen : *m_latest, stop), edit);
     }
     News news;
     try {

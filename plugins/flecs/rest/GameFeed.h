@@ -19,7 +19,7 @@ public:
     [[nodiscard]] State state() const override;
     News poll(const std::stop_token& stop) override;
     [[nodiscard]] bool controlsGame() const override { return true; }
-    News apply(const orrery::Edit& edit, const std::stop_token& stop) override;
+    News apply(const orrery::Edit& edit, const orrery::RecordedMoment& seen, const std::stop_token& stop) override;
     News setPaused(bool paused, const std::stop_token& stop) override;
     void detach() override;
 

@@ -76,11 +76,14 @@ void GameSystems::refresh(const std::stop_token& stop)
     }
     std::ranges::sort(systems, {}, [](const Entry& system) { return std::pair(system.phase, system.id); });
     m_systems = std::move(systems);
-    // One that runs again was enabled by someone else, or belongs to a game that has been restarted.
-    std::erase_if(m_held, [this](std::uint64_t id) {
+    // One that runs again was enabled by someone else. If half do, the game has been restarted, and any that are off
+    // are so by its own choice.
+    const std::size_t again = std::erase_if(m_held, [this](std::uint64_t id) {
         const auto system = std::ranges::find(m_systems, id, &Entry::id);
         return system == m_systems.end() || system->enabled;
     });
+    if (again >= m_held.size())
+        m_held.clear();
 }
 
 /// A phase of the game's own comes just after the one that it depends on.

@@ -35,7 +35,8 @@ QString failureOf(const QNetworkReply& reply)
     if (reply.property("isTooLarge").toBool())
         return "its reply is larger than 256 MiB";
     if (!reply.isFinished())
-        return QString("it was silent for %1 seconds").arg(RestClient::patience.count());
+        return reply.bytesAvailable() != 0 ? QString("its reply did not come to an end")
+                                           : QString("it was silent for %1 seconds").arg(RestClient::patience.count());
     const QNetworkReply::NetworkError error = reply.error();
     const bool isBroken = (error != QNetworkReply::NoError && error <= QNetworkReply::UnknownNetworkError) ||
                           error == QNetworkReply::ProtocolFailure;
@@ -120,7 +121,9 @@ std::vector<Reply> RestClient::sendAll(const std::vector<Call>& calls, const std
     for (std::size_t i = 0; i < calls.size(); ++i) {
         QNetworkReply* reply = pending.emplace_back(
             network.sendCustomRequest(requestFor(urls[i]), QByteArray::fromStdString(calls[i].method)));
-        QObject::connect(reply, &QNetworkReply::readyRead, &loop, [reply, &loop] {
+        QObject::connect(reply, &QNetworkReply::readyRead, &silence, [reply, start, &loop, &silence] {
+            if (std::chrono::steady_clock::now() < start + 1min) // A server that never ends must not hold us for ever.
+                silence.start(patience);
             if (reply->bytesAvailable() > largestReply) {
                 reply->setProperty("isTooLarge", true);
                 loop.quit();
