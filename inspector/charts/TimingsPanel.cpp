@@ -32,7 +32,7 @@ TimingsPanel::TimingsPanel(Session& session)
     table->setSelectionMode(QAbstractItemView::NoSelection);
     table->header()->setSectionResizeMode(TimingsModel::NameColumn, QHeaderView::Stretch);
     for (int section = TimingsModel::LastColumn; section < TimingsModel::ColumnCount; ++section)
-        table->setColumnWidth(section, columnWidthFor(*table, "00.000") - 4);
+        table->setColumnWidth(section, columnWidthFor(*table, "000.000") - 4);
     m_splitter->addWidget(m_chart);
     m_splitter->addWidget(table);
     m_splitter->setStretchFactor(0, 1);
@@ -72,7 +72,7 @@ void TimingsPanel::refresh()
 
 void TimingsPanel::resizeEvent(QResizeEvent* /*event*/)
 {
-    const int tableWidth = columnWidthFor(*this, QString(42, '0'));
+    const int tableWidth = columnWidthFor(*this, QString(45, '0'));
     const bool sideBySide = width() > height() * 5 / 4;
     m_splitter->setOrientation(sideBySide ? Qt::Horizontal : Qt::Vertical);
     m_splitter->setSizes(sideBySide ? QList{width() - tableWidth, tableWidth} : QList{height() / 2, height() / 2});

@@ -104,7 +104,7 @@ QVariant TimingsModel::data(const QModelIndex& index, int role) const
     const Row& row = m_rows[static_cast<std::size_t>(index.row())];
     if (role == Qt::ForegroundRole && !row.color.isValid())
         return mutedColor();
-    if (role == Qt::FontRole) {
+    if (role == Qt::FontRole && index.column() == NameColumn) {
         const auto meanOf = [](const Row& one) {
             return one.color.isValid() && !one.figures.empty() ? one.figures[1] : 0;
         };

@@ -2,6 +2,7 @@
 
 #include "ecs/entity/EntityNames.h"
 #include "inspector/models/Appearance.h"
+#include "inspector/panels/CellDelegate.h"
 #include "inspector/panels/EntityActions.h"
 #include "inspector/panels/SelectionLink.h"
 #include "inspector/sdk/ValueText.h"
@@ -9,7 +10,6 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
-#include <QStyledItemDelegate>
 #include <QToolBar>
 #include <QTreeView>
 #include <QVBoxLayout>
@@ -20,9 +20,9 @@ namespace {
 constexpr const char* usualId = "000v00";
 
 /// A QLineEdit would otherwise cut a very long name short.
-class WholeNameDelegate final : public QStyledItemDelegate {
+class WholeNameDelegate final : public CellDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    using CellDelegate::CellDelegate;
 
     QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
                           const QModelIndex& /*index*/) const override

@@ -3,13 +3,13 @@
 #include "ecs/BuiltIns.h"
 #include "ecs/schedule/Executor.h"
 #include "inspector/models/Appearance.h"
+#include "inspector/panels/CellDelegate.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
 #include <QSpinBox>
-#include <QStyledItemDelegate>
 #include <QToolBar>
 #include <QTreeView>
 #include <QVBoxLayout>
@@ -17,14 +17,14 @@
 namespace orrery {
 namespace {
 
-class SystemSettingDelegate final : public QStyledItemDelegate {
+class SystemSettingDelegate final : public CellDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    using CellDelegate::CellDelegate;
 
     QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         if (index.column() != SystemsModel::PhaseColumn)
-            return QStyledItemDelegate::createEditor(parent, option, index);
+            return CellDelegate::createEditor(parent, option, index);
         auto* phases = new QComboBox(parent);
         phases->setEditable(true); // For custom phases, which are numbers.
         phases->setMinimumWidth(columnWidthFor(*parent, "PostUpdate") + 24);
@@ -39,7 +39,7 @@ public:
     void setEditorData(QWidget* editor, const QModelIndex& index) const override
     {
         if (!editor->property("filled").toBool())
-            QStyledItemDelegate::setEditorData(editor, index);
+            CellDelegate::setEditorData(editor, index);
         editor->setProperty("filled", true);
     }
 };

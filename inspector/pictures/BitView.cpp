@@ -2,6 +2,7 @@
 
 #include "ecs/BuiltIns.h"
 #include "inspector/models/Appearance.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QKeyEvent>
@@ -18,7 +19,7 @@ constexpr int indentPerLevel = 10;
 
 QString countNote(const BitRow& row)
 {
-    return QString("(%L1)").arg(row.bits.count());
+    return '(' + countText(row.bits.count()) + ')';
 }
 
 QString nameAt(const Snapshot& world, EntityIndex index)
@@ -53,7 +54,8 @@ int BitView::labelWidth() const
     int widest = 0;
     for (const BitRow& row : m_picture->rows)
         widest = std::max(widest, (row.depth * indentPerLevel) + fontMetrics().horizontalAdvance(row.label));
-    return std::min(widest + fontMetrics().horizontalAdvance(QString("  (%L1)  ").arg(m_picture->end * 10)),
+    return std::min(widest + fontMetrics().horizontalAdvance(
+                                 QString("  (%1)  ").arg(countText(std::uint64_t{m_picture->end} * 10))),
                     viewport()->width() / 2);
 }
 
@@ -124,8 +126,9 @@ void BitView::updateCaption()
     if (const EntityIndex span = scale().span; m_hovered && span > 1) {
         QStringList counts;
         for (const BitRow& row : m_picture->rows)
-            counts << row.label + QString(" %L1").arg(countBetween(row.bits, *m_hovered, *m_hovered + span));
-        text = tr("Indices %L1 to %L2: ").arg(*m_hovered).arg(*m_hovered + span - 1) + counts.join(" · ");
+            counts << row.label + ' ' + countText(countBetween(row.bits, *m_hovered, *m_hovered + span));
+        text =
+            tr("Indices %1 to %2: ").arg(countText(*m_hovered), countText(*m_hovered + span - 1)) + counts.join(" · ");
     } else if (world && world->isAlive(entity)) {
         text = referenceText(*world, entity) + m_describe(*world, entity);
     } else if (world && m_hovered) {
@@ -166,7 +169,7 @@ void BitView::paintHeading(QPainter& painter) const
     painter.setPen(mutedColor());
     const Scale now = scale();
     painter.drawText(QRect(4, 0, m_left - 4, rowHeight()), Qt::AlignVCenter,
-                     now.span == 1 ? tr("Entity") : tr("Index, %L1 in a bar").arg(now.span));
+                     now.span == 1 ? tr("Entity") : tr("Index, %1 in a bar").arg(countText(now.span)));
     bool namesFit = now.span == 1;
     for (int x = m_left; namesFit && x < viewport()->width(); x += now.width)
         namesFit = fontMetrics().horizontalAdvance(nameAt(*m_picture->world, indexAt(x).value_or(0))) + 2 <= now.width;

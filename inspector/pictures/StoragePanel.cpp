@@ -5,6 +5,7 @@
 #include "ecs/entity/EntityTypes.h"
 #include "inspector/panels/OutlineView.h"
 #include "inspector/pictures/BitView.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QLabel>
@@ -26,7 +27,7 @@ std::string storageNameOf(const Snapshot& world, TypeId type)
 
 QString sizeText(std::size_t bytes)
 {
-    return QLocale().formattedDataSize(static_cast<qint64>(bytes), 1);
+    return QLocale(QLocale::English).formattedDataSize(static_cast<qint64>(bytes), 1);
 }
 
 std::vector<TypeId> heldComponents(const Snapshot& world)
@@ -82,9 +83,9 @@ OutlineRow costRow(const Snapshot& world, TypeId type, const StoragePanel::Speed
         const StorageUse use = storageUse(world, type, storage);
         return QStringList{title,
                            toQt(storage),
-                           QString("%L1").arg(world.count(type)),
-                           QString("%L1").arg(use.pages),
-                           QString("%L1").arg(use.holes),
+                           countText(world.count(type)),
+                           countText(use.pages),
+                           countText(use.holes),
                            sizeText(use.bytes)};
     };
     OutlineRow row{cellsFor(toQt(world.schema().displayName(type)), storageNameOf(world, type))};
@@ -113,7 +114,7 @@ OutlineRow archetypeRows(const SnapshotPtr& world, Definitions definitions, cons
         std::size_t size = sizeof(Entity);
         for (const TypeId type : group.components)
             size += world->schema()[type].type->size;
-        return OutlineRow{{componentNames(*world, group.components), QString("%L1").arg(group.entities.size()),
+        return OutlineRow{{componentNames(*world, group.components), countText(group.entities.size()),
                            sizeText(size * group.entities.size())}}
             .withChildren(group.entities.size(), [world, groups, &group](std::size_t row) {
                 return OutlineRow{.cells = {referenceText(*world, group.entities[row])}, .entity = group.entities[row]};

@@ -1,4 +1,5 @@
 #include "inspector/sdk/ValueText.h"
+#include "inspector/sdk/CountText.h"
 
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
@@ -7,7 +8,7 @@
 #include "ecs/serial/JsonWriter.h"
 
 #include <QCoreApplication>
-#include <QLocale>
+
 #include <QStringList>
 
 namespace orrery {
@@ -156,7 +157,7 @@ QString plainMenuText(std::string_view text)
 
 QString counted(std::size_t count, const QString& one, const QString& many)
 {
-    return QLocale(QLocale::English).toString(static_cast<qulonglong>(count)) + ' ' + (count == 1 ? one : many);
+    return countText(count) + ' ' + (count == 1 ? one : many);
 }
 
 } // namespace orrery

@@ -98,6 +98,18 @@ private Q_SLOTS:
         QCOMPARE(panelsInSight(ui).join(','), panels);
     }
 
+    void aCommitThatComesAfterItsRowHasGoneIsDropped()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("motion"));
+        ui.doubleClick("systemList", {"Movement"}, 4);
+        QKeyEvent enter(QEvent::KeyPress, Qt::Key_Return, Qt::NoModifier);
+        QApplication::sendEvent(QApplication::focusWidget(), &enter);
+        ui.window().document().openEmpty();
+        ui.settle();
+        QVERIFY(!ui.window().isWindowModified()); // And Qt has not warned.
+    }
+
     void timingsBeginAnewWithAnotherBatchSize()
     {
         WindowDriver ui;

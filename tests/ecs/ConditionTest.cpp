@@ -62,7 +62,10 @@ private Q_SLOTS:
         QCOMPARE((passing<Less<&Shield::value, 4>>()), "3");
         QCOMPARE((passing<Less<&Shield::value, &Life::value>>()), "3");
         QCOMPARE((passing<Less<&Life::value, &Shield::get>>()), "1");
+        QCOMPARE((passing<Less<&Life::get, 5>>()), "1,2");
+#if !defined(__clang__) || __clang_major__ >= 18 // Earlier ones take no fraction as a template argument.
         QCOMPARE((passing<Less<&Life::get, 4.5>>()), "1,2");
+#endif
         QCOMPARE((passing<Less<&Life::get, &Shield::value>>()), "1");
         QCOMPARE((passing<Less<&Shield::get, &Life::get>>()), "3");
     }

@@ -10,7 +10,7 @@
 namespace orrery {
 
 ValueDelegate::ValueDelegate(const Catalog& catalog, ValueTreeModel& model, QObject* parent)
-    : QStyledItemDelegate(parent), m_catalog(catalog), m_model(model)
+    : CellDelegate(parent), m_catalog(catalog), m_model(model)
 {
 }
 
@@ -51,7 +51,7 @@ bool ValueDelegate::eventFilter(QObject* object, QEvent* event)
         if (key->key() == Qt::Key_Escape)
             Q_EMIT feedback({});
     }
-    return QStyledItemDelegate::eventFilter(object, event);
+    return CellDelegate::eventFilter(object, event);
 }
 
 std::variant<Value, ValueDelegate::Input> ValueDelegate::inputOf(const QWidget& editor) const

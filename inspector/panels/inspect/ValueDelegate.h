@@ -1,15 +1,14 @@
 #pragma once
 
 #include "inspector/models/ValueTreeModel.h"
-
-#include <QStyledItemDelegate>
+#include "inspector/panels/CellDelegate.h"
 
 namespace orrery {
 
 class FieldEditor;
 
 /// Opens the catalog's editor for a field, and writes only what the user has really changed.
-class ValueDelegate final : public QStyledItemDelegate {
+class ValueDelegate final : public CellDelegate {
     Q_OBJECT
 
 public:

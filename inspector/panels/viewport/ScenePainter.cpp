@@ -2,6 +2,7 @@
 
 #include "ecs/entity/EntityNames.h"
 #include "inspector/panels/viewport/DensityMap.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
@@ -213,8 +214,9 @@ private:
         const QRectF area = QRectF({}, m_camera.size).adjusted(8, 6, -8, -6);
         if (m_density) {
             m_painter.setPen(QColor(sceneTextColor));
-            m_painter.drawText(area.adjusted(0, 0, 0, -14), Qt::AlignBottom | Qt::AlignRight,
-                               tr("%L1 in view, up to %L2 in a pixel").arg(m_density->total()).arg(m_density->most()));
+            m_painter.drawText(
+                area.adjusted(0, 0, 0, -14), Qt::AlignBottom | Qt::AlignRight,
+                tr("%1 in view, up to %2 in a pixel").arg(countText(m_density->total()), countText(m_density->most())));
         }
         if (m_scene.nonFinite != 0) {
             m_painter.setPen(QColor(0xFF8078));
