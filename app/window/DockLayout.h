@@ -37,11 +37,10 @@ public:
     /// The presets, and the panels to show or hide.
     void addTo(QMenu& menu);
 
+    bool eventFilter(QObject* object, QEvent* event) override;
+
 Q_SIGNALS:
     void glossaryRequested(const QString& term);
-
-protected:
-    bool eventFilter(QObject* object, QEvent* event) override;
 
 private:
     [[nodiscard]] QList<QDockWidget*> docks(const QStringList& ids) const;

@@ -60,8 +60,8 @@ void TimingsPanel::refresh()
     if (moment.recorded()->inFrame())
         sofar.push_back(moment.recorded());
     // Someone who tries batch sizes or thread counts needs figures of the present ones alone.
-    const auto other = std::find_if(sofar.rbegin(), sofar.rend(),
-                                    [&sofar](const MomentPtr& end) { return !isSplitAlike(*end, *sofar.back()); });
+    const auto other = std::ranges::find_if(
+        sofar.rbegin(), sofar.rend(), [&sofar](const MomentPtr& end) { return !isSplitAlike(*end, *sofar.back()); });
     sofar.erase(sofar.begin(), other.base());
     m_model.setSeries(timingSeriesOf(sofar, moment.world->schedule()));
     std::vector<TimingSeries> series = timingSeriesOf(frames, moment.world->schedule());

@@ -95,7 +95,7 @@ private Q_SLOTS:
 
     void editsInTheAbandonedFutureStayInTheCopy()
     {
-        WindowDriver ui;
+        const WindowDriver ui;
         ui.chooseFromMenuBar({"Edit", "Spawn"});
         ui.press(Qt::Key_Home, Qt::AltModifier);
         ui.press(Qt::Key_F10);

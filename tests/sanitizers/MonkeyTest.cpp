@@ -127,7 +127,7 @@ private:
         QWidget* widget = pick(widgets);
         const QPoint point(m_random.bounded(widget->width() + 1),
                            m_random.bounded(std::min(widget->height(), 160) + 1));
-        QString name = widget->parentWidget()->objectName();
+        const QString name = widget->parentWidget()->objectName();
         QTest::mouseClick(widget, Qt::LeftButton, m_random.bounded(5) == 0 ? Qt::ControlModifier : Qt::NoModifier,
                           point);
         return "click " + name;
@@ -157,7 +157,7 @@ private:
         const QString text = pick(texts);
         view->setCurrentIndex(cell);
         QTest::keyClick(view, Qt::Key_F2);
-        QLineEdit* line = view->viewport()->findChild<QLineEdit*>();
+        auto* line = view->viewport()->findChild<QLineEdit*>();
         if (line && line->isVisible()) {
             line->setText(text);
             // Sometimes the editor stays open through whatever comes next.
