@@ -231,8 +231,9 @@ std::vector<DumpText::TableColumn> DumpText::columnsOf(const JsonParts& table, s
             (column.key != "flecs.core.Identifier" || column.target != "flecs.core.Name"))
             columns.push_back(std::move(column));
     }
-    // Each entity gets a bit for each tag, however briefly the table says so.
-    m_reading.spend(columns.size() * entityCount);
+    // Each entity must be given each tag, however briefly the table says so. That costs more time than memory.
+    constexpr std::size_t costOfCell = 4;
+    m_reading.spend(costOfCell * columns.size() * entityCount);
     return columns;
 }
 

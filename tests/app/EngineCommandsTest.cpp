@@ -178,6 +178,21 @@ private Q_SLOTS:
         }
     }
 
+    void aSmallTableOfVeryManyCellsIsRefused()
+    {
+        QByteArrayList tags;
+        QByteArrayList entities;
+        for (int i = 1000; i < 11'000; ++i) {
+            tags << "[\"T" + QByteArray::number(i) + "\"]";
+            entities << QByteArray::number(i);
+        }
+        const QByteArray dump =
+            R"({"results":[{"ids":[)" + tags.join(',') + R"(], "entities":[)" + entities.join(',') + "]}]}";
+        const ProgramResult result = runOrrery({"info", writeFile(m_folder.filePath("table.json"), dump)});
+        VERIFY_CONTAINS(result.err, "which is the limit for a file of this size");
+        QCOMPARE(result.status, 2);
+    }
+
     void convertListsWhatTheTargetCannotHold()
     {
         const QString out = m_folder.filePath("motion.json");
