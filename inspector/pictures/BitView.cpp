@@ -1,6 +1,7 @@
 #include "inspector/pictures/BitView.h"
 
 #include "ecs/BuiltIns.h"
+#include "ecs/entity/EntityNames.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
@@ -22,9 +23,20 @@ QString countNote(const BitRow& row)
     return '(' + countText(row.bits.count()) + ')';
 }
 
+/// Another engine's ids are not the indices that its entities have here.
+bool hasForeignIds(const Snapshot& world)
+{
+    const Entity first = world.entityAt(1);
+    return idText(world, first) != toText(first);
+}
+
+/// Empty where the index says it all.
 QString nameAt(const Snapshot& world, EntityIndex index)
 {
-    return toQt(printable(world.nameOf(world.entityAt(index))));
+    const Entity entity = world.entityAt(index);
+    if (index != 0 && hasForeignIds(world))
+        return world.isAlive(entity) ? toQt(printable(entityLabel(world, entity))) : QString("–");
+    return toQt(printable(world.nameOf(entity)));
 }
 
 } // namespace
@@ -131,6 +143,8 @@ void BitView::updateCaption()
             tr("Indices %1 to %2: ").arg(countText(*m_hovered), countText(*m_hovered + span - 1)) + counts.join(" · ");
     } else if (world && world->isAlive(entity)) {
         text = referenceText(*world, entity) + m_describe(*world, entity);
+    } else if (world && m_hovered && hasForeignIds(*world)) {
+        text = tr("Index %1 is free.").arg(entity.index);
     } else if (world && m_hovered) {
         text = tr("Index %1 is free. Its next entity will be %2.").arg(entity.index).arg(toQt(toText(entity)));
     }
@@ -168,11 +182,12 @@ void BitView::paintHeading(QPainter& painter) const
     painter.fillRect(0, 0, viewport()->width(), rowHeight(), palette().window());
     painter.setPen(mutedColor());
     const Scale now = scale();
-    painter.drawText(QRect(4, 0, m_left - 4, rowHeight()), Qt::AlignVCenter,
-                     now.span == 1 ? tr("Entity") : tr("Index, %1 in a bar").arg(countText(now.span)));
     bool namesFit = now.span == 1;
     for (int x = m_left; namesFit && x < viewport()->width(); x += now.width)
         namesFit = fontMetrics().horizontalAdvance(nameAt(*m_picture->world, indexAt(x).value_or(0))) + 2 <= now.width;
+    const QString cellTitle = namesFit || !hasForeignIds(*m_picture->world) ? tr("Entity") : tr("Index");
+    painter.drawText(QRect(4, 0, m_left - 4, rowHeight()), Qt::AlignVCenter,
+                     now.span == 1 ? cellTitle : tr("Index, %1 in a bar").arg(countText(now.span)));
     int free = m_left;
     for (int x = m_left; x < viewport()->width(); x += now.width) {
         const std::optional<EntityIndex> index = indexAt(x);

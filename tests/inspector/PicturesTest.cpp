@@ -89,6 +89,20 @@ private Q_SLOTS:
         QCOMPARE(ui.rowText("archetypes", {"Position"}), "Position | 2 | 32 bytes");
     }
 
+    void anImportedWorldIsNotGivenOurIds()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"results": [{"name": "#700", "tags": ["Tall"]}, {"name": "#900", "tags": ["Tall"]}]})");
+        ui.debugger().apply(edit::Destroy{{ui.world().entityAt(1)}});
+        ui.settle();
+        ui.showTab("Storage");
+        const auto& view = ui.find<BitView>("storageColumns");
+        pointAt(view, 2);
+        VERIFY_CONTAINS(ui.label("storageCaption"), "#900: page 0, slot 2");
+        pointAt(view, 1);
+        QCOMPARE(ui.label("storageCaption"), "Index 1 is free.");
+    }
+
     void theScheduleSaysWhoWaitsForWhomAndWhy()
     {
         WindowDriver ui;
