@@ -157,7 +157,7 @@ bool SystemsModel::setPace(const SystemInfo& system, const QString& text)
 
 bool SystemsModel::isNext(const SystemInfo* system) const
 {
-    return schedule().next() == system && m_moment.recorded()->cause.kind != Cause::Kind::Sample;
+    return m_moment.nextSystem() == system && m_moment.recorded()->cause.kind != Cause::Kind::Sample;
 }
 
 QString SystemsModel::text(const SystemInfo& system, int column) const

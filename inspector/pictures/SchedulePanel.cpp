@@ -41,7 +41,7 @@ void SchedulePanel::refresh()
         text +=
             tr(", %1 of %2 ms").arg(millisecondsText(milliseconds(critical)), millisecondsText(milliseconds(total)));
     m_summary->setText(path.isEmpty() ? tr("No system runs. Define > New System adds one.") : text);
-    m_view->showGraph(moment.world, graph);
+    m_view->showGraph(moment, graph);
 }
 
 } // namespace orrery

@@ -21,9 +21,9 @@ ScheduleView::ScheduleView()
     header()->setSectionResizeMode(QHeaderView::ResizeToContents);
 }
 
-void ScheduleView::showGraph(SnapshotPtr world, const ScheduleGraph& graph)
+void ScheduleView::showGraph(const Moment& moment, const ScheduleGraph& graph)
 {
-    m_world = std::move(world);
+    m_world = moment.world;
     m_nodes = graph.nodes();
     const auto rows = static_cast<int>(m_nodes.size()) + 1;
     while (topLevelItemCount() > rows)
@@ -31,14 +31,13 @@ void ScheduleView::showGraph(SnapshotPtr world, const ScheduleGraph& graph)
     while (topLevelItemCount() < rows)
         addTopLevelItem(new QTreeWidgetItem);
     for (std::size_t position = 0; position <= m_nodes.size(); ++position)
-        fillRow(position);
+        fillRow(position, moment);
     viewport()->update();
 }
 
 /// The row after the systems' is the end of the frame.
-void ScheduleView::fillRow(std::size_t position)
+void ScheduleView::fillRow(std::size_t position, const Moment& moment)
 {
-    const ScheduleState& schedule = m_world->schedule();
     const ScheduleGraph::Node* node = position < m_nodes.size() ? &m_nodes[position] : nullptr;
     const SystemInfo* system = node ? node->system : nullptr;
     QStringList cells{tr("End of frame"), {}, {}, {}, tr("all; then queued changes are applied")};
@@ -60,11 +59,12 @@ void ScheduleView::fillRow(std::size_t position)
         item.setText(column, cells[column]);
         item.setData(column, Qt::ForegroundRole, system && system->canRun() ? QVariant() : mutedColor());
     }
-    const bool isNext = system == schedule.next();
+    const bool isNext = system == moment.nextSystem();
     QPixmap blank(16, 16);
     blank.fill(Qt::transparent);
     item.setIcon(NameColumn, isNext ? namedIcon("play", goodColor()) : blank);
-    item.setToolTip(NameColumn, isNext ? tr("About to run") : QString());
+    const QString state = moment.pause ? tr("Paused at a line") : tr("About to run");
+    item.setToolTip(NameColumn, isNext ? state : QString());
     const auto depth = static_cast<int>(node ? node->depth : 0);
     item.setSizeHint(GraphColumn, {(depth + 1) * stepWidth(), fontMetrics().height() + 5});
 }

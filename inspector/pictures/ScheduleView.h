@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspector/models/ScheduleGraph.h"
+#include "inspector/sdk/Moment.h"
 
 #include <QTreeWidget>
 
@@ -16,14 +17,14 @@ public:
 
     ScheduleView();
 
-    /// The graph must be of that world.
-    void showGraph(SnapshotPtr world, const ScheduleGraph& graph);
+    /// The graph must be of that moment's world.
+    void showGraph(const Moment& moment, const ScheduleGraph& graph);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    void fillRow(std::size_t position);
+    void fillRow(std::size_t position, const Moment& moment);
     [[nodiscard]] int stepWidth() const { return fontMetrics().height() * 3 / 2; }
     [[nodiscard]] QRect graphCell(std::size_t position) const;
     [[nodiscard]] QPointF centreOf(std::size_t position) const;

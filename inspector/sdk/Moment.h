@@ -25,6 +25,12 @@ struct Moment {
 
     [[nodiscard]] const MomentPtr& recorded() const { return timeline[index]; }
     [[nodiscard]] bool isLatest() const { return index + 1 == timeline.size(); }
+
+    /// What a step runs, or runs the rest of. Null at the end of a frame.
+    [[nodiscard]] const SystemInfo* nextSystem() const
+    {
+        return pause ? world->schedule().find(pause->place.system) : world->schedule().next();
+    }
 };
 
 } // namespace orrery

@@ -147,6 +147,18 @@ private Q_SLOTS:
         QVERIFY(ui.debugger().moment().pause);
     }
 
+    void aPausedScriptIsMarkedAsTheSystemToRun()
+    {
+        WindowDriver ui;
+        openLives(ui, "Life.value = Life.value - 1");
+        ui.press(Qt::Key_F8);
+        QVERIFY(ui.debugger().moment().pause);
+        const QString name = QString::fromStdString(ui.world().schedule().systems.front().name);
+        QVERIFY(ui.cell("systemList", {name}).data(Qt::FontRole).value<QFont>().bold());
+        ui.showTab("Schedule");
+        QCOMPARE(ui.cell("scheduleGraph", {name}).data(Qt::ToolTipRole).toString(), "Paused at a line");
+    }
+
     void aBugIsFixedOneStepBack()
     {
         WindowDriver ui;
