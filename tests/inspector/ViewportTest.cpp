@@ -105,6 +105,25 @@ private Q_SLOTS:
         QVERIFY(brightness(100) > brightness(-100) + 50);
         QCOMPARE(Scene::build(ui.debugger().moment().world, {}).nonFinite, 1U);
     }
+
+    void namesAtOnePlaceAreStacked()
+    {
+        const auto topOfText = [](const char* secondName) {
+            WindowDriver ui;
+            ui.openText(QByteArray(R"({"orrery": 1, "entities": [{"name": "MMM", "components": {"Position": {}}},
+                {"name": "%1", "components": {"Position": {}}}]})")
+                            .replace("%1", secondName));
+            const QImage image = ui.find<ViewportPanel>().grab().toImage();
+            const QPoint centre = pixelOf(ui, {0, 0});
+            int top = 0;
+            for (int up = 1; up < 60; ++up) {
+                for (int x = -10; x <= 10; ++x)
+                    top = image.pixelColor(centre + QPoint(x, -up)).value() > 150 ? up : top;
+            }
+            return top;
+        };
+        QCOMPARE_GT(topOfText("MMM"), topOfText("") + 8);
+    }
 };
 
 ORRERY_SUITE(ViewportTest)

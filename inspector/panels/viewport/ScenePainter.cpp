@@ -179,9 +179,15 @@ private:
     void paintName(const Marker& marker)
     {
         const QString name = toQt(printable(m_scene.world->nameOf(marker.entity)));
+        if (name.isEmpty())
+            return;
         QRectF box = QRectF(m_painter.fontMetrics().boundingRect(name)).adjusted(-2, 0, 2, 0);
         box.moveCenter(marker.pixel(m_camera) - QPointF(0, box.height()));
         box.moveLeft(std::max(std::min(box.left(), m_camera.size.width() - box.width()), 0.0));
+        const auto isInTheWay = [&box](const QRectF& taken) { return taken.intersects(box); };
+        for (std::size_t lifts = 0; lifts < mostNamed && std::ranges::any_of(m_nameBoxes, isInTheWay); ++lifts)
+            box.translate(0, -box.height() - 1);
+        m_nameBoxes.push_back(box);
         m_painter.setPen(QColor(sceneTextColor));
         m_painter.drawText(box, Qt::AlignCenter, name);
     }
@@ -237,6 +243,7 @@ private:
     QPainter m_painter;
     PageColors m_colors;
     std::vector<Marker> m_markers;
+    std::vector<QRectF> m_nameBoxes;
     std::optional<DensityMap> m_density;
 };
 
