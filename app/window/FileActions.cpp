@@ -3,6 +3,7 @@
 #include "app/window/AttachActions.h"
 #include "ecs/entity/EntityNames.h"
 #include "inspector/debugger/Feeds.h"
+#include "inspector/lessons/Lesson.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -114,7 +115,11 @@ void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
 
 void FileActions::open(const Document::Files& files, const std::function<void()>& onOpened)
 {
-    confirmLeaving([this, files, onOpened] { m_document.open(files, rememberingFile(onOpened)); });
+    if (const QString lesson = files.paths.size() == 1 ? lessonFolderAt(files.paths.front()) : QString();
+        !lesson.isEmpty())
+        Q_EMIT lessonChosen(lesson);
+    else
+        confirmLeaving([this, files, onOpened] { m_document.open(files, rememberingFile(onOpened)); });
 }
 
 void FileActions::playExample(const QString& name)
@@ -356,6 +361,12 @@ void FileActions::commitOpenEditor()
             widget->setFocus();
     }
     Q_EMIT m_debugger.commitRequested();
+}
+
+void FileActions::reportFailure(const QString& message)
+{
+    m_debugger.notify(Notice::Level::Error, message);
+    showFailure(message);
 }
 
 void FileActions::showFailure(const QString& message)

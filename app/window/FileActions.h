@@ -24,7 +24,7 @@ public:
 
     void addTo(QMenu& menu, QToolBar& toolBar);
 
-    /// Asks first if there are unsaved changes.
+    /// Asks first if there are unsaved changes. A lesson goes to `lessonChosen` instead.
     void open(const Document::Files& files, const std::function<void()>& onOpened = {});
     void open(const QString& path, const std::function<void()>& onOpened = {})
     {
@@ -33,7 +33,9 @@ public:
 
     void chooseFilesToOpen();
     void playExample(const QString& name);
-    void showFailure(const QString& message);
+
+    /// In a box, and among the messages.
+    void reportFailure(const QString& message);
 
     /// Opens the document's files again, and shows what has changed.
     void reload();
@@ -45,7 +47,11 @@ public:
     void askWhereToSave(const QString& title, const QStringList& filters,
                         const std::function<void(const QString&, std::size_t)>& onChosen);
 
+Q_SIGNALS:
+    void lessonChosen(const QString& folder);
+
 private:
+    void showFailure(const QString& message);
     void addOpeningTo(QMenu& menu, QToolBar& toolBar);
     void openAgain();
 

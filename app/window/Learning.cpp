@@ -25,6 +25,8 @@ Learning::Learning(QMainWindow& window, DockLayout& docks, FileActions& files, T
     connect(panel, &LearnPanel::requested, this, &Learning::follow);
     connect(&docks, &DockLayout::glossaryRequested, this,
             [this](const QString& term) { showManual("glossary", term); });
+    // Queued, since one from the command line is chosen before the window is on show.
+    connect(&files, &FileActions::lessonChosen, this, &Learning::openLesson, Qt::QueuedConnection);
     connect(&tutor, &Tutor::lessonChanged, this, &Learning::arrangePanels);
     connect(&tutor, &Tutor::stepChanged, this, [this] { m_docks.pointAt(m_tutor.step().panels); });
     connect(&tutor, &Tutor::attemptChanged, this, [this] {
@@ -54,7 +56,7 @@ void Learning::openLesson(const QString& folder)
     try {
         m_files.confirmLeaving([this, lesson = Lesson::load(m_catalog, folder)] { m_tutor.begin(lesson); });
     } catch (const Error& error) {
-        m_files.showFailure(toQt(error.what()));
+        m_files.reportFailure(toQt(error.what()));
     }
 }
 

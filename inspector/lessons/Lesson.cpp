@@ -113,6 +113,14 @@ Lesson Lesson::load(const Catalog& catalog, const QString& folder)
     return lesson;
 }
 
+QString lessonFolderAt(const QString& path)
+{
+    const QFileInfo given(path);
+    const bool isPart = given.fileName() == "lesson.md" || given.fileName() == "checks.json";
+    const QDir folder(isPart ? given.path() : path);
+    return folder.exists("lesson.md") && folder.exists("checks.json") ? folder.path() : QString();
+}
+
 QStringList builtInLessonFolders()
 {
     QStringList folders;

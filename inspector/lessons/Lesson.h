@@ -41,6 +41,9 @@ struct Lesson {
     static Lesson load(const Catalog& catalog, const QString& folder);
 };
 
+/// The lesson's folder if the path is that, or its page or checks. Otherwise empty.
+QString lessonFolderAt(const QString& path);
+
 /// The lessons that come with Orrery, in order.
 QStringList builtInLessonFolders();
 

@@ -97,6 +97,17 @@ private Q_SLOTS:
         QCOMPARE(ui.all<QFileDialog>().size(), 1);
     }
 
+    void aLessonOpensLikeAnyFile()
+    {
+        for (const char* part : {"", "/", "/lesson.md", "/checks.json"}) {
+            const WindowDriver ui;
+            ui.window().files().open(copyOfFirstLesson(ui.scratchFile("mine")) + part);
+            ui.settle();
+            QCOMPARE(ui.label("lessonTitle"), "Entities and components · step 1 of 5");
+            QCOMPARE(ui.label("entityCount"), "4 entities");
+        }
+    }
+
     void aMistakeIsReportedWithItsFileAndLine_data()
     {
         QTest::addColumn<QString>("file");
