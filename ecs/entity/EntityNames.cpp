@@ -71,6 +71,11 @@ std::string idText(const WorldView& world, Entity entity)
     return source ? *source : '+' + toText(entity);
 }
 
+bool hasForeignIds(const WorldView& world)
+{
+    return world.count(intrinsic::sourceId) != 0 || countsFromZero(world);
+}
+
 std::string entityLabel(const WorldView& world, Entity entity)
 {
     const std::string_view name = world.nameOf(entity);

@@ -9,6 +9,9 @@ namespace orrery {
 /// An unresolved reference is its original text after a "?".
 std::string idText(const WorldView& world, Entity entity);
 
+/// Whether `idText` gives another engine's ids, which need not be the entities' indices.
+bool hasForeignIds(const WorldView& world);
+
 /// The name, or "#" and the id for an entity without one.
 std::string entityLabel(const WorldView& world, Entity entity);
 

@@ -23,13 +23,6 @@ QString countNote(const BitRow& row)
     return '(' + countText(row.bits.count()) + ')';
 }
 
-/// Another engine's ids are not the indices that its entities have here.
-bool hasForeignIds(const Snapshot& world)
-{
-    const Entity first = world.entityAt(1);
-    return idText(world, first) != toText(first);
-}
-
 /// Empty where the index says it all.
 QString nameAt(const Snapshot& world, EntityIndex index)
 {

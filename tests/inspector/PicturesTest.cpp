@@ -103,6 +103,17 @@ private Q_SLOTS:
         QCOMPARE(ui.label("storageCaption"), "Index 1 is free.");
     }
 
+    void aSourceIdThatEqualsItsIndexIsStillForeign()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"results": [{"name": "#1"}, {"name": "#700"}, {"name": "#900"}]})");
+        ui.debugger().apply(edit::Destroy{{ui.world().entityAt(2)}});
+        ui.settle();
+        ui.showTab("Storage");
+        pointAt(ui.find<BitView>("storageColumns"), 2);
+        QCOMPARE(ui.label("storageCaption"), "Index 2 is free.");
+    }
+
     void theScheduleSaysWhoWaitsForWhomAndWhy()
     {
         WindowDriver ui;
