@@ -15,6 +15,9 @@ public:
         return RandomStream(RandomStream(key).next() ^ number).next();
     }
 
+    /// Random bits as a number from 0 up to, but not including, 1.
+    static constexpr double fractionOf(std::uint64_t bits) { return static_cast<double>(bits >> 11U) * 0x1p-53; }
+
     constexpr std::uint64_t next()
     {
         std::uint64_t bits = m_state += 0x9E3779B97F4A7C15U;

@@ -1,6 +1,7 @@
 #include "inspector/debugger/Definitions.h"
 
 #include "ecs/reflect/Convert.h"
+#include "ecs/schedule/RandomStream.h"
 
 #include <cmath>
 #include <random>
@@ -69,7 +70,7 @@ void spreadValues(Registry& registry, const std::vector<Entity>& entities, const
         const bool isWhole = registry.valueOf(entities.front(), spread.type).at(spread.path).type->isInteger();
         for (std::size_t i = 0; i < entities.size(); ++i) {
             const double fraction =
-                spread.isRandom ? static_cast<double>(random() >> 11U) * 0x1p-53 : static_cast<double>(i) / steps;
+                spread.isRandom ? RandomStream::fractionOf(random()) : static_cast<double>(i) / steps;
             registry.setField(entities[i], spread.type, spread.path, spreadValue(spread, isWhole, fraction));
         }
     }

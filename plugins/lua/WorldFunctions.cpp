@@ -241,7 +241,7 @@ int randomNumber(lua_State* state)
 {
     RandomStream& stream = Interpreter::of(state).random();
     if (lua_gettop(state) == 0) {
-        lua_pushnumber(state, static_cast<double>(stream.next() >> 11U) * 0x1p-53);
+        lua_pushnumber(state, RandomStream::fractionOf(stream.next()));
         return 1;
     }
     const lua_Integer low = lua_gettop(state) == 1 ? 1 : luaL_checkinteger(state, 1);

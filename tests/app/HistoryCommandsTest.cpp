@@ -1,5 +1,6 @@
 #include "tests/support/Program.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QTemporaryDir>
 
@@ -159,6 +160,23 @@ private Q_SLOTS:
         QCOMPARE(runOrrery({"run", recording, "--trace", path("trace.json"), "--json"}).json()["systems"][2]["name"],
                  "ChooseTargets");
         QVERIFY(QJsonDocument::fromJson(contentsOf(path("trace.json")))["traceEvents"].toArray().size() > 600);
+    }
+
+    void theExamplesMakeNoUntrackedWrite_data()
+    {
+        QTest::addColumn<QString>("file");
+        for (const QFileInfo& file : QFileInfo(exampleFile("drag")).dir().entryInfoList(QDir::Files))
+            QTest::newRow(qPrintable(file.fileName())) << file.filePath();
+    }
+
+    void theExamplesMakeNoUntrackedWrite()
+    {
+        QFETCH(const QString, file);
+        const QString world = writeFile(path("smaller.json"), contentsOf(file).replace("1000000", "9000"));
+        qputenv("ORRERY_CHECK_WRITES", "1");
+        const ProgramResult result = runOrrery({"run", world, "--frames", "60", "--record", path("run.orrery")});
+        qunsetenv("ORRERY_CHECK_WRITES");
+        QVERIFY2(result.status == 0, qPrintable(result.err));
     }
 
     void aRecordingOfAKilledRunOpens()

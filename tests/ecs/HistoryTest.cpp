@@ -65,6 +65,19 @@ private Q_SLOTS:
         QCOMPARE(causesIn(world.timeline()), "0:Start 0:Changed outside the systems 1:Count 1:Fate");
     }
 
+    void aWriteThroughAKeptPointerIsReportedWhereWritesAreChecked()
+    {
+        QVERIFY(qEnvironmentVariableIsSet("ORRERY_CHECK_WRITES"));
+        Recorded world;
+        world.registry.spawn(A());
+        A* kept = &world.registry.require<A>(world.registry.spawn(A()));
+        world.registry.addSystem("Sneak", [kept](const Query<const A>&) { kept->value = 5; });
+        world.start();
+        VERIFY_CONTAINS(errorOf([&] { world.run(); }), "An untracked write to A of entity 2 was found after Sneak.");
+        world.run();
+        QCOMPARE(world.timeline().back()->frame(), 2U);
+    }
+
     void aFailedSystemMarksItsMoment()
     {
         Recorded world;

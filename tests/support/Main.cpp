@@ -21,6 +21,7 @@ int main(int argc, char** argv)
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
 #else
+    qputenv("ORRERY_CHECK_WRITES", "1");
     const QCoreApplication application(argc, argv);
 #endif
     QStringList arguments = QCoreApplication::arguments();

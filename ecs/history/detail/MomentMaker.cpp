@@ -1,8 +1,11 @@
 #include "ecs/history/detail/MomentMaker.h"
 
 #include "ecs/detail/RegistryAccess.h"
+#include "ecs/history/detail/ChangedRows.h"
 #include "ecs/query/detail/PersistentQueries.h"
 #include "ecs/schedule/detail/ApplyCommands.h"
+
+#include <cstdlib>
 
 namespace orrery::detail {
 namespace {
@@ -22,6 +25,8 @@ MomentMaker::MomentMaker(Registry& registry) : m_registry(registry)
     add(start);
     registry.schedule().setTracingEntities(true);
     observer = this;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): the library never changes the environment.
+    m_checksMarks = std::getenv("ORRERY_CHECK_WRITES") != nullptr;
 }
 
 MomentMaker::~MomentMaker()
@@ -217,11 +222,34 @@ void MomentMaker::beforeDestroy(Entity entity)
 
 void MomentMaker::suspectEverything()
 {
-    for (std::size_t i = 0; m_comparesEverything && i < m_registry.schema().size(); ++i) {
+    if (m_comparesEverything)
+        markEverything();
+}
+
+void MomentMaker::markEverything()
+{
+    for (std::size_t i = 0; i < m_registry.schema().size(); ++i) {
         // What cannot be compared would count as changed every time.
         if (Column& column = RegistryAccess::tables(m_registry)[static_cast<TypeId>(i)];
             column.type()->fullyVisible && column.type()->copyable)
             column.markAllDirty();
+    }
+}
+
+void MomentMaker::requireMarked(const Cause& cause)
+{
+    Tables& tables = RegistryAccess::tables(m_registry);
+    const FrozenTables marked = tables.freeze();
+    markEverything();
+    const FrozenTables actual = tables.freeze();
+    for (std::size_t i = 0; i < actual.columns.size(); ++i) {
+        const RowSet rows = changedRows(marked.columns[i].get(), actual.columns[i].get());
+        if (rows.count() == 0)
+            continue;
+        const EntityIndex first = rows.indices().front();
+        throw Error("An untracked write to " + m_registry.schema().displayName(static_cast<TypeId>(i)) +
+                    (first == 0 ? "" : " of entity " + toText(m_registry.entityAt(first))) + " was found after " +
+                    cause.text() + ". Fetch mutable pointers and references anew in each run of a system.");
     }
 }
 
@@ -241,6 +269,8 @@ FrozenView MomentMaker::freezeValues()
 std::shared_ptr<RecordedMoment> MomentMaker::capture(Cause cause, std::uint32_t eventRuns)
 {
     registerQueuedTypes(m_registry);
+    if (m_checksMarks)
+        requireMarked(cause);
     auto moment = std::make_shared<RecordedMoment>(freezeValues());
     Schedule& schedule = m_registry.schedule();
     moment->log = schedule.takeLog();

@@ -48,6 +48,8 @@ private:
 
     std::vector<MomentPtr> release();
     void suspectEverything();
+    void markEverything();
+    void requireMarked(const Cause& cause);
     [[nodiscard]] FrozenView freezeValues();
     [[nodiscard]] std::shared_ptr<RecordedMoment> capture(Cause cause, std::uint32_t eventRuns);
     [[nodiscard]] std::shared_ptr<RecordedMoment> captureEdit(Cause cause);
@@ -65,6 +67,7 @@ private:
     Duration m_time{};
     std::function<void(std::vector<MomentPtr>)> m_listener;
     bool m_comparesEverything = false;
+    bool m_checksMarks = false;
 
     std::span<const SystemTask> m_tasks;
     std::vector<Writes> m_writes; // For each task.
