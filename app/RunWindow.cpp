@@ -1,8 +1,10 @@
 #include "app/RunWindow.h"
 
+#include "app/StopSignals.h"
 #include "app/commands/Output.h"
 #include "app/window/MainWindow.h"
 #include "inspector/debugger/PluginLoader.h"
+#include "inspector/lessons/Lesson.h"
 #include "inspector/panels/BuiltInPanels.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -81,6 +83,20 @@ void showRecordedFrame(Debugger& debugger, std::optional<std::uint64_t> frame)
     debugger.submit(request::Seek{moment->position, request::Stride::Frame});
 }
 
+/// Opening a world clears the messages, so these wait until the first try has succeeded or failed.
+void warnAfterOpening(MainWindow& window, const QStringList& warnings)
+{
+    Debugger& debugger = window.debugger();
+    const auto warnOnce = [&debugger, waiting = std::make_shared<QStringList>(warnings)] {
+        for (const QString& warning : std::exchange(*waiting, {}))
+            debugger.notify(Notice::Level::Warning, warning);
+    };
+    // Queued, to come after whatever else answers the same signal.
+    QObject::connect(&debugger, &Session::worldOpened, &debugger, warnOnce, Qt::QueuedConnection);
+    QObject::connect(&window.document(), &Document::failed, &debugger, warnOnce);
+    QObject::connect(&window.document(), &Document::schemaNeeded, &debugger, warnOnce);
+}
+
 void savePicture(QWidget& window, const QString& path)
 {
     const QByteArray suffix = QFileInfo(path).suffix().toLower().toLatin1();
@@ -132,9 +148,12 @@ int runWindow(const cli::Invocation& invocation, char* programName)
     const QApplication application(argumentCount, &programName);
     QGuiApplication::setDesktopFileName("orrery");
     installTranslations();
+    std::optional<StopSignals> stopSignals; // Before the window, so that it outlives it.
+    if (!invocation.screenshot)
+        stopSignals.emplace();
 
     Catalog catalog;
-    const QStringList pluginProblems = fillCatalog(catalog);
+    QStringList warnings = fillCatalog(catalog);
     addBuiltInPanels(catalog);
 
     // A screenshot neither uses nor changes the user's settings.
@@ -150,8 +169,6 @@ int runWindow(const cli::Invocation& invocation, char* programName)
 
     const bool isExample = invocation.windowFiles.empty();
     const auto start = [&] {
-        for (const QString& problem : pluginProblems)
-            debugger.notify(Notice::Level::Warning, problem);
         constexpr std::uint64_t framesForCharts = 120;
         const std::uint64_t frames = options.frames.value_or(0);
         if (!debugger.status().feed.isEmpty() && (!options.frames || !debugger.whyNot(Source::Ability::Step).isEmpty()))
@@ -167,6 +184,9 @@ int runWindow(const cli::Invocation& invocation, char* programName)
     std::ranges::transform(invocation.windowFiles, std::back_inserter(files.paths), toQt);
     if (isExample)
         files.paths << examplePath("motion");
+    if (options.frames && files.paths.size() == 1 && !lessonFolderAt(files.paths.front()).isEmpty())
+        warnings << MainWindow::tr("--frames was not used: a lesson chooses its own first frame.");
+    warnAfterOpening(window, warnings);
     window.files().open(files, start);
     window.show();
     window.offerRecovery();
@@ -174,7 +194,12 @@ int runWindow(const cli::Invocation& invocation, char* programName)
         window.greet();
         settings->setValue(welcomedKey, true);
     }
-    return invocation.screenshot ? takeScreenshot(window, toQt(*invocation.screenshot)) : QApplication::exec();
+    if (invocation.screenshot)
+        return takeScreenshot(window, toQt(*invocation.screenshot));
+    const int status = QApplication::exec();
+    if (StopSignals::received())
+        window.keepUnsavedWork();
+    return status;
 }
 
 } // namespace orrery

@@ -178,7 +178,6 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
         if (m_document.hasNewlyAbandonedEdits())
             question += ' ' + tr("Edits in the abandoned future are saved only if you return to it first.");
         QMessageBox* box = makeMessageBox(m_window, QMessageBox::Warning, question,
-
                                           QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
         box->setDefaultButton(QMessageBox::Save);
         connect(box, &QDialog::finished, this, [this, proceed, liesAhead](int answer) {
@@ -187,7 +186,6 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
 
             if (answer == QMessageBox::Save)
                 save([this, proceed] { confirmLeaving(proceed); }); // It may be edited again while it saves.
-
             else if (answer == QMessageBox::Discard)
                 proceed();
         });
@@ -361,12 +359,6 @@ void FileActions::commitOpenEditor()
             widget->setFocus();
     }
     Q_EMIT m_debugger.commitRequested();
-}
-
-void FileActions::reportFailure(const QString& message)
-{
-    m_debugger.notify(Notice::Level::Error, message);
-    showFailure(message);
 }
 
 void FileActions::showFailure(const QString& message)

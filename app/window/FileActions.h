@@ -34,9 +34,6 @@ public:
     void chooseFilesToOpen();
     void playExample(const QString& name);
 
-    /// In a box, and among the messages.
-    void reportFailure(const QString& message);
-
     /// Opens the document's files again, and shows what has changed.
     void reload();
 

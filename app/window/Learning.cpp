@@ -16,9 +16,9 @@
 
 namespace orrery {
 
-Learning::Learning(QMainWindow& window, DockLayout& docks, FileActions& files, Tutor& tutor, const Catalog& catalog,
-                   const QSettings& settings)
-    : m_window(window), m_docks(docks), m_files(files), m_tutor(tutor), m_catalog(catalog)
+Learning::Learning(QMainWindow& window, DockLayout& docks, FileActions& files, Document& document, Tutor& tutor,
+                   const Catalog& catalog, const QSettings& settings)
+    : m_window(window), m_docks(docks), m_files(files), m_document(document), m_tutor(tutor), m_catalog(catalog)
 {
     auto* panel = new LearnPanel(tutor, settings);
     docks.add("learn", tr("Learn"), panel);
@@ -56,7 +56,7 @@ void Learning::openLesson(const QString& folder)
     try {
         m_files.confirmLeaving([this, lesson = Lesson::load(m_catalog, folder)] { m_tutor.begin(lesson); });
     } catch (const Error& error) {
-        m_files.reportFailure(toQt(error.what()));
+        m_document.reportFailure(toQt(error.what()));
     }
 }
 

@@ -15,8 +15,8 @@ class Learning final : public QObject {
     Q_OBJECT
 
 public:
-    Learning(QMainWindow& window, DockLayout& docks, FileActions& files, Tutor& tutor, const Catalog& catalog,
-             const QSettings& settings);
+    Learning(QMainWindow& window, DockLayout& docks, FileActions& files, Document& document, Tutor& tutor,
+             const Catalog& catalog, const QSettings& settings);
 
     void addTo(QMenu& menu);
     void showWelcome();
@@ -33,6 +33,7 @@ private:
     QMainWindow& m_window;
     DockLayout& m_docks;
     FileActions& m_files;
+    Document& m_document;
     Tutor& m_tutor;
     const Catalog& m_catalog;
 };

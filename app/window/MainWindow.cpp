@@ -19,7 +19,6 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
-
 #include <QToolBar>
 
 namespace orrery {
@@ -43,8 +42,8 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
     : m_settings(settings), m_isEmbedded(game != nullptr), m_theme(*this, settings),
       m_debugger(catalog, std::move(game)), m_document(m_debugger), m_docks(*this, m_debugger),
       m_files(*this, m_debugger, m_document, settings), m_exports(*this, m_document, m_files), m_run(*this, m_debugger),
-      m_tutor(m_debugger, m_document, settings), m_learning(*this, m_docks, m_files, m_tutor, catalog, settings),
-      m_textSize(*this, settings)
+      m_tutor(m_debugger, m_document, settings),
+      m_learning(*this, m_docks, m_files, m_document, m_tutor, catalog, settings), m_textSize(*this, settings)
 {
     setWindowIcon(namedIcon("orrery"));
     setAcceptDrops(!m_isEmbedded);
@@ -96,6 +95,12 @@ void MainWindow::offerRecovery()
 {
     if (m_autosave)
         orrery::offerRecovery(*this, *m_autosave, m_files);
+}
+
+void MainWindow::keepUnsavedWork()
+{
+    if (m_autosave)
+        m_autosave->leaveCopy();
 }
 
 bool MainWindow::isIdle() const

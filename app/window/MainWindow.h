@@ -34,6 +34,9 @@ public:
     /// Offers whatever unsaved work a crash has left behind.
     void offerRecovery();
 
+    /// For an end that leaves no time to ask: the next start will offer what is unsaved.
+    void keepUnsavedWork();
+
     /// True when every panel shows the result of everything asked so far.
     [[nodiscard]] bool isIdle() const;
 

@@ -1,5 +1,6 @@
 #include "inspector/debugger/Autosave.h"
 
+#include <QCoreApplication>
 #include <QDir>
 #include <QUuid>
 
@@ -41,7 +42,7 @@ Autosave::Autosave(Debugger& debugger, Document& document, const QString& folder
 Autosave::~Autosave()
 {
     m_job.reset();
-    if (std::uncaught_exceptions() == 0) // Otherwise this is a crash too.
+    if (!m_leavesCopy && std::uncaught_exceptions() == 0) // An exception is a crash too.
         removeCopies();
 }
 
@@ -64,6 +65,18 @@ void Autosave::discard(const Leftover& leftover)
 {
     QFile::remove(leftover.copy);
     QFile::remove(leftover.copy + originSuffix);
+}
+
+void Autosave::leaveCopy()
+{
+    m_leavesCopy = true;
+    follow();
+    if (m_delay.isActive()) {
+        m_delay.stop();
+        write();
+    }
+    while (m_job && m_job->isBusy())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents | QEventLoop::ExcludeUserInputEvents);
 }
 
 void Autosave::follow()

@@ -33,6 +33,9 @@ public:
     /// The open world came from it. It goes once this program has a copy of its own, or needs none.
     void takeOver(const Leftover& leftover) { m_takenOver = leftover; }
 
+    /// Brings the copy up to date, waits for it, and leaves it behind as a crash would.
+    void leaveCopy();
+
 private:
     void follow();
     void write();
@@ -47,6 +50,7 @@ private:
     std::optional<std::uint64_t> m_copiedRevision; // Empty while there is no copy, nor one being written.
     std::optional<Leftover> m_takenOver;
     bool m_hasWarned = false;
+    bool m_leavesCopy = false;
     std::optional<BackgroundJob> m_job;
 };
 

@@ -199,10 +199,8 @@ void Document::write(const Saving& saving)
 bool Document::beginSaving(const QString& path)
 {
     if (m_saving && path != m_savingPath) {
-        const QString message =
-            tr("%1 was not written, because %2 still is. Try again when that is done.").arg(path, m_savingPath);
-        m_debugger.notify(Notice::Level::Error, message);
-        Q_EMIT failed(message);
+        reportFailure(
+            tr("%1 was not written, because %2 still is. Try again when that is done.").arg(path, m_savingPath));
         return false;
     }
     if (m_progress) {
@@ -258,6 +256,11 @@ void Document::cancel()
 void Document::fail(const QString& message)
 {
     setActivity({});
+    reportFailure(message);
+}
+
+void Document::reportFailure(const QString& message)
+{
     m_debugger.notify(Notice::Level::Error, message);
     Q_EMIT failed(message);
 }

@@ -73,6 +73,9 @@ public:
 
     void cancel();
 
+    /// Among the messages and through `failed`. What is being opened or saved goes on.
+    void reportFailure(const QString& message);
+
 Q_SIGNALS:
     void changed();
     void failed(const QString& message);

@@ -7,6 +7,8 @@
 #include <QLabel>
 #include <QSpinBox>
 
+#include <iostream>
+
 namespace probe {
 namespace {
 
@@ -45,8 +47,26 @@ public:
     }
 };
 
+/// Stands in for the user where a test cannot reach the window. It prints a line once the world has been edited.
+void actOnOpening(Session& session, const QString& action)
+{
+    const auto act = [&session, action] {
+        if (action == "pause")
+            session.submit(request::SetPlaying{false});
+        else
+            session.apply(edit::Spawn{3});
+    };
+    QObject::connect(&session, &Session::worldOpened, &session, act, Qt::QueuedConnection);
+    QObject::connect(&session, &Session::momentChanged, &session, [&session] {
+        if (session.status().revision != 0)
+            std::cout << "edited\n" << std::flush;
+    });
+}
+
 QWidget* makeFrameLabel(Session& session)
 {
+    if (const QString action = qEnvironmentVariable("ORRERY_PROBE_ACTION"); !action.isEmpty())
+        actOnOpening(session, action);
     auto* label = new QLabel;
     label->setObjectName("probeFrame");
     QObject::connect(&session, &Session::momentChanged, label,
