@@ -8,6 +8,7 @@ namespace orrery {
 
 class EntityBuilder;
 class Registry;
+struct SourceText;
 
 /// Names a set of components. An entity is of the type while it has exactly those.
 struct EntityType {
@@ -71,6 +72,7 @@ struct WorldInfo {
     std::vector<std::string> unresolvedReferences; ///< The text behind each unresolved Entity, by generation - 1.
     Value extra;                                   ///< Keys of a world file that were not understood.
     Value resourceExtra;                           ///< Likewise, the unknown fields of each resource.
+    std::shared_ptr<const SourceText> source;      ///< The engine's file that it was read from. It is not saved.
 
     /// Keeps the text of a reference that leads nowhere, and returns the id that stands for it.
     Entity addUnresolved(std::string text)

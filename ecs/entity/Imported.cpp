@@ -9,8 +9,8 @@
 namespace orrery {
 namespace {
 
-constexpr std::array<std::string_view, 7> meaningNames = {"",       "name",      "parent",  "children",
-                                                          "prefab", "inherited", "inactive"};
+constexpr std::array<std::string_view, 8> meaningNames = {"",       "name",      "parent",   "children",
+                                                          "prefab", "inherited", "inactive", "switchedOff"};
 
 const Value* factIn(const Value* extra, std::string_view key)
 {

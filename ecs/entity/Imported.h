@@ -8,12 +8,13 @@ namespace orrery {
 /// What one of another engine's component types is for.
 enum class Meaning : std::uint8_t {
     None,
-    Name,      ///< It holds the entity's name.
-    Parent,    ///< It refers to the entity's parent.
-    Children,  ///< It lists the entity's children.
-    Prefab,    ///< It refers to the entities that this one inherits from.
-    Inherited, ///< An entity without it sees that of its prefab.
-    Inactive,  ///< The engine's own systems skip an entity that has it.
+    Name,        ///< It holds the entity's name.
+    Parent,      ///< It refers to the entity's parent.
+    Children,    ///< It lists the entity's children.
+    Prefab,      ///< It refers to the entities that this one inherits from.
+    Inherited,   ///< An entity without it sees that of its prefab.
+    Inactive,    ///< Queries skip an entity that has it, unless they name it.
+    SwitchedOff, ///< It refers to the types that the entity holds but that queries do not see.
 };
 
 Meaning meaningOf(const TypeInfo& type);

@@ -6,6 +6,7 @@
 #include "ecs/import/Importer.h"
 #include "plugins/flecs/DumpText.h"
 #include "plugins/flecs/EntityPaths.h"
+#include "plugins/flecs/QueryRules.h"
 #include "plugins/flecs/TypeDefinitions.h"
 
 namespace flecs {
@@ -323,7 +324,9 @@ private:
 std::vector<std::string> readDump(const JsonText& text, Registry& registry, const WorldHost& host)
 {
     try {
-        return DumpReader(text, registry, host).read();
+        std::vector<std::string> warnings = DumpReader(text, registry, host).read();
+        declareQueryRules(registry);
+        return warnings;
     } catch (const PathError& error) {
         throw text.locate(error);
     }
