@@ -11,6 +11,7 @@ cmake_dependent_option(ORRERY_BENCHMARKS "Build the benchmarks, which need Googl
 option(ORRERY_FUZZERS "Link the fuzzers, which needs Clang and the flags in tests/fuzz/run" OFF)
 option(ORRERY_INSTALL "Install what is built, with its headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
+option(ORRERY_UNITY "Compile each folder as one file, which is several times quicker" ON)
 
 if((ORRERY_APP OR ORRERY_TESTS) AND NOT ORRERY_RECORDINGS)
     message(FATAL_ERROR "The app and the tests need ORRERY_RECORDINGS.")
@@ -27,6 +28,7 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${ORRERY_WERROR})
@@ -37,6 +39,10 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
         add_compile_options(-fno-semantic-interposition) # Lets a shared library inline its own functions.
     endif()
 endif()
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    # Without it, a compiler cache never finds a precompiled header again.
+    add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports an overlap that cannot happen in `"text" + std::string` (GCC bug 105329).
     add_compile_options(-Wno-restrict)
@@ -46,6 +52,7 @@ if(ORRERY_INSTALL)
     include(GNUInstallDirs)
 endif()
 
+include(ecs/cmake/QuickBuild.cmake)
 add_subdirectory(ecs)
 
 add_compile_definitions(QT_NO_KEYWORDS QT_NO_NARROWING_CONVERSIONS_IN_CONNECT)

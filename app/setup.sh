@@ -92,7 +92,7 @@ TEXT
 configure() {
     local source=$1 binary=$2
     shift 2
-    local -a options=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=10 --log-level=WARNING)
+    local -a options=(-G Ninja --log-level=WARNING)
     if command -v ccache >/dev/null; then
         options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
     fi

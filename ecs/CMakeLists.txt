@@ -42,6 +42,8 @@ endif()
 # A fused multiply-add rounds differently, and could apply to a row in one batch layout but not in another.
 target_compile_options(orrery_ecs PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
 
+orrery_group_sources(orrery_ecs)
+
 if(ORRERY_INSTALL)
     include(cmake/Install.cmake)
 endif()

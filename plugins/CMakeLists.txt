@@ -3,6 +3,8 @@ function(orrery_add_plugin name folder output)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
     add_library(${name}_plugin MODULE ${sources})
     target_link_libraries(${name}_plugin PRIVATE orrery_sdk)
+    target_precompile_headers(${name}_plugin REUSE_FROM sdk_prelude)
+    orrery_group_sources(${name}_plugin)
     set_target_properties(${name}_plugin PROPERTIES OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${output})
 endfunction()
 

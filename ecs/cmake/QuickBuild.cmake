@@ -1,0 +1,43 @@
+# What keeps builds short: one compiler run for each folder, shared precompiled headers, and light optimisation.
+
+# Compiles the target's sources a folder at a time, `detail` with its parent. Adding a file changes no other group, so a
+# compiler cache keeps them. PARTS splits each folder by a hash of the names, for the same reason.
+function(orrery_group_sources target)
+    cmake_parse_arguments(PARSE_ARGV 1 given "" PARTS "")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${ORRERY_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source)
+        cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${source} is_generated)
+        if(is_generated AND NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+            continue()
+        endif()
+        cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+        string(REGEX REPLACE "(/detail)?/[^/]+$" "" group ${path})
+        string(MAKE_C_IDENTIFIER ${group} group)
+        if(given_PARTS)
+            string(MD5 hash ${path})
+            string(SUBSTRING ${hash} 0 4 hash)
+            math(EXPR part "0x${hash} % ${given_PARTS}")
+            string(APPEND group _${part})
+        endif()
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
+# Makes a target that only holds a precompiled header, for `target_precompile_headers(REUSE_FROM)`.
+function(orrery_add_prelude target)
+    cmake_parse_arguments(PARSE_ARGV 1 given "" "" "LIBRARIES;HEADERS")
+    file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
+    add_library(${target} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+    target_link_libraries(${target} PRIVATE ${given_LIBRARIES})
+    target_precompile_headers(${target} PRIVATE ${given_HEADERS})
+    set_target_properties(${target} PROPERTIES AUTOMOC OFF)
+endfunction()
+
+# For code whose time goes to Qt or to the user, and not to each entity. Optimising it fully takes twice as long.
+function(orrery_optimise_lightly target)
+    target_compile_options(${target} PRIVATE
+        $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Og>)
+endfunction()
