@@ -9,6 +9,7 @@ namespace orrery {
 struct SourceText {
     std::string format;
     std::shared_ptr<const std::string> bytes; ///< As they were on disk, but unpacked.
+    std::string path = {};
 };
 
 } // namespace orrery

@@ -1,7 +1,9 @@
 #include "inspector/debugger/WorldFiles.h"
 
 #include "ecs/detail/Text.h"
+#include "ecs/entity/Imported.h"
 #include "ecs/history/Recorder.h"
+#include "ecs/import/SourceText.h"
 #include "inspector/debugger/DumpSeries.h"
 #include "inspector/debugger/Feeds.h"
 #include "inspector/debugger/FileIndex.h"
@@ -95,8 +97,11 @@ std::string readBytes(const QString& path, const std::stop_token& stop)
         throw UnknownFormat("this is a Git LFS pointer; run \"git lfs pull\" to fetch the real file");
     std::vector<std::string> names;
     names.reserve(catalog.formats.size());
-    for (const auto& format : catalog.formats)
+    for (const auto& format : catalog.formats) {
+        if (const std::string reason = format->whyNotAWorld(file); !reason.empty())
+            throw UnknownFormat(reason);
         names.push_back(format->name());
+    }
     const std::string unknown = "this is not a world in a known format (" + detail::joined(names, ", ") + ')';
     if (json.root().form != JsonParts::Form::Object)
         throw UnknownFormat(unknown + ": it does not begin as any of them does");
@@ -117,6 +122,22 @@ const Format* formatOf(const Catalog& catalog, const FileContent& file)
     const auto format =
         std::ranges::find_if(catalog.formats, [&file](const auto& one) { return one->recognises(file); });
     return format == catalog.formats.end() ? nullptr : format->get();
+}
+
+/// What kind of extract the world was read from, such as "query result", or null if its file held a whole world.
+Value extractKindOf(const WorldView& world)
+{
+    return importedFact(world, "extract");
+}
+
+/// A damaged file is written anew, so that the copy is sound.
+void keepSource(const FileContent& file, const Format& format, bool isSound, Registry& registry)
+{
+    const bool canBeUpdated = isSound && format.name() != orreryFormatName && format.writesOwnDialect(registry);
+    if (canBeUpdated || !extractKindOf(registry).isNull()) {
+        registry.editInfo().source = std::make_shared<const SourceText>(
+            SourceText{format.name(), file.sharedBytes(), QFileInfo(file.path).absoluteFilePath().toStdString()});
+    }
 }
 
 /// `damage` begins with that of the file's compression.
@@ -142,6 +163,7 @@ void readContent(const Catalog& catalog, const FileContent& file, WorldHost host
     loaded.registry = std::make_unique<Registry>();
     loaded.report->warnings = loaded.format->read(file, *loaded.registry, host);
     loaded.report->files << file.path;
+    keepSource(file, *loaded.format, damage.empty(), *loaded.registry);
     std::ranges::stable_sort(damage, {}, [](const PlacedProblem& one) {
         return one.place ? std::pair(one.place->line, one.place->column) : std::pair<std::size_t, std::size_t>();
     });
@@ -269,6 +291,10 @@ std::vector<std::string> saveWorld(const Snapshot& world, const Format& format, 
                                    const SaveChoices& choices)
 {
     return saveFile(path, [&](const TextSink& file) {
+        const Value extract = extractKindOf(world);
+        if (const auto& source = world.info().source;
+            source && extract.as<std::string>() && QFileInfo(QString::fromStdString(source->path)) == QFileInfo(path))
+            throw Error("a world would replace the " + *extract.as<std::string>() + " in it; choose another name");
         std::vector<std::string> warnings;
         compressInto(file, choices.compression,
                      [&](const TextSink& sink) { warnings = format.write(world, sink, choices.stop); });

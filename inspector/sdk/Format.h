@@ -21,6 +21,7 @@ public:
     QString schemaPath; ///< What the user chose, for a format whose files do not describe themselves.
 
     [[nodiscard]] const std::string& bytes() const { return *m_bytes; }
+    [[nodiscard]] const std::shared_ptr<const std::string>& sharedBytes() const { return m_bytes; }
 
     /// Prepared once, for all the formats that ask. Its `text()` serves those that are not JSON, too.
     [[nodiscard]] const JsonText& json() const
@@ -54,6 +55,10 @@ public:
 
     /// Goes by content. It should claim a damaged file too, so that `read` can say what is wrong with it.
     [[nodiscard]] virtual bool recognises(const FileContent& file) const = 0;
+
+    /// Asked of a file that no format recognises. For one that belongs to this engine but holds no world, such as a
+    /// script, it says what the file is and how to get a world from it.
+    [[nodiscard]] virtual std::string whyNotAWorld(const FileContent& /*file*/) const { return {}; }
 
     /// Fills a fresh registry. "ecs/import/Importer.h" does most of that for another engine's file.
     virtual std::vector<std::string> read(const FileContent& file, Registry& registry, const WorldHost& host) const = 0;
