@@ -80,7 +80,7 @@ target_compile_definitions(window_driver PUBLIC
     ORRERY_TEST_PLUGINS="$<TARGET_FILE_DIR:probe_plugin>")
 add_dependencies(window_driver orrery_plugins probe_plugin)
 
-orrery_add_tests(app_tests app/*.cpp inspector/*.cpp plugins/*.cpp support/MockFlecs.cpp)
+orrery_add_tests(app_tests app/*.cpp flecs/*.cpp inspector/*.cpp plugins/*.cpp support/MockFlecs.cpp)
 target_link_libraries(app_tests PRIVATE window_driver Qt6::Charts Qt6::Network)
 target_compile_definitions(app_tests PRIVATE
     ORRERY_PROGRAM="$<TARGET_FILE:orrery>"
