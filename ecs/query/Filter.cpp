@@ -3,6 +3,8 @@
 #include "ecs/BuiltIns.h"
 #include "ecs/Error.h"
 
+#include <utility>
+
 namespace orrery {
 namespace {
 
@@ -31,6 +33,19 @@ std::optional<TypeId> rarestRequired(const WorldView& world, const Filter& filte
             rarest = type;
     }
     return rarest;
+}
+
+bool makesTests(const Filter& filter)
+{
+    return filter.makeTest || std::ranges::any_of(filter.operands, makesTests);
+}
+
+void makeTests(const WorldView& world, Filter& filter)
+{
+    if (filter.makeTest)
+        filter.test = std::exchange(filter.makeTest, {})(world);
+    for (Filter& operand : filter.operands)
+        makeTests(world, operand);
 }
 
 /// Clears the rows of `mask` that fail the filter.
@@ -115,6 +130,11 @@ bool Filter::asksRows() const
 
 RowSet selectRows(const WorldView& world, const Filter& filter, Definitions definitions, const std::stop_token& stop)
 {
+    if (makesTests(filter)) {
+        Filter made = filter;
+        makeTests(world, made);
+        return selectRows(world, made, definitions, stop);
+    }
     RowSet rows;
     const TypeId rarest = rarestRequired(world, filter).value_or(intrinsic::alive);
     rows.reserve(std::min<std::size_t>(world.pageCount(), world.count(rarest)));

@@ -34,6 +34,9 @@ struct Filter {
     Combiner combine = nullptr;
     PageTest testPage = {};
 
+    /// Optional: a quicker `test` for one selection, which may remember what it finds in that world.
+    std::function<RowTest(const WorldView&)> makeTest = {};
+
     static Filter has(TypeId type) { return {Op::Has, type}; }
     static Filter hasExactly(TypeId type) { return {Op::HasExactly, type}; }
     static Filter of(Op op, std::vector<Filter> operands) { return {op, {}, std::move(operands)}; }
