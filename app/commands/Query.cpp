@@ -33,7 +33,7 @@ void printJsonRows(std::ostream& out, const WorldView& world, const std::vector<
 }
 
 void printFieldRows(std::ostream& out, const WorldView& world, const std::vector<EntityIndex>& rows,
-                    const std::vector<FieldRef>& fields, bool csv)
+                    const std::vector<QueryField>& fields, bool csv)
 {
     if (csv) {
         writeFieldsAsCsv(world, rows, fields, [&out](std::string_view piece) { out << piece; });
@@ -55,10 +55,11 @@ void query(CommandWorld& world, const QueryOptions& options, std::ostream& out)
     const Snapshot& snapshot = world.world();
     const TextQuery compiled =
         withCaret(options.text, [&](const std::string& text) { return compileQuery(snapshot, text); });
-    std::optional<FieldRef> sortField;
+    std::optional<QueryField> sortField;
     if (options.sort)
-        sortField =
-            withCaret(*options.sort, [&](const std::string& text) { return resolveField(snapshot.schema(), text); });
+        sortField = withCaret(*options.sort, [&](const std::string& text) {
+            return resolveField(snapshot.schema(), compiled.fetches, parseOperand(text));
+        });
 
     const RowSet matches = selectRows(snapshot, compiled.filter, world.definitions());
     if (options.count) {
@@ -77,7 +78,7 @@ void query(CommandWorld& world, const QueryOptions& options, std::ostream& out)
     if (world.options().json)
         printJsonRows(out, snapshot, rows);
     else
-        printFieldRows(out, snapshot, rows, leafFields(snapshot.schema(), compiled.fetched), options.csv);
+        printFieldRows(out, snapshot, rows, leafFields(snapshot.schema(), compiled.fetches), options.csv);
 }
 
 } // namespace orrery::cli

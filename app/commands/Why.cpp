@@ -49,8 +49,6 @@ bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
     const std::optional<bool> matches = explanation.matches();
     const bool runs = std::ranges::count(explanation.schedule, false, &Verdict::passed) == 0;
 
-    if (const QString skipped = inactivityText(snapshot, entity); !skipped.isEmpty())
-        report("note", skipped.toStdString());
     if (world.options().json) {
         Value result =
             Value::Object{{"matches", matches ? Value(*matches) : Value()}, {"terms", verdictsJson(explanation.terms)}};

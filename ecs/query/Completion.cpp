@@ -23,9 +23,42 @@ std::optional<std::size_t> findWhere(std::string_view text)
     return std::nullopt;
 }
 
+/// What stands between the bracket after a component and the cursor, if the cursor is in there.
+std::optional<std::string_view> openSource(std::string_view before)
+{
+    const std::size_t open = before.find_last_of("(),");
+    if (open == std::string_view::npos || open == 0 || before[open] != '(')
+        return std::nullopt;
+    std::size_t start = open;
+    while (start > 0 && detail::isWordCharacter(before[start - 1]))
+        --start;
+    const auto isThatWord = [word = before.substr(start, open - start)](TermSyntax::Op modifier) {
+        return detail::equalIgnoringCase(word, toText(modifier));
+    };
+    if (start == open ? before[open - 1] != '`' : std::ranges::any_of(termModifiers, isThatWord))
+        return std::nullopt;
+    return before.substr(open + 1);
+}
+
+std::vector<std::string> sourceWords(const Schema& schema, std::string_view source)
+{
+    if (!source.ends_with("up") && !source.ends_with("cascade"))
+        return {"self", "up", "cascade"};
+    std::vector<std::string> words{"ChildOf"};
+    for (const TypeId type : schema.withRole(Role::Component)) {
+        if (const std::string name = schema.displayName(type); !relationshipIn(name).empty())
+            words.push_back(quotedName(relationshipIn(name)));
+    }
+    return words;
+}
+
 std::vector<std::string> termWords(const Schema& schema, std::string_view before)
 {
-    if (!before.empty() && std::string_view(",(<!?|&").find(before.back()) == std::string_view::npos)
+    if (const std::optional<std::string_view> source = openSource(before))
+        return sourceWords(schema, *source);
+    if (before.ends_with('$'))
+        return {"this"};
+    if (!before.empty() && std::string_view(",(<!?|&]{").find(before.back()) == std::string_view::npos)
         return {"where "};
     std::vector<std::string> words;
     for (const TypeId type : schema.withRole(Role::Component))

@@ -14,7 +14,7 @@ struct Verdict {
 };
 
 struct Explanation {
-    std::vector<Verdict> terms;    ///< The top-level terms, then the conditions, all of them evaluated.
+    std::vector<Verdict> terms;    ///< The top-level terms and the conditions, then any engine's rule that it fails.
     std::vector<Verdict> schedule; ///< For a system: whether it is able to run, enabled and due.
 
     /// Of the terms alone. Empty when none failed, but some could not be evaluated.

@@ -15,11 +15,24 @@ bool namesComponent(const Schema& schema, std::string_view name)
     return !schema.candidates(name).empty() || !schema.candidates(name, Role::Intrinsic).empty();
 }
 
-void requirePath(const Schema& schema, const FieldRef& field, std::size_t offset)
+/// The parts of a tuple also go by x, y, z and w, and the other way round. Empty for any other name.
+std::string otherSpelling(const std::string& step)
+{
+    constexpr std::string_view spellings = "xyzw0123";
+    const std::size_t position = step.size() == 1 ? spellings.find(step) : std::string_view::npos;
+    return position == std::string_view::npos ? ""
+                                              : std::string(spellings.substr((position + 4) % spellings.size(), 1));
+}
+
+void requirePath(const Schema& schema, FieldRef& field, std::size_t offset)
 {
     const Type* type = schema[field.type].type.get();
     for (auto step = field.path.begin(); step != field.path.end(); ++step) {
         const Type* part = typeAt(*type, {step, 1});
+        if (const std::string other = otherSpelling(*step); !part && !other.empty()) {
+            part = typeAt(*type, {&other, 1});
+            *step = part ? other : *step;
+        }
         if (!part) {
             std::vector<std::string> names(type->fields.size());
             std::ranges::transform(type->fields, names.begin(), &Field::name);
@@ -85,7 +98,10 @@ FieldRef resolveField(const Schema& schema, const OperandSyntax& operand)
 
 FieldRef resolveField(const Schema& schema, std::string_view text)
 {
-    return resolveField(schema, parseOperand(text));
+    const OperandSyntax operand = parseOperand(text);
+    if (!operand.source.empty())
+        throw QueryError(operand.offset, "only a query's conditions and sorting can name a source in brackets");
+    return resolveField(schema, operand);
 }
 
 std::vector<FieldRef> leafFields(const Schema& schema, std::span<const TypeId> types)

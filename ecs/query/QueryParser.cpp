@@ -1,5 +1,5 @@
 #include "ecs/detail/Text.h"
-#include "ecs/query/detail/QueryScanner.h"
+#include "ecs/query/detail/TermParser.h"
 
 namespace orrery {
 namespace {
@@ -13,7 +13,7 @@ public:
         QuerySyntax query;
         while (!m_scanner.atEnd() && !m_scanner.seesKeyword("where")) {
             query.terms.push_back(alternatives());
-            if (!m_scanner.take(","))
+            if (!m_scanner.take(",") && !m_scanner.seesNewLine())
                 break;
         }
         if (!m_scanner.takeKeyword("where")) {
@@ -86,15 +86,49 @@ private:
             return TermSyntax::modifier(TermSyntax::Op::Not, {term()});
         if (m_scanner.take("?"))
             return TermSyntax::modifier(TermSyntax::Op::Maybe, {term()});
-        if (m_scanner.take("("))
-            return groupOrRelationship();
+        if (m_scanner.take("["))
+            return withAccess();
+        if (m_scanner.take("{"))
+            return scope();
+        if (std::optional<TermSyntax> special = m_terms.takePairOrPrefixed())
+            return std::move(*special);
+        if (m_scanner.take("(")) {
+            TermSyntax inner = alternatives();
+            m_scanner.expect(")");
+            return inner;
+        }
         for (const TermSyntax::Op op : termModifiers) {
             if (m_scanner.takeKeyword(toText(op)))
                 return modifier(op, offset);
         }
         if (m_scanner.seesKeyword("where"))
             m_scanner.failExpecting("a component");
-        return {.name = name("a component"), .offset = offset};
+        return m_terms.take();
+    }
+
+    TermSyntax withAccess()
+    {
+        for (const char* access : {"in", "out", "inout", "none", "filter", "default"}) {
+            if (m_scanner.takeKeyword(access)) {
+                m_scanner.expect("]");
+                TermSyntax result = term();
+                result.access = access;
+                return result;
+            }
+        }
+        m_scanner.failExpecting("in, out, inout or none");
+    }
+
+    /// `{A, B}` is And(A, B).
+    TermSyntax scope()
+    {
+        std::vector<TermSyntax> terms;
+        do {
+            terms.push_back(alternatives());
+        } while ((m_scanner.take(",") || m_scanner.seesNewLine()) && !m_scanner.sees("}"));
+        m_scanner.expect("}");
+        return terms.size() == 1 ? std::move(terms.front())
+                                 : TermSyntax::modifier(TermSyntax::Op::And, std::move(terms));
     }
 
     TermSyntax modifier(TermSyntax::Op op, std::size_t offset)
@@ -117,29 +151,6 @@ private:
         if (!result.takesManyOperands() && result.operands.size() > 1)
             throw QueryError(offset, keyword + " takes one operand; combine several with Or or And inside it");
         return result;
-    }
-
-    TermSyntax groupOrRelationship()
-    {
-        TermSyntax result = alternatives();
-        if (result.op == TermSyntax::Op::Component && m_scanner.take(",")) {
-            result.op = TermSyntax::Op::Relationship;
-            result.targetOffset = m_scanner.position();
-            if (m_scanner.take("#"))
-                result.target = '#' + name("an id");
-            else if (!m_scanner.take("*"))
-                result.target = name("an entity or *");
-        }
-        m_scanner.expect(")");
-        return result;
-    }
-
-    std::string name(std::string_view expected)
-    {
-        const FieldPath words = m_scanner.takeWords();
-        if (words.empty())
-            m_scanner.failExpecting(expected);
-        return detail::joined(words, ".");
     }
 
     ConditionSyntax anyCondition() { return chain(ConditionSyntax::Op::Or, "||", "or", &QueryParser::allConditions); }
@@ -195,10 +206,19 @@ private:
         result.words = m_scanner.takeWords();
         if (result.words.empty())
             m_scanner.failExpecting("a field or a value");
+        if (m_scanner.touches("(")) {
+            m_scanner.expect("(");
+            result.words = {detail::joined(result.words, ".")};
+            result.source = toText(m_terms.takeSource());
+            m_scanner.expect(")");
+            if (m_scanner.touches(".") && m_scanner.take("."))
+                std::ranges::move(m_scanner.takeWords(), std::back_inserter(result.words));
+        }
         return result;
     }
 
     detail::QueryScanner m_scanner;
+    detail::TermParser m_terms{m_scanner};
     int m_depth = 0;
 };
 

@@ -17,8 +17,8 @@ bool isPlainWord(std::string_view word)
 
 bool isKeyword(std::string_view word)
 {
-    constexpr std::array keywords = {"where", "maybe", "not",  "and", "or",  "xor",     "finite",
-                                     "true",  "false", "null", "nan", "inf", "infinity"};
+    constexpr std::array keywords = {"where", "maybe", "not",   "and",  "or",  "xor", "finite",
+                                     "_",     "true",  "false", "null", "nan", "inf", "infinity"};
     return std::ranges::any_of(keywords,
                                [word](const char* keyword) { return detail::equalIgnoringCase(word, keyword); });
 }
@@ -58,6 +58,18 @@ std::string joinedText(const std::vector<Node>& nodes, std::string_view separato
 std::string termsText(const std::vector<TermSyntax>& terms)
 {
     return joinedText(terms, ", ", [](const TermSyntax& term) { return toText(term); });
+}
+
+std::string leafText(const TermSyntax& term)
+{
+    const std::string source = toText(term.source);
+    if (!term.namesType())
+        return source + ' ' + std::string(toText(term.op)) + ' ' + toText(term.target);
+    const std::string name = (term.name.empty() ? "*" : quotedName(term.name)) + (term.isExact ? "|self" : "");
+    const std::string prefix = term.prefix.empty() ? "" : term.prefix + '|';
+    if (term.op == TermSyntax::Op::Component)
+        return prefix + name + (source.empty() ? "" : '(' + source + ')');
+    return (source.empty() ? '(' + name : name + '(' + source) + ", " + toText(term.target) + ')';
 }
 
 std::string nestedConditionText(const ConditionSyntax& condition)
@@ -104,11 +116,48 @@ std::string toText(const QuerySyntax& query)
 
 std::string toText(const TermSyntax& term)
 {
+    const std::string access = term.access.empty() ? "" : '[' + term.access + "] ";
     if (term.isModifier())
-        return std::string(toText(term.op)) + '(' + termsText(term.operands) + ')';
-    if (term.op == TermSyntax::Op::Component)
-        return quotedName(term.name);
-    return '(' + quotedName(term.name) + ", " + (term.target ? quotedName(*term.target) : "*") + ')';
+        return access + std::string(toText(term.op)) + '(' + termsText(term.operands) + ')';
+    return access + leafText(term);
+}
+
+std::string toText(const EntitySyntax& entity)
+{
+    const std::string exact = entity.isExact ? "|self" : "";
+    const std::string& name = entity.name;
+    switch (entity.kind) {
+    case EntitySyntax::Kind::Any:
+        return '*' + exact;
+    case EntitySyntax::Kind::AnyOne:
+        return '_' + exact;
+    case EntitySyntax::Kind::Variable:
+        return '$' + name + exact;
+    case EntitySyntax::Kind::None:
+        return "#0";
+    case EntitySyntax::Kind::Text:
+        return toJson(name);
+    case EntitySyntax::Kind::Named:
+        break;
+    }
+    if (name.starts_with('#') && name != "#0" && isPlainWord(name.substr(1)))
+        return name + exact;
+    const bool isReachWord = name == "self" || name == "up" || name == "cascade" || name == "desc";
+    return (isReachWord ? inBackticks(name) : quotedName(name)) + exact;
+}
+
+std::string toText(const SourceSyntax& source)
+{
+    std::vector<std::string> parts;
+    if (source.entity)
+        parts.push_back(toText(*source.entity));
+    if (source.self)
+        parts.emplace_back("self");
+    if (source.up)
+        parts.emplace_back(source.cascade ? "cascade" : "up");
+    if (source.desc)
+        parts.emplace_back("desc");
+    return detail::joined(parts, "|") + (source.along.empty() ? "" : ' ' + quotedName(source.along));
 }
 
 std::string toText(const ConditionSyntax& condition)
@@ -129,13 +178,13 @@ std::string toText(const ConditionSyntax& condition)
 std::string toText(const OperandSyntax& operand)
 {
     if (!operand.words.empty())
-        return fieldText(operand.words.front(), {operand.words.begin() + 1, operand.words.end()});
+        return fieldText(operand.words.front(), {operand.words.begin() + 1, operand.words.end()}, operand.source);
     return operand.constant.isNumber() ? numberText(operand.constant) : toJson(operand.constant);
 }
 
 std::string_view toText(TermSyntax::Op modifier)
 {
-    constexpr std::array<std::string_view, 7> names = {"", "", "Maybe", "Not", "And", "Or", "Xor"};
+    constexpr std::array<std::string_view, 10> names = {"", "", "==", "!=", "~=", "Maybe", "Not", "And", "Or", "Xor"};
     return names[static_cast<std::size_t>(modifier)];
 }
 
@@ -150,9 +199,9 @@ std::string quotedName(std::string_view name)
     return isPlainName(name) ? std::string(name) : inBackticks(name);
 }
 
-std::string fieldText(std::string_view typeName, const FieldPath& path)
+std::string fieldText(std::string_view typeName, const FieldPath& path, std::string_view source)
 {
-    std::string text = quotedName(typeName);
+    std::string text = quotedName(typeName) + (source.empty() ? "" : '(' + std::string(source) + ')');
     for (const std::string& step : path)
         text += '.' + (isPlainWord(step) ? step : inBackticks(step));
     return text;

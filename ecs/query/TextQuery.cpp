@@ -1,127 +1,103 @@
 #include "ecs/query/TextQuery.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/query/detail/Conditions.h"
+#include "ecs/query/detail/PartMaker.h"
+#include "ecs/query/detail/TermResolver.h"
 
 namespace orrery {
 namespace {
 
-class TermCompiler {
-public:
-    enum class Place : std::uint8_t { Required, Optional, Excluded };
+using detail::Step;
+using detail::Steps;
 
-    TermCompiler(const WorldView& world, TextQuery& query) : m_world(world), m_query(query) {}
+void listTerms(const Step& step, std::vector<const Step*>& terms)
+{
+    terms.push_back(&step);
+    for (const Step& operand : step.operands)
+        listTerms(operand, terms);
+}
 
-    Filter compile(const TermSyntax& term, Place place)
-    {
-        const Place loosened = std::max(place, Place::Optional);
-        switch (term.op) {
-        case TermSyntax::Op::Component:
-            return has(resolveComponent(m_world.schema(), term.name, term.offset), place);
-        case TermSyntax::Op::Relationship:
-            return relationship(term, place);
-        case TermSyntax::Op::Maybe:
-            compile(term.operands.front(), loosened);
-            return {};
-        case TermSyntax::Op::Not:
-            return Filter::negation(compile(term.operands.front(), Place::Excluded));
-        case TermSyntax::Op::And:
-            return Filter::of(Filter::Op::All, compileAll(term.operands, place));
-        case TermSyntax::Op::Or:
-            return Filter::of(Filter::Op::Any, compileAll(term.operands, loosened));
-        case TermSyntax::Op::Xor:
-            break;
-        }
-        return Filter::of(Filter::Op::Odd, compileAll(term.operands, loosened));
+QueryPart impliedPart(std::string text, Filter filter, std::string reason)
+{
+    QueryPart part{.text = std::move(text), .filter = std::move(filter), .isImplied = true};
+    part.describe = [reason = std::move(reason)](const WorldView&, Entity) { return reason; };
+    return part;
+}
+
+void addImpliedParts(const Schema& schema, const detail::TermResolver& resolver, std::vector<QueryPart>& parts)
+{
+    for (const auto& [type, skip] : resolver.skips()) {
+        const std::string name = quotedName(schema.displayName(type));
+        parts.push_back(impliedPart("Not(" + name + "), implied", Filter::negation(Filter::has(type)),
+                                    "left out because " + (skip.reason.empty() ? "it has " + name : skip.reason) +
+                                        "; the term ?" + name + " lets those in"));
     }
-
-    std::vector<Filter> compileAll(const std::vector<TermSyntax>& terms, Place place)
-    {
-        std::vector<Filter> filters;
-        filters.reserve(terms.size());
-        for (const TermSyntax& term : terms)
-            filters.push_back(compile(term, place));
-        return filters;
+    if (resolver.lacksSubject()) {
+        parts.push_back(impliedPart("a term about $this, implied", Filter::of(Filter::Op::Any, {}),
+                                    "left out because no term is about the entity itself"));
     }
-
-private:
-    static void note(std::vector<TypeId>& types, TypeId type)
-    {
-        if (std::ranges::find(types, type) == types.end())
-            types.push_back(type);
-    }
-
-    Filter has(TypeId type, Place place)
-    {
-        if (place != Place::Excluded && type != intrinsic::alive)
-            note(m_query.fetched, type);
-        if (place == Place::Required)
-            note(m_query.required, type);
-        return Filter::has(type);
-    }
-
-    Filter relationship(const TermSyntax& term, Place place)
-    {
-        const std::string typeName = relationshipTypeName(term.name);
-        const bool isHierarchy = m_world.schema().candidates(typeName).empty() && shortName(term.name) == "ChildOf";
-        const TypeId type = isHierarchy ? intrinsic::parent : resolveComponent(m_world.schema(), typeName, term.offset);
-        if (!term.target)
-            return has(type, place);
-        const auto leadsToTarget = [type, targets = targetsOf(term),
-                                    targetField = FieldPath{"target"}](const WorldView& world, EntityIndex index) {
-            const auto isTarget = [&targets](const Ref& reference) {
-                return reference && reference.type->kind == Kind::Entity &&
-                       std::ranges::count(targets, *static_cast<const Entity*>(reference.data)) != 0;
-            };
-            const Ref pairs = FieldRef{type, {}}.at(world, index);
-            for (std::size_t i = 0; pairs && i < pairs.childCount(); ++i) {
-                if (isTarget(type == intrinsic::parent ? pairs.child(i) : pairs.child(i).at(targetField)))
-                    return true;
-            }
-            return false;
-        };
-        return Filter::of(Filter::Op::All, {has(type, place), Filter::where(leadsToTarget)});
-    }
-
-    /// A target may also be something that the file referred to without holding it.
-    [[nodiscard]] std::vector<Entity> targetsOf(const TermSyntax& term) const
-    {
-        const std::string name = term.target.value_or("");
-        std::vector<Entity> targets;
-        const std::vector<std::string>& unresolved = m_world.info().unresolvedReferences;
-        for (std::uint32_t i = 0; i < unresolved.size(); ++i) {
-            if (unresolved[i] == name || shortName(unresolved[i]) == name)
-                targets.push_back({0, i + 1});
-        }
-        try {
-            return {findEntity(m_world, name)};
-        } catch (const Error& error) {
-            if (targets.empty())
-                throw QueryError(term.targetOffset, error.what());
-        }
-        return targets;
-    }
-
-    const WorldView& m_world;
-    TextQuery& m_query;
-};
+}
 
 } // namespace
 
-TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax)
+std::vector<RowSet> TextQuery::inTurns(const WorldView& world, RowSet rows) const
 {
+    std::vector<RowSet> turns;
+    if (!turnOf || rows.count() == 0) {
+        turns.push_back(std::move(rows));
+        return turns;
+    }
+    std::map<std::int64_t, std::vector<EntityIndex>> byTurn;
+    for (const EntityIndex index : rows.indices())
+        byTurn[turnOf(world, index)].push_back(index);
+    turns.reserve(byTurn.size());
+    for (auto& [turn, indices] : byTurn)
+        turns.push_back(RowSet::of(std::move(indices)));
+    return turns;
+}
+
+TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax, MissingEntities missing)
+{
+    detail::TermResolver resolver(world, missing);
+    const auto steps = std::make_shared<Steps>();
+    steps->all.reserve(syntax.terms.size() + syntax.conditions.size());
+    for (const TermSyntax& term : syntax.terms)
+        listTerms(steps->all.emplace_back(resolver.resolve(term)), steps->terms);
+    resolver.noteOpening(steps->all);
+    steps->variables = resolver.variables;
+
+    for (const ConditionSyntax& condition : syntax.conditions) {
+        Step& step = steps->all.emplace_back();
+        step.condition = detail::compileCondition(world, condition, resolver.fetches);
+        for (const QueryField& field : step.condition->fields) {
+            const std::set<std::size_t>& variables = steps->terms[field.fetch.term]->variables;
+            step.variables.insert(variables.begin(), variables.end());
+        }
+    }
+
+    const detail::PartMaker maker(steps);
     TextQuery query;
-    query.filter.operands = TermCompiler(world, query).compileAll(syntax.terms, TermCompiler::Place::Required);
-    for (const ConditionSyntax& condition : syntax.conditions)
-        query.filter.operands.push_back(detail::compileCondition(world, condition, query.required));
+    for (const Fetch& fetch : resolver.fetches) {
+        query.fetches.push_back(maker.withSearch(fetch));
+        if (std::ranges::count(query.fetched, fetch.type) == 0)
+            query.fetched.push_back(fetch.type);
+    }
+    query.consulted = resolver.consulted;
+    for (const Step& step : steps->all)
+        query.parts.push_back(maker.topLevel(step));
+    addImpliedParts(world.schema(), resolver, query.parts);
+    for (const QueryPart& part : query.parts)
+        query.filter.operands.push_back(part.filter);
+    if (resolver.cascade) {
+        query.turnOf = [steps, cascade = *resolver.cascade](const WorldView& shown, EntityIndex index) {
+            return steps->terms[cascade.first]->lookup.depthOf(shown, index) * (cascade.second ? -1 : 1);
+        };
+    }
     return query;
 }
 
-TextQuery compileQuery(const WorldView& world, std::string_view text)
+TextQuery compileQuery(const WorldView& world, std::string_view text, MissingEntities missing)
 {
-    return compileQuery(world, parseQuery(text));
+    return compileQuery(world, parseQuery(text), missing);
 }
 
 } // namespace orrery

@@ -1,20 +1,47 @@
 #pragma once
 
-#include "ecs/query/FieldRef.h"
+#include "ecs/query/Fetch.h"
 #include "ecs/query/Filter.h"
 
 namespace orrery {
 
+/// A term, a condition, or a rule that the world's engine adds, as it is explained.
+struct QueryPart {
+    std::string text;
+    Filter filter;
+    Filter among = {};               ///< The entities that a condition can be asked of.
+    std::optional<TypeId> type = {}; ///< Of a term that names one.
+    bool isImplied = false;          ///< It is the engine's rule, and not in the text.
+    std::vector<QueryPart> operands = {};
+
+    /// What decides it for an entity. Empty for a modifier, which its operands decide.
+    std::function<std::string(const WorldView&, Entity)> describe = {};
+    TermSyntax::Op modifier = {};
+};
+
 /// A query with its names looked up in one world. It also serves later snapshots that have the same types.
 struct TextQuery {
     Filter filter;
-    std::vector<TypeId> fetched;  ///< The components that a row may have values for, in the order written.
-    std::vector<TypeId> required; ///< Those that every row has, which are the ones that conditions may use.
+    std::vector<TypeId> fetched;        ///< The components that a row may have values for, in the order written.
+    std::vector<Fetch> fetches = {};    ///< Where each comes from. A type has one for each source that it is given.
+    std::vector<TypeId> consulted = {}; ///< Other types whose values decide it.
+    std::vector<QueryPart> parts = {};  ///< The terms, then the conditions, then what is implied. All must pass.
+
+    /// For a query with `cascade`. A system takes the rows with a lower number first.
+    std::function<std::int64_t(const WorldView&, EntityIndex)> turnOf = {};
+
+    /// The rows in the groups that a system takes one after another: one group, unless the query cascades.
+    [[nodiscard]] std::vector<RowSet> inTurns(const WorldView& world, RowSet rows) const;
 };
 
+/// What a term does whose entity is not in the world. A system outlives the entities that it names.
+enum class MissingEntities : std::uint8_t { AreErrors, MatchNothing };
+
 /// These throw QueryError.
-TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax);
-TextQuery compileQuery(const WorldView& world, std::string_view text);
+TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax,
+                       MissingEntities missing = MissingEntities::AreErrors);
+TextQuery compileQuery(const WorldView& world, std::string_view text,
+                       MissingEntities missing = MissingEntities::AreErrors);
 
 /// What could be typed in place of the word that ends at the cursor.
 struct Completions {

@@ -34,8 +34,11 @@ public:
         readInfo(file);
         installPlugins();
         readSettingsOverPlugins(file);
-        if (std::optional<Value> notes = file.take(notesKey))
-            m_registry.editInfo().extra[notesKey] = std::move(*notes);
+        // What a script's query reads depends on the imported facts, so they come before the systems.
+        for (const std::string_view key : {notesKey, std::string_view("imported")}) {
+            if (std::optional<Value> facts = file.take(key))
+                m_registry.editInfo().extra[key] = std::move(*facts);
+        }
         readResources(file);
         readClasses(file);
         detail::readSystems(file, m_registry, m_host, m_reading);

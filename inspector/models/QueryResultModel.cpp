@@ -8,6 +8,8 @@
 #include "inspector/models/ValueRoles.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QFont>
+
 namespace orrery {
 
 QueryResult QueryResult::build(SnapshotPtr world, const TextQuery& query, const Order& order, Definitions definitions,
@@ -16,9 +18,9 @@ QueryResult QueryResult::build(SnapshotPtr world, const TextQuery& query, const 
     QueryResult result;
     result.world = std::move(world);
     const Snapshot& snapshot = *result.world;
-    result.fields = leafFields(snapshot.schema(), query.fetched);
+    result.fields = leafFields(snapshot.schema(), query.fetches);
     result.headings = QStringList{QueryResultModel::tr("Entity"), QueryResultModel::tr("Id")};
-    for (const FieldRef& field : result.fields)
+    for (const QueryField& field : result.fields)
         result.headings << toQt(printable(field.text(snapshot.schema())));
     result.rows = selectRows(snapshot, query.filter, definitions, stop).indices();
 
@@ -28,7 +30,7 @@ QueryResult QueryResult::build(SnapshotPtr world, const TextQuery& query, const 
         sortRows(result.rows, snapshot, result.fields[static_cast<std::size_t>(result.sortColumn - firstFieldColumn)],
                  order.direction, stop);
     } else if (result.sortColumn == nameColumn) {
-        sortRows(result.rows, snapshot, {intrinsic::name, {"value"}}, order.direction, stop);
+        sortRows(result.rows, snapshot, FieldRef{intrinsic::name, {"value"}}, order.direction, stop);
     } else if (snapshot.count(intrinsic::sourceId) != 0) {
         const auto shownId = [&snapshot](EntityIndex index) {
             const std::string id = idText(snapshot, snapshot.entityAt(index));
@@ -81,8 +83,8 @@ bool QueryResultModel::holdsNumbers(int column) const
 {
     if (column < QueryResult::firstFieldColumn)
         return false;
-    const FieldRef& field = m_result.fields[static_cast<std::size_t>(column - QueryResult::firstFieldColumn)];
-    return typeAt(*m_result.world->schema()[field.type].type, field.path)->isNumber();
+    const QueryField& field = m_result.fields[static_cast<std::size_t>(column - QueryResult::firstFieldColumn)];
+    return field.type(m_result.world->schema()).isNumber();
 }
 
 Entity QueryResultModel::entityAt(const QModelIndex& index) const
@@ -138,29 +140,43 @@ QVariant QueryResultModel::headerData(int section, Qt::Orientation orientation, 
 {
     if (orientation == Qt::Horizontal && role == Qt::DecorationRole && section >= QueryResult::firstFieldColumn &&
         section < columnCount({})) {
-        const FieldRef& field = m_result.fields[static_cast<std::size_t>(section - QueryResult::firstFieldColumn)];
-        return namedIcon("swatch", typeColor(m_result.world->schema(), field.type));
+        const QueryField& field = m_result.fields[static_cast<std::size_t>(section - QueryResult::firstFieldColumn)];
+        return namedIcon("swatch", typeColor(m_result.world->schema(), field.fetch.type));
     }
     return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_result.headings.value(section) : QVariant();
 }
 
-QVariant QueryResultModel::fieldData(const FieldRef& field, Entity entity, int role) const
+QVariant QueryResultModel::fieldData(const QueryField& field, Entity entity, int role) const
 {
     const Snapshot& world = *m_result.world;
-    const Ref value = field.at(world, entity.index);
+    const std::optional<Held> held = field.fetch.at(world, entity.index);
+    const Ref value = held ? held->in(world).at(field.path) : Ref();
+    const Held place = held.value_or(Held{field.fetch.type, entity.index});
+    const Entity holder = place.index == 0 ? Entity() : world.entityAt(place.index);
+    const bool isInherited = holder != entity && field.fetch.source.empty() && !holder.isNull();
+    if (role == Qt::FontRole && isInherited) {
+        QFont font;
+        font.setItalic(true);
+        return font;
+    }
     if (role == Qt::BackgroundRole || role == Qt::ToolTipRole) {
-        const Ref old = m_result.before ? Subject{entity, field}.in(*m_result.before) : value;
+        const FieldRef part{place.type, field.path};
+        const Ref old = m_result.before ? Subject{holder, part}.in(*m_result.before) : value;
         const bool changed = valuesDiffer(old, value);
         if (role == Qt::BackgroundRole)
             return changed ? changedColor() : QVariant();
-        const QString text = fieldData(field, entity, Qt::DisplayRole).toString();
+        QString text = fieldData(field, entity, Qt::DisplayRole).toString();
+        if (holder != entity && !holder.isNull())
+            text = (isInherited ? tr("%1\nInherited from %2") : tr("%1\nHeld by %2"))
+                       .arg(text, referenceText(world, holder));
         return plainToolTip(
             changed ? tr("%1\nBefore the last step: %2").arg(text, old ? valueSummary(*m_result.before, old) : "–")
                     : text);
     }
-    if (role == Qt::DisplayRole && !world.actualType(field.type, entity.index))
+    if (role == Qt::DisplayRole && !held)
         return QString("–");
-    if (role == Qt::DisplayRole && (!value || value.type->size == 0 || world.schema()[field.type].type->size == 0))
+    if (role == Qt::DisplayRole &&
+        (!value || value.type->size == 0 || world.schema()[field.fetch.type].type->size == 0))
         return tr("yes");
 
     return valueRole(world, value, role);

@@ -22,7 +22,7 @@ struct QueryResult {
     QStringList headings;
     MomentPtr before;                      ///< What changed values are told by; may be null.
     std::vector<Elimination> eliminations; ///< Only when nothing matches.
-    std::vector<FieldRef> fields;
+    std::vector<QueryField> fields;
     std::vector<EntityIndex> rows;
     std::vector<int> rowOfIndex; ///< -1 for an entity that did not match.
     int sortColumn = idColumn;
@@ -51,7 +51,7 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    [[nodiscard]] QVariant fieldData(const FieldRef& field, Entity entity, int role) const;
+    [[nodiscard]] QVariant fieldData(const QueryField& field, Entity entity, int role) const;
 
     QueryResult m_result;
     int m_rowCount = 0;

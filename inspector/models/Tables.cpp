@@ -19,10 +19,10 @@ std::string csvCell(const std::string& text)
     return cell + '"';
 }
 
-std::string cellText(const WorldView& world, const FieldRef& field, EntityIndex row)
+std::string cellText(const WorldView& world, const QueryField& field, EntityIndex row)
 {
-    if (world.schema()[field.type].type->size == 0)
-        return world.actualType(field.type, row) ? "true" : "false";
+    if (world.schema()[field.fetch.type].type->size == 0)
+        return field.fetch.at(world, row) ? "true" : "false";
     return valueText(world, field.at(world, row));
 }
 
@@ -62,12 +62,12 @@ std::string csvTextCell(const std::string& text)
     return csvCell(looksLikeFormula ? '\'' + safe : safe);
 }
 
-void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, std::span<const FieldRef> fields,
+void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, std::span<const QueryField> fields,
                      bool asCsv, const std::function<void(std::vector<std::string>)>& visit)
 {
     const auto text = [asCsv](const std::string& cell) { return asCsv ? csvTextCell(cell) : cell; };
     std::vector<std::string> headings{"id", "name", "parent"};
-    for (const FieldRef& field : fields)
+    for (const QueryField& field : fields)
         headings.push_back(text(field.text(world.schema())));
     visit(std::move(headings));
     for (const EntityIndex row : rows) {
@@ -75,7 +75,7 @@ void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, 
         const Entity parent = world.parentOf(entity);
         std::vector<std::string> cells{text(idText(world, entity)), text(std::string(world.nameOf(entity))),
                                        parent.isNull() ? "" : text(idText(world, parent))};
-        for (const FieldRef& field : fields) {
+        for (const QueryField& field : fields) {
             const std::string cell = cellText(world, field, row);
             const Ref value = field.at(world, row);
             const bool isNumber = value && value.type->kind != Kind::String && parseNumber(cell);
@@ -85,7 +85,7 @@ void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, 
     }
 }
 
-void writeFieldsAsCsv(const WorldView& world, std::span<const EntityIndex> rows, std::span<const FieldRef> fields,
+void writeFieldsAsCsv(const WorldView& world, std::span<const EntityIndex> rows, std::span<const QueryField> fields,
                       const TextSink& sink)
 {
     forEachFieldRow(world, rows, fields, true,

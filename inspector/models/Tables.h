@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/query/FieldRef.h"
+#include "ecs/query/Fetch.h"
 #include "ecs/serial/WorldFile.h"
 
 class QAbstractItemModel;
@@ -12,10 +12,10 @@ namespace orrery {
 std::string csvTextCell(const std::string& text);
 
 /// Gives the headings, and then each entity's id, name, parent and fields, in full.
-void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, std::span<const FieldRef> fields,
+void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, std::span<const QueryField> fields,
                      bool asCsv, const std::function<void(std::vector<std::string>)>& visit);
 
-void writeFieldsAsCsv(const WorldView& world, std::span<const EntityIndex> rows, std::span<const FieldRef> fields,
+void writeFieldsAsCsv(const WorldView& world, std::span<const EntityIndex> rows, std::span<const QueryField> fields,
                       const TextSink& sink);
 
 /// The cells as a view shows them, also those of closed rows. A tree gets a first column with each row's depth.

@@ -1,5 +1,6 @@
 #include "inspector/pictures/MasksPanel.h"
 
+#include "ecs/BuiltIns.h"
 #include "ecs/query/Explain.h"
 #include "ecs/query/TextQuery.h"
 #include "inspector/models/Appearance.h"
@@ -22,16 +23,11 @@ public:
     BitRows make(const QuerySyntax& syntax) &&
     {
         const TextQuery query = compileQuery(m_world, syntax);
-        const std::size_t parts = query.filter.operands.size();
         Filter soFar;
-        for (std::size_t i = 0; i < parts; ++i) {
-            const Filter& part = query.filter.operands[i];
-            if (i < syntax.terms.size())
-                addTerm(syntax.terms[i], 0);
-            else
-                addCondition(syntax.conditions[i - syntax.terms.size()], part, 0);
-            soFar.operands.push_back(part);
-            if (i != 0 && i + 1 != parts)
+        for (const QueryPart& part : query.parts) {
+            addPart(part, 0);
+            soFar.operands.push_back(part.filter);
+            if (&part != &query.parts.front() && &part != &query.parts.back())
                 add(MasksPanel::tr("= all so far"), soFar, {.style = BitRow::Style::Result});
         }
         add(MasksPanel::tr("= matches"), soFar, {.style = BitRow::Style::Result});
@@ -51,24 +47,14 @@ private:
         m_picture.add(std::move(look));
     }
 
-    void addTerm(const TermSyntax& term, int depth)
+    void addPart(const QueryPart& part, int depth)
     {
-        for (const TermSyntax& operand : term.operands)
-            addTerm(operand, depth + 1);
-        const TextQuery alone = compileQuery(m_world, QuerySyntax{{term}, {}});
+        for (const QueryPart& operand : part.operands)
+            addPart(operand, depth + 1);
         BitRow look{.depth = depth};
-        if (!term.isModifier() && alone.fetched.size() == 1)
-            look.color = typeColor(m_world.schema(), alone.fetched.front());
-        add(toQt(toText(term)), alone.filter, std::move(look));
-    }
-
-    void addCondition(const ConditionSyntax& condition, const Filter& filter, int depth)
-    {
-        // A negation compiles to the negation of a list of one.
-        const Filter& holder = condition.op == ConditionSyntax::Op::Not ? filter.operands.front() : filter;
-        for (std::size_t i = 0; i < condition.operands.size(); ++i)
-            addCondition(condition.operands[i], holder.operands[i], depth + 1);
-        add(toQt(toText(condition)), filter, {.depth = depth});
+        if (part.type && part.type != intrinsic::alive)
+            look.color = typeColor(m_world.schema(), *part.type);
+        add(toQt(part.text), part.filter, std::move(look));
     }
 
     const Snapshot& m_world;

@@ -1,6 +1,7 @@
 #include "plugins/lua/Interpreter.h"
 
 #include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
 #include "plugins/lua/Diagnostics.h"
 #include "plugins/lua/Library.h"
 #include "plugins/lua/Limits.h"
@@ -151,13 +152,40 @@ bool Interpreter::declaresWrite(TypeId type) const
 
 void Interpreter::pushValueOf(TypeId type, Entity owner)
 {
+    const Registry& world = m_run->registry;
     const bool onOwnRow = owner == m_entity && !owner.isNull();
     requireReadable(type, onOwnRow);
-    const Use use = writingOf(type, onOwnRow) == Writing::Allowed ? Use::Write : Use::Read;
-    const ColumnAccess& values = m_columns.try_emplace({type, use}, m_run->registry, type, use).first->second;
-    const bool exists = m_run->registry.schema()[type].role == Role::Resource || m_run->registry.isAlive(owner);
-    if (const ColumnAccess::Found found = exists ? values.find(owner.index) : ColumnAccess::Found(); found.value)
-        pushView(state(), {&layoutOf(found.type), found.value, writingOf(type, onOwnRow)});
+    if (world.schema()[type].role == Role::Resource || (world.isAlive(owner) && world.actualType(type, owner.index))) {
+        pushHeld({type, owner.index}, onOwnRow, false);
+        return;
+    }
+    const std::vector<InheritedComponent> inherited = meaningOf(world.schema()[type]) == Meaning::Inherited
+                                                          ? inheritedComponents(world, owner)
+                                                          : std::vector<InheritedComponent>();
+    if (const auto found = std::ranges::find(inherited, type, &InheritedComponent::type); found != inherited.end())
+        pushHeld({type, found->from.index}, false, true);
+    else
+        lua_pushnil(state());
+}
+
+void Interpreter::pushFetched(const Fetch& fetch, Entity match)
+{
+    if (const std::optional<Held> held = fetch.at(m_run->registry, match.index)) {
+        const bool isAnothers = held->index != match.index && held->index != 0;
+        pushHeld(*held, held->index == m_entity.index && held->index != 0, isAnothers && fetch.source.empty());
+    } else {
+        lua_pushnil(state());
+    }
+}
+
+void Interpreter::pushHeld(Held held, bool onOwnRow, bool isInherited)
+{
+    requireReadable(held.type, onOwnRow);
+    const Writing writing = isInherited ? Writing::Inherited : writingOf(held.type, onOwnRow);
+    const Use use = writing == Writing::Allowed ? Use::Write : Use::Read;
+    const ColumnAccess& values = m_columns.try_emplace({held.type, use}, m_run->registry, held.type, use).first->second;
+    if (const ColumnAccess::Found found = values.find(held.index); found.value)
+        pushView(state(), {&layoutOf(found.type), found.value, writing});
     else
         lua_pushnil(state());
 }
@@ -254,7 +282,8 @@ std::vector<Interpreter::Slot> Interpreter::pushSlots()
         const Writing writing = writingOf(variable.type, !isResource);
         slots.push_back(
             {ColumnAccess(m_run->registry, variable.type, writing == Writing::Allowed ? Use::Write : Use::Read),
-             &pushView(state(), {nullptr, nullptr, writing}), isResource});
+             &pushView(state(), {nullptr, nullptr, writing}), isResource,
+             variable.elsewhere ? &*variable.elsewhere : nullptr});
     }
     return slots;
 }
@@ -287,6 +316,11 @@ void Interpreter::callRow(std::span<Slot> slots, Entity entity)
     lua_pushnumber(lua, m_run->dt);
     int index = firstSlotIndex;
     for (Slot& slot : slots) {
+        if (slot.elsewhere) {
+            pushFetched(*slot.elsewhere, entity);
+            ++index;
+            continue;
+        }
         const ColumnAccess::Found found = slot.values.find(slot.isResource ? 0 : entity.index);
         if (found.value && slot.type != found.type) {
             slot.view->layout = &layoutOf(found.type);

@@ -32,8 +32,11 @@ public:
     void requireReadable(TypeId type, bool onOwnRow) const;
     [[nodiscard]] bool declaresWrite(TypeId type) const;
 
-    /// Pushes a view of a component of any entity, or of a resource, or nil.
+    /// Pushes a view of a component that any entity owns or inherits, or of a resource, or nil.
     void pushValueOf(TypeId type, Entity owner);
+
+    /// Likewise, for what a query gives for one of its matches.
+    void pushFetched(const Fetch& fetch, Entity match);
 
     /// Of this row.
     std::deque<Replacement>& replacements() { return m_replacements; }
@@ -52,11 +55,13 @@ private:
         ColumnAccess values;
         View* view;
         bool isResource;
+        const Fetch* elsewhere;
         std::optional<TypeId> type = {};
     };
 
     static int runProtected(lua_State* state);
     static int noteLine(lua_State* state);
+    void pushHeld(Held held, bool onOwnRow, bool isInherited);
     void pushChunk();
     std::vector<Slot> pushSlots();
     void runEach(const RowSet* rows, RowRange range);

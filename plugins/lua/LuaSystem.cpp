@@ -52,11 +52,20 @@ void LuaSystem::runPiece(SystemContext& context, const std::string& handler)
         runBatch(run, nullptr, {});
         return;
     }
-    const auto rows = std::make_shared<const RowSet>(selectRows(context.registry, plan.query->filter));
-    if (run.isFollowed)
-        run.batches = rows->split(context.info.settings.batchSize.value_or(0));
-    forEachBatch(context, rows, run.isFollowed ? BatchOrder::Serial : BatchOrder::Concurrent,
-                 [&](RowRange range) { runBatch(run, rows.get(), range); });
+    const auto matches = std::make_shared<const RowSet>(selectRows(context.registry, plan.query->filter));
+    const auto runTurn = [&](const std::shared_ptr<const RowSet>& rows) {
+        if (run.isFollowed)
+            run.batches = rows->split(context.info.settings.batchSize.value_or(0));
+        forEachBatch(context, rows, run.isFollowed ? BatchOrder::Serial : BatchOrder::Concurrent,
+                     [&](RowRange range) { runBatch(run, rows.get(), range); });
+    };
+    if (!plan.query->turnOf) {
+        runTurn(matches);
+        return;
+    }
+    for (RowSet& turn : plan.query->inTurns(context.registry, *matches))
+        runTurn(std::make_shared<const RowSet>(std::move(turn)));
+    context.mainRows = matches;
 }
 
 void LuaSystem::runBatch(Run& run, const RowSet* rows, RowRange range)

@@ -1,6 +1,7 @@
 #include "plugins/lua/Plan.h"
 
 #include "ecs/BuiltIns.h"
+#include "ecs/entity/Imported.h"
 #include "ecs/reflect/Convert.h"
 #include "plugins/lua/Tokens.h"
 
@@ -19,6 +20,14 @@ void note(std::vector<TypeId>& types, TypeId type)
         types.push_back(type);
 }
 
+void noteReads(const TextQuery& query, std::vector<TypeId>& reads)
+{
+    for (const std::vector<TypeId>* types : {&query.fetched, &query.consulted}) {
+        for (const TypeId type : *types)
+            note(reads, type);
+    }
+}
+
 /// Reading a type that it only names costs a script nothing but the chance to run beside that type's writers.
 void noteNamedTypes(const WorldView& world, const std::set<Token, bool (*)(const Token&, const Token&)>& tokens,
                     std::vector<TypeId>& reads)
@@ -30,13 +39,19 @@ void noteNamedTypes(const WorldView& world, const std::set<Token, bool (*)(const
         }
 
         try {
-            for (const TypeId type :
-                 token.kind == Token::Kind::Text ? compileQuery(world, token.text).fetched : std::vector<TypeId>())
-                note(reads, type);
+            if (token.kind == Token::Kind::Text)
+                noteReads(compileQuery(world, token.text, MissingEntities::MatchNothing), reads);
         } catch (const QueryError&) {
             continue; // Most strings are not queries.
         }
     }
+}
+
+std::optional<Fetch> fetchElsewhere(const TextQuery& query, TypeId type)
+{
+    const Fetch* own = fetchOf(query.fetches, type, "self");
+    const Fetch* fetch = own ? own : fetchOf(query.fetches, type);
+    return fetch && fetch->search ? std::optional(*fetch) : std::nullopt;
 }
 
 /// It searches the raw text, comments too, so that nothing which Lua reads differently can hide a loop.
@@ -54,7 +69,7 @@ Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::st
     const Schema& schema = world.schema();
     const std::string& code = handler.empty() ? script.body : script.handlers.at(handler);
     if (script.query && handler.empty())
-        query = underPath("query", [&] { return compileQuery(world, *script.query); });
+        query = underPath("query", [&] { return compileQuery(world, *script.query, MissingEntities::MatchNothing); });
     for (const std::string& name : script.writes)
         note(writes, underPath("writes", [&] { return resolveDeclared(schema, name); }));
     if (std::ranges::count(writes, intrinsic::parent) != 0)
@@ -73,16 +88,18 @@ Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::st
         std::string name = schema.displayName(type);
         if (isIdentifier(name) && tokens.contains({Token::Kind::Word, name}) &&
             std::ranges::count(variables, name, &Variable::name) == 0)
-            variables.push_back({std::move(name), type});
+            variables.push_back({std::move(name), type, query ? fetchElsewhere(*query, type) : std::nullopt});
     };
-    for (const TypeId type : query ? query->fetched : std::vector<TypeId>()) {
-        note(reads, type);
-        addVariable(type);
+    if (query) {
+        noteReads(*query, reads);
+        std::ranges::for_each(query->fetched, addVariable);
     }
     std::ranges::for_each(schema.withRole(Role::Resource), addVariable);
     noteNamedTypes(world, tokens, reads);
     if (const std::optional<TypeId> time = schema.find("Time", Role::Resource))
         note(reads, *time);
+    for (const TypeId prefabs : typesMeaning(schema, Meaning::Prefab))
+        note(reads, prefabs);     // world:get follows them.
     note(reads, intrinsic::name); // A failure names its entity.
 
     source = "local _ENV <const>, entity <const>, dt <const>";

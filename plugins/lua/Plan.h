@@ -11,6 +11,7 @@ struct Plan {
     struct Variable {
         std::string name;
         TypeId type = {};
+        std::optional<Fetch> elsewhere = {}; ///< For a component that the row may inherit, or that is another's.
     };
 
     /// `handler` is empty for the body. Throws for a query or a declaration that means nothing in that world.

@@ -192,6 +192,9 @@ int setPart(lua_State* state)
     if (view.writing == Writing::NotInBatches)
         throw Error("cannot write " + name +
                     " from a batch, which has only its own rows; set the batch size to 0, or raise an event");
+    if (view.writing == Writing::Inherited)
+        throw Error("cannot write " + name + ": it is inherited, so that would change every instance; " +
+                    "world:add gives this entity one of its own");
     if (view.writing == Writing::Never)
         throw Error("cannot write " + name + ": an event stays as it was raised");
     const bool replacesParts = position && view.depth < View::deepest && hasParts(whole.child(*position));

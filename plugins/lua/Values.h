@@ -22,7 +22,7 @@ struct Layout {
 
 Layout makeLayout(lua_State* state, TypeId id, TypePtr type);
 
-enum class Writing : std::uint8_t { Allowed, Undeclared, NotInBatches, Never, Replaced };
+enum class Writing : std::uint8_t { Allowed, Undeclared, NotInBatches, Never, Replaced, Inherited };
 
 /// A part of a live value. It holds the way there rather than an address, since a list may move its elements.
 struct View {

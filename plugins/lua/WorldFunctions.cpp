@@ -172,25 +172,32 @@ int nextMatch(lua_State* state)
     const auto* index = takeItem<EntityIndex>(state);
     if (!index)
         return 0;
-    const std::span<const TypeId> types = arrayInUpvalue<TypeId>(state, 3);
+    Interpreter& interpreter = Interpreter::of(state);
+    const std::vector<Fetch>& fetches = interpreter.compiled(textAt(state, lua_upvalueindex(3))).fetches;
     const Entity entity = registryOf(state).entityAt(*index);
-    luaL_checkstack(state, static_cast<int>(types.size()) + LUA_MINSTACK, nullptr);
+    luaL_checkstack(state, static_cast<int>(fetches.size()) + LUA_MINSTACK, nullptr);
     pushEntity(state, entity);
-    for (const TypeId type : types)
-        Interpreter::of(state).pushValueOf(type, entity);
-    return static_cast<int>(types.size()) + 1;
+    for (const Fetch& fetch : fetches)
+        interpreter.pushFetched(fetch, entity);
+    return static_cast<int>(fetches.size()) + 1;
 }
 
 int loopOverQuery(lua_State* state)
 {
     Interpreter& interpreter = Interpreter::of(state);
     interpreter.checkLimits();
+    const Registry& world = registryOf(state);
     const TextQuery& query = interpreter.compiled(textAt(state, 1));
-    for (const TypeId type : query.fetched)
-        interpreter.requireReadable(type, false);
+    for (const std::vector<TypeId>* types : {&query.fetched, &query.consulted}) {
+        for (const TypeId type : *types)
+            interpreter.requireReadable(type, false);
+    }
+    std::vector<EntityIndex> rows;
+    for (const RowSet& turn : query.inTurns(world, selectRows(world, query.filter)))
+        std::ranges::copy(turn.indices(), std::back_inserter(rows));
     lua_pushinteger(state, 0);
-    pushArray(state, selectRows(registryOf(state), query.filter).indices());
-    pushArray(state, query.fetched);
+    pushArray(state, rows);
+    lua_pushvalue(state, 1);
     lua_pushcclosure(state, callable<nextMatch>, 3);
     return 1;
 }
@@ -233,7 +240,17 @@ int loopOverEvents(lua_State* state)
 int getOfRow(lua_State* state)
 {
     Interpreter& interpreter = Interpreter::of(state);
-    interpreter.pushValueOf(componentNamed(state, textAt(state, 2)), interpreter.entity());
+    const std::string_view name = textAt(state, 2);
+    const Schema& schema = registryOf(state).schema();
+    const std::optional<TextQuery>& query = interpreter.run().plan.query;
+    // A term with a source goes by its text, as in row["Position(up)"].
+    for (const Fetch& fetch : query ? std::span(query->fetches) : std::span<const Fetch>()) {
+        if (!fetch.source.empty() && name == fieldText(schema.displayName(fetch.type), {}, fetch.source)) {
+            interpreter.pushFetched(fetch, interpreter.entity());
+            return 1;
+        }
+    }
+    interpreter.pushValueOf(componentNamed(state, name), interpreter.entity());
     return 1;
 }
 

@@ -17,13 +17,33 @@ class CorpusTest : public QObject {
             selectRows(world, compileQuery(world, query.toStdString()).filter, definitions).count());
     }
 
-    static QString queryFor(const QJsonObject& spec)
+    enum class Matching : std::uint8_t { Owned, AsTheEngine };
+
+    /// The terms that let in what a Flecs query leaves out.
+    static QString andTheInactive(const WorldView& world)
     {
-        QStringList terms = spec["with"].toVariant().toStringList();
-        for (const QString& absent : spec["without"].toVariant().toStringList())
+        return importedFact(world, "format") == Value("flecs") ? ", ?Prefab, ?Disabled" : "";
+    }
+
+    static QString queryFor(const WorldView& world, const QJsonObject& spec, Matching matching)
+    {
+        const auto termsAt = [&](const char* key) {
+            QStringList terms;
+            for (const QString& text : spec[key].toVariant().toStringList()) {
+                TermSyntax term = parseQuery(text.toStdString()).terms.front();
+                term.source.self = matching == Matching::Owned;
+                term.target.isExact = matching == Matching::Owned;
+                terms << toQt(toText(term));
+            }
+            return terms;
+        };
+        QStringList terms = termsAt("with");
+        for (const QString& absent : termsAt("without"))
             terms << "Not(" + absent + ')';
-        if (const QStringList any = spec["any_of"].toVariant().toStringList(); !any.isEmpty())
+        if (const QStringList any = termsAt("any_of"); !any.isEmpty())
             terms << any.join(" || ");
+        if (matching == Matching::Owned)
+            terms.back() += andTheInactive(world);
         const QJsonObject where = spec["where"].toObject();
         if (where.isEmpty())
             return terms.join(", ");
@@ -53,7 +73,7 @@ class CorpusTest : public QObject {
         const TermSyntax pair = parseQuery(component).terms.front();
         const Ref pairs = world.valueOf(entity, world.schema().require(relationshipTypeName(pair.name)));
         for (std::size_t i = 0; i < pairs.childCount(); ++i) {
-            if (pairs.child(i).child(0).read() == Value(findEntity(world, pair.target.value_or(""))))
+            if (pairs.child(i).child(0).read() == Value(findEntity(world, pair.target.name)))
                 return pairs.child(i).child(1).at(path);
         }
         return {};
@@ -79,6 +99,18 @@ class CorpusTest : public QObject {
         return expected == toQt(value.as<std::string>() ? *value.as<std::string>() : valueText(world, ref));
     }
 
+    static std::map<QString, QJsonValue> statedQueries(const WorldView& world, const QJsonObject& expected)
+    {
+        std::map<QString, QJsonValue> counts;
+        for (const auto element : expected["queries"].toArray()) {
+            const QJsonObject spec = element.toObject();
+            counts[queryFor(world, spec, Matching::Owned)] = spec["count"];
+            if (spec["count_engine_default"].isDouble())
+                counts[queryFor(world, spec, Matching::AsTheEngine)] = spec["count_engine_default"];
+        }
+        return counts;
+    }
+
     /// The figures that the entry gives, as this world has them.
     static QJsonObject countsOf(const Snapshot& world, const QJsonObject& expected)
     {
@@ -87,8 +119,9 @@ class CorpusTest : public QObject {
         };
         QJsonObject counts{{"entities", countOf(world, "")},
                            {"entities_with_definitions", countOf(world, "", Definitions::Shown)},
-                           {"with_parent", countOf(world, "orrery.Parent") - problems(Problem::Kind::MissingParent)},
-                           {"anonymous", countOf(world, "Not(orrery.Name)")},
+                           {"with_parent", countOf(world, "orrery.Parent" + andTheInactive(world)) -
+                                               problems(Problem::Kind::MissingParent)},
+                           {"anonymous", countOf(world, "Not(orrery.Name)" + andTheInactive(world))},
                            {"dangling_parents", problems(Problem::Kind::MissingParent)},
                            {"dangling_children", problems(Problem::Kind::DanglingReference)},
                            {"resources", static_cast<int>(world.schema().withRole(Role::Resource).size()) - 1}};
@@ -97,13 +130,13 @@ class CorpusTest : public QObject {
                 counts.remove(key);
         }
         for (const QString& name : expected["components"].toObject().keys())
-            counts["component " + name] = countOf(world, '`' + name + '`');
-        for (const auto spec : expected["queries"].toArray())
-            counts["query " + queryFor(spec.toObject())] = countOf(world, queryFor(spec.toObject()));
+            counts["component " + name] = countOf(world, '`' + name + "`(self)" + andTheInactive(world));
+        for (const auto& [query, stated] : statedQueries(world, expected))
+            counts["query " + query] = countOf(world, query);
         return counts;
     }
 
-    static QJsonObject statedCounts(const QJsonObject& expected)
+    static QJsonObject statedCounts(const WorldView& world, const QJsonObject& expected)
     {
         QJsonObject counts;
         for (const QString& key : expected.keys()) {
@@ -113,15 +146,15 @@ class CorpusTest : public QObject {
         const QJsonObject components = expected["components"].toObject();
         for (const QString& name : components.keys())
             counts["component " + name] = components[name];
-        for (const auto spec : expected["queries"].toArray())
-            counts["query " + queryFor(spec.toObject())] = spec.toObject()["count"];
+        for (const auto& [query, stated] : statedQueries(world, expected))
+            counts["query " + query] = stated;
         return counts;
     }
 
     static void checkFigures(const Snapshot& world, const QJsonObject& entry)
     {
         const QJsonObject expected = entry["expected"].toObject();
-        QJsonObject stated = statedCounts(expected);
+        QJsonObject stated = statedCounts(world, expected);
         const QJsonObject found = countsOf(world, expected);
         // Its one child is (generation: 0, index: 11), of which the stated figure counts both numbers.
         if (entry["file"] == "bevy/jam3-children-only.scn.ron")
@@ -133,6 +166,9 @@ class CorpusTest : public QObject {
                          qPrintable(key));
             QCOMPARE(found["entities"].toInt(), stated["entities"].toInt() - 2);
         } else {
+            for (const QString& key : stated.keys())
+                QCOMPARE(key + ": " + found[key].toVariant().toString(),
+                         key + ": " + stated[key].toVariant().toString());
             QCOMPARE(found, stated);
         }
         for (const auto spec : expected["values"].toArray())

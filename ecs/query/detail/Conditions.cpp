@@ -11,23 +11,25 @@
 namespace orrery::detail {
 namespace {
 
+using Reader = CompiledCondition::Reader;
+
 struct BoundOperand {
-    std::optional<FieldRef> field = {};
+    std::optional<QueryField> field = {};
     const Type* type = nullptr; ///< Of the field.
     Value constant = {};
 
-    [[nodiscard]] std::optional<Value> at(const WorldView& world, EntityIndex index) const
+    [[nodiscard]] std::optional<Value> at(const Reader& read) const
     {
         if (!field)
             return constant;
-        const Ref value = field->at(world, index);
+        const Ref value = read(*field);
         return value ? std::optional(value.readComparable()) : std::nullopt;
     }
 
     /// An imported enum's variant goes by its name, whatever it carries.
-    [[nodiscard]] std::optional<Value> comparableAt(const WorldView& world, EntityIndex index) const
+    [[nodiscard]] std::optional<Value> comparableAt(const Reader& read) const
     {
-        const std::optional<Value> value = at(world, index);
+        const std::optional<Value> value = at(read);
         const Value* variant = value ? value->find(Node::wordKey) : nullptr;
         return variant && variant->as<std::string>() ? *variant : value;
     }
@@ -85,45 +87,58 @@ std::string_view familyOf(const BoundOperand& operand)
 
 class ConditionCompiler {
 public:
-    ConditionCompiler(const WorldView& world, std::span<const TypeId> required) : m_world(world), m_required(required)
-    {
-    }
+    ConditionCompiler(const WorldView& world, std::span<const Fetch> fetches) : m_world(world), m_fetches(fetches) {}
 
-    [[nodiscard]] Filter compile(const ConditionSyntax& condition) const
+    [[nodiscard]] CompiledCondition compile(const ConditionSyntax& condition) const
     {
-        if (condition.op == ConditionSyntax::Op::Compare)
-            return comparison(condition);
-        if (condition.op == ConditionSyntax::Op::Finite) {
-            return Filter::where([operand = bind(condition.left)](const WorldView& world, EntityIndex index) {
-                const std::optional<Value> value = operand.at(world, index);
+        CompiledCondition compiled{condition.op, toText(condition)};
+        if (condition.op == ConditionSyntax::Op::Compare) {
+            comparison(condition, compiled);
+        } else if (condition.op == ConditionSyntax::Op::Finite) {
+            const BoundOperand operand = bind(condition.left);
+            noteField(operand, compiled);
+            compiled.test = [operand](const Reader& read) {
+                const std::optional<Value> value = operand.at(read);
                 return value && !containsNonFinite(*value);
-            });
+            };
         }
-        Filter filter{condition.op == ConditionSyntax::Op::And ? Filter::Op::All : Filter::Op::Any};
         for (const ConditionSyntax& operand : condition.operands)
-            filter.operands.push_back(compile(operand));
-        return condition.op == ConditionSyntax::Op::Not ? Filter::negation(std::move(filter)) : filter;
+            std::ranges::copy(compiled.operands.emplace_back(compile(operand)).fields,
+                              std::back_inserter(compiled.fields));
+        return compiled;
     }
 
 private:
+    static void noteField(const BoundOperand& operand, CompiledCondition& compiled)
+    {
+        if (operand.field)
+            compiled.fields.push_back(*operand.field);
+    }
+
     [[nodiscard]] BoundOperand bind(const OperandSyntax& operand) const
     {
         if (operand.words.empty())
             return {.constant = operand.constant};
         const Schema& schema = m_world.schema();
-        FieldRef field = resolveField(schema, operand);
-        if (std::ranges::count(m_required, field.type) == 0) {
+        QueryField field = resolveField(schema, m_fetches, operand);
+        if (!field.fetch.isRequired) {
             throw QueryError(operand.offset, "a condition can use only components that every match has; add " +
-                                                 quotedName(schema.displayName(field.type)) +
+                                                 fieldText(schema.displayName(field.fetch.type), {}, operand.source) +
                                                  " as a plain term before \"where\"");
         }
-        const Type* type = typeAt(*schema[field.type].type, field.path);
+        const Type* type = &field.type(schema);
         return {std::move(field), type};
     }
 
     [[nodiscard]] BoundOperand bindComparable(const OperandSyntax& syntax) const
     {
         BoundOperand operand = bind(syntax);
+        // Where a variant's names are known, a word is checked against them.
+        if (const Field* variant = operand.type ? operand.type->field(Node::wordKey) : nullptr;
+            operand.field && variant && variant->type->kind == Kind::Enum) {
+            operand.field->path.push_back(variant->name);
+            operand.type = variant->type.get();
+        }
         const Type* type = operand.type;
         if (type && !isVariant(*type) &&
             (type->kind == Kind::Struct || type->kind == Kind::Opaque || type->isSequence())) {
@@ -140,11 +155,11 @@ private:
     /// One word that names none of the query's components may be an enum constant, or an entity.
     [[nodiscard]] bool isLoneWord(const OperandSyntax& operand) const
     {
-        const auto isNamed = [&](TypeId type) {
-            const std::string& name = m_world.schema()[type].name;
-            return name == operand.words.front() || shortName(name) == operand.words.front();
+        const auto isNamed = [&](const Fetch& fetch) {
+            const std::string& name = m_world.schema()[fetch.type].name;
+            return fetch.isRequired && (name == operand.words.front() || shortName(name) == operand.words.front());
         };
-        return operand.words.size() == 1 && std::ranges::none_of(m_required, isNamed);
+        return operand.words.size() == 1 && operand.source.empty() && std::ranges::none_of(m_fetches, isNamed);
     }
 
     /// Reads an operand in the light of the field on the other side.
@@ -192,7 +207,7 @@ private:
         return id && idText(m_world, *id) == text && !m_world.isAlive(*id) ? *id : findEntity(m_world, text);
     }
 
-    [[nodiscard]] Filter comparison(const ConditionSyntax& condition) const
+    void comparison(const ConditionSyntax& condition, CompiledCondition& compiled) const
     {
         BoundOperand left;
         BoundOperand right;
@@ -208,28 +223,40 @@ private:
                                                          std::string(familyOf(left)) + ", with " +
                                                          std::string(familyOf(right)));
         }
-        Filter filter =
-            Filter::where([left, right, comparison = condition.comparison](const WorldView& world, EntityIndex index) {
-                const std::optional<Value> first = left.comparableAt(world, index);
-                const std::optional<Value> second = right.comparableAt(world, index);
-                return first && second && holds(comparison, compareValues(*first, *second));
-            });
+        noteField(left, compiled);
+        noteField(right, compiled);
+        compiled.test = [left, right, comparison = condition.comparison](const Reader& read) {
+            const std::optional<Value> first = left.comparableAt(read);
+            const std::optional<Value> second = right.comparableAt(read);
+            return first && second && holds(comparison, compareValues(*first, *second));
+        };
+        const Schema& schema = m_world.schema();
         if (left.field && !right.field)
-            filter.testPage = rangeTest(m_world.schema(), *left.field, condition.comparison, right.constant);
+            compiled.testPage = rangeTest(schema, left.field->own(), condition.comparison, right.constant);
         else if (right.field && !left.field)
-            filter.testPage = rangeTest(m_world.schema(), *right.field, mirrored(condition.comparison), left.constant);
-        return filter;
+            compiled.testPage = rangeTest(schema, right.field->own(), mirrored(condition.comparison), left.constant);
     }
 
     const WorldView& m_world;
-    std::span<const TypeId> m_required;
+    std::span<const Fetch> m_fetches;
 };
 
 } // namespace
 
-Filter compileCondition(const WorldView& world, const ConditionSyntax& condition, std::span<const TypeId> required)
+bool CompiledCondition::holds(const Reader& read) const
 {
-    return ConditionCompiler(world, required).compile(condition);
+    if (test)
+        return test(read);
+    const auto operandHolds = [&read](const CompiledCondition& operand) { return operand.holds(read); };
+    if (op == ConditionSyntax::Op::And)
+        return std::ranges::all_of(operands, operandHolds);
+    return std::ranges::any_of(operands, operandHolds) == (op == ConditionSyntax::Op::Or);
+}
+
+CompiledCondition compileCondition(const WorldView& world, const ConditionSyntax& condition,
+                                   std::span<const Fetch> fetches)
+{
+    return ConditionCompiler(world, fetches).compile(condition);
 }
 
 } // namespace orrery::detail

@@ -45,7 +45,7 @@ std::vector<TrackedType> refreshed(Registry& registry, const PersistentState& st
 {
     if (!state.select && !state.query.needsCode.empty())
         throw Error("it needs C++ code that no installed plugin provides");
-    const TextQuery text = state.select ? TextQuery{{}, state.queried, {}} : compileQuery(registry, state.query.text);
+    const TextQuery text = state.select ? TextQuery{{}, state.queried} : compileQuery(registry, state.query.text);
     const RowSet matches = state.select ? state.select(registry) : selectRows(registry, text.filter);
 
     std::vector<TrackedType> tracked;

@@ -28,14 +28,21 @@ std::optional<Value> numberToCompare(std::string_view token)
 
 std::size_t QueryScanner::position()
 {
+    if (m_offset != m_blankEnd)
+        m_blankStart = m_offset;
     while (!rest().empty()) {
         if (rest().starts_with(noBreakSpace))
             m_offset += noBreakSpace.size();
+        else if (rest().starts_with("//"))
+            m_offset = std::min(m_text.find('\n', m_offset), m_text.size());
+        else if (rest().starts_with("/*") && rest().find("*/", 2) != std::string_view::npos)
+            m_offset += rest().find("*/", 2) + 2;
         else if (trimmed(rest().substr(0, 1)).empty())
             ++m_offset;
         else
             break;
     }
+    m_blankEnd = m_offset;
     return m_offset;
 }
 
@@ -69,6 +76,31 @@ bool QueryScanner::seesKeyword(std::string_view keyword)
 {
     position();
     return equalIgnoringCase(bareWord(), keyword) && !rest().substr(keyword.size()).starts_with('.');
+}
+
+bool QueryScanner::takeExactWord(std::string_view word)
+{
+    return seesKeyword(word) && take(word);
+}
+
+bool QueryScanner::seesNewLine()
+{
+    position();
+    return m_text.substr(m_blankStart, m_offset - m_blankStart).find('\n') != std::string_view::npos;
+}
+
+std::string_view QueryScanner::takeTemplateArguments()
+{
+    const std::string_view text = rest();
+    int depth = 0;
+    for (std::size_t i = 0; text.starts_with('<') && i < text.size(); ++i) {
+        depth += static_cast<int>(text[i] == '<') - static_cast<int>(text[i] == '>');
+        if (depth == 0) {
+            m_offset += i + 1;
+            return text.substr(0, i + 1);
+        }
+    }
+    return {};
 }
 
 FieldPath QueryScanner::takeWords()

@@ -4,7 +4,7 @@
 
 namespace orrery::detail {
 
-/// Reads the tokens of query text on demand. Every call skips the blanks before its token.
+/// Reads the tokens of query text on demand. Every call skips the blanks and comments before its token.
 class QueryScanner {
 public:
     explicit QueryScanner(std::string_view text) : m_text(text) {}
@@ -21,6 +21,18 @@ public:
     /// A whole word, in any letter case.
     bool takeKeyword(std::string_view keyword);
     bool seesKeyword(std::string_view keyword);
+
+    /// A whole word, in exactly these letters.
+    bool takeExactWord(std::string_view word);
+
+    /// Whether the symbol follows the last token with no blank between them.
+    [[nodiscard]] bool touches(std::string_view symbol) const { return rest().starts_with(symbol); }
+
+    /// Whether the next token begins a line.
+    bool seesNewLine();
+
+    /// `<...>` directly after a name, as a C++ template has it. Empty if there is none.
+    std::string_view takeTemplateArguments();
 
     /// Words joined by dots, each bare or in backticks; `[2]` is another way to write `.2`. Empty if there is none.
     FieldPath takeWords();
@@ -41,6 +53,8 @@ private:
 
     std::string_view m_text;
     std::size_t m_offset = 0;
+    std::size_t m_blankStart = 0; // Of what was last skipped.
+    std::size_t m_blankEnd = 0;
 };
 
 } // namespace orrery::detail

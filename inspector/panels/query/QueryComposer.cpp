@@ -1,7 +1,9 @@
 #include "inspector/panels/query/QueryComposer.h"
 
+#include "ecs/entity/EntityNames.h"
 #include "inspector/panels/query/ConditionComposer.h"
 #include "inspector/panels/query/TermComposer.h"
+#include "inspector/sdk/Session.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QScrollBar>
@@ -19,7 +21,7 @@ public:
 
 } // namespace
 
-QueryComposer::QueryComposer()
+QueryComposer::QueryComposer(const Session& session) : m_session(session)
 {
     setObjectName("queryComposer");
     setAccessibleName(tr("Query composer"));
@@ -40,7 +42,7 @@ void QueryComposer::setQuery(const QuerySyntax& query, SnapshotPtr world)
     auto* sheet = new ComposerSheet;
     sheet->query = query;
     sheet->world = std::move(world);
-    auto* terms = new TermComposer(sheet->query.terms, sheet->world->schema());
+    auto* terms = new TermComposer(sheet->query.terms, sheet->world->schema(), [this] { return selectedEntity(); });
     auto* conditions = new ConditionComposer(sheet->query, sheet->world->schema());
     const auto announce = [this, sheet] { Q_EMIT composed(toQt(toText(sheet->query))); };
     connect(terms, &TermComposer::changed, this, announce);
@@ -53,6 +55,21 @@ void QueryComposer::setQuery(const QuerySyntax& query, SnapshotPtr world)
     layout->addWidget(conditions);
     setWidget(sheet);
     fitHeight();
+}
+
+std::string QueryComposer::selectedEntity() const
+{
+    const WorldView& world = m_session.world();
+    const Entity entity = m_session.current();
+    if (!world.isAlive(entity))
+        return {};
+    try {
+        if (std::string path = entityPath(world, entity); findEntity(world, path) == entity)
+            return path;
+    } catch (const Error&) {
+        return '#' + idText(world, entity); // Several have that name.
+    }
+    return '#' + idText(world, entity);
 }
 
 void QueryComposer::resizeEvent(QResizeEvent* event)

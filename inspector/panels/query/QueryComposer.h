@@ -7,12 +7,14 @@
 
 namespace orrery {
 
+class Session;
+
 /// The visual form of a query. It keeps no state of its own: every change comes out as text, and goes back in.
 class QueryComposer final : public QScrollArea {
     Q_OBJECT
 
 public:
-    QueryComposer();
+    explicit QueryComposer(const Session& session);
 
     void setQuery(const QuerySyntax& query, SnapshotPtr world);
 
@@ -24,6 +26,9 @@ protected:
 
 private:
     void fitHeight();
+    [[nodiscard]] std::string selectedEntity() const;
+
+    const Session& m_session;
 };
 
 } // namespace orrery

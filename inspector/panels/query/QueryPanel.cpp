@@ -20,7 +20,7 @@ namespace orrery {
 
 QueryPanel::QueryPanel(Session& session)
     : Panel(session), m_line(new QueryLine(session)), m_error(makePlainLabel("queryError")),
-      m_composer(new QueryComposer), m_table(new QTableView), m_count(makePlainLabel("queryCount")),
+      m_composer(new QueryComposer(session)), m_table(new QTableView), m_count(makePlainLabel("queryCount")),
       m_whyEmpty(makePlainLabel("whyEmpty")), m_highlight(new QCheckBox(tr("Highlight"))), m_job(errorReporter())
 {
     setUpTable();

@@ -15,8 +15,8 @@ namespace {
 
 QColor modifierColor(TermSyntax::Op modifier)
 {
-    constexpr std::array<std::size_t, 7> colors = {0, 0, 10, 7, 0, 2, 4};
-    return categoryColor(colors[static_cast<std::size_t>(modifier)]);
+    constexpr std::array<std::size_t, 5> colors = {10, 7, 0, 2, 4};
+    return categoryColor(colors[static_cast<std::size_t>(modifier) - static_cast<std::size_t>(TermSyntax::Op::Maybe)]);
 }
 
 bool mentions(const std::vector<TermSyntax>& terms, const TermSyntax& component)
@@ -26,9 +26,21 @@ bool mentions(const std::vector<TermSyntax>& terms, const TermSyntax& component)
     });
 }
 
+void collectVariables(const std::vector<TermSyntax>& terms, std::vector<EntitySyntax>& variables)
+{
+    for (const TermSyntax& term : terms) {
+        if (term.target.kind == EntitySyntax::Kind::Variable && !term.target.isMatch() &&
+            std::ranges::count(variables, term.target.name, &EntitySyntax::name) == 0)
+            variables.push_back({EntitySyntax::Kind::Variable, term.target.name});
+        collectVariables(term.operands, variables);
+    }
+}
+
 } // namespace
 
-TermComposer::TermComposer(std::vector<TermSyntax>& terms, const Schema& schema) : m_terms(terms)
+TermComposer::TermComposer(std::vector<TermSyntax>& terms, const Schema& schema,
+                           std::function<std::string()> selectedEntity)
+    : m_terms(terms), m_selectedEntity(std::move(selectedEntity))
 {
     for (const TypeId type : schema.withRole(Role::Component))
         m_colors[toText(m_components.emplace_back(TermSyntax::component(schema.displayName(type))))] =
@@ -50,7 +62,7 @@ QWidget* TermComposer::widgetFor(Place place)
     const auto fill = [this, place](QMenu& menu) { fillTermMenu(menu, place); };
     if (!term.isModifier()) {
         QToolButton* chip = makeChip("term", plainMenuText(toText(term)), fill);
-        if (const auto color = m_colors.find(toText(term)); color != m_colors.end()) {
+        if (const auto color = m_colors.find(toText(TermSyntax{term.op, term.name})); color != m_colors.end()) {
             chip->setIcon(namedIcon("swatch", color->second));
             chip->setIconSize({12, 12});
             chip->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -91,7 +103,15 @@ void TermComposer::fillTermMenu(QMenu& menu, Place place)
     addChange(menu, tr("Remove"), [this, place] { remove(place); });
     menu.addSeparator();
     if (!term.isModifier()) {
-        addComponentChoices(menu, [&term](TermSyntax component) { term = std::move(component); });
+        if (term.namesType())
+            addSourceChoices(*menu.addMenu(tr("Held By")), term);
+        if (term.op == TermSyntax::Op::Relationship)
+            addTargetChoices(*menu.addMenu(tr("Target")), term);
+        menu.addSeparator();
+        addComponentChoices(menu, [&term](TermSyntax component) {
+            component.source = term.namesType() ? term.source : SourceSyntax();
+            term = std::move(component);
+        });
         return;
     }
     for (const TermSyntax::Op modifier : termModifiers) {
@@ -104,6 +124,50 @@ void TermComposer::addComponentChoices(QMenu& menu, const std::function<void(Ter
 {
     for (const TermSyntax& component : m_components)
         addChange(menu, plainMenuText(toText(component)), [choose, &component] { choose(component); });
+}
+
+void TermComposer::addSourceChoices(QMenu& menu, TermSyntax& term)
+{
+    std::vector<std::pair<QString, SourceSyntax>> choices{
+        {tr("The entity, as its engine decides"), {}},
+        {tr("The entity itself"), {.self = true}},
+        {tr("An ancestor"), {.up = true}},
+        {tr("The entity or an ancestor"), {.self = true, .up = true}},
+        {tr("An ancestor, parents first"), {.up = true, .cascade = true}}};
+    for (const TermSyntax& component : m_components) {
+        if (component.op == TermSyntax::Op::Relationship)
+            choices.push_back(
+                {tr("An ancestor by %1").arg(plainMenuText(component.name)), {.up = true, .along = component.name}});
+    }
+    for (const EntitySyntax& entity : entityChoices())
+        choices.push_back(
+            {entity.kind == EntitySyntax::Kind::Variable ? tr("A target") : tr("The selected entity"), {entity}});
+    for (const auto& [title, source] : choices) {
+        addChange(menu, title + '\t' + plainMenuText(toText(source)),
+                  [&term, chosen = source] { term.source = chosen; });
+        menu.actions().back()->setCheckable(true);
+        menu.actions().back()->setChecked(toText(source) == toText(term.source));
+    }
+}
+
+void TermComposer::addTargetChoices(QMenu& menu, TermSyntax& term)
+{
+    std::vector<EntitySyntax> targets = entityChoices();
+    EntitySyntax fresh{EntitySyntax::Kind::Variable, "target"};
+    for (int number = 2; std::ranges::count(targets, fresh.name, &EntitySyntax::name) != 0; ++number)
+        fresh.name = "target" + std::to_string(number);
+    targets.insert(targets.begin(), {EntitySyntax(), fresh});
+    for (const EntitySyntax& target : targets)
+        addChange(menu, plainMenuText(toText(target)), [&term, target] { term.target = target; });
+}
+
+std::vector<EntitySyntax> TermComposer::entityChoices() const
+{
+    std::vector<EntitySyntax> choices;
+    collectVariables(m_terms, choices);
+    if (std::string selected = m_selectedEntity(); !selected.empty())
+        choices.push_back({EntitySyntax::Kind::Named, std::move(selected)});
+    return choices;
 }
 
 void TermComposer::wrap(TermSyntax& term, TermSyntax::Op modifier) const

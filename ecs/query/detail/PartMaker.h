@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ecs/query/TextQuery.h"
+#include "ecs/query/detail/Step.h"
+
+namespace orrery::detail {
+
+/// Turns steps into filters. Masks decide as much as they can, and a search does the rest.
+class PartMaker {
+public:
+    explicit PartMaker(std::shared_ptr<const Steps> steps);
+
+    /// A step with variables passes if it has a solution together with those before it. So the last has them all.
+    [[nodiscard]] QueryPart topLevel(const Step& step) const;
+
+    /// The fetch, able to find a value that is not the match's own.
+    [[nodiscard]] Fetch withSearch(Fetch fetch) const;
+
+private:
+    using StepList = std::vector<const Step*>;
+    using Owner = std::shared_ptr<const void>; ///< Keeps alive a step that is not among the query's.
+
+    [[nodiscard]] QueryPart termPart(const Step& step, StepList before) const;
+    [[nodiscard]] QueryPart conditionPart(const Step& whole, const CompiledCondition& condition,
+                                          const StepList& before) const;
+    [[nodiscard]] Filter termFilter(const Step& step) const;
+    [[nodiscard]] Filter comparisonFilter(const CompiledCondition& condition) const;
+    [[nodiscard]] Filter searching(StepList list, Owner owner = {}) const;
+    void describe(QueryPart& part, const Step& step, StepList before, Owner owner = {}) const;
+
+    std::shared_ptr<const Steps> m_steps;
+    StepList m_order;
+};
+
+} // namespace orrery::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ecs/query/detail/Step.h"
+
+#include <map>
+
+namespace orrery::detail {
+
+/// Finds entities for a query's variables, by backtracking. It remembers what it learns of its world, so one Search
+/// serves all the rows of a selection.
+class Search {
+public:
+    /// Hears of a solution while the variables have their entities, and returns true to stop there.
+    using Found = std::function<bool()>;
+
+    Search(const WorldView& world, const Steps& steps) : m_world(world), m_steps(steps) {}
+
+    /// Whether the steps, in this order, have a solution for the entity that `found` stops at.
+    bool solve(std::span<const Step* const> steps, EntityIndex index, const Found& found);
+
+    /// Null while it has none.
+    [[nodiscard]] Entity valueOf(std::size_t variable) const;
+
+    /// The entities that an end stands for just now. Empty for any.
+    [[nodiscard]] Lookup::Wanted entitiesAt(const StepEnd& end) const;
+
+    /// What a term or a field leads to in the solution.
+    [[nodiscard]] std::optional<Held> heldBy(const Step& step) const;
+    [[nodiscard]] Ref read(const QueryField& field) const;
+
+    [[nodiscard]] const WorldView& world() const { return m_world; }
+
+private:
+    using Pairs = std::multimap<Entity, Entity>; // Sources, by target.
+
+    bool solveAll(std::span<const Step* const> steps, const Found& found);
+    bool solveOne(const Step& step, const Found& found);
+    bool solveOperands(std::span<const Step> operands, const Found& found);
+    bool solveComparison(const Step& step, const Found& found);
+    bool solveSource(const Step& step, const Found& found);
+    bool solveTarget(const Step& step, Entity source, const Found& found);
+    bool hasSolution(const Step& step);
+    bool with(std::size_t variable, Entity entity, const Found& found);
+    bool withRestUnset(const Step& step, const Found& found);
+    bool reflects(const Step& step, Entity entity);
+    const Pairs& pairsOf(const Step& step);
+
+    const WorldView& m_world;
+    const Steps& m_steps;
+    std::vector<Entity> m_values;
+    std::map<const Step*, Lookup::Memory> m_memories;
+    std::map<const Step*, Pairs> m_pairs;
+};
+
+/// Orders the steps that have variables, so that each finds as many of them known as can be.
+std::vector<const Step*> inSearchOrder(std::span<const Step> steps);
+
+/// Those of the steps that have any of the variables, or share one with such a step, in their order.
+std::vector<const Step*> linkedTo(std::span<const Step* const> steps, std::set<std::size_t> variables);
+
+} // namespace orrery::detail
