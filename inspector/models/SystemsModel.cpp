@@ -77,9 +77,9 @@ QVariant SystemsModel::data(const QModelIndex& index, int role) const
     case Qt::DecorationRole:
         return isName ? decoration(system) : QVariant();
     case Qt::ForegroundRole:
-        if (system && (!system->failure.empty() || !system->problem.empty()))
+        if (system && isBroken(*system))
             return errorColor();
-        return !system || !system->settings.enabled ? mutedColor() : QVariant();
+        return !system || !system->canRun() ? mutedColor() : QVariant();
     case Qt::FontRole: {
         QFont font;
         font.setBold(isName && isNext(system));
@@ -160,6 +160,12 @@ bool SystemsModel::isNext(const SystemInfo* system) const
     return m_moment.nextSystem() == system && m_moment.recorded()->cause.kind != Cause::Kind::Sample;
 }
 
+bool SystemsModel::isBroken(const SystemInfo& system) const
+{
+    return !system.failure.empty() ||
+           (!system.problem.empty() && m_moment.recorded()->cause.kind != Cause::Kind::Sample);
+}
+
 QString SystemsModel::text(const SystemInfo& system, int column) const
 {
     switch (column) {
@@ -185,7 +191,7 @@ QString SystemsModel::rowsText(const SystemInfo& system) const
 {
     const std::optional<Filter> filter = mainFilterOf(*m_moment.world, system);
     if (!filter) {
-        // An attached game tells the count, though not the query.
+        // A game may tell the count, though not the query.
         const auto run = std::ranges::find(m_moment.trace->runs, system.name, &SystemRun::name);
         return run == m_moment.trace->runs.end() || run->rows == 0 ? QString("–") : QString::number(run->rows);
     }
@@ -236,7 +242,7 @@ QString SystemsModel::toolTip(const SystemInfo* system) const
 
 QVariant SystemsModel::decoration(const SystemInfo* system) const
 {
-    if (system && (!system->failure.empty() || !system->problem.empty()))
+    if (system && isBroken(*system))
         return namedIcon("warning", errorColor());
     const auto stopsHere = [system](const Breakpoint& breakpoint) {
         return breakpoint.enabled && breakpoint.kind <= Breakpoint::Kind::AfterSystem &&

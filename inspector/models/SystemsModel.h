@@ -30,6 +30,9 @@ public:
     /// Null for the last row.
     [[nodiscard]] const SystemInfo* systemAt(int row) const;
 
+    /// What keeps an attached game's system from running is that game's own choice, and no fault.
+    [[nodiscard]] bool isBroken(const SystemInfo& system) const;
+
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent) const override
     {

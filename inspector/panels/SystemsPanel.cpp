@@ -150,7 +150,7 @@ void SystemsPanel::updateControls()
     QString detail;
     if (system)
         detail = toQt(system->problem.empty() ? system->failure : system->problem);
-    setTextColor(*m_detail, detail.isEmpty() ? mutedColor() : errorColor());
+    setTextColor(*m_detail, system && m_model.isBroken(*system) ? errorColor() : mutedColor());
     if (!m_model.systemAt(0))
         detail = tr("This world has no systems. The examples in the File menu do.");
     m_detail->setText(detail);

@@ -38,6 +38,18 @@ class ViewportTest : public QObject {
     }
 
 private Q_SLOTS:
+    void aFlecsModulesPositionsAreSeenFromAbove()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"results": [
+            {"name": "Hp", "id": 1, "components": {"flecs.core.Component": {"size": 8, "alignment": 4}}},
+            {"name": "near", "id": 2, "components": {"flecs.components.transform.Position3": {"x": 1, "y": 0, "z": 2}}},
+            {"name": "far", "id": 3, "components": {"flecs.components.transform.Position3": {"x": 30, "y": 1, "z": 40}}}]})");
+        QCOMPARE(vectorFields(ui.world()).size(), 1U);
+        ui.click(ui.find<ViewportPanel>(), pixelOf(ui, {30, 40}));
+        QCOMPARE(ui.selection(), "3");
+    }
+
     void clickingPicksWithoutEditing()
     {
         WindowDriver ui;

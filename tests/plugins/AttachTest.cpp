@@ -1,4 +1,4 @@
-#include "tests/support/EngineFiles.h"
+#include "tests/support/AttachedGame.h"
 #include "tests/support/MockFlecs.h"
 #include "tests/support/Program.h"
 
@@ -9,41 +9,6 @@ class AttachTest : public QObject {
     Q_OBJECT
 
     using Fault = MockFlecs::Fault;
-
-    /// A feed that has taken its first sample.
-    struct Attached {
-        Attached(const Catalog& catalog, const MockFlecs& game) : feed(catalog.gameLinks.at(0).makeFeed(game.address()))
-        {
-            take(feed->poll({}));
-        }
-
-        /// Returns the notices.
-        QString take(const Feed::News& news)
-        {
-            world = news.moments.empty() ? world : news.moments.back();
-            QStringList texts;
-            for (const Notice& notice : news.notices)
-                texts << notice.text;
-            return texts.join('\n');
-        }
-
-        QString apply(const Edit& edit, const MomentPtr& seen = {})
-        {
-            QString notices;
-            const QString error =
-                errorOf([&] { notices = take(feed->apply(edit, *(seen ? seen : MomentPtr(world)), {})); });
-            return error == "no error" ? notices : error;
-        }
-
-        [[nodiscard]] Entity entity(std::string_view name) const { return findEntity(*world, name); }
-        [[nodiscard]] TypeId type(std::string_view name, Role role = Role::Component) const
-        {
-            return world->schema().require(name, role);
-        }
-
-        std::unique_ptr<Feed> feed;
-        MomentPtr world;
-    };
 
     static QList<QJsonObject> recordedExchanges()
     {
@@ -123,7 +88,7 @@ private Q_SLOTS:
         MockFlecs::Game state = MockFlecs::smallGame();
         state.hasStats = true;
         MockFlecs game(state);
-        Attached attached(m_files.catalog, game);
+        AttachedGame attached(m_files.catalog, game.address());
         const FrameTrace trace = *attached.world->trace();
         QCOMPARE(trace.runs.size(), 2U);
         QCOMPARE(trace.runs[0].name, "Move");
@@ -132,7 +97,7 @@ private Q_SLOTS:
 
         // It is restarted without them, between two polls that both succeed.
         game.with([](MockFlecs::Game& restarted) { restarted.hasStats = false; });
-        attached.take(attached.feed->poll({}));
+        attached.poll();
         QVERIFY(!game.with([](const MockFlecs::Game& restarted) { return restarted.hasCrashed; }));
         QVERIFY(attached.world->trace()->runs.empty());
         const Feed::State now = attached.feed->state();
@@ -142,7 +107,7 @@ private Q_SLOTS:
     void editsSendOnlyWhatWasAskedAndAreReadBack() const
     {
         MockFlecs game(MockFlecs::smallGame());
-        Attached attached(m_files.catalog, game);
+        AttachedGame attached(m_files.catalog, game.address());
         const Entity hero = attached.entity("hero");
         const Entity rock = attached.entity("rock");
         const auto confirms = [&attached](const Edit& edit) {
@@ -174,12 +139,12 @@ DELETE /entity/#20)");
     void removingAPairLeavesThoseThatCameSince() const
     {
         MockFlecs game(MockFlecs::smallGame());
-        Attached attached(m_files.catalog, game);
+        AttachedGame attached(m_files.catalog, game.address());
         const MomentPtr seen = attached.world;
         game.with([](MockFlecs::Game& state) {
             state.find("hero")->insert("pairs", QJsonObject{{"Likes", QJsonArray{"rock", "Dust"}}});
         });
-        attached.take(attached.feed->poll({}));
+        attached.poll();
         attached.apply(edit::SetFields{attached.entity("hero"), attached.type("(Likes,*)"), {{{}, Value::List()}}},
                        seen);
         QCOMPARE(game.writes(), "DELETE /component/#20?component=(Likes,#22)");
@@ -188,7 +153,7 @@ DELETE /entity/#20)");
     void aWriteThatDidNotTakeIsReported() const
     {
         MockFlecs game(MockFlecs::smallGame());
-        Attached attached(m_files.catalog, game);
+        AttachedGame attached(m_files.catalog, game.address());
         game.setFault(Fault::IgnoreWrites);
         VERIFY_CONTAINS(
             attached.apply(edit::SetFields{attached.entity("hero"), attached.type("Health"), {{{"max"}, 5}}}),
@@ -198,7 +163,7 @@ DELETE /entity/#20)");
     void editsThatWouldHarmTheGameAreNotSent() const
     {
         MockFlecs game(MockFlecs::smallGame());
-        Attached attached(m_files.catalog, game);
+        AttachedGame attached(m_files.catalog, game.address());
         const Entity hero = attached.entity("hero");
         const Entity rock = attached.entity("rock");
         VERIFY_CONTAINS(attached.apply(edit::Reparent{{hero}, attached.entity("hat")}), "its own ancestor");
@@ -222,14 +187,15 @@ DELETE /entity/#20)");
     void detachingResumesOnlyWhatThePauseStopped() const
     {
         MockFlecs game(MockFlecs::smallGame());
-        Attached attached(m_files.catalog, game);
-        attached.take(attached.feed->setPaused(true, {}));
+        AttachedGame attached(m_files.catalog, game.address());
+        attached.setPaused(true);
         QVERIFY(attached.feed->state().isPaused);
         QVERIFY(attached.world->system("Move")->settings.enabled);
         QVERIFY(attached.feed->poll({}).moments.empty());
         VERIFY_CONTAINS(attached.apply(edit::ConfigureSystem{"Draw", false}), "done");
         attached.feed->detach();
-        QStringList writes = game.writes().split('\n');
+        QVERIFY(game.writes().endsWith("DELETE /entity/OrreryPause"));
+        QStringList writes = game.writes().split('\n').filter("/toggle/");
         QCOMPARE(writes.takeLast(), "PUT /toggle/#31?enable=true");
         writes.sort();
         QCOMPARE(writes, QStringList({"PUT /toggle/#30?enable=false", "PUT /toggle/#31?enable=false"}));
@@ -238,11 +204,11 @@ DELETE /entity/#20)");
     void aGameRestartedDuringAPauseIsLeftAlone() const
     {
         MockFlecs game(MockFlecs::smallGame());
-        Attached attached(m_files.catalog, game);
+        AttachedGame attached(m_files.catalog, game.address());
         attached.apply(edit::ConfigureSystem{"Cheat", true});
-        attached.take(attached.feed->setPaused(true, {}));
+        attached.setPaused(true);
         game.with([](MockFlecs::Game& state) { state = MockFlecs::smallGame(); });
-        VERIFY_CONTAINS(attached.take(attached.feed->poll({})), "runs again");
+        VERIFY_CONTAINS(attached.poll(), "runs again");
         attached.feed->detach();
         QCOMPARE(game.writes(), "");
     }
@@ -250,9 +216,9 @@ DELETE /entity/#20)");
     void slowRepliesLengthenTheRest() const
     {
         MockFlecs game(MockFlecs::smallGame());
-        Attached attached(m_files.catalog, game);
+        AttachedGame attached(m_files.catalog, game.address());
         game.setFault(Fault::Slow);
-        attached.take(attached.feed->poll({}));
+        attached.poll();
         VERIFY_CONTAINS(attached.feed->state().text, "between samples");
     }
 

@@ -3,6 +3,7 @@
 #include "ecs/Error.h"
 
 #include <QJsonDocument>
+#include <QRegularExpression>
 #include <QTcpServer>
 #include <QTcpSocket>
 
@@ -13,6 +14,7 @@ namespace orrery::test {
 namespace {
 
 constexpr const char* disabledTag = "flecs.core.Disabled";
+constexpr const char* sparseTrait = "flecs.core.DontFragment";
 
 MockFlecs::Answer jsonAnswer(const QJsonObject& object, int status = 200)
 {
@@ -59,13 +61,9 @@ void setMember(QJsonObject& row, const QString& section, const QString& key, con
         row[section] = members;
 }
 
-QJsonObject rowAsAsked(QJsonObject row, bool withId)
+QByteArray jsonOf(const QJsonValue& value)
 {
-    if (!withId) {
-        row.remove("id");
-        row.remove("version");
-    }
-    return row;
+    return QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact).mid(1).chopped(1);
 }
 
 } // namespace
@@ -101,7 +99,10 @@ MockFlecs::Answer MockFlecs::Game::answer(const QByteArray& method, const QByteA
         return fault == Fault::IgnoreWrites ? Answer() : dispatch(method, url.path().mid(1), QUrlQuery(url));
     if (!cache.contains(target))
         cache[target] = dispatch(method, url.path().mid(1), QUrlQuery(url));
-    return cache[target];
+    Answer reply = cache[target];
+    for (const auto [from, to] : raw.asKeyValueRange())
+        reply.body.replace(from, to);
+    return reply;
 }
 
 MockFlecs::Answer MockFlecs::Game::dispatch(const QByteArray& method, const QString& path, const QUrlQuery& parameters)
@@ -112,10 +113,12 @@ MockFlecs::Answer MockFlecs::Game::dispatch(const QByteArray& method, const QStr
         return query(parameters);
     if (endpoint == "stats")
         return stats();
+    if (endpoint == "components")
+        return components();
     if (endpoint != "entity" && endpoint != "component" && endpoint != "toggle")
         return {404};
     if (parameterOf(parameters, "component") == "flecs.core.BuildInfo")
-        return jsonAnswer({{"version", "4.1.6"}, {"version_major", 4}});
+        return jsonAnswer({{"version_major", 4}, {"version_minor", 1}, {"version_patch", patch}, {"debug", true}});
     if (entity == "flecs/stats" && hasStats)
         return jsonAnswer({{"parent", "flecs"}, {"name", "stats"}});
     if (endpoint == "entity" && method == "PUT")
@@ -126,7 +129,7 @@ MockFlecs::Answer MockFlecs::Game::dispatch(const QByteArray& method, const QStr
     if (endpoint == "component")
         return component(method, *row, parameters);
     if (method == "GET")
-        return jsonAnswer(rowAsAsked(*row, parameters.hasQueryItem("entity_id")));
+        return {200, written(*row, parameters.hasQueryItem("entity_id"), parameterOf(parameters, "values") != "false")};
     if (endpoint == "toggle")
         setTag(*row, disabledTag, parameterOf(parameters, "enable") == "false");
     else
@@ -134,25 +137,94 @@ MockFlecs::Answer MockFlecs::Game::dispatch(const QByteArray& method, const QStr
     return {};
 }
 
-MockFlecs::Answer MockFlecs::Game::query(const QUrlQuery& parameters) const
+/// It knows the terms that Orrery sends, and takes any other to hold.
+QList<QJsonObject> MockFlecs::Game::matchesOf(const QStringList& terms)
 {
+    static const QRegularExpression form(R"(^(!?)(toggle\||)(#\d+|[a-z]+\.[\w.]+)(\|self\(\$this\|self(,\*)?\))?$)");
+    QList<QJsonObject> matches = rows;
+    for (const QString& term : terms) {
+        const QRegularExpressionMatch parts = form.match(term);
+        if (!parts.hasMatch())
+            continue;
+        const QString id = parts.captured(3);
+        const QString key = parts.captured(2) + (id.startsWith('#') ? dottedPathOf(*find(id)) : id);
+        matches.removeIf([&](const QJsonObject& row) {
+            const bool holds = parts.hasCaptured(5)
+                                   ? row["pairs"].toObject().contains(key)
+                                   : (hasTag(row, key) || row["components"].toObject().contains(key)) &&
+                                         !toggledOff.contains(dottedPathOf(row) + ' ' + key);
+            return holds == (parts.captured(1) == "!");
+        });
+    }
+    return matches;
+}
+
+QByteArray MockFlecs::Game::written(QJsonObject row, bool withId, bool withValues)
+{
+    QByteArrayList members;
+    for (const char* key : {"parent", "name"}) {
+        if (const QJsonValue text = row.take(key); text.isString())
+            members << jsonOf(key) + ':' + (patch < 6 ? '"' + text.toString().toUtf8() + '"' : jsonOf(text));
+    }
+    if (const QJsonValue id = row.take("id"); withId)
+        members << "\"id\":" + jsonOf(id);
+    if (!withId || patch < 5)
+        row.remove("version");
+    for (const QString& name : row.value("components").toObject().keys()) {
+        const QJsonObject* type = patch < 6 ? find(name) : nullptr;
+        if (type && hasTag(*type, sparseTrait))
+            setMember(row, "components", name, QJsonValue::Undefined);
+        else if (!withValues)
+            setMember(row, "components", name, QJsonValue::Null);
+    }
+    for (const QString& key : row.keys())
+        members << jsonOf(key) + ':' + jsonOf(row.value(key));
+    return '{' + members.join(", ") + '}';
+}
+
+MockFlecs::Answer MockFlecs::Game::query(const QUrlQuery& parameters)
+{
+    if (const QJsonObject* system = find(parameterOf(parameters, "name")))
+        return jsonAnswer({{"query_info", QJsonObject{{"terms", queryTerms.value(dottedPathOf(*system)).toArray()}}}});
     if (!parameters.hasQueryItem("expr"))
         return {400, "Missing parameter 'expr'"};
-    const QString expression = parameterOf(parameters, "expr");
-    QList<QJsonObject> matches = rows;
-    if (!expression.startsWith("!ChildOf(self|up, flecs)"))
-        matches.removeIf([tag = expression.section(',', 0, 0)](const QJsonObject& row) { return !hasTag(row, tag); });
+    const QStringList terms = parameterOf(parameters, "expr").split(", ");
     const int offset = fault == Fault::IgnoreOffset ? 0 : parameterOf(parameters, "offset").toInt();
     const int limit = parameters.hasQueryItem("limit") ? parameterOf(parameters, "limit").toInt() : 1000;
     if (offset < 0)
         return errorAnswer(200, "invalid offset/limit parameter");
-    QJsonArray results;
-    for (const QJsonObject& row : matches.mid(offset, limit == 0 ? -1 : limit))
-        results << rowAsAsked(row, parameters.hasQueryItem("entity_ids"));
-    QJsonObject reply{{"results", results}};
-    if (parameters.hasQueryItem("type_info"))
-        reply["type_info"] = schemas;
-    return jsonAnswer(reply);
+    const bool withValues = parameterOf(parameters, "values") != "false";
+    const bool hasFields = parameterOf(parameters, "table") != "true" && terms[0].startsWith('#');
+    const QString fieldType = hasFields ? dottedPathOf(*find(terms[0].section('|', 0, 0))) : QString();
+    QStringList sparseTypes;
+    for (const QJsonObject& type : matchesOf({sparseTrait}))
+        sparseTypes << dottedPathOf(type);
+    QByteArrayList results;
+    for (QJsonObject row : matchesOf(terms).mid(offset, limit == 0 ? -1 : limit)) {
+        const QJsonObject held = row.value("components").toObject();
+        hasCrashed =
+            hasCrashed || (terms[0] == "_" && !terms.value(1).endsWith(",$this)") && withValues && patch >= 6 &&
+                           std::ranges::any_of(sparseTypes, [&](const QString& type) { return held.contains(type); }));
+        if (hasFields) {
+            row = {{"name", row.value("name")}, {"id", row.value("id")}};
+            if (withValues)
+                row["fields"] = QJsonObject{{"values", QJsonArray{held[fieldType]}}};
+        }
+        results << written(row, parameters.hasQueryItem("entity_ids"), withValues);
+        if (results.last().contains(noConstant))
+            return errorAnswer(400, "enumeration value '7' of type 'Mood' is not a valid constant");
+    }
+    const QByteArray types =
+        parameters.hasQueryItem("type_info") ? "\"type_info\":" + jsonOf(schemas) + ", " : QByteArray();
+    return {200, '{' + types + "\"results\":[" + results.join(", ") + "]}"};
+}
+
+MockFlecs::Answer MockFlecs::Game::components() const
+{
+    QJsonArray types;
+    for (const QString& name : replaceHooks)
+        types << QJsonObject{{"name", name}, {"type", QJsonObject{{"on_replace", true}}}};
+    return patch < 2 ? Answer{404} : Answer{200, jsonOf(types)};
 }
 
 MockFlecs::Answer MockFlecs::Game::stats()
@@ -186,7 +258,8 @@ MockFlecs::Answer MockFlecs::Game::create(const QString& path)
 
 MockFlecs::Answer MockFlecs::Game::component(const QByteArray& method, QJsonObject& row, const QUrlQuery& parameters)
 {
-    const QString name = parameterOf(parameters, "component");
+    const QString spelled = parameterOf(parameters, "component");
+    const QString name = spelled.startsWith('#') && find(spelled) ? dottedPathOf(*find(spelled)) : spelled;
     const bool adds = method == "PUT";
     if (name.startsWith('(')) {
         const QString relationship = name.section(',', 0, 0).mid(1);
@@ -198,13 +271,13 @@ MockFlecs::Answer MockFlecs::Game::component(const QByteArray& method, QJsonObje
             setMember(row, "pairs", relationship, path);
         return {};
     }
-    if (!find(name))
+    if (!find(QString(name).replace('.', '/')))
         return errorAnswer(400, "unresolved component '" + name + "'");
     const QJsonValue held = row.value("components")[name];
     if (method == "GET" && held.isUndefined())
         return errorAnswer(500, "failed to get component '" + name + "'");
-    if (method == "GET")
-        return held.isNull() ? Answer() : jsonAnswer(held.toObject());
+    if (const QByteArray json = held.isNull() ? QByteArray() : jsonOf(held); method == "GET")
+        return {200, json.contains(noConstant) ? json.left(json.indexOf(noConstant) - 1) : json};
     if (!parameters.hasQueryItem("value")) {
         setTag(row, name, adds);
         setMember(row, "components", name, adds ? held : QJsonValue(QJsonValue::Undefined));
@@ -225,6 +298,10 @@ void MockFlecs::Game::destroy(const QString& dottedPath)
     rows.removeIf([&dottedPath](const QJsonObject& row) {
         return dottedPathOf(row) == dottedPath || (row["parent"].toString() + '.').startsWith(dottedPath + '.');
     });
+    for (QJsonObject& row : rows) {
+        if (hasTag(row, dottedPath))
+            setTag(row, dottedPath, false);
+    }
 }
 
 MockFlecs::MockFlecs(Game game) : m_game(std::move(game))
@@ -303,6 +380,10 @@ MockFlecs::Game MockFlecs::smallGame(int dust)
         {"name": "Cheat", "id": 32, "tags": ["flecs.core.Disabled", "flecs.system.System"],
          "pairs": {"flecs.core.DependsOn": "flecs.pipeline.OnUpdate"}}]})json")};
     game.schemas = QJsonDocument::fromJson(R"({"Health": {"current": ["float"], "max": ["int"]}})").object();
+    game.queryTerms = QJsonDocument::fromJson(R"({"Move": [
+        {"inout": "default", "has_value": true, "oper": "and", "src": {"var": "this"}, "first": {"entity": "Position"}, "flags": ["self"]},
+        {"inout": "in", "has_value": true, "oper": "and", "src": {"var": "this"}, "first": {"entity": "Velocity"}, "flags": ["self"]}]})")
+                          .object();
     for (int id = 100; id < 100 + dust; ++id)
         game.rows << QJsonObject{{"name", '#' + QString::number(id)}, {"id", id}, {"tags", QJsonArray{"Dust"}}};
     return game;

@@ -2,6 +2,7 @@
 
 #include <QJsonArray>
 #include <QJsonObject>
+#include <QMap>
 #include <QUrlQuery>
 
 #include <map>
@@ -28,6 +29,9 @@ public:
         Slow,
     };
 
+    /// Stands for an enum's value that has no constant, which Flecs cannot write.
+    static constexpr const char* noConstant = "no constant";
+
     struct Answer {
         int status = 200;
         QByteArray body = {};
@@ -39,7 +43,15 @@ public:
         QJsonObject schemas = {};
         bool hasStats = false;
         Fault fault = Fault::None;
-        bool hasCrashed = false;   ///< It was asked for statistics that it lacks.
+        int patch = 6;                         ///< Of Flecs 4.1.
+        QJsonObject queryTerms = {};           ///< By the system's name.
+        QStringList toggledOff = {};           ///< "hero Shield".
+        QStringList replaceHooks = {};         ///< The types that have one.
+        QMap<QByteArray, QByteArray> raw = {}; ///< Replaces parts of replies, for what JSON cannot say.
+
+        /// It was asked for statistics that it lacks, or for a table with values that do not fragment.
+        bool hasCrashed = false;
+
         QStringList requests = {}; ///< Decoded.
         std::map<QByteArray, Answer> cache = {};
 
@@ -53,7 +65,10 @@ public:
 
     private:
         Answer dispatch(const QByteArray& method, const QString& path, const QUrlQuery& parameters);
-        [[nodiscard]] Answer query(const QUrlQuery& parameters) const;
+        Answer query(const QUrlQuery& parameters);
+        QList<QJsonObject> matchesOf(const QStringList& terms);
+        QByteArray written(QJsonObject row, bool withId, bool withValues);
+        [[nodiscard]] Answer components() const;
         Answer stats();
         Answer create(const QString& path);
         Answer component(const QByteArray& method, QJsonObject& row, const QUrlQuery& parameters);

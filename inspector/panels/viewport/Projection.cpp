@@ -59,14 +59,20 @@ void collectVectors(const Ref& value, const FieldRef& field, std::vector<VectorF
         found.push_back(std::move(vector));
 }
 
+/// What an engine says of its types, such as their size and alignment, places nothing.
 Ref firstValueOf(const WorldView& world, TypeId type)
 {
     for (PageIndex page = 0; page < world.pageCount(); ++page) {
-        const PageMask* mask = world.presence(type, page);
-        if (!mask || mask->empty())
+        const PageMask* holders = world.presence(type, page);
+        if (!holders)
             continue;
-        const auto word = static_cast<std::uint32_t>(std::countr_zero(mask->summary));
-        const auto slot = (word * wordBits) + static_cast<std::uint32_t>(std::countr_zero(mask->words[word]));
+        PageMask mask = *holders;
+        if (const PageMask* definitions = world.presence(intrinsic::definition, page))
+            mask.subtract(*definitions);
+        if (mask.empty())
+            continue;
+        const auto word = static_cast<std::uint32_t>(std::countr_zero(mask.summary));
+        const auto slot = (word * wordBits) + static_cast<std::uint32_t>(std::countr_zero(mask.words[word]));
         return {world.schema()[type].type.get(), world.valueAt(type, (page * pageSize) + slot)};
     }
     return {};
@@ -92,7 +98,7 @@ std::vector<VectorField> vectorFields(const WorldView& world)
     const Schema& schema = world.schema();
     std::vector<VectorField> found;
     for (const TypeId type : schema.withRole(Role::Component)) {
-        if (const Ref value = firstValueOf(world, type); value && !schema[type].name.starts_with("flecs."))
+        if (const Ref value = firstValueOf(world, type); value)
             collectVectors(value, {type, {}}, found);
     }
     std::ranges::stable_sort(found, {}, [&](const VectorField& vector) {

@@ -7,6 +7,7 @@
 #include "ecs/reflect/Convert.h"
 #include "ecs/serial/JsonWriter.h"
 #include "inspector/sdk/ValueText.h"
+#include "plugins/flecs/BuiltInModules.h"
 #include "plugins/flecs/DumpReader.h"
 #include "plugins/flecs/ValueWriter.h"
 
@@ -87,6 +88,8 @@ GameEditor::Outcome GameEditor::operator()(const edit::SetFields& set) const
         paths.push_back(path);
     }
     const Value row = verify({owner}).front();
+    if (relationshipIn(info.name).empty() || info.type->element->field("data"))
+        m_guards.requireWritable(info.name);
     if (const std::string_view relationship = relationshipIn(info.name); !relationship.empty()) {
         const FieldPath& first = paths.at(0);
         if (first.size() > 1 && first[1] == "data")
@@ -134,6 +137,8 @@ GameEditor::Outcome GameEditor::operator()(const edit::Attach& attach) const
     // Without a value, a C struct would be left uninitialised.
     const Value* held = row.find("components");
     const bool needsValue = info.type->size != 0 && info.type->kind != Kind::Opaque && !(held && held->find(info.name));
+    if (needsValue)
+        m_guards.requireWritable(info.name);
     write({componentCall("PUT", attach.entity, component, needsValue ? jsonOfParts(value.ref(), {{}}) : "")});
     return {tr("Attach %1 to %2").arg(toQt(info.name), subject({attach.entity})),
             expectOfAll(
@@ -249,7 +254,7 @@ std::vector<Value> GameEditor::verify(const std::vector<Entity>& entities) const
     std::vector<Call> calls;
     calls.reserve(entities.size());
     for (const Entity entity : entities)
-        calls.push_back({"GET", "entity/" + referenceTo(entity), {{"entity_id", "true"}}});
+        calls.push_back({"GET", "entity/" + referenceTo(entity), {{"entity_id", "true"}, {"values", "false"}}});
     std::vector<Value> rows;
     for (const Reply& reply : m_client.sendAll(calls, m_stop)) {
         const Entity entity = entities[rows.size()];
@@ -308,11 +313,11 @@ void GameEditor::writePairData(Entity entity, const Value& row, std::string_view
                          jsonOfParts(pair.at(FieldPath{"data"}), {path}))});
 }
 
-Call GameEditor::componentCall(const char* method, Entity entity, std::string component, std::string value) const
+Call GameEditor::componentCall(const char* method, Entity entity, std::string component, const std::string& value) const
 {
     Call call{method, "component/" + referenceTo(entity), {{"component", std::move(component)}}};
     if (!value.empty())
-        call.parameters.emplace_back("value", std::move(value));
+        call.parameters.emplace_back("value", EditGuards::sendable(value));
     return call;
 }
 
@@ -352,7 +357,7 @@ std::string GameEditor::componentOf(TypeId type) const
     const std::string_view path = relationship.empty() ? info.name : relationship;
     if (info.origin == Origin::BuiltIn)
         refuse(tr("%1 is Orrery's own, and no part of the game.").arg(toQt(info.name)));
-    if ((path.starts_with("flecs.") && path != "flecs.core.Disabled") || std::ranges::count(idFlags, path) != 0)
+    if ((isBuiltIn(path) && path != "flecs.core.Disabled") || std::ranges::count(idFlags, path) != 0)
         refuse(tr("%1 belongs to Flecs itself. Changing it could crash the game.").arg(toQt(info.name)));
     return relationship.empty() ? identifierOf(path) : '(' + identifierOf(path) + ",*)";
 }
@@ -372,6 +377,8 @@ std::string GameEditor::referenceTo(Entity entity) const
         return idText(m_world, entity).substr(1);
     if (!entity.isNull() && !m_world.isAlive(entity))
         refuse(tr("That entity no longer exists in the game, so nothing was changed."));
+    if (!entity.isNull())
+        m_guards.requireCertainIdentity(m_world, entity);
     return entity.isNull() ? "#0" : '#' + idText(m_world, entity);
 }
 

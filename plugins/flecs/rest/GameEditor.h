@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inspector/sdk/Edit.h"
-#include "plugins/flecs/rest/RestClient.h"
+#include "plugins/flecs/rest/EditGuards.h"
 
 #include <QCoreApplication>
 
@@ -24,8 +24,8 @@ public:
     static constexpr std::size_t mostAtOnce = 100;
 
     /// The edits' ids are those of `world`, which is a sample.
-    GameEditor(RestClient& client, const orrery::FrozenView& world, std::stop_token stop)
-        : m_client(client), m_world(world), m_stop(std::move(stop))
+    GameEditor(RestClient& client, const orrery::FrozenView& world, const EditGuards& guards, std::stop_token stop)
+        : m_client(client), m_world(world), m_guards(guards), m_stop(std::move(stop))
     {
     }
 
@@ -54,7 +54,7 @@ private:
                        const orrery::Ref& pair, const orrery::FieldPath& path) const;
 
     [[nodiscard]] Call componentCall(const char* method, orrery::Entity entity, std::string component,
-                                     std::string value = {}) const;
+                                     const std::string& value = {}) const;
     [[nodiscard]] std::vector<Call> pairCalls(orrery::Entity entity, std::string_view relationship,
                                               const orrery::Ref& before, const orrery::Ref& after) const;
     [[nodiscard]] std::string componentOf(orrery::TypeId type) const;
@@ -65,6 +65,7 @@ private:
 
     RestClient& m_client;
     const orrery::FrozenView& m_world;
+    const EditGuards& m_guards;
     std::stop_token m_stop;
 };
 

@@ -1,10 +1,12 @@
 #include "plugins/flecs/rest/GameFeed.h"
 
-#include "ecs/detail/Named.h"
+#include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
 #include "inspector/sdk/ValueText.h"
 #include "plugins/flecs/DumpReader.h"
 #include "plugins/flecs/rest/GameEditor.h"
+#include "plugins/flecs/rest/SystemTimings.h"
+#include "plugins/flecs/rest/WorldSampler.h"
 
 namespace flecs {
 
@@ -31,6 +33,10 @@ Feed::State GameFeed::state() const
                  {ShowBatches, tr("Flecs's protocol tells nothing of batches or threads.")}},
                 m_rest,
                 m_systems.isPaused()};
+    if (m_runningInPause != 0)
+        state.text += tr(", but has switched on %1").arg(counted(m_runningInPause, tr("system"), tr("systems")));
+    else if (m_changesInPause > 1) // The first may be what was under way.
+        state.text += tr(", but code outside its pipeline still changes the world");
     if (m_rest >= slowPace)
         state.text +=
             tr(", resting %1 s between samples").arg(std::chrono::round<std::chrono::seconds>(m_rest).count());
@@ -41,13 +47,26 @@ Feed::State GameFeed::state() const
 
 Feed::News GameFeed::poll(const std::stop_token& stop)
 {
-    if (!m_latest)
-        identify(stop);
-    const bool wasPaused = m_systems.isPaused();
+    constexpr int pollsOfTrust = 50;
+    int trust = std::exchange(m_pollsUntilDoubt, 0); // So a poll that fails ends it.
+    if (trust == 0) {
+        m_build = GameBuild::identify(m_client, stop);
+        m_client.expect(m_build.names());
+        m_systems.forgetQueries();
+        trust = pollsOfTrust;
+    }
+    const bool wasPaused = m_stillSince.has_value();
     News news = sample({}, stop);
-    if (wasPaused && !m_systems.isPaused())
+    m_pollsUntilDoubt = trust - 1;
+    if (wasPaused && !m_systems.isPaused()) {
+        m_ownsPause = false;
         news.notices.push_back(
             {Notice::Level::Warning, tr("The game runs again: it was restarted, or resumed by someone else.")});
+    } else if (!wasPaused && m_systems.isPaused() && !m_ownsPause) {
+        news.notices.push_back(
+            {Notice::Level::Warning,
+             tr("This game was left paused by another Orrery, which may have crashed. Play resumes it.")});
+    }
     return news;
 }
 
@@ -64,8 +83,10 @@ Feed::News GameFeed::apply(const Edit& edit, const RecordedMoment& seen, const s
                    }};
     } else {
         // What a changed list gains and loses is told from the one that the user saw.
+        const bool isStill = m_stillSince && seen.frame() >= *m_stillSince && m_changesInPause <= 1;
+        const EditGuards guards(m_client, m_build, isStill, stop);
         outcome = std::visit(
-            GameEditor(m_client, std::holds_alternative<edit::SetFields>(edit) ? seen : *m_latest, stop), edit);
+            GameEditor(m_client, std::holds_alternative<edit::SetFields>(edit) ? seen : *m_latest, guards, stop), edit);
     }
     News news;
     try {
@@ -90,17 +111,20 @@ Feed::News GameFeed::apply(const Edit& edit, const RecordedMoment& seen, const s
 
 Feed::News GameFeed::setPaused(bool paused, const std::stop_token& stop)
 {
+    m_ownsPause = true; // Before sending, since a request that gets no answer may still be carried out.
     if (paused)
         m_systems.pause(stop);
     else
         m_systems.resume(stop);
+    m_ownsPause = paused;
     return sample(paused ? tr("Pause") : tr("Resume"), stop);
 }
 
 void GameFeed::detach()
 {
     try {
-        m_systems.resume({});
+        if (m_ownsPause)
+            m_systems.resume({});
     } catch (const Error& error) {
         throw Error(tr("The game could not be resumed, so its systems may still be switched off. %1")
                         .arg(toQt(error.what()))
@@ -108,37 +132,23 @@ void GameFeed::detach()
     }
 }
 
-void GameFeed::identify(const std::stop_token& stop)
-{
-    try {
-        const Reply build =
-            m_client.send({"GET", "component/flecs/core/World", {{"component", "flecs.core.BuildInfo"}}}, stop);
-        if (build.status == 200 && build.json().take("version_major") == Value(4))
-            return;
-        // Early releases of Flecs 4 lack that. Flecs 3 gives this entity a "path" and no "name".
-        if (m_client.send({"GET", "entity/flecs/core/World"}, stop).json().take("name") == Value("World"))
-            return;
-    } catch (const NoAnswer& error) {
-        throw Error(error.what() + std::string(" The game must be running, with EcsRest set."));
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const Error& error) {
-        throw Error(std::string("what answers there is not a Flecs 4 game. ") + error.what());
-    }
-    throw Error("what answers there is not a Flecs 4 game. Flecs 3 speaks another protocol; open its dumps instead.");
-}
-
 Feed::News GameFeed::sample(const QString& after, const std::stop_token& stop)
 {
     News news;
-    std::ignore = m_client.takeBurden();
     m_systems.refresh(stop);
-    std::optional<FrameTrace> timings = m_systems.readTimings(stop);
+    m_systems.readQueries(stop);
+    std::ignore = m_client.takeBurden();
+    WorldSample world = sampleWorld(m_client, m_pages, m_build, stop);
+    world.rows.hideTag(GameSystems::pauseMark);
+    GameSystems::Listing listing = m_systems.list(world.rows);
+    std::optional<FrameTrace> timings = readTimings(m_client, listing, stop);
     m_hasStats = timings.has_value();
-    const JsonText text(m_pages.read(stop));
     pace(news);
+    const JsonText text(world.rows.dump(m_pages.schemas()));
     const std::size_t hash = std::hash<std::string_view>()(text.text());
-    if (m_systems.isPaused() && after.isEmpty() && hash == m_latestHash)
+    const bool hasChanged = !m_latest || hash != m_latestHash;
+    watchPause(listing, hasChanged && after.isEmpty(), news);
+    if (m_systems.isPaused() && after.isEmpty() && !hasChanged)
         return news;
 
     std::vector<std::string> damage;
@@ -146,20 +156,61 @@ Feed::News GameFeed::sample(const QString& after, const std::stop_token& stop)
     host.stop = stop;
     host.onDamage = [&damage](const FileError& error) { damage.push_back(error.cause()); };
     Registry dump;
-    std::vector<std::string> warnings = readDump(text, dump, host);
+    for (const std::string& warning : readDump(text, dump, host))
+        warnOnce(warning, news);
+    noteUnreadValues(dump, world.unread);
     // Which row is damaged changes from sample to sample, so that is told only once.
     if (!damage.empty() && m_warned.emplace().second)
-        warnings.push_back("parts of the game's reply cannot be read, and are left out of its samples; the first is " +
-                           damage.front());
-    for (const std::string& warning : warnings) {
-        if (m_warned.insert(warning).second)
-            news.notices.push_back({Notice::Level::Warning, toQt(warning)});
-    }
-    m_latest =
-        m_sequence.addSample(dump, m_systems.list(), std::move(timings).value_or(FrameTrace()), after.toStdString());
+        warnOnce("parts of the game's reply cannot be read, and are left out of its samples; the first is " +
+                     damage.front(),
+                 news);
+    if (!world.unread.empty())
+        warnOnce("Flecs cannot write some values, which are left empty and listed as problems", news);
+    if (text.text().find(replacementCharacter) != std::string_view::npos)
+        warnOnce("some of the game's names or texts are not UTF-8; their odd bytes show as " +
+                     std::string(replacementCharacter),
+                 news);
+    const MomentPtr moment =
+        m_sequence.addSample(dump, {}, std::move(timings).value_or(FrameTrace()), after.toStdString());
+    m_latest = withQueries(*moment, std::move(listing.systems));
     m_latestHash = hash;
+    if (m_systems.isPaused() && !m_stillSince)
+        m_stillSince = m_latest->frame();
     news.moments.push_back(m_latest);
     return news;
+}
+
+/// The types that systems use have their numbers only once the sample is in the sequence.
+MomentPtr GameFeed::withQueries(const RecordedMoment& moment, std::vector<SystemInfo> systems)
+{
+    ScheduleState schedule;
+    schedule.frame = moment.frame();
+    schedule.systems = std::move(systems);
+    for (SystemInfo& system : schedule.systems)
+        m_systems.describe(system, moment);
+    auto described = std::make_shared<RecordedMoment>(moment);
+    described->state.schedule = m_schedules.store(schedule);
+    return described;
+}
+
+/// A pause reaches only what the pipeline runs. Whatever else goes on is told.
+void GameFeed::watchPause(const GameSystems::Listing& listing, bool hasChanged, News& news)
+{
+    const bool isPaused = m_systems.isPaused();
+    m_runningInPause = isPaused ? listing.running.size() : 0;
+    m_changesInPause = isPaused && hasChanged ? m_changesInPause + 1 : 0;
+    if (!isPaused || hasChanged)
+        m_stillSince.reset();
+    if (!listing.unsure.empty())
+        warnOnce("A pause cannot stop a system that the game runs with ecs_run. These are in no phase: " +
+                     detail::joined(listing.unsure, ", ") + '.',
+                 news);
+}
+
+void GameFeed::warnOnce(const std::string& warning, News& news)
+{
+    if (m_warned.insert(warning).second)
+        news.notices.push_back({Notice::Level::Warning, toQt(warning)});
 }
 
 /// The game writes its replies inside its frames. Resting keeps that to about a twentieth of its time.

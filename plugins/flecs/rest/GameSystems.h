@@ -1,10 +1,7 @@
 #pragma once
 
-#include "ecs/schedule/SystemInfo.h"
-#include "ecs/schedule/Trace.h"
-#include "plugins/flecs/rest/RestClient.h"
-
-#include <map>
+#include "plugins/flecs/rest/GameRows.h"
+#include "plugins/flecs/rest/SystemQuery.h"
 
 namespace flecs {
 
@@ -12,17 +9,29 @@ namespace flecs {
 /// Those of Flecs itself are never touched: one of them answers our requests.
 class GameSystems {
 public:
-    explicit GameSystems(RestClient& client) : m_client(client) {}
+    /// The tag that a pause gives the systems that it switches off. Being in the game, it outlasts a crash of Orrery.
+    static constexpr const char* pauseMark = "OrreryPause";
+
+    struct Listing {
+        std::vector<orrery::SystemInfo> systems; ///< As Flecs runs them. While paused, as they will be afterwards.
+        std::vector<std::string> running;        ///< Those that nothing stops just now.
+        std::vector<std::string> unsure;         ///< Held, but in no phase: `ecs_run` runs them all the same.
+    };
+
+    GameSystems(RestClient& client, QueryPages& pages) : m_client(client), m_pages(pages) {}
 
     void refresh(const std::stop_token& stop);
 
-    /// By phase, and then by id, as Flecs runs them. While paused, they are as they will be afterwards.
-    [[nodiscard]] std::vector<orrery::SystemInfo> list() const;
+    /// Asks for the queries that are not known yet.
+    void readQueries(const std::stop_token& stop);
+    void forgetQueries() { m_queries.clear(); }
 
-    /// Their mean times over the last frames. Empty for a game without the stats module.
-    std::optional<orrery::FrameTrace> readTimings(const std::stop_token& stop);
+    [[nodiscard]] Listing list(const GameRows& rows) const;
 
-    [[nodiscard]] bool isPaused() const { return !m_held.empty(); }
+    /// Gives a listed system its query, and the types of that world which it uses.
+    void describe(orrery::SystemInfo& system, const orrery::WorldView& world) const;
+
+    [[nodiscard]] bool isPaused() const;
     void pause(const std::stop_token& stop);
     void resume(const std::stop_token& stop);
 
@@ -30,19 +39,22 @@ public:
 
 private:
     struct Entry {
-        orrery::Phase phase = orrery::Phase::OnUpdate;
-        std::uint64_t id = 0;
-        std::string name;
+        GameRow row;
         bool enabled = true;
+        bool isMarked = false;
+
+        /// One that runs again was enabled by someone else.
+        [[nodiscard]] bool isHeld() const { return isMarked && !enabled; }
     };
 
-    orrery::Phase phaseNamed(const std::string& path, const std::stop_token& stop, int depth = 0);
     void toggle(const std::vector<std::uint64_t>& ids, bool enabled, const std::stop_token& stop);
+    void mark(const char* method, const std::vector<std::uint64_t>& ids, const std::stop_token& stop);
+    void deleteMark(const std::stop_token& stop);
 
     RestClient& m_client;
-    std::vector<Entry> m_systems;
-    std::set<std::uint64_t> m_held; // Switched off by the pause alone.
-    std::map<std::string, orrery::Phase> m_customPhases;
+    QueryPages& m_pages;
+    std::vector<Entry> m_systems;                 // By id.
+    std::map<std::string, SystemQuery> m_queries; // By path.
 };
 
 } // namespace flecs

@@ -106,6 +106,8 @@ QUrl RestClient::urlOf(const Call& call)
 std::vector<Reply> RestClient::sendAll(const std::vector<Call>& calls, const std::stop_token& stop)
 {
     using namespace std::chrono_literals;
+    if (calls.empty())
+        return {};
     std::vector<QUrl> urls(calls.size());
     std::ranges::transform(calls, urls.begin(), [this](const Call& call) { return urlOf(call); });
     throwIfStopped(stop);
@@ -139,8 +141,7 @@ std::vector<Reply> RestClient::sendAll(const std::vector<Call>& calls, const std
         const std::stop_callback interruption(
             stop, [&loop] { QMetaObject::invokeMethod(&loop, &QEventLoop::quit, Qt::QueuedConnection); });
         silence.start(patience);
-        if (unanswered != 0)
-            loop.exec();
+        loop.exec();
     }
     throwIfStopped(stop);
 
@@ -152,7 +153,8 @@ std::vector<Reply> RestClient::sendAll(const std::vector<Call>& calls, const std
                            (mayStillHappen ? " The game may still make the change when it goes on." : ""));
         }
         replies.push_back({pending[i]->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt(),
-                           pending[i]->readAll().toStdString(), calls[i].method + " /" + calls[i].path});
+                           mendReply(pending[i]->readAll().toStdString(), m_names),
+                           calls[i].method + " /" + calls[i].path});
         m_burden.bytes += replies.back().body.size();
     }
     // The game looks at its requests every 50 ms, and Qt keeps six of them in flight.

@@ -2,6 +2,7 @@
 
 #include "ecs/Error.h"
 #include "ecs/reflect/Value.h"
+#include "plugins/flecs/rest/ReplyText.h"
 
 #include <QUrl>
 
@@ -19,7 +20,7 @@ struct Call {
 
 struct Reply {
     int status = 0;
-    std::string body;
+    std::string body;    ///< Mended, where Flecs writes what is not JSON.
     std::string request; ///< For messages.
 
     /// Throws what the game says is wrong, unless the status is 200.
@@ -58,6 +59,8 @@ public:
     std::vector<Reply> sendAll(const std::vector<Call>& calls, const std::stop_token& stop);
     Reply send(const Call& call, const std::stop_token& stop) { return sendAll({call}, stop).front(); }
 
+    void expect(Names names) { m_names = names; }
+
     Burden takeBurden() { return std::exchange(m_burden, {}); }
 
 private:
@@ -66,6 +69,7 @@ private:
     QUrl m_base;
     std::uint64_t m_serial;
     Burden m_burden;
+    Names m_names = Names::Escaped;
 };
 
 } // namespace flecs
