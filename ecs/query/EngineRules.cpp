@@ -13,6 +13,11 @@ constexpr std::array<std::pair<std::string_view, EngineRules::Names EngineRules:
      {"reflexive", &EngineRules::reflexive},
      {"singletons", &EngineRules::singletons}}};
 
+constexpr std::array<std::pair<std::string_view, bool EngineRules::*>, 3> ruleFlags = {
+    {{"typesAreEntities", &EngineRules::typesAreEntities},
+     {"listsAllChildren", &EngineRules::listsAllChildren},
+     {"namesMatchCase", &EngineRules::namesMatchCase}}};
+
 template <class T>
 T memberAs(const Value& object, std::string_view key)
 {
@@ -46,8 +51,8 @@ EngineRules EngineRules::of(const WorldView& world)
         rules.*names = namesIn(memberAs<Value::List>(declared, key));
     for (const auto& [base, names] : memberAs<Value::Object>(declared, "subtypes"))
         rules.subtypes[base] = namesIn(names);
-    rules.typesAreEntities = memberAs<bool>(declared, "typesAreEntities");
-    rules.listsAllChildren = memberAs<bool>(declared, "listsAllChildren");
+    for (const auto& [key, flag] : ruleFlags)
+        rules.*flag = memberAs<bool>(declared, key);
 
     for (const TypeId type : world.schema().withRole(Role::Component)) {
         const TypeInfo& info = world.schema()[type];
@@ -78,8 +83,8 @@ void EngineRules::declareIn(WorldInfo& info) const
     }
     for (const auto& [base, names] : subtypes)
         declared["subtypes"][base] = Value::List(names.begin(), names.end());
-    declared["typesAreEntities"] = typesAreEntities;
-    declared["listsAllChildren"] = listsAllChildren;
+    for (const auto& [key, flag] : ruleFlags)
+        declared[key] = this->*flag;
     info.extra["imported"]["queries"] = std::move(declared);
 }
 

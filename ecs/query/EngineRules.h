@@ -33,6 +33,7 @@ struct EngineRules {
 
     /// A query that begins with the children of any parent skips none of them.
     bool listsAllChildren = false;
+    bool namesMatchCase = false; ///< For `~=`.
 
     /// A type that means Inactive is a skip, and one that means Prefab is transitive and reflexive, declared or not.
     static EngineRules of(const WorldView& world);

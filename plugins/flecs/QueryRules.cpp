@@ -71,7 +71,8 @@ void declareQueryRules(Registry& registry)
 {
     EngineRules rules;
     rules.typesAreEntities = true;
-    rules.listsAllChildren = !isBeforeParentStorage(registry);
+    rules.namesMatchCase = isBeforeParentStorage(registry);
+    rules.listsAllChildren = !rules.namesMatchCase;
     rules.skips = {{"flecs.core.Prefab", "it is a prefab"}, {"flecs.core.Disabled", "it is disabled", true}};
     rules.builtIn = {"flecs.core.Prefab",    "flecs.core.Disabled", "flecs.core.IsA",
                      "flecs.core.DependsOn", "flecs.core.SlotOf",   "toggle",

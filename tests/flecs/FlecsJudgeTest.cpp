@@ -42,24 +42,39 @@ class FlecsJudgeTest : public QObject {
         return ids;
     }
 
-    static QString without(const Ids& all, const Ids& others)
+    /// An entity that one of the two matches, and the other does not.
+    struct Dispute {
+        QString query;
+        int id = 0;
+        bool isOurMatch = false;
+    };
+
+    static std::vector<Dispute> disputesOver(const QString& query, const Ids& ours, const Ids& theirs)
     {
-        QStringList texts;
-        for (const int id : all) {
-            if (!others.contains(id))
-                texts << QString::number(id);
-        }
-        return texts.mid(0, 8).join(' ') + (texts.size() > 8 ? QString(" … (%1)").arg(texts.size()) : QString());
+        std::vector<int> ids;
+        std::ranges::set_symmetric_difference(ours, theirs, std::back_inserter(ids));
+        std::vector<Dispute> disputes;
+        disputes.reserve(ids.size());
+        for (const int id : ids)
+            disputes.push_back({query, id, ours.contains(id)});
+        return disputes;
     }
 
-    /// Empty if they agree.
-    static QString disagreement(const WorldView& world, const QString& query, const Ids& wanted, const Ids& own)
+    /// Flecs's caches for `up` and for transitive pairs lose and invent matches, depending on the order of its tables.
+    /// So it is asked again about that entity alone, and is held to that answer.
+    static std::vector<Dispute> lostOnAppeal(const QString& world, const std::vector<Dispute>& disputes)
     {
-        Ids found;
-        if (const QString error = errorOf([&] { found = matchesOf(world, query, own); }); error != "no error")
-            return "refused: " + error.simplified();
-        return found == wanted ? QString()
-                               : "missing [" + without(wanted, found) + "], extra [" + without(found, wanted) + ']';
+        QStringList questions;
+        for (const Dispute& dispute : disputes)
+            questions << QString("_, $this == #%1, ").arg(dispute.id) + dispute.query;
+        const QStringList answers = FlecsGame::run({world, "answer"}, questions).last(questions.size());
+        std::vector<Dispute> lost;
+        for (qsizetype i = 0; i < answers.size(); ++i) {
+            const Dispute& dispute = disputes[static_cast<std::size_t>(i)];
+            if (!answers[i].startsWith("ids") || idsIn(answers[i]).contains(dispute.id) != dispute.isOurMatch)
+                lost.push_back(dispute);
+        }
+        return lost;
     }
 
     EngineFiles m_files;
@@ -91,7 +106,7 @@ private Q_SLOTS:
             world = loaded.recording->next();
         else
             world = loaded.registry->capture();
-        QCOMPARE(disagreement(*world, "", own, own), "");
+        QVERIFY(matchesOf(*world, "", own) == own);
 
         RandomQueries random(lines, static_cast<quint32>(seed));
         QStringList queries;
@@ -103,20 +118,26 @@ private Q_SLOTS:
         QCOMPARE(answers.size(), queries.size());
         int answered = 0;
         int matched = 0;
-        int wrong = 0;
+        int disputed = 0;
+        std::vector<Dispute> disputes;
         for (qsizetype i = 0; i < queries.size(); ++i) {
             if (!answers[i].startsWith("ids"))
                 continue;
             ++answered;
             matched += answers[i] == "ids" ? 0 : 1;
-            if (const QString how = disagreement(*world, queries[i], idsIn(answers[i]), own); !how.isEmpty()) {
-                qInfo("seed %d: %s  =>  %s", seed, qPrintable(queries[i]), qPrintable(how));
-                ++wrong;
-            }
+            Ids ours;
+            QCOMPARE(queries[i] + ": " + errorOf([&] { ours = matchesOf(*world, queries[i], own); }), queries[i] + ": no error");
+            const std::vector<Dispute> more = disputesOver(queries[i], ours, idsIn(answers[i]));
+            disputes.insert(disputes.end(), more.begin(), more.end());
+            disputed += more.empty() ? 0 : 1;
         }
-        qInfo("Flecs answered %d of %d queries, and %d with some match.", answered, queriesPerWorld, matched);
+        const std::vector<Dispute> lost = lostOnAppeal(name, disputes);
+        for (const Dispute& dispute : lost)
+            qInfo("seed %d: %s  =>  %s %d", seed, qPrintable(dispute.query), dispute.isOurMatch ? "extra" : "missing", dispute.id);
+        qInfo("Flecs answered %d of %d queries, %d with some match, and was asked again about %d.", answered, queriesPerWorld, matched, disputed);
         QVERIFY(answered > queriesPerWorld * 3 / 4 && matched > queriesPerWorld / 3);
-        QCOMPARE(wrong, 0);
+        QCOMPARE(lost.size(), std::size_t{0});
+        QVERIFY(disputed < answered / 10);
     }
 };
 

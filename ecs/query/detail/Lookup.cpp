@@ -131,8 +131,12 @@ std::vector<Entity> Lookup::targets(const WorldView& world, EntityIndex index) c
 {
     const std::optional<Held> held = find(world, index, {});
     std::vector<Entity> found = held ? targetsOf(world, held->index, types) : std::vector<Entity>();
-    if (!isTransitive)
+    if (!isTransitive) {
+        // An engine's search upwards ends at the first pair that it meets.
+        if (found.size() > 1 && held && held->index != index)
+            found.resize(1);
         return found;
+    }
     std::set<Entity> seen(found.begin(), found.end());
     for (std::size_t i = 0; i < found.size(); ++i) {
         for (const Entity next :

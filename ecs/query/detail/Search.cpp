@@ -11,9 +11,9 @@ namespace {
 /// What a variable has once an optional term has passed without finding it. Terms that use it are then skipped.
 constexpr Entity unsetVariable{Entity::placeholderBit, 0};
 
-bool nameHasPart(std::string_view name, std::string_view part)
+bool nameHasPart(std::string_view name, std::string_view part, bool matchesCase)
 {
-    const auto fold = [](char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte; };
+    const auto fold = [matchesCase](char byte) { return !matchesCase && byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte; };
     const bool isNegated = part.starts_with('!');
     part.remove_prefix(isNegated ? 1 : 0);
     const bool has = !name.empty() && (part.empty() || !std::ranges::search(name, part, {}, fold, fold).empty());
@@ -128,7 +128,7 @@ bool Search::solveComparison(const Step& step, const Found& found)
     const std::size_t variable = step.source.variable.value_or(matchVariable);
     const Entity entity = valueOf(variable);
     if (step.op == TermSyntax::Op::NameHas)
-        return nameHasPart(m_world.nameOf(entity), step.namePart) && found();
+        return nameHasPart(m_world.nameOf(entity), step.namePart, step.matchesCase) && found();
     const Lookup::Wanted others = entitiesAt(step.target);
     const bool isSame = others.empty() || std::ranges::count(others, entity) != 0;
     if (step.op == TermSyntax::Op::IsNot)
@@ -196,9 +196,9 @@ bool Search::withRestUnset(const Step& step, const Found& found)
                                         : with(*open, unsetVariable, [&] { return withRestUnset(step, found); });
 }
 
-bool Search::reflects(const Step& step, Entity entity)
+bool Search::reflects(const Step& step, Entity entity) const
 {
-    return step.lookup.isReflexive && (!step.reflectsOnlyTargets || pairsOf(step).contains(entity));
+    return step.lookup.isReflexive && (!step.needsOwnPair || step.lookup.find(m_world, entity.index, {}));
 }
 
 /// A component counts as a pair without a target.

@@ -42,7 +42,7 @@ private:
     bool hasSolution(const Step& step);
     bool with(std::size_t variable, Entity entity, const Found& found);
     bool withRestUnset(const Step& step, const Found& found);
-    bool reflects(const Step& step, Entity entity);
+    [[nodiscard]] bool reflects(const Step& step, Entity entity) const;
     const Pairs& pairsOf(const Step& step);
 
     const WorldView& m_world;

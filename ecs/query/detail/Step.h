@@ -26,7 +26,8 @@ struct Step {
     Lookup lookup = {};
     std::string namePart = {};
     bool takesAnyOne = false;         ///< Its target is `_`.
-    bool reflectsOnlyTargets = false; ///< Reflexivity counts only for an entity that is some pair's target.
+    bool needsOwnPair = false; ///< Reflexivity counts only for an entity that holds some pair of it.
+    bool matchesCase = false;
     std::vector<Step> operands = {};
     std::set<std::size_t> variables = {}; ///< Its own and its operands', apart from `$this`.
     std::optional<CompiledCondition> condition = {};

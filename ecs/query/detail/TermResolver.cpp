@@ -74,10 +74,12 @@ void TermResolver::noteOpening(std::span<Step> terms)
         terms, [](const Step& term) { return term.op != TermSyntax::Op::Maybe && isAboutMatch(term); });
     if (opening == terms.end() || opening->isModifier())
         return;
-    opening->reflectsOnlyTargets = true;
-    const bool listsChildren = opening->lookup.isPair && opening->lookup.types == std::vector{intrinsic::parent} &&
-                               !opening->lookup.up && opening->target.entities.empty() && !opening->takesAnyOne;
-    m_skips = opening->namesType() && opening->source.variable == matchVariable &&
+    const Lookup& lookup = opening->lookup;
+    const bool listsPairs = lookup.isPair && opening->target.entities.empty() && !opening->takesAnyOne;
+    const bool listsChildren = listsPairs && lookup.types == std::vector{intrinsic::parent} && !lookup.up;
+    // With both its ends unknown, a transitive term starts from the pairs that there are, whoever holds them.
+    opening->needsOwnPair = listsPairs && lookup.isTransitive;
+    m_skips = opening->namesType() && opening->source.variable == matchVariable && !opening->needsOwnPair &&
               !(listsChildren && m_rules.listsAllChildren);
 }
 
@@ -130,6 +132,7 @@ TermSyntax TermResolver::spelledOut(const TermSyntax& term) const
 void TermResolver::resolveComparison(const TermSyntax& term, Step& step)
 {
     step.source = endFor(term.source.entity.value_or(EntitySyntax::match()), step);
+    step.matchesCase = m_rules.namesMatchCase;
     if (term.op == TermSyntax::Op::NameHas)
         step.namePart = term.target.name;
     else if (term.target.kind == EntitySyntax::Kind::Text) // Unlike a bare name, it need not be there.
