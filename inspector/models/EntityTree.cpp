@@ -41,14 +41,16 @@ EntityTree EntityTree::build(SnapshotPtr world, const QString& search, Definitio
 
     const std::string id = search.mid(search.startsWith('#') ? 1 : 0).toStdString();
     const auto matches = [&](Entity entity) {
-        return search.isEmpty() || toQt(snapshot.nameOf(entity)).contains(search, Qt::CaseInsensitive) ||
-               idText(snapshot, entity) == id;
+        // A hidden definition still stands above its other descendants, as an ancestor of a match does.
+        return rows.contains(entity.index) &&
+               (search.isEmpty() || toQt(snapshot.nameOf(entity)).contains(search, Qt::CaseInsensitive) ||
+                idText(snapshot, entity) == id);
     };
     const auto parentIndex = [&](EntityIndex index) -> EntityIndex {
         if (!snapshot.hasAt(intrinsic::parent, index))
             return 0;
         const Entity parent = snapshot.parentOf(snapshot.entityAt(index));
-        return snapshot.isAlive(parent) && rows.contains(parent.index) ? parent.index : 0;
+        return snapshot.isAlive(parent) ? parent.index : 0;
     };
 
     std::vector<bool> included(std::size_t{snapshot.pageCount()} * pageSize);

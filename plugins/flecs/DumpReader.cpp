@@ -3,10 +3,16 @@
 #include "ecs/Registry.h"
 #include "ecs/check/Notes.h"
 #include "ecs/detail/Text.h"
+#include "ecs/entity/EntityNames.h"
 #include "ecs/import/Importer.h"
+#include "plugins/flecs/BrokenValues.h"
+#include "plugins/flecs/BuiltInModules.h"
 #include "plugins/flecs/DumpText.h"
 #include "plugins/flecs/EntityPaths.h"
+#include "plugins/flecs/ExtractText.h"
 #include "plugins/flecs/QueryRules.h"
+#include "plugins/flecs/References.h"
+#include "plugins/flecs/TextGuesses.h"
 #include "plugins/flecs/TypeDefinitions.h"
 
 namespace flecs {
@@ -20,41 +26,43 @@ constexpr Node emptyStruct{.form = Node::Form::Object};
 /// References point both ways and types must be guessed from all their values, so the rows are walked twice.
 class DumpReader final : private RowVisitor {
 public:
-    DumpReader(const JsonText& text, Registry& registry, const WorldHost& host)
-        : m_registry(registry), m_reading(text, registry, host), m_importer(m_reading, formatName, NumberStyle::Flecs),
-          m_text(m_reading)
+    DumpReader(Reading& reading, RowSource& rows, std::optional<Extract> extract)
+        : m_registry(reading.registry()), m_reading(reading), m_importer(reading, formatName, NumberStyle::Flecs),
+          m_rows(rows), m_isFlecs3(rows.isFlecs3()), m_extract(extract), m_references(reading, m_paths, m_isFlecs3)
     {
         m_reading.hooks.entity = [this](const Value& path) {
-            if (const auto* spelled = path.as<std::string>())
-                return reference(*spelled);
-            return reference('#' + std::to_string(Record::convert<std::uint64_t>(path)));
+            const auto* spelled = path.as<std::string>();
+            const std::string text = spelled ? *spelled : '#' + std::to_string(Record::convert<std::uint64_t>(path));
+            return m_references.inValue(text);
         };
     }
 
     std::vector<std::string> read()
     {
-        Record file = m_reading.readMembersExcept("results");
-        file.eachElement("results", {}); // A list was left in the text; this rejects anything else.
-        m_importer.setFact("dialect", m_text.hasTables() ? 3 : 4);
-        // Flecs leaves its own entities out, and "@1" is a number where a target would be.
-        m_importer.setFact("outside", Value::List{"flecs.", "@", "("});
+        m_importer.setFact("dialect", m_isFlecs3 ? 3 : 4);
         m_importer.setFact("parentIsOptional", true);
-        if (Value rest = file.rest(); !rest.isNull()) {
-            if (const Value* schemas = rest.find("type_info"))
-                m_definitions.noteSchemas(*schemas);
-            m_importer.setFact("rest", std::move(rest));
-        }
+        if (m_extract)
+            m_importer.setFact("extract", m_extract == Extract::QueryResult ? "query result" : "entity data");
 
         walk(Step::Create);
+        if (Value rest = m_rows.otherMembers(); !rest.isNull()) {
+            if (const Value* schemas = rest.find("type_info"))
+                m_definitions.noteSchemas(*schemas);
+            if (!m_extract)
+                m_importer.setFact("rest", std::move(rest));
+        }
         if (const std::optional<std::uint64_t> id = m_paths.seal())
             m_reading.warn("the id " + std::to_string(*id) +
                            " is used twice; references lead to the first entity that has it");
         if (m_hasUnsplitPairs)
             walk(Step::SurveyPairs);
+        m_brokenValues.observeWhatIsLeft();
         declareTypes();
         walk(Step::Fill);
         markDefinitions();
-        m_reading.reportFlaws();
+        // An extract leaves out any number of entities.
+        m_importer.setFact("outside", m_extract ? Value::List{""} : m_references.outsidePrefixes());
+        m_textGuesses.keepIn(m_importer);
         return m_reading.finish();
     }
 
@@ -72,7 +80,7 @@ private:
     {
         m_step = step;
         m_current = {};
-        m_text.walk(step == Step::Fill ? Reading::Pass::Fill : Reading::Pass::Survey, *this);
+        m_rows.walk(step == Step::Fill ? Reading::Pass::Fill : Reading::Pass::Survey, *this);
     }
 
     void beginRow(const RowHead& head) override
@@ -80,9 +88,12 @@ private:
         m_rowOffset = head.offset;
         m_parentPath = head.parent;
         m_name = head.name;
+        // No one puts a backspace or a form feed in a name.
+        if (std::ranges::any_of(m_name, [](char byte) { return byte == '\b' || byte == '\f'; }))
+            m_name = withRawBackslashes(m_name);
         m_path.clear();
-        if (m_text.hasTables())
-            m_path = m_parentPath + (head.parent.empty() ? "" : ".") + (head.id ? std::to_string(*head.id) : m_name);
+        if (m_isFlecs3)
+            m_path = m_parentPath + (head.parent.empty() ? "" : ".") + (m_name.empty() ? std::to_string(head.id.value_or(0)) : m_name);
         else if (!m_name.empty())
             m_path = childPath(m_parentPath, m_name);
         if (m_step == Step::Create)
@@ -91,8 +102,11 @@ private:
             m_reading.concerned = {++m_current.index};
         if (m_step == Step::Fill && !head.parent.empty()) {
             if (m_lastParent.first != head.parent)
-                m_lastParent = {m_parentPath, reference(head.parent)};
-            m_reading.linkParent(m_current, m_lastParent.second);
+                m_lastParent = {m_parentPath, m_references.toParent(head.parent)};
+            if (m_lastParent.second.isUnresolved() && (m_extract || isBuiltIn(head.parent)))
+                m_registry.loadParent(m_current, m_lastParent.second);
+            else
+                m_reading.linkParent(m_current, m_lastParent.second);
         }
     }
 
@@ -129,7 +143,7 @@ private:
 
     [[nodiscard]] RowItem split(const RowItem& item) const
     {
-        if (item.target || m_text.hasTables())
+        if (item.target || m_isFlecs3)
             return item;
         if (const auto halves = m_paths.splitPair(item.key))
             return {halves->first, halves->second, item.value};
@@ -152,18 +166,33 @@ private:
         return m_relationships[std::string(name)];
     }
 
+    void surveyBuiltIn(const RowItem& item)
+    {
+        m_definitions.note({m_path, m_parentPath, m_name}, item.key, item.target, item.value);
+        if (item.key == "flecs.core.Component" && !item.target && (m_typeRows.empty() || m_typeRows.back() != m_current))
+            m_typeRows.push_back(m_current);
+        else if (marksPartOfType(item.key))
+            m_partRows.push_back(m_current);
+    }
+
+    void observe(Importer::Usage& usage, const RowItem& item)
+    {
+        if (!item.value)
+            m_importer.observe(usage, noValue);
+        else if (!item.mayBeBroken || !m_brokenValues.setAside(usage.shape, *item.value))
+            m_importer.observe(usage, *item.value);
+    }
+
     void survey(const RowItem& item)
     {
-        if (item.key.starts_with("flecs."))
-            m_definitions.note({m_path, m_parentPath, m_name}, item.key, item.target, item.value);
-        if (item.key == "flecs.core.Component")
-            m_typeRows.push_back(m_current);
+        if (isBuiltIn(item.key))
+            surveyBuiltIn(item);
         if (item.target) {
             Relationship& pairs = relationship(item.key);
-            m_importer.observe(pairs.usage, item.value ? *item.value : noValue);
+            observe(pairs.usage, item);
             pairs.hasData = pairs.hasData || item.value;
         } else if (item.value) {
-            m_importer.observe(m_importer.usage(item.key), *item.value);
+            observe(m_importer.usage(item.key), item);
             if (isSingleton(item))
                 m_importer.usage(item.key, Role::Resource);
         } else if (m_importer.usage(item.key); !m_seenBare.contains(item.key)) {
@@ -173,19 +202,21 @@ private:
 
     void declareTypes()
     {
-        for (const auto& [name, usage] : m_importer.usages(Role::Component)) {
+        const auto components = m_importer.usages(Role::Component);
+        for (const auto& [name, usage] : components)
+            m_references.noteType(name);
+        for (const auto& [name, pairs] : m_relationships)
+            m_references.noteType(name);
+        for (const auto& [name, usage] : components) {
             if (!usage->shape.isEmpty() && m_seenBare.contains(name)) {
                 // In a table that is the override flag; in a row, a value that was not written.
-                if (m_text.hasTables())
+                if (m_isFlecs3)
                     relationship(idFlags.front());
                 else
                     usage->shape.observe(noValue, NumberStyle::Flecs);
             }
-            static const std::map<std::string, Meaning> meanings = {{"flecs.core.Parent", Meaning::Parent},
-                                                                    {"flecs.core.Disabled", Meaning::Inactive},
-                                                                    {"flecs.core.Prefab", Meaning::Inactive}};
             m_importer.declare(name, Role::Component, *usage, typeOf(name, usage->shape),
-                               meanings.contains(name) ? meanings.at(name) : inheritanceOf(name));
+                               meaningFor(name));
         }
         for (const auto& [name, usage] : m_importer.usages(Role::Resource))
             m_importer.declare(name, Role::Resource, *usage, typeOf(name, m_importer.usage(name).shape));
@@ -197,39 +228,34 @@ private:
             m_importer.declare(
                 relationshipTypeName(name), Role::Component, pairs->usage,
                 {relationshipType(data.type), data.declared ? relationshipType(data.declared) : nullptr, data.isGuess},
-                name == "flecs.core.IsA" ? Meaning::Prefab : inheritanceOf(name));
+                meaningFor(name));
         }
     }
 
-    TypeGuess typeOf(const std::string& path, Shape& shape) const
+    TypeGuess typeOf(const std::string& path, Shape& shape)
     {
         const std::size_t size = m_definitions.sizeOf(path);
         if (shape.isEmpty())
-            return {size != 0 && m_text.hasTables() ? primitiveType(Kind::Opaque) : structType({}), nullptr};
+            return {size != 0 && m_isFlecs3 ? primitiveType(Kind::Opaque) : structType({}), nullptr};
         m_definitions.declareIn(shape, path);
-        return guessType(shape, {NumberStyle::Flecs, [this](const Shape& part) { return holdsOnlyPaths(part); },
+        const std::set<const Shape*> references = m_textGuesses.findReferences(path, shape, m_references);
+        return guessType(shape, {NumberStyle::Flecs, [&](const Shape& part) { return references.contains(&part); },
                                  size != 0 && size == shape.leafCount().value_or(0) * 4});
     }
 
-    /// An id that leads nowhere is still an id, beside others that do. Flecs 3 writes no entity as the number 0.
-    [[nodiscard]] bool holdsOnlyPaths(const Shape& shape) const
+    [[nodiscard]] Meaning meaningFor(const std::string& path) const
     {
-        const auto resolves = [this](const std::string& text) { return m_paths.find(text).has_value(); };
-        const auto mayBeReference = [&](const std::string& text) {
-            return resolves(text) || (text.starts_with('#') && detail::parseExactly<std::uint32_t>(text.substr(1)));
-        };
-        const bool numbersAreNone =
-            shape.someIntegers.empty() || (m_text.hasTables() && shape.someIntegers == std::set<std::uint64_t>{0});
-        return numbersAreNone && std::ranges::any_of(shape.someTexts, resolves) &&
-               std::ranges::all_of(shape.someTexts, mayBeReference);
-    }
-
-    /// Of a type that the dump leaves out nothing is known, but an instance would own a copy were it not inherited.
-    [[nodiscard]] Meaning inheritanceOf(const std::string& path) const
-    {
-        if (path.starts_with("flecs.") || std::ranges::count(idFlags, path) != 0)
+        static const std::map<std::string, Meaning> meanings = {{"flecs.core.Parent", Meaning::Parent},
+                                                                {"flecs.core.Disabled", Meaning::Inactive},
+                                                                {"flecs.core.Prefab", Meaning::Inactive},
+                                                                {"flecs.core.IsA", Meaning::Prefab},
+                                                                {"toggled_off", Meaning::SwitchedOff}};
+        if (const auto known = meanings.find(path); known != meanings.end())
+            return known->second;
+        if (isBuiltIn(path) || std::ranges::count(idFlags, path) != 0)
             return Meaning::None;
-        return m_text.hasTables() || m_definitions.isMarkedInherited(path) || !m_paths.find(path) ? Meaning::Inherited
+        // Of a type that the dump leaves out nothing is known, but an instance would own a copy were it not inherited.
+        return m_isFlecs3 || m_definitions.isMarkedInherited(path) || !m_paths.find(path) ? Meaning::Inherited
                                                                                                   : Meaning::None;
     }
 
@@ -241,13 +267,30 @@ private:
             m_importer.store({}, m_importer.usage(item.key, Role::Resource), *item.value,
                              item.offset.value_or(m_rowOffset + 1));
         } else if (const Importer::Usage& usage = m_importer.usage(item.key); item.value) {
-            m_importer.store(m_current, usage, *item.value, item.offset);
-        } else if (!m_text.hasTables() || usage.shape.isEmpty()) {
-            if (!m_text.hasTables() || !m_registry.hasAt(usage.type, m_current.index))
+            storeComponent(usage, item);
+        } else if (!m_isFlecs3 || usage.shape.isEmpty()) {
+            if (!m_isFlecs3 || !m_registry.hasAt(usage.type, m_current.index))
                 m_importer.store(m_current, usage,
                                  m_registry.schema()[usage.type].type->isTag() ? emptyStruct : noValue);
         } else {
             addPair(relationship(idFlags.front()), item.key, nullptr);
+        }
+    }
+
+    /// Flecs 4.1 names a DontFragment value after what the entity before had in that place, so a name can come twice.
+    void storeComponent(const Importer::Usage& usage, const RowItem& item)
+    {
+        try {
+            m_importer.store(m_current, usage, *item.value, item.offset);
+        } catch (const PathError&) {
+            if (m_isFlecs3 || !m_registry.hasAt(usage.type, m_current.index))
+                throw;
+            const std::string type(item.key);
+            m_reading.warn("twice " + type,
+                           type + " is given twice for " + entityLabel(m_registry, m_current) +
+                               ", and only the last is shown; Flecs may write a DontFragment value under another name");
+            m_registry.removeType(m_current, usage.type);
+            m_importer.store(m_current, usage, *item.value, item.offset);
         }
     }
 
@@ -279,34 +322,35 @@ private:
         m_reading.concerned = {};
     }
 
+    /// A type's other descendants are the game's own: C++ games put most entities under an empty struct.
     void markDefinitions()
     {
-        for (std::vector<Entity> waiting = std::move(m_typeRows); !waiting.empty();) {
-            const Entity entity = waiting.back();
-            waiting.pop_back();
-            if (m_registry.hasType(entity, intrinsic::definition))
-                continue;
-            m_reading.store(entity, intrinsic::definition, emptyStruct);
-            std::ranges::copy(m_registry.childrenOf(entity), std::back_inserter(waiting));
+        for (const Entity type : m_typeRows)
+            m_reading.store(type, intrinsic::definition, emptyStruct);
+        std::erase_if(m_partRows, [this](Entity part) {
+            return !m_registry.hasType(m_registry.parentOf(part), intrinsic::definition);
+        });
+        for (const Entity part : m_partRows) {
+            if (!m_registry.hasType(part, intrinsic::definition))
+                m_reading.store(part, intrinsic::definition, emptyStruct);
         }
     }
 
-    /// Anything in a module is left out of a dump, so a path that leads nowhere is kept as text.
-    Entity reference(std::string_view path)
-    {
-        const std::optional<Entity> entity = m_paths.find(path);
-        return entity ? *entity : m_reading.unresolved(path);
-    }
-
     Registry& m_registry;
-    Reading m_reading;
+    Reading& m_reading;
     Importer m_importer;
-    DumpText m_text;
+    RowSource& m_rows;
+    bool m_isFlecs3;
+    std::optional<Extract> m_extract;
     EntityPaths m_paths;
+    References m_references;
+    TextGuesses m_textGuesses;
+    BrokenValues m_brokenValues;
     TypeDefinitions m_definitions;
     TextMap<Relationship> m_relationships;
     std::set<std::string, std::less<>> m_seenBare; // Components that some entity has without a value.
     std::vector<Entity> m_typeRows;
+    std::vector<Entity> m_partRows; // Members and constants.
     bool m_hasUnsplitPairs = false; // Their keys have several commas, so the paths must be known first.
 
     Step m_step = Step::Create;
@@ -323,12 +367,25 @@ private:
 
 std::vector<std::string> readDump(const JsonText& text, Registry& registry, const WorldHost& host)
 {
+    Reading reading(text, registry, host);
+    MendedJson json(text, reading.makeTree());
+    json.namesPlaces = false;
+    return readRows(reading, json, std::nullopt);
+}
+
+std::vector<std::string> readRows(Reading& reading, MendedJson& json, std::optional<Extract> extract)
+{
     try {
-        std::vector<std::string> warnings = DumpReader(text, registry, host).read();
-        declareQueryRules(registry);
+        std::unique_ptr<RowSource> rows;
+        if (extract)
+            rows = std::make_unique<ExtractText>(reading, json, *extract);
+        else
+            rows = std::make_unique<DumpText>(reading, json);
+        std::vector<std::string> warnings = DumpReader(reading, *rows, extract).read();
+        declareQueryRules(reading.registry());
         return warnings;
     } catch (const PathError& error) {
-        throw text.locate(error);
+        throw reading.text().locate(error);
     }
 }
 

@@ -1,10 +1,17 @@
 #pragma once
 
 #include "ecs/serial/WorldFile.h"
+#include "plugins/flecs/Extract.h"
 
 #include <array>
 
+namespace orrery {
+class Reading;
+}
+
 namespace flecs {
+
+class MendedJson;
 
 inline constexpr const char* formatName = "flecs";
 
@@ -14,5 +21,8 @@ inline constexpr std::array<std::string_view, 3> idFlags = {"auto_override", "to
 /// Fills a fresh registry and returns warnings. The imported fact "dialect" is 3 or 4. Throws FileError.
 std::vector<std::string> readDump(const orrery::JsonText& text, orrery::Registry& registry,
                                   const orrery::WorldHost& host);
+
+/// The same for a text that may be an extract, which is then named by the imported fact "extract".
+std::vector<std::string> readRows(orrery::Reading& reading, MendedJson& json, std::optional<Extract> extract);
 
 } // namespace flecs

@@ -1,7 +1,5 @@
 #include "plugins/flecs/DumpText.h"
 
-#include "ecs/detail/Text.h"
-#include "plugins/flecs/QuickJson.h"
 #include "plugins/flecs/RowsAhead.h"
 
 namespace flecs {
@@ -9,12 +7,6 @@ namespace flecs {
 using namespace orrery;
 
 namespace {
-
-std::uint64_t idIn(const Node& node)
-{
-    const bool isPlain = node.form == Node::Form::Integer && static_cast<std::int64_t>(node.bits) >= 0;
-    return isPlain ? node.bits : Record::convert<std::uint64_t>(node.toValue());
-}
 
 void requireTexts(const Node& list)
 {
@@ -26,47 +18,6 @@ void requireTexts(const Node& list)
     }
 }
 
-void readHeadMember(const Node& member, RowHead& head)
-{
-    if (member.key == "name") {
-        head.name = member.require(Node::Form::Text).text;
-    } else if (member.key == "id") {
-        head.id = idIn(member);
-    } else if (member.key == "parent") {
-        head.parent = member.require(Node::Form::Text).text;
-    } else if (member.key == "components") {
-        member.require(Node::Form::Object);
-    } else if (member.key == "tags") {
-        requireTexts(member);
-    } else if (member.key == "pairs") {
-        for (const Node& targets : member.require(Node::Form::Object)) {
-            if (targets.form != Node::Form::Text)
-                underPath(targets.key, [&] { requireTexts(targets); });
-        }
-    } else {
-        head.rest[member.key] = member.toValue();
-    }
-}
-
-/// Checks the form of the whole row too.
-RowHead headOf(const Node& row, std::size_t offset)
-{
-    RowHead head{.offset = offset, .parent = {}, .name = {}, .id = {}, .rest = {}};
-    row.require(Node::Form::Object).requireDistinctKeys();
-    for (const Node& member : row) {
-        if (member.form != Node::Form::Null)
-            underPath(member.key, [&] { readHeadMember(member, head); });
-    }
-    if (head.name.empty() && !head.id)
-        Record::throwMissing("name");
-    if (const auto index =
-            head.name.starts_with('#') ? detail::parseExactly<std::uint64_t>(head.name.substr(1)) : std::nullopt) {
-        head.id = head.id.value_or(*index);
-        head.name = {};
-    }
-    return head;
-}
-
 void requireSound(const JsonParts& parts)
 {
     if (!parts.flaws.empty())
@@ -75,29 +26,29 @@ void requireSound(const JsonParts& parts)
 
 } // namespace
 
-DumpText::DumpText(Reading& reading)
-    : m_reading(reading), m_text(reading.text()),
-      // Flecs 4.0 escapes a dot in a path with a single backslash, which JSON does not allow.
-      m_reader(m_text, reading.makeTree(), makeQuickParser(), JsonReader::Escapes::AllowBackslashDot)
+DumpText::DumpText(Reading& reading, MendedJson& json) : m_reading(reading), m_json(json)
 {
-    if (const JsonParts* results = m_text.topLevelList("results"))
-        m_results = results->values;
+    findResults();
+    if (!text().root().flaws.empty())
+        mend();
     m_hasTables = !m_results.empty() &&
-                  (m_text.memberOf(m_results.front(), "entities") || m_text.memberOf(m_results.front(), "ids")) &&
-                  !m_text.memberOf(m_results.front(), "name");
+                  (text().memberOf(m_results.front(), "entities") || text().memberOf(m_results.front(), "ids")) &&
+                  !text().memberOf(m_results.front(), "name");
+    m_json.isStrict = m_hasTables;
 }
 
-void DumpText::walk(Reading::Pass pass, RowVisitor& visitor)
+void DumpText::findResults()
 {
-    m_pass = pass;
-    RowsAhead ahead(m_text.text(), m_hasTables ? std::span<const TextSpan>() : m_results);
-    for (m_position = 0; m_position < m_results.size(); ++m_position) {
-        m_reading.reach(pass, m_results[m_position].offset);
-        if (m_hasTables)
-            walkTable(m_results[m_position], visitor);
-        else
-            walkRow(m_results[m_position], ahead.next(), visitor);
-    }
+    if (const JsonParts* results = text().topLevelList("results"); results && !results->values.empty())
+        m_results = results->values;
+}
+
+bool DumpText::mend()
+{
+    if (m_results.empty() || !m_json.mend(m_results.front().offset))
+        return false;
+    findResults();
+    return true;
 }
 
 template <class Work>
@@ -108,85 +59,162 @@ bool DumpText::attempt(TextSpan span, std::initializer_list<std::string_view> st
         path.insert(path.end(), steps.begin(), steps.end());
         return path;
     };
-    if (m_pass == Reading::Pass::Fill)
-        return m_reading.attempt(span, name, work);
+    return m_pass == Reading::Pass::Fill ? m_reading.attempt(span, name, work) : succeeds(work);
+}
+
+template <class Work>
+void DumpText::mendingIfNeeded(const Work& work)
+{
     try {
         work();
-        return true;
-    } catch (const OffsetError&) {
-        return false;
-    } catch (const PathError&) {
-        return false;
+    } catch (const Error&) {
+        if (!mend())
+            throw;
+        work();
     }
 }
 
-void DumpText::walkRow(TextSpan span, const Node* row, RowVisitor& visitor)
+Value DumpText::otherMembers()
+{
+    const JsonParts& root = text().root();
+    Value members;
+    std::set<std::string> seen;
+    for (std::size_t i = 0; i < root.keys.size(); ++i) {
+        std::string key;
+        const auto readMember = [&] {
+            key = m_json.read(root.keys[i]).text;
+            if (!seen.insert(key).second)
+                throw OffsetError(root.keys[i].offset, key + ": this key appears twice in its object; remove one");
+            if (key == "results" && text().topLevelList(key))
+                return;
+            const Node& value = m_json.read(root.values[i]);
+            m_reading.spend((value.span + seen.size()) * sizeof(Value::Object::value_type));
+            members[key] = value.toValue();
+        };
+        m_reading.attempt(root.values[i], [&] { return FieldPath{key.empty() ? "a key" : key}; }, readMember);
+    }
+    if (members.isNull())
+        return members;
+    Record file(std::move(members));
+    file.eachElement("results", {}); // A list was left in the text; this rejects anything else.
+    return file.rest();
+}
+
+void DumpText::walk(Reading::Pass pass, RowVisitor& visitor)
+{
+    m_pass = pass;
+    std::optional<RowsAhead> ahead;
+    const TextSpan* aheadOf = nullptr; // Mending finds the rows anew.
+    for (m_position = 0; m_position < m_results.size(); ++m_position) {
+        m_reading.reach(pass, current().offset);
+        if (m_hasTables) {
+            walkTable(visitor);
+            continue;
+        }
+        if (std::exchange(aheadOf, m_results.data()) != m_results.data() || !ahead)
+            ahead.emplace(m_reading.text().text(), m_results.subspan(m_position));
+        walkRow(ahead->next(), visitor);
+    }
+    if (pass != Reading::Pass::Fill)
+        return;
+    m_json.report(m_reading);
+    for (const OffsetError& flaw : text().root().flaws)
+        m_reading.reportDamage(flaw);
+}
+
+void DumpText::walkRow(const Node* row, RowVisitor& visitor)
 {
     RowHead head;
-    if (!attempt(span, {}, [&] {
-            row = row ? row : &m_reader.read(span);
-            head = headOf(*row, span.offset);
-        }))
+    const auto readHead = [&] {
+        if (!row)
+            mendingIfNeeded([&] { row = &m_json.read(current()); });
+        head = headOf(*row, current().offset);
+    };
+    if (!attempt(current(), {}, readHead))
         return;
     visitor.beginRow(head);
-    walkItems(*row, span.offset, visitor);
+    if (m_pass == Reading::Pass::Fill)
+        m_json.report(m_reading, current().offset + current().size);
+    walkItems(*row, visitor);
     visitor.endRow();
 }
 
 /// In a fixed order, whatever that of the keys.
-void DumpText::walkItems(const Node& row, std::size_t offset, RowVisitor& visitor)
+void DumpText::walkItems(const Node& row, RowVisitor& visitor)
 {
-    const auto add = [&](const Node& section, const RowItem& item) {
+    const bool mayBeBroken = m_json.has(Mend::Cause::Broken, current());
+    const auto guarded = [&](std::initializer_list<std::string_view> steps, const auto& work) {
         try {
-            visitor.addItem(item);
+            work();
         } catch (const PathError&) {
-            const std::size_t place = m_text.offsetOf({std::string(section.key), std::string(item.key)}, offset);
-            attempt({static_cast<std::uint32_t>(place), 0}, {section.key, item.key}, [] { throw; });
+            const std::size_t place = text().offsetOf(FieldPath(steps.begin(), steps.end()), current().offset);
+            attempt({static_cast<std::uint32_t>(place), 0}, steps, [] { throw; });
         }
     };
-    if (const Node* tags = row.find("tags")) {
-        for (const Node& tag : *tags)
-            add(*tags, {tag.text});
-    }
-    if (const Node* pairs = row.find("pairs")) {
-        for (const Node& targets : *pairs) {
-            if (targets.form == Node::Form::Text)
-                add(*pairs, {targets.key, targets.text});
-            for (const Node& target : targets)
-                add(*pairs, {targets.key, target.text});
+    const auto eachIn = [&](std::string_view key, Node::Form form, const auto& add) {
+        const Node* section = row.find(key);
+        if (!section || section->form == Node::Form::Null)
+            return;
+        guarded({key}, [&] {
+            std::size_t position = 0;
+            for (const Node& part : section->require(form)) {
+                const std::string number = form == Node::Form::List ? std::to_string(position++) : std::string();
+                guarded({key, form == Node::Form::List ? number : part.key}, [&] { add(part); });
+            }
+        });
+    };
+    // What is broken has been reported already.
+    const auto isThere = [mayBeBroken](const Node& node) { return !mayBeBroken || node.form != Node::Form::Null; };
+    eachIn("tags", Node::Form::List, [&](const Node& tag) {
+        if (isThere(tag))
+            visitor.addItem({tag.require(Node::Form::Text).text});
+    });
+    eachIn("pairs", Node::Form::Object, [&](const Node& targets) {
+        const auto addPair = [&](const Node& target) {
+            if (isThere(target))
+                visitor.addItem({targets.key, target.require(Node::Form::Text).text});
+        };
+        if (targets.form != Node::Form::List) {
+            addPair(targets);
+            return;
         }
-    }
-    if (const Node* components = row.find("components")) {
-        for (const Node& component : *components)
-            add(*components, {component.key, {}, &component});
-    }
+        for (const Node& target : targets)
+            guarded({"pairs", targets.key}, [&] { addPair(target); });
+    });
+    eachIn("components", Node::Form::Object,
+           [&](const Node& component) { visitor.addItem({component.key, {}, &component, {}, mayBeBroken}); });
 }
 
-void DumpText::walkTable(TextSpan span, RowVisitor& visitor)
+void DumpText::walkTable(RowVisitor& visitor)
 {
     JsonParts entities;
     std::vector<TableColumn> columns;
     std::string parent;
     const auto readTable = [&] {
-        const JsonParts table = m_text.partsOf(span);
+        const JsonParts table = text().partsOf(current());
         requireSound(table);
         entities = listIn(table, "entities");
         columns = columnsOf(table, entities.values.size());
-        if (const std::optional<TextSpan> path = m_text.memberOf(table, "parent"))
-            underPath("parent", [&] { parent = m_reader.read(*path).require(Node::Form::Text).text; });
+        if (const std::optional<TextSpan> path = text().memberOf(table, "parent"))
+            underPath("parent", [&] { parent = m_json.read(*path).require(Node::Form::Text).text; });
     };
-    if (!attempt(span, {}, readTable))
+    if (!attempt(current(), {}, [&] { mendingIfNeeded(readTable); }))
         return;
+    const auto read = [this](TextSpan span) {
+        const Node* node = nullptr;
+        mendingIfNeeded([&] { node = &m_json.read(span); });
+        return node;
+    };
     for (std::size_t i = 0; i < entities.values.size(); ++i) {
-        RowHead head{.offset = entities.values[i].offset, .parent = parent, .name = {}, .id = {}, .rest = {}};
+        RowHead head{.offset = entities.values[i].offset, .parent = parent};
         const auto readEntity = [&] {
-            const Node& entity = m_reader.read(entities.values[i]);
+            const Node& entity = *read(entities.values[i]);
             head.name = entity.text;
             if (entity.text.empty())
                 head.id = idIn(entity);
         };
         const std::string position = std::to_string(i);
-        m_reading.reach(m_pass, span.offset + (span.size * i / entities.values.size()));
+        m_reading.reach(m_pass, current().offset + (current().size * i / entities.values.size()));
         if (!attempt(entities.values[i], {"entities", position}, readEntity))
             continue;
         const std::string label = head.id ? '#' + std::to_string(*head.id) : std::string(head.name);
@@ -194,8 +222,8 @@ void DumpText::walkTable(TextSpan span, RowVisitor& visitor)
         for (const TableColumn& column : columns) {
             const TextSpan value = column.values ? column.values->values[i] : entities.values[i];
             attempt(value, {label, column.key}, [&] {
-                visitor.addItem(
-                    {column.key, column.target, column.values ? &m_reader.read(value) : nullptr, value.offset});
+                visitor.addItem({column.key, column.target, column.values ? read(value) : nullptr, value.offset,
+                                 m_json.has(Mend::Cause::Broken, value)});
             });
         }
         visitor.endRow();
@@ -211,7 +239,7 @@ std::vector<DumpText::TableColumn> DumpText::columnsOf(const JsonParts& table, s
                                         std::to_string(ids.values.size()) + " ids");
     std::vector<TableColumn> columns;
     for (std::size_t i = 0; i < ids.values.size(); ++i) {
-        const Node& id = m_reader.read(ids.values[i]);
+        const Node& id = m_json.read(ids.values[i]);
         underPath("ids", [&] { underPath(std::to_string(i), [&] { requireTexts(id); }); });
         if (id.count != 1 && id.count != 2)
             throw PathError({"ids", std::to_string(i)},
@@ -219,16 +247,14 @@ std::vector<DumpText::TableColumn> DumpText::columnsOf(const JsonParts& table, s
         TableColumn column{std::string(id.begin()->text), {}, {}};
         if (id.count == 2)
             column.target = (++id.begin())->text;
-        if (!values.values.empty() && m_text.text(values.values[i]).starts_with('[')) {
-            column.values = m_text.partsOf(values.values[i]);
+        if (!values.values.empty() && text().text(values.values[i]).starts_with('[')) {
+            column.values = text().partsOf(values.values[i]);
             requireSound(*column.values);
         }
         if (column.values && column.values->values.size() != entityCount)
             throw PathError({"values", std::to_string(i)}, "there are " + std::to_string(column.values->values.size()) +
                                                                " for " + std::to_string(entityCount) + " entities");
-        // The table says both in other ways too.
-        if (column.key != "flecs.core.ChildOf" &&
-            (column.key != "flecs.core.Identifier" || column.target != "flecs.core.Name"))
+        if (!isInHead(column.key, column.target))
             columns.push_back(std::move(column));
     }
     // Each entity must be given each tag, however briefly the table says so. That costs more time than memory.
@@ -241,10 +267,10 @@ JsonParts DumpText::listIn(const JsonParts& table, std::string_view key) const
 {
     if (table.form != JsonParts::Form::Object)
         throw PathError({}, "expected an object");
-    const std::optional<TextSpan> value = m_text.memberOf(table, key);
+    const std::optional<TextSpan> value = text().memberOf(table, key);
     if (!value && key == "entities")
         Record::throwMissing(key);
-    JsonParts list = value ? m_text.partsOf(*value) : JsonParts();
+    JsonParts list = value ? text().partsOf(*value) : JsonParts();
     requireSound(list);
     if (value && list.form != JsonParts::Form::List)
         throw PathError({std::string(key)}, "expected a list");

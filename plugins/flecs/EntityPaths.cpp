@@ -21,6 +21,45 @@ std::string childPath(std::string_view parentPath, std::string_view name)
     return path;
 }
 
+std::string_view parentPathOf(std::string_view path)
+{
+    std::size_t dot = path.rfind('.');
+    while (dot != std::string_view::npos && dot != 0 && path[dot - 1] == '\\')
+        dot = path.rfind('.', dot - 1);
+    return path.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+std::string lastNameIn(std::string_view path)
+{
+    const std::size_t parent = parentPathOf(path).size();
+    std::string name;
+    for (std::size_t i = parent == 0 ? 0 : parent + 1; i < path.size(); ++i) {
+        if (!path.substr(i).starts_with("\\."))
+            name += path[i];
+    }
+    return name;
+}
+
+std::string withRawBackslashes(std::string_view text)
+{
+    constexpr std::string_view controls = "\b\f\n\r\t";
+    constexpr std::string_view letters = "bfnrt";
+    std::string raw(text);
+    for (std::size_t i = 0; i < raw.size(); ++i) {
+        if (const std::size_t control = raw[i] <= '\r' ? controls.find(raw[i]) : std::string_view::npos;
+            control != std::string_view::npos)
+            raw.replace(i, 1, {'\\', letters[control]});
+    }
+    return raw;
+}
+
+std::pair<std::uint64_t, std::uint64_t> EntityPaths::idRange() const
+{
+    if (m_byId.empty())
+        return {};
+    return {m_byId.front().first, m_byId.back().first};
+}
+
 std::optional<std::uint64_t> EntityPaths::seal()
 {
     m_isSealed = true;
@@ -40,7 +79,9 @@ std::optional<Entity> EntityPaths::find(std::string_view text) const
         const auto found = std::ranges::lower_bound(m_byId, std::pair(*id, Entity()));
         return found != m_byId.end() && found->first == *id ? std::optional(found->second) : std::nullopt;
     }
-    const auto found = m_byPath.find(text);
+    auto found = m_byPath.find(text);
+    if (found == m_byPath.end())
+        found = m_byPath.find(withRawBackslashes(text));
     return found == m_byPath.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -1,9 +1,14 @@
 #include "plugins/flecs/FlecsPlugin.h"
 
+#include "ecs/Registry.h"
 #include "ecs/entity/Imported.h"
 #include "inspector/sdk/Catalog.h"
+#include "plugins/flecs/DumpDoubts.h"
 #include "plugins/flecs/DumpReader.h"
+#include "plugins/flecs/DumpUpdater.h"
 #include "plugins/flecs/DumpWriter.h"
+#include "plugins/flecs/MendedJson.h"
+#include "plugins/flecs/Script.h"
 #include "plugins/flecs/rest/GameFeed.h"
 
 namespace flecs {
@@ -17,23 +22,40 @@ public:
     [[nodiscard]] QString fileFilter() const override { return FlecsPlugin::tr("Flecs dumps (*.json)"); }
     [[nodiscard]] bool recognises(const FileContent& file) const override
     {
-        return file.json().hasTopLevelKey("results");
+        return file.json().hasTopLevelKey("results") || extractIn(file.json());
+    }
+
+    [[nodiscard]] std::string whyNotAWorld(const FileContent& file) const override
+    {
+        if (!isScript(file.json().text(), file.path))
+            return {};
+        return "this is a Flecs script, which only Flecs can run; run it with ecs_script_run_file, and then open what "
+               "ecs_world_to_json writes, or attach to the game";
     }
 
     std::vector<std::string> read(const FileContent& file, Registry& registry, const WorldHost& host) const override
     {
-        return readDump(file.json(), registry, host);
+        Reading reading(file.json(), registry, host);
+        MendedJson json(file.json(), reading.makeTree());
+        const std::optional<Extract> extract = extractIn(file.json());
+        std::vector<std::string> warnings = readRows(reading, json, extract);
+        if (!extract)
+            std::ranges::move(doubtsAboutDump(registry), std::back_inserter(warnings));
+        return warnings;
     }
 
     [[nodiscard]] bool canWrite() const override { return true; }
     [[nodiscard]] bool writesOwnDialect(const WorldView& world) const override
     {
-        return importedFact(world, "dialect") != Value(3);
+        return importedFact(world, "dialect") != Value(3) && importedFact(world, "extract").isNull();
     }
 
     [[nodiscard]] std::vector<std::string> write(const Snapshot& world, const TextSink& sink,
                                                  const std::stop_token& stop) const override
     {
+        const std::shared_ptr<const SourceText>& source = world.info().source;
+        if (source && source->format == formatName && writesOwnDialect(world))
+            return updateDump(world, *source, sink, stop);
         return writeDump(world, sink, stop);
     }
 };

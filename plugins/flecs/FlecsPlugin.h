@@ -4,7 +4,7 @@
 
 namespace flecs {
 
-/// Reads the JSON that `ecs_world_to_json` writes in Flecs 3 and 4, writes that of Flecs 4, and attaches to its games.
+/// Reads the worlds, query results and entities of Flecs 3 and 4, writes worlds for Flecs 4, and attaches to its games.
 class FlecsPlugin final : public QObject, public orrery::Plugin {
     Q_OBJECT
     Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")

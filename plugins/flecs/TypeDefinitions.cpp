@@ -3,6 +3,8 @@
 #include "ecs/Error.h"
 #include "ecs/detail/Text.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace flecs {
@@ -64,6 +66,13 @@ TypePtr constantsIn(std::span<const Value> names, bool areFlags)
     }
 }
 
+/// Flecs writes a char of 0 as that number, and any other as text.
+TypePtr typeForChars(const Shape& shape)
+{
+    const bool hasZero = shape.has(Node::Form::Integer) && shape.lowest == 0 && shape.highest == 0;
+    return primitiveType(hasZero ? Kind::Any : Kind::String);
+}
+
 void applySchema(Shape& shape, const Value& schema)
 {
     for (auto& [name, field] : shape.fields) {
@@ -77,7 +86,7 @@ void applySchema(Shape& shape, const Value& schema)
     if (kind == Value("float"))
         shape.hasReals = true; // Or a float that happens to be whole everywhere would pass for an integer.
     else if (kind == Value("text") || kind == Value("entity"))
-        shape.declared = primitiveType(kind == Value("text") ? Kind::String : Kind::Entity);
+        shape.declared = kind == Value("text") ? typeForChars(shape) : primitiveType(Kind::Entity);
     else if (kind == Value("enum") || kind == Value("bitmask"))
         shape.declared = constantsIn(std::span(*words).subspan(1), kind == Value("bitmask"));
     else if (shape.element && words->size() > 1)
@@ -87,6 +96,12 @@ void applySchema(Shape& shape, const Value& schema)
 }
 
 } // namespace
+
+bool marksPartOfType(std::string_view type)
+{
+    return std::ranges::any_of(std::array{"flecs.meta.member", "flecs.core.constant", "flecs.meta.constant"},
+                               [type](const char* name) { return detail::equalIgnoringCase(type, name); });
+}
 
 void TypeDefinitions::note(const Owner& owner, std::string_view type, std::optional<std::string_view> target,
                            const Node* value)
@@ -144,7 +159,7 @@ void TypeDefinitions::declareIn(Shape& shape, const Use& use) const
         if (shape.element)
             declareIn(*shape.element, Use{elements->type});
     } else if (const std::optional<Kind> kind = primitiveNamed(use.type)) {
-        shape.declared = primitiveType(*kind);
+        shape.declared = use.type == "flecs.meta.char" ? typeForChars(shape) : primitiveType(*kind);
     } else if (definition.constantsKind) {
         try {
             shape.declared = (definition.constantsKind == Kind::Enum ? enumType : flagsType)(

@@ -6,6 +6,9 @@
 
 namespace flecs {
 
+/// Whether an entity that has this built-in type is a member of a struct, or a constant of an enum or a bitmask.
+bool marksPartOfType(std::string_view type);
+
 /// What the entities that define types say of them. Each version of Flecs says it differently, and some say nothing.
 class TypeDefinitions {
 public:
@@ -15,7 +18,7 @@ public:
         std::string_view name;
     };
 
-    /// Takes one of an entity's components or pairs whose name begins with "flecs.".
+    /// Takes one of an entity's components or pairs whose type is built into Flecs.
     void note(const Owner& owner, std::string_view type, std::optional<std::string_view> target,
               const orrery::Node* value);
 

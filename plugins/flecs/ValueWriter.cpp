@@ -37,15 +37,50 @@ std::string numberJson(const Value& number, std::size_t width)
 
 } // namespace
 
-std::string flecsJson(const Ref& value, const std::function<std::string(Entity)>& pathOf)
+bool isJsonObject(const Ref& value)
 {
-    const auto* tree = value.type->kind == Kind::Any ? static_cast<const Value*>(value.data) : nullptr;
-    const bool isObject = value.type->kind == Kind::Struct || (tree && tree->as<Value::Object>());
-    if (isObject || value.type->isSequence() || (tree && tree->as<Value::List>())) {
+    return value.type->kind == Kind::Struct ||
+           (value.type->kind == Kind::Any && static_cast<const Value*>(value.data)->as<Value::Object>());
+}
+
+bool isJsonList(const Ref& value)
+{
+    return value.type->isSequence() ||
+           (value.type->kind == Kind::Any && static_cast<const Value*>(value.data)->as<Value::List>());
+}
+
+bool isSameNumber(const Value& left, const Value& right)
+{
+    const std::optional<double> one = left.toDouble();
+    const std::optional<double> other = right.toDouble();
+    if (!one || !other)
+        return false;
+    if (std::isnan(*one) || std::isnan(*other))
+        return std::isnan(*one) && std::isnan(*other);
+    if (left.as<float>() || right.as<float>())
+        return static_cast<float>(*one) == static_cast<float>(*other);
+    return std::is_eq(compareValues(left, right));
+}
+
+bool hasEscapeUnknownToFlecs(std::string_view json)
+{
+    for (std::size_t i = json.find('\\'); i != std::string_view::npos; i = json.find('\\', i + 2)) {
+        if (json.substr(i).starts_with("\\u"))
+            return true;
+    }
+    return false;
+}
+
+std::string flecsJson(const Ref& value, const std::function<std::string(Entity)>& pathOf, const NumberText& textOf,
+                      std::string_view field)
+{
+    if (const bool isObject = isJsonObject(value); isObject || isJsonList(value)) {
         std::string text(1, isObject ? '{' : '[');
-        for (std::size_t i = 0; i < value.childCount(); ++i)
-            text += (i == 0 ? "" : ", ") + (isObject ? toJson(value.childName(i)) + ':' : "") +
-                    flecsJson(value.child(i), pathOf);
+        for (std::size_t i = 0; i < value.childCount(); ++i) {
+            const std::string name = isObject ? value.childName(i) : std::string(field);
+            text += (i == 0 ? "" : ", ") + (isObject ? toJson(name) + ':' : "") +
+                    flecsJson(value.child(i), pathOf, textOf, name);
+        }
         return text + (isObject ? '}' : ']');
     }
     const Value leaf = value.read();
@@ -54,9 +89,10 @@ std::string flecsJson(const Ref& value, const std::function<std::string(Entity)>
     if (value.type->kind == Kind::Flags && leaf == Value(""))
         return "0";
     // In an `any` a quoted number would come back as text.
-    if (leaf.isNumber() && !tree)
-        return numberJson(leaf, value.type->size);
-    return toJson(leaf);
+    if (!leaf.isNumber() || value.type->kind == Kind::Any)
+        return toJson(leaf);
+    const std::optional<std::string> text = textOf ? textOf(field, leaf) : std::nullopt;
+    return text ? toJson(*text) : numberJson(leaf, value.type->size);
 }
 
 } // namespace flecs

@@ -92,14 +92,24 @@ private Q_SLOTS:
         const QString path = openCopy(ui, "orchard.flecs.json");
         const QByteArray original = contentsOf(path);
         ui.debugger().apply(edit::SaveQuery{"ripe", "Ripeness"});
+        ui.debugger().apply(edit::Rename{{9}, "ladder"});
         ui.press(Qt::Key_S, Qt::ControlModifier);
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "saved queries are left out: ripe");
         respond(ui, QMessageBox::Cancel);
         QVERIFY(contentsOf(path) == original && ui.window().isWindowModified());
         ui.press(Qt::Key_S, Qt::ControlModifier);
         respond(ui, QMessageBox::Save);
-        QVERIFY(contentsOf(path) != original && contentsOf(path).startsWith("{\"results\":["));
+        QCOMPARE(contentsOf(path), QByteArray(original).replace("#504", "ladder"));
         QVERIFY(!ui.window().isWindowModified());
+    }
+
+    void entitiesUnderATypeStayUnderIt()
+    {
+        WindowDriver ui;
+        ui.open(writeFile(ui.scratchFile("herd.json"), R"({"results":[
+            {"name":"herd", "id":500, "components":{"flecs.core.Component":{"size":0}}},
+            {"parent":"herd", "name":"ewe", "id":501}]})"));
+        QCOMPARE(ui.text("entityTree", {"herd", "ewe"}, 1), "501");
     }
 
     void aFileThatChangesOnDiskOffersItsDiffAndAReload()

@@ -36,8 +36,8 @@ private Q_SLOTS:
         const LoadedWorld world = dump(rows.chopped(2));
         QCOMPARE(world.report->damage.size(), 1U);
         VERIFY_CONTAINS(linesOf(world.report->damage), ":25000:");
-        QCOMPARE(world.registry->count(intrinsic::alive), 29'999U);
-        for (const int id : {1, 8999, 9000, 9001, 20'000, 25'001, 30'000})
+        QCOMPARE(world.registry->count(intrinsic::alive), 30'000U);
+        for (const int id : {1, 8999, 9000, 9001, 20'000, 25'000, 25'001, 30'000})
             QCOMPARE(shownField(*world.registry, 'e' + std::to_string(id), "T.n").toInt(), id);
     }
 
@@ -109,9 +109,9 @@ private Q_SLOTS:
         const QString text = contentsOf(m_files.path("out"));
         VERIFY_CONTAINS(
             text,
-            R"x({"name":"old.oak", "id":502, "version":2, "components":{"Position":{"x":100000, "y":-3.5}, "(Shades,#504)":{"hours":3}}})x");
+            R"x({"name":"old.oak", "id":502, "version":2, "components":{"Position":{"x":"1e5", "y":-3.5}, "(Shades,#504)":{"hours":3}}})x");
         VERIFY_CONTAINS(text, R"({"parent":"old\\.oak", "name":"cox", "id":503, "pairs":{"flecs.core.IsA":"Apple"}, )");
-        VERIFY_CONTAINS(text, R"("Position":{"x":0.1, "y":"3e10"})");
+        VERIFY_CONTAINS(text, R"("Position":{"x":0.1000000015, "y":"3e10"})");
         VERIFY_CONTAINS(text, R"("tags":["Ladder", "toggle|Position"], "components":{"Mesh":null}})");
         VERIFY_CONTAINS(text, R"("Season":{"day":12})");
         VERIFY_CONTAINS(text, R"({"parent":"old\\.oak.cox", "name":"#1010", "id":1010})");
@@ -150,15 +150,102 @@ private Q_SLOTS:
     void aDamagedDumpOpensAsFarAsItCan()
     {
         const LoadedWorld world = m_files.open(
-            R"({"results":[{"name":"a"}, {"name":"b", "tags":[5]}, {"name":"c", "id":-}, {"name":"d"}, {"name":"e", "i)");
+            R"({"results":[{"name":"a"}, {"name":"b", "tags":[5, "T"]}, {"name":"c", "id":-}, {"name":"d"}, {"name":"e", "i)");
         const QStringList damage = linesOf(world.report->damage).split('\n');
         QCOMPARE(damage.size(), 3);
-        VERIFY_CONTAINS(damage[0],
-                        "file:1:48: results.1.tags.0: expected text, found 5; results.1 (name \"b\") is left out");
-        VERIFY_CONTAINS(damage[1], "file:1:72: invalid number");
+        VERIFY_CONTAINS(damage[0], "file:1:48: results.1.tags.0: expected text, found 5; results.1.tags.0 is left out");
+        VERIFY_CONTAINS(damage[1], "file:1:76: - is not a JSON value");
         VERIFY_CONTAINS(damage[2], "the text ends too early");
-        QCOMPARE(world.registry->count(intrinsic::alive), 2U);
-        QCOMPARE(world.registry->nameOf({2}), "d");
+        QCOMPARE(world.registry->count(intrinsic::alive), 4U);
+        QCOMPARE(matching(*world.registry, "T"), "2");
+    }
+
+    void aBrokenValueCostsOnlyItself()
+    {
+        for (const QByteArray broken : {R"({"x":1.2.3, "n":7})", R"({"x":, "n":7})", R"({"x":[1 2}, "n":7})",
+                                        R"({"x" 1, "n":7})", "{x:1, n:7}", "oops"}) {
+            const LoadedWorld world = dump(R"({"name":"a", "components":{"T":{"x":0.5, "n":1}}},
+                {"name":"b", "components":{"T":)" + broken + R"(, "U":{"n":2}}}, {"name":"c", "tags":["V"]})");
+            VERIFY_CONTAINS(linesOf(world.report->damage), "file:2:");
+            QCOMPARE(typeNamed(*world.registry, "T"), "{x: f64, n: i64}");
+            QCOMPARE(shownField(*world.registry, "b", "U.n"), "2");
+            QCOMPARE(shownField(*world.registry, "b", "T.n") == "7", broken.contains("\"x\":"));
+            QCOMPARE(matching(*world.registry, "V"), "3");
+        }
+    }
+
+    void namesThatFlecsLeftRawAreRead()
+    {
+        const std::array<std::pair<QByteArray, QByteArray>, 7> names = {{{R"(6" gun)", R"(6\" gun)"},
+                                                                         {R"(the "Boss")", R"(the \"Boss\")"},
+                                                                         {R"(dir\file)", R"(dir\\file)"},
+                                                                         {R"(end\)", R"(end\\)"},
+                                                                         {R"(a\d\n)", R"(a\\d\\n)"},
+                                                                         {R"(x", y)", R"(x\", y)"},
+                                                                         {"caf\xE9", "caf\xE9"}}};
+        for (const auto& [raw, escaped] : names) {
+            const LoadedWorld world =
+                dump(R"({"name":"first"}, {"name":")" + raw + R"(", "id":501}, {"parent":")" + raw +
+                     R"(", "name":"kid", "pairs":{"Likes":")" + escaped + R"("}}, {"name":"last", "tags":["T"]})");
+            QCOMPARE(linesOf(world.report->damage), "");
+            QCOMPARE(toQt(world.registry->nameOf({2})), QString::fromLatin1(raw));
+            QCOMPARE(world.registry->parentOf({3}), Entity{2});
+            QCOMPARE(matching(*world.registry, "(Likes, 501)"), "3");
+            QCOMPARE(matching(*world.registry, "T"), "4");
+        }
+    }
+
+    void valuesThatFlecsWritesOddlyAreRead()
+    {
+        const LoadedWorld world = dump(R"({"name":"T", "components":{"flecs.core.Component":{"size":24}}},
+{"parent":"T", "name":"c", "components":{"flecs.meta.member":{"type":"flecs.meta.char"}}},
+{"name":"a", "components":{"T":{"c":0, "big":-'..--).0-*(+,))+(0(, "s":"\a\n"}}},
+{"name":"b", "components":{"T":{"c":"q", "big":1, "s":"na)" "\xEF" R"(ve"}}})");
+        QCOMPARE(shownField(*world.registry, "a", "T.big"), "-9223372036854775808");
+        QCOMPARE(resolveField(world.registry->schema(), "T.s").at(*world.registry, 3).read(), Value("\a\n"));
+        QCOMPARE(resolveField(world.registry->schema(), "T.s").at(*world.registry, 4).read(), Value("naïve"));
+        QCOMPARE(problemsOf(world), "");
+        VERIFY_CONTAINS(linesOf(world.report->warnings), "line 3, column 46");
+        VERIFY_CONTAINS(linesOf(world.report->warnings), "not UTF-8");
+    }
+
+    void whatFlecsMayHaveWrittenWronglyIsSaid()
+    {
+        const LoadedWorld world = dump(R"(
+            {"name":"Wet", "tags":["flecs.core.DontFragment"], "components":{"flecs.core.Component":{"size":4}}},
+            {"name":"Hot", "tags":["flecs.core.DontFragment"], "components":{"flecs.core.Component":{"size":4}}},
+            {"name":"a", "components":{"Hot":{"v":1}, "Hot":{"v":2}}},
+            {"parent":"a", "name":"b", "pairs":{"flecs.core.ParentDepth":"@1"}, "components":{"flecs.core.Parent":{"value":"a"}}})");
+        const QString warnings = linesOf(world.report->warnings);
+        VERIFY_CONTAINS(warnings, "Hot is given twice for a");
+        VERIFY_CONTAINS(warnings, "under the name of another (Wet, Hot)");
+        VERIFY_CONTAINS(warnings, "may have left entities out");
+        QCOMPARE(shownField(*world.registry, "a", "Hot.v"), "2");
+        QCOMPARE(typeNamed(*world.registry, "flecs.core.Parent"), "{value: entity}");
+        QCOMPARE(problemsOf(world), "");
+    }
+
+    void onlyTypesAndTheirPartsAreDefinitions()
+    {
+        const LoadedWorld world = dump(R"x({"name":"herd", "components":{"flecs.core.Component":{"size":4}}},
+            {"parent":"herd", "name":"size", "components":{"flecs.meta.member":{"type":"flecs.meta.i32"}}},
+            {"parent":"herd", "name":"Big", "components":{"(flecs.core.constant,flecs.meta.i32)":1}},
+            {"parent":"herd", "name":"ewe", "tags":["Disabled", "Prefab", "flecs.game.Tame"]}, {"parent":"herd.ewe", "name":"bell"})x");
+        const Schema& schema = world.registry->schema();
+        for (EntityIndex index = 1; index <= 5; ++index)
+            QCOMPARE(world.registry->hasAt(intrinsic::definition, index), index <= 3);
+        for (const TypeId type : world.registry->componentsOf({4}))
+            QCOMPARE(meaningOf(schema[type]), Meaning::Inherited);
+    }
+
+    void danglingReferencesAreProblemsUnlessTheyLeadIntoAModule()
+    {
+        const LoadedWorld world = dump(R"({"name":"chest", "id":505, "version":1},
+{"name":"a", "id":506, "components":{"Squad":{"all":["#505", "#900", "chest", "game.Boss"]}, "game.Paint":{"rgb":"#336699", "rank":"#2"}}},
+{"name":"b", "id":507, "pairs":{"Uses":["game", "flecs.systems.physics.Move", "chest.lid"]}})");
+        QCOMPARE(typeNamed(*world.registry, "Paint"), "{rgb: string, rank: string}");
+        QCOMPARE(shownField(*world.registry, "a", "Squad.all"), R"(["?#505", "?#900", "505", "?game.Boss"])");
+        QCOMPARE(problemsOf(world), "2:47 dangling-reference 506\n2:47 dangling-reference 506\n3:33 dangling-reference 507");
     }
 };
 
