@@ -2,8 +2,10 @@
 
 #include "app/commands/Output.h"
 #include "ecs/detail/Text.h"
+#include "inspector/debugger/GuessingTogether.h"
 #include "inspector/debugger/PluginLoader.h"
 #include "inspector/panels/BuiltInPanels.h"
+#include "inspector/sdk/ValueText.h"
 
 #include <CLI/CLI.hpp>
 
@@ -102,8 +104,9 @@ void addBlameOptions(CLI::App& command, QuestionOptions& options)
 void addDiffOptions(CLI::App& command, DiffOptions& options)
 {
     const auto readTolerance = [&options](const std::string& text) {
-        options.tolerance = parseNumber(text).value_or(Value()).toDouble().value_or(-1);
-        if (!std::isfinite(options.tolerance) || options.tolerance < 0)
+        double& tolerance = options.rules.tolerance;
+        tolerance = parseNumber(text).value_or(Value()).toDouble().value_or(-1);
+        if (!std::isfinite(tolerance) || tolerance < 0)
             throw CLI::ValidationError("--tolerance: expected a number that is 0 or more, found " +
                                        detail::inQuotes(text));
     };
@@ -112,6 +115,30 @@ void addDiffOptions(CLI::App& command, DiffOptions& options)
         .add_option_function<std::string>("--tolerance", readTolerance,
                                           "Floats that differ by no more count as the same")
         ->type_name("X");
+    command
+        .add_option_function<std::string>(
+            "--pair-by", [&options](const std::string& text) { options.rules.pairBy = PairBy::parse(text); },
+            "Pair entities by id, by name or by a field (default: by id, or by name if two saves share no id)")
+        ->type_name("id|name|FIELD");
+    command.add_option("--ignore", options.rules.ignored, "Leave out a component, resource or field; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FIELD");
+}
+
+void addCheckOptions(CLI::App& command, CheckOptions& options)
+{
+    const auto readKinds = [&options](const std::vector<std::string>& names) {
+        try {
+            std::ranges::transform(names, std::back_inserter(options.ignored), problemKindNamed);
+        } catch (const Error& error) {
+            throw CLI::ValidationError("--ignore", error.what());
+        }
+    };
+    command
+        .add_option_function<std::vector<std::string>>("--ignore", readKinds,
+                                                       "Leave out a kind of problem; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("KIND");
 }
 
 void addLessonCommand(CLI::App& app, Invocation& invocation)
@@ -136,7 +163,7 @@ bool runOn(CommandWorld& world, const Invocation& invocation)
     case Invocation::Mode::Run:
         return run(world, invocation.run, invocation.save, std::cout);
     case Invocation::Mode::Check:
-        return check(world, std::cout);
+        return check(world, invocation.check, std::cout);
     case Invocation::Mode::Info:
         info(world, std::cout);
         break;
@@ -152,20 +179,31 @@ bool runOn(CommandWorld& world, const Invocation& invocation)
     return false;
 }
 
-int runOnWorlds(const Catalog& catalog, const Invocation& invocation)
+int exitStatus(bool hasFailed, bool hasFinding)
 {
-    CommandWorld world(catalog, invocation.common);
-    std::optional<CommandWorld> other;
-    if (invocation.mode == Invocation::Mode::Diff) {
-        CommonOptions options = invocation.common;
-        options.file = invocation.diff.otherFile;
-        other.emplace(catalog, options);
-    }
-    const bool hasFinding =
-        other ? diff(world, *other, invocation.diff.tolerance, std::cout) : runOn(world, invocation);
-    if (world.hasFailed() || (other && other->hasFailed()))
+    if (hasFailed)
         return exitError;
     return hasFinding ? exitFinding : exitSuccess;
+}
+
+int runDiff(const Catalog& catalog, const Invocation& invocation)
+{
+    CommonOptions other = invocation.common;
+    other.file = invocation.diff.otherFile;
+    GuessingTogether together(catalog, {toQt(invocation.common.file), toQt(other.file)}, {toQt(other.schema)});
+    CommandWorld before(catalog, invocation.common, &together);
+    CommandWorld after(catalog, other, &together);
+    const bool differs = diff(before, after, invocation.diff.rules, std::cout);
+    return exitStatus(before.hasFailed() || after.hasFailed(), differs);
+}
+
+int runOnWorlds(const Catalog& catalog, const Invocation& invocation)
+{
+    if (invocation.mode == Invocation::Mode::Diff)
+        return runDiff(catalog, invocation);
+    CommandWorld world(catalog, invocation.common);
+    const bool hasFinding = runOn(world, invocation);
+    return exitStatus(world.hasFailed(), hasFinding);
 }
 
 int runLesson(Catalog& catalog, const Invocation& invocation)
@@ -205,7 +243,7 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
         invocation.question);
     addDiffOptions(addSubcommand(app, invocation, Mode::Diff, "diff", "Compare two worlds or two runs"),
                    invocation.diff);
-    addSubcommand(app, invocation, Mode::Check, "check", "List what is wrong in a world, with its lines in the file");
+    addCheckOptions(addSubcommand(app, invocation, Mode::Check, "check", "List what is wrong in a world, with its lines in the file"), invocation.check);
     CLI::App& conversion = addSubcommand(app, invocation, Mode::Convert, "convert", "Save a world in another format");
     conversion.add_option("OUT", invocation.save.path, "The file to write")->required();
     conversion

@@ -14,6 +14,7 @@ struct Invocation {
     RunOptions run;
     QuestionOptions question;
     DiffOptions diff;
+    CheckOptions check;
     std::string lesson;
     std::vector<std::string> windowFiles;
     std::optional<std::string> screenshot;

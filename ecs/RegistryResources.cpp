@@ -2,6 +2,7 @@
 
 #include "ecs/Registry.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/schedule/detail/Scope.h"
 
 #include <algorithm>
 
@@ -53,6 +54,9 @@ detail::Column& Registry::columnForNewResource(const detail::NativeType& native)
 void* Registry::resourceAt(const detail::NativeType& native, Use use)
 {
     const std::optional<TypeId> type = lookUp(native, Role::Resource);
+    // Another engine's world has no Time of ours until code asks for it.
+    if (type && !m_tables[*type].has(0) && schema()[*type].origin == Origin::BuiltIn && !detail::Scope::current(*this))
+        ensureResourceValue(*type);
     if (!type || !m_tables[*type].has(0))
         throw Error("The world has no " + native.name + " resource; add it first.");
     checkAccess(*type, use);

@@ -1,6 +1,7 @@
 #include "ecs/WorldView.h"
 
 #include "ecs/BuiltIns.h"
+#include "ecs/entity/BuiltInUse.h"
 
 #include <cmath>
 
@@ -76,7 +77,10 @@ Entity WorldView::parentOf(Entity entity) const
 double frameSeconds(const WorldView& world)
 {
     const std::optional<TypeId> time = world.schema().find("Time", Role::Resource);
-    const double dt = time ? world.resourceValue(*time).at(FieldPath{"dt"}).read().toDouble().value_or(0) : 0;
+    const Ref given = time ? world.resourceValue(*time).at(FieldPath{"dt"}) : Ref();
+    if (!given && isForeignWorld(world))
+        return Time().dt;
+    const double dt = given.read().toDouble().value_or(0);
     return std::isfinite(dt) && dt > 0 ? dt : 0;
 }
 

@@ -158,10 +158,18 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
 
         report("warning", "the recording is thinned up to frame " + std::to_string(*lastGap) +
                               ", so changes there may be missing");
-    if (world.options().json)
-        out << valueJson(world.world(), blameJson(world.world().schema(), revisions, trail)) << '\n';
-    else
+    const Schema& schema = world.world().schema();
+    const TypeInfo& type = schema[finder.require().field.type];
+    const std::vector<std::string> guessed(type.origin == Origin::Inferred ? 1 : 0, type.name);
+    if (world.options().json) {
+        Value result = blameJson(schema, revisions, trail);
+        if (!guessed.empty())
+            result["guessed"] = Value::List{type.name};
+        out << valueJson(world.world(), result) << '\n';
+    } else {
         printBlame(out, world.world(), revisions, trail);
+        printGuesses(out, guessed);
+    }
 }
 
 } // namespace orrery::cli

@@ -13,6 +13,7 @@ Value problemJson(const WorldView& world, const PlacedProblem& placed)
 {
     const Problem& problem = placed.problem;
     return Value::Object{{"kind", std::string(kindName(problem.kind))},
+                         {"level", std::string(levelName(problem.level))},
                          {"entity", problem.entity},
                          {"field", problem.field ? Value(problem.field->text(world.schema())) : Value()},
                          {"message", problem.message},
@@ -26,7 +27,7 @@ std::string problemLine(const WorldView& world, const PlacedProblem& placed, std
     const Problem& problem = placed.problem;
     if (placed.place)
         line += ':' + std::to_string(placed.place->line) + ':' + std::to_string(placed.place->column);
-    line.append(": ").append(kindName(problem.kind)).append(": ");
+    line.append(problem.level == Problem::Level::Hint ? ": hint: " : ": ").append(kindName(problem.kind)).append(": ");
     if (!problem.entity.isNull())
         line += referenceText(world, problem.entity).toStdString() + ": ";
     if (problem.field)
@@ -36,7 +37,7 @@ std::string problemLine(const WorldView& world, const PlacedProblem& placed, std
 
 } // namespace
 
-bool check(CommandWorld& world, std::ostream& out)
+bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out)
 {
     world.runFrames();
     const Snapshot& snapshot = world.world();
@@ -48,6 +49,11 @@ bool check(CommandWorld& world, std::ostream& out)
         if (!index || !damage.starts_with(world.fileOnShow() + ':'))
             problems.push_back({{Problem::Kind::Unreadable, damage}});
     }
+    std::erase_if(problems, [&options](const PlacedProblem& placed) {
+        return std::ranges::count(options.ignored, placed.problem.kind) != 0;
+    });
+    const auto errors = static_cast<std::size_t>(std::ranges::count(
+        problems, Problem::Level::Error, [](const PlacedProblem& placed) { return placed.problem.level; }));
     if (world.options().json) {
         out << R"({"problems": [)";
         for (const PlacedProblem& placed : problems)
@@ -57,10 +63,11 @@ bool check(CommandWorld& world, std::ostream& out)
     } else {
         for (const PlacedProblem& placed : problems)
             out << problemLine(snapshot, placed, world.fileOnShow()) << '\n';
-        out << (problems.empty() ? "No problems" : counted(problems.size(), "problem", "problems").toStdString())
-            << " found.\n";
+        out << (errors == 0 ? "No problems" : counted(errors, "problem", "problems").toStdString()) << " found"
+            << (errors == problems.size() ? "" : "; " + counted(problems.size() - errors, "hint", "hints").toStdString())
+            << ".\n";
     }
-    return !problems.empty();
+    return errors != 0;
 }
 
 } // namespace orrery::cli

@@ -2,6 +2,7 @@
 
 #include "app/commands/Output.h"
 #include "inspector/debugger/FileIndex.h"
+#include "inspector/debugger/GuessingTogether.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QFileInfo>
@@ -27,14 +28,15 @@ bool isSameFile(const std::string& left, const std::string& right)
     return one.exists() ? one == other : one.absoluteFilePath() == other.absoluteFilePath();
 }
 
-CommandWorld::CommandWorld(const Catalog& catalog, CommonOptions options)
-    : m_catalog(catalog), m_options(std::move(options)), m_loaded(loadWorld(catalog, toQt(m_options.file),
-                                                                            {toQt(m_options.schema),
-                                                                             {},
-                                                                             terminalProgress(),
-                                                                             m_options.damage == Damage::IsAFinding,
-                                                                             m_options.frames.value_or(0)}))
+CommandWorld::CommandWorld(const Catalog& catalog, CommonOptions options, GuessingTogether* together)
+    : m_catalog(catalog), m_options(std::move(options))
 {
+    const QString path = toQt(m_options.file);
+    const LoadOptions how{.schema = toQt(m_options.schema),
+                          .onProgress = terminalProgress(),
+                          .makesIndex = m_options.damage == Damage::IsAFinding,
+                          .laterSamples = m_options.frames.value_or(0)};
+    m_loaded = together ? together->load(path, how) : loadWorld(catalog, path, how);
     reportNews();
     if (m_loaded.registry)
         m_loaded.registry->schedule().setExecutor(makeExecutor(m_options.threads));

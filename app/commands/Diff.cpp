@@ -9,6 +9,7 @@
 #include "inspector/sdk/ValueText.h"
 
 #include <ostream>
+#include <set>
 
 namespace orrery::cli {
 namespace {
@@ -36,6 +37,18 @@ public:
         return any;
     }
 
+    /// The full names of the changed types whose fields an importer guessed.
+    [[nodiscard]] std::vector<std::string> guessedTypes() const
+    {
+        std::set<std::string> names;
+        for (const Diff::Entry& entry : m_diff.changed()) {
+            if (m_diff.isGuessed(entry) && isShown(entry.entity, m_diff.after()))
+                names.insert(entry.type ? m_diff.after().schema()[*entry.type].name
+                                        : m_diff.before().schema()[entry.typeBefore.value_or(TypeId())].name);
+        }
+        return {names.begin(), names.end()};
+    }
+
 private:
     [[nodiscard]] bool isShown(Entity entity, const WorldView& world) const
     {
@@ -59,8 +72,31 @@ Value authorJson(const Cause& cause)
     return cause.system.empty() ? Value() : Value(cause.system);
 }
 
+Value divergenceJson(const Divergence& divergence, const DiffRules& rules)
+{
+    Diff first(*divergence.left, *divergence.right, rules);
+    first.sortByEntity();
+    Value entity;
+    Value field;
+    const auto idIn = [](const WorldView& world, Entity one) { return one.isNull() ? Value() : idText(world, one); };
+    if (!first.changed().empty()) {
+        const Diff::Entry& entry = first.changed().front();
+        const std::vector<FieldChange> changes = first.fieldsOf(entry);
+        entity = idIn(first.after(), entry.entity);
+        field = first.fieldName(entry, changes.empty() ? FieldPath() : changes.front().path);
+    } else {
+        entity = first.added().empty() ? idIn(first.before(), first.removed().front())
+                                       : idIn(first.after(), first.added().front());
+    }
+    return Value::Object{{"frame", divergence.culprit->frame()},
+                         {"system", divergence.exact ? authorJson(divergence.culprit->cause) : Value()},
+                         {"exact", divergence.exact},
+                         {"entity", entity},
+                         {"field", field}};
+}
+
 bool printJsonDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
-                   const std::optional<Divergence>& divergence)
+                   const std::optional<Divergence>& divergence, const DiffRules& rules)
 {
     const auto ids = [](const WorldView& world, const std::vector<Entity>& entities) {
         return valueJson(world, Value::List(entities.begin(), entities.end()));
@@ -75,21 +111,23 @@ bool printJsonDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
             << valueJson(diff.after(), change.after.read()) << '}';
     });
     out << (changed ? "\n]" : "]");
-    if (divergence) {
-        const Value system = authorJson(divergence->culprit->cause);
-
-        out << R"(, "diverged": )"
-            << valueJson(diff.after(), Value::Object{{"frame", divergence->culprit->frame()},
-                                                     {"system", divergence->exact ? system : Value()},
-                                                     {"exact", divergence->exact}});
-    }
+    if (diff.pairedBy().kind != PairBy::Kind::Id)
+        out << R"(, "pairedBy": )" << valueJson(diff.after(), diff.pairedBy().text());
+    if (const std::vector<std::string> guessed = shown.guessedTypes(); !guessed.empty())
+        out << R"(, "guessed": )" << valueJson(diff.after(), Value::List(guessed.begin(), guessed.end()));
+    if (divergence)
+        out << R"(, "diverged": )" << valueJson(diff.after(), divergenceJson(*divergence, rules));
     out << "}\n";
     return changed;
 }
 
 bool printTextDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
-                   const std::optional<Divergence>& divergence)
+                   const std::optional<Divergence>& divergence, const DiffRules& rules)
 {
+    if (diff.pairedBy().kind != PairBy::Kind::Id) {
+        out << "Entities are paired by " << printable(diff.pairedBy().text())
+            << (rules.pairBy.kind == PairBy::Kind::Automatic ? ", since the two share no id.\n" : ".\n");
+    }
     Table table;
     for (const Entity entity : shown.added())
         table.push_back({"+", referenceText(diff.after(), entity).toStdString()});
@@ -110,17 +148,18 @@ bool printTextDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
     if (table.empty())
         out << (divergence ? "They end the same.\n" : "No entity or resource differs.\n");
     printTable(out, table);
+    printGuesses(out, shown.guessedTypes());
     return changed;
 }
 
 } // namespace
 
-bool diff(CommandWorld& before, CommandWorld& after, double tolerance, std::ostream& out)
+bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std::ostream& out)
 {
     std::optional<Divergence> divergence;
     if (before.options().frames.value_or(0) != 0 || (before.isRecording() && after.isRecording()))
         divergence = firstDivergence([&before] { return before.nextMoment(); }, [&after] { return after.nextMoment(); },
-                                     tolerance);
+                                     rules);
     before.runFrames();
     after.runFrames();
     if (const std::uint64_t left = before.trace().frame, right = after.trace().frame;
@@ -129,11 +168,12 @@ bool diff(CommandWorld& before, CommandWorld& after, double tolerance, std::ostr
                               ": --frames counts from where a world was saved, but from 0 in a recording");
     }
 
-    Diff difference(before.world(), after.world(), tolerance);
+    rules.requireKnownFields(before.world().schema(), after.world().schema());
+    Diff difference(before.world(), after.world(), rules);
     difference.sortByEntity();
     const ShownDiff shown(difference, before.definitions());
-    const bool changed = (before.options().json ? printJsonDiff : printTextDiff)(out, difference, shown, divergence);
-    return changed || !shown.added().empty() || !shown.removed().empty();
+    const bool changed = (before.options().json ? printJsonDiff : printTextDiff)(out, difference, shown, divergence, rules);
+    return changed || divergence || !shown.added().empty() || !shown.removed().empty();
 }
 
 } // namespace orrery::cli

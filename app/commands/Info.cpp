@@ -45,10 +45,21 @@ void info(CommandWorld& world, std::ostream& out)
     const Snapshot& snapshot = world.world();
     const std::size_t entities = selectRows(snapshot, {}, world.definitions()).count();
     const Value::Object components = componentCounts(snapshot, world.definitions());
+    Value::List guessed;
+    const auto markOf = [&guessed](const TypeInfo& type) {
+        if (type.origin != Origin::Inferred)
+            return "";
+        if (std::ranges::count(guessed, Value(type.name)) == 0)
+            guessed.emplace_back(type.name);
+        return "field types guessed";
+    };
+    Table counts;
+    for (const auto& [name, count] : components)
+        counts.push_back({name, numberText(count), markOf(snapshot.schema()[snapshot.schema().find(name).value_or(TypeId())])});
     Table resources;
     for (const TypeId type : snapshot.schema().withRole(Role::Resource)) {
         if (snapshot.hasAt(type, 0))
-            resources.push_back({snapshot.schema()[type].name});
+            resources.push_back({snapshot.schema()[type].name, markOf(snapshot.schema()[type])});
     }
     Table systems;
     for (const SystemInfo& system : snapshot.schedule().systems)
@@ -63,21 +74,20 @@ void info(CommandWorld& world, std::ostream& out)
         };
         Value::List warnings(world.damage().begin(), world.damage().end());
         warnings.insert(warnings.end(), world.warnings().begin(), world.warnings().end());
-        out << toJson(Value::Object{{"format", world.format().name()},
+        Value summary = Value::Object{{"format", world.format().name()},
                                     {"entities", entities},
                                     {"components", components},
                                     {"resources", names(resources)},
                                     {"systems", names(systems)},
-                                    {"warnings", warnings}})
-            << '\n';
+                                    {"warnings", warnings}};
+        if (!guessed.empty())
+            summary["guessed"] = guessed;
+        out << toJson(summary) << '\n';
         return;
     }
     printTable(out, {{"Format", world.format().name()},
                      {"Frame", std::to_string(snapshot.schedule().frame)},
                      {"Entities", std::to_string(entities)}});
-    Table counts;
-    for (const auto& [name, count] : components)
-        counts.push_back({name, numberText(count)});
     printSection(out, "Components", counts);
     printSection(out, "Resources", resources);
     printSection(out, "Systems", systems);

@@ -43,6 +43,12 @@ void printTable(std::ostream& out, const Table& rows, std::string_view indent)
     }
 }
 
+void printGuesses(std::ostream& out, const std::vector<std::string>& typeNames)
+{
+    if (!typeNames.empty())
+        out << "Field types are guessed for " << printable(detail::joined(typeNames, ", ")) << ".\n";
+}
+
 void report(std::string_view level, std::string_view message)
 {
     std::cerr << "orrery: " << level << ": " << printable(message) << '\n';

@@ -12,6 +12,9 @@ using Table = std::vector<std::vector<std::string>>;
 /// Aligned columns for a terminal, with control characters spelled out.
 void printTable(std::ostream& out, const Table& rows, std::string_view indent = {});
 
+/// Says that an importer guessed the fields' types of these types, if there are any.
+void printGuesses(std::ostream& out, const std::vector<std::string>& typeNames);
+
 /// One line on standard error: "orrery: warning: ...".
 void report(std::string_view level, std::string_view message);
 

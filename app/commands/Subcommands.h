@@ -1,11 +1,17 @@
 #pragma once
 
+#include "ecs/check/Problems.h"
+#include "ecs/history/Diff.h"
 #include "ecs/history/Recorder.h"
 #include "ecs/query/Filter.h"
 #include "inspector/debugger/WorldFiles.h"
 
 #include <deque>
 #include <iosfwd>
+
+namespace orrery {
+class GuessingTogether;
+} // namespace orrery
 
 namespace orrery::cli {
 
@@ -64,13 +70,18 @@ struct QuestionOptions {
 
 struct DiffOptions {
     std::string otherFile;
-    double tolerance = 0;
+    DiffRules rules;
+};
+
+struct CheckOptions {
+    std::vector<Problem::Kind> ignored;
 };
 
 /// A world or a recording, opened for a subcommand. Warnings and failures go to standard error as they happen.
 class CommandWorld {
 public:
-    CommandWorld(const Catalog& catalog, CommonOptions options);
+    /// `together` is for a file that is compared with another.
+    CommandWorld(const Catalog& catalog, CommonOptions options, GuessingTogether* together = nullptr);
 
     /// The moments from the first up to the frame that the options ask for, and then null.
     /// `stepped` runs one system at a time, so that nothing runs beyond the last moment that was asked for.
@@ -137,8 +148,8 @@ void query(CommandWorld& world, const QueryOptions& options, std::ostream& out);
 bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
 bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save, std::ostream& out);
 void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
-bool diff(CommandWorld& before, CommandWorld& after, double tolerance, std::ostream& out);
-bool check(CommandWorld& world, std::ostream& out);
+bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std::ostream& out);
+bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out);
 void convert(CommandWorld& world, const SaveOptions& options);
 
 /// Grades the world that the options name. Without one it tests the lesson itself.

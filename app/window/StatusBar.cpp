@@ -46,7 +46,6 @@ StatusBar::StatusBar(Session& session, Document& document)
     m_problems->setToolTip(tr("Show the Messages panel"));
     auto* findings = new QToolButton;
     findings->setObjectName("worldProblems");
-    findings->setIcon(namedIcon("warning", errorColor()));
     findings->setToolTip(tr("Show the Problems panel"));
     addWidget(m_notice, 1);
     addPermanentWidget(makeProgressBar(document));
@@ -61,9 +60,15 @@ StatusBar::StatusBar(Session& session, Document& document)
 
     connect(m_problems, &QToolButton::clicked, this, &StatusBar::messagesRequested);
     connect(findings, &QToolButton::clicked, this, [&session] { Q_EMIT session.panelRequested("problems"); });
-    connect(&session, &Session::problemsCounted, findings, [findings](std::size_t count) {
-        findings->setText(counted(count, tr("problem"), tr("problems")));
-        findings->setVisible(count != 0);
+    connect(&session, &Session::problemsCounted, findings, [findings](std::size_t errors, std::size_t hints) {
+        QStringList parts;
+        if (errors != 0)
+            parts << counted(errors, tr("problem"), tr("problems"));
+        if (hints != 0)
+            parts << counted(hints, tr("hint"), tr("hints"));
+        findings->setIcon(errors != 0 ? namedIcon("warning", errorColor()) : namedIcon("why"));
+        findings->setText(parts.join(", "));
+        findings->setVisible(!parts.isEmpty());
     });
     connect(&session, &Session::statusChanged, findings, [findings, &session] {
         if (session.status().playing)

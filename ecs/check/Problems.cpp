@@ -1,6 +1,9 @@
 #include "ecs/check/Problems.h"
 
 #include "ecs/BuiltIns.h"
+#include "ecs/check/UntypedReferences.h"
+#include "ecs/detail/Text.h"
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/entity/EntityNames.h"
 #include "ecs/entity/Imported.h"
 #include "ecs/history/NonFinite.h"
@@ -14,10 +17,27 @@
 namespace orrery {
 namespace {
 
+constexpr std::array<std::string_view, 9> problemKindNames = {
+    "unreadable",         "duplicate-id", "parent-cycle", "missing-parent", "children-disagree",
+    "dangling-reference", "unfit-value",  "non-finite",   "idle-system"};
+
+/// Infinity is the usual way to say "no limit" or "never". Where a thing is, and how it moves, it is a fault.
+bool mustBeFinite(const TypeInfo& type, const FieldPath& path)
+{
+    std::string name = shortName(type.name) + '.' + detail::joined(path, ".");
+    std::ranges::transform(name, name.begin(), [](unsigned char byte) { return static_cast<char>(std::tolower(byte)); });
+    const auto mentions = [&name](std::initializer_list<std::string_view> words) {
+        return std::ranges::any_of(words, [&name](std::string_view word) { return name.find(word) != std::string::npos; });
+    };
+    return mentions({"position", "translation", "rotation", "transform", "velocity"}) &&
+           !mentions({"max", "min", "limit", "bound"});
+}
+
 class ProblemFinder {
 public:
     ProblemFinder(const Snapshot& world, Definitions definitions, std::stop_token stop)
-        : m_world(world), m_schema(world.schema()), m_definitions(definitions), m_stop(std::move(stop))
+        : m_world(world), m_schema(world.schema()), m_definitions(definitions), m_stop(std::move(stop)),
+          m_isForeign(isForeignWorld(world))
     {
     }
 
@@ -32,17 +52,26 @@ public:
                 forEachShown(type, [&](Entity entity) { checkReferences(entity, type); });
             if (listsChildren(m_schema[type]))
                 checkChildren(type);
+            checkUntypedReferences(type);
         }
-        for (const TypeId type : m_schema.withRole(Role::Resource))
+        for (const TypeId type : m_schema.withRole(Role::Resource)) {
             checkReferences({}, type);
+            checkUntypedReferences(type);
+        }
         checkNumbers();
         std::ranges::for_each(m_world.schedule().systems, [this](const SystemInfo& system) { checkSystem(system); });
-        std::ranges::stable_sort(m_found, {}, [](const Problem& one) { return std::pair(one.kind, one.entity); });
+        std::ranges::stable_sort(m_found, {}, [](const Problem& one) { return std::tuple(one.kind, one.level, one.entity); });
         return std::move(m_found);
     }
 
 private:
     using Kind = Problem::Kind;
+
+    void add(Problem problem, bool isHint)
+    {
+        problem.level = isHint ? Problem::Level::Hint : Problem::Level::Error;
+        m_found.push_back(std::move(problem));
+    }
 
     static bool listsChildren(const TypeInfo& info)
     {
@@ -120,7 +149,7 @@ private:
             m_found.push_back({Kind::MissingParent,
                                "the link to its parent " + spelled(parent) + " was cut to break a cycle", child});
         else
-            m_found.push_back({Kind::MissingParent, "its parent " + whyGone(parent), child});
+            add({Kind::MissingParent, "its parent " + whyGone(parent), child}, m_isForeign && parent.isUnresolved());
     }
 
     void checkNotes(Entity entity)
@@ -145,8 +174,18 @@ private:
             if (target.isNull() || m_world.isAlive(target) || isOutsideReference(m_world, target) ||
                 (mirrorsParent && target == m_world.parentOf(entity)))
                 return;
-            m_found.push_back({Kind::DanglingReference, "entity " + whyGone(target), entity, FieldRef{type, path}});
+            add({Kind::DanglingReference, "entity " + whyGone(target), entity, FieldRef{type, path}},
+                m_isForeign && target.isUnresolved() && listsChildren(m_schema[type]));
         });
+    }
+
+    void checkUntypedReferences(TypeId type)
+    {
+        const auto isSourceId = [this](std::string_view id) { return m_bySourceId.contains(id); };
+        for (const auto& [holder, path, target] : danglingInAny(m_world, type, isSourceId, m_stop)) {
+            if (isShown(holder))
+                m_found.push_back({Kind::DanglingReference, "entity " + target + " is not in the world", holder, FieldRef{type, path}});
+        }
     }
 
     void checkChildren(TypeId type)
@@ -158,18 +197,17 @@ private:
                 const Entity parent = m_world.parentOf(child);
                 if (!m_world.isAlive(child) || behindText(parent) == holder)
                     return;
-                m_found.push_back({Kind::ChildrenDisagree,
+                add({Kind::ChildrenDisagree,
                                    "it lists " + spelled(child) + " as a child, but that entity " +
                                        (parent.isNull() ? "has no parent" : "has the parent " + spelled(parent)),
-                                   holder, FieldRef{type, path}});
+                                   holder, FieldRef{type, path}}, m_isForeign && parent.isNull());
             });
         });
         forEachShown(intrinsic::parent, [&](Entity child) {
             if (const Entity parent = m_world.parentOf(child);
                 m_world.hasType(parent, type) && !listed.contains({parent, child}))
-                m_found.push_back(
-                    {Kind::ChildrenDisagree,
-                     "its parent " + spelled(parent) + " does not list it in " + m_schema.displayName(type), child});
+                add({Kind::ChildrenDisagree,
+                     "its parent " + spelled(parent) + " does not list it in " + m_schema.displayName(type), child}, m_isForeign);
         });
     }
 
@@ -179,9 +217,9 @@ private:
             if (m_schema[subject.field.type].role == Role::Event || !isShown(subject.entity))
                 continue;
             const Value value = subject.in(m_world).read();
-            m_found.push_back({Kind::NonFinite,
-                               "it is " + (value.as<std::string>() ? *value.as<std::string>() : numberText(value)),
-                               subject.entity, subject.field});
+            const std::string text = value.as<std::string>() ? *value.as<std::string>() : numberText(value);
+            add({Kind::NonFinite, "it is " + text, subject.entity, subject.field},
+                text != "NaN" && !mustBeFinite(m_schema[subject.field.type], subject.field.path));
         }
     }
 
@@ -191,21 +229,23 @@ private:
             return;
         const std::string& query = system.queries.front().text;
         std::string cause;
+        bool isHint = true;
         try {
             if (selectRows(m_world, compileQuery(m_world, query).filter, Definitions::Hidden, m_stop).count() != 0)
                 return;
             cause = "no entity matches " + (query.empty() ? "its query" : query);
         } catch (const QueryError& error) {
             cause = error.what();
+            isHint = m_isForeign; // A game's query may name what Orrery cannot see.
         }
-        m_found.push_back(
-            {Kind::IdleSystem, "the system " + system.name + " matches nothing: " + cause, {}, {}, system.name});
+        add({Kind::IdleSystem, "the system " + system.name + " matches nothing: " + cause, {}, {}, system.name}, isHint);
     }
 
     const Snapshot& m_world;
     const Schema& m_schema;
     Definitions m_definitions;
     std::stop_token m_stop;
+    bool m_isForeign; // An engine saves only a part of its world, and often only one side of its hierarchy.
     std::unordered_map<std::string_view, Entity> m_bySourceId;
     std::vector<Problem> m_found;
 };
@@ -214,10 +254,23 @@ private:
 
 std::string_view kindName(Problem::Kind kind)
 {
-    constexpr std::array<std::string_view, 9> names = {"unreadable",     "duplicate-id",      "parent-cycle",
-                                                       "missing-parent", "children-disagree", "dangling-reference",
-                                                       "unfit-value",    "non-finite",        "idle-system"};
-    return names[static_cast<std::size_t>(kind)];
+    return problemKindNames[static_cast<std::size_t>(kind)];
+}
+
+Problem::Kind problemKindNamed(std::string_view name)
+{
+    const auto position = std::ranges::find(problemKindNames, name) - problemKindNames.begin();
+    if (position == std::ssize(problemKindNames)) {
+        const std::vector<std::string> names(problemKindNames.begin(), problemKindNames.end());
+        throw Error("unknown kind of problem " + detail::inQuotes(name) + "; the kinds are " +
+                    detail::joined(names, ", "));
+    }
+    return static_cast<Problem::Kind>(position);
+}
+
+std::string_view levelName(Problem::Level level)
+{
+    return level == Problem::Level::Error ? "error" : "hint";
 }
 
 std::vector<Problem> findProblems(const Snapshot& world, Definitions definitions, const std::stop_token& stop)

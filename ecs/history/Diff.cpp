@@ -2,104 +2,36 @@
 
 #include "ecs/BuiltIns.h"
 #include "ecs/Error.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
 #include "ecs/history/NonFinite.h"
 #include "ecs/history/detail/ChangedRows.h"
+#include "ecs/history/detail/ValueComparer.h"
 #include "ecs/query/QuerySyntax.h"
 
-#include <cmath>
-#include <unordered_map>
+#include <algorithm>
 
 namespace orrery {
 namespace {
 
-/// Walks two values side by side, which may be of different types.
-class ValueComparer {
-public:
-    using Found = std::function<bool(const FieldChange&)>;
-
-    /// With worlds given, references are the same when they lead to the same id as users see it.
-    ValueComparer(const Found& found, double tolerance, const WorldView* before, const WorldView* after)
-        : m_found(found), m_tolerance(tolerance), m_before(before), m_after(after)
-    {
-    }
-
-    /// False once `found` has said to stop.
-    bool compare(const Ref& before, const Ref& after)
-    {
-        if (!before && !after)
-            return true;
-        if (!before || !after || shapeOf(before) != shapeOf(after))
-            return m_found({m_path, before, after});
-        if (shapeOf(after) == Shape::Leaf)
-            return sameLeaves(before.read(), after.read()) || m_found({m_path, before, after});
-        const bool byName = shapeOf(after) == Shape::Named;
-        for (std::size_t i = 0; i < after.childCount(); ++i) {
-            m_path.push_back(after.childName(i));
-            if (!compare(partOf(before, i, byName), after.child(i)))
-                return false;
-            m_path.pop_back();
+/// The field, as a component's and as a resource's, where the schema has it.
+std::vector<FieldRef> fieldsCalled(const Schema& schema, const std::string& text)
+{
+    std::vector<FieldRef> fields;
+    for (const Entity holder : {Entity{1}, Entity()}) {
+        try {
+            fields.push_back(Subject::named(schema, holder, text).field);
+        } catch (const Error&) {
+            continue;
         }
-        for (std::size_t i = 0; i < before.childCount(); ++i) {
-            m_path.push_back(before.childName(i));
-            if (!partOf(after, i, byName) && !m_found({m_path, before.child(i), {}}))
-                return false;
-            m_path.pop_back();
-        }
-        return true;
     }
+    return fields;
+}
 
-private:
-    enum class Shape : std::uint8_t { Leaf, Named, Numbered };
-
-    static Shape shapeOf(const Ref& value)
-    {
-        const auto* tree = value.type->kind == Kind::Any ? static_cast<const Value*>(value.data) : nullptr;
-        if (value.type->kind == Kind::Struct || (tree && tree->as<Value::Object>()))
-            return Shape::Named;
-        return value.type->isSequence() || (tree && tree->as<Value::List>()) ? Shape::Numbered : Shape::Leaf;
-    }
-
-    /// The part that corresponds to the last step of the path.
-    [[nodiscard]] Ref partOf(const Ref& whole, std::size_t position, bool byName) const
-    {
-        if (byName)
-            return whole.at(std::span(m_path).last(1));
-        return position < whole.childCount() ? whole.child(position) : Ref();
-    }
-
-    [[nodiscard]] bool sameLeaves(const Value& before, const Value& after) const
-    {
-        const auto* left = before.as<Entity>();
-        const auto* right = after.as<Entity>();
-        if (left && right && m_before) {
-            // A reference has not changed just because its entity died and took its source id along.
-            const bool oneDied = *left == *right && m_before->isAlive(*left) != m_after->isAlive(*right);
-            return oneDied || idText(*m_before, *left) == idText(*m_after, *right);
-        }
-        const std::optional<double> old = before.toDouble();
-        const std::optional<double> fresh = after.toDouble();
-        if (!old || !fresh || (before.isInteger() && after.isInteger()))
-            return before == after;
-        if (std::isnan(*old) || std::isnan(*fresh))
-            return std::isnan(*old) && std::isnan(*fresh);
-        if (m_tolerance > 0)
-            return *old == *fresh || std::abs(*old - *fresh) <= m_tolerance;
-        // An importer may take one file's 0.1 for an f32, and another's for an f64.
-        if (before.as<float>() && after.as<double>() && *old != *fresh)
-            return readsBackAs(*before.as<float>(), *fresh);
-        if (after.as<float>() && before.as<double>() && *old != *fresh)
-            return readsBackAs(*after.as<float>(), *old);
-        return std::is_eq(compareValues(before, after)) && std::signbit(*old) == std::signbit(*fresh);
-    }
-
-    const Found& m_found;
-    double m_tolerance;
-    const WorldView* m_before;
-    const WorldView* m_after;
-    FieldPath m_path;
-};
+/// An engine's count of how often an id was given out tells entities apart, and is no value of theirs.
+Ref withoutMereVersion(const Ref& extra)
+{
+    const Ref facts = extra && extra.childCount() == 1 ? extra.at(FieldPath{"imported"}) : Ref();
+    return facts && facts.childCount() == 1 && facts.at(FieldPath{"version"}) ? Ref() : extra;
+}
 
 /// Whether finite values differ just when their bits do.
 bool holdsOnlyNumbers(const Type& type)
@@ -125,17 +57,46 @@ Ref valueIn(const FrozenView& world, std::optional<TypeId> type, Entity entity)
 
 } // namespace
 
-Diff::Diff(const FrozenView& before, const FrozenView& after, double tolerance, const std::stop_token& stop)
-    : m_before(&before), m_after(&after), m_tolerance(tolerance)
+void DiffRules::requireKnownFields(const Schema& before, const Schema& after) const
 {
+    std::vector<std::string> fields = ignored;
+    if (pairBy.kind == PairBy::Kind::Field)
+        fields.push_back(pairBy.field);
+    for (const std::string& field : fields) {
+        try {
+            if (fieldsCalled(before, field).empty() && fieldsCalled(after, field).empty())
+                resolveField(after, field);
+        } catch (const Error& error) {
+            throw Error((field == pairBy.field ? "cannot pair by " : "cannot ignore ") + field + ": " + error.what());
+        }
+    }
+}
+
+Diff::Diff(const FrozenView& before, const FrozenView& after, double tolerance, const std::stop_token& stop)
+    : Diff(before, after, DiffRules{tolerance}, stop)
+{
+}
+
+Diff::Diff(const FrozenView& before, const FrozenView& after, const DiffRules& rules, const std::stop_token& stop)
+    : m_before(&before), m_after(&after), m_tolerance(rules.tolerance)
+{
+    for (const Schema* schema : {&before.schema(), &after.schema()}) {
+        for (const std::string& text : rules.ignored) {
+            for (const FieldRef& field : fieldsCalled(*schema, text))
+                m_ignored[{(*schema)[field.type].role, (*schema)[field.type].name}].push_back(field.path);
+        }
+    }
+    m_ignored[{Role::Intrinsic, after.schema()[intrinsic::extra].name}].push_back({"imported", "version"});
     // Within one world, and between worlds without source ids, an id means the same index on both sides.
-    const bool sameIndices = (!hasOwnIds(before) && !hasOwnIds(after)) || before.sharedInfo() == after.sharedInfo();
+    const bool goesById = rules.pairBy.kind == PairBy::Kind::Automatic || rules.pairBy.kind == PairBy::Kind::Id;
+    const bool sameIndices =
+        goesById && ((!hasOwnIds(before) && !hasOwnIds(after)) || before.sharedInfo() == after.sharedInfo());
     std::vector<std::pair<Entity, Entity>> pairs;
     if (sameIndices) {
         m_added = detail::aliveOnlyIn(after, before);
         m_removed = detail::aliveOnlyIn(before, after);
     } else {
-        pairs = pairEntitiesById();
+        pairs = pairEntities(rules.pairBy, stop);
     }
     for (const auto& [typeBefore, type] : pairTypes()) {
         throwIfStopped(stop);
@@ -158,6 +119,7 @@ void Diff::considerChangedRows(const TypePair& types, const std::stop_token& sto
                             .within(*m_after, intrinsic::alive);
     const Type* layout = type ? m_after->schema()[*type].type.get() : nullptr;
     const bool bitsDecide = m_tolerance == 0 && layout && typeBefore &&
+                            !m_ignored.contains({Role::Component, m_after->schema()[*type].name}) &&
                             m_before->schema()[*typeBefore].type.get() == layout && holdsOnlyNumbers(*layout);
     rows.forEach(rows.whole(), [&](EntityIndex index) {
         throwIfStopped(stop);
@@ -194,6 +156,12 @@ std::string Diff::fieldName(const Entry& entry, const FieldPath& path) const
                      path);
 }
 
+bool Diff::isGuessed(const Entry& entry) const
+{
+    return (entry.type && m_after->schema()[*entry.type].origin == Origin::Inferred) ||
+           (entry.typeBefore && m_before->schema()[*entry.typeBefore].origin == Origin::Inferred);
+}
+
 std::vector<Diff::TypePair> Diff::pairTypes() const
 {
     std::vector<TypePair> pairs;
@@ -212,27 +180,20 @@ std::vector<Diff::TypePair> Diff::pairTypes() const
     return pairs;
 }
 
-std::vector<std::pair<Entity, Entity>> Diff::pairEntitiesById()
+std::vector<std::pair<Entity, Entity>> Diff::pairEntities(const PairBy& by, const std::stop_token& stop)
 {
-    // Entities that share an id are paired in order.
-    std::unordered_map<std::string, std::vector<Entity>> unpaired;
-    m_before->forEachHolder(intrinsic::alive, [&](EntityIndex index) {
-        std::vector<Entity>& same = unpaired[identityOf(*m_before, m_before->entityAt(index))];
-        same.insert(same.begin(), m_before->entityAt(index));
-    });
+    const Pairing& pairing = m_pairing.emplace(*m_before, *m_after, by, stop);
     std::vector<std::pair<Entity, Entity>> pairs;
     m_after->forEachHolder(intrinsic::alive, [&](EntityIndex index) {
-        const Entity entity = m_after->entityAt(index);
-        if (std::vector<Entity>& same = unpaired[identityOf(*m_after, entity)]; same.empty()) {
+        if (const Entity entity = m_after->entityAt(index); pairing.inBefore(entity).isNull())
             m_added.push_back(entity);
-        } else {
-            pairs.emplace_back(same.back(), entity);
-            same.pop_back();
-        }
+        else
+            pairs.emplace_back(pairing.inBefore(entity), entity);
     });
-    for (const auto& [id, left] : unpaired)
-        m_removed.insert(m_removed.end(), left.begin(), left.end());
-    std::ranges::sort(m_removed);
+    m_before->forEachHolder(intrinsic::alive, [&](EntityIndex index) {
+        if (const Entity entity = m_before->entityAt(index); pairing.inAfter(entity).isNull())
+            m_removed.push_back(entity);
+    });
     return pairs;
 }
 
@@ -246,17 +207,35 @@ void Diff::consider(const Entry& entry)
 
 void Diff::compare(const Entry& entry, const std::function<bool(const FieldChange&)>& found) const
 {
-    const bool byIds = hasOwnIds(*m_before) || hasOwnIds(*m_after);
-    ValueComparer(found, m_tolerance, byIds ? m_before : nullptr, m_after)
-        .compare(valueIn(*m_before, entry.typeBefore, entry.entityBefore), valueIn(*m_after, entry.type, entry.entity));
+    const Ref before = valueIn(*m_before, entry.typeBefore, entry.entityBefore);
+    const Ref after = valueIn(*m_after, entry.type, entry.entity);
+    if (!before && !after)
+        return;
+    const TypeInfo& info =
+        entry.type ? m_after->schema()[*entry.type] : m_before->schema()[entry.typeBefore.value_or(TypeId())];
+    const auto ignored = m_ignored.size() == 1 && info.role != Role::Intrinsic ? m_ignored.end()
+                                                                               : m_ignored.find({info.role, info.name});
+    detail::ValueComparer comparer(
+        found, {.tolerance = m_tolerance,
+                .isGuessed = isGuessed(entry),
+                .before = m_before,
+                .after = m_after,
+                .pairing = m_pairing ? &*m_pairing : nullptr,
+                .ignored = ignored == m_ignored.end() ? std::span<const FieldPath>() : ignored->second});
+    if (entry.type == intrinsic::extra)
+        comparer.compare(withoutMereVersion(before), withoutMereVersion(after));
+    else if (relationshipIn(info.name).empty())
+        comparer.compare(before, after);
+    else
+        comparer.comparePairs(before, after);
 }
 
 bool valuesDiffer(const Ref& before, const Ref& after)
 {
     if (before.data == after.data && (!before || before.type == after.type))
         return false;
-    const ValueComparer::Found stop = [](const FieldChange&) { return false; };
-    return !ValueComparer(stop, 0, nullptr, nullptr).compare(before, after);
+    const detail::ValueComparer::Found stop = [](const FieldChange&) { return false; };
+    return !detail::ValueComparer(stop, {.isGuessed = before.type != after.type}).compare(before, after);
 }
 
 } // namespace orrery

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/history/FrozenView.h"
+#include "ecs/history/Pairing.h"
 
 #include <stop_token>
 
@@ -13,8 +14,17 @@ struct FieldChange {
     Ref after;
 };
 
-/// How two worlds differ. Entities are paired by the ids that users see, and types by name. NaN equals NaN, and 0
-/// differs from -0 unless there is a tolerance. Both worlds must outlive it.
+struct DiffRules {
+    double tolerance = 0; ///< Floats that differ by no more count as the same.
+    PairBy pairBy = {};
+    std::vector<std::string> ignored = {}; ///< Components, resources or their fields, spelled as in a query.
+
+    /// Throws for a field that neither world has. A Diff passes over it, as a run may not have made its type yet.
+    void requireKnownFields(const Schema& before, const Schema& after) const;
+};
+
+/// How two worlds differ. Types are paired by name, and the entries of a map by key. NaN equals NaN, and 0 differs
+/// from -0 unless there is a tolerance. What an importer guessed is no difference. Both worlds must outlive it.
 class Diff {
 public:
     /// One component that was added, removed or changed. For a resource both entities are null.
@@ -27,6 +37,13 @@ public:
 
     /// Floats that differ by no more than `tolerance` count as the same.
     Diff(const FrozenView& before, const FrozenView& after, double tolerance = 0, const std::stop_token& stop = {});
+    Diff(const FrozenView& before, const FrozenView& after, const DiffRules& rules, const std::stop_token& stop = {});
+
+    /// How the entities were paired in the end.
+    [[nodiscard]] PairBy pairedBy() const { return m_pairing ? m_pairing->by() : PairBy{PairBy::Kind::Id}; }
+
+    /// Whether an importer guessed the fields' types, on either side.
+    [[nodiscard]] bool isGuessed(const Entry& entry) const;
 
     [[nodiscard]] const FrozenView& before() const { return *m_before; }
     [[nodiscard]] const FrozenView& after() const { return *m_after; }
@@ -50,7 +67,7 @@ private:
     using TypePair = std::pair<std::optional<TypeId>, std::optional<TypeId>>;
 
     [[nodiscard]] std::vector<TypePair> pairTypes() const;
-    std::vector<std::pair<Entity, Entity>> pairEntitiesById();
+    std::vector<std::pair<Entity, Entity>> pairEntities(const PairBy& by, const std::stop_token& stop);
     void considerChangedRows(const TypePair& types, const std::stop_token& stop);
     void consider(const Entry& entry);
 
@@ -60,6 +77,8 @@ private:
     const FrozenView* m_before;
     const FrozenView* m_after;
     double m_tolerance;
+    std::optional<Pairing> m_pairing; // Empty where an entity has the same number in both.
+    std::map<std::pair<Role, std::string>, std::vector<FieldPath>> m_ignored;
     std::vector<Entity> m_added;
     std::vector<Entity> m_removed;
     std::vector<Entry> m_changed;

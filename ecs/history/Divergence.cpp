@@ -1,7 +1,5 @@
 #include "ecs/history/Divergence.h"
 
-#include "ecs/history/Diff.h"
-
 #include <algorithm>
 
 namespace orrery {
@@ -29,7 +27,7 @@ bool followsWithoutGap(MomentPtr earlier, std::span<const MomentPtr> moments)
 
 class DivergenceFinder {
 public:
-    DivergenceFinder(double tolerance, std::stop_token stop) : m_tolerance(tolerance), m_stop(std::move(stop)) {}
+    DivergenceFinder(DiffRules rules, std::stop_token stop) : m_rules(std::move(rules)), m_stop(std::move(stop)) {}
 
     std::optional<Divergence> result;
 
@@ -80,13 +78,13 @@ private:
 
     void compareLast(const MomentPtr& culprit)
     {
-        if (!result && !Diff(*m_last[0], *m_last[1], m_tolerance, m_stop).empty())
+        if (!result && !Diff(*m_last[0], *m_last[1], m_rules, m_stop).empty())
             result = {m_last[0], m_last[1], !m_hadGap, culprit};
         m_hadGap = false;
         m_areLevel = true;
     }
 
-    double m_tolerance;
+    DiffRules m_rules;
     std::stop_token m_stop;
     std::array<MomentPtr, 2> m_last;
     std::array<bool, 2> m_isWhole{}; // Of the frame at hand.
@@ -103,10 +101,10 @@ MomentSource momentsOf(Timeline timeline)
     };
 }
 
-std::optional<Divergence> firstDivergence(const MomentSource& left, const MomentSource& right, double tolerance,
+std::optional<Divergence> firstDivergence(const MomentSource& left, const MomentSource& right, const DiffRules& rules,
                                           const std::stop_token& stop)
 {
-    DivergenceFinder finder(tolerance, stop);
+    DivergenceFinder finder(rules, stop);
     MomentPtr nextLeft = left();
     MomentPtr nextRight = right();
     while (!finder.result && nextLeft && nextRight) {

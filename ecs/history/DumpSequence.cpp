@@ -1,8 +1,8 @@
 #include "ecs/history/DumpSequence.h"
 
 #include "ecs/detail/RegistryAccess.h"
-#include "ecs/entity/EntityNames.h"
 #include "ecs/entity/Imported.h"
+#include "ecs/history/Pairing.h"
 #include "ecs/history/Recorder.h"
 #include "ecs/reflect/Convert.h"
 
@@ -56,6 +56,7 @@ std::shared_ptr<RecordedMoment> DumpSequence::capture(const WorldView& dump, Fra
     }
 
     auto moment = std::make_shared<RecordedMoment>(*Recorder(m_registry).latest());
+    m_previous.emplace(*moment);
     moment->position = moment->state.schedule.frame = m_count++;
     trace.frame = moment->position;
     moment->runCount = trace.runs.size();
@@ -65,28 +66,28 @@ std::shared_ptr<RecordedMoment> DumpSequence::capture(const WorldView& dump, Fra
 
 void DumpSequence::matchEntities(const WorldView& dump)
 {
-    std::unordered_map<std::string, Entity> earlier = std::exchange(m_byId, {});
-    std::unordered_map<std::string, std::size_t> repeats;
-    std::vector<std::pair<EntityIndex, Entity*>> added;
     m_byIndex.assign(std::size_t{dump.pageCount()} * pageSize, {});
-    dump.forEachHolder(intrinsic::alive, [&](EntityIndex index) {
-        std::string key = identityOf(dump, dump.entityAt(index));
-        if (m_byId.contains(key))
-            key += "\n\n" + std::to_string(++repeats[key]);
-        const auto known = earlier.extract(key);
-        Entity& entity = m_byId[key];
-        if (known.empty())
-            added.emplace_back(index, &entity);
-        else
-            m_byIndex[index] = entity = known.mapped();
-    });
-    for (const auto& [key, gone] : earlier)
-        m_registry.destroy(gone);
-    for (const auto& [index, entity] : added) {
-        m_byIndex[index] = *entity = m_registry.createBare();
-        m_registry.addValue(*entity, intrinsic::sourceId,
-                            makeBox(primitiveType(Kind::String), idText(dump, dump.entityAt(index))));
+    if (m_previous) {
+        const FrozenView& previous = *m_previous;
+        const Pairing pairing(previous, dump, {});
+        m_pairedByName = pairing.by().kind == PairBy::Kind::Name;
+        previous.forEachHolder(intrinsic::alive, [&](EntityIndex index) {
+            const Entity entity = previous.entityAt(index);
+            if (const Entity partner = pairing.inAfter(entity); partner.isNull())
+                m_registry.destroy(entity);
+            else
+                m_byIndex[partner.index] = entity;
+        });
     }
+    dump.forEachHolder(intrinsic::alive, [&](EntityIndex index) {
+        Entity& entity = m_byIndex[index];
+        if (entity.isNull())
+            entity = m_registry.createBare();
+        else if (!m_pairedByName)
+            return;
+        m_registry.addValue(entity, intrinsic::sourceId,
+                            makeBox(primitiveType(Kind::String), sourceIdOf(dump, dump.entityAt(index))));
+    });
 }
 
 TypeId DumpSequence::matchType(const TypeInfo& info)
@@ -126,7 +127,7 @@ Entity DumpSequence::counterpart(const WorldView& dump, Entity entity)
 {
     if (entity.isNull() || dump.isAlive(entity))
         return entity.isNull() ? entity : m_byIndex[entity.index];
-    const auto [entry, added] = m_unresolved.try_emplace(idText(dump, entity).substr(entity.isUnresolved() ? 1 : 0));
+    const auto [entry, added] = m_unresolved.try_emplace(sourceIdOf(dump, entity));
     if (added)
         entry->second = m_registry.editInfo().addUnresolved(entry->first);
     return entry->second;

@@ -7,7 +7,7 @@
 
 namespace orrery {
 
-/// Makes one history of worlds that were saved from the same game. Entities are matched by the ids that users see, and
+/// Makes one history of worlds that were saved from the same game. Entities are matched as a Diff pairs them, and
 /// types by name, so that each keeps its number from moment to moment and what did not change is shared.
 class DumpSequence {
 public:
@@ -18,6 +18,9 @@ public:
     MomentPtr addSample(const WorldView& dump, std::vector<SystemInfo> systems, FrameTrace timings,
                         std::string after = {});
 
+    /// Whether the last world shared no id with the one before, so that names had to serve.
+    [[nodiscard]] bool pairedByName() const { return m_pairedByName; }
+
 private:
     std::shared_ptr<RecordedMoment> capture(const WorldView& dump, FrameTrace trace);
     void matchEntities(const WorldView& dump);
@@ -26,7 +29,8 @@ private:
     Entity counterpart(const WorldView& dump, Entity entity);
 
     Registry m_registry;
-    std::unordered_map<std::string, Entity> m_byId;
+    std::optional<FrozenView> m_previous;
+    bool m_pairedByName = false;
     std::unordered_map<std::string, Entity> m_unresolved;
     std::vector<Entity> m_byIndex; // In the dump being added.
     std::uint64_t m_count = 0;

@@ -1,6 +1,8 @@
 #include "ecs/import/Importer.h"
 
 #include "ecs/Registry.h"
+#include "ecs/entity/BuiltInUse.h"
+#include "ecs/import/SharedGuesses.h"
 
 #include <algorithm>
 
@@ -11,6 +13,7 @@ Importer::Importer(Reading& reading, const std::string& format, NumberStyle styl
     setFact("format", format);
     // The other engine knows nothing of the components that a new entity would otherwise get.
     reading.registry().editInfo().defaultComponents.clear();
+    removeBuiltInTime(reading.registry());
 }
 
 Entity Importer::create(std::size_t offset)
@@ -49,7 +52,11 @@ Importer::Usage& Importer::usage(std::string_view name, Role role)
     if (name.empty())
         throw PathError({}, "a " + roleName(role) + " needs a name");
     m_reading.spend(sizeof(Usage));
-    return usages[std::string(name)];
+    Usage& added = usages[std::string(name)];
+    added.shape.guesses = m_reading.host().guesses;
+    if (added.shape.guesses)
+        added.shape.sharedName = roleName(role).append(" ").append(name);
+    return added;
 }
 
 void Importer::observe(Usage& usage, const Node& value)
@@ -61,6 +68,7 @@ void Importer::observe(Usage& usage, const Node& value)
 
 std::vector<std::pair<std::string, Importer::Usage*>> Importer::usages(Role role)
 {
+    m_hasListedUsages = true;
     std::vector<std::pair<std::string, Usage*>> sorted;
     for (auto& [name, usage] : role == Role::Resource ? m_resources : m_components)
         sorted.emplace_back(name, &usage);
@@ -68,8 +76,20 @@ std::vector<std::pair<std::string, Importer::Usage*>> Importer::usages(Role role
     return sorted;
 }
 
-void Importer::declare(const std::string& name, Role role, Usage& usage, const TypeGuess& guess, Meaning meaning)
+/// A reader keeps a relationship's usage itself, so its shape had no name to be shared under.
+TypeGuess Importer::withSharedPairData(const std::string& name, const Usage& usage, const TypeGuess& own) const
 {
+    SharedGuesses* guesses = m_reading.host().guesses;
+    const Field* data = own.type->element && !relationshipIn(name).empty() ? own.type->element->field("data") : nullptr;
+    if (!guesses || !data || !own.isGuess || usage.shape.guesses)
+        return own;
+    const TypeGuess shared = guesses->share(name, usage.shape, *data->type, m_style);
+    return {relationshipType(shared.type), shared.declared ? relationshipType(shared.declared) : nullptr, true};
+}
+
+void Importer::declare(const std::string& name, Role role, Usage& usage, const TypeGuess& ownGuess, Meaning meaning)
+{
+    const TypeGuess guess = withSharedPairData(name, usage, ownGuess);
     TypeInfo info{
         .name = name, .type = guess.type, .role = role, .origin = guess.isGuess ? Origin::Inferred : Origin::Declared};
     // An array for each page would be mostly holes for a rare type.
@@ -83,6 +103,8 @@ void Importer::declare(const std::string& name, Role role, Usage& usage, const T
 
 void Importer::store(Entity entity, const Usage& usage, const Node& value, std::optional<std::size_t> offset)
 {
+    if (const SharedGuesses* guesses = m_reading.host().guesses; guesses && guesses->isSurveying && m_hasListedUsages)
+        throw Cancelled();
     if (entity.isNull() ? !m_storedResources.insert(usage.type).second
                         : m_reading.registry().hasAt(usage.type, entity.index))
         throw PathError({}, "it is given twice; remove one");

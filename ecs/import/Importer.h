@@ -32,10 +32,11 @@ public:
     Usage& usage(std::string_view name, Role role = Role::Component);
     void observe(Usage& usage, const Node& value);
 
-    /// In order of name, so that the order of the file's keys does not matter.
+    /// In order of name, so that the order of the file's keys does not matter. A reader that asks for these
+    /// declares all its types before it stores a value.
     std::vector<std::pair<std::string, Usage*>> usages(Role role);
 
-    void declare(const std::string& name, Role role, Usage& usage, const TypeGuess& guess,
+    void declare(const std::string& name, Role role, Usage& usage, const TypeGuess& ownGuess,
                  Meaning meaning = Meaning::None);
 
     /// A null entity stands for the resources. Throws PathError if it already has a value of the type.
@@ -43,9 +44,12 @@ public:
     void store(Entity entity, const Usage& usage, const Node& value, std::optional<std::size_t> offset = {});
 
 private:
+    [[nodiscard]] TypeGuess withSharedPairData(const std::string& name, const Usage& usage, const TypeGuess& own) const;
+
     Reading& m_reading;
     NumberStyle m_style;
     EntityIndex m_count = 0;
+    bool m_hasListedUsages = false;
     TextMap<Usage> m_components;
     TextMap<Usage> m_resources;
     std::set<TypeId> m_storedResources; // Declaring one may already give it a value.

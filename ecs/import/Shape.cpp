@@ -7,6 +7,26 @@
 #include <cmath>
 
 namespace orrery {
+namespace {
+
+/// Flecs quotes a float only when it has an exponent, and then puts one digit, or the sign, before the point.
+bool isFlecsExponentForm(std::string_view text)
+{
+    const std::size_t exponent = text.find('e');
+    if (exponent == std::string_view::npos || text.substr(exponent).starts_with("e-"))
+        return false;
+    const std::size_t wholeDigits = std::min(text.find('.'), exponent) - (text.starts_with('-') ? 1 : 0);
+    return wholeDigits <= 1 && !text.starts_with('0');
+}
+
+template <class Set>
+void addSamples(Set& samples, const Set& more)
+{
+    for (auto next = more.begin(); next != more.end() && samples.size() < Shape::mostSamples; ++next)
+        samples.insert(*next);
+}
+
+} // namespace
 
 void Shape::observe(const Node& value, NumberStyle style)
 {
@@ -24,6 +44,7 @@ void Shape::observe(const Node& value, NumberStyle style)
             someIntegers.insert(value.bits);
         break;
     case Node::Form::Real:
+        hasReals = true;
         observeReal(std::bit_cast<double>(value.bits), style);
         break;
     case Node::Form::Text:
@@ -44,6 +65,54 @@ void Shape::observe(const Node& value, NumberStyle style)
     default:
         break;
     }
+}
+
+void Shape::merge(const Shape& other, NumberStyle style, Fields kept)
+{
+    const bool takesFields = kept == Fields::OfBoth || !has(Node::Form::Object);
+    if (declaredFields.empty() && takesFields)
+        declaredFields = other.declaredFields;
+    mergeScalars(other);
+    for (const auto& [name, theirs] : other.fields) {
+        Shape* part = field(name);
+        if (!part && takesFields)
+            part = &fields.emplace_back(name, Shape()).second;
+        if (!part)
+            continue;
+        part->merge(theirs, style, kept);
+        keysVary = keysVary || (style == NumberStyle::Exact && name == Node::wordKey && part->someTexts.size() > 1);
+    }
+    if (!other.element)
+        return;
+    if (!element)
+        element = std::make_unique<Shape>();
+    element->merge(*other.element, style, kept);
+}
+
+void Shape::mergeScalars(const Shape& other)
+{
+    m_forms |= other.m_forms;
+    if (!declared)
+        declared = other.declared;
+    if (declaredCount == 0)
+        declaredCount = other.declaredCount;
+    lowest = std::min(lowest, other.lowest);
+    highest = std::max(highest, other.highest);
+    if (std::abs(other.largestReal) > std::abs(largestReal))
+        largestReal = other.largestReal;
+    for (const auto some : {&Shape::hasReals, &Shape::hasQuotedReals, &Shape::showsSinglePrecision, &Shape::keysVary})
+        this->*some = this->*some || other.*some;
+    for (const auto all :
+         {&Shape::allWhole, &Shape::fitsSingle, &Shape::allTextsAreNumbers, &Shape::allTextsNeededQuotes})
+        this->*all = this->*all && other.*all;
+    for (const auto some : {&Verdicts::isReference, &Verdicts::isNoReference, &Verdicts::isNarrow})
+        verdicts.*some = verdicts.*some || other.verdicts.*some;
+    addSamples(someIntegers, other.someIntegers);
+    addSamples(someTexts, other.someTexts);
+    values += other.values;
+    bareNumbers += other.bareNumbers;
+    shortest = std::min(shortest, other.shortest);
+    longest = std::max(longest, other.longest);
 }
 
 Shape* Shape::field(std::string_view name)
@@ -80,8 +149,9 @@ void Shape::observeText(std::string_view text, NumberStyle style)
         observeInteger(detail::integerBits(*number), number->as<std::int64_t>() != nullptr);
     else
         observeReal(real, style);
-    const bool isRoundOrHuge =
-        number->isInteger() ? real >= 0x1p31 && !text.starts_with('0') : text.find('e') != std::string_view::npos;
+    hasReals = hasReals || !std::isfinite(real);
+    hasQuotedReals = hasQuotedReals || !number->isInteger();
+    const bool isRoundOrHuge = number->isInteger() ? real >= 0x1p31 && !text.starts_with('0') : isFlecsExponentForm(text);
     allTextsNeededQuotes = allTextsNeededQuotes && (std::isfinite(real) ? style == NumberStyle::Flecs && isRoundOrHuge
                                                                         : text == numberText(*number));
 }
@@ -99,7 +169,6 @@ void Shape::observeInteger(std::uint64_t bits, bool isSigned)
 
 void Shape::observeReal(double real, NumberStyle style)
 {
-    hasReals = true;
     allWhole = allWhole && std::isfinite(real) && real == std::trunc(real);
     if (!std::isfinite(real))
         return;
@@ -110,9 +179,11 @@ void Shape::observeReal(double real, NumberStyle style)
     const auto single = static_cast<float>(real);
     // Flecs prints ten decimals, of the number or of its mantissa.
     const double tolerance = std::max(1.0, std::abs(real)) * 1e-10;
-    fitsSingle = fitsSingle && (single != 0 || real == 0) &&
-                 ((style == NumberStyle::Flecs && std::abs(static_cast<double>(single) - real) <= tolerance) ||
-                  readsBackAs(single, real));
+    const bool isPrintedSingle = style == NumberStyle::Flecs && std::abs(static_cast<double>(single) - real) <= tolerance;
+    fitsSingle = fitsSingle && (single != 0 || real == 0) && (isPrintedSingle || readsBackAs(single, real));
+    // Above 2^24 every float is whole, and so are many doubles that happen to fit one.
+    showsSinglePrecision = showsSinglePrecision ||
+                           (fitsSingle && isPrintedSingle && real != std::trunc(real) && !readsBackAs(single, real));
 }
 
 void Shape::observeObject(const Node& object, NumberStyle style, bool isFirst)

@@ -13,6 +13,8 @@ enum class NumberStyle : std::uint8_t {
     Exact, ///< Text is never a number, and a float has its shortest digits.
 };
 
+class SharedGuesses;
+
 /// What all the values of one component, or of one field, have been seen to be.
 struct Shape {
     static constexpr std::size_t mostSamples = 256;
@@ -26,7 +28,9 @@ struct Shape {
     std::int64_t lowest = 0;
     std::uint64_t highest = 0;
     double largestReal = 0; ///< By magnitude, leaving out NaN and infinity.
-    bool hasReals = false;
+    bool hasReals = false; ///< Not counting a text such as "1e5", which may be just that.
+    bool hasQuotedReals = false;
+    bool showsSinglePrecision = false; ///< A number has the stray digits of a 32-bit float, as 0.1000000015 does.
     bool allWhole = true;
     bool fitsSingle = true;               ///< Every number could have been written from a 32-bit float.
     std::set<std::uint64_t> someIntegers; ///< Of those that are bare and not negative.
@@ -44,7 +48,24 @@ struct Shape {
     std::size_t shortest = std::numeric_limits<std::size_t>::max();
     std::size_t longest = 0;
 
+    /// Set by an Importer, for a whole value, where other files share in the guess.
+    SharedGuesses* guesses = nullptr;
+    std::string sharedName;
+
+    /// What the readers of several files made of these values, each by itself.
+    struct Verdicts {
+        bool isReference = false;
+        bool isNoReference = false;
+        bool isNarrow = false;
+    } verdicts;
+
     void observe(const Node& value, NumberStyle style);
+
+    /// Which fields a struct has after a merge.
+    enum class Fields : std::uint8_t { Own, OfBoth };
+
+    /// Takes in what another file's values have been seen to be.
+    void merge(const Shape& other, NumberStyle style, Fields kept);
 
     [[nodiscard]] bool isEmpty() const { return m_forms == 0; }
     [[nodiscard]] bool has(Node::Form form) const { return (m_forms & bit(form)) != 0; }
@@ -64,6 +85,7 @@ struct Shape {
 private:
     static constexpr unsigned bit(Node::Form form) { return 1U << static_cast<unsigned>(form); }
 
+    void mergeScalars(const Shape& other);
     void observeText(std::string_view text, NumberStyle style);
     void observeInteger(std::uint64_t bits, bool isSigned);
     void observeReal(double real, NumberStyle style);

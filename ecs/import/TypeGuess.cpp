@@ -1,5 +1,6 @@
 #include "ecs/import/TypeGuess.h"
 
+#include "ecs/import/SharedGuesses.h"
 #include "ecs/reflect/Convert.h"
 
 #include <algorithm>
@@ -58,7 +59,7 @@ private:
     /// Flecs writes no flags and no entity as 0, and the others as text.
     [[nodiscard]] bool isNumericButForAFew(const Shape& shape) const
     {
-        return m_rules.style != NumberStyle::Json && shape.bareNumbers * 2 > shape.values && !isNumeric(shape) &&
+        return m_rules.style != NumberStyle::Json && shape.bareNumbers * 2 > shape.values && !looksNumeric(shape) &&
                shape.isOnly(Form::Integer, Form::Unsigned, Form::Real, Form::Text, Form::Boolean) &&
                (shape.hasReals || shape.lowest != 0 || shape.highest != 0);
     }
@@ -78,6 +79,22 @@ private:
     static bool isNumeric(const Shape& shape)
     {
         return shape.isOnly(Form::Integer, Form::Unsigned, Form::Real, Form::Text) && shape.allTextsAreNumbers;
+    }
+
+    /// A text that Flecs would not have written for a number is a text.
+    [[nodiscard]] bool looksNumeric(const Shape& shape) const
+    {
+        return isNumeric(shape) &&
+               (shape.allTextsNeededQuotes || (m_rules.style == NumberStyle::Json && !shape.isOnly(Form::Text)));
+    }
+
+    [[nodiscard]] bool isNarrow(const Shape& shape) const { return m_rules.isNarrow || shape.verdicts.isNarrow; }
+
+    /// Flecs writes whole floats without a point, and a coordinate is far more often a float than not.
+    [[nodiscard]] bool isCoordinate(std::string_view fieldName) const
+    {
+        return m_rules.style == NumberStyle::Flecs && fieldName.size() == 1 &&
+               std::string_view("xyzw").find(fieldName) != std::string_view::npos;
     }
 
     static bool holdsAll(const TypePtr& type, const Shape& shape)
@@ -128,7 +145,10 @@ private:
         if (m_rules.isReference && holdsAll(primitiveType(Kind::Entity), shape) && !shape.isEmpty() &&
             !shape.has(Form::Real) && m_rules.isReference(shape))
             return Kind::Entity;
-        if (isNumeric(shape) && (!shape.isOnly(Form::Text) || shape.allTextsNeededQuotes || m_rules.isNarrow))
+        // "1e5" is as good a code as it is a number, so something else must show which.
+        const bool mayBeCodes = shape.isOnly(Form::Text) && shape.hasQuotedReals && !shape.hasReals &&
+                                !isNarrow(shape) && !isCoordinate(fieldName);
+        if (looksNumeric(shape) && !mayBeCodes)
             return numberKind(shape, fieldName);
         return shape.isOnly(Form::Text) ? Kind::String : Kind::Any;
     }
@@ -136,17 +156,15 @@ private:
     [[nodiscard]] Kind numberKind(const Shape& shape, std::string_view fieldName) const
     {
         constexpr std::int64_t exactInDoubles = std::int64_t{1} << 53U;
-        // Flecs writes whole floats without a point, and a coordinate is far more often a float than not.
-        const bool isCoordinate = m_rules.style == NumberStyle::Flecs && fieldName.size() == 1 &&
-                                  std::string_view("xyzw").find(fieldName) != std::string_view::npos;
-        if (shape.hasReals || (isCoordinate && shape.fitsSingle)) {
-            if (shape.fitsSingle && (m_rules.isNarrow || m_rules.style == NumberStyle::Exact))
+        if (shape.hasReals || shape.hasQuotedReals || (isCoordinate(fieldName) && shape.fitsSingle)) {
+            if (shape.fitsSingle &&
+                (isNarrow(shape) || shape.showsSinglePrecision || m_rules.style == NumberStyle::Exact))
                 return Kind::F32;
             return shape.lowest >= -exactInDoubles && std::cmp_less_equal(shape.highest, exactInDoubles) ? Kind::F64
                                                                                                          : Kind::Any;
         }
         for (const Kind kind : {Kind::I32, Kind::U32, Kind::I64, Kind::U64}) {
-            if ((m_rules.isNarrow || primitiveType(kind)->size == 8) && holdsAll(primitiveType(kind), shape))
+            if ((isNarrow(shape) || primitiveType(kind)->size == 8) && holdsAll(primitiveType(kind), shape))
                 return kind;
         }
         return Kind::Any;
@@ -165,6 +183,11 @@ TypeGuess guessType(const Shape& shape, const GuessRules& rules)
         return {primitiveType(Kind::Opaque), nullptr};
     TypeGuesser guesser(rules, TypeGuesser::Declarations::WhereTheyFit);
     const TypePtr type = guesser.typeOf(shape);
+    if (shape.guesses) {
+        TypeGuess shared = shape.guesses->share(shape.sharedName, shape, *type, rules.style);
+        if (guesser.guessed())
+            return shared;
+    }
     const TypePtr declared = TypeGuesser(rules, TypeGuesser::Declarations::Always).typeOf(shape);
     return {type, sameShape(*type, *declared) ? nullptr : declared, guesser.guessed()};
 }

@@ -21,6 +21,7 @@ struct TypeGuess {
     bool isGuess = false;
 };
 
+/// For the shape of an Importer's usage, the files that share guesses with this one count too.
 TypeGuess guessType(const Shape& shape, const GuessRules& rules);
 
 } // namespace orrery

@@ -8,6 +8,7 @@
 namespace orrery {
 
 class Registry;
+class SharedGuesses;
 class Snapshot;
 class System;
 
@@ -38,6 +39,9 @@ struct WorldHost {
 
     /// Comes just before `onDamage`, for a part of an entity that is there without it.
     std::function<void(Entity)> onDamagedEntity = {};
+
+    /// Lets an importer guess types from other files of the same game too.
+    SharedGuesses* guesses = nullptr;
 };
 
 /// Fills a fresh registry and returns warnings. After a FileError the registry is half filled: discard it.

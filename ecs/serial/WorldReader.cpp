@@ -1,3 +1,4 @@
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/check/Notes.h"
 #include "ecs/detail/Named.h"
 #include "ecs/detail/RegistryAccess.h"
@@ -66,6 +67,12 @@ private:
     {
         for (const auto& [role, key] : detail::declarationKeys)
             detail::readTypeDeclarations(file, key, role, m_reading);
+        // Another engine's world has a Time only if the file gives it one.
+        if (const std::optional<TextSpan> facts = m_text.memberOf(m_text.root(), "imported");
+            facts && (m_text.memberOf(*facts, "format") || m_text.memberOf(*facts, "countsFromZero"))) {
+            removeBuiltInTime(m_registry);
+            return;
+        }
         // A file's own Time takes the built-in resource's place, even when it is declared among the components.
         const Schema& schema = m_registry.schema();
         if (const std::optional<TypeId> own = schema.find("Time");

@@ -1,27 +1,28 @@
 #include "inspector/debugger/DumpSeries.h"
 
 #include "ecs/history/DumpSequence.h"
+#include "inspector/debugger/DumpOrder.h"
+#include "inspector/debugger/GuessingTogether.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 namespace orrery {
 namespace {
 
-/// QCollator ignores its numeric mode in the C locale.
-QString paddedForSorting(QString path)
+constexpr double surveyShare = 0.3;
+
+LoadOptions forSurvey(LoadOptions options)
 {
-    static const QRegularExpression shortNumber(R"((?<!\d)\d{1,19}(?!\d))");
-    for (QRegularExpressionMatch number = shortNumber.match(path); number.hasMatch(); number = shortNumber.match(path))
-        path.insert(number.capturedStart(), QString(20 - number.capturedLength(), '0'));
-    return path;
+    if (options.onProgress)
+        options.onProgress = [whole = options.onProgress](double share) { whole(surveyShare * share); };
+    return options;
 }
 
 class DumpSeries final : public MomentReader {
 public:
     DumpSeries(const Catalog& catalog, QStringList paths, LoadOptions options, std::shared_ptr<LoadReport> report)
         : m_catalog(catalog), m_paths(std::move(paths)), m_options(std::move(options)), m_report(std::move(report)),
-          m_format(commonestFormat()), m_first(read())
+          m_together(catalog, m_paths, forSurvey(m_options)), m_format(commonestFormat()), m_first(read())
     {
     }
 
@@ -68,10 +69,11 @@ private:
     {
         throwIfStopped(m_options.stop);
         const auto onProgress = [this](double share) {
+            const double read = (static_cast<double>(m_next - 1) + share) / static_cast<double>(m_paths.size());
             if (m_options.onProgress)
-                m_options.onProgress((static_cast<double>(m_next - 1) + share) / static_cast<double>(m_paths.size()));
+                m_options.onProgress(1 - ((1 - surveyShare) * (1 - read)));
         };
-        const LoadedWorld dump = loadWorld(m_catalog, path, {m_options.schema, m_options.stop, onProgress});
+        const LoadedWorld dump = m_together.load(path, {m_options.schema, m_options.stop, onProgress});
         if (!dump.registry || (m_format && dump.format != m_format)) {
             throw UnknownFormat(path.toStdString() + ": its format is " + dump.format->name() +
                                 (m_format ? ", and that of the other dumps is " + m_format->name() : ""));
@@ -85,14 +87,20 @@ private:
         std::ranges::copy(dump.report->damage, std::back_inserter(m_report->damage));
         m_report->files << path;
         onProgress(1);
-        return m_sequence.add(*dump.registry, name);
+        MomentPtr moment = m_sequence.add(*dump.registry, name);
+        if (m_sequence.pairedByName() && !std::exchange(m_hasToldOfNames, true))
+            m_report->warnings.push_back(name + " shares no id with the file before it; where that is so, entities "
+                                                "are paired by name");
+        return moment;
     }
 
     const Catalog& m_catalog;
     QStringList m_paths;
     LoadOptions m_options;
     std::shared_ptr<LoadReport> m_report;
+    GuessingTogether m_together;
     DumpSequence m_sequence;
+    bool m_hasToldOfNames = false;
     const Format* m_format = nullptr;
     std::set<std::string> m_warned;
     qsizetype m_next = 0;
@@ -113,12 +121,8 @@ QStringList dumpsIn(const QString& folder)
 
 LoadedWorld loadDumpSeries(const Catalog& catalog, QStringList paths, const LoadOptions& options)
 {
-    std::multimap<QString, QString> sorted;
-    for (const QString& path : paths)
-        sorted.emplace(paddedForSorting(path), path);
-    std::ranges::transform(sorted, paths.begin(), &decltype(sorted)::value_type::second);
     LoadedWorld loaded;
-    auto series = std::make_unique<DumpSeries>(catalog, std::move(paths), options, loaded.report);
+    auto series = std::make_unique<DumpSeries>(catalog, inDumpOrder(std::move(paths)), options, loaded.report);
     loaded.format = series->format();
     if (!loaded.format) {
         const std::vector<std::string>& reasons =

@@ -7,7 +7,7 @@ namespace orrery {
 /// The files in a folder that may be dumps.
 QStringList dumpsIn(const QString& folder);
 
-/// Reads the files as the frames of one history, in order of name, with numbers compared as numbers. One that cannot
+/// Reads the files as the frames of one history, in order of name and with one guess of their types. One that cannot
 /// be read is skipped, and reported. Throws if none can.
 LoadedWorld loadDumpSeries(const Catalog& catalog, QStringList paths, const LoadOptions& options);
 

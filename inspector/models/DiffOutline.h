@@ -12,8 +12,8 @@ struct MomentDiff {
     MomentPtr after;
     Diff diff;
 
-    MomentDiff(MomentPtr from, MomentPtr to, double tolerance, const std::stop_token& stop)
-        : before(std::move(from)), after(std::move(to)), diff(*before, *after, tolerance, stop)
+    MomentDiff(MomentPtr from, MomentPtr to, const DiffRules& rules, const std::stop_token& stop)
+        : before(std::move(from)), after(std::move(to)), diff(*before, *after, rules, stop)
     {
     }
 };

@@ -1,5 +1,6 @@
 #include "inspector/models/WorldOutline.h"
 
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityTypes.h"
 #include "ecs/query/QuerySyntax.h"
@@ -77,7 +78,7 @@ OutlineRow worldOutline(Session& session)
                 OutlineRow::heading(title, items.size()).withChildrenOf(std::vector(items.begin(), items.end()), make));
     };
     const auto makeType = [&session, world](TypeId type) { return typeRow(session, *world, type); };
-    addSection(OutlineModel::tr("Components"), world->schema().withRole(Role::Component), makeType);
+    addSection(OutlineModel::tr("Components"), offeredTypes(*world, Role::Component), makeType);
     addSection(OutlineModel::tr("Events"), world->schema().withRole(Role::Event), makeType);
     addSection(OutlineModel::tr("Entity types"), info.entityTypes,
                [world](const EntityType& type) { return entityTypeRow(*world, type); });

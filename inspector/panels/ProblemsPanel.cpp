@@ -110,8 +110,10 @@ void ProblemsPanel::count()
     m_counted = {world, definitions};
     m_countJob.restart(
         [this, world, definitions, unread = session().fileBehind().damageCount](const std::stop_token& stop) {
-            return [this, total = unread + findProblems(*world, definitions, stop).size()] {
-                Q_EMIT session().problemsCounted(total);
+            const std::vector<Problem> problems = findProblems(*world, definitions, stop);
+            const auto hints = static_cast<std::size_t>(std::ranges::count(problems, Problem::Level::Hint, &Problem::level));
+            return [this, hints, errors = unread + problems.size() - hints] {
+                Q_EMIT session().problemsCounted(errors, hints);
             };
         });
 }
@@ -139,18 +141,24 @@ void ProblemsPanel::refresh()
 void ProblemsPanel::showFindings(const FindingsPtr& findings)
 {
     const std::vector<PlacedProblem>& all = findings->problems;
-    std::vector<OutlineRow> groups;
+    std::vector<OutlineRow> errors;
+    std::vector<OutlineRow> hints;
     for (auto first = all.begin(); first != all.end();) {
-        const auto last = std::ranges::upper_bound(all, first->problem.kind, {},
-                                                   [](const PlacedProblem& one) { return one.problem.kind; });
+        const auto groupOf = [](const PlacedProblem& one) { return std::pair(one.problem.kind, one.problem.level); };
+        const auto last = std::ranges::upper_bound(all, groupOf(*first), {}, groupOf);
+        const bool isHint = first->problem.level == Problem::Level::Hint;
+        const QString heading = problemHeading(first->problem.kind);
         const auto size = static_cast<std::size_t>(last - first);
+        std::vector<OutlineRow>& groups = isHint ? hints : errors;
         groups.push_back(
-            OutlineRow::heading(problemHeading(first->problem.kind), size)
+            OutlineRow::heading(isHint ? tr("%1: hints").arg(heading) : heading, size)
                 .withChildren(size, [this, findings, start = static_cast<std::size_t>(first - all.begin())](
                                         std::size_t i) { return rowFor(findings, start + i); }));
+        groups.back().icon = isHint ? namedIcon("why") : namedIcon("warning", errorColor());
         first = last;
     }
-    m_view->showRows(OutlineRow().withChildren(std::move(groups)), tr("No problems found."));
+    std::ranges::move(hints, std::back_inserter(errors));
+    m_view->showRows(OutlineRow().withChildren(std::move(errors)), tr("No problems found."));
     if (std::ranges::none_of(all, [this](const PlacedProblem& one) { return placeText(one) == m_placeOnShow; })) {
         m_location->hide();
         m_excerpt->hide();
@@ -171,6 +179,7 @@ OutlineRow ProblemsPanel::rowFor(const FindingsPtr& findings, std::size_t positi
             printable(problem.system.empty() ? QFileInfo(findings->path).fileName().toStdString() : problem.system));
     OutlineRow row{
         .cells = {where.join(' '), place ? QString::number(place->line) : QString(), toQt(printable(problem.message))},
+        .tone = problem.level == Problem::Level::Hint ? OutlineRow::Tone::Muted : OutlineRow::Tone::Plain,
         .entity = problem.entity,
         .onClick = [this, findings, position] { showPlace(*findings, findings->problems[position]); }};
     if (place) {

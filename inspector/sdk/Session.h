@@ -83,7 +83,7 @@ Q_SIGNALS:
     void shownQueryChanged();
     void breakpointsChanged();
     void fileChanged();
-    void problemsCounted(std::size_t count);
+    void problemsCounted(std::size_t errors, std::size_t hints);
     void noticed(const orrery::Notice& notice);
 
     /// The world is about to be saved or closed, so what has been typed and not applied must be now.

@@ -10,9 +10,14 @@ _orrery() {
         [[ ${COMP_WORDS[1]} != lesson ]] || command+=(check)
     fi
     if [[ $typed == -* ]]; then
-        choices=$("${command[@]}" --help 2>/dev/null | grep -oE -- '^ +(-[a-z],)?--[a-z]+' | grep -oE -- '--[a-z]+')
+        choices=$("${command[@]}" --help 2>/dev/null | grep -oE -- '^ +(-[a-z],)?--[a-z-]+' | grep -oE -- '--[a-z-]+')
     elif [[ $previous == --format ]]; then
         choices='orrery flecs bevy'
+    elif [[ $previous == --pair-by ]]; then
+        choices='id name'
+    elif [[ $previous == --ignore && ${COMP_WORDS[1]} == check ]]; then
+        choices='unreadable duplicate-id parent-cycle missing-parent children-disagree dangling-reference unfit-value
+            non-finite idle-system'
     elif [[ $previous == lesson ]]; then
         choices=check
     elif ((COMP_CWORD == 1)); then

@@ -73,7 +73,7 @@ private Q_SLOTS:
         const QString idle = dragWith(R"("enabled": true},)", R"("enabled": false},)");
         for (const QStringList& sides : {QStringList{exampleFile("drag"), idle}, {idle, exampleFile("drag")}}) {
             QCOMPARE(compact(runOrrery({"diff", sides[0], sides[1], "--frames", "3", "--json"}).json()["diverged"]),
-                     R"({"exact":true,"frame":1,"system":"Drag"})");
+                     R"({"entity":"1","exact":true,"field":"Velocity.x","frame":1,"system":"Drag"})");
         }
     }
 
@@ -123,7 +123,7 @@ private Q_SLOTS:
         QCOMPARE(
             compact(runOrrery({"diff", exampleFile("drag"), heavier, "--tolerance", "0.5", "--frames", "60", "--json"})
                         .json()["diverged"]),
-            R"({"exact":true,"frame":33,"system":"Drag"})");
+            R"({"entity":"1","exact":true,"field":"Velocity.x","frame":33,"system":"Drag"})");
         QCOMPARE(runOrrery({"diff", exampleFile("arena"), recordingOf("arena", "40"), "--frames", "30"}).status, 0);
     }
 

@@ -1,5 +1,6 @@
 #include "inspector/panels/define/ClassDialog.h"
 
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/detail/Text.h"
 #include "ecs/entity/DataClasses.h"
 #include "ecs/reflect/Convert.h"
@@ -37,7 +38,7 @@ ClassDialog::ClassDialog(Session& session, QWidget* parent, const DataClass& rec
     adder->setAccessibleName(tr("Add a component"));
     adder->addItem(tr("Add a component…"));
     const Schema& schema = world()->schema();
-    for (const TypeId type : schema.withRole(Role::Component))
+    for (const TypeId type : offeredTypes(*world(), Role::Component))
         adder->addItem(toQt(printable(schema.displayName(type))), static_cast<uint>(type));
     auto* toolBar = new QToolBar;
     toolBar->setIconSize({16, 16});

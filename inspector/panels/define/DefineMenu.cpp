@@ -1,5 +1,6 @@
 #include "inspector/panels/define/DefineMenu.h"
 
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/detail/Named.h"
 #include "ecs/entity/DataClasses.h"
 #include "inspector/panels/Panel.h"
@@ -19,7 +20,7 @@ void listEditableTypes(QMenu& menu, Session& session, QWidget* window)
     const Schema& schema = session.world().schema();
     for (const Role role : {Role::Component, Role::Resource, Role::Event}) {
         menu.addSeparator();
-        for (const TypeId type : schema.withRole(role)) {
+        for (const TypeId type : offeredTypes(session.world(), role)) {
             QAction* action =
                 menu.addAction(plainMenuText(schema.displayName(type)), &menu, [&session, window, role, type] {
                     (new TypeDialog(session, window, role, type))->open();

@@ -1,5 +1,6 @@
 #include "inspector/panels/define/SpreadTable.h"
 
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/reflect/Convert.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -16,7 +17,7 @@ SpreadTable::SpreadTable(SnapshotPtr world) : m_world(std::move(world)), m_grid(
 {
     m_grid->setContentsMargins({});
     const Schema& schema = m_world->schema();
-    for (const TypeId type : schema.withRole(Role::Component)) {
+    for (const TypeId type : offeredTypes(*m_world, Role::Component)) {
         if (!schema[type].type->copyable || !schema[type].type->fullyVisible)
             continue;
         const Box sample = makeBox(schema[type].type);

@@ -1,5 +1,6 @@
 #include "inspector/panels/define/TypeDialog.h"
 
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/Registry.h"
 #include "ecs/detail/Text.h"
 #include "inspector/models/Appearance.h"
@@ -60,7 +61,7 @@ void TypeDialog::addStorageAndBase()
     m_base = new QComboBox;
     m_base->setObjectName("base");
     m_base->addItem(tr("None"));
-    for (const TypeId other : schema.withRole(Role::Component)) {
+    for (const TypeId other : offeredTypes(*world(), Role::Component)) {
         if (schema[other].type->kind != Kind::Struct || (m_type && schema.isA(other, *m_type)))
             continue;
         m_base->addItem(toQt(printable(schema.displayName(other))), static_cast<uint>(other));

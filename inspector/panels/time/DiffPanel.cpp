@@ -11,6 +11,7 @@
 
 #include <QLabel>
 #include <QLineEdit>
+#include <QRegularExpression>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -33,11 +34,21 @@ OutlineRow divergenceRow(Session& session, const Divergence& divergence, const D
     return row;
 }
 
+/// Empty for the usual pairing by id.
+QString pairingNote(const PairBy& used, const PairBy& chosen)
+{
+    if (used.kind == PairBy::Kind::Id)
+        return {};
+    return chosen.kind == PairBy::Kind::Automatic ? DiffPanel::tr("Entities are paired by name, since the two share no id.")
+                                                  : DiffPanel::tr("Entities are paired by %1.").arg(toQt(printable(used.text())));
+}
+
 } // namespace
 
 DiffPanel::DiffPanel(Session& session)
     : Panel(session), m_before(new DiffSideBox(session, "diffBefore", DiffSideBox::Choice::Start)),
       m_after(new DiffSideBox(session, "diffAfter", DiffSideBox::Choice::Current)), m_tolerance(new QLineEdit),
+      m_pairBy(new QComboBox), m_ignored(new QLineEdit),
       m_divergence(makeAction(*this, "fork", tr("First Divergence"), {}, [this] { askAnew(); })),
       m_view(new OutlineView(session, "diff", tr("Differences"), {tr("What"), tr("Old"), tr("New")},
                              {"", QString(20, '0'), QString(20, '0')})),
@@ -65,9 +76,9 @@ DiffPanel::DiffPanel(Session& session)
     header->addWidget(m_before, 1);
     header->addWidget(new QLabel("→"));
     header->addWidget(m_after, 1);
-    header->addWidget(m_tolerance);
     header->addWidget(divergence);
     column().addLayout(header);
+    column().addLayout(makeRuleRow());
     column().addWidget(m_view);
 
     for (DiffSideBox* box : {m_before, m_after}) {
@@ -95,19 +106,66 @@ void DiffPanel::askAnew()
     requestRefresh();
 }
 
+QLayout* DiffPanel::makeRuleRow()
+{
+    m_pairBy->setObjectName("diffPairBy");
+    m_pairBy->setAccessibleName(tr("Pair entities by"));
+    m_pairBy->setToolTip(tr("What makes two entities the same one. Choose, or type a field such as Guid.value"));
+    m_pairBy->addItems({tr("id, or else name"), "id", "name"});
+    m_pairBy->setEditable(true);
+    m_pairBy->setInsertPolicy(QComboBox::NoInsert);
+    m_pairBy->setCompleter(nullptr);
+    m_pairBy->lineEdit()->setObjectName("diffPairField");
+    m_ignored->setObjectName("diffIgnored");
+    m_ignored->setAccessibleName(tr("Fields to ignore"));
+    m_ignored->setPlaceholderText(tr("Ignore"));
+    m_ignored->setToolTip(tr("Components, resources or fields to leave out, such as Timer, Position.z"));
+    connect(m_pairBy, &QComboBox::currentTextChanged, this, &DiffPanel::askAnew);
+    connect(m_ignored, &QLineEdit::textChanged, this, &DiffPanel::askAnew);
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(4, 0, 2, 2);
+    row->setSpacing(4);
+    row->addWidget(new QLabel(tr("Pair by")));
+    row->addWidget(m_pairBy, 1);
+    row->addWidget(m_ignored, 1);
+    row->addWidget(m_tolerance);
+    return row;
+}
+
+DiffRules DiffPanel::typedRules() const
+{
+    DiffRules rules;
+    const QString typed = m_tolerance->text().trimmed();
+    rules.tolerance = typed.isEmpty() ? 0 : parseNumber(typed.toStdString()).value_or(Value()).toDouble().value_or(-1);
+    if (!std::isfinite(rules.tolerance) || rules.tolerance < 0) {
+        throw Error(
+            tr("A tolerance is a number that is 0 or more, such as 0.001; \"%1\" is not.").arg(typed).toStdString());
+    }
+    if (m_pairBy->currentText() != m_pairBy->itemText(0))
+        rules.pairBy = PairBy::parse(m_pairBy->currentText().trimmed().toStdString());
+    // A comma between brackets or backticks is part of a name.
+    static const QRegularExpression field(R"((?:`[^`]*`|\([^)]*\)|<[^>]*>|[^,])+)");
+    for (const QRegularExpressionMatch& match : field.globalMatch(m_ignored->text())) {
+        if (const QString text = match.captured().trimmed(); !text.isEmpty())
+            rules.ignored.push_back(text.toStdString());
+    }
+    return rules;
+}
+
 void DiffPanel::refresh()
 {
     m_before->listChoices();
     m_after->listChoices();
-    const QString typed = m_tolerance->text().trimmed();
-    const double tolerance =
-        typed.isEmpty() ? 0 : parseNumber(typed.toStdString()).value_or(Value()).toDouble().value_or(-1);
-    if (!std::isfinite(tolerance) || tolerance < 0) {
-        m_view->showRows({}, tr("A tolerance is a number that is 0 or more, such as 0.001; \"%1\" is not.").arg(typed));
-        return;
-    }
     const DiffSideBox::Side before = m_before->side();
     const DiffSideBox::Side after = m_after->side();
+    DiffRules rules;
+    try {
+        rules = typedRules();
+        rules.requireKnownFields(before.moment->schema(), after.moment->schema());
+    } catch (const Error& error) {
+        m_view->showRows({}, toQt(printable(error.what())));
+        return;
+    }
     const bool findsDivergence = m_divergence->isChecked();
     if (findsDivergence && before.run.back() == after.run.back()) {
         m_view->showRows({},
@@ -116,17 +174,21 @@ void DiffPanel::refresh()
     }
     m_job.refresh([=, this](const std::stop_token& stop) -> BackgroundJob::Finish {
         const std::optional<Divergence> pair =
-            findsDivergence ? firstDivergence(momentsOf(before.run), momentsOf(after.run), tolerance, stop)
+            findsDivergence ? firstDivergence(momentsOf(before.run), momentsOf(after.run), rules, stop)
                             : Divergence{before.moment, after.moment};
         if (!pair)
             return [this] { m_view->showRows({}, tr("The runs agree at every moment that both have kept.")); };
-        const auto difference = freedInBackground(MomentDiff(pair->left, pair->right, tolerance, stop));
+        const auto difference = freedInBackground(MomentDiff(pair->left, pair->right, rules, stop));
         difference->diff.sortByEntity();
         return [=, this] {
             std::vector<OutlineRow> rows = differenceRows(difference, {before.isOnTimeline, after.isOnTimeline});
+            const QString same = tr("No entity or resource differs.");
+            const QString note = pairingNote(difference->diff.pairedBy(), rules.pairBy);
+            if (!rows.empty() && !note.isEmpty())
+                rows.insert(rows.begin(), OutlineRow{{note}, OutlineRow::Tone::Muted});
             if (findsDivergence)
                 rows.insert(rows.begin(), divergenceRow(session(), *pair, before, after));
-            m_view->showRows(OutlineRow().withChildren(std::move(rows)), tr("No entity or resource differs."));
+            m_view->showRows(OutlineRow().withChildren(std::move(rows)), (same + ' ' + note).trimmed());
         };
     });
 }

@@ -3,12 +3,14 @@
 #include "inspector/debugger/BackgroundJob.h"
 #include "inspector/panels/Panel.h"
 
+class QComboBox;
 class QLineEdit;
 
 namespace orrery {
 
 class DiffSideBox;
 class OutlineView;
+struct DiffRules;
 
 /// Compares any two moments or files, or finds where two runs part.
 class DiffPanel final : public Panel {
@@ -22,10 +24,16 @@ protected:
 
 private:
     void askAnew();
+    QLayout* makeRuleRow();
+
+    /// Throws for a tolerance that is no number.
+    [[nodiscard]] DiffRules typedRules() const;
 
     DiffSideBox* m_before;
     DiffSideBox* m_after;
     QLineEdit* m_tolerance;
+    QComboBox* m_pairBy;
+    QLineEdit* m_ignored;
     QAction* m_divergence;
     OutlineView* m_view;
     BackgroundJob m_job;
