@@ -243,7 +243,9 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
         invocation.question);
     addDiffOptions(addSubcommand(app, invocation, Mode::Diff, "diff", "Compare two worlds or two runs"),
                    invocation.diff);
-    addCheckOptions(addSubcommand(app, invocation, Mode::Check, "check", "List what is wrong in a world, with its lines in the file"), invocation.check);
+    addCheckOptions(addSubcommand(app, invocation, Mode::Check, "check",
+                                  "List what is wrong in a world, with its lines in the file"),
+                    invocation.check);
     CLI::App& conversion = addSubcommand(app, invocation, Mode::Convert, "convert", "Save a world in another format");
     conversion.add_option("OUT", invocation.save.path, "The file to write")->required();
     conversion

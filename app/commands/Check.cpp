@@ -64,7 +64,8 @@ bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out)
         for (const PlacedProblem& placed : problems)
             out << problemLine(snapshot, placed, world.fileOnShow()) << '\n';
         out << (errors == 0 ? "No problems" : counted(errors, "problem", "problems").toStdString()) << " found"
-            << (errors == problems.size() ? "" : "; " + counted(problems.size() - errors, "hint", "hints").toStdString())
+            << (errors == problems.size() ? ""
+                                          : "; " + counted(problems.size() - errors, "hint", "hints").toStdString())
             << ".\n";
     }
     return errors != 0;

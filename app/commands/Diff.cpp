@@ -158,8 +158,8 @@ bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std
 {
     std::optional<Divergence> divergence;
     if (before.options().frames.value_or(0) != 0 || (before.isRecording() && after.isRecording()))
-        divergence = firstDivergence([&before] { return before.nextMoment(); }, [&after] { return after.nextMoment(); },
-                                     rules);
+        divergence =
+            firstDivergence([&before] { return before.nextMoment(); }, [&after] { return after.nextMoment(); }, rules);
     before.runFrames();
     after.runFrames();
     if (const std::uint64_t left = before.trace().frame, right = after.trace().frame;
@@ -172,7 +172,8 @@ bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std
     Diff difference(before.world(), after.world(), rules);
     difference.sortByEntity();
     const ShownDiff shown(difference, before.definitions());
-    const bool changed = (before.options().json ? printJsonDiff : printTextDiff)(out, difference, shown, divergence, rules);
+    const bool changed =
+        (before.options().json ? printJsonDiff : printTextDiff)(out, difference, shown, divergence, rules);
     return changed || divergence || !shown.added().empty() || !shown.removed().empty();
 }
 

@@ -55,7 +55,8 @@ void info(CommandWorld& world, std::ostream& out)
     };
     Table counts;
     for (const auto& [name, count] : components)
-        counts.push_back({name, numberText(count), markOf(snapshot.schema()[snapshot.schema().find(name).value_or(TypeId())])});
+        counts.push_back(
+            {name, numberText(count), markOf(snapshot.schema()[snapshot.schema().find(name).value_or(TypeId())])});
     Table resources;
     for (const TypeId type : snapshot.schema().withRole(Role::Resource)) {
         if (snapshot.hasAt(type, 0))
@@ -74,12 +75,9 @@ void info(CommandWorld& world, std::ostream& out)
         };
         Value::List warnings(world.damage().begin(), world.damage().end());
         warnings.insert(warnings.end(), world.warnings().begin(), world.warnings().end());
-        Value summary = Value::Object{{"format", world.format().name()},
-                                    {"entities", entities},
-                                    {"components", components},
-                                    {"resources", names(resources)},
-                                    {"systems", names(systems)},
-                                    {"warnings", warnings}};
+        Value summary =
+            Value::Object{{"format", world.format().name()}, {"entities", entities},      {"components", components},
+                          {"resources", names(resources)},   {"systems", names(systems)}, {"warnings", warnings}};
         if (!guessed.empty())
             summary["guessed"] = guessed;
         out << toJson(summary) << '\n';

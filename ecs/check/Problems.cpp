@@ -25,9 +25,11 @@ constexpr std::array<std::string_view, 9> problemKindNames = {
 bool mustBeFinite(const TypeInfo& type, const FieldPath& path)
 {
     std::string name = shortName(type.name) + '.' + detail::joined(path, ".");
-    std::ranges::transform(name, name.begin(), [](unsigned char byte) { return static_cast<char>(std::tolower(byte)); });
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char byte) { return static_cast<char>(std::tolower(byte)); });
     const auto mentions = [&name](std::initializer_list<std::string_view> words) {
-        return std::ranges::any_of(words, [&name](std::string_view word) { return name.find(word) != std::string::npos; });
+        return std::ranges::any_of(words,
+                                   [&name](std::string_view word) { return name.find(word) != std::string::npos; });
     };
     return mentions({"position", "translation", "rotation", "transform", "velocity"}) &&
            !mentions({"max", "min", "limit", "bound"});
@@ -60,7 +62,8 @@ public:
         }
         checkNumbers();
         std::ranges::for_each(m_world.schedule().systems, [this](const SystemInfo& system) { checkSystem(system); });
-        std::ranges::stable_sort(m_found, {}, [](const Problem& one) { return std::tuple(one.kind, one.level, one.entity); });
+        std::ranges::stable_sort(m_found, {},
+                                 [](const Problem& one) { return std::tuple(one.kind, one.level, one.entity); });
         return std::move(m_found);
     }
 
@@ -184,7 +187,8 @@ private:
         const auto isSourceId = [this](std::string_view id) { return m_bySourceId.contains(id); };
         for (const auto& [holder, path, target] : danglingInAny(m_world, type, isSourceId, m_stop)) {
             if (isShown(holder))
-                m_found.push_back({Kind::DanglingReference, "entity " + target + " is not in the world", holder, FieldRef{type, path}});
+                m_found.push_back({Kind::DanglingReference, "entity " + target + " is not in the world", holder,
+                                   FieldRef{type, path}});
         }
     }
 
@@ -198,16 +202,18 @@ private:
                 if (!m_world.isAlive(child) || behindText(parent) == holder)
                     return;
                 add({Kind::ChildrenDisagree,
-                                   "it lists " + spelled(child) + " as a child, but that entity " +
-                                       (parent.isNull() ? "has no parent" : "has the parent " + spelled(parent)),
-                                   holder, FieldRef{type, path}}, m_isForeign && parent.isNull());
+                     "it lists " + spelled(child) + " as a child, but that entity " +
+                         (parent.isNull() ? "has no parent" : "has the parent " + spelled(parent)),
+                     holder, FieldRef{type, path}},
+                    m_isForeign && parent.isNull());
             });
         });
         forEachShown(intrinsic::parent, [&](Entity child) {
             if (const Entity parent = m_world.parentOf(child);
                 m_world.hasType(parent, type) && !listed.contains({parent, child}))
                 add({Kind::ChildrenDisagree,
-                     "its parent " + spelled(parent) + " does not list it in " + m_schema.displayName(type), child}, m_isForeign);
+                     "its parent " + spelled(parent) + " does not list it in " + m_schema.displayName(type), child},
+                    m_isForeign);
         });
     }
 
@@ -238,7 +244,8 @@ private:
             cause = error.what();
             isHint = m_isForeign; // A game's query may name what Orrery cannot see.
         }
-        add({Kind::IdleSystem, "the system " + system.name + " matches nothing: " + cause, {}, {}, system.name}, isHint);
+        add({Kind::IdleSystem, "the system " + system.name + " matches nothing: " + cause, {}, {}, system.name},
+            isHint);
     }
 
     const Snapshot& m_world;

@@ -119,7 +119,7 @@ void Diff::considerChangedRows(const TypePair& types, const std::stop_token& sto
                             .within(*m_after, intrinsic::alive);
     const Type* layout = type ? m_after->schema()[*type].type.get() : nullptr;
     const bool bitsDecide = m_tolerance == 0 && layout && typeBefore &&
-                            !m_ignored.contains({Role::Component, m_after->schema()[*type].name}) &&
+                            !m_ignored.contains({Role::Component, m_after->schema()[type.value_or(TypeId())].name}) &&
                             m_before->schema()[*typeBefore].type.get() == layout && holdsOnlyNumbers(*layout);
     rows.forEach(rows.whole(), [&](EntityIndex index) {
         throwIfStopped(stop);

@@ -21,7 +21,7 @@ using MomentSource = std::function<MomentPtr()>;
 MomentSource momentsOf(Timeline timeline);
 
 /// Pairs the moments by frame and system. Empty if the runs agree wherever both have one.
-std::optional<Divergence> firstDivergence(const MomentSource& left, const MomentSource& right, const DiffRules& rules = {},
-                                          const std::stop_token& stop = {});
+std::optional<Divergence> firstDivergence(const MomentSource& left, const MomentSource& right,
+                                          const DiffRules& rules = {}, const std::stop_token& stop = {});
 
 } // namespace orrery

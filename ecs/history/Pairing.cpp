@@ -163,7 +163,8 @@ private:
         const auto targetName = [&world](Entity target) { return std::string(world.nameOf(target)); };
         std::map<std::string_view, std::string> values;
         for (const TypeId type : world.componentsOf(entity))
-            values[world.schema()[type].name] = withValues ? toJson(world.valueOf(entity, type).read(), targetName) : "";
+            values[world.schema()[type].name] =
+                withValues ? toJson(world.valueOf(entity, type).read(), targetName) : "";
         std::string text;
         for (const auto& [name, value] : values)
             text.append("\n").append(name).append(value);

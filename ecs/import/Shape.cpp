@@ -151,7 +151,8 @@ void Shape::observeText(std::string_view text, NumberStyle style)
         observeReal(real, style);
     hasReals = hasReals || !std::isfinite(real);
     hasQuotedReals = hasQuotedReals || !number->isInteger();
-    const bool isRoundOrHuge = number->isInteger() ? real >= 0x1p31 && !text.starts_with('0') : isFlecsExponentForm(text);
+    const bool isRoundOrHuge =
+        number->isInteger() ? real >= 0x1p31 && !text.starts_with('0') : isFlecsExponentForm(text);
     allTextsNeededQuotes = allTextsNeededQuotes && (std::isfinite(real) ? style == NumberStyle::Flecs && isRoundOrHuge
                                                                         : text == numberText(*number));
 }
@@ -179,7 +180,8 @@ void Shape::observeReal(double real, NumberStyle style)
     const auto single = static_cast<float>(real);
     // Flecs prints ten decimals, of the number or of its mantissa.
     const double tolerance = std::max(1.0, std::abs(real)) * 1e-10;
-    const bool isPrintedSingle = style == NumberStyle::Flecs && std::abs(static_cast<double>(single) - real) <= tolerance;
+    const bool isPrintedSingle =
+        style == NumberStyle::Flecs && std::abs(static_cast<double>(single) - real) <= tolerance;
     fitsSingle = fitsSingle && (single != 0 || real == 0) && (isPrintedSingle || readsBackAs(single, real));
     // Above 2^24 every float is whole, and so are many doubles that happen to fit one.
     showsSinglePrecision = showsSinglePrecision ||

@@ -28,7 +28,7 @@ struct Shape {
     std::int64_t lowest = 0;
     std::uint64_t highest = 0;
     double largestReal = 0; ///< By magnitude, leaving out NaN and infinity.
-    bool hasReals = false; ///< Not counting a text such as "1e5", which may be just that.
+    bool hasReals = false;  ///< Not counting a text such as "1e5", which may be just that.
     bool hasQuotedReals = false;
     bool showsSinglePrecision = false; ///< A number has the stray digits of a 32-bit float, as 0.1000000015 does.
     bool allWhole = true;

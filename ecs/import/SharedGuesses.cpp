@@ -35,8 +35,7 @@ void noteVerdicts(Shape& shape, const Type& type, NumberStyle style)
 
 } // namespace
 
-TypeGuess SharedGuesses::share(const std::string& name, const Shape& own, const Type& ownType,
-                               NumberStyle style)
+TypeGuess SharedGuesses::share(const std::string& name, const Shape& own, const Type& ownType, NumberStyle style)
 {
     Shape seen;
     seen.merge(own, style, Shape::Fields::OfBoth);
@@ -45,9 +44,8 @@ TypeGuess SharedGuesses::share(const std::string& name, const Shape& own, const 
     all.merge(seen, style, Shape::Fields::OfBoth);
     // A field that only another file has is a real difference, and not a guess.
     seen.merge(all, style, Shape::Fields::Own);
-    return guessType(seen, {style, [](const Shape& part) {
-                                return part.verdicts.isReference && !part.verdicts.isNoReference;
-                            }});
+    return guessType(
+        seen, {style, [](const Shape& part) { return part.verdicts.isReference && !part.verdicts.isNoReference; }});
 }
 
 } // namespace orrery

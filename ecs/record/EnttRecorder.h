@@ -37,25 +37,27 @@ public:
     EnttRecorder& operator=(const EnttRecorder&) = delete;
     ~EnttRecorder() = default;
 
+    /// `storage` is the name of one of the type's further storages, as in `registry.storage<T>("spare"_hs)`.
     template <class T>
-    Fields<T> component(std::string name)
+    Fields<T> component(std::string name, entt::id_type storage = entt::type_hash<T>::value())
     {
-        return describe<T>(std::move(name), Role::Component, [this] { return detail::enttComponents<T>(m_registry); });
+        return describe<T>(std::move(name), Role::Component, detail::enttPageSize<T, Id>() != 0,
+                           [this, storage] { return detail::enttComponents<T>(m_registry, storage); });
     }
 
     /// A variable of the registry's context.
     template <class T>
     Fields<T> resource(std::string name)
     {
-        return describe<T>(std::move(name), Role::Resource,
+        return describe<T>(std::move(name), Role::Resource, true,
                            [this] { return detail::enttContextVariable<T>(m_registry); });
     }
 
     /// Entities go by this text, where they have the component.
     template <class T, std::convertible_to<std::string_view> Text>
-    void names(Text T::* text)
+    void names(Text T::* text, entt::id_type storage = entt::type_hash<T>::value())
     {
-        m_world.followNames([this] { return detail::enttComponents<T>(m_registry); }, sizeof(T),
+        m_world.followNames([this, storage] { return detail::enttComponents<T>(m_registry, storage); }, sizeof(T),
                             detail::enttField<Id, T>({}, text).convert);
     }
 
@@ -72,9 +74,10 @@ private:
     using Id = EnttRegistry::entity_type;
 
     template <class T>
-    Fields<T> describe(std::string name, Role role, detail::ForeignColumn::Reader read)
+    Fields<T> describe(std::string name, Role role, bool keepsValues, detail::ForeignColumn::Reader read)
     {
-        return {m_world, m_world.addType({std::move(name), role, std::move(read), std::is_empty_v<T> ? 0 : sizeof(T)})};
+        return {m_world, m_world.addType({std::move(name), role, std::move(read),
+                                          std::is_empty_v<T> || !keepsValues ? 0 : sizeof(T)})};
     }
 
     const EnttRegistry& m_registry;

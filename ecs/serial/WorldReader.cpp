@@ -1,7 +1,7 @@
-#include "ecs/entity/BuiltInUse.h"
 #include "ecs/check/Notes.h"
 #include "ecs/detail/Named.h"
 #include "ecs/detail/RegistryAccess.h"
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/serial/detail/EntityList.h"
 #include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"

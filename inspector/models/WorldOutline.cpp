@@ -1,7 +1,7 @@
 #include "inspector/models/WorldOutline.h"
 
-#include "ecs/entity/BuiltInUse.h"
 #include "ecs/detail/Text.h"
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/entity/EntityTypes.h"
 #include "ecs/query/QuerySyntax.h"
 #include "inspector/models/Appearance.h"

@@ -111,7 +111,8 @@ void ProblemsPanel::count()
     m_countJob.restart(
         [this, world, definitions, unread = session().fileBehind().damageCount](const std::stop_token& stop) {
             const std::vector<Problem> problems = findProblems(*world, definitions, stop);
-            const auto hints = static_cast<std::size_t>(std::ranges::count(problems, Problem::Level::Hint, &Problem::level));
+            const auto hints =
+                static_cast<std::size_t>(std::ranges::count(problems, Problem::Level::Hint, &Problem::level));
             return [this, hints, errors = unread + problems.size() - hints] {
                 Q_EMIT session().problemsCounted(errors, hints);
             };

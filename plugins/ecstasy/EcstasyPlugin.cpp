@@ -3,6 +3,7 @@
 #include "ecs/Registry.h"
 #include "ecs/import/Importer.h"
 #include "inspector/sdk/Catalog.h"
+#include "plugins/ecstasy/Recognition.h"
 
 namespace ecstasy {
 namespace {
@@ -81,17 +82,7 @@ public:
     [[nodiscard]] std::string name() const override { return formatName; }
     [[nodiscard]] QString fileFilter() const override { return EcstasyPlugin::tr("ecstasy entities (*.json)"); }
 
-    [[nodiscard]] bool recognises(const FileContent& file) const override
-    {
-        const JsonText& text = file.json();
-        const auto beginsWith = [&text](char first) {
-            return [&text, first](TextSpan span) { return text.text(span).starts_with(first); };
-        };
-        const std::vector<TextSpan>& values = text.root().values;
-        // An early Bevy scene is a list too, of structs in parentheses.
-        return text.root().form == JsonParts::Form::List && std::ranges::any_of(values, beginsWith('{')) &&
-               !beginsWith('(')(values.front());
-    }
+    [[nodiscard]] bool recognises(const FileContent& file) const override { return looksLikeEntities(file.json()); }
 
     std::vector<std::string> read(const FileContent& file, Registry& registry, const WorldHost& host) const override
     {

@@ -3,6 +3,7 @@
 #include "ecs/Registry.h"
 #include "ecs/detail/Text.h"
 #include "ecs/import/Importer.h"
+#include "plugins/entt/SnapshotLayout.h"
 
 namespace enttreader {
 namespace {
@@ -61,7 +62,7 @@ public:
             const auto found = m_byId.find(id);
             if (found != m_byId.end())
                 return found->second;
-            return isNull(id) ? Entity() : m_reading.unresolved(std::to_string(id));
+            return m_schema.isNull(id) ? Entity() : m_reading.unresolved(std::to_string(id));
         };
         m_reading.hooks.unknownField = [this](const FieldPath& path, const Value&) {
             m_reading.reportDamage({m_storing.offset, "the schema has no field for " + detail::joined(path, ".")},
@@ -78,6 +79,7 @@ public:
         for (const std::string& warning : m_schema.warnings)
             m_reading.warn("its schema: " + warning);
         orderValues();
+        readHeader();
         readEntities();
         try {
             for (const SnapshotSchema::Component& component : m_schema.components)
@@ -94,12 +96,6 @@ public:
     }
 
 private:
-    [[nodiscard]] bool isNull(std::uint64_t id) const
-    {
-        const std::uint64_t mask = (std::uint64_t{1} << m_schema.indexBits) - 1;
-        return (id & mask) == mask;
-    }
-
     /// By their numbers, since a tool that sorts keys puts value10 before value2.
     void orderValues()
     {
@@ -108,7 +104,9 @@ private:
         for (std::size_t i = 0; i < root.keys.size(); ++i) {
             const std::string key(m_reader.read(root.keys[i]).text);
             const std::optional<std::size_t> position = positionIn(key);
-            if (!position || (*position < m_values.size() && m_values[*position].size != 0))
+            if (!position)
+                keepInHeader(key, root.values[i]); // EnTT names nothing, so the game wrote it.
+            else if (*position < m_values.size() && m_values[*position].size != 0)
                 m_reading.reportDamage({root.keys[i].offset, "expected a key such as value7, each only once"},
                                        detail::inQuotes(key));
             else if (*position < m_values.size())
@@ -116,6 +114,26 @@ private:
         }
         const auto gap = std::ranges::find(m_values, 0U, &TextSpan::size);
         m_values.erase(gap, m_values.end());
+    }
+
+    void keepInHeader(const std::string& key, TextSpan span)
+    {
+        m_reading.attempt(
+            span, [&key] { return FieldPath{key}; }, [&] { m_header[key] = m_reader.read(span).toValue(); });
+    }
+
+    void readHeader()
+    {
+        m_layout = SnapshotLayout::find(m_reading.text(), m_values, m_schema);
+        for (; m_next < std::min(m_layout.headerLength, m_values.size()); ++m_next)
+            keepInHeader("value" + std::to_string(m_next), m_values[m_next]);
+        if (m_next != 0 && !m_schema.headerLength) {
+            m_reading.warn("what comes before value" + std::to_string(m_next) +
+                           " is taken for the game's own header; " + R"("header": )" + std::to_string(m_next) +
+                           " in the schema would confirm that");
+        }
+        if (!m_header.isNull())
+            m_importer.setFact("header", std::move(m_header));
     }
 
     TextSpan take(const std::string& expected)
@@ -171,9 +189,11 @@ private:
         try {
             const std::string holder = "the id of an entity with " + component.name;
             for (std::uint64_t left = takeNumber("the number of entities with " + component.name); left != 0; --left) {
-                // A storage that deletes in place writes its holes as null ids, with no value.
-                if (const std::uint64_t id = takeNumber(holder); !isNull(id))
+                if (const std::uint64_t id = takeNumber(holder); !m_schema.isHole(id))
                     holders.emplace_back(id, component.type->isTag() ? m_values[m_next - 1] : take(component.name));
+                else if (m_next < m_values.size() &&
+                         m_layout.belongsToHole(m_reading.text().text(m_values[m_next]), *component.type))
+                    ++m_next;
             }
         } catch (const OffsetError& error) {
             fault = error;
@@ -215,6 +235,8 @@ private:
     JsonReader m_reader;
     Tree m_named;
     std::vector<TextSpan> m_values;
+    SnapshotLayout m_layout;
+    Value m_header;
     std::size_t m_next = 0;
     TextSpan m_storing;
     std::unordered_map<std::uint64_t, Entity> m_byId;

@@ -25,6 +25,7 @@ SnapshotSchema readSchema(const JsonText& text)
     schema.indexBits = file.take<std::uint32_t>("indexBits").value_or(schema.indexBits);
     if (schema.indexBits < 1 || schema.indexBits > 63)
         throw PathError({"indexBits"}, "expected a number from 1 to 63");
+    schema.headerLength = file.take<std::uint32_t>("header");
     const Value declarations = file.take("components").value_or(Value::List());
     file.requireNothingLeft();
     Record types(Value::Object{{"components", declarations}});
@@ -39,6 +40,19 @@ SnapshotSchema readSchema(const JsonText& text)
 }
 
 } // namespace
+
+bool SnapshotSchema::isNull(std::uint64_t id) const
+{
+    const std::uint64_t mask = (std::uint64_t{1} << indexBits) - 1;
+    return (id & mask) == mask;
+}
+
+bool SnapshotSchema::isHole(std::uint64_t id) const
+{
+    const std::uint64_t allBits =
+        indexBits < 32 ? std::numeric_limits<std::uint32_t>::max() : std::numeric_limits<std::uint64_t>::max();
+    return isNull(id) || id >> indexBits == allBits >> indexBits;
+}
 
 SnapshotSchema SnapshotSchema::forFile(const FileContent& file)
 {

@@ -25,10 +25,10 @@ class ComparingTest : public QObject {
     }
 
     /// As the Diff panel has them: each was read by itself.
-    QString changesReadApart(const QByteArray& before, const QByteArray& after)
+    QString changesReadApart(const QByteArray& one, const QByteArray& other)
     {
-        const SnapshotPtr old = m_engines.open(before).registry->capture();
-        const SnapshotPtr fresh = m_engines.open(after).registry->capture();
+        const SnapshotPtr old = m_engines.open(one).registry->capture();
+        const SnapshotPtr fresh = m_engines.open(other).registry->capture();
         const Diff diff(*old, *fresh);
         QString text = QString("+%1 -%2").arg(diff.added().size()).arg(diff.removed().size());
         for (const Diff::Entry& entry : diff.changed()) {
@@ -100,8 +100,8 @@ private Q_SLOTS:
                  "1");
         QCOMPARE(countIn(m_files.series({label("5"), label(R"("1e5")")}), "T where T.v > 99999"), "1");
         QCOMPARE(countIn(m_files.series({label(R"("Exit")"), label(R"("#0")")}), "T where T.v == null"), "1");
-        const QString modes =
-            m_files.series({bevyEntities({{early, R"("g::Mode": Idle)"}}), bevyEntities({{early, R"("g::Mode": Run)"}})});
+        const QString modes = m_files.series(
+            {bevyEntities({{early, R"("g::Mode": Idle)"}}), bevyEntities({{early, R"("g::Mode": Run)"}})});
         QCOMPARE(countIn(modes, "Mode where Mode == Run", {"--frames", "0"}), "0");
         QCOMPARE(countIn(modes, "Mode where Mode == Run"), "1");
     }
@@ -124,7 +124,7 @@ private Q_SLOTS:
         QCOMPARE(typeOfValues("v", {"0.1", "2"}), "{v: f64}");
     }
 
-    void theCasesOfGuessing()
+    void theCasesOfGuessing() const
     {
         if (!QFile::exists(smallCase("README.md")))
             QSKIP("The cases are not beside the corpus.");
@@ -133,7 +133,8 @@ private Q_SLOTS:
                  "{text: string}{text: string}");
         QCOMPARE(countIn(smallCase("flecs/float-in-module.json"), "Speed where Speed.v == 0.1"), "1");
         QCOMPARE(countIn(smallCase("flecs/float-in-module.json"), "Speed where Speed.v <= 0.3"), "2");
-        const QJsonDocument blamed = runOrrery({"blame", smallCase("flecs/decimal-names"), "a", "P.t", "--json"}).json();
+        const QJsonDocument blamed =
+            runOrrery({"blame", smallCase("flecs/decimal-names"), "a", "P.t", "--json"}).json();
         QJsonArray values{blamed["changes"][0]["old"]};
         for (const auto& change : blamed["changes"].toArray())
             values << change.toObject()["new"];
@@ -162,9 +163,10 @@ private Q_SLOTS:
 
     void dumpsAreInTheOrderThatTheirNamesMean()
     {
-        for (const char* names : {"t0.5 t1.25 t1.5 t2 t2.05 t2.50 t10", "frame_1.2 frame_1.9 frame_1.10 frame_1.11 frame_2.0",
-                                  "v1.9 v1.12 v2.1", "2026.1.5 2026.1.15 2026.10.2", "f2 f10 f100",
-                                  "2026-01-09_23.59 2026-01-10_00.05 2026-01-10_00.10", "1.2 1.2.9 1.2.10"}) {
+        for (const char* names :
+             {"t0.5 t1.25 t1.5 t2 t2.05 t2.50 t10", "frame_1.2 frame_1.9 frame_1.10 frame_1.11 frame_2.0",
+              "v1.9 v1.12 v2.1", "2026.1.5 2026.1.15 2026.10.2", "f2 f10 f100",
+              "2026-01-09_23.59 2026-01-10_00.05 2026-01-10_00.10", "1.2 1.2.9 1.2.10"}) {
             const QStringList sorted = QString(names).replace(' ', ".json ").append(".json").split(' ');
             QCOMPARE(inDumpOrder({sorted.rbegin(), sorted.rend()}), sorted);
         }
@@ -172,13 +174,16 @@ private Q_SLOTS:
 
     void mapsAndPairsGoByTheirKeys()
     {
-        const auto bag = [](const QByteArray& map) { return bevyEntities({{early, R"("g::Bag": (items: )" + map + ')'}}); };
+        const auto bag = [](const QByteArray& map) {
+            return bevyEntities({{early, R"("g::Bag": (items: )" + map + ')'}});
+        };
         QCOMPARE(changes(bag(R"({"a": 1, "b": 2})"), bag(R"({"b": 2, "a": 1})")), "+0 -0");
         QCOMPARE(changes(bag(R"({"a": 1, "b": 2, "c": 3})"), bag(R"({"d": 0, "b": 5, "a": 1})")),
                  "+0 -0; Bag.items.d; Bag.items.b; Bag.items.c");
         QCOMPARE(changes(bag("{Red: 1, Blue: 2}"), bag("{Blue: 2, Red: 4}")), "+0 -0; Bag.items.Red");
         const auto likes = [](const QByteArray& targets) {
-            return flecsRows(R"({"name":"x","id":1},{"name":"y","id":2},{"name":"z","id":3,"pairs":{"Likes":)" + targets + "}}");
+            return flecsRows(R"({"name":"x","id":1},{"name":"y","id":2},{"name":"z","id":3,"pairs":{"Likes":)" +
+                             targets + "}}");
         };
         QCOMPARE(changes(likes(R"(["x","y"])"), likes(R"(["y","x"])")), "+0 -0");
         QCOMPARE(changes(likes(R"(["x","y"])"), likes(R"("y")")).count(';'), 1);
@@ -251,7 +256,9 @@ private Q_SLOTS:
         const QByteArray scripted = contentsOf(world).replace(
             R"("orrery": 1,)",
             R"("orrery": 1, "plugins": ["lua"], "systems": [{"name": "Tick", "query": "Time", "writes": ["Time"], "lua": "Time.left = Time.left - dt * 30"}],)");
-        QCOMPARE(countIn(m_files.write("scripted.world.json", scripted), "Time where Time.left == 1.5", {"--frames", "2"}), "1");
+        QCOMPARE(
+            countIn(m_files.write("scripted.world.json", scripted), "Time where Time.left == 1.5", {"--frames", "2"}),
+            "1");
         const QString own = m_files.write("own.scn.ron", R"((resources: {"g::Time": (left: 3)}, entities: {}))");
         QCOMPARE(runOrrery({"info", own, "--json"}).json()["resources"].toArray(), QJsonArray{"g::Time"});
         QCOMPARE(runOrrery({"blame", own, "null", "Time.left"}).status, 0);

@@ -42,7 +42,8 @@ private Q_SLOTS:
 
     void aKindCanBeIgnored()
     {
-        QCOMPARE(verdictOnScene({R"("g::Lens": (near: NaN))"}, {"--ignore", "idle-system", "--ignore", "non-finite"}), "0");
+        QCOMPARE(verdictOnScene({R"("g::Lens": (near: NaN))"}, {"--ignore", "idle-system", "--ignore", "non-finite"}),
+                 "0");
         const ProgramResult typo = runOrrery({"check", "--ignore", "nan", exampleFile("arena")});
         QCOMPARE(typo.status, 2);
         VERIFY_CONTAINS(typo.err, "the kinds are unreadable, duplicate-id");
@@ -62,7 +63,9 @@ private Q_SLOTS:
     void aDanglingReferenceIsFoundAtAnyDepth()
     {
         const QString one = "1; error dangling-reference";
-        QCOMPARE(verdictOnScene({R"("g::Ai": (at: Some(4294967297)))", R"("g::Ai": (at: Some(4294967399)))", R"("g::Ai": (at: None))"}), one);
+        QCOMPARE(verdictOnScene({R"("g::Ai": (at: Some(4294967297)))", R"("g::Ai": (at: Some(4294967399)))",
+                                 R"("g::Ai": (at: None))"}),
+                 one);
         QCOMPARE(verdictOnScene({R"("g::Ai": (all: [4294967296, 4294967399]))"}), one);
         QCOMPARE(verdictOnScene({R"("g::Ai": (at: 4294967296))", R"("g::Ai": (at: 4294967399, more: 1))"}), one);
         QCOMPARE(verdictOnScene({R"("g::Ai": (seed: 7))", R"("g::Ai": (seed: 4294967399, more: 1))"}), "0");
@@ -85,7 +88,8 @@ private Q_SLOTS:
     void noShippedWorldOpensOnAnError()
     {
         int count = 0;
-        for (QDirIterator files(ORRERY_SOURCE_DIR "/resources", {"*.world.json"}, QDir::Files, QDirIterator::Subdirectories);
+        for (QDirIterator files(ORRERY_SOURCE_DIR "/resources", {"*.world.json"}, QDir::Files,
+                                QDirIterator::Subdirectories);
              files.hasNext(); ++count) {
             const QString path = files.next();
             QVERIFY2(verdictOn(path).startsWith('0'), qPrintable(path));

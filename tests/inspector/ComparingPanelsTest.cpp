@@ -20,7 +20,8 @@ private Q_SLOTS:
     {
         WindowDriver ui;
         ui.open(writeFile(ui.scratchFile("a.scn.ron"), heroScene(4294967300, "10")));
-        Q_EMIT ui.debugger().fileComparisonRequested({writeFile(ui.scratchFile("b.scn.ron"), heroScene(8589934601, "9"))});
+        Q_EMIT ui.debugger().fileComparisonRequested(
+            {writeFile(ui.scratchFile("b.scn.ron"), heroScene(8589934601, "9"))});
         ui.settle();
         const QString change = "hero  Hp.now | 10 | 9";
         QCOMPARE(ui.text("diff", {"Entities*"}, 0), "Entities are paired by name, since the two share no id.");
@@ -37,7 +38,8 @@ private Q_SLOTS:
     void hintsAreListedAndCountedApart()
     {
         WindowDriver ui;
-        ui.open(writeFile(ui.scratchFile("a.scn.ron"), bevyEntities({{4294967300, R"("g::Lens": (far: inf, near: NaN))"}})));
+        ui.open(writeFile(ui.scratchFile("a.scn.ron"),
+                          bevyEntities({{4294967300, R"("g::Lens": (far: inf, near: NaN))"}})));
         auto& button = ui.find<QToolButton>("worldProblems");
         QCOMPARE(button.text(), "1 problem, 1 hint");
         ui.click(button);

@@ -238,7 +238,8 @@ bool ValueComparer::isSpellingOf(const Value& spelling, Entity entity, bool isOl
     const std::string text = spelling.isInteger() ? numberText(spelling) : *spelling.as<std::string>();
     const auto spells = [&text](const WorldView& world, Entity one) {
         const std::string id = sourceIdOf(world, one);
-        return !one.isNull() && (text == id || text == '#' + id || (world.isAlive(one) && text == entityPath(world, one)));
+        return !one.isNull() &&
+               (text == id || text == '#' + id || (world.isAlive(one) && text == entityPath(world, one)));
     };
     if (entity.isNull() || !m_rules.before)
         return entity.isNull() && (text == "0" || text == "#0");

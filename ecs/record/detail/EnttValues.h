@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/record/detail/ForeignWorld.h"
+#include "ecs/record/detail/NestedIds.h"
 
 #include <entt/entity/registry.hpp>
 
@@ -21,10 +22,6 @@ auto recordedValue(const Member& member)
 {
     if constexpr (std::same_as<Member, Id>) {
         return member == entt::null ? Entity() : Entity{indexOfEnttId(member), entt::to_version(member)};
-    } else if constexpr (std::same_as<Member, std::vector<Id>>) {
-        std::vector<Entity> entities(member.size());
-        std::ranges::transform(member, entities.begin(), recordedValue<Id, Id>);
-        return entities;
     } else if constexpr (std::is_pointer_v<Member> && std::convertible_to<Member, std::string_view>) {
         return std::string(member ? member : "");
     } else if constexpr (std::convertible_to<const Member&, std::string_view>) {
@@ -41,6 +38,16 @@ ForeignField enttField(std::string name, Getter getter)
 {
     using Member = std::remove_cvref_t<std::invoke_result_t<Getter, const T&>>;
     using Recorded = decltype(recordedValue<Id>(std::declval<Member>()));
+    const NestedIds ids{typeOf<Id>(), [](const void* id) { return recordedValue<Id>(*static_cast<const Id*>(id)); }};
+    // Where ids are plain integers, nothing tells one inside a struct from a number.
+    const bool looksInside = !std::integral<Id> || std::same_as<Member, std::vector<Id>>;
+    if (const TypePtr withIds = ids.recordedType(typeOf<Recorded>()); looksInside && withIds != typeOf<Recorded>()) {
+        const auto convertIds = [getter, ids, withIds](const void* source, void* target) {
+            const Member& member = std::invoke(getter, *static_cast<const T*>(source));
+            ids.convert({typeOf<Member>().get(), std::addressof(member)}, *withIds, target);
+        };
+        return {std::move(name), withIds, convertIds, std::nullopt};
+    }
     const auto offset = [&]() -> std::optional<std::size_t> {
         if constexpr (std::is_member_object_pointer_v<Getter> && std::is_trivially_copyable_v<T> &&
                       std::same_as<Member, Recorded>)
@@ -65,14 +72,25 @@ PackedValues enttOwners(std::span<const Id> ids)
         }};
 }
 
-template <class T, class EnttRegistry>
-PackedValues enttComponents(const EnttRegistry& registry)
+/// How many values lie in one page of the type's storages, or 0 if they keep none.
+template <class T, class Id>
+constexpr std::size_t enttPageSize()
 {
-    const auto* storage = registry.template storage<T>();
+    // Older versions of EnTT have no traits for each type of id.
+    if constexpr (requires { typename entt::component_traits<T>::entity_type; })
+        return entt::component_traits<T, Id>::page_size;
+    else
+        return entt::component_traits<T>::page_size;
+}
+
+template <class T, class EnttRegistry>
+PackedValues enttComponents(const EnttRegistry& registry, entt::id_type storageName)
+{
+    const auto* storage = registry.template storage<T>(storageName);
     if (!storage)
         return {};
     PackedValues values = enttOwners(std::span(storage->data(), storage->size()));
-    if constexpr (constexpr std::size_t length = entt::component_traits<T>::page_size; length != 0) {
+    if constexpr (constexpr std::size_t length = enttPageSize<T, typename EnttRegistry::entity_type>(); length != 0) {
         values.pageBits = std::countr_zero(length);
         values.pages.assign(storage->raw(), storage->raw() + ((storage->size() + length - 1) / length));
     }

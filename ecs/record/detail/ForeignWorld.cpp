@@ -2,6 +2,7 @@
 
 #include "ecs/Registry.h"
 #include "ecs/detail/Text.h"
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/history/Recorder.h"
 
 #include <algorithm>
@@ -38,6 +39,7 @@ ForeignWorld::ForeignWorld() : m_declarations(std::make_unique<Registry>())
 {
     m_declarations->editInfo().defaultComponents.clear();
     m_declarations->editInfo().extra["imported"]["countsFromZero"] = true;
+    removeBuiltInTime(*m_declarations);
 }
 
 ForeignWorld::~ForeignWorld() = default;
@@ -59,6 +61,8 @@ void ForeignWorld::addField(std::size_t type, ForeignField field)
     const std::string refusal = "Cannot record " + grown.name + '.' + field.name + ": ";
     if (type < m_declaredCount)
         throw Error(refusal + "its type has been recorded without it; name all the fields at once.");
+    if (grown.size == 0)
+        throw Error(refusal + "its type is empty, or its storage keeps no values.");
     if (!field.type->fullyVisible || field.type->kind == Kind::Opaque)
         throw Error(refusal + "describe its type with ORRERY_REFLECT, or give a function for each of its parts.");
     grown.fields.push_back(std::move(field));

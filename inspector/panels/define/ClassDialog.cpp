@@ -1,7 +1,7 @@
 #include "inspector/panels/define/ClassDialog.h"
 
-#include "ecs/entity/BuiltInUse.h"
 #include "ecs/detail/Text.h"
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/entity/DataClasses.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/serial/JsonText.h"

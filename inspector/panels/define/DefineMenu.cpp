@@ -1,7 +1,7 @@
 #include "inspector/panels/define/DefineMenu.h"
 
-#include "ecs/entity/BuiltInUse.h"
 #include "ecs/detail/Named.h"
+#include "ecs/entity/BuiltInUse.h"
 #include "ecs/entity/DataClasses.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/panels/define/ClassDialog.h"

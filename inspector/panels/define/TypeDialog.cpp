@@ -1,8 +1,8 @@
 #include "inspector/panels/define/TypeDialog.h"
 
-#include "ecs/entity/BuiltInUse.h"
 #include "ecs/Registry.h"
 #include "ecs/detail/Text.h"
+#include "ecs/entity/BuiltInUse.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/define/FieldTree.h"
 #include "inspector/sdk/ValueText.h"

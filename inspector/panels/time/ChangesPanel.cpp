@@ -53,7 +53,8 @@ void ChangesPanel::refresh()
     m_job.refresh([this, moment = session().moment()](const std::stop_token& stop) {
         Steps steps;
         for (std::size_t index = moment.since + 1; index <= moment.index; ++index)
-            steps.push_back(freedInBackground(MomentDiff(moment.timeline[index - 1], moment.timeline[index], {}, stop)));
+            steps.push_back(
+                freedInBackground(MomentDiff(moment.timeline[index - 1], moment.timeline[index], {}, stop)));
         return [this, steps, world = moment.world, now = moment.recorded()] {
             m_title->setText(steps.size() > 1 ? tr("In frame %1").arg(now->frame())
                                               : tr("At %1").arg(momentText(*now)));
