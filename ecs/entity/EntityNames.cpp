@@ -6,6 +6,7 @@
 #include "ecs/entity/Imported.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace orrery {
 namespace {
@@ -14,15 +15,17 @@ namespace {
 std::optional<Entity> pathStart(const WorldView& world, Entity entity, std::string_view path)
 {
     for (; world.isAlive(entity); entity = world.parentOf(entity)) {
-        const std::string label = entityLabel(world, entity);
+        std::string label = entityLabel(world, entity);
+        if (!path.ends_with(label) && world.nameOf(entity).empty())
+            label = '#' + idText(world, entity);
         if (!path.ends_with(label))
             break;
         path.remove_suffix(label.size());
-        if (path.empty())
+        if (path.empty() || (path == "::" && world.parentOf(entity).isNull()))
             return entity;
-        if (!path.ends_with('.') && !path.ends_with('/'))
+        if (!path.ends_with('.') && !path.ends_with('/') && !path.ends_with("::"))
             break;
-        path.remove_suffix(1);
+        path.remove_suffix(path.ends_with("::") ? 2 : 1);
     }
     return std::nullopt;
 }
@@ -38,6 +41,29 @@ std::optional<Entity> parseIdFromZero(std::string_view id)
     const std::size_t digits = std::min(id.find('v'), id.size());
     const std::optional<EntityIndex> index = detail::parseExactly<EntityIndex>(id.substr(0, digits));
     return index ? parseEntity(std::to_string(std::uint64_t{*index} + 1).append(id.substr(digits))) : std::nullopt;
+}
+
+std::uint32_t indexMask(IdPacking packing)
+{
+    return packing == IdPacking::InvertedIndex ? std::numeric_limits<std::uint32_t>::max() : 0;
+}
+
+/// The source id that "1v1" or "1v1#4294967297" stands for. Any other text stays as it is.
+std::string packedId(const WorldView& world, std::string_view text)
+{
+    const std::string_view shown = text.substr(0, text.find('#'));
+    const std::size_t mark = shown.find('v');
+    if (mark == std::string_view::npos)
+        return std::string(text);
+    const auto index = detail::parseExactly<std::uint32_t>(shown.substr(0, mark));
+    const auto generation = detail::parseExactly<std::uint32_t>(shown.substr(mark + 1));
+    if (!index || !generation)
+        return std::string(text);
+    const IdPacking packing = idPacking(world);
+    if (packing == IdPacking::Unknown)
+        return std::string(text.substr(shown == text ? 0 : shown.size() + 1));
+    const std::string id = std::to_string((std::uint64_t{*generation} << 32U) | (*index ^ indexMask(packing)));
+    return shown == text || text.substr(shown.size() + 1) == id ? id : std::string(text);
 }
 
 std::string withoutEscapedDots(std::string_view text)
@@ -71,6 +97,35 @@ std::string idText(const WorldView& world, Entity entity)
     return source ? *source : '+' + toText(entity);
 }
 
+void setIdPacking(WorldInfo& info, IdPacking packing)
+{
+    if (packing != IdPacking::Unknown)
+        info.extra["imported"]["idPacking"] = packing == IdPacking::Plain ? "plain" : "inverted index";
+}
+
+IdPacking idPacking(const WorldView& world)
+{
+    const Value packing = importedFact(world, "idPacking");
+    if (packing.isNull())
+        return IdPacking::Unknown;
+    return packing == Value("plain") ? IdPacking::Plain : IdPacking::InvertedIndex;
+}
+
+std::string shownId(const WorldView& world, Entity entity)
+{
+    std::string id = idText(world, entity);
+    const IdPacking packing = idPacking(world);
+    const auto bits = packing == IdPacking::Unknown ? std::nullopt : detail::parseExactly<std::uint64_t>(id);
+    if (!bits)
+        return id;
+    return std::to_string(static_cast<std::uint32_t>(*bits) ^ indexMask(packing)) + 'v' + std::to_string(*bits >> 32U);
+}
+
+bool hasId(const WorldView& world, Entity entity, std::string_view text)
+{
+    return idText(world, entity) == packedId(world, text);
+}
+
 bool hasForeignIds(const WorldView& world)
 {
     return world.count(intrinsic::sourceId) != 0 || countsFromZero(world);
@@ -79,7 +134,7 @@ bool hasForeignIds(const WorldView& world)
 std::string entityLabel(const WorldView& world, Entity entity)
 {
     const std::string_view name = world.nameOf(entity);
-    return name.empty() ? '#' + idText(world, entity) : std::string(name);
+    return name.empty() ? '#' + shownId(world, entity) : std::string(name);
 }
 
 std::string entityPath(const WorldView& world, Entity entity)
@@ -104,9 +159,10 @@ std::optional<Entity> entityWithId(const WorldView& world, std::string_view id)
             countsFromZero(world) ? parseIdFromZero(id) : parseEntity(id.substr(id.starts_with('+') ? 1 : 0));
         return entity && world.isAlive(*entity) ? entity : std::nullopt;
     }
+    const std::string sourceId = packedId(world, id);
     std::optional<Entity> found;
     world.forEachHolder(intrinsic::sourceId, [&](EntityIndex index) {
-        if (!found && *static_cast<const std::string*>(world.valueAt(intrinsic::sourceId, index)) == id)
+        if (!found && *static_cast<const std::string*>(world.valueAt(intrinsic::sourceId, index)) == sourceId)
             found = world.entityAt(index);
     });
     return found;
@@ -129,7 +185,7 @@ Entity findEntity(const WorldView& world, std::string_view text)
         return found.front();
     if (!found.empty()) {
         throw Error(std::to_string(found.size()) + " entities are named " + detail::inQuotes(text) +
-                    "; give a path of names, or an id such as " + idText(world, found.front()));
+                    "; give a path of names, or an id such as " + shownId(world, found.front()));
     }
     std::vector<std::string> names;
     world.forEachHolder(intrinsic::name,

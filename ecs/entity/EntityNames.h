@@ -4,10 +4,22 @@
 
 namespace orrery {
 
-/// The id that users see and type: the source id of an imported entity, otherwise the entity's own.
+/// The id that files and JSON hold, and that users may type: the source id of an imported entity, otherwise the entity's own.
 /// Among imported entities one made since has a leading "+", so that the two cannot clash.
 /// An unresolved reference is its original text after a "?".
 std::string idText(const WorldView& world, Entity entity);
+
+/// How an engine packs an id into a number: the generation in the high 32 bits, and the index in the low ones.
+enum class IdPacking : std::uint8_t { Unknown, Plain, InvertedIndex };
+
+void setIdPacking(WorldInfo& info, IdPacking packing);
+IdPacking idPacking(const WorldView& world);
+
+/// The id as its engine prints it, for people to read: "1v1" where the packing is known, and otherwise `idText`.
+std::string shownId(const WorldView& world, Entity entity);
+
+/// Whether the text is the entity's id in either spelling, or in both, as in "1v1#4294967297".
+bool hasId(const WorldView& world, Entity entity, std::string_view text);
 
 /// Whether `idText` gives another engine's ids, which need not be the entities' indices.
 bool hasForeignIds(const WorldView& world);
@@ -18,11 +30,11 @@ std::string entityLabel(const WorldView& world, Entity entity);
 /// The names from its nearest ancestor that has none, joined by dots; a dot in a name follows a backslash.
 std::string entityPath(const WorldView& world, Entity entity);
 
-/// Finds a living entity by its id, its name, or the end of its path of names joined by "." or "/".
+/// Finds a living entity by its id, its name, or the end of its path of names joined by ".", "/" or "::".
 /// Throws when there is none, or several.
 Entity findEntity(const WorldView& world, std::string_view text);
 
-/// The living entity that has this id, as `idText` spells it.
+/// The living entity that has this id, in any spelling that `hasId` takes.
 std::optional<Entity> entityWithId(const WorldView& world, std::string_view id);
 
 } // namespace orrery

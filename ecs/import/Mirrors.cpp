@@ -73,7 +73,7 @@ std::vector<Entity> Mirrors::childrenOf(const WorldView& world, Entity entity) c
 
 void Mirrors::reconcile(const FrozenView& before, Registry& registry) const
 {
-    const SnapshotPtr now = empty() && before.count(intrinsic::sourceId) == 0 ? nullptr : registry.capture();
+    SnapshotPtr now = empty() && before.count(intrinsic::sourceId) == 0 ? nullptr : registry.capture();
     if (!now || &now->schema() != &before.schema())
         return;
     for (const Entity gone : detail::aliveOnlyIn(before, *now)) {
@@ -87,6 +87,12 @@ void Mirrors::reconcile(const FrozenView& before, Registry& registry) const
         for (const Part& part : *parts)
             watched.insert(part.type);
     }
+    for (const Part& part : m_children) {
+        const RowSet rows = detail::changedRows(&before.column(part.type), &now->column(part.type));
+        for (const Entity parent : rows.within(*now, intrinsic::alive).entities(*now))
+            adoptListed(before, registry, parent);
+    }
+    now = registry.capture();
     std::set<Entity> changed;
     for (const TypeId type : watched) {
         const RowSet rows = detail::changedRows(&before.column(type), &now->column(type));
@@ -96,12 +102,49 @@ void Mirrors::reconcile(const FrozenView& before, Registry& registry) const
         reconcileEntity(before, registry, entity);
 }
 
+Value Mirrors::nameInFile(const WorldView& world, Entity entity)
+{
+    const Value* facts = world.info().extra.find("imported");
+    const Value* names = facts ? facts->find("namesInFile") : nullptr;
+    const Value* name = names ? names->find(idText(world, entity)) : nullptr;
+    return name ? *name : Value();
+}
+
+/// Follows an edit of the list itself.
+void Mirrors::adoptListed(const FrozenView& before, Registry& registry, Entity parent) const
+{
+    const std::vector<Entity> listed = childrenOf(registry, parent);
+    // A copy lists the children of its original, which stay where they are.
+    if (!before.isAlive(parent)) {
+        for (const Entity child : listed) {
+            if (registry.parentOf(child) != parent)
+                listAsChild(registry, parent, child, false);
+        }
+        return;
+    }
+    const std::vector<Entity> wereListed = childrenOf(before, parent);
+    const std::set<Entity> old(wereListed.begin(), wereListed.end());
+    const std::set<Entity> fresh(listed.begin(), listed.end());
+    for (const Entity child : old) {
+        if (!fresh.contains(child) && registry.isAlive(child) && registry.parentOf(child) == parent)
+            registry.loadParent(child, {});
+    }
+    for (const Entity child : fresh) {
+        if (!old.contains(child) && registry.isAlive(child))
+            registry.loadParent(child, parent);
+    }
+}
+
 void Mirrors::reconcileEntity(const FrozenView& before, Registry& registry, Entity entity) const
 {
     if (const std::string name(registry.nameOf(entity)); name != before.nameOf(entity))
         mirror(registry, m_names, entity, name.empty() ? Value() : name, true);
     else if (nameOf(registry, entity) != nameOf(before, entity))
         registry.setName(entity, nameOf(registry, entity));
+    if (const Part* part = heldPart(registry, m_names, entity);
+        part && registry.schema()[part->type].type->fields.size() > 1 &&
+        nameOf(registry, entity) != nameOf(before, entity) && nameInFile(registry, entity).isNull())
+        registry.editInfo().extra["imported"]["namesInFile"][idText(registry, entity)] = nameOf(before, entity);
 
     const Entity oldParent = before.parentOf(entity);
     if (const Entity said = parentOf(registry, entity);
@@ -152,11 +195,20 @@ void Mirrors::listAsChild(Registry& registry, Entity parent, Entity child, bool 
         if (old.child(i).at(*inner).read() != Value(child))
             list.push_back(old.child(i).read());
     }
-    if (listed && inner) {
+    const auto append = [&](Entity one) {
         Box added = makeBox(element);
-        assignPart(added, *inner, child);
+        assignPart(added, inner.value_or(FieldPath()), one);
         list.push_back(added.ref().read());
+    };
+    // A parent that had no list may have had children all the same.
+    if (listed && inner && !held) {
+        registry.forEachHolder(intrinsic::parent, [&](EntityIndex index) {
+            if (const Entity other = registry.entityAt(index); other != child && registry.parentOf(other) == parent)
+                append(other);
+        });
     }
+    if (listed && inner)
+        append(child);
     if (inner)
         mirror(registry, m_children, parent, list.empty() ? Value() : list, true);
 }

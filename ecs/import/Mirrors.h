@@ -22,6 +22,10 @@ public:
     /// Carries what has changed on either side since `before` over to the other. Throws for a cycle.
     void reconcile(const FrozenView& before, Registry& registry) const;
 
+    /// The name that the entity had in its file, if it has been renamed since and its component holds more than the
+    /// name, such as a hash of it.
+    static Value nameInFile(const WorldView& world, Entity entity);
+
 private:
     struct Part {
         TypeId type = {};
@@ -32,6 +36,7 @@ private:
     static void mirror(Registry& registry, const std::vector<Part>& parts, Entity entity, const Value& value,
                        bool mayAdd);
     void listAsChild(Registry& registry, Entity parent, Entity child, bool listed) const;
+    void adoptListed(const FrozenView& before, Registry& registry, Entity parent) const;
     void reconcileEntity(const FrozenView& before, Registry& registry, Entity entity) const;
 
     std::vector<Part> m_names;

@@ -14,9 +14,21 @@ const Value& heldTree(const Ref& any)
     return *static_cast<const Value*>(any.data);
 }
 
+/// A vector's x, y, z and w also go by their positions.
+const Field* fieldOrAxis(const Type& type, const std::string& name)
+{
+    constexpr std::string_view axes = "xyzw";
+    if (const Field* field = type.field(name))
+        return field;
+    const std::size_t position = detail::parseExactly<std::size_t>(name).value_or(axes.size());
+    const bool isAxis =
+        position < std::min(axes.size(), type.fields.size()) && type.fields[position].name == axes.substr(position, 1);
+    return isAxis ? &type.fields[position] : nullptr;
+}
+
 Ref childNamed(const Ref& parent, const std::string& name)
 {
-    if (const Field* field = parent.type->field(name))
+    if (const Field* field = fieldOrAxis(*parent.type, name))
         return {field->type.get(), detail::offsetBy(parent.data, field->offset)};
     if (parent.type->kind == Kind::Any && heldTree(parent).as<Value::Object>())
         return {parent.type, heldTree(parent).find(name)};

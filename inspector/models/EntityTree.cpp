@@ -44,7 +44,7 @@ EntityTree EntityTree::build(SnapshotPtr world, const QString& search, Definitio
         // A hidden definition still stands above its other descendants, as an ancestor of a match does.
         return rows.contains(entity.index) &&
                (search.isEmpty() || toQt(snapshot.nameOf(entity)).contains(search, Qt::CaseInsensitive) ||
-                idText(snapshot, entity) == id);
+                hasId(snapshot, entity, id));
     };
     const auto parentIndex = [&](EntityIndex index) -> EntityIndex {
         if (!snapshot.hasAt(intrinsic::parent, index))

@@ -85,7 +85,7 @@ QVariant EntityTreeModel::data(const QModelIndex& index, int role) const
     switch (role) {
     case Qt::DisplayRole:
         if (isId)
-            return toQt(printable(idText(world, entity)));
+            return toQt(printable(shownId(world, entity)));
         return name.empty() ? tr("(unnamed)") : toQt(printable(name));
     case Qt::EditRole:
         return toQt(name);
@@ -109,7 +109,7 @@ QVariant EntityTreeModel::groupData(const QModelIndex& index, int role) const
     const auto idOf = [this](const EntityTree::Node& node) {
         // Without the generation, which would make the text flicker as entities are replaced.
         const bool hasOwnId = m_tree.world->hasAt(intrinsic::sourceId, node.entity.index);
-        return hasOwnId ? toQt(printable(idText(*m_tree.world, node.entity))) : QString::number(node.entity.index);
+        return hasOwnId ? toQt(printable(shownId(*m_tree.world, node.entity))) : QString::number(node.entity.index);
     };
     if (role == Qt::DisplayRole && index.column() == NameColumn)
         return tr("%1 to %2").arg(idOf(members.front()), idOf(members.back()));

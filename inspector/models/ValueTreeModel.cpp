@@ -1,39 +1,21 @@
 #include "inspector/models/ValueTreeModel.h"
 
 #include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
 #include "ecs/history/Diff.h"
 #include "ecs/history/NonFinite.h"
 #include "ecs/query/QuerySyntax.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/reflect/Variants.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/models/ValueRoles.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/sdk/VariantText.h"
 
 #include <QFont>
 
 namespace orrery {
-namespace {
-
-int shownChildren(const Ref& ref)
-{
-    return ref ? static_cast<int>(ref.childCount()) : 0;
-}
-
-/// What is owned comes from no prefab.
-std::vector<InheritedComponent> partsOf(const Snapshot& world, std::optional<Entity> entity)
-{
-    std::vector<InheritedComponent> parts;
-    for (const TypeId type : world.schema().withRole(entity ? Role::Component : Role::Resource)) {
-        if (entity ? world.hasType(*entity, type) : world.hasAt(type, 0))
-            parts.push_back({type, {}});
-    }
-    if (entity)
-        std::ranges::copy(inheritedComponents(world, *entity), std::back_inserter(parts));
-    return parts;
-}
-
-} // namespace
 
 void ValueTreeModel::show(const Moment& moment, std::optional<Entity> entity)
 {
@@ -44,9 +26,9 @@ void ValueTreeModel::show(const Moment& moment, std::optional<Entity> entity)
     m_entity = entity;
     // Nodes point into the old snapshot until they are rebound.
     const SnapshotPtr old = std::exchange(m_world, world);
-    const std::vector<InheritedComponent> parts = partsOf(*m_world, entity);
-    const auto isShownBy = [](const Node& node, InheritedComponent part) {
-        return node.type == part.type && node.prefab == part.from;
+    const std::vector<ComponentRow> parts = componentRows(*m_world, entity);
+    const auto isShownBy = [](const Node& node, const ComponentRow& part) {
+        return node.type == part.type && node.prefab == part.prefab && node.pair == part.pair;
     };
     for (auto row = static_cast<int>(m_topLevel.size()); row-- > 0;) {
         if (std::ranges::none_of(parts,
@@ -54,13 +36,10 @@ void ValueTreeModel::show(const Moment& moment, std::optional<Entity> entity)
             removeTopLevel(row);
     }
     for (std::size_t row = 0; row < parts.size(); ++row) {
-        const auto [type, prefab] = parts[row];
-        const Ref ref =
-            entity ? m_world->valueOf(prefab.isNull() ? *entity : prefab, type) : m_world->resourceValue(type);
         if (row < m_topLevel.size() && isShownBy(*m_topLevel[row], parts[row]))
-            rebind(*m_topLevel[row], ref);
+            rebind(*m_topLevel[row], parts[row].value);
         else
-            insertTopLevel(static_cast<int>(row), parts[row], ref);
+            insertTopLevel(static_cast<int>(row), parts[row]);
     }
 }
 
@@ -90,9 +69,11 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
     const Node& node = nodeAt(index);
     if (!index.isValid())
         return actions;
+    if (node.pair && node.prefab.isNull())
+        actions.push_back(Action::RemoveElement);
     if (isTopLevel(node) && m_entity)
         actions.push_back(node.prefab.isNull() ? Action::RemoveComponent : Action::GoToPrefab);
-    if (node.ref && node.ref.type->kind == Kind::Entity && m_world->isAlive(*static_cast<const Entity*>(node.ref.data)))
+    if (m_world->isAlive(referenceAt(node)))
         actions.push_back(Action::Follow);
     if (!node.prefab.isNull()) {
         actions.insert(actions.end(), {Action::Override, Action::ShowHistory});
@@ -100,7 +81,7 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
             actions.push_back(Action::GoToPrefab);
         return actions;
     }
-    if (node.ref && node.ref.type->kind == Kind::List)
+    if (node.pair || (node.ref && node.ref.type->kind == Kind::List))
         actions.push_back(Action::AppendElement);
     if (!isTopLevel(node) && node.parent->ref.type->kind == Kind::List)
         actions.push_back(Action::RemoveElement);
@@ -118,7 +99,7 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
         return; // The row has changed since the action was offered.
     const Node& node = nodeAt(index);
     if (action == Action::Follow) {
-        m_session.select({*static_cast<const Entity*>(node.ref.data)});
+        m_session.select({referenceAt(node)});
     } else if (action == Action::ShowHistory || action == Action::FindOrigin) {
         Q_EMIT m_session.blameRequested(subjectOf(node), action == Action::FindOrigin);
     } else if (action == Action::GoToPrefab) {
@@ -132,15 +113,42 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
     } else if (action == Action::RemoveComponent) {
         m_session.apply(edit::Detach{m_entity.value_or(Entity()), node.type});
     } else {
-        const QModelIndex list = action == Action::AppendElement ? index : index.parent();
-        Value elements = refAt(list).read();
-        Value::List& items = *elements.as<Value::List>();
-        if (action == Action::AppendElement)
-            items.push_back(defaultValue(*node.ref.type->element));
-        else
-            items.erase(items.begin() + node.row);
-        setValue(list, std::move(elements));
+        editList(action, node);
     }
+}
+
+void ValueTreeModel::editList(Action action, const Node& node)
+{
+    const bool appends = action == Action::AppendElement;
+    const Node& owner = appends || node.pair ? node : *node.parent;
+    const Ref list = node.pair ? componentOf(node) : owner.ref;
+    Value elements = list.read();
+    Value::List& items = *elements.as<Value::List>();
+    if (appends)
+        items.push_back(defaultValue(*list.type->element));
+    else
+        items.erase(items.begin() + (node.pair ? static_cast<int>(*node.pair) : node.row));
+    const Entity entity = m_entity.value_or(Entity());
+    if (node.pair && items.empty())
+        m_session.apply(edit::Detach{entity, node.type});
+    else
+        m_session.apply(edit::SetFields{entity, node.type, {{node.pair ? FieldPath() : pathOf(owner), std::move(elements)}}});
+}
+
+Ref ValueTreeModel::componentOf(const Node& node) const
+{
+    return m_world->valueOf(node.prefab.isNull() ? m_entity.value_or(Entity()) : node.prefab, node.type);
+}
+
+/// Null unless the row stands for just one.
+Entity ValueTreeModel::referenceAt(const Node& node) const
+{
+    const Ref value = node.pair ? componentOf(node).child(*node.pair).child(0) : node.ref;
+    if (!value || (value.type->kind != Kind::Entity && !isSmallVariant(value)))
+        return {};
+    std::vector<Entity> references = referencesIn(value);
+    std::erase(references, Entity());
+    return references.size() == 1 ? references.front() : Entity();
 }
 
 QString ValueTreeModel::actionText(Action action)
@@ -168,8 +176,8 @@ QModelIndex ValueTreeModel::index(int row, int column, const QModelIndex& parent
     Node& owner = *static_cast<Node*>(parent.internalPointer());
     std::unique_ptr<Node>& child = owner.children[row];
     if (!child) {
-        const Ref ref = owner.ref.child(static_cast<std::size_t>(row));
-        child = std::make_unique<Node>(Node{&owner, row, owner.type, ref, shownChildren(ref), {}, owner.prefab});
+        const Ref ref = owner.ref.child(partInRow(owner.ref, row));
+        child = std::make_unique<Node>(Node{&owner, row, owner.type, ref, rowsUnder(ref), {}, owner.prefab});
     }
     return indexOfNode(*child, column);
 }
@@ -205,6 +213,8 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
     if (index.column() == TypeColumn) {
         if (role == Qt::DisplayRole && node.ref.type->kind != Kind::Struct)
             return toQt(kindName(node.ref.type->kind)) + (isGuess(node) ? "?" : "");
+        if (role == Qt::DisplayRole && variantName(node.ref))
+            return toQt(kindName(Kind::Enum)) + (isGuess(node) ? "?" : "");
         if (role == Qt::DisplayRole && node.ref.type->isTag())
             return tr("tag");
         return role == Qt::ForegroundRole ? mutedColor() : QVariant();
@@ -214,6 +224,8 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
 
 QVariant ValueTreeModel::nameData(const Node& node, int role) const
 {
+    if (role == Qt::DisplayRole && node.pair)
+        return pairText(*m_world, node.type, componentOf(node).child(*node.pair));
     if (role == Qt::DisplayRole)
         return toQt(printable(isTopLevel(node) ? m_world->schema().displayName(node.type) : pathOf(node).back()));
     if (role == Qt::DecorationRole && isTopLevel(node))
@@ -259,7 +271,8 @@ Qt::ItemFlags ValueTreeModel::flags(const QModelIndex& index) const
     Qt::ItemFlags flags = QAbstractItemModel::flags(index);
     if (const Ref ref = refAt(index); ref && index.column() == ValueColumn && nodeAt(index).prefab.isNull()) {
         flags.setFlag(Qt::ItemIsUserCheckable, ref.type->kind == Kind::Bool);
-        flags.setFlag(Qt::ItemIsEditable, m_session.catalog().editorFor(*ref.type) != nullptr);
+        flags.setFlag(Qt::ItemIsEditable, m_session.catalog().editorFor(*ref.type) != nullptr &&
+                      (ref.type->kind != Kind::Struct || !variantName(ref) || isSmallVariant(ref)));
     }
     return flags;
 }
@@ -284,10 +297,12 @@ QModelIndex ValueTreeModel::indexOfNode(const Node& node, int column) const
 
 FieldPath ValueTreeModel::pathOf(const Node& node) const
 {
+    if (node.pair && node.ref.type->kind == Kind::Entity)
+        return {std::to_string(*node.pair), "target"};
     if (isTopLevel(node))
-        return {};
+        return node.pair ? FieldPath{std::to_string(*node.pair)} : FieldPath();
     FieldPath path = pathOf(*node.parent);
-    path.push_back(node.parent->ref.childName(static_cast<std::size_t>(node.row)));
+    path.push_back(node.parent->ref.childName(partInRow(node.parent->ref, node.row)));
     return path;
 }
 
@@ -310,11 +325,13 @@ QVariant ValueTreeModel::valueData(const Node& node, int role) const
 {
     if (role == Qt::CheckStateRole && node.ref && node.ref.type->kind == Kind::Bool)
         return *static_cast<const bool*>(node.ref.data) ? Qt::Checked : Qt::Unchecked;
+    // The name of a pair's row has its target already.
+    const Ref shown = node.pair && node.ref.type->kind == Kind::Struct ? node.ref.child(1) : node.ref;
     if (role == Qt::DisplayRole && isTopLevel(node) && !node.prefab.isNull())
         return (tr("from %1").arg(toQt(printable(entityLabel(*m_world, node.prefab)))) + "  " +
-                valueSummary(*m_world, node.ref))
+                valueSummary(*m_world, shown))
             .trimmed();
-    const QVariant usual = valueRole(*m_world, node.ref, role);
+    const QVariant usual = valueRole(*m_world, shown, role);
     return role == Qt::ForegroundRole && !usual.isValid() && node.childCount != 0 ? mutedColor() : usual;
 }
 
@@ -326,7 +343,7 @@ QString ValueTreeModel::toolTip(const Node& node) const
     if (const std::optional<QString> old = oldText(node))
         lines << tr("Before the last step: %1").arg(*old);
     if (!node.prefab.isNull())
-        lines << tr("Inherited from %1, so queries do not count it.").arg(referenceText(*m_world, node.prefab));
+        lines << tr("Inherited from %1.").arg(referenceText(*m_world, node.prefab));
     if (isGuess(node))
         lines << tr("The file does not give this type; it is a guess from the values.");
     if (isGuess(node) && m_session.whyNot(Source::Ability::Restructure).isEmpty())
@@ -345,11 +362,11 @@ void ValueTreeModel::removeTopLevel(int row)
     endRemoveRows();
 }
 
-void ValueTreeModel::insertTopLevel(int row, InheritedComponent part, const Ref& ref)
+void ValueTreeModel::insertTopLevel(int row, const ComponentRow& part)
 {
     beginInsertRows({}, row, row);
     m_topLevel.insert(m_topLevel.begin() + row,
-                      std::make_unique<Node>(Node{&m_root, row, part.type, ref, shownChildren(ref), {}, part.from}));
+                      std::make_unique<Node>(Node{&m_root, row, part.type, part.value, rowsUnder(part.value), {}, part.prefab, part.pair}));
     renumberTopLevel();
     endInsertRows();
 }
@@ -363,7 +380,7 @@ void ValueTreeModel::renumberTopLevel()
 
 void ValueTreeModel::rebind(Node& node, const Ref& ref)
 {
-    const int count = shownChildren(ref);
+    const int count = rowsUnder(ref);
     if (count < node.childCount) {
         beginRemoveRows(indexOfNode(node), count, node.childCount - 1);
         node.children.erase(node.children.lower_bound(count), node.children.end());
@@ -372,7 +389,7 @@ void ValueTreeModel::rebind(Node& node, const Ref& ref)
     }
     node.ref = ref;
     for (const auto& [row, child] : node.children)
-        rebind(*child, ref.child(static_cast<std::size_t>(row)));
+        rebind(*child, ref.child(partInRow(ref, row)));
     if (count > node.childCount) {
         beginInsertRows(indexOfNode(node), node.childCount, count - 1);
         node.childCount = count;

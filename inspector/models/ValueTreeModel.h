@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/entity/Imported.h"
+#include "inspector/models/ValueRows.h"
 #include "inspector/sdk/Session.h"
 
 #include <QAbstractItemModel>
@@ -8,6 +8,7 @@
 namespace orrery {
 
 /// The components of one entity, then those that it inherits, or the resources, down to their last field.
+/// Each pair of a relationship has a row of its own, and a small variant has no rows under it.
 /// Nodes are made when a view first asks for them, so a long list costs nothing until it is opened.
 class ValueTreeModel final : public QAbstractItemModel {
     Q_OBJECT
@@ -35,6 +36,7 @@ public:
 
     [[nodiscard]] const Snapshot& world() const { return *m_world; }
     [[nodiscard]] Ref refAt(const QModelIndex& index) const { return nodeAt(index).ref; }
+    [[nodiscard]] bool isPair(const QModelIndex& index) const { return nodeAt(index).pair.has_value(); }
 
     /// "Position.x".
     [[nodiscard]] QString fieldName(const QModelIndex& index) const;
@@ -66,6 +68,7 @@ private:
         int childCount = 0;
         mutable std::map<int, std::unique_ptr<Node>> children = {};
         Entity prefab = {}; ///< Null unless the value is inherited.
+        std::optional<std::size_t> pair = {}; ///< For a top-level row that is one element of a relationship's list.
     };
 
     [[nodiscard]] const Node& nodeAt(const QModelIndex& index) const;
@@ -80,7 +83,10 @@ private:
     [[nodiscard]] QVariant actionData(const QModelIndex& index, int role) const;
     [[nodiscard]] QString toolTip(const Node& node) const;
     void removeTopLevel(int row);
-    void insertTopLevel(int row, InheritedComponent part, const Ref& ref);
+    void insertTopLevel(int row, const ComponentRow& part);
+    [[nodiscard]] Ref componentOf(const Node& node) const;
+    [[nodiscard]] Entity referenceAt(const Node& node) const;
+    void editList(Action action, const Node& node);
     [[nodiscard]] QVariant nameData(const Node& node, int role) const;
     [[nodiscard]] bool isGuess(const Node& node) const;
     void renumberTopLevel();

@@ -112,7 +112,7 @@ void EntitiesPanel::fitIdColumn()
     if (tree.nodes.size() == 1)
         return;
     constexpr qsizetype longest = 11;
-    const QString id = toQt(idText(*tree.world, tree.nodes.back().entity)).left(longest);
+    const QString id = toQt(shownId(*tree.world, tree.nodes.back().entity)).left(longest);
     m_view->setColumnWidth(EntityTreeModel::IdColumn,
                            std::max(m_view->columnWidth(EntityTreeModel::IdColumn), columnWidthFor(*m_view, id)));
 }

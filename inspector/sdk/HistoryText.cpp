@@ -39,7 +39,7 @@ QString authorText(const WorldView& world, const Author& author)
     const QString name = toQt(printable(author.text()));
     return author.cascadeFrom.isNull()
                ? name
-               : HistoryWords::tr("%1, with #%2").arg(name, toQt(printable(idText(world, author.cascadeFrom))));
+               : HistoryWords::tr("%1, with #%2").arg(name, toQt(printable(shownId(world, author.cascadeFrom))));
 }
 
 QString subjectText(const WorldView& world, const Subject& subject)

@@ -5,7 +5,9 @@
 #include "ecs/entity/EntityNames.h"
 #include "ecs/entity/Imported.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/reflect/Variants.h"
 #include "ecs/serial/JsonWriter.h"
+#include "inspector/sdk/VariantText.h"
 
 #include <QCoreApplication>
 
@@ -37,13 +39,31 @@ QString partsSummary(const WorldView& world, const Ref& value)
     for (std::size_t i = 0; i < std::min(value.childCount(), mostShown); ++i) {
         const Ref part = value.child(i);
         QString text = valueSummary(world, part);
-        if (part.type->kind == Kind::Struct)
+        if (part.type->kind == Kind::Struct && !variantName(part))
             text = '{' + text + '}';
         parts << (named && !isTuple ? toQt(printable(value.childName(i))) + ": " + text : text);
     }
     if (value.childCount() > mostShown)
         parts << "…";
     return named ? parts.join(", ") : '[' + parts.join(", ") + ']';
+}
+
+QString variantSummary(const WorldView& world, const Ref& value)
+{
+    return toQt(printable(detail::excerpt(variantText(value, [&world](Entity entity) {
+        return world.isAlive(entity) ? entityLabel(world, entity) : referenceText(world, entity).toStdString();
+    }))));
+}
+
+/// Without its type, only their being empty tells the fields that a variant does not carry.
+Value withoutEmptyFields(Value value)
+{
+    if (auto* members = value.as<Value::Object>()) {
+        std::erase_if(*members, [](const auto& member) { return member.second.isNull() || member.second == Value(Entity()); });
+        for (auto& member : *members)
+            member.second = withoutEmptyFields(std::move(member.second));
+    }
+    return value;
 }
 
 } // namespace
@@ -76,11 +96,13 @@ std::string valueText(const WorldView& world, const Ref& value)
 {
     if (!value)
         return {};
+    if (variantName(value) || (value.type->isSequence() && value.childCount() != 0 && variantName(value.child(0))))
+        return variantText(value, [&world](Entity entity) { return shownId(world, entity); });
     const Value tree = value.read();
     if (const auto* text = tree.as<std::string>(); text && value.type->kind != Kind::Any)
         return *text;
     if (const auto* entity = tree.as<Entity>())
-        return idText(world, *entity);
+        return shownId(world, *entity);
     return tree.isNumber() ? numberText(tree) : valueJson(world, tree);
 }
 
@@ -92,6 +114,8 @@ QString valueSummary(const WorldView& world, const Ref& value)
         return translated("opaque");
     if (value.type->kind == Kind::Entity)
         return referenceText(world, *static_cast<const Entity*>(value.data));
+    if (variantName(value))
+        return variantSummary(world, value);
     if (value.type->kind == Kind::Struct || value.type->isSequence())
         return partsSummary(world, value);
     return toQt(printable(detail::excerpt(valueText(world, value))));
@@ -103,6 +127,10 @@ QString valueSummary(const WorldView& world, const std::optional<Value>& value)
         return "–";
     if (const auto* entity = value->as<Entity>())
         return referenceText(world, *entity);
+    if (const Type* any = primitiveType(Kind::Any).get(); variantName({any, &*value})) {
+        const Value carried = withoutEmptyFields(*value);
+        return variantSummary(world, {any, &carried});
+    }
     if (const auto* text = value->as<std::string>())
         return toQt(printable(detail::excerpt(*text)));
     return toQt(printable(detail::excerpt(value->isNumber() ? numberText(*value) : valueJson(world, *value))));
@@ -112,7 +140,7 @@ QString referenceText(const WorldView& world, Entity entity)
 {
     if (entity.isNull())
         return translated("none");
-    const QString id = toQt(printable(idText(world, entity)));
+    const QString id = toQt(printable(shownId(world, entity)));
     if (entity.isUnresolved())
         return translated("%1 (not in this world)").arg(id.mid(1));
     if (!world.isAlive(entity))

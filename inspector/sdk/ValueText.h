@@ -17,10 +17,10 @@ inline QString toQt(std::string_view text)
 /// Spells control characters out, so that users' text can neither steer a terminal nor break a line.
 std::string printable(std::string_view text);
 
-/// JSON, with entities as the ids that users see.
+/// JSON, with entities as `idText` spells them.
 std::string valueJson(const WorldView& world, const Value& value);
 
-/// In full: a scalar as it is, an entity by its id, anything else as JSON.
+/// In full: a scalar as it is, an entity by its shown id, a variant as `Some(3)`, anything else as JSON.
 std::string valueText(const WorldView& world, const Ref& value);
 
 /// For one line of a view: long lists are counted rather than spelled out, and entities are named.
@@ -32,7 +32,7 @@ QString valueSummary(const WorldView& world, const std::optional<Value>& value);
 /// "hero (#3)", "#4", "none", or a dead reference marked as such.
 QString referenceText(const WorldView& world, Entity entity);
 
-/// Says that an imported entity is one which its engine's systems skip, though queries here match it. Otherwise empty.
+/// Says that an imported entity is one which its engine's systems skip. Otherwise empty.
 QString inactivityText(const WorldView& world, Entity entity);
 
 /// For converting what a user typed: entities are found as users name them, and `warn` hears of any rounding.

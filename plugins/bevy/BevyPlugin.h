@@ -4,7 +4,7 @@
 
 namespace bevy {
 
-/// Reads the scenes of every version of Bevy, and writes those of 0.9 and later.
+/// Reads the scenes of every version of Bevy and its remote replies, and writes the scenes of 0.9 and later.
 class BevyPlugin final : public QObject, public orrery::Plugin {
     Q_OBJECT
     Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")

@@ -41,6 +41,8 @@ Meaning meaningOfType(const std::string& path)
                                                             {"Parent", Meaning::Parent},
                                                             {"ChildOf", Meaning::Parent},
                                                             {"Children", Meaning::Children}};
+    if (path == disabledType)
+        return Meaning::Inactive;
     const auto found = meanings.find(shortName(path));
     if (found == meanings.end())
         return Meaning::None;
@@ -60,7 +62,7 @@ const Node& KnownTypes::checked(std::string_view type, const Node& value)
             m_types.emplace(type, Known{type.starts_with("bevy_") ? meaningOfType(std::string(type)) : Meaning::None})
                 .first;
     auto& [meaning, expected] = entry->second;
-    if (meaning == Meaning::None)
+    if (meaning == Meaning::None || meaning == Meaning::Inactive || value.form == Node::Form::Null)
         return value; // NOLINT(bugprone-return-const-ref-from-parameter): nodes lie in trees, never in temporaries.
     const Node* unnamed = &value;
     if (const Node* name = value.find(Node::wordKey); name && name->text == shortName(type)) {

@@ -7,6 +7,8 @@
 
 namespace bevy {
 
+inline constexpr const char* disabledType = "bevy_ecs::entity_disabling::Disabled";
+
 /// The paths of these types move between versions, and the earliest scenes have none.
 orrery::Meaning meaningOfType(const std::string& path);
 

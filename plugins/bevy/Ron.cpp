@@ -56,6 +56,12 @@ std::string_view fieldName(std::string_view identifier)
     return identifier == Node::wordKey ? "r#enum" : identifier;
 }
 
+std::string_view positionKey(Tree& tree, std::size_t position)
+{
+    constexpr std::string_view digits = "0123456789";
+    return position < digits.size() ? digits.substr(position, 1) : tree.keep(std::to_string(position));
+}
+
 } // namespace
 
 bool isIdentifier(std::string_view text)
@@ -132,13 +138,14 @@ std::vector<std::string> RonParser::attributes()
     return found;
 }
 
-void RonParser::skipItem()
+std::size_t RonParser::skipItem()
 {
-    for (std::size_t depth = 0; !atEnd();) {
+    std::size_t end = m_offset;
+    for (std::size_t depth = 0; !atEnd(); end = m_offset) {
         const char symbol = next();
         const bool closes = symbol == ')' || symbol == ']' || symbol == '}';
         if (depth == 0 && (closes || symbol == ','))
-            return;
+            break;
         depth += symbol == '(' || symbol == '[' || symbol == '{' ? 1 : 0;
         depth -= closes ? 1 : 0;
         const std::size_t start = m_offset;
@@ -153,6 +160,7 @@ void RonParser::skipItem()
             m_offset = std::min(m_text.find(m_text[open], std::max(m_offset, open + 1)), m_text.size() - 1) + 1;
         }
     }
+    return end;
 }
 
 void RonParser::fail(const std::string& cause) const
@@ -216,10 +224,15 @@ void RonParser::parenthesised(Tree& tree, std::size_t depth, std::string_view na
     tree.open(Node::Form::Object);
     if (!name.empty()) {
         tree.setKey(Node::wordKey);
-        tree.add(Node::Form::Text, 0, next() == ')' ? tree.keep(std::string(name) + "()") : name);
+        tree.add(Node::Form::Text, 0, name);
+    }
+    if (!name.empty() && next() == ')') {
+        tree.setKey(emptyBracketsKey);
+        tree.open(Node::Form::Object);
+        tree.close();
     }
     for (std::size_t position = 0; hasAnotherItem(')', position == 0); ++position) {
-        const std::string_view key = isStruct ? fieldName(identifier()) : tree.keep(std::to_string(position));
+        const std::string_view key = isStruct ? fieldName(identifier()) : positionKey(tree, position);
         if (key.empty())
             fail("expected the name of a field");
         if (isStruct)

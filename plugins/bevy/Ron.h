@@ -8,12 +8,14 @@
 ///   (x: 1)       {"x": 1}                  Red          a word
 ///   (1, 2)       {"0": 1, "1": 2}          Some(1)      {"enum": "Some", "0": 1}
 ///   [1]          [1]                       {k: v}       {"map entries": [{"key": k, "value": v}]}
+///                                          Rest()       {"enum": "Rest", "()": {}}
 ///
 /// What has no other form is kept as {"as written": "'x'"}: chars, byte strings, ranges and 128-bit integers.
 namespace bevy {
 
 inline constexpr std::string_view mapKey = "map entries";
 inline constexpr std::string_view verbatimKey = "as written";
+inline constexpr std::string_view emptyBracketsKey = "()";
 
 bool isIdentifier(std::string_view text);
 
@@ -43,8 +45,9 @@ public:
     /// Adds one value to the tree.
     void value(orrery::Tree& tree) { value(tree, 0); }
 
-    /// Goes by brackets alone to the comma or closing bracket that ends the item here.
-    void skipItem();
+    /// Goes by brackets alone to the comma or closing bracket that ends the item here. Returns the offset after the
+    /// item's last symbol.
+    std::size_t skipItem();
 
     /// Where a comment began that was found to take the rest of the text.
     [[nodiscard]] std::optional<std::size_t> unclosedComment() const { return m_unclosedComment; }

@@ -2,6 +2,7 @@
 
 #include "ecs/detail/Text.h"
 #include "plugins/bevy/Ron.h"
+#include "plugins/bevy/RonValue.h"
 
 #include <array>
 #include <cmath>
@@ -25,22 +26,21 @@ std::string ronFloat(Real number)
 
 class RonWriter {
 public:
-    RonWriter(std::string& out, const std::function<std::string(Entity)>& keyOf) : m_out(out), m_keyOf(keyOf) {}
+    RonWriter(std::string& out, RonStyle style) : m_out(out), m_style(std::move(style)) {}
 
-    void write(const Ref& value, std::size_t indent)
+    void write(const Value& value)
     {
-        const auto* tree = value.type->kind == Kind::Any ? static_cast<const Value*>(value.data) : nullptr;
-        if (value.type->kind == Kind::Struct || (tree && tree->as<Value::Object>()))
-            object(value, indent);
-        else if (value.type->isSequence() || (tree && tree->as<Value::List>()))
-            items(value, 0, "[]", indent, [&](std::size_t i) { write(value.child(i), indent + 2); });
-        else if (const Value leaf = value.read(); value.type->kind == Kind::Enum && leaf.as<std::string>())
-            m_out += name(*leaf.as<std::string>());
+        if (const auto* members = value.as<Value::Object>())
+            object(value, *members);
+        else if (const auto* list = value.as<Value::List>())
+            items(std::span(*list), "[]", [this](const Value& element) { write(element); });
         else
-            m_out += scalar(leaf);
+            m_out += scalar(value);
     }
 
 private:
+    using Member = Value::Object::value_type;
+
     static std::string name(const std::string& text)
     {
         if (isIdentifier(text))
@@ -66,24 +66,10 @@ private:
         throw Error(detail::inQuotes(text) + " is not one RON value");
     }
 
-    static bool isMap(const Ref& value)
-    {
-        if (value.childCount() != 1 || value.childName(0) != mapKey)
-            return false;
-        const Ref entries = value.child(0);
-        for (std::size_t i = 0; i < entries.childCount(); ++i) {
-            if (!entries.child(i).at(FieldPath{"key"}) || !entries.child(i).at(FieldPath{"value"}))
-                return false;
-        }
-        return true;
-    }
-
-    [[nodiscard]] std::string scalar(const Value& leaf) const
+    static std::string scalar(const Value& leaf)
     {
         if (const auto* text = leaf.as<std::string>())
             return ronString(*text);
-        if (const auto* entity = leaf.as<Entity>())
-            return m_keyOf(*entity);
         if (const auto* single = leaf.as<float>())
             return ronFloat(*single);
         if (const auto* real = leaf.as<double>())
@@ -91,65 +77,70 @@ private:
         return leaf.isNull() ? "None" : describeValue(leaf);
     }
 
-    /// One on each line.
-    template <class WriteItem>
-    void items(const Ref& whole, std::size_t first, std::string_view brackets, std::size_t indent,
-               const WriteItem& writeItem)
+    template <class Item, class WriteItem>
+    void inOneLine(std::span<const Item> all, std::string_view brackets, const WriteItem& writeItem)
     {
         m_out += brackets.front();
-        for (std::size_t i = first; i < whole.childCount(); ++i) {
-            m_out.append(1, '\n').append(indent + 2, ' ');
-            writeItem(i);
-            m_out += ',';
+        for (const Item& item : all) {
+            m_out += &item == all.data() ? "" : ", ";
+            writeItem(item);
         }
-        if (whole.childCount() > first)
-            m_out.append(1, '\n').append(indent, ' ');
         m_out += brackets.back();
     }
 
-    void object(const Ref& value, std::size_t indent)
+    template <class Item, class WriteItem>
+    void items(std::span<const Item> all, std::string_view brackets, const WriteItem& writeItem)
     {
-        if (isMap(value)) {
-            const Ref entries = value.child(0);
-            items(entries, 0, "{}", indent, [&](std::size_t i) {
-                write(entries.child(i).at(FieldPath{"key"}), indent + 2);
+        if (m_style.isInline || all.empty()) {
+            inOneLine(all, brackets, writeItem);
+            return;
+        }
+        m_out += brackets.front();
+        const RonStyle outer = std::exchange(m_style, m_style.inner());
+        for (const Item& item : all) {
+            m_out.append(1, '\n').append(m_style.indent);
+            writeItem(item);
+            m_out += ',';
+        }
+        m_style = outer;
+        m_out.append(1, '\n').append(m_style.indent).append(1, brackets.back());
+    }
+
+    void object(const Value& value, std::span<const Member> members)
+    {
+        if (const Value::List* entries = mapEntries(value)) {
+            items(std::span(*entries), "{}", [this](const Value& entry) {
+                write(*entry.find("key"));
                 m_out += ": ";
-                write(entries.child(i).at(FieldPath{"value"}), indent + 2);
+                write(*entry.find("value"));
             });
             return;
         }
-        const std::string firstKey = value.childCount() == 0 ? "" : value.childName(0);
-        const Value head = firstKey == Node::wordKey || firstKey == verbatimKey ? value.child(0).read() : Value();
-        const auto* text = head.as<std::string>();
-        if (text && value.childCount() == 1) {
+        const std::string firstKey = members.empty() ? "" : members.front().first;
+        const auto* text =
+            firstKey == Node::wordKey || firstKey == verbatimKey ? members.front().second.as<std::string>() : nullptr;
+        if (text && members.size() == 1) {
             m_out += verbatim(*text);
             return;
         }
-        const std::size_t first = text && firstKey == Node::wordKey ? 1 : 0;
-        if (first != 0)
+        if (text && firstKey == Node::wordKey) {
             m_out += name(*text);
-        if (value.childCount() > first && value.childName(first) == "0") {
-            tuple(value, first, indent);
-            return;
+            members = members.subspan(1);
         }
-        items(value, first, "()", indent, [&](std::size_t i) {
-            m_out += name(value.childName(i)) + ": ";
-            write(value.child(i), indent + 2);
-        });
-    }
-
-    void tuple(const Ref& value, std::size_t first, std::size_t indent)
-    {
-        m_out += '(';
-        for (std::size_t i = first; i < value.childCount(); ++i) {
-            m_out += i == first ? "" : ", ";
-            write(value.child(i), indent);
+        if (members.size() == 1 && members.front().first == emptyBracketsKey) {
+            m_out += "()";
+        } else if (!members.empty() && members.front().first == "0") {
+            inOneLine(members, "()", [this](const Member& member) { write(member.second); });
+        } else {
+            items(members, "()", [this](const Member& member) {
+                m_out += name(member.first) + ": ";
+                write(member.second);
+            });
         }
-        m_out += ')';
     }
 
     std::string& m_out;
-    const std::function<std::string(Entity)>& m_keyOf;
+    RonStyle m_style;
 };
 
 } // namespace
@@ -172,9 +163,25 @@ std::string ronString(std::string_view text)
     return out + '"';
 }
 
-void appendRon(std::string& out, const Ref& value, std::size_t indent, const std::function<std::string(Entity)>& keyOf)
+std::string ronText(const Value& value, const RonStyle& style)
 {
-    RonWriter(out, keyOf).write(value, indent);
+    std::string text;
+    RonWriter(text, style).write(value);
+    return text;
+}
+
+std::string ronEntries(const Value::Object& values, const RonStyle& style)
+{
+    Value::List entries;
+    for (const auto& [type, value] : values)
+        entries.emplace_back(Value::Object{{"key", type}, {"value", value}});
+    return ronText(Value::Object{{std::string(mapKey), std::move(entries)}}, style);
+}
+
+std::string ronEntity(const Value::Object& components, const RonStyle& style)
+{
+    const std::string field = "components: " + ronEntries(components, style.inner());
+    return style.isInline ? '(' + field + ')' : "(\n" + style.inner().indent + field + ",\n" + style.indent + ')';
 }
 
 } // namespace bevy

@@ -1,16 +1,25 @@
 #pragma once
 
-#include "ecs/reflect/Ref.h"
+#include "ecs/reflect/Value.h"
 
-#include <functional>
-
+/// These take values as "plugins/bevy/RonValue.h" makes them, and throw for a name that RON cannot spell.
 namespace bevy {
 
-std::string ronString(std::string_view text);
+struct RonStyle {
+    std::string indent = {}; ///< Of the line in which the value begins.
+    std::string step = "  ";
+    bool isInline = false;
 
-/// Appends a value as RON, undoing the mapping that "plugins/bevy/Ron.h" describes. Its later lines are indented by
-/// `indent` spaces and more. Throws for a name that RON cannot spell.
-void appendRon(std::string& out, const orrery::Ref& value, std::size_t indent,
-               const std::function<std::string(orrery::Entity)>& keyOf);
+    [[nodiscard]] RonStyle inner() const { return {indent + step, step, isInline}; }
+};
+
+std::string ronString(std::string_view text);
+std::string ronText(const orrery::Value& value, const RonStyle& style);
+
+/// A map from types' paths to their values.
+std::string ronEntries(const orrery::Value::Object& values, const RonStyle& style);
+
+/// What follows an entity's key.
+std::string ronEntity(const orrery::Value::Object& components, const RonStyle& style);
 
 } // namespace bevy

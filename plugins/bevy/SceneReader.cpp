@@ -3,58 +3,71 @@
 #include "ecs/Registry.h"
 #include "ecs/import/Importer.h"
 #include "ecs/import/Mirrors.h"
+#include "plugins/bevy/JsonScene.h"
 #include "plugins/bevy/KnownTypes.h"
+#include "plugins/bevy/SceneIds.h"
 #include "plugins/bevy/SceneText.h"
+#include "plugins/bevy/SceneTypes.h"
 
 namespace bevy {
 namespace {
 
 using namespace orrery;
 
-/// `allAre` for a type whose numbers are known to be entities. In 0.9 and 0.10 their shape tells.
-void markReferences(Shape& shape, bool allAre, bool byShape)
-{
-    if (Shape* index = shape.field("index"); index && shape.field("generation") && (allAre || byShape)) {
-        index->declared = primitiveType(Kind::Entity);
-        return;
-    }
-    if (allAre && shape.isOnly(Node::Form::Integer, Node::Form::Unsigned, Node::Form::Real, Node::Form::Text))
-        shape.declared = primitiveType(Kind::Entity);
-    if (allAre && shape.element && shape.element->isEmpty())
-        shape.element->declared = primitiveType(Kind::Entity);
-    for (auto& [name, field] : shape.fields)
-        markReferences(field, allAre, byShape);
-    if (shape.element)
-        markReferences(*shape.element, allAre, byShape);
-}
-
 class SceneReader {
 public:
     SceneReader(const JsonText& text, Registry& registry, const WorldHost& host)
-        : m_registry(registry), m_reading(text, registry, host), m_importer(m_reading, formatName, NumberStyle::Exact)
+        : m_registry(registry), m_reading(text, registry, host), m_importer(m_reading, formatName, NumberStyle::Exact),
+          m_types(m_importer), m_isJson(!looksLikeScene(text.text()) && (looksLikeJsonScene(text) || looksLikeRemoteReply(text)))
     {
         m_reading.hooks.entity = [this](const Value& id) {
             const auto key = Record::convert<std::uint64_t>(id);
-            const auto found = m_byKey.find(key);
-            return found == m_byKey.end() ? m_reading.unresolved(std::to_string(key)) : found->second;
+            if (const Entity found = m_ids.find(key); !found.isNull())
+                return found;
+            return m_reading.unresolved(key == placeholderKey(m_packing) ? placeholderText : std::to_string(key));
         };
     }
 
     std::vector<std::string> read()
     {
         const SceneText::Dialect found = survey();
-        const char* laterDialect = found.hasResources ? dialect::current : dialect::withoutResources;
-        m_importer.setFact("dialect", found.listsEntities ? dialect::entityList : laterDialect);
+        const std::string name = dialectName(found);
+        m_importer.setFact("dialect", name);
         if (!found.attributes.empty())
             m_importer.setFact("attributes", Value::List(found.attributes.begin(), found.attributes.end()));
-        declareTypes(!found.hasResources);
+        m_importer.setFact("inactive", Value::List(1, disabledType));
+        // A reply holds only the entities that were asked for, so any reference may lead out of it.
+        m_importer.setFact("outside", Value::List(1, name == dialect::remoteReply ? "" : placeholderText));
+        const bool keysAreIndices = !m_isJson && !found.hasResources;
+        if (!keysAreIndices || m_ids.packing({}) != IdPacking::Unknown)
+            m_packing = m_ids.packing(m_types.paths());
+        setIdPacking(m_registry.editInfo(), m_packing);
+        const auto isReference = [this](const Shape& shape) { return m_ids.areReferences(shape, m_packing); };
+        m_types.declareAll({.guessing = {NumberStyle::Exact, isReference},
+                            .referencesHaveAShape = keysAreIndices,
+                            .tuplesAreLists = m_isJson});
         fill();
         nameAndLink();
         return m_reading.finish();
     }
 
 private:
-    SceneText::Dialect walk(SceneText::Visitor visitor) { return SceneText(m_reading, std::move(visitor)).walk(); }
+    [[nodiscard]] const char* dialectName(const SceneText::Dialect& found) const
+    {
+        if (m_isJson)
+            return looksLikeRemoteReply(m_reading.text()) ? dialect::remoteReply : dialect::json;
+        if (found.listsEntities)
+            return dialect::entityList;
+        return found.hasResources ? dialect::current : dialect::withoutResources;
+    }
+
+    SceneText::Dialect walk(SceneText::Visitor visitor)
+    {
+        if (!m_isJson)
+            return SceneText(m_reading, std::move(visitor)).walk();
+        walkJson(m_reading, visitor);
+        return {};
+    }
 
     SceneText::Dialect survey()
     {
@@ -67,15 +80,14 @@ private:
             .onKey =
                 [this](std::uint64_t key) {
                     m_importer.setSourceId(m_current, std::to_string(key));
-                    if (!m_byKey.try_emplace(key, m_current).second)
+                    if (!m_ids.add(key, m_current))
                         m_reading.warn("repeated id",
                                        "the id " + std::to_string(key) +
                                            " is used twice; references lead to the first entity that has it");
                 },
             .onValue =
                 [this](Role role, std::string_view type, const Node& value, std::size_t) {
-                    const Node& checked = m_known.checked(type, value);
-                    m_importer.observe(m_importer.usage(type, role), checked);
+                    m_types.observe(role, type, m_known.checked(type, value));
                 },
             .onDamage =
                 [this](const OffsetError& error, const std::string& loss, bool isInEntity) {
@@ -83,27 +95,6 @@ private:
                     m_reading.reportDamage(error, loss);
                 },
         });
-    }
-
-    void declareTypes(bool referencesHaveAShape)
-    {
-        const GuessRules rules{NumberStyle::Exact, [this](const Shape& shape) { return holdsOnlyKeys(shape); }};
-        for (const Role role : {Role::Component, Role::Resource}) {
-            for (const auto& [name, usage] : m_importer.usages(role)) {
-                const Meaning meaning = role == Role::Component ? meaningOfType(name) : Meaning::None;
-                markReferences(usage->shape, meaning == Meaning::Parent || meaning == Meaning::Children,
-                               referencesHaveAShape);
-                m_importer.declare(name, role, *usage, guessType(usage->shape, rules), meaning);
-            }
-        }
-    }
-
-    /// Small numbers are keys by coincidence, and so is a mask with every bit set.
-    [[nodiscard]] bool holdsOnlyKeys(const Shape& shape) const
-    {
-        const auto isKey = [this](std::uint64_t number) { return number >= (1U << 31U) && m_byKey.contains(number); };
-        return !shape.has(Node::Form::Text) && std::ranges::all_of(shape.someIntegers, isKey) &&
-               shape.someIntegers != std::set<std::uint64_t>{std::numeric_limits<std::uint32_t>::max()};
     }
 
     void fill()
@@ -124,7 +115,7 @@ private:
                     const Importer::Usage& usage = m_importer.usage(type, role);
                     m_reading.concerned = role == Role::Resource ? Entity() : m_current;
                     try {
-                        m_importer.store(m_reading.concerned, usage, checked, offset);
+                        m_importer.store(m_reading.concerned, usage, m_types.laidOut(usage, checked), offset);
                     } catch (const PathError& error) {
                         m_reading.reportDamage({offset, error.what()}, type);
                     }
@@ -153,8 +144,11 @@ private:
     Registry& m_registry;
     Reading m_reading;
     Importer m_importer;
+    SceneTypes m_types;
+    bool m_isJson;
     KnownTypes m_known;
-    std::unordered_map<std::uint64_t, Entity> m_byKey;
+    SceneIds m_ids;
+    IdPacking m_packing = IdPacking::Unknown;
     Entity m_current;
 };
 

@@ -11,6 +11,8 @@ namespace dialect {
 inline constexpr const char* entityList = "before 0.9";
 inline constexpr const char* withoutResources = "0.9";
 inline constexpr const char* current = "0.11";
+inline constexpr const char* json = "JSON";
+inline constexpr const char* remoteReply = "remote reply";
 } // namespace dialect
 
 /// Fills a fresh registry and returns warnings. Throws FileError.

@@ -136,6 +136,45 @@ private Q_SLOTS:
         QCOMPARE(ui.label("matchingSystems"), "No system matches it.");
     }
 
+    void aSmallVariantIsOneRowAndIsTypedAsItReads()
+    {
+        WindowDriver ui;
+        ui.openText(R"((resources: {}, entities: {
+            4294967296: (components: {"bevy_ecs::name::Name": "fox", "g::Mode": Walk(2.0), "g::Ai": (fear: Some(3), prey: None)}),
+            4294967297: (components: {"g::Mode": Patrol([1, 2]), "g::Ai": (fear: None, prey: Some(4294967296))})}))");
+        ui.click("entityTree", {"fox"});
+        QCOMPARE(ui.label("inspectorTitle"), "fox (#0v1)");
+        QCOMPARE(ui.text("componentTree", {"Ai"}, valueColumn), "fear: Some(3), prey: None");
+        const QModelIndex fear = ui.cell("componentTree", {"Ai", "fear"}, 0);
+        QCOMPARE(fear.model()->rowCount(fear), 0);
+        ui.edit("componentTree", {"Ai", "fear"}, valueColumn, "None");
+        ui.edit("componentTree", {"Ai", "prey"}, valueColumn, "Some(1v1)");
+        QCOMPARE(ui.text("componentTree", {"Ai"}, valueColumn), "fear: None, prey: Some(#1v1)");
+        ui.edit("componentTree", {"Mode"}, valueColumn, "Walk");
+        QCOMPARE(ui.label("componentTreeFeedback"), "Mode: Walk needs a value for its field \"0\"");
+        ui.press(Qt::Key_Escape);
+        ui.click("componentTree", {"Ai", "prey"}, actionColumn);
+        QCOMPARE(ui.text("componentTree", {"Mode"}, valueColumn), "Patrol([1, 2])");
+        QCOMPARE(ui.text("componentTree", {"Mode", "0"}, valueColumn), "[1, 2]");
+    }
+
+    void aPairIsOneRow()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"results": [{"name": "Bob", "id": 500}, {"name": "Eve", "id": 501}, {"name": "Likes", "id": 502},
+            {"name": "Owes", "id": 503}, {"name": "Ann", "id": 504, "pairs": {"Likes": ["Bob", "Eve"]},
+            "components": {"(Owes,Bob)": {"coins": 3}}}]})");
+        ui.click("entityTree", {"Ann"});
+        QCOMPARE(ui.text("componentTree", {"(Owes, Bob)"}, valueColumn), "coins: 3");
+        ui.edit("componentTree", {"(Owes, Bob)", "data", "coins"}, valueColumn, "4");
+        QCOMPARE(ui.text("componentTree", {"(Owes, Bob)"}, valueColumn), "coins: 4");
+        ui.edit("componentTree", {"(Likes, Bob)"}, valueColumn, "Ann");
+        ui.click("componentTree", {"(Likes, Eve)"}, actionColumn);
+        QCOMPARE(matching(ui.world(), "(Likes, Ann), !(Likes, Bob), !(Likes, Eve)"), "5");
+        ui.click("componentTree", {"(Likes, Ann)"}, actionColumn);
+        QCOMPARE(matching(ui.world(), "(Likes, *)"), "");
+    }
+
     void typingSurvivesARunningWorld()
     {
         WindowDriver ui;

@@ -36,8 +36,8 @@ private Q_SLOTS:
             {"(r#type: true, r#a.b-c: 1, r#enum: 2, größe: (),)",
              R"({"type": true, "r#a.b-c": 1, "r#enum": 2, "größe": {}})"},
             {"[None, Some(\"None\"), Unit(), Point (x: 1)]",
-             R"x([{"enum": "None"}, {"enum": "Some", "0": "None"}, {"enum": "Unit()"}, {"enum": "Point", "x": 1}])x"},
-            {"[Whole(1), Part(1.0)]", R"([{"enum": "Whole", "0": 1}, {"enum": "Part", "0": 1}])"},
+             R"([None, Some("None"), Unit, Point(x: 1)])"},
+            {"[Whole(1), Part(1.0)]", "[Whole(1), Part(1.0)]"},
             {"{(1, 2): [], Key: {}}",
              R"({"map entries": [{"key": {"0": 1, "1": 2}, "value": []}, {"key": {"enum": "Key"}, "value": {"map entries": []}}]})"},
             {"/* a /* b */ */ Idle // c\n", "Idle"}};
@@ -52,6 +52,7 @@ private Q_SLOTS:
         const LoadedWorld world = m_files.open(sceneWith(ron));
         QCOMPARE(linesOf(world.report->damage), "");
         QCOMPARE(shownField(*world.registry, "1", "T"), shown);
+        world.registry->editInfo().source.reset();
         QVERIFY(m_files.survives(*world.registry, "bevy"));
     }
 
@@ -90,13 +91,14 @@ private Q_SLOTS:
         const Registry& registry = *world.registry;
         QCOMPARE(registry.parentOf(findEntity(registry, "Lifeboat")), findEntity(registry, "4294967295"));
         QCOMPARE(typeNamed(registry, "Transform"),
-                 "{translation: {0: f32, 1: f32, 2: f32}, rotation: {0: f32, 1: f32, 2: f32, 3: f32}}");
+                 "{translation: {x: f32, y: f32, z: f32}, rotation: {x: f32, y: f32, z: f32, w: f32}}");
         QCOMPARE(typeNamed(registry, "Towing"), "{load: i64, spare: list of entity}");
         QCOMPARE(matching(registry, "harbour::Mode where Mode == Moored"), "3");
         QCOMPARE(matching(registry, "Hull where Hull.paint.enum == \"Rgb\" and Hull.paint.red > 0"), "1");
         QCOMPARE(matching(registry, "`Stowed<Deck>`"), "2");
         QCOMPARE(registry.nameOf({3}), "The \"Otter\"");
         QCOMPARE(problemsOf(world), "");
+        world.registry->editInfo().source.reset();
         QVERIFY(m_files.survives(*world.registry, "bevy"));
         const QString text = contentsOf(m_files.path("out"));
         QVERIFY(text.startsWith("#![enable(implicit_some)]\n(\n  resources: {\n"));
@@ -184,10 +186,11 @@ private Q_SLOTS:
         Registry& registry = *world.registry;
         registry.add(registry.create(), Position{1, 2});
         registry.destroy(findEntity(registry, "Lifeboat"));
+        registry.editInfo().source.reset();
         const QString losses = m_files.save(registry, "bevy");
         VERIFY_CONTAINS(losses, "Bevy finds a type by its full Rust path, which Position lacks: #+4");
         VERIFY_CONTAINS(losses, "to a destroyed one, get an id that no entity has");
-        QCOMPARE(shownField(*m_files.reopen().registry, "4294967298", "Position.y"), "2");
+        QCOMPARE(shownField(*m_files.reopen().registry, "1v0", "Position.y"), "2");
     }
 };
 

@@ -5,6 +5,7 @@
 #include "ecs/serial/JsonWriter.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/sdk/VariantText.h"
 
 #include <QComboBox>
 #include <QCoreApplication>
@@ -23,7 +24,7 @@ public:
     {
         std::string text = valueText(world, value);
         // One line cannot show control characters, so such text is edited in quotes, with escapes.
-        m_isJson = value.type->kind == Kind::Any || (value.type->kind == Kind::String && printable(text) != text);
+        m_isJson = (value.type->kind == Kind::Any && !isSmallVariant(value)) || (value.type->kind == Kind::String && printable(text) != text);
         if (m_isJson)
             text = valueJson(world, m_original);
         if (value.type->kind == Kind::Entity)
@@ -40,6 +41,8 @@ public:
         const std::string typed = text().toStdString();
         if (m_isJson)
             return JsonText(typed).parse();
+        if (type.kind == Kind::Struct || type.kind == Kind::Any)
+            return parseVariant(world, type, typed);
         if (type.kind != Kind::Entity)
             return typed; // Converting to the field's type reads numbers and flags from text.
         const std::string_view id = detail::trimmed(typed);
@@ -77,7 +80,7 @@ public:
     [[nodiscard]] bool accepts(const Type& type) const override
     {
         return type.isNumber() || type.kind == Kind::String || type.kind == Kind::Entity || type.kind == Kind::Any ||
-               type.kind == Kind::Flags;
+               type.kind == Kind::Flags || (!type.fields.empty() && type.fields.front().name == Node::wordKey);
     }
 
     [[nodiscard]] QWidget* create(QWidget* parent, const WorldView& world, const Ref& value) const override

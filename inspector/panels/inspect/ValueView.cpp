@@ -64,9 +64,9 @@ void ValueView::expandNewRows(const QModelIndex& parent, int first, int last)
         return;
     for (int row = first; row <= last; ++row) {
         const QModelIndex index = m_model.index(row, 0, {});
-        if (m_model.rowCount(index) > mostOpenedRows)
+        if (m_model.rowCount(index) > mostOpenedRows || m_model.isPair(index))
             continue;
-        // A relationship's targets lie one level further down.
+        // The fields of a list's elements lie one level further down.
         m_tree->expandRecursively(index, m_model.refAt(index).type->kind == Kind::List ? 1 : 0);
     }
 }
