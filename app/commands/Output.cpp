@@ -49,6 +49,17 @@ void printGuesses(std::ostream& out, const std::vector<std::string>& typeNames)
         out << "Field types are guessed for " << printable(detail::joined(typeNames, ", ")) << ".\n";
 }
 
+void noteGuesses(const Schema& schema, const std::vector<TypeId>& types)
+{
+    std::vector<std::string> names;
+    for (const TypeId type : types) {
+        if (schema[type].origin == Origin::Inferred)
+            names.push_back(schema[type].name);
+    }
+    if (!names.empty())
+        report("note", "field types are guessed for " + detail::joined(names, ", "));
+}
+
 void report(std::string_view level, std::string_view message)
 {
     std::cerr << "orrery: " << level << ": " << printable(message) << '\n';

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/WorldView.h"
 #include "ecs/query/QuerySyntax.h"
 
 #include <functional>
@@ -14,6 +15,9 @@ void printTable(std::ostream& out, const Table& rows, std::string_view indent = 
 
 /// Says that an importer guessed the fields' types of these types, if there are any.
 void printGuesses(std::ostream& out, const std::vector<std::string>& typeNames);
+
+/// The same for the fields that a query gives, on standard error, since rows and counts are read by programs.
+void noteGuesses(const Schema& schema, const std::vector<TypeId>& types);
 
 /// One line on standard error: "orrery: warning: ...".
 void report(std::string_view level, std::string_view message);

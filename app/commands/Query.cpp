@@ -50,7 +50,7 @@ void printFieldRows(std::ostream& out, const WorldView& world, const std::vector
 void query(CommandWorld& world, const QueryOptions& options, std::ostream& out)
 {
     // Parsing first spares the user a long run that ends in a syntax error. Names may only exist after the run.
-    withCaret(options.text, parseQuery);
+    const bool hasConditions = !withCaret(options.text, parseQuery).conditions.empty();
     world.runFrames();
     const Snapshot& snapshot = world.world();
     const TextQuery compiled =
@@ -62,6 +62,8 @@ void query(CommandWorld& world, const QueryOptions& options, std::ostream& out)
         });
 
     const RowSet matches = selectRows(snapshot, compiled.filter, world.definitions());
+    if (hasConditions || !options.count)
+        noteGuesses(snapshot.schema(), compiled.fetched);
     if (options.count) {
         out << matches.count() << '\n';
         return;

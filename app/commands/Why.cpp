@@ -4,6 +4,7 @@
 #include "ecs/detail/Named.h"
 #include "ecs/entity/EntityNames.h"
 #include "ecs/query/Explain.h"
+#include "ecs/query/TextQuery.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <ostream>
@@ -38,7 +39,7 @@ void addVerdictRows(Table& table, const std::vector<Verdict>& verdicts, const st
 bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
 {
     const std::string text = options.text.value_or("");
-    withCaret(text, parseQuery);
+    const bool hasConditions = !withCaret(text, parseQuery).conditions.empty();
     world.runFrames();
     const Snapshot& snapshot = world.world();
     const Entity entity = findEntity(snapshot, options.entity);
@@ -46,6 +47,8 @@ bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
         options.system ? explain(snapshot, entity, snapshot.schedule(),
                                  detail::requireNamed(snapshot.schedule().systems, *options.system, "system"))
                        : withCaret(text, [&](const std::string& query) { return explain(snapshot, entity, query); });
+    if (hasConditions)
+        noteGuesses(snapshot.schema(), compileQuery(snapshot, text).fetched);
     const std::optional<bool> matches = explanation.matches();
     const bool runs = std::ranges::count(explanation.schedule, false, &Verdict::passed) == 0;
 

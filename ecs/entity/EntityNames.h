@@ -4,9 +4,9 @@
 
 namespace orrery {
 
-/// The id that files and JSON hold, and that users may type: the source id of an imported entity, otherwise the entity's own.
-/// Among imported entities one made since has a leading "+", so that the two cannot clash.
-/// An unresolved reference is its original text after a "?".
+/// The id that files and JSON hold, and that users may type: the source id of an imported entity, otherwise the
+/// entity's own. Among imported entities one made since has a leading "+", so that the two cannot clash. An unresolved
+/// reference is its original text after a "?".
 std::string idText(const WorldView& world, Entity entity);
 
 /// How an engine packs an id into a number: the generation in the high 32 bits, and the index in the low ones.

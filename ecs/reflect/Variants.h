@@ -2,8 +2,8 @@
 
 #include "ecs/reflect/Ref.h"
 
-/// Enums whose variants carry values, as Rust's do. Such a value is a struct, or an object in an `any`, whose first part
-/// is `enum`, the variant's name. A struct has the fields of all its variants, and each field says whose it is.
+/// Enums whose variants carry values, as Rust's do. Such a value is a struct, or an object in an `any`, whose first
+/// part is `enum`, the variant's name. A struct has the fields of all its variants, and each field says whose it is.
 namespace orrery {
 
 /// Empty for any other kind of value.

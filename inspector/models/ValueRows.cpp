@@ -36,7 +36,8 @@ std::vector<ComponentRow> componentRows(const WorldView& world, std::optional<En
         else if (entity && world.hasType(*entity, type))
             appendComponentRows(rows, world.schema(), {type, {}, world.valueOf(*entity, type)});
     }
-    for (const InheritedComponent& part : entity ? inheritedComponents(world, *entity) : std::vector<InheritedComponent>())
+    for (const InheritedComponent& part :
+         entity ? inheritedComponents(world, *entity) : std::vector<InheritedComponent>())
         appendComponentRows(rows, world.schema(), {part.type, part.from, world.valueOf(part.from, part.type)});
     return rows;
 }

@@ -132,7 +132,8 @@ void ValueTreeModel::editList(Action action, const Node& node)
     if (node.pair && items.empty())
         m_session.apply(edit::Detach{entity, node.type});
     else
-        m_session.apply(edit::SetFields{entity, node.type, {{node.pair ? FieldPath() : pathOf(owner), std::move(elements)}}});
+        m_session.apply(
+            edit::SetFields{entity, node.type, {{node.pair ? FieldPath() : pathOf(owner), std::move(elements)}}});
 }
 
 Ref ValueTreeModel::componentOf(const Node& node) const
@@ -271,8 +272,9 @@ Qt::ItemFlags ValueTreeModel::flags(const QModelIndex& index) const
     Qt::ItemFlags flags = QAbstractItemModel::flags(index);
     if (const Ref ref = refAt(index); ref && index.column() == ValueColumn && nodeAt(index).prefab.isNull()) {
         flags.setFlag(Qt::ItemIsUserCheckable, ref.type->kind == Kind::Bool);
-        flags.setFlag(Qt::ItemIsEditable, m_session.catalog().editorFor(*ref.type) != nullptr &&
-                      (ref.type->kind != Kind::Struct || !variantName(ref) || isSmallVariant(ref)));
+        flags.setFlag(Qt::ItemIsEditable,
+                      m_session.catalog().editorFor(*ref.type) != nullptr &&
+                          (ref.type->kind != Kind::Struct || !variantName(ref) || isSmallVariant(ref)));
     }
     return flags;
 }
@@ -366,7 +368,8 @@ void ValueTreeModel::insertTopLevel(int row, const ComponentRow& part)
 {
     beginInsertRows({}, row, row);
     m_topLevel.insert(m_topLevel.begin() + row,
-                      std::make_unique<Node>(Node{&m_root, row, part.type, part.value, rowsUnder(part.value), {}, part.prefab, part.pair}));
+                      std::make_unique<Node>(Node{
+                          &m_root, row, part.type, part.value, rowsUnder(part.value), {}, part.prefab, part.pair}));
     renumberTopLevel();
     endInsertRows();
 }

@@ -67,7 +67,7 @@ private:
         Ref ref = {};
         int childCount = 0;
         mutable std::map<int, std::unique_ptr<Node>> children = {};
-        Entity prefab = {}; ///< Null unless the value is inherited.
+        Entity prefab = {};                   ///< Null unless the value is inherited.
         std::optional<std::size_t> pair = {}; ///< For a top-level row that is one element of a relationship's list.
     };
 

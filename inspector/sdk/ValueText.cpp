@@ -59,7 +59,8 @@ QString variantSummary(const WorldView& world, const Ref& value)
 Value withoutEmptyFields(Value value)
 {
     if (auto* members = value.as<Value::Object>()) {
-        std::erase_if(*members, [](const auto& member) { return member.second.isNull() || member.second == Value(Entity()); });
+        std::erase_if(*members,
+                      [](const auto& member) { return member.second.isNull() || member.second == Value(Entity()); });
         for (auto& member : *members)
             member.second = withoutEmptyFields(std::move(member.second));
     }

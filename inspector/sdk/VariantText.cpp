@@ -33,7 +33,8 @@ bool isLeafValue(const Ref& value)
 bool isPlainWord(std::string_view text)
 {
     return !text.empty() && std::ranges::all_of(text, [](char symbol) {
-        return symbol == '_' || static_cast<unsigned char>(symbol) >= 0x80 || std::isalnum(static_cast<unsigned char>(symbol)) != 0;
+        return symbol == '_' || static_cast<unsigned char>(symbol) >= 0x80 ||
+               std::isalnum(static_cast<unsigned char>(symbol)) != 0;
     });
 }
 
@@ -145,11 +146,13 @@ private:
         for (std::string_view argument : splitArguments(arguments)) {
             std::string key = std::to_string(position++);
             if (const std::size_t colon = argument.find(':'); colon != std::string_view::npos &&
-                isPlainWord(detail::trimmed(argument.substr(0, colon))) && !argument.substr(colon).starts_with("::")) {
+                                                              isPlainWord(detail::trimmed(argument.substr(0, colon))) &&
+                                                              !argument.substr(colon).starts_with("::")) {
                 key = detail::trimmed(argument.substr(0, colon));
                 argument.remove_prefix(colon + 1);
             }
-            const auto field = std::ranges::find_if(missing, [&key](const Field* one) { return writtenName(*one) == key; });
+            const auto field =
+                std::ranges::find_if(missing, [&key](const Field* one) { return writtenName(*one) == key; });
             if (field != missing.end()) {
                 value[(*field)->name] = parse(*(*field)->type, argument);
                 missing.erase(field);

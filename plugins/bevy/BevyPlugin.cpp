@@ -19,8 +19,10 @@ class BevyFormat final : public Format {
 public:
     [[nodiscard]] std::string name() const override { return formatName; }
     [[nodiscard]] QString fileFilter() const override { return BevyPlugin::tr("Bevy scenes (*.scn.ron *.scn)"); }
-    [[nodiscard]] bool recognises(const FileContent& file) const override { 
-        return looksLikeScene(file.json().text()) || looksLikeJsonScene(file.json()) || looksLikeRemoteReply(file.json());
+    [[nodiscard]] bool recognises(const FileContent& file) const override
+    {
+        return looksLikeScene(file.json().text()) || looksLikeJsonScene(file.json()) ||
+               looksLikeRemoteReply(file.json());
     }
 
     [[nodiscard]] std::string whyNotAWorld(const FileContent& file) const override
@@ -41,7 +43,8 @@ public:
     [[nodiscard]] bool writesOwnDialect(const WorldView& world) const override
     {
         const Value name = importedFact(world, "dialect");
-        return name != Value(dialect::entityList) && name != Value(dialect::json) && name != Value(dialect::remoteReply);
+        return name != Value(dialect::entityList) && name != Value(dialect::json) &&
+               name != Value(dialect::remoteReply);
     }
 
     std::vector<std::string> read(const FileContent& file, Registry& registry, const WorldHost& host) const override

@@ -100,7 +100,8 @@ private:
 
     std::uint64_t keyAt(TextSpan span)
     {
-        return underPath("the entity's id", [&] { return Record::convert<std::uint64_t>(m_reader.read(span).toValue()); });
+        return underPath("the entity's id",
+                         [&] { return Record::convert<std::uint64_t>(m_reader.read(span).toValue()); });
     }
 
     void sceneEntities(TextSpan span)
@@ -125,7 +126,8 @@ private:
                               "the game answered with an error" + (code ? " (" + describeValue(*code) + ')' : "") +
                                   (message && message->as<std::string>() ? ": " + *message->as<std::string>() : ""));
         }
-        const TextSpan result = m_text.memberOf(reply, "result").value_or(TextSpan{static_cast<std::uint32_t>(reply.end), 0});
+        const TextSpan result =
+            m_text.memberOf(reply, "result").value_or(TextSpan{static_cast<std::uint32_t>(reply.end), 0});
         const JsonParts parts = result.size == 0 ? JsonParts() : m_text.partsOf(result);
         const auto isRow = [this](TextSpan row) { return m_text.memberOf(row, "entity").has_value(); };
         const auto isTypePath = [this](TextSpan key) { return m_text.text(key).find("::") != std::string_view::npos; };
@@ -140,8 +142,9 @@ private:
         } else if (std::ranges::any_of(parts.keys, isTypePath) && std::ranges::none_of(parts.values, isSchema)) {
             m_entities.push_back({.offset = result.offset, .components = {result}});
         } else {
-            throw OffsetError(result.offset, "this reply holds no entities with their components; save the reply to "
-                                             "world.query or world.get_components (bevy/query or bevy/get before 0.17)");
+            throw OffsetError(result.offset,
+                              "this reply holds no entities with their components; save the reply to "
+                              "world.query or world.get_components (bevy/query or bevy/get before 0.17)");
         }
         reportFlaws(parts, false);
     }

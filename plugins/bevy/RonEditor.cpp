@@ -142,7 +142,8 @@ std::optional<std::size_t> RonEditor::lineEndAfter(std::size_t offset) const
 {
     const std::size_t next = afterSpaces(offset);
     const std::size_t end = m_text.substr(next).starts_with("//") ? m_text.find_first_of(lineEnds, next) : next;
-    return end < m_text.size() && lineEnds.find(m_text[end]) != std::string_view::npos ? std::optional(end) : std::nullopt;
+    return end < m_text.size() && lineEnds.find(m_text[end]) != std::string_view::npos ? std::optional(end)
+                                                                                       : std::nullopt;
 }
 
 void RonEditor::remove(const RonItem& item)
@@ -164,7 +165,8 @@ RonStyle RonEditor::styleBeside(const RonItem& item) const
 
 void RonEditor::insertAfter(const RonItem& anchor, const std::vector<const MakeText*>& fresh)
 {
-    const std::optional<std::size_t> lineEnd = beginsLine(anchor.start) ? lineEndAfter(endWithComma(anchor)) : std::nullopt;
+    const std::optional<std::size_t> lineEnd =
+        beginsLine(anchor.start) ? lineEndAfter(endWithComma(anchor)) : std::nullopt;
     std::string text;
     if (!lineEnd) {
         for (const MakeText* makeText : fresh)
@@ -187,8 +189,8 @@ void RonEditor::insertFirst(const RonItems& items, const std::vector<const MakeT
     const std::size_t inside = items.opener + 1;
     const std::optional<std::size_t> lineEnd = lineEndAfter(inside);
     // Bevy writes `components: {},` in a line of its own, and opens it up once it has something in it.
-    const bool opensUp = items.closer == inside && m_text.substr(items.closer + 1).starts_with(',') &&
-                         lineEndAfter(items.closer + 2);
+    const bool opensUp =
+        items.closer == inside && m_text.substr(items.closer + 1).starts_with(',') && lineEndAfter(items.closer + 2);
     std::string text;
     if (!lineEnd && !opensUp) {
         for (const MakeText* makeText : fresh)

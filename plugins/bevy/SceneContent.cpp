@@ -98,7 +98,8 @@ bool SceneContent::isWritten(Entity owner, TypeId type)
         m_losses.add(info.name + " has no value to write, and is left out", owner);
         return false;
     }
-    if (info.name.find("::") == std::string::npos && !(m_original && m_original->schema().find(info.name, info.role) && info.origin != Origin::BuiltIn))
+    if (info.name.find("::") == std::string::npos &&
+        !(m_original && m_original->schema().find(info.name, info.role) && info.origin != Origin::BuiltIn))
         m_losses.add("Bevy finds a type by its full Rust path, which " + info.name + " lacks", owner);
     return true;
 }
@@ -131,7 +132,8 @@ Value::Object SceneContent::originalValuesOf(Entity entity) const
     Value values = Value::Object();
     for (const TypeId type : typesHeld(*m_original, entity))
         values[m_original->schema()[type].name] = ronValueOf(*m_original, entity, type);
-    forEachEntityIn(values, [this](Value& reference) { reference = keyIn(*m_original, *reference.as<Entity>()).value_or(0); });
+    forEachEntityIn(values,
+                    [this](Value& reference) { reference = keyIn(*m_original, *reference.as<Entity>()).value_or(0); });
     return std::move(*values.as<Value::Object>());
 }
 

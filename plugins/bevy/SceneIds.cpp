@@ -72,7 +72,8 @@ IdPacking SceneIds::packing(const std::vector<std::string>& types) const
     if (m_withoutGeneration == 0)
         return IdPacking::Plain;
     // Only 0.11 and 0.12 have a generation 0 here. Otherwise someone has numbered the entities by hand.
-    const bool hasBevyTypes = std::ranges::any_of(types, [](const std::string& path) { return path.starts_with("bevy_"); });
+    const bool hasBevyTypes =
+        std::ranges::any_of(types, [](const std::string& path) { return path.starts_with("bevy_"); });
     return hasBevyTypes && std::ranges::none_of(types, isRecentType) ? IdPacking::Plain : IdPacking::Unknown;
 }
 
@@ -82,14 +83,17 @@ bool SceneIds::areReferences(const Shape& shape, IdPacking packing) const
     // Small numbers are keys by coincidence, and so is a mask with every bit set.
     if (shape.has(Node::Form::Text) || numbers.empty() || numbers == std::set<std::uint64_t>{allBits})
         return false;
-    if (std::ranges::all_of(numbers, [this](std::uint64_t one) { return one >= highestBit && m_entities.contains(one); }))
+    if (std::ranges::all_of(numbers,
+                            [this](std::uint64_t one) { return one >= highestBit && m_entities.contains(one); }))
         return true;
     const bool hasSmallKeys = m_withoutGeneration != 0 && m_inverted == 0;
     const auto fits = [&](std::uint64_t one) {
         return couldBeId(one) || m_entities.contains(one) || one == placeholderKey(packing) ||
                (hasSmallKeys && one < highestBit);
     };
-    const auto isRound = [](std::uint64_t one) { return one < highestBit || lowHalf(one) == 0 || lowHalf(one) == allBits; };
+    const auto isRound = [](std::uint64_t one) {
+        return one < highestBit || lowHalf(one) == 0 || lowHalf(one) == allBits;
+    };
     return std::ranges::all_of(numbers, fits) && !std::ranges::all_of(numbers, isRound) &&
            std::ranges::any_of(numbers, [this](std::uint64_t one) { return couldBeId(one) && hasIndexOf(one); });
 }

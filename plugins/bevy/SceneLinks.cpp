@@ -69,7 +69,8 @@ void SceneLinks::chooseKinds()
 {
     const Schema& schema = m_world.schema();
     const auto hasType = [&schema](const auto& matches) {
-        return std::ranges::any_of(schema.withRole(Role::Component), [&](TypeId type) { return matches(schema[type].name); });
+        return std::ranges::any_of(schema.withRole(Role::Component),
+                                   [&](TypeId type) { return matches(schema[type].name); });
     };
     const bool isRecent = hasType(isRecentType) || idPacking(m_world) == IdPacking::InvertedIndex;
     const bool hasIndexKeys = !isRecent && importedFact(m_world, "dialect") == Value(dialect::withoutResources);
@@ -79,9 +80,13 @@ void SceneLinks::chooseKinds()
     const bool isAssumed = !isRecent && !isOld;
     const Value reference = hasIndexKeys ? Value(Value::Object{{"generation", 0}, {"index", Entity()}}) : Entity();
     m_name = {isOld ? "bevy_core::name::Name" : "bevy_ecs::name::Name",
-              isOld ? Value(Value::Object{{"hash", 0}, {"name", ""}}) : "", {}, isAssumed};
+              isOld ? Value(Value::Object{{"hash", 0}, {"name", ""}}) : "",
+              {},
+              isAssumed};
     m_parent = {isOld ? "bevy_hierarchy::components::parent::Parent" : "bevy_ecs::hierarchy::ChildOf",
-                Value::Object{{"0", reference}}, {}, isAssumed};
+                Value::Object{{"0", reference}},
+                {},
+                isAssumed};
     m_children = {isOld ? "bevy_hierarchy::components::children::Children" : "bevy_ecs::hierarchy::Children",
                   Value::Object{{"0", Value::List()}}, reference, isAssumed};
     if (const TypeInfo* own = bevysType(schema, Meaning::Name))
@@ -182,7 +187,8 @@ bool SceneLinks::hasKnownHash(Entity entity, const Value& name) const
     };
     bool isKnown = hasIt(entity);
     if (type && !isKnown)
-        m_original->forEachHolder(*type, [&](EntityIndex index) { isKnown = isKnown || hasIt(m_original->entityAt(index)); });
+        m_original->forEachHolder(*type,
+                                  [&](EntityIndex index) { isKnown = isKnown || hasIt(m_original->entityAt(index)); });
     return isKnown;
 }
 

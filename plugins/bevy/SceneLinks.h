@@ -21,9 +21,9 @@ public:
 private:
     struct Kind {
         std::string path;
-        orrery::Value pattern;          ///< A value, in which to replace the text, the reference or the list.
-        orrery::Value element = {};     ///< Likewise for one child.
-        bool isAssumed = false;         ///< Nothing in the world tells which version's type it should be.
+        orrery::Value pattern;      ///< A value, in which to replace the text, the reference or the list.
+        orrery::Value element = {}; ///< Likewise for one child.
+        bool isAssumed = false;     ///< Nothing in the world tells which version's type it should be.
     };
 
     void chooseKinds();
@@ -33,7 +33,8 @@ private:
     void completeParent(orrery::Entity entity, orrery::Value& components);
     void completeChildren(orrery::Entity entity, orrery::Value& components);
     [[nodiscard]] bool hasKnownHash(orrery::Entity entity, const orrery::Value& name) const;
-    orrery::Value& componentFor(const Kind& kind, const std::string& what, orrery::Entity entity, orrery::Value& components);
+    orrery::Value& componentFor(const Kind& kind, const std::string& what, orrery::Entity entity,
+                                orrery::Value& components);
 
     const orrery::Snapshot& m_world;
     const orrery::WorldView* m_original;

@@ -3,6 +3,7 @@
 #include "ecs/Registry.h"
 #include "ecs/import/Importer.h"
 #include "ecs/import/Mirrors.h"
+#include "ecs/query/EngineRules.h"
 #include "plugins/bevy/JsonScene.h"
 #include "plugins/bevy/KnownTypes.h"
 #include "plugins/bevy/SceneIds.h"
@@ -18,7 +19,8 @@ class SceneReader {
 public:
     SceneReader(const JsonText& text, Registry& registry, const WorldHost& host)
         : m_registry(registry), m_reading(text, registry, host), m_importer(m_reading, formatName, NumberStyle::Exact),
-          m_types(m_importer), m_isJson(!looksLikeScene(text.text()) && (looksLikeJsonScene(text) || looksLikeRemoteReply(text)))
+          m_types(m_importer),
+          m_isJson(!looksLikeScene(text.text()) && (looksLikeJsonScene(text) || looksLikeRemoteReply(text)))
     {
         m_reading.hooks.entity = [this](const Value& id) {
             const auto key = Record::convert<std::uint64_t>(id);
@@ -35,7 +37,9 @@ public:
         m_importer.setFact("dialect", name);
         if (!found.attributes.empty())
             m_importer.setFact("attributes", Value::List(found.attributes.begin(), found.attributes.end()));
-        m_importer.setFact("inactive", Value::List(1, disabledType));
+        EngineRules rules;
+        rules.skips = {{disabledType, "it is disabled", true}};
+        rules.declareIn(m_registry.editInfo());
         // A reply holds only the entities that were asked for, so any reference may lead out of it.
         m_importer.setFact("outside", Value::List(1, name == dialect::remoteReply ? "" : placeholderText));
         const bool keysAreIndices = !m_isJson && !found.hasResources;
@@ -85,10 +89,8 @@ private:
                                        "the id " + std::to_string(key) +
                                            " is used twice; references lead to the first entity that has it");
                 },
-            .onValue =
-                [this](Role role, std::string_view type, const Node& value, std::size_t) {
-                    m_types.observe(role, type, m_known.checked(type, value));
-                },
+            .onValue = [this](Role role, std::string_view type, const Node& value,
+                              std::size_t) { m_types.observe(role, type, m_known.checked(type, value)); },
             .onDamage =
                 [this](const OffsetError& error, const std::string& loss, bool isInEntity) {
                     m_reading.concerned = isInEntity ? m_current : Entity();

@@ -85,7 +85,8 @@ private:
         if (const RonItem* field = fieldOf(fields, "components"))
             values(mapAt(*field), entity, components);
         else
-            m_editor.replace(item.valueStart, item.end, [&](const RonStyle& style) { return ronEntity(components, style); });
+            m_editor.replace(item.valueStart, item.end,
+                             [&](const RonStyle& style) { return ronEntity(components, style); });
     }
 
     void values(const RonItems& items, Entity owner, const Value::Object& wanted)
@@ -107,8 +108,9 @@ private:
         }
         for (const auto& entry : wanted) {
             if (!kept.contains(entry.first)) {
-                steps.emplace_back(
-                    [&entry](const RonStyle& style) { return ronString(entry.first) + ": " + ronText(entry.second, style); });
+                steps.emplace_back([&entry](const RonStyle& style) {
+                    return ronString(entry.first) + ": " + ronText(entry.second, style);
+                });
             }
         }
         m_editor.arrange(items, steps);

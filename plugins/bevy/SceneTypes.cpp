@@ -19,7 +19,8 @@ constexpr std::string_view axisNames = "xyzw";
 /// `allAre` for a type whose numbers are known to be entities.
 void markReferences(Shape& shape, bool allAre, const SceneTypes::Rules& rules)
 {
-    if (Shape* index = shape.field("index"); index && shape.field("generation") && (allAre || rules.referencesHaveAShape)) {
+    if (Shape* index = shape.field("index");
+        index && shape.field("generation") && (allAre || rules.referencesHaveAShape)) {
         index->declared = primitiveType(Kind::Entity);
         return;
     }

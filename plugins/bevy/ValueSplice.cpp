@@ -43,9 +43,8 @@ public:
         } else {
             // A whole number that is typed into an `any` does not make the game's float an integer.
             const bool staysReal = written.form == Node::Form::Real && value.isInteger();
-            m_editor.replace(start, end, [&](const RonStyle& style) {
-                return ronText(value, style) + (staysReal ? ".0" : "");
-            });
+            m_editor.replace(start, end,
+                             [&](const RonStyle& style) { return ronText(value, style) + (staysReal ? ".0" : ""); });
         }
     }
 

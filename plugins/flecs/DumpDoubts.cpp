@@ -41,7 +41,8 @@ std::vector<std::string> doubtsAboutDump(const WorldView& world)
                             "flecs.core.Parent storage; attach to the game to see them all");
     if (const std::vector<std::string> types = dontFragmentTypes(world); types.size() > 1)
         doubts.push_back("Flecs may have written the value of one DontFragment type under the name of another (" +
-                         detail::excerpt(detail::joined(types, ", ")) + "); attach to the game to see them as they are");
+                         detail::excerpt(detail::joined(types, ", ")) +
+                         "); attach to the game to see them as they are");
     return doubts;
 }
 

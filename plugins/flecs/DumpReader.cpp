@@ -93,7 +93,8 @@ private:
             m_name = withRawBackslashes(m_name);
         m_path.clear();
         if (m_isFlecs3)
-            m_path = m_parentPath + (head.parent.empty() ? "" : ".") + (m_name.empty() ? std::to_string(head.id.value_or(0)) : m_name);
+            m_path = m_parentPath + (head.parent.empty() ? "" : ".") +
+                     (m_name.empty() ? std::to_string(head.id.value_or(0)) : m_name);
         else if (!m_name.empty())
             m_path = childPath(m_parentPath, m_name);
         if (m_step == Step::Create)
@@ -169,7 +170,8 @@ private:
     void surveyBuiltIn(const RowItem& item)
     {
         m_definitions.note({m_path, m_parentPath, m_name}, item.key, item.target, item.value);
-        if (item.key == "flecs.core.Component" && !item.target && (m_typeRows.empty() || m_typeRows.back() != m_current))
+        if (item.key == "flecs.core.Component" && !item.target &&
+            (m_typeRows.empty() || m_typeRows.back() != m_current))
             m_typeRows.push_back(m_current);
         else if (marksPartOfType(item.key))
             m_partRows.push_back(m_current);
@@ -215,8 +217,7 @@ private:
                 else
                     usage->shape.observe(noValue, NumberStyle::Flecs);
             }
-            m_importer.declare(name, Role::Component, *usage, typeOf(name, usage->shape),
-                               meaningFor(name));
+            m_importer.declare(name, Role::Component, *usage, typeOf(name, usage->shape), meaningFor(name));
         }
         for (const auto& [name, usage] : m_importer.usages(Role::Resource))
             m_importer.declare(name, Role::Resource, *usage, typeOf(name, m_importer.usage(name).shape));
@@ -256,7 +257,7 @@ private:
             return Meaning::None;
         // Of a type that the dump leaves out nothing is known, but an instance would own a copy were it not inherited.
         return m_isFlecs3 || m_definitions.isMarkedInherited(path) || !m_paths.find(path) ? Meaning::Inherited
-                                                                                                  : Meaning::None;
+                                                                                          : Meaning::None;
     }
 
     void fill(const RowItem& item)

@@ -15,9 +15,9 @@ namespace {
 bool isFlecsEntity(const JsonText& text, TextSpan object)
 {
     static const std::set<std::string_view> known = {
-        "parent", "name",      "id",   "version", "doc",       "tags",  "pairs", "components", "has_alerts",
-        "alerts", "inherited", "refs", "matches", "type_info", "path",  "ids",   "values",     "is_a",
-        "label",  "brief",     "link", "color",   "id_labels", "hidden"};
+        "parent",     "name",   "id",        "version", "doc",     "tags",      "pairs",     "components",
+        "has_alerts", "alerts", "inherited", "refs",    "matches", "type_info", "path",      "ids",
+        "values",     "is_a",   "label",     "brief",   "link",    "color",     "id_labels", "hidden"};
     const JsonParts parts = text.partsOf(object);
     const auto has = [&](std::string_view key, char opening) {
         const std::optional<TextSpan> value = text.memberOf(parts, key);
@@ -25,9 +25,8 @@ bool isFlecsEntity(const JsonText& text, TextSpan object)
     };
     const auto isKnown = [&](TextSpan key) { return known.contains(text.text(key).substr(1, key.size - 2)); };
     // A raw quote in the name hides the keys after it.
-    const bool hasSections = parts.flaws.empty()
-                                 ? has("components", '{') || has("pairs", '{') || has("tags", '[')
-                                 : text.text(object).find("\"components\":{") != std::string_view::npos;
+    const bool hasSections = parts.flaws.empty() ? has("components", '{') || has("pairs", '{') || has("tags", '[')
+                                                 : text.text(object).find("\"components\":{") != std::string_view::npos;
     return (std::ranges::all_of(parts.keys, isKnown) || !parts.flaws.empty()) &&
            ((has("name", '"') && hasSections) || (has("path", '"') && has("ids", '[')));
 }

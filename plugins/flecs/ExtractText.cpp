@@ -37,17 +37,20 @@ void ExtractText::gatherResults()
     m_termIds = text.memberOf(text.root(), "ids");
     const auto hasTableKey = [&](std::string_view key) { return !results.empty() && member(results.front(), key); };
     m_isFlecs3 = m_termIds || std::ranges::any_of(std::array{"entities", "ids", "values"}, hasTableKey);
-    m_reading.attempt(file, [] { return FieldPath{"the description of the fields"}; }, [&] {
-        gatherSchemas(file);
-        gatherFieldInfo();
-    });
+    m_reading.attempt(
+        file, [] { return FieldPath{"the description of the fields"}; },
+        [&] {
+            gatherSchemas(file);
+            gatherFieldInfo();
+        });
     if (m_fields.empty() && !m_termIds && (hasTableKey("fields") || (m_isFlecs3 && !hasTableKey("ids"))))
         throw Error("this is a Flecs query result that does not name its components; write it with "
                     "serialize_field_info or serialize_table set, or add field_info=true or table=true to the request");
     for (std::size_t i = 0; i < results.size(); ++i) {
         m_reading.reach(Reading::Pass::Survey, results[i].offset);
-        m_reading.attempt(results[i], [i] { return FieldPath{"results", std::to_string(i)}; },
-                          [&] { m_isFlecs3 ? gatherTable(results[i]) : gatherMatch(results[i]); });
+        m_reading.attempt(
+            results[i], [i] { return FieldPath{"results", std::to_string(i)}; },
+            [&] { m_isFlecs3 ? gatherTable(results[i]) : gatherMatch(results[i]); });
     }
     for (const OffsetError& flaw : text.root().flaws)
         m_reading.reportDamage(flaw);
@@ -60,8 +63,9 @@ void ExtractText::gatherEntities()
     m_isFlecs3 = !run.objects.empty() && member(run.objects.front(), "path");
     for (std::size_t i = 0; i < run.objects.size(); ++i) {
         m_reading.reach(Reading::Pass::Survey, run.objects[i].offset);
-        m_reading.attempt(run.objects[i], [i] { return FieldPath{"entity " + std::to_string(i + 1)}; },
-                          [&] { gatherEntity(run.objects[i]); });
+        m_reading.attempt(
+            run.objects[i], [i] { return FieldPath{"entity " + std::to_string(i + 1)}; },
+            [&] { gatherEntity(run.objects[i]); });
     }
     if (run.end < m_json.outline().text().size())
         m_reading.reportDamage({run.end, "expected an entity, which begins with '{'"}, "the rest");
@@ -134,7 +138,9 @@ void ExtractText::gatherFields(TextSpan lists, std::span<Row* const> matched)
         throw PathError({}, "there are " + std::to_string(values.size()) + " values for " + std::to_string(count) +
                                 " fields");
     for (std::size_t field = 0; field < count; ++field) {
-        const auto in = [field](const std::vector<TextSpan>& list) { return field < list.size() ? list[field] : Span(); };
+        const auto in = [field](const std::vector<TextSpan>& list) {
+            return field < list.size() ? list[field] : Span();
+        };
         const bool isExcluded = !m_isFlecs3 && m_fields[field].isExcluded;
         if (isExcluded || spelling(in(isSet).value_or(TextSpan())) == "false")
             continue;
@@ -233,7 +239,8 @@ void ExtractText::add(Row& row, Item item)
 {
     const auto pair = EntityPaths().splitPair(item.key);
     const bool isWildcard = pair && (pair->second == "*" || pair->second == "_");
-    if (item.key.empty() || isWildcard || (pair ? isInHead(pair->first, pair->second) : isInHead(item.key, item.target)))
+    if (item.key.empty() || isWildcard ||
+        (pair ? isInHead(pair->first, pair->second) : isInHead(item.key, item.target)))
         return;
     m_reading.spend(2 * (sizeof(Item) + item.key.size()));
     if (m_added.emplace(&row, item.key, item.target).second)
@@ -248,7 +255,8 @@ ExtractText::Row& ExtractText::rowOf(TextSpan result)
 ExtractText::Row& ExtractText::rowFor(const RowHead& head)
 {
     const std::string number = std::to_string(head.id.value_or(0));
-    const std::string path = head.name.empty() ? '#' + number : std::string(head.parent) + '\n' + std::string(head.name);
+    const std::string path =
+        head.name.empty() ? '#' + number : std::string(head.parent) + '\n' + std::string(head.name);
     m_reading.spend(sizeof(Row) + (2 * path.size()));
     Row*& row = m_byPath[path];
     if (!row)

@@ -25,8 +25,8 @@ public:
     /// Reports the mends before the offset that have not been reported yet.
     void report(orrery::Reading& reading, std::size_t before = std::string_view::npos);
 
-    bool namesPlaces = true;   ///< In warnings. Places in a game's reply mean nothing to the user.
-    bool isStrict = false;     ///< Raw quotes and garbled integers count as damage, though they are read all the same.
+    bool namesPlaces = true; ///< In warnings. Places in a game's reply mean nothing to the user.
+    bool isStrict = false;   ///< Raw quotes and garbled integers count as damage, though they are read all the same.
 
 private:
     [[nodiscard]] std::span<const Mend> mendsIn(orrery::TextSpan span) const;

@@ -77,7 +77,8 @@ Entity References::inValue(std::string_view text)
 {
     const std::optional<Entity> entity = m_paths.find(text);
     // Flecs 4 writes a living entity that has a name by its path, so this index has been given out again.
-    const bool isStale = entity && !m_isFlecs3 && text.starts_with('#') && !m_reading.registry().nameOf(*entity).empty();
+    const bool isStale =
+        entity && !m_isFlecs3 && text.starts_with('#') && !m_reading.registry().nameOf(*entity).empty();
     if (entity && !isStale)
         return *entity;
     if (!entity && !text.starts_with('#') && !m_unresolved.contains(text)) {

@@ -25,7 +25,10 @@ public:
     void noteType(std::string_view path);
 
     [[nodiscard]] Evidence evidenceIn(const orrery::Shape& shape) const;
-    [[nodiscard]] bool leadsToEntity(std::string_view path) const { return !path.starts_with('#') && m_paths.find(path); }
+    [[nodiscard]] bool leadsToEntity(std::string_view path) const
+    {
+        return !path.starts_with('#') && m_paths.find(path);
+    }
 
     orrery::Entity inValue(std::string_view text);
     orrery::Entity toParent(std::string_view path);

@@ -38,7 +38,8 @@ void forEachKeptText(const Value& kept, const Visit& visit)
     };
     for (const auto& [type, fields] : membersOf(kept)) {
         for (const auto& [field, texts] : membersOf(fields)) {
-            for (const Value& text : texts.template as<Value::List>() ? *texts.template as<Value::List>() : Value::List()) {
+            for (const Value& text :
+                 texts.template as<Value::List>() ? *texts.template as<Value::List>() : Value::List()) {
                 if (const auto* spelled = text.as<std::string>())
                     visit(std::string(type).append(field.empty() ? "" : ".").append(field), *spelled);
             }
@@ -85,8 +86,9 @@ void TextGuesses::visit(const std::string& type, const std::string& field, const
 
 void TextGuesses::keepIn(Importer& importer) const
 {
-    for (const auto& [fact, kept] : {std::pair(numbersFact, &m_numbers), std::pair(referencesFact, &m_namesAsReferences),
-                                     std::pair(textsFact, &m_namesAsTexts)}) {
+    for (const auto& [fact, kept] :
+         {std::pair(numbersFact, &m_numbers), std::pair(referencesFact, &m_namesAsReferences),
+          std::pair(textsFact, &m_namesAsTexts)}) {
         if (!kept->isNull())
             importer.setFact(fact, *kept);
     }

@@ -9,7 +9,8 @@ namespace flecs {
 /// The text that a number in the named field must be written as, if there is one.
 using NumberText = std::function<std::optional<std::string>(std::string_view field, const orrery::Value& number)>;
 
-/// JSON that Flecs reads back as the same value. `pathOf` spells an entity, and `field` is the one that holds the value.
+/// JSON that Flecs reads back as the same value. `pathOf` spells an entity, and `field` is the one that holds the
+/// value.
 std::string flecsJson(const orrery::Ref& value, const std::function<std::string(orrery::Entity)>& pathOf,
                       const NumberText& textOf = {}, std::string_view field = {});
 

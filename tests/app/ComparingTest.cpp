@@ -126,8 +126,7 @@ private Q_SLOTS:
 
     void theCasesOfGuessing() const
     {
-        if (!QFile::exists(smallCase("README.md")))
-            QSKIP("The cases are not beside the corpus.");
+        REQUIRE_CORPUS();
         const LoadedWorld codes = loadWorld(m_engines.catalog, smallCase("flecs/text-like-number.json"));
         QCOMPARE(typeNamed(*codes.registry, "Code") + typeNamed(*codes.registry, "Serial"),
                  "{text: string}{text: string}");
@@ -144,8 +143,7 @@ private Q_SLOTS:
 
     void theCasesOfComparing()
     {
-        if (!QFile::exists(smallCase("README.md")))
-            QSKIP("The cases are not beside the corpus.");
+        REQUIRE_CORPUS();
         const QStringList reloaded{"diff", smallCase("bevy/reloaded-before.scn.ron"),
                                    smallCase("bevy/reloaded-after.scn.ron")};
         const ProgramResult text = runOrrery(reloaded);

@@ -73,8 +73,7 @@ private Q_SLOTS:
 
     void theWindowCaseAndTheCorpusScenesPass()
     {
-        if (!QFile::exists(smallCase("README.md")))
-            QSKIP("The cases are not beside the corpus.");
+        REQUIRE_CORPUS();
         const ProgramResult window = runOrrery({"check", smallCase("bevy/window.scn.ron")});
         QCOMPARE(window.status, 0);
         VERIFY_CONTAINS(window.out, ": hint: non-finite: ");

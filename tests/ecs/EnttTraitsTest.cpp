@@ -32,14 +32,14 @@ struct Unkept {
     std::int32_t unused = 0;
 };
 
-enum class Stance : std::uint32_t { Calm, Cross };
+enum class Temper : std::uint32_t { Calm, Cross };
 
 struct Grip {
     entt::entity on = entt::null;
-    Stance stance = Stance::Cross;
+    Temper temper = Temper::Cross;
     std::string note;
 };
-ORRERY_REFLECT(Grip, on, stance, note)
+ORRERY_REFLECT(Grip, on, temper, note)
 
 struct Arm {
     Grip hand;
@@ -134,8 +134,8 @@ void checkNamedStoragesAndNestedIds()
     const entt::id_type spare = entt::hashed_string::value("spare");
     registry.emplace<Charge>(robot, 1);
     registry.storage<Charge>(spare).emplace(robot, 2);
-    registry.emplace<Rig>(robot, Arm{{crate, Stance::Calm, "tight"}, {entt::null, robot}},
-                          std::vector{Grip{robot, Stance::Cross, ""}}, std::array{crate});
+    registry.emplace<Rig>(robot, Arm{{crate, Temper::Calm, "tight"}, {entt::null, robot}},
+                          std::vector{Grip{robot, Temper::Cross, ""}}, std::array{crate});
     EnttRecorder recorder(registry, file.path());
     recorder.component<Charge>("Charge").field("amount", &Charge::amount);
     recorder.component<Charge>("Spare", spare).field("amount", &Charge::amount);
@@ -153,9 +153,9 @@ void checkNamedStoragesAndNestedIds()
     QCOMPARE(recordedText(*timeline.back(), "0", "Charge"), R"({"amount": 1})");
     QCOMPARE(recordedText(*timeline.back(), "0", "Spare"), R"({"amount": 2})");
     const std::string left =
-        R"({"left": {"hand": {"on": "1v1", "stance": 0, "note": "tight"}, "rings": [null, "0"]}, )";
+        R"({"left": {"hand": {"on": "1v1", "temper": 0, "note": "tight"}, "rings": [null, "0"]}, )";
     QCOMPARE(recordedText(*timeline.front(), "0", "Rig"),
-             left + R"("spares": [{"on": "0", "stance": 1, "note": ""}], "anchors": ["1v1"]})");
+             left + R"("spares": [{"on": "0", "temper": 1, "note": ""}], "anchors": ["1v1"]})");
     QCOMPARE(recordedText(*timeline.back(), "0", "Rig"), left + R"("spares": [], "anchors": ["1v1"]})");
 }
 

@@ -126,15 +126,18 @@ private Q_SLOTS:
             ++answered;
             matched += answers[i] == "ids" ? 0 : 1;
             Ids ours;
-            QCOMPARE(queries[i] + ": " + errorOf([&] { ours = matchesOf(*world, queries[i], own); }), queries[i] + ": no error");
+            QCOMPARE(queries[i] + ": " + errorOf([&] { ours = matchesOf(*world, queries[i], own); }),
+                     queries[i] + ": no error");
             const std::vector<Dispute> more = disputesOver(queries[i], ours, idsIn(answers[i]));
             disputes.insert(disputes.end(), more.begin(), more.end());
             disputed += more.empty() ? 0 : 1;
         }
         const std::vector<Dispute> lost = lostOnAppeal(name, disputes);
         for (const Dispute& dispute : lost)
-            qInfo("seed %d: %s  =>  %s %d", seed, qPrintable(dispute.query), dispute.isOurMatch ? "extra" : "missing", dispute.id);
-        qInfo("Flecs answered %d of %d queries, %d with some match, and was asked again about %d.", answered, queriesPerWorld, matched, disputed);
+            qInfo("seed %d: %s  =>  %s %d", seed, qPrintable(dispute.query), dispute.isOurMatch ? "extra" : "missing",
+                  dispute.id);
+        qInfo("Flecs answered %d of %d queries, %d with some match, and was asked again about %d.", answered,
+              queriesPerWorld, matched, disputed);
         QVERIFY(answered > queriesPerWorld * 3 / 4 && matched > queriesPerWorld / 3);
         QCOMPARE(lost.size(), std::size_t{0});
         QVERIFY(disputed < answered / 10);

@@ -19,7 +19,8 @@ ecs_entity_t makeEntity(ecs_world_t* world, const char* path)
 
 ecs_entity_t makeComponent(ecs_world_t* world, const char* path)
 {
-    return ecs_struct(world, {.entity = makeEntity(world, path), .members = {{.name = "v", .type = ecs_id(ecs_i32_t)}}});
+    return ecs_struct(world,
+                      {.entity = makeEntity(world, path), .members = {{.name = "v", .type = ecs_id(ecs_i32_t)}}});
 }
 
 void setNumber(ecs_world_t* world, ecs_entity_t entity, ecs_id_t component, int32_t number)

@@ -161,9 +161,10 @@ private Q_SLOTS:
     void aPairIsOneRow()
     {
         WindowDriver ui;
-        ui.openText(R"({"results": [{"name": "Bob", "id": 500}, {"name": "Eve", "id": 501}, {"name": "Likes", "id": 502},
+        ui.openText(
+            R"json({"results": [{"name": "Bob", "id": 500}, {"name": "Eve", "id": 501}, {"name": "Likes", "id": 502},
             {"name": "Owes", "id": 503}, {"name": "Ann", "id": 504, "pairs": {"Likes": ["Bob", "Eve"]},
-            "components": {"(Owes,Bob)": {"coins": 3}}}]})");
+            "components": {"(Owes,Bob)": {"coins": 3}}}]})json");
         ui.click("entityTree", {"Ann"});
         QCOMPARE(ui.text("componentTree", {"(Owes, Bob)"}, valueColumn), "coins: 3");
         ui.edit("componentTree", {"(Owes, Bob)", "data", "coins"}, valueColumn, "4");

@@ -49,6 +49,25 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.label("maskCaption"), "unknown component");
     }
 
+    void masksAndExplainShowAnEnginesRules()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"results": [
+            {"name": "Tank", "id": 10, "tags": ["flecs.core.Prefab"], "components": {"Armor": {"v": 5}}},
+            {"name": "a", "id": 11, "pairs": {"flecs.core.IsA": "Tank"}}, {"name": "b", "id": 12},
+            {"name": "Armor", "id": 1, "pairs": {"flecs.core.OnInstantiate": "flecs.core.Inherit"},
+             "components": {"flecs.core.Component": {"size": 4, "alignment": 4}}}]})");
+        ui.replaceText("queryText", "Armor ");
+        ui.click("entityTree", {"a"});
+        ui.clickAction("Explain for the Selected Entity");
+        VERIFY_CONTAINS(ui.text("explanation", {"a (#11) matches", "Armor"}, 2), "inherited from Tank");
+        ui.showTab("Masks");
+        const auto& view = ui.find<BitView>("maskRows");
+        QCOMPARE(bitsOf(view).last(), "= matches 0100");
+        pointAt(view, 1);
+        VERIFY_CONTAINS(ui.label("maskCaption"), "left out because it is a prefab");
+    }
+
     void aLargeWorldShowsDensityAndZoomsInToEntities()
     {
         WindowDriver ui;

@@ -63,6 +63,29 @@ private Q_SLOTS:
         }
     }
 
+    void theComposerWritesSourcesAndVariables()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"results": [{"name": "Likes", "id": 1},
+            {"name": "fleet", "id": 10, "components": {"Hp": {"v": 1}}},
+            {"name": "ship", "parent": "fleet", "id": 11, "pairs": {"Likes": "fleet"}, "components": {"Hp": {"v": 2}}},
+            {"name": "gun", "parent": "fleet.ship", "id": 12, "components": {"Hp": {"v": 3}}}]})");
+        ui.replaceText("queryText", "Hp ");
+        ui.choose(chip(ui, "Hp"), {"Held By", "An ancestor\tup"});
+        ui.choose(chip(ui, "Term"), {"Hp"});
+        ui.choose(chip(ui, "Condition"), {"Hp(up).v"});
+        ui.replaceText("conditionValue", "1");
+        ui.press(Qt::Key_Return);
+        QCOMPARE(queryText(ui), "Hp(up), Hp where Hp(up).v > 1");
+        QCOMPARE(ui.rowText("queryResults", {"12"}), "12 | gun | 2 | 3");
+
+        ui.replaceText("queryText", "(Likes, *), Hp ");
+        ui.choose(chip(ui, "(Likes, *)"), {"Target", "$target"});
+        ui.choose(chip(ui, "Hp"), {"Held By", "A target\t$target"});
+        QCOMPARE(queryText(ui), "(Likes, $target), Hp($target)");
+        QCOMPARE(ui.label("queryCount"), "1 match");
+    }
+
     void typedTextBecomesChips()
     {
         WindowDriver ui;

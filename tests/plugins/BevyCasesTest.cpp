@@ -42,13 +42,15 @@ private Q_SLOTS:
         QCOMPARE(dangling.json()["problems"][0]["kind"], "dangling-reference");
         VERIFY_CONTAINS(dangling.json()["problems"][0]["message"].toString(), "4294967399");
 
-        const ProgramResult option = runOrrery({"diff", bevyCase("option-before.scn.ron"), bevyCase("option-after.scn.ron"), "--json"});
+        const ProgramResult option =
+            runOrrery({"diff", bevyCase("option-before.scn.ron"), bevyCase("option-after.scn.ron"), "--json"});
         QCOMPARE(option.json()["changed"].toArray().size(), 1);
         QCOMPARE(option.json()["changed"][0]["field"], "Ai.target");
 
         const LoadedWorld variants = loadWorld(m_files.catalog, bevyCase("variants.scn.ron"));
         QCOMPARE(matching(*variants.registry, "Mode where Mode == Rest"), "3");
-        VERIFY_CONTAINS(runOrrery({"query", bevyCase("variants.scn.ron"), "Mode where Mode == Wlak"}).err, "did you mean \"Walk\"");
+        VERIFY_CONTAINS(runOrrery({"query", bevyCase("variants.scn.ron"), "Mode where Mode == Wlak"}).err,
+                        "did you mean \"Walk\"");
 
         for (const char* name : {"scene.json", "remote-reply.json"}) {
             const LoadedWorld world = loadWorld(m_files.catalog, bevyCase(name));
@@ -71,7 +73,8 @@ private Q_SLOTS:
     {
         const auto scene = [this](const QString& name, const QByteArray& last) {
             return writeFile(m_files.path(name), R"((resources: {}, entities: {1: (components: {"g::T": Idle}),
-                2: (components: {"g::T": Walk((1.0, 2.0))}), 3: (components: {"g::T": )" + last + "})})");
+                2: (components: {"g::T": Walk((1.0, 2.0))}), 3: (components: {"g::T": )" +
+                                                     last + "})})");
         };
         const ProgramResult diff = runOrrery({"diff", scene("a", "Idle"), scene("b", "Rgb(red: Some(0.5))"), "--json"});
         QCOMPARE(diff.json()["changed"].toArray().size(), 1);
@@ -112,7 +115,9 @@ private Q_SLOTS:
 
     void idsReadAsTheirVersionPrintsThem()
     {
-        const auto secondId = [this](qint64 first, int step) { return shownId(*sceneOf({"()", "()"}, first, step).registry, {2}); };
+        const auto secondId = [this](qint64 first, int step) {
+            return shownId(*sceneOf({"()", "()"}, first, step).registry, {2});
+        };
         QCOMPARE(secondId(4294967296, 1), "1v1");
         QCOMPARE(secondId(4294967295, -1), "1v0");
         QCOMPARE(secondId(8589934591, -7), "7v1");
@@ -147,15 +152,17 @@ private Q_SLOTS:
 
     void onlyVectorsGetAxes()
     {
-        QCOMPARE(typeNamed(*sceneOf({"(at: (1.0, 2.0), cell: (1, 2), slot: (1, 0.5), scale: (1, 1, 1))"}).registry, "T"),
-                 "{at: {x: f32, y: f32}, cell: {0: i64, 1: i64}, slot: {0: i64, 1: f32}, scale: {x: i64, y: i64, z: i64}}");
+        QCOMPARE(
+            typeNamed(*sceneOf({"(at: (1.0, 2.0), cell: (1, 2), slot: (1, 0.5), scale: (1, 1, 1))"}).registry, "T"),
+            "{at: {x: f32, y: f32}, cell: {0: i64, 1: i64}, slot: {0: i64, 1: f32}, scale: {x: i64, y: i64, z: i64}}");
         QCOMPARE(typeNamed(*sceneOf({"(1.0, 2.0)"}).registry, "T"), "{0: f32, 1: f32}");
         QCOMPARE(shownField(*sceneOf({"((1.0, 2.5))"}).registry, "0v1", "T.0.1"), "2.5");
     }
 
     void onlyBevysDisabledIsSkipped()
     {
-        const LoadedWorld world = m_files.open(R"((resources: {}, entities: {1: (components: {"g::T": (), "g::Disabled": ()}),
+        const LoadedWorld world =
+            m_files.open(R"((resources: {}, entities: {1: (components: {"g::T": (), "g::Disabled": ()}),
             2: (components: {"g::T": (), "bevy_ecs::entity_disabling::Disabled": ()})}))");
         QCOMPARE(matching(*world.registry, "T"), "1");
         QCOMPARE(matching(*sceneOf({"()"}).registry, "T, ?Disabled"), "1");
@@ -163,16 +170,23 @@ private Q_SLOTS:
 
     void repliesOfEveryFormOpen()
     {
-        const auto reply = [](const QByteArray& result) -> QByteArray { return R"({"jsonrpc": "2.0", "id": 1, "result": )" + result + '}'; };
-        for (const char* result : {R"({"components": {"g::Hp": {"now": 4}}, "errors": {}})", R"({"g::Hp": {"now": 4}})"})
+        const auto reply = [](const QByteArray& result) -> QByteArray {
+            return R"({"jsonrpc": "2.0", "id": 1, "result": )" + result + '}';
+        };
+        for (const char* result :
+             {R"({"components": {"g::Hp": {"now": 4}}, "errors": {}})", R"({"g::Hp": {"now": 4}})"})
             QCOMPARE(matching(*m_files.open(reply(result)).registry, "Hp where Hp.now == 4"), "1");
         QCOMPARE(matching(*m_files.open(reply("[]")).registry, ""), "");
 
-        const QByteArray failure = R"({"jsonrpc": "2.0", "id": 3, "error": {"code": -23401, "message": "Entity 9v0 not found"}})";
+        const QByteArray failure =
+            R"({"jsonrpc": "2.0", "id": 3, "error": {"code": -23401, "message": "Entity 9v0 not found"}})";
         const LoadedWorld batch = m_files.open(
-            '[' + reply(R"([{"entity": 4294967294, "components": {"bevy_ecs::name::Name": "a", "bevy_ecs::hierarchy::Children": [4294967293, 4294967200]}},
+            '[' +
+            reply(
+                R"([{"entity": 4294967294, "components": {"bevy_ecs::name::Name": "a", "bevy_ecs::hierarchy::Children": [4294967293, 4294967200]}},
                 {"entity": 4294967293, "components": {"bevy_ecs::hierarchy::ChildOf": 4294967294}, "has": {"g::Boss": true, "g::Pet": false}}])") +
-            ',' + reply(R"([{"entity": 4294967293, "components": {"g::At": {"translation": [1.0, 2.5, 3.0]}}}])") + ',' + failure + ']');
+            ',' + reply(R"([{"entity": 4294967293, "components": {"g::At": {"translation": [1.0, 2.5, 3.0]}}}])") +
+            ',' + failure + ']');
         QCOMPARE(matching(*batch.registry, "Boss, At, (ChildOf, a) where At.translation.y == 2.5"), "2");
         QCOMPARE(shownId(*batch.registry, {2}), "2v0");
         QCOMPARE(danglingIn(batch), "");

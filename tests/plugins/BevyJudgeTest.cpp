@@ -42,7 +42,8 @@ class BevyJudgeTest : public QObject {
         };
         QMatrix4x4 place = placeOf(world, world.parentOf(entity));
         place.translate(part("translation", "x"), part("translation", "y"), part("translation", "z"));
-        place.rotate(QQuaternion(part("rotation", "w"), part("rotation", "x"), part("rotation", "y"), part("rotation", "z")));
+        place.rotate(
+            QQuaternion(part("rotation", "w"), part("rotation", "x"), part("rotation", "y"), part("rotation", "z")));
         place.scale(part("scale", "x"), part("scale", "y"), part("scale", "z"));
         return place;
     }
@@ -143,7 +144,8 @@ private Q_SLOTS:
                 QCOMPARE(toQt(shownId(registry, entity)), facts.toObject()["id"].toString());
             }
             QCOMPARE(matching(registry, "Health").count(',') + 1, bevy["matches of Health"].toInt());
-            QCOMPARE(problemsOf(world).section(' ', 1), "dangling-reference " + bevy["entities"]["asleep"]["key"].toString());
+            QCOMPARE(problemsOf(world).section(' ', 1),
+                     "dangling-reference " + bevy["entities"]["asleep"]["key"].toString());
         }
     }
 

@@ -54,19 +54,23 @@ private Q_SLOTS:
         const QString comments = bevyCase("comments.scn.ron");
         QCOMPARE(runOrrery({"convert", comments, m_files.path("out"), "--format", "bevy"}).status, 0);
         QCOMPARE(contentsOf(m_files.path("out")), contentsOf(comments));
-        QCOMPARE(after(contentsOf(comments), [](SceneEdits& edits) { edits.set("joe", "Transform.translation.x", 7.5); }),
-                 replaced(contentsOf(comments), {{"100.0", "7.5"}}));
+        QCOMPARE(
+            after(contentsOf(comments), [](SceneEdits& edits) { edits.set("joe", "Transform.translation.x", 7.5); }),
+            replaced(contentsOf(comments), {{"100.0", "7.5"}}));
     }
 
     void theEncodingAndLineEndsStay()
     {
-        const QString edited = replaced(harbour(), {{"\"harbour::Mode\": Sailing,\n", "\"harbour::Mode\": Sailing,\n        \"harbour::Stowed<harbour::Deck>\": (),\n"}});
+        const QString edited =
+            replaced(harbour(), {{"\"harbour::Mode\": Sailing,\n",
+                                  "\"harbour::Mode\": Sailing,\n        \"harbour::Stowed<harbour::Deck>\": (),\n"}});
         for (const auto encoding : {QStringEncoder::Utf8, QStringEncoder::Utf16LE, QStringEncoder::Utf16BE}) {
             const auto onDisk = [encoding](QString text) -> QByteArray {
                 return QStringEncoder(encoding, QStringEncoder::Flag::WriteBom)(text.replace('\n', "\r\n"));
             };
             QCOMPARE(after(onDisk(harbour()), [](SceneEdits&) {}), onDisk(harbour()));
-            QCOMPARE(after(onDisk(harbour()), [](SceneEdits& edits) { edits.attach("Ferry", "Stowed<Deck>"); }), onDisk(edited));
+            QCOMPARE(after(onDisk(harbour()), [](SceneEdits& edits) { edits.attach("Ferry", "Stowed<Deck>"); }),
+                     onDisk(edited));
         }
     }
 
@@ -105,7 +109,8 @@ private Q_SLOTS:
             return "(resources: {}, entities: {1: (components: {\"a::T\": " + value + "})})";
         };
         const Value value = JsonText(json.toStdString()).parse();
-        QCOMPARE(after(scene(before), [&](SceneEdits& edits) { edits.set("1", field.toStdString(), value); }), scene(expected));
+        QCOMPARE(after(scene(before), [&](SceneEdits& edits) { edits.set("1", field.toStdString(), value); }),
+                 scene(expected));
     }
 
     void whatIsAddedOrRemovedFollowsTheIndentation()
@@ -116,8 +121,9 @@ private Q_SLOTS:
             edits.attach("Raft", "Transform");
         };
         const QByteArray expected = replaced(
-            harbour(), {{"        \"harbour::Hull\": (strength: 80, paint: Rgb(red: 0.1, green: 0.2), flag: Some('⚓')),\n", ""},
-                        {"    ),\n  },\n", R"(    ),
+            harbour(),
+            {{"        \"harbour::Hull\": (strength: 80, paint: Rgb(red: 0.1, green: 0.2), flag: Some('⚓')),\n", ""},
+             {"    ),\n  },\n", R"(    ),
     4294967292: (
       components: {
         "bevy_ecs::name::Name": "Raft",
@@ -141,14 +147,20 @@ private Q_SLOTS:
   4294967298: (components: {}),
   4294967299: (components: {"bevy_ecs::hierarchy::ChildOf": (4294967298)}),
 }))";
-        const QByteArray bothSides =
-            replaced(scene, {{"296: (components: {", R"(296: (components: {"bevy_ecs::hierarchy::Children": ([4294967297, 4294967298]))"},
-                             {"298: (components: {", R"(298: (components: {"bevy_ecs::hierarchy::ChildOf": (4294967296))"}});
+        const QByteArray bothSides = replaced(
+            scene, {{"296: (components: {",
+                     R"(296: (components: {"bevy_ecs::hierarchy::Children": ([4294967297, 4294967298]))"},
+                    {"298: (components: {", R"(298: (components: {"bevy_ecs::hierarchy::ChildOf": (4294967296))"}});
         QCOMPARE(after(scene, [](SceneEdits& edits) { edits.reparent("2v1", "0v1"); }), bothSides);
         QCOMPARE(after(bothSides, [](SceneEdits& edits) { edits.destroy("1v1"); }),
-                 replaced(bothSides, {{"[4294967297, ", "["}, {"  4294967297: (components: {\"bevy_ecs::hierarchy::ChildOf\": (4294967296)}),\n", ""}}));
-        QCOMPARE(after(bothSides, [](SceneEdits& edits) { edits.set("0v1", "Children.0", Value::List(1, edits.entity("1v1"))); }),
-                 replaced(bothSides, {{", 4294967298]", "]"}, {"298: (components: {\"bevy_ecs::hierarchy::ChildOf\": (4294967296)", "298: (components: {"}}));
+                 replaced(bothSides,
+                          {{"[4294967297, ", "["},
+                           {"  4294967297: (components: {\"bevy_ecs::hierarchy::ChildOf\": (4294967296)}),\n", ""}}));
+        QCOMPARE(after(bothSides,
+                       [](SceneEdits& edits) { edits.set("0v1", "Children.0", Value::List(1, edits.entity("1v1"))); }),
+                 replaced(bothSides, {{", 4294967298]", "]"},
+                                      {"298: (components: {\"bevy_ecs::hierarchy::ChildOf\": (4294967296)",
+                                       "298: (components: {"}}));
 
         const LoadedWorld world = m_files.open(scene);
         world.registry->editInfo().source.reset();
@@ -158,21 +170,25 @@ private Q_SLOTS:
 
     void anOldSceneGetsTheHierarchyOfItsOwnVersion()
     {
-        QCOMPARE(after("(entities: {0: (components: {}), 1: (components: {})})", [](SceneEdits& edits) { edits.reparent("1", "0"); }),
-                 R"((entities: {0: (components: {"bevy_hierarchy::components::children::Children": ([(generation: 0, index: 1)])}), )"
-                 R"(1: (components: {"bevy_hierarchy::components::parent::Parent": ((generation: 0, index: 0))})}))");
+        QCOMPARE(
+            after("(entities: {0: (components: {}), 1: (components: {})})",
+                  [](SceneEdits& edits) { edits.reparent("1", "0"); }),
+            R"((entities: {0: (components: {"bevy_hierarchy::components::children::Children": ([(generation: 0, index: 1)])}), )"
+            R"(1: (components: {"bevy_hierarchy::components::parent::Parent": ((generation: 0, index: 0))})}))");
     }
 
     void aStaleHashIsALoss()
     {
-        const QByteArray scene = R"((resources: {}, entities: {4294967296: (components: {"bevy_core::name::Name": (hash: 175, name: "joe")})}))";
+        const QByteArray scene =
+            R"((resources: {}, entities: {4294967296: (components: {"bevy_core::name::Name": (hash: 175, name: "joe")})}))";
         const QByteArray saved = after(scene, [](SceneEdits& edits) { edits.rename("joe", "ann"); });
         QVERIFY(saved.startsWith(replaced(scene, {{"joe", "ann"}}) + "a name's hash"));
         QVERIFY(saved.endsWith(": ann"));
-        QCOMPARE(after(scene, [](SceneEdits& edits) {
-                     edits.rename("joe", "ann");
-                     edits.rename("ann", "joe");
-                 }),
+        QCOMPARE(after(scene,
+                       [](SceneEdits& edits) {
+                           edits.rename("joe", "ann");
+                           edits.rename("ann", "joe");
+                       }),
                  scene);
         const LoadedWorld world = m_files.open(scene);
         SceneEdits(world).set("joe", "Name.name", "ann");
@@ -182,8 +198,10 @@ private Q_SLOTS:
 
     void aLayoutThatCannotBeKeptIsALoss()
     {
-        const QByteArray saved = after("(entities: {1: (components: {})}, entities: {2: (components: {})})", [](SceneEdits&) {});
-        QVERIFY(saved.endsWith("the file's comments and layout are left out, since it has the field \"entities\" twice"));
+        const QByteArray saved =
+            after("(entities: {1: (components: {})}, entities: {2: (components: {})})", [](SceneEdits&) {});
+        QVERIFY(
+            saved.endsWith("the file's comments and layout are left out, since it has the field \"entities\" twice"));
         QCOMPARE(matching(*m_files.reopen().registry, ""), "1,2");
     }
 };

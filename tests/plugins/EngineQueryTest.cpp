@@ -57,9 +57,9 @@ private Q_SLOTS:
     void everyJudgedQueryHasFlecssAnswer()
     {
         REQUIRE_CORPUS();
-        const LoadedWorld loaded = loadWorld(m_files.catalog, corpusFile("../cases/flecs/judged.json"));
+        const LoadedWorld loaded = loadWorld(m_files.catalog, smallCase("flecs/judged.json"));
         const QJsonObject answers =
-            QJsonDocument::fromJson(contentsOf(corpusFile("../cases/flecs/judged.answers.json"))).object();
+            QJsonDocument::fromJson(contentsOf(smallCase("flecs/judged.answers.json"))).object();
         QCOMPARE(answers.size(), 31);
         for (const QString& query : answers.keys()) {
             QCOMPARE(query + ": " + idsFor(*loaded.registry, query),
@@ -107,6 +107,16 @@ private Q_SLOTS:
     {
         QCOMPARE(output("query", {"Armor", "--sort", "Armor.v", "--csv"}),
                  "id,name,parent,Armor.v\n12,b,,3\n11,a,,5\n13,c,,8\n");
+    }
+
+    void guessesAreNotedWhereTheyCount()
+    {
+        const QString file = writeFile(m_files.path(), army);
+        const QString note = "orrery: note: field types are guessed for Hp\n";
+        QCOMPARE(runOrrery({"query", file, "Hp, Unit"}).err, note);
+        QCOMPARE(runOrrery({"query", file, "Hp", "--count"}).err, "");
+        QCOMPARE(runOrrery({"query", file, "Hp where Hp.v > 1", "--count"}).err, note);
+        QCOMPARE(runOrrery({"why", file, "a", "Hp where Hp.v > 1"}).err, note);
     }
 
     void whySaysWhatTheEngineDoes()
@@ -171,8 +181,8 @@ private Q_SLOTS:
                           "Hp, !Disabled"),
                  "1");
         REQUIRE_CORPUS();
-        const ProgramResult lamp = runOrrery({"query", corpusFile("../cases/bevy/lamp.scn.ron"),
-                                              "InheritedVisibility, !InheritedVisibility(up)", "--json"});
+        const ProgramResult lamp = runOrrery(
+            {"query", smallCase("bevy/lamp.scn.ron"), "InheritedVisibility, !InheritedVisibility(up)", "--json"});
         const QJsonArray rows = QJsonDocument::fromJson(lamp.out.toUtf8()).array();
         QCOMPARE(rows.size(), 1);
         QCOMPARE(rows[0]["name"], "lamp");

@@ -10,7 +10,7 @@ namespace {
 class FlecsCasesTest : public QObject {
     Q_OBJECT
 
-    static QString flecsCase(const QString& name) { return corpusFile("../cases/flecs/" + name); }
+    static QString flecsCase(const QString& name) { return smallCase("flecs/" + name); }
 
     [[nodiscard]] QByteArray converted(const QString& path) const
     {

@@ -88,10 +88,12 @@ private Q_SLOTS:
 
     void anEntityOfFlecsThreeOpens()
     {
-        const LoadedWorld world = m_files.open(R"({"path":"pen.ewe", "is_a":[{"path":"Sheep", "ids":[["Life"]], "values":[{"hp":9}]}],
+        const LoadedWorld world =
+            m_files.open(R"({"path":"pen.ewe", "is_a":[{"path":"Sheep", "ids":[["Life"]], "values":[{"hp":9}]}],
             "ids":[["Speed"], ["Likes", "554"]], "values":[{"v":1}, 0]})");
         QCOMPARE(outlineOf(world), "pen.ewe: Speed (Likes,*) (flecs.core.IsA,*)\nSheep: Life");
-        VERIFY_CONTAINS(linesOf(m_files.open(R"({"path":"a", "ids":[["Speed"]]})").report->warnings), "serialize_values");
+        VERIFY_CONTAINS(linesOf(m_files.open(R"({"path":"a", "ids":[["Speed"]]})").report->warnings),
+                        "serialize_values");
     }
 
     void anExtractIsNeverReplacedByAWorld()
@@ -107,8 +109,9 @@ private Q_SLOTS:
 
     void scriptsAreToldFromOtherTexts()
     {
-        for (const char* script : {"using flecs.components.*\n", "// A ship\r\nprefab Ship {\r\n}", "ship : Frigate {\n  Enemy\n}",
-                                   "sun { Position: {1, 2} }", "struct Position(x: f32, y: f32)"})
+        for (const char* script :
+             {"using flecs.components.*\n", "// A ship\r\nprefab Ship {\r\n}", "ship : Frigate {\n  Enemy\n}",
+              "sun { Position: {1, 2} }", "struct Position(x: f32, y: f32)"})
             VERIFY_CONTAINS(refusalOf(script), "this is a Flecs script");
         for (const char* other : {"struct Health {\n  int hp;\n};", "body {\n  color: red\n}", "Dear reader",
                                   R"({"name":"left-pad", "tags":["text"], "license":"MIT"})"})

@@ -131,9 +131,13 @@ private Q_SLOTS:
     {
         QCOMPARE(edited(camp(), [](Registry& world) { world.setField({2}, type(world, "Pos"), {"y"}, 7.25); }),
                  camp().replace("2.50", "7.25"));
-        QCOMPARE(edited(camp(), [](Registry& world) { set(world, "502", "Bag", Value::Object{{"items", Value::List{2, 3}}}); }),
+        QCOMPARE(edited(camp(),
+                        [](Registry& world) { set(world, "502", "Bag", Value::Object{{"items", Value::List{2, 3}}}); }),
                  camp().replace("[1, 2.0, 3]", "[2.0, 3]"));
-        QCOMPARE(edited(camp(), [](Registry& world) { set(world, "502", "Bag", Value::Object{{"items", Value::List{1, 9, 2, 3}}}); }),
+        QCOMPARE(edited(camp(),
+                        [](Registry& world) {
+                            set(world, "502", "Bag", Value::Object{{"items", Value::List{1, 9, 2, 3}}});
+                        }),
                  camp().replace("[1, 2.0, 3]", "[1, 9, 2.0, 3]"));
     }
 
@@ -145,8 +149,9 @@ private Q_SLOTS:
                  camp().replace("\"tags\": [\"Asleep\"],\n   ", ""));
         QCOMPARE(edited(camp(), [](Registry& world) { world.removeType({4}, type(world, "(Owes,*)")); }),
                  camp().replace(R"x(, "(Owes,tent)": {"coins": 1E1})x", ""));
-        QCOMPARE(edited(camp(), [](Registry& world) { set(world, "503", "(Likes,*)", pairsTo(world, {"tent", "Likes"})); }),
-                 camp().replace(R"("Likes": "tent")", R"("Likes": ["tent", "Likes"])"));
+        QCOMPARE(
+            edited(camp(), [](Registry& world) { set(world, "503", "(Likes,*)", pairsTo(world, {"tent", "Likes"})); }),
+            camp().replace(R"("Likes": "tent")", R"("Likes": ["tent", "Likes"])"));
         QCOMPARE(edited(camp(), [](Registry& world) { set(world, "503", "(Likes,*)", pairsTo(world, {"503"})); }),
                  camp().replace(R"("Likes": "tent")", R"("Likes": "#503")"));
     }
@@ -169,20 +174,23 @@ private Q_SLOTS:
 
     void whatFlecsWroteAmissKeepsItsBytes()
     {
-        const QByteArray odd = "{\"results\":[{\"name\":\"6\" gun\", \"id\":500, \"components\":{\"T\":{\"s\":\"caf\xE9\", "
-                               "\"big\":-'..--).0-*(+,))+(0(, \"n\":41}}}]}";
+        const QByteArray odd =
+            "{\"results\":[{\"name\":\"6\" gun\", \"id\":500, \"components\":{\"T\":{\"s\":\"caf\xE9\", "
+            "\"big\":-'..--).0-*(+,))+(0(, \"n\":41}}}]}";
         QCOMPARE(edited(odd, [](Registry& world) { world.setField({1}, type(world, "T"), {"n"}, 42); }),
                  QByteArray(odd).replace("41", "42"));
-        VERIFY_CONTAINS(QString(edited(odd, [](Registry& world) { world.setField({1}, type(world, "T"), {"s"}, "\x1B"); })),
-                        "Flecs cannot load the control characters");
+        VERIFY_CONTAINS(
+            QString(edited(odd, [](Registry& world) { world.setField({1}, type(world, "T"), {"s"}, "\x1B"); })),
+            "Flecs cannot load the control characters");
     }
 
     void aGuessedReferenceIsNotRewrittenUnannounced()
     {
         const QByteArray text =
             R"({"results":[{"name":"Exit"}, {"name":"sign", "components":{"Arrow":{"target":"Exit"}}}]})";
-        QCOMPARE(edited(text, [](Registry& world) { world.setName({1}, "Gate"); }),
-                 R"(Arrow.target is guessed to be a reference, so "Exit" in it changes with the entity that had that name)");
+        QCOMPARE(
+            edited(text, [](Registry& world) { world.setName({1}, "Gate"); }),
+            R"(Arrow.target is guessed to be a reference, so "Exit" in it changes with the entity that had that name)");
         QCOMPARE(contentsOf(m_files.path("out")), QByteArray(text).replace("Exit", "Gate"));
     }
 

@@ -165,7 +165,8 @@ private Q_SLOTS:
         for (const QByteArray broken : {R"({"x":1.2.3, "n":7})", R"({"x":, "n":7})", R"({"x":[1 2}, "n":7})",
                                         R"({"x" 1, "n":7})", "{x:1, n:7}", "oops"}) {
             const LoadedWorld world = dump(R"({"name":"a", "components":{"T":{"x":0.5, "n":1}}},
-                {"name":"b", "components":{"T":)" + broken + R"(, "U":{"n":2}}}, {"name":"c", "tags":["V"]})");
+                {"name":"b", "components":{"T":)" +
+                                           broken + R"(, "U":{"n":2}}}, {"name":"c", "tags":["V"]})");
             VERIFY_CONTAINS(linesOf(world.report->damage), "file:2:");
             QCOMPARE(typeNamed(*world.registry, "T"), "{x: f64, n: i64}");
             QCOMPARE(shownField(*world.registry, "b", "U.n"), "2");
@@ -200,7 +201,9 @@ private Q_SLOTS:
         const LoadedWorld world = dump(R"({"name":"T", "components":{"flecs.core.Component":{"size":24}}},
 {"parent":"T", "name":"c", "components":{"flecs.meta.member":{"type":"flecs.meta.char"}}},
 {"name":"a", "components":{"T":{"c":0, "big":-'..--).0-*(+,))+(0(, "s":"\a\n"}}},
-{"name":"b", "components":{"T":{"c":"q", "big":1, "s":"na)" "\xEF" R"(ve"}}})");
+{"name":"b", "components":{"T":{"c":"q", "big":1, "s":"na)"
+                                       "\xEF"
+                                       R"(ve"}}})");
         QCOMPARE(shownField(*world.registry, "a", "T.big"), "-9223372036854775808");
         QCOMPARE(resolveField(world.registry->schema(), "T.s").at(*world.registry, 3).read(), Value("\a\n"));
         QCOMPARE(resolveField(world.registry->schema(), "T.s").at(*world.registry, 4).read(), Value("naïve"));
@@ -245,7 +248,8 @@ private Q_SLOTS:
 {"name":"b", "id":507, "pairs":{"Uses":["game", "flecs.systems.physics.Move", "chest.lid"]}})");
         QCOMPARE(typeNamed(*world.registry, "Paint"), "{rgb: string, rank: string}");
         QCOMPARE(shownField(*world.registry, "a", "Squad.all"), R"(["?#505", "?#900", "505", "?game.Boss"])");
-        QCOMPARE(problemsOf(world), "2:47 dangling-reference 506\n2:47 dangling-reference 506\n3:33 dangling-reference 507");
+        QCOMPARE(problemsOf(world),
+                 "2:47 dangling-reference 506\n2:47 dangling-reference 506\n3:33 dangling-reference 507");
     }
 };
 

@@ -42,8 +42,7 @@ class SnapshotsAndListsTest : public QObject {
 private Q_SLOTS:
     void theCasesOpenOrAreRefused() const
     {
-        if (!QFile::exists(smallCase("README.md")))
-            QSKIP("The cases are not beside the corpus.");
+        REQUIRE_CORPUS();
         QCOMPARE(healthIn(loadWorld(m_files.catalog, smallCase("entt/header.json"))), R"(0={"v": 5})");
         QCOMPARE(healthIn(loadWorld(m_files.catalog, smallCase("entt/deleted-in-place.json"))), R"(1={"v": 11})");
         for (const char* name : {"other/another-ecs.json", "other/shopping-list.json"})

@@ -8,7 +8,7 @@ namespace orrery::test {
 
 inline QString bevyCase(const QString& name)
 {
-    return corpusFile("../cases/bevy/" + name);
+    return smallCase("bevy/" + name);
 }
 
 /// Edits an imported world as the window does, with entities and fields by name.
@@ -37,14 +37,23 @@ public:
     }
 
     void rename(std::string_view old, const std::string& name) { apply(edit::Rename{entity(old), name}); }
-    void reparent(std::string_view child, std::string_view parent) { apply(edit::Reparent{{entity(child)}, entity(parent)}); }
+    void reparent(std::string_view child, std::string_view parent)
+    {
+        apply(edit::Reparent{{entity(child)}, entity(parent)});
+    }
     void destroy(std::string_view name) { apply(edit::Destroy{{entity(name)}}); }
     void spawn(const std::string& name, std::string_view parent = {})
     {
         apply(edit::Rename{apply(edit::Spawn{.parent = entity(parent)}), name});
     }
-    void attach(std::string_view owner, std::string_view type) { apply(edit::Attach{entity(owner), m_registry.schema().require(type)}); }
-    void detach(std::string_view owner, std::string_view type) { apply(edit::Detach{entity(owner), m_registry.schema().require(type)}); }
+    void attach(std::string_view owner, std::string_view type)
+    {
+        apply(edit::Attach{entity(owner), m_registry.schema().require(type)});
+    }
+    void detach(std::string_view owner, std::string_view type)
+    {
+        apply(edit::Detach{entity(owner), m_registry.schema().require(type)});
+    }
 
 private:
     Registry& m_registry;

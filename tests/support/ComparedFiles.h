@@ -7,12 +7,6 @@
 
 namespace orrery::test {
 
-/// One of the small inputs that lie beside the corpus.
-inline QString smallCase(const QString& name)
-{
-    return QDir::cleanPath(corpusFile("../cases/" + name));
-}
-
 inline QByteArray flecsRows(const QByteArray& rows)
 {
     return R"({"results":[)" + rows + "]}";

@@ -2,6 +2,7 @@
 
 #include "tests/support/Suite.h"
 
+#include <QDir>
 #include <QFile>
 
 namespace orrery::test {
@@ -20,6 +21,12 @@ inline QString fixtureFile(const QString& name)
 inline QString corpusFile(const QString& name)
 {
     return qEnvironmentVariable("ORRERY_CORPUS", ORRERY_SOURCE_DIR "/../shared/corpus") + '/' + name;
+}
+
+/// One of the small inputs that lie beside the corpus.
+inline QString smallCase(const QString& name)
+{
+    return QDir::cleanPath(corpusFile("../cases/" + name));
 }
 
 inline QByteArray contentsOf(const QString& path)
@@ -43,6 +50,8 @@ inline QString writeFile(const QString& path, const QByteArray& contents)
 
 #define REQUIRE_CORPUS()                                                                                               \
     do {                                                                                                               \
-        if (!QFile::exists(corpusFile("expected.json")))                                                               \
-            QSKIP("The corpus of real engines' files is absent; set ORRERY_CORPUS to its folder.");                    \
+        if (QFile::exists(corpusFile("expected.json")))                                                                \
+            break;                                                                                                     \
+        QVERIFY2(qgetenv("CI") != "true", "CI must test with the corpus of real engines' files, which is absent.");    \
+        QSKIP("The corpus of real engines' files is absent; set ORRERY_CORPUS to its folder.");                        \
     } while (false)

@@ -13,7 +13,9 @@ constexpr Entity unsetVariable{Entity::placeholderBit, 0};
 
 bool nameHasPart(std::string_view name, std::string_view part, bool matchesCase)
 {
-    const auto fold = [matchesCase](char byte) { return !matchesCase && byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte; };
+    const auto fold = [matchesCase](char byte) {
+        return !matchesCase && byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+    };
     const bool isNegated = part.starts_with('!');
     part.remove_prefix(isNegated ? 1 : 0);
     const bool has = !name.empty() && (part.empty() || !std::ranges::search(name, part, {}, fold, fold).empty());

@@ -25,7 +25,7 @@ struct Step {
     StepEnd target = {};
     Lookup lookup = {};
     std::string namePart = {};
-    bool takesAnyOne = false;         ///< Its target is `_`.
+    bool takesAnyOne = false;  ///< Its target is `_`.
     bool needsOwnPair = false; ///< Reflexivity counts only for an entity that holds some pair of it.
     bool matchesCase = false;
     std::vector<Step> operands = {};

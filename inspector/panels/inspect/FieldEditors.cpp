@@ -24,7 +24,8 @@ public:
     {
         std::string text = valueText(world, value);
         // One line cannot show control characters, so such text is edited in quotes, with escapes.
-        m_isJson = (value.type->kind == Kind::Any && !isSmallVariant(value)) || (value.type->kind == Kind::String && printable(text) != text);
+        m_isJson = (value.type->kind == Kind::Any && !isSmallVariant(value)) ||
+                   (value.type->kind == Kind::String && printable(text) != text);
         if (m_isJson)
             text = valueJson(world, m_original);
         if (value.type->kind == Kind::Entity)

@@ -33,11 +33,15 @@ void pruneGroups(std::vector<ConditionSyntax>& conditions)
                   [](const ConditionSyntax& condition) { return isGroup(condition) && condition.operands.empty(); });
 }
 
-bool hasPlainTerm(const QuerySyntax& query, const Schema& schema, TypeId type)
+/// The sources of the top-level terms for that type, as a condition spells them. A plain term's is empty.
+std::vector<std::string> sourcesOf(const QuerySyntax& query, const Schema& schema, TypeId type)
 {
-    return std::ranges::any_of(query.terms, [&](const TermSyntax& term) {
-        return term.op == TermSyntax::Op::Component && schema.candidates(term.name) == std::vector{type};
-    });
+    std::vector<std::string> sources;
+    for (const TermSyntax& term : query.terms) {
+        if (term.op == TermSyntax::Op::Component && schema.candidates(term.name) == std::vector{type})
+            sources.push_back(term.source.up || term.source.entity ? toText(term.source) : "");
+    }
+    return sources;
 }
 
 } // namespace
@@ -85,7 +89,8 @@ QWidget* ConditionComposer::comparisonRow(ConditionSyntax& condition, Conditions
     const auto fillField = [this, &condition, &siblings](QMenu& menu) {
         addStructureChoices(menu, condition, siblings);
         menu.addSeparator();
-        addFieldChoices(menu, [this, &condition](const FieldRef& field) { condition.left = comparisonOn(field).left; });
+        addFieldChoices(menu,
+                        [this, &condition](const QueryField& field) { condition.left = comparisonOn(field).left; });
     };
     const auto fillTest = [this, &condition](QMenu& menu) {
         for (const Comparison comparison : comparisons) {
@@ -116,7 +121,7 @@ QWidget* ConditionComposer::addChip(Conditions& conditions, const QString& text)
 {
     return makeAddChip("addCondition", text, tr("Add a condition"), [this, &conditions](QMenu& menu) {
         addFieldChoices(menu,
-                        [this, &conditions](const FieldRef& field) { conditions.push_back(comparisonOn(field)); });
+                        [this, &conditions](const QueryField& field) { conditions.push_back(comparisonOn(field)); });
     });
 }
 
@@ -142,18 +147,26 @@ QWidget* ConditionComposer::valueEditor(OperandSyntax& operand)
     return line;
 }
 
-void ConditionComposer::addFieldChoices(QMenu& menu, const std::function<void(const FieldRef&)>& choose)
+void ConditionComposer::addFieldChoices(QMenu& menu, const std::function<void(const QueryField&)>& choose)
 {
-    std::vector<TypeId> types(m_schema.withRole(Role::Component).begin(), m_schema.withRole(Role::Component).end());
-    std::ranges::stable_partition(types, [this](TypeId type) { return hasPlainTerm(m_query, m_schema, type); });
-    for (const FieldRef& field : leafFields(m_schema, types)) {
-        const Type& type = *typeAt(*m_schema[field.type].type, field.path);
+    std::vector<Fetch> named;
+    std::vector<Fetch> others;
+    for (const TypeId type : m_schema.withRole(Role::Component)) {
+        const std::vector<std::string> sources = sourcesOf(m_query, m_schema, type);
+        for (const std::string& source : sources)
+            named.push_back({.type = type, .source = sources.size() > 1 ? source : "", .isRequired = true});
+        if (sources.empty())
+            others.push_back({.type = type});
+    }
+    named.insert(named.end(), others.begin(), others.end());
+    for (const QueryField& field : leafFields(m_schema, named)) {
+        const Type& type = field.type(m_schema);
         if (type.size == 0 || type.isSequence() || type.kind == Kind::Opaque)
             continue;
         addChange(menu, plainMenuText(field.text(m_schema)), [this, choose, field] {
             choose(field);
-            if (!hasPlainTerm(m_query, m_schema, field.type))
-                m_query.terms.push_back(TermSyntax::component(m_schema.displayName(field.type)));
+            if (!field.fetch.isRequired)
+                m_query.terms.push_back(TermSyntax::component(m_schema.displayName(field.fetch.type)));
         });
     }
 }
@@ -172,9 +185,9 @@ void ConditionComposer::addStructureChoices(QMenu& menu, ConditionSyntax& condit
     });
 }
 
-ConditionSyntax ConditionComposer::comparisonOn(const FieldRef& field) const
+ConditionSyntax ConditionComposer::comparisonOn(const QueryField& field) const
 {
-    const Type& type = *typeAt(*m_schema[field.type].type, field.path);
+    const Type& type = field.type(m_schema);
     return {.left = parseOperand(field.text(m_schema)),
             .comparison = type.isNumber() ? Comparison::Greater : Comparison::Equal,
             .right = {.constant = defaultValue(type)}};

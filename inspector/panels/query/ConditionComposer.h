@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/query/FieldRef.h"
+#include "ecs/query/Fetch.h"
 #include "inspector/panels/query/ComposerPart.h"
 
 namespace orrery {
@@ -19,9 +19,9 @@ private:
     QWidget* comparisonRow(ConditionSyntax& condition, Conditions& siblings);
     QWidget* addChip(Conditions& conditions, const QString& text);
     QWidget* valueEditor(OperandSyntax& operand);
-    void addFieldChoices(QMenu& menu, const std::function<void(const FieldRef&)>& choose);
+    void addFieldChoices(QMenu& menu, const std::function<void(const QueryField&)>& choose);
     void addStructureChoices(QMenu& menu, ConditionSyntax& condition, Conditions& siblings);
-    [[nodiscard]] ConditionSyntax comparisonOn(const FieldRef& field) const;
+    [[nodiscard]] ConditionSyntax comparisonOn(const QueryField& field) const;
 
     QuerySyntax& m_query;
     const Schema& m_schema;
