@@ -18,15 +18,20 @@ bool continuesCharacter(char byte)
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
+/// Two letters that are swapped count as one slip.
 std::size_t editDistance(std::string_view from, std::string_view to)
 {
+    const auto isSame = [&](std::size_t i, std::size_t j) { return lowerCase(from[i - 1]) == lowerCase(to[j - 1]); };
     std::vector<std::size_t> costs(to.size() + 1);
     std::iota(costs.begin(), costs.end(), std::size_t{0});
-    for (const char letter : from) {
-        std::size_t diagonal = costs[0]++;
-        for (std::size_t i = 1; i <= to.size(); ++i) {
-            const std::size_t replaced = diagonal + (lowerCase(letter) == lowerCase(to[i - 1]) ? 0 : 1);
-            diagonal = std::exchange(costs[i], std::min({replaced, costs[i] + 1, costs[i - 1] + 1}));
+    std::vector<std::size_t> last;
+    for (std::size_t i = 1; i <= from.size(); ++i) {
+        const std::vector<std::size_t> lastButOne = std::exchange(last, costs);
+        costs[0] = i;
+        for (std::size_t j = 1; j <= to.size(); ++j) {
+            costs[j] = std::min({last[j - 1] + (isSame(i, j) ? 0 : 1), last[j] + 1, costs[j - 1] + 1});
+            if (i > 1 && j > 1 && isSame(i, j - 1) && isSame(i - 1, j))
+                costs[j] = std::min(costs[j], lastButOne[j - 2] + 1);
         }
     }
     return costs.back();

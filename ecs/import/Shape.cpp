@@ -105,7 +105,8 @@ void Shape::mergeScalars(const Shape& other)
     for (const auto all :
          {&Shape::allWhole, &Shape::fitsSingle, &Shape::allTextsAreNumbers, &Shape::allTextsNeededQuotes})
         this->*all = this->*all && other.*all;
-    for (const auto some : {&Verdicts::isReference, &Verdicts::isNoReference, &Verdicts::isNarrow})
+    for (const auto some :
+         {&Verdicts::isReference, &Verdicts::isNoReference, &Verdicts::namesEntities, &Verdicts::isNarrow})
         verdicts.*some = verdicts.*some || other.verdicts.*some;
     addSamples(someIntegers, other.someIntegers);
     addSamples(someTexts, other.someTexts);

@@ -56,6 +56,7 @@ struct Shape {
     struct Verdicts {
         bool isReference = false;
         bool isNoReference = false;
+        bool namesEntities = false; ///< Its texts do, but that alone was too little to go by. A reader may set it.
         bool isNarrow = false;
     } verdicts;
 

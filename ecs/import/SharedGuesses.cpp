@@ -21,7 +21,7 @@ void noteVerdicts(Shape& shape, const Type& type, NumberStyle style)
 {
     if (type.kind == Kind::Entity)
         shape.verdicts.isReference = true;
-    else if (!couldBeReferences(shape, style))
+    else if (!shape.verdicts.namesEntities && !couldBeReferences(shape, style))
         shape.verdicts.isNoReference = true;
     shape.verdicts.isNarrow =
         style != NumberStyle::Exact && type.isNumber() && type.size == 4 && !shape.showsSinglePrecision;

@@ -173,7 +173,8 @@ private:
         if (found != type.constants.end())
             return type.element->kind == Kind::U64 ? Value(static_cast<std::uint64_t>(found->value)) : found->value;
         if (!numberIn(value))
-            fail(detail::inQuotes(*name) + " is not one of " + detail::joined(detail::namesOf(type.constants), ", "));
+            fail(detail::inQuotes(*name) + " is not one of " + detail::joined(detail::namesOf(type.constants), ", ") +
+                 detail::suggestion(*name, detail::namesOf(type.constants)));
         return value;
     }
 

@@ -55,9 +55,9 @@ std::size_t partInRow(const Ref& value, int row)
     return position != 0 && variantName(value) ? carriedParts(value)[position - 1] : position;
 }
 
-QString pairText(const WorldView& world, TypeId relationship, const Ref& pair)
+QString pairText(const WorldView& world, TypeId relationship, const Ref& pairsTarget)
 {
-    const std::vector<Entity> references = referencesIn(pair.child(0));
+    const std::vector<Entity> references = referencesIn(pairsTarget);
     const Entity target = references.empty() ? Entity() : references.front();
     std::string label = referenceText(world, target).toStdString();
     if (world.isAlive(target))

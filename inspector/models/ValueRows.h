@@ -22,6 +22,6 @@ int rowsUnder(const Ref& value);
 std::size_t partInRow(const Ref& value, int row);
 
 /// "(Likes, Bob)".
-QString pairText(const WorldView& world, TypeId relationship, const Ref& pair);
+QString pairText(const WorldView& world, TypeId relationship, const Ref& pairsTarget);
 
 } // namespace orrery

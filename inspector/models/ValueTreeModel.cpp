@@ -119,16 +119,16 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
 
 void ValueTreeModel::editList(Action action, const Node& node)
 {
+    const Entity entity = m_entity.value_or(Entity());
     const bool appends = action == Action::AppendElement;
     const Node& owner = appends || node.pair ? node : *node.parent;
-    const Ref list = node.pair ? componentOf(node) : owner.ref;
+    const Ref list = node.pair ? m_world->valueOf(entity, node.type) : owner.ref;
     Value elements = list.read();
     Value::List& items = *elements.as<Value::List>();
     if (appends)
         items.push_back(defaultValue(*list.type->element));
     else
         items.erase(items.begin() + (node.pair ? static_cast<int>(*node.pair) : node.row));
-    const Entity entity = m_entity.value_or(Entity());
     if (node.pair && items.empty())
         m_session.apply(edit::Detach{entity, node.type});
     else
@@ -136,15 +136,16 @@ void ValueTreeModel::editList(Action action, const Node& node)
             edit::SetFields{entity, node.type, {{node.pair ? FieldPath() : pathOf(owner), std::move(elements)}}});
 }
 
-Ref ValueTreeModel::componentOf(const Node& node) const
+/// From the row's own value, since the world may already have lost the pair.
+Ref ValueTreeModel::targetOf(const Node& pair)
 {
-    return m_world->valueOf(node.prefab.isNull() ? m_entity.value_or(Entity()) : node.prefab, node.type);
+    return pair.ref.type->kind == Kind::Struct ? pair.ref.child(0) : pair.ref;
 }
 
 /// Null unless the row stands for just one.
 Entity ValueTreeModel::referenceAt(const Node& node) const
 {
-    const Ref value = node.pair ? componentOf(node).child(*node.pair).child(0) : node.ref;
+    const Ref value = node.pair ? targetOf(node) : node.ref;
     if (!value || (value.type->kind != Kind::Entity && !isSmallVariant(value)))
         return {};
     std::vector<Entity> references = referencesIn(value);
@@ -226,7 +227,7 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
 QVariant ValueTreeModel::nameData(const Node& node, int role) const
 {
     if (role == Qt::DisplayRole && node.pair)
-        return pairText(*m_world, node.type, componentOf(node).child(*node.pair));
+        return pairText(*m_world, node.type, targetOf(node));
     if (role == Qt::DisplayRole)
         return toQt(printable(isTopLevel(node) ? m_world->schema().displayName(node.type) : pathOf(node).back()));
     if (role == Qt::DecorationRole && isTopLevel(node))

@@ -84,7 +84,7 @@ private:
     [[nodiscard]] QString toolTip(const Node& node) const;
     void removeTopLevel(int row);
     void insertTopLevel(int row, const ComponentRow& part);
-    [[nodiscard]] Ref componentOf(const Node& node) const;
+    static Ref targetOf(const Node& pair);
     [[nodiscard]] Entity referenceAt(const Node& node) const;
     void editList(Action action, const Node& node);
     [[nodiscard]] QVariant nameData(const Node& node, int role) const;

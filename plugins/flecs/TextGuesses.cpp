@@ -49,8 +49,7 @@ void forEachKeptText(const Value& kept, const Visit& visit)
 
 } // namespace
 
-std::set<const Shape*> TextGuesses::findReferences(const std::string& type, const Shape& shape,
-                                                   const References& references)
+std::set<const Shape*> TextGuesses::findReferences(const std::string& type, Shape& shape, const References& references)
 {
     std::set<const Shape*> found;
     if (type != "flecs.core.Identifier" && type != "flecs.doc.Description")
@@ -58,10 +57,10 @@ std::set<const Shape*> TextGuesses::findReferences(const std::string& type, cons
     return found;
 }
 
-void TextGuesses::visit(const std::string& type, const std::string& field, const Shape& shape,
-                        const References& references, std::set<const Shape*>& found)
+void TextGuesses::visit(const std::string& type, const std::string& field, Shape& shape, const References& references,
+                        std::set<const Shape*>& found)
 {
-    for (const auto& [name, part] : shape.fields)
+    for (auto& [name, part] : shape.fields)
         visit(type, name, part, references, found);
     if (shape.element)
         visit(type, field, *shape.element, references, found);
@@ -75,6 +74,7 @@ void TextGuesses::visit(const std::string& type, const std::string& field, const
     } else if (evidence == References::Evidence::Paths || isBuiltIn(type)) {
         found.insert(&shape);
     } else {
+        shape.verdicts.namesEntities = true;
         const bool isReference = soundsLikeReference(type, field);
         if (isReference)
             found.insert(&shape);

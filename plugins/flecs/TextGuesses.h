@@ -10,14 +10,14 @@ namespace flecs {
 class TextGuesses {
 public:
     /// The parts of a type's shape that hold references.
-    std::set<const orrery::Shape*> findReferences(const std::string& type, const orrery::Shape& shape,
+    std::set<const orrery::Shape*> findReferences(const std::string& type, orrery::Shape& shape,
                                                   const References& references);
 
     void keepIn(orrery::Importer& importer) const;
 
 private:
-    void visit(const std::string& type, const std::string& field, const orrery::Shape& shape,
-               const References& references, std::set<const orrery::Shape*>& found);
+    void visit(const std::string& type, const std::string& field, orrery::Shape& shape, const References& references,
+               std::set<const orrery::Shape*>& found);
 
     // Type, then field, then the list of texts.
     orrery::Value m_numbers;

@@ -127,7 +127,7 @@ private Q_SLOTS:
         ui.open(fixtureFile("orchard.flecs.json"));
         ui.click("entityTree", {"tree", "cox"});
         VERIFY_CONTAINS(toQt(explain(ui.world(), ui.debugger().current(), "Ripeness").terms.front().detail),
-                        "inherits one from Fruit");
+                        "inherited from Fruit");
         ui.click("entityTree", {"Fruit"});
         VERIFY_CONTAINS(ui.label("matchingSystems"), "skip it, since it has Prefab");
     }

@@ -36,6 +36,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(text.out, path + ":3:5: non-finite: \\u001b[2J (#1): Position.x: it is NaN\n2 problems found.");
         QCOMPARE(runOrrery({"check", path, "--json"}).json()["problems"][1].toObject(),
                  QJsonObject({{"kind", "non-finite"},
+                              {"level", "error"},
                               {"entity", "1"},
                               {"field", "Position.x"},
                               {"message", "it is NaN"},
@@ -57,7 +58,7 @@ private Q_SLOTS:
 
         const QDir folder(m_folder.filePath("strays"));
         QVERIFY(folder.mkpath("."));
-        writeFile(folder.filePath("config.json"), R"([{"a": 1}])");
+        writeFile(folder.filePath("config.json"), R"([{"Volume": {"level": 1}}])");
         writeFile(folder.filePath("d1.json"), dump.chopped(40));
         writeFile(folder.filePath("d2.json"), dump);
         const ProgramResult series = runOrrery({"check", folder.path()});

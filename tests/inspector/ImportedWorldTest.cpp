@@ -62,7 +62,7 @@ private Q_SLOTS:
             ui.click(*ui.find<QDialogButtonBox>().button(QDialogButtonBox::Ok));
         };
         correct({"Towing", "load"}, "load", "entity");
-        QCOMPARE(ui.text("componentTree", {"Towing", "load"}, 1), "Ferry (#4294967295)");
+        QCOMPARE(ui.text("componentTree", {"Towing", "load"}, 1), "Ferry (#0v0)");
         QCOMPARE(ui.text("componentTree", {"Towing", "load"}, 3), "entity");
         correct({"Mode"}, "value", "enum (Sailing, Moored, Sunk)");
         QCOMPARE(matching(ui.world(), "Mode where Mode == Moored or Mode == Sunk"), "3");
@@ -81,8 +81,9 @@ private Q_SLOTS:
         const QString text = QString(contentsOf(path)).simplified();
         VERIFY_CONTAINS(text, R"("bevy_ecs::hierarchy::ChildOf": (4294967293))");
         VERIFY_CONTAINS(text, R"(4294967295: ( components: { "bevy_ecs::name::Name": "Queen")");
-        VERIFY_CONTAINS(text, R"("bevy_ecs::hierarchy::Children": ([ 4294967294, ]), "bevy_ecs::name::Name": "Otter")");
-        QCOMPARE(ui.text("entityTree", {"Queen"}, 1), "4294967295");
+        VERIFY_CONTAINS(text, R"(4294967293: ( components: { "bevy_ecs::name::Name": "Otter")");
+        VERIFY_CONTAINS(text, R"(spare: [4294967294]), "bevy_ecs::hierarchy::Children": ([4294967294]),)");
+        QCOMPARE(ui.text("entityTree", {"Queen"}, 1), "0v0");
         QCOMPARE(ui.all<QToolButton>("worldProblems").size(), 0);
     }
 
@@ -154,7 +155,7 @@ private Q_SLOTS:
         respond(ui, QMessageBox::Open);
         QCOMPARE(ui.text("componentTree", {"Towing", "load"}, 3), "i64?");
         QCOMPARE(ui.label("queryCount"), "2 matches");
-        QCOMPARE(ui.find<QToolButton>("projection").text().simplified(), "Transform.translation.2 → 1 ↑");
+        QCOMPARE(ui.find<QToolButton>("projection").text().simplified(), "Transform.translation.z → y ↑");
     }
 
     void aDestroyedEntityKeepsItsIdInWhatRefersToIt()
@@ -201,7 +202,7 @@ private Q_SLOTS:
             ui.click(view, view.camera().toScreen(point).toPoint());
             return ui.selection();
         };
-        QCOMPARE(button.text().simplified(), "Transform.translation.0 → 2 ↓");
+        QCOMPARE(button.text().simplified(), "Transform.translation.x → z ↓");
         QCOMPARE(pickAt({-20, 30}), "3");
         ui.choose(button, {"Plane ZY"});
         QCOMPARE(pickAt({-4.5, 0}), "1");

@@ -63,7 +63,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.text("explanation", {"a (#11) matches", "Armor"}, 2), "inherited from Tank");
         ui.showTab("Masks");
         const auto& view = ui.find<BitView>("maskRows");
-        QCOMPARE(bitsOf(view).last(), "= matches 0100");
+        QCOMPARE(bitsOf(view).last(), "= matches 010");
         pointAt(view, 1);
         VERIFY_CONTAINS(ui.label("maskCaption"), "left out because it is a prefab");
     }

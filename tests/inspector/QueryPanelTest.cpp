@@ -77,7 +77,7 @@ private Q_SLOTS:
         ui.replaceText("conditionValue", "1");
         ui.press(Qt::Key_Return);
         QCOMPARE(queryText(ui), "Hp(up), Hp where Hp(up).v > 1");
-        QCOMPARE(ui.rowText("queryResults", {"12"}), "12 | gun | 2 | 3");
+        QCOMPARE(ui.rowText("queryResults", {"gun"}), "gun | 12 | 2 | 3");
 
         ui.replaceText("queryText", "(Likes, *), Hp ");
         ui.choose(chip(ui, "(Likes, *)"), {"Target", "$target"});

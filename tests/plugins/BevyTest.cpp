@@ -189,7 +189,7 @@ private Q_SLOTS:
         const QString losses = m_files.save(registry, "bevy");
         VERIFY_CONTAINS(losses, "Bevy finds a type by its full Rust path, which Position lacks: #+4");
         VERIFY_CONTAINS(losses, "to a destroyed one, get an id that no entity has");
-        QCOMPARE(shownField(*m_files.reopen().registry, "1v0", "Position.y"), "2");
+        QCOMPARE(shownField(*m_files.reopen().registry, "3v0", "Position.y"), "2");
     }
 };
 

@@ -117,14 +117,19 @@ class CorpusTest : public QObject {
         const auto problems = [&world](Problem::Kind kind) {
             return static_cast<int>(std::ranges::count(findProblems(world), kind, &Problem::kind));
         };
-        QJsonObject counts{{"entities", countOf(world, "")},
-                           {"entities_with_definitions", countOf(world, "", Definitions::Shown)},
-                           {"with_parent", countOf(world, "orrery.Parent" + andTheInactive(world)) -
-                                               problems(Problem::Kind::MissingParent)},
-                           {"anonymous", countOf(world, "Not(orrery.Name)" + andTheInactive(world))},
-                           {"dangling_parents", problems(Problem::Kind::MissingParent)},
-                           {"dangling_children", problems(Problem::Kind::DanglingReference)},
-                           {"resources", static_cast<int>(world.schema().withRole(Role::Resource).size()) - 1}};
+        const auto isDanglingChild = [&world](const Problem& problem) {
+            return problem.kind == Problem::Kind::DanglingReference && problem.field &&
+                   meaningOf(world.schema()[problem.field->type]) == Meaning::Children;
+        };
+        QJsonObject counts{
+            {"entities", countOf(world, "")},
+            {"entities_with_definitions", countOf(world, "", Definitions::Shown)},
+            {"with_parent",
+             countOf(world, "orrery.Parent" + andTheInactive(world)) - problems(Problem::Kind::MissingParent)},
+            {"anonymous", countOf(world, "Not(orrery.Name)" + andTheInactive(world))},
+            {"dangling_parents", problems(Problem::Kind::MissingParent)},
+            {"dangling_children", static_cast<int>(std::ranges::count_if(findProblems(world), isDanglingChild))},
+            {"resources", static_cast<int>(world.schema().withRole(Role::Resource).size()) - 1}};
         for (const QString& key : counts.keys()) {
             if (!expected[key].isDouble())
                 counts.remove(key);

@@ -40,7 +40,7 @@ private Q_SLOTS:
     void oneEntityOpens()
     {
         const ProgramResult result = runOrrery({"query", flecsCase("one-entity.json"), "Health where Health.hp == 5"});
-        QCOMPARE(result.err, "");
+        QCOMPARE(result.err, "orrery: note: field types are guessed for Health\n");
         VERIFY_CONTAINS(result.out, "grunt");
     }
 

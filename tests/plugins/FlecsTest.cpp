@@ -75,7 +75,8 @@ private Q_SLOTS:
         const LoadedWorld world = orchard();
         QCOMPARE(inheritedBy(*world.registry, "cox"), "Ripeness from Fruit");
         QCOMPARE(inheritedBy(*world.registry, "Apple"), "Ripeness from Fruit");
-        QCOMPARE(matching(*world.registry, "Ripeness"), "5");
+        QCOMPARE(matching(*world.registry, "Ripeness"), "8");
+        QCOMPARE(matching(*world.registry, "Ripeness(self), ?Prefab, ?Disabled"), "5");
         QCOMPARE(problemsOf(world), "");
     }
 
@@ -92,7 +93,7 @@ private Q_SLOTS:
         QCOMPARE(shownField(registry, "600", "Aim.at"), "null");
         QCOMPARE(shownField(registry, "Base", "Life.hp"), "9");
         QCOMPARE(matching(registry, "(ChildOf, `a.b`)"), "3,4");
-        QCOMPARE(matching(registry, "(auto_override, Life)"), "2");
+        QCOMPARE(matching(registry, "(auto_override, Life), ?Prefab"), "2");
         QCOMPARE(typeNamed(registry, "Mesh"), "opaque");
         QCOMPARE(inheritedBy(registry, "600"), "Life from Base, Mesh from Base");
         QVERIFY(!world.format->writesOwnDialect(registry));

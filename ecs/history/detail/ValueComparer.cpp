@@ -1,6 +1,7 @@
 #include "ecs/history/detail/ValueComparer.h"
 
 #include "ecs/entity/EntityNames.h"
+#include "ecs/reflect/Variants.h"
 #include "ecs/serial/JsonWriter.h"
 #include "ecs/serial/Tree.h"
 
@@ -36,7 +37,16 @@ Ref variantOf(const Ref& value)
 Ref withoutBareVariant(const Ref& value)
 {
     const Ref name = variantOf(value);
-    return name && value.childCount() == 1 ? name : value;
+    return name && carriedParts(value).empty() ? name : value;
+}
+
+/// The parts that a file has of it. A struct also has the fields of other variants.
+std::vector<std::size_t> writtenParts(const Ref& whole)
+{
+    std::vector<std::size_t> positions = carriedParts(whole);
+    if (whole.childCount() != 0)
+        positions.insert(positions.begin(), 0);
+    return positions;
 }
 
 /// The list of `key` and `value` that importers make of a map, or empty.
@@ -83,7 +93,9 @@ bool ValueComparer::compare(const Ref& before, const Ref& after)
         if (const Ref old = entriesOf(before), fresh = entriesOf(after); old && fresh)
             return compareMaps(old, fresh);
     }
-    return compareParts(before, after, outline == Outline::Named);
+    const bool isLaidOutAlike = before.type == after.type && after.type->kind == Kind::Struct;
+    return outline == Outline::Numbered || isLaidOutAlike ? compareByPosition(before, after)
+                                                          : compareByName(before, after);
 }
 
 bool ValueComparer::compareAt(std::string step, const Ref& before, const Ref& after)
@@ -94,23 +106,31 @@ bool ValueComparer::compareAt(std::string step, const Ref& before, const Ref& af
     return goesOn;
 }
 
-bool ValueComparer::compareParts(const Ref& before, const Ref& after, bool byName)
+bool ValueComparer::compareByPosition(const Ref& before, const Ref& after)
 {
-    const auto partOf = [byName](const Ref& whole, const std::string& name, std::size_t position) {
-        if (byName)
-            return memberOf(whole, name);
-        return position < whole.childCount() ? whole.child(position) : Ref();
-    };
-    for (std::size_t i = 0; i < after.childCount(); ++i) {
-        if (const std::string name = after.childName(i); !compareAt(name, partOf(before, name, i), after.child(i)))
-            return false;
-    }
-    for (std::size_t i = 0; i < before.childCount(); ++i) {
-        if (const std::string name = before.childName(i);
-            !partOf(after, name, i) && !compareAt(name, before.child(i), {}))
+    const auto partOf = [](const Ref& whole, std::size_t i) { return i < whole.childCount() ? whole.child(i) : Ref(); };
+    const Ref& longer = before.childCount() > after.childCount() ? before : after;
+    for (std::size_t i = 0; i < longer.childCount(); ++i) {
+        if (!compareAt(longer.childName(i), partOf(before, i), partOf(after, i)))
             return false;
     }
     return true;
+}
+
+/// By the names in the files, since two guesses may give one part two names.
+bool ValueComparer::compareByName(const Ref& before, const Ref& after)
+{
+    std::map<std::string, std::size_t> unmatched;
+    for (const std::size_t i : writtenParts(before))
+        unmatched.emplace(writtenName(before, i), i);
+    for (const std::size_t i : writtenParts(after)) {
+        const auto old = unmatched.extract(writtenName(after, i));
+        if (!compareAt(after.childName(i), old ? before.child(old.mapped()) : Ref(), after.child(i)))
+            return false;
+    }
+    return std::ranges::all_of(writtenParts(before), [&](std::size_t i) {
+        return !unmatched.contains(writtenName(before, i)) || compareAt(before.childName(i), before.child(i), {});
+    });
 }
 
 bool ValueComparer::compareMaps(const Ref& before, const Ref& after)

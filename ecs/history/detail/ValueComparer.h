@@ -32,7 +32,8 @@ public:
 
 private:
     bool compareAt(std::string step, const Ref& before, const Ref& after);
-    bool compareParts(const Ref& before, const Ref& after, bool byName);
+    bool compareByPosition(const Ref& before, const Ref& after);
+    bool compareByName(const Ref& before, const Ref& after);
     bool compareMaps(const Ref& before, const Ref& after);
 
     /// Pairs the elements of two lists by one of their fields. An element that has no partner gets an empty one.
