@@ -237,7 +237,8 @@ private:
         std::string cause;
         bool isHint = true;
         try {
-            if (selectRows(m_world, compileQuery(m_world, query).filter, Definitions::Hidden, m_stop).count() != 0)
+            if (selectRows(m_world, compileQuery(m_world, query, QueryUse::System).filter, Definitions::Hidden, m_stop)
+                    .count() != 0)
                 return;
             cause = "no entity matches " + (query.empty() ? "its query" : query);
         } catch (const QueryError& error) {

@@ -29,7 +29,7 @@ std::vector<TypeId> rowTypesOf(const RecordedMoment& world, const SystemInfo& sy
 {
     try {
         if (system.queries.size() == 1)
-            return withSubtypes(world, compileQuery(world, system.queries.front().text).fetched);
+            return withSubtypes(world, compileQuery(world, system.queries.front().text, QueryUse::System).fetched);
     } catch (const QueryError&) {
         return {};
     }

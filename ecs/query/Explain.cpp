@@ -1,7 +1,6 @@
 #include "ecs/query/Explain.h"
 
 #include "ecs/entity/EntityNames.h"
-#include "ecs/query/TextQuery.h"
 
 namespace orrery {
 namespace {
@@ -65,9 +64,9 @@ std::optional<bool> Explanation::matches() const
                                                                                                    : std::nullopt;
 }
 
-Explanation explain(const WorldView& world, Entity entity, std::string_view query)
+Explanation explain(const WorldView& world, Entity entity, std::string_view query, QueryUse use)
 {
-    const TextQuery compiled = compileQuery(world, query);
+    const TextQuery compiled = compileQuery(world, query, use);
     if (!world.isAlive(entity))
         throw Error("Entity " + idText(world, entity) + " is not alive, so it matches nothing.");
     Explanation explanation;
@@ -84,7 +83,7 @@ Explanation explain(const WorldView& world, Entity entity, const ScheduleState& 
     if (!entity.isNull() && system.queries.empty()) {
         explanation.terms.push_back({"its query", std::nullopt, "cannot be evaluated here: it has published none"});
     } else if (!entity.isNull()) {
-        explanation = explain(world, entity, system.queries.front().text);
+        explanation = explain(world, entity, system.queries.front().text, QueryUse::System);
         for (const std::string& term : system.queries.front().needsCode)
             explanation.terms.push_back({term, std::nullopt, "cannot be evaluated here: it needs C++ code"});
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/query/Filter.h"
+#include "ecs/query/TextQuery.h"
 #include "ecs/schedule/SystemInfo.h"
 
 namespace orrery {
@@ -22,7 +22,7 @@ struct Explanation {
 };
 
 /// Throws QueryError for a bad query, and Error for an entity that is not alive.
-Explanation explain(const WorldView& world, Entity entity, std::string_view query);
+Explanation explain(const WorldView& world, Entity entity, std::string_view query, QueryUse use = QueryUse::Question);
 
 /// Explains its main query. Without an entity, only `schedule` is filled in.
 Explanation explain(const WorldView& world, Entity entity, const ScheduleState& schedule, const SystemInfo& system);

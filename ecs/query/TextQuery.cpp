@@ -55,9 +55,9 @@ std::vector<RowSet> TextQuery::inTurns(const WorldView& world, RowSet rows) cons
     return turns;
 }
 
-TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax, MissingEntities missing)
+TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax, QueryUse use)
 {
-    detail::TermResolver resolver(world, missing);
+    detail::TermResolver resolver(world, use);
     const auto steps = std::make_shared<Steps>();
     steps->all.reserve(syntax.terms.size() + syntax.conditions.size());
     for (const TermSyntax& term : syntax.terms)
@@ -95,9 +95,9 @@ TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax, Missin
     return query;
 }
 
-TextQuery compileQuery(const WorldView& world, std::string_view text, MissingEntities missing)
+TextQuery compileQuery(const WorldView& world, std::string_view text, QueryUse use)
 {
-    return compileQuery(world, parseQuery(text), missing);
+    return compileQuery(world, parseQuery(text), use);
 }
 
 } // namespace orrery

@@ -34,14 +34,13 @@ struct TextQuery {
     [[nodiscard]] std::vector<RowSet> inTurns(const WorldView& world, RowSet rows) const;
 };
 
-/// What a term does whose entity is not in the world. A system outlives the entities that it names.
-enum class MissingEntities : std::uint8_t { AreErrors, MatchNothing };
+/// A system outlives the entities that it names, so for it a missing one is no error, and matches nothing. An engine
+/// also caches a system's query, which can change its answer.
+enum class QueryUse : std::uint8_t { Question, System };
 
 /// These throw QueryError.
-TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax,
-                       MissingEntities missing = MissingEntities::AreErrors);
-TextQuery compileQuery(const WorldView& world, std::string_view text,
-                       MissingEntities missing = MissingEntities::AreErrors);
+TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax, QueryUse use = QueryUse::Question);
+TextQuery compileQuery(const WorldView& world, std::string_view text, QueryUse use = QueryUse::Question);
 
 /// What could be typed in place of the word that ends at the cursor.
 struct Completions {

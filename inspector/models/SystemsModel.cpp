@@ -13,8 +13,9 @@ namespace orrery {
 std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system)
 {
     try {
-        return system.queries.empty() ? std::nullopt
-                                      : std::optional(compileQuery(world, system.queries.front().text).filter);
+        return system.queries.empty()
+                   ? std::nullopt
+                   : std::optional(compileQuery(world, system.queries.front().text, QueryUse::System).filter);
     } catch (const QueryError&) {
         return std::nullopt;
     }

@@ -67,7 +67,7 @@ References::Evidence References::evidenceIn(const Shape& shape) const
                             (m_isFlecs3 && detail::parseExactly<std::uint32_t>(text).has_value());
         if (text == "#0" || (!m_isFlecs3 && isLikelyId(text)) || (resolves && isPath))
             evidence = Evidence::Paths;
-        else if (resolves && !text.starts_with('#'))
+        else if (resolves && !indexIn(text))
             evidence = std::max(evidence, Evidence::Names);
     }
     return evidence;
@@ -77,8 +77,7 @@ Entity References::inValue(std::string_view text)
 {
     const std::optional<Entity> entity = m_paths.find(text);
     // Flecs 4 writes a living entity that has a name by its path, so this index has been given out again.
-    const bool isStale =
-        entity && !m_isFlecs3 && text.starts_with('#') && !m_reading.registry().nameOf(*entity).empty();
+    const bool isStale = entity && !m_isFlecs3 && indexIn(text) && !m_reading.registry().nameOf(*entity).empty();
     if (entity && !isStale)
         return *entity;
     if (!entity && !text.starts_with('#') && !m_unresolved.contains(text)) {

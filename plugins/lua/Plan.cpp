@@ -40,7 +40,7 @@ void noteNamedTypes(const WorldView& world, const std::set<Token, bool (*)(const
 
         try {
             if (token.kind == Token::Kind::Text)
-                noteReads(compileQuery(world, token.text, MissingEntities::MatchNothing), reads);
+                noteReads(compileQuery(world, token.text, QueryUse::System), reads);
         } catch (const QueryError&) {
             continue; // Most strings are not queries.
         }
@@ -69,7 +69,7 @@ Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::st
     const Schema& schema = world.schema();
     const std::string& code = handler.empty() ? script.body : script.handlers.at(handler);
     if (script.query && handler.empty())
-        query = underPath("query", [&] { return compileQuery(world, *script.query, MissingEntities::MatchNothing); });
+        query = underPath("query", [&] { return compileQuery(world, *script.query, QueryUse::System); });
     for (const std::string& name : script.writes)
         note(writes, underPath("writes", [&] { return resolveDeclared(schema, name); }));
     if (std::ranges::count(writes, intrinsic::parent) != 0)

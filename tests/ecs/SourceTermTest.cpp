@@ -139,6 +139,8 @@ private Q_SLOTS:
                                                                   "fail has no ancestor with C\nfail hero has no C");
         QCOMPARE(reasons(registry, {4}, "(Likes, $f), A($f)"),
                  "pass has (Likes, orc)\nfail orc has no A; ship has no A");
+        QCOMPARE(reasons(registry, {4}, "(Likes, $f), !C($f)"), "pass has (Likes, ship)\npass ship has no C");
+        QCOMPARE(explain(registry, {4}, "(Likes, $f), !C($f)").terms[1].operands[0].passed, false);
         QCOMPARE(reasons(registry, {4}, "(Likes, gun)"), "fail has (Likes, orc and ship), but no (Likes, gun)");
     }
 

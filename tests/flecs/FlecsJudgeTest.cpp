@@ -28,9 +28,10 @@ class FlecsJudgeTest : public QObject {
     }
 
     /// Flecs's own entities are no part of the comparison, and only some dumps have them.
-    static Ids matchesOf(const WorldView& world, const QString& query, const Ids& own)
+    static Ids matchesOf(const WorldView& world, const QString& query, const Ids& own,
+                         QueryUse use = QueryUse::Question)
     {
-        const RowSet rows = selectRows(world, compileQuery(world, query.toStdString()).filter, Definitions::Shown);
+        const RowSet rows = selectRows(world, compileQuery(world, query.toStdString(), use).filter, Definitions::Shown);
         Ids ids;
         for (const RowSet::Page& page : rows.pages()) {
             page.mask.forEachSlot([&](std::uint32_t slot) {
@@ -42,39 +43,45 @@ class FlecsJudgeTest : public QObject {
         return ids;
     }
 
-    /// An entity that one of the two matches, and the other does not.
-    struct Dispute {
-        QString query;
-        int id = 0;
-        bool isOurMatch = false;
-    };
-
-    static std::vector<Dispute> disputesOver(const QString& query, const Ids& ours, const Ids& theirs)
+    static QString listed(const Ids& ids, const Ids& except)
     {
-        std::vector<int> ids;
-        std::ranges::set_symmetric_difference(ours, theirs, std::back_inserter(ids));
-        std::vector<Dispute> disputes;
-        disputes.reserve(ids.size());
-        for (const int id : ids)
-            disputes.push_back({query, id, ours.contains(id)});
-        return disputes;
+        QStringList texts;
+        for (const int id : ids) {
+            if (!except.contains(id))
+                texts << QString::number(id);
+        }
+        return texts.join(' ');
     }
 
-    /// Flecs's caches for `up` and for transitive pairs lose and invent matches, depending on the order of its tables.
-    /// So it is asked again about that entity alone, and is held to that answer.
-    static std::vector<Dispute> lostOnAppeal(const QString& world, const std::vector<Dispute>& disputes)
+    /// Both as a question and as a system's query, which Flecs caches. It refuses some queries, aborts on a few, and
+    /// contradicts itself on others.
+    static void compare(const WorldView& world, const Ids& own, const QString& seed, const QStringList& queries,
+                        QueryUse use)
     {
-        QStringList questions;
-        for (const Dispute& dispute : disputes)
-            questions << QString("_, $this == #%1, ").arg(dispute.id) + dispute.query;
-        const QStringList answers = FlecsGame::run({world, "answer"}, questions).last(questions.size());
-        std::vector<Dispute> lost;
-        for (qsizetype i = 0; i < answers.size(); ++i) {
-            const Dispute& dispute = disputes[static_cast<std::size_t>(i)];
-            if (!answers[i].startsWith("ids") || idsIn(answers[i]).contains(dispute.id) != dispute.isOurMatch)
-                lost.push_back(dispute);
+        const char* mode = use == QueryUse::System ? "cached" : "answer";
+        const QStringList answers = FlecsGame::run({seed, mode}, queries).last(queries.size());
+        int answered = 0;
+        int matched = 0;
+        int differing = 0;
+        for (qsizetype i = 0; i < queries.size(); ++i) {
+            if (!answers[i].startsWith("ids"))
+                continue;
+            ++answered;
+            const Ids theirs = idsIn(answers[i]);
+            matched += theirs.empty() ? 0 : 1;
+            Ids ours;
+            QCOMPARE(queries[i] + ": " + errorOf([&] { ours = matchesOf(world, queries[i], own, use); }),
+                     queries[i] + ": no error");
+            if (ours != theirs) {
+                ++differing;
+                qInfo("%s %s => extra: %s; missing: %s", mode, qPrintable(queries[i]), qPrintable(listed(ours, theirs)),
+                      qPrintable(listed(theirs, ours)));
+            }
         }
-        return lost;
+        qInfo("Flecs answered %d of %d queries, %d with some match, and contradicted itself on %d.", answered,
+              queriesPerWorld, matched, static_cast<int>(answers.filter("inconsistent").size()));
+        QVERIFY(answered > queriesPerWorld * 2 / 3 && matched > queriesPerWorld / 3);
+        QCOMPARE(differing, 0);
     }
 
     EngineFiles m_files;
@@ -111,36 +118,12 @@ private Q_SLOTS:
         RandomQueries random(lines, static_cast<quint32>(seed));
         QStringList queries;
         while (queries.size() < queriesPerWorld) {
-            if (const QString query = random.next(); isAttached || random.suitsDump(query))
+            if (const QString query = random.next();
+                random.avoidsKnownFaults(query) && (isAttached || random.suitsDump(query)))
                 queries << query;
         }
-        const QStringList answers = FlecsGame::run({name, "answer"}, queries).mid(lines.size());
-        QCOMPARE(answers.size(), queries.size());
-        int answered = 0;
-        int matched = 0;
-        int disputed = 0;
-        std::vector<Dispute> disputes;
-        for (qsizetype i = 0; i < queries.size(); ++i) {
-            if (!answers[i].startsWith("ids"))
-                continue;
-            ++answered;
-            matched += answers[i] == "ids" ? 0 : 1;
-            Ids ours;
-            QCOMPARE(queries[i] + ": " + errorOf([&] { ours = matchesOf(*world, queries[i], own); }),
-                     queries[i] + ": no error");
-            const std::vector<Dispute> more = disputesOver(queries[i], ours, idsIn(answers[i]));
-            disputes.insert(disputes.end(), more.begin(), more.end());
-            disputed += more.empty() ? 0 : 1;
-        }
-        const std::vector<Dispute> lost = lostOnAppeal(name, disputes);
-        for (const Dispute& dispute : lost)
-            qInfo("seed %d: %s  =>  %s %d", seed, qPrintable(dispute.query), dispute.isOurMatch ? "extra" : "missing",
-                  dispute.id);
-        qInfo("Flecs answered %d of %d queries, %d with some match, and was asked again about %d.", answered,
-              queriesPerWorld, matched, disputed);
-        QVERIFY(answered > queriesPerWorld * 3 / 4 && matched > queriesPerWorld / 3);
-        QCOMPARE(lost.size(), std::size_t{0});
-        QVERIFY(disputed < answered / 10);
+        compare(*world, own, name, queries, QueryUse::Question);
+        compare(*world, own, name, queries, QueryUse::System);
     }
 };
 

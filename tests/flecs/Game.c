@@ -1,6 +1,7 @@
 // A Flecs game for tests. WORLD is a seed, or "odd". Each mode first prints the names in a random world.
 //   flecs_game WORLD dump FILE   writes the world, and prints the ids of the game's own entities
 //   flecs_game WORLD answer      prints the ids that match each query on standard input
+//   flecs_game WORLD cached      the same, with each query cached as a system's is
 //   flecs_game WORLD serve PORT  runs with REST on 127.0.0.1, until standard input ends
 
 #include "Game.h"
@@ -35,33 +36,65 @@ static bool isOwn(const ecs_world_t* world, ecs_entity_t entity)
     return !entity;
 }
 
-static void printMatches(ecs_world_t* world, const char* text)
+static bool isSkipped(const ecs_query_t* query, ecs_entity_t entity)
 {
-    ecs_query_t* query = ecs_query(world, {.expr = text});
+    return (!(query->flags & EcsQueryMatchPrefab) && ecs_has_id(query->world, entity, EcsPrefab)) ||
+           (!(query->flags & EcsQueryMatchDisabled) && ecs_has_id(query->world, entity, EcsDisabled));
+}
+
+/// Flecs remembers what it found above or below a table, and uses that for tables that it does not fit. Then a query's
+/// matches differ from what Flecs says of each entity by itself, which it works out afresh.
+static bool agreesWithItself(const ecs_query_t* query, const char* text, const ecs_map_t* matches)
+{
+    // A cache comes before any term, as `_` does here. Only a cached query can cascade.
+    char* plain = flecs_asprintf("%s%s", query->cache_kind == EcsQueryCacheNone ? "" : "_, ", text);
+    for (char* word = strstr(plain, "cascade"); word; word = strstr(word, "cascade"))
+        memcpy(word, "     up", strlen("cascade"));
+    const ecs_query_t* afresh = ecs_query(query->world, {.expr = plain});
+    const ecs_entities_t all = ecs_get_entities(query->world);
+    for (int i = 0; afresh && i < all.alive_count; ++i) {
+        if (!isOwn(query->world, all.ids[i]) || isSkipped(query, all.ids[i]) || all.ids[i] == query->entity)
+            continue;
+        ecs_iter_t rows = ecs_query_iter(query->world, afresh);
+        ecs_iter_set_var(&rows, 0, all.ids[i]);
+        if (ecs_iter_is_true(&rows) != (ecs_map_get(matches, all.ids[i]) != NULL))
+            return false;
+    }
+    return true;
+}
+
+static void printMatches(ecs_world_t* world, const char* text, bool isCached)
+{
+    ecs_query_t* query =
+        ecs_query(world, {.expr = text, .cache_kind = isCached ? EcsQueryCacheAuto : EcsQueryCacheDefault});
     if (!query) {
         puts("refused");
         return;
     }
     ecs_strbuf_t ids = ECS_STRBUF_INIT; // Nothing is printed if Flecs aborts halfway.
-    ecs_strbuf_appendstr(&ids, "ids");
+    ecs_map_t matches;
+    ecs_map_init(&matches, NULL);
     for (ecs_iter_t rows = ecs_query_iter(world, query); ecs_query_next(&rows);) {
         for (int i = 0; i < rows.count; ++i) {
-            if (isOwn(world, rows.entities[i]))
-                ecs_strbuf_append(&ids, " %u", (uint32_t)rows.entities[i]);
+            if (!isOwn(world, rows.entities[i]) || rows.entities[i] == query->entity)
+                continue;
+            ecs_map_ensure(&matches, rows.entities[i]);
+            ecs_strbuf_append(&ids, " %u", (uint32_t)rows.entities[i]);
         }
     }
-    puts(ecs_strbuf_get(&ids));
+    const char* listed = ecs_strbuf_get(&ids);
+    printf("%s%s\n", agreesWithItself(query, text, &matches) ? "ids" : "inconsistent", listed ? listed : "");
 }
 
 /// Each in a process of its own, since Flecs aborts on a few, or never ends.
-static int answer(ecs_world_t* world)
+static int answer(ecs_world_t* world, bool isCached)
 {
     for (char text[4096]; fgets(text, sizeof text, stdin);) {
         text[strcspn(text, "\n")] = '\0';
         fflush(stdout);
         if (fork() == 0) {
             alarm(10);
-            printMatches(world, text);
+            printMatches(world, text, isCached);
             fflush(stdout);
             _exit(0);
         }
@@ -114,10 +147,11 @@ int main(int argc, char** argv)
         makeOddWorld(world);
     else
         options = makeRandomWorld(world, (unsigned)atoi(argv[1]));
-    if (strcmp(argv[2], "answer") == 0) {
+    const bool isCached = strcmp(argv[2], "cached") == 0;
+    if (isCached || strcmp(argv[2], "answer") == 0) {
         ecs_os_api.log_ = NULL;
         ecs_os_api.abort_ = abortQuietly;
-        return answer(world);
+        return answer(world, isCached);
     }
     if (argc == 4 && strcmp(argv[2], "dump") == 0)
         return dump(world, &options, argv[3]);

@@ -2,7 +2,11 @@
 
 #include <QMap>
 #include <QRandomGenerator>
+#include <QRegularExpression>
 #include <QStringList>
+
+#include <algorithm>
+#include <array>
 
 namespace orrery::test {
 
@@ -31,6 +35,28 @@ public:
     {
         return std::ranges::none_of(m_names["toggled"] + m_names["sparse"],
                                     [&query](const QString& name) { return query.contains(name); });
+    }
+
+    /// Faults of Flecs's that Orrery does not copy. The manual lists them.
+    [[nodiscard]] bool avoidsKnownFaults(const QString& query) const
+    {
+        const auto has = [&query](const char* pattern) { return query.contains(QRegularExpression(pattern)); };
+        const QStringList world = m_names["world"];
+        const bool hasHiddenState = has("Shield|Heat|Charge|Wet");
+        const std::array faults = {
+            // Going up misses an ancestor's second prefab, and a transitive pair's second target.
+            world.contains("with branches") && has(R"([(|]up|cascade|(IsA|LocatedIn)\(?[^()]*, \$v)"),
+            // One row is taken for its whole table, a negation or an or-chain sees no parent, and disabled children
+            // match.
+            world.contains("with Parent storage") &&
+                (has(R"(![\w.]+\([^)]*up|cascade|(!|\|\| )\(ChildOf|ChildOf, [^)]*\) \|\|)") ||
+                 (has(R"(^[^,]*\(ChildOf, [^*$])") && !has("Disabled"))),
+            // The switch of another row is read, or before 4.1.6 that of another term.
+            has("Shield") && (has(R"(\$this [=!~]=)") || (world.contains("before 4.1.6") && has(R"(\|\|)"))),
+            // A query that begins with any parent or any transitive pair may not skip prefabs and disabled entities.
+            // Orrery follows that, but not how these terms change it.
+            has(R"(^[^,]*\((ChildOf|IsA|LocatedIn), [*$])") && (hasHiddenState || has(R"(!\(ChildOf, \*|, _\))"))};
+        return std::ranges::count(faults, true) == 0;
     }
 
 private:

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     ecs_world_t* world;
     uint64_t state;
-    bool hasModules, hasHiddenState, hasParentStorage;
+    bool hasModules, hasHiddenState, hasParentStorage, hasBranches;
     List types, relationships, scopes, prefabs, units;
     ecs_entity_t mixin;
 } Maker;
@@ -131,10 +131,12 @@ static void furnish(Maker* maker, ecs_entity_t entity, const List* targets)
             ecs_enable_id(maker->world, entity, type, oneIn(maker, 2));
     }
     for (unsigned i = 0; i < maker->relationships.count; ++i) {
+        const ecs_entity_t relationship = maker->relationships.items[i];
+        const bool takesOne = !maker->hasBranches && ecs_has_id(maker->world, relationship, EcsTransitive);
         for (unsigned left = oneIn(maker, 3) ? 1 + below(maker, 2) : 0; left != 0; --left) {
             const ecs_entity_t target = anyOf(maker, targets);
-            if (target)
-                add(maker, entity, ecs_pair(maker->relationships.items[i], target));
+            if (target && !(takesOne && ecs_has_pair(maker->world, entity, relationship, EcsWildcard)))
+                add(maker, entity, ecs_pair(relationship, target));
         }
     }
 }
@@ -143,9 +145,9 @@ static ecs_entity_t makePrefab(Maker* maker, const char* path, ecs_entity_t base
 {
     const ecs_entity_t prefab = makeEntity(maker->world, path);
     ecs_add_id(maker->world, prefab, EcsPrefab);
-    furnish(maker, prefab, &maker->units);
     if (base)
         ecs_add_pair(maker->world, prefab, EcsIsA, base);
+    furnish(maker, prefab, &maker->units);
     announce(maker, "prefab", prefab);
     return prefab;
 }
@@ -186,7 +188,7 @@ static void makeUnit(Maker* maker, bool mayBeInstance)
     }
     if (mayBeInstance && oneIn(maker, 2))
         ecs_add_pair(world, unit, EcsIsA, anyOf(maker, &maker->prefabs));
-    if (mayBeInstance && oneIn(maker, 6))
+    if (mayBeInstance && maker->hasBranches && oneIn(maker, 4))
         ecs_add_pair(world, unit, EcsIsA, maker->mixin);
     furnish(maker, unit, &maker->units);
     if (oneIn(maker, 8))
@@ -200,7 +202,8 @@ ecs_world_to_json_desc_t makeRandomWorld(ecs_world_t* world, unsigned seed)
                    .state = seed * 0x9E3779B97F4A7C15ULL,
                    .hasModules = seed % 4 == 1 || seed % 8 == 7,
                    .hasHiddenState = seed % 4 == 2 || seed % 8 == 7,
-                   .hasParentStorage = FLECS_IS_AT_LEAST(1, 5) && seed % 4 == 3};
+                   .hasParentStorage = FLECS_IS_AT_LEAST(1, 5) && seed % 4 == 3,
+                   .hasBranches = seed % 3 == 2};
     makeTypes(&maker);
     while (maker.units.count < 5)
         makeUnit(&maker, false);
@@ -222,7 +225,11 @@ ecs_world_to_json_desc_t makeRandomWorld(ecs_world_t* world, unsigned seed)
     for (unsigned i = 0; i < maker.scopes.count; ++i)
         announce(&maker, "scope", maker.scopes.items[i]);
     if (maker.hasParentStorage)
-        puts("storage Parent");
+        puts("world with Parent storage");
+    if (!FLECS_IS_AT_LEAST(1, 6))
+        puts("world before 4.1.6");
+    if (maker.hasBranches)
+        puts("world with branches");
     // To leave anything out, Flecs uses a negated `up` term, which also loses children in Parent storage.
     return (ecs_world_to_json_desc_t){.serialize_builtin = maker.hasParentStorage,
                                       .serialize_modules = maker.hasModules || maker.hasParentStorage};

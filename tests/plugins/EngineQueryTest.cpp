@@ -103,6 +103,15 @@ private Q_SLOTS:
         QCOMPARE(idsFor(reopened, QTest::currentDataTag()), expected);
     }
 
+    void aSystemSkipsPrefabsWhereAQuestionDoesNot()
+    {
+        const LoadedWorld loaded =
+            m_files.open(R"({"results": [{"name": "Tower", "id": 1, "tags": ["flecs.core.Prefab"]},
+            {"parent": "Tower", "name": "gun", "id": 2, "tags": ["flecs.core.Prefab", "Armed"]}]})");
+        QCOMPARE(explain(*loaded.registry, {2}, "(ChildOf, *), Armed").matches(), true);
+        QCOMPARE(explain(*loaded.registry, {2}, "(ChildOf, *), Armed", QueryUse::System).matches(), false);
+    }
+
     void resultsShowAndSortByInheritedValues()
     {
         QCOMPARE(output("query", {"Armor", "--sort", "Armor.v", "--csv"}),

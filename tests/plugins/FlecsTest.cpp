@@ -70,6 +70,14 @@ private Q_SLOTS:
         QCOMPARE(idText(*world.registry, world.registry->create()), "+5");
     }
 
+    void aPathMayBeginAtAnEntityWithoutAName()
+    {
+        const LoadedWorld world = dump(R"({"name":"#500", "id":500}, {"parent":"#500", "name":"gun", "id":501},
+            {"name":"ann", "id":502, "pairs":{"Likes":"#500.gun"}})");
+        QCOMPARE(matching(*world.registry, "(Likes, gun)"), "3");
+        QCOMPARE(problemsOf(world), "");
+    }
+
     void onlyTypesThatSaySoAreInherited()
     {
         const LoadedWorld world = orchard();

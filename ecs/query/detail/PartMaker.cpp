@@ -43,8 +43,10 @@ PartMaker::PartMaker(std::shared_ptr<const Steps> steps)
 
 QueryPart PartMaker::topLevel(const Step& step) const
 {
-    const StepList before = linkedTo({m_order.begin(), std::ranges::find(m_order, &step)}, step.variables);
-    return step.condition ? conditionPart(step, *step.condition, before) : termPart(step, before);
+    const StepList linked = linkedTo(m_order, step.variables);
+    const Setting setting{linkedTo({m_order.begin(), std::ranges::find(m_order, &step)}, step.variables),
+                          {linked, static_cast<std::size_t>(std::ranges::find(linked, &step) - linked.begin())}};
+    return step.condition ? conditionPart(step, *step.condition, setting) : termPart(step, setting);
 }
 
 Fetch PartMaker::withSearch(Fetch fetch) const
@@ -66,43 +68,44 @@ Fetch PartMaker::withSearch(Fetch fetch) const
     return fetch;
 }
 
-QueryPart PartMaker::termPart(const Step& step, StepList before) const
+QueryPart PartMaker::termPart(const Step& step, const Setting& setting) const
 {
     QueryPart part{.text = step.text, .filter = {}, .modifier = step.op};
     if (step.lookup.types.size() == 1)
         part.type = step.lookup.types.front();
     if (step.operands.empty())
-        describe(part, step, before);
-    StepList earlier = before;
+        describe(part, step, setting);
+    StepList earlier = setting.before;
     for (const Step& operand : step.operands) {
-        part.operands.push_back(termPart(operand, linkedTo(earlier, operand.variables)));
+        part.operands.push_back(termPart(operand, {linkedTo(earlier, operand.variables), setting.guide, true}));
         if (step.op == TermSyntax::Op::And)
             earlier.push_back(&operand);
     }
-    before.push_back(&step);
+    StepList all = setting.before;
+    all.push_back(&step);
     if (!step.variables.empty())
-        part.filter = searching(std::move(before));
+        part.filter = searching(std::move(all), setting.guideForFilter());
     else
         part.filter = step.isModifier() ? modifierFilter(step.op, part.operands) : termFilter(step);
     return part;
 }
 
-QueryPart PartMaker::conditionPart(const Step& whole, const CompiledCondition& condition, const StepList& before) const
+QueryPart PartMaker::conditionPart(const Step& whole, const CompiledCondition& condition, const Setting& setting) const
 {
     const auto step = std::make_shared<const Step>(Step{.variables = whole.variables, .condition = condition});
     QueryPart part{.text = condition.text, .filter = {}};
-    describe(part, *step, before, step);
+    describe(part, *step, setting, step);
     for (const CompiledCondition& operand : condition.operands)
-        part.operands.push_back(conditionPart(whole, operand, before));
+        part.operands.push_back(conditionPart(whole, operand, {setting.before, setting.guide, true}));
     for (const QueryField& field : condition.fields) {
         if (const Step& term = *m_steps->terms[field.fetch.term]; term.variables.empty())
             part.among.operands.push_back(termFilter(term));
     }
     if (!whole.variables.empty()) {
-        part.among.operands.push_back(searching(before));
-        StepList all = before;
+        part.among.operands.push_back(searching(setting.before));
+        StepList all = setting.before;
         all.push_back(step.get());
-        part.filter = searching(std::move(all), step);
+        part.filter = searching(std::move(all), setting.guideForFilter(), step);
     } else if (condition.operands.empty()) {
         part.filter = comparisonFilter(condition);
     } else if (condition.op == ConditionSyntax::Op::Not) {
@@ -158,12 +161,15 @@ Filter PartMaker::comparisonFilter(const CompiledCondition& condition) const
     return Filter::of(Filter::Op::Any, {both(owns, quick), both(Filter::negation(owns), filter)});
 }
 
-Filter PartMaker::searching(StepList list, Owner owner) const
+Filter PartMaker::searching(StepList list, Search::Guide guide, Owner owner) const
 {
     Filter filter{Filter::Op::Test};
-    filter.makeTest = [steps = m_steps, list = std::move(list), owner = std::move(owner)](const WorldView& world) {
-        return [steps, list, owner, search = std::make_shared<Search>(world, *steps)](
-                   const WorldView&, EntityIndex index) { return search->solve(list, index, [] { return true; }); };
+    filter.makeTest = [steps = m_steps, list = std::move(list), guide = std::move(guide),
+                       owner = std::move(owner)](const WorldView& world) {
+        return [steps, list, guide, owner, search = std::make_shared<Search>(world, *steps)](const WorldView&,
+                                                                                             EntityIndex index) {
+            return search->solve(guide, list, index, [] { return true; });
+        };
     };
     filter.test = [make = filter.makeTest](const WorldView& world, EntityIndex index) {
         return make(world)(world, index);
@@ -171,11 +177,11 @@ Filter PartMaker::searching(StepList list, Owner owner) const
     return filter;
 }
 
-void PartMaker::describe(QueryPart& part, const Step& step, StepList before, Owner owner) const
+void PartMaker::describe(QueryPart& part, const Step& step, Setting setting, Owner owner) const
 {
-    part.describe = [steps = m_steps, &step, before = std::move(before),
+    part.describe = [steps = m_steps, &step, setting = std::move(setting),
                      owner = std::move(owner)](const WorldView& world, Entity entity) {
-        return reasonFor(world, entity, *steps, before, step);
+        return reasonFor(world, entity, *steps, setting.guide, setting.before, step);
     };
 }
 

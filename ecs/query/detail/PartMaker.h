@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/query/TextQuery.h"
-#include "ecs/query/detail/Step.h"
+#include "ecs/query/detail/Search.h"
 
 namespace orrery::detail {
 
@@ -20,13 +20,23 @@ private:
     using StepList = std::vector<const Step*>;
     using Owner = std::shared_ptr<const void>; ///< Keeps alive a step that is not among the query's.
 
-    [[nodiscard]] QueryPart termPart(const Step& step, StepList before) const;
+    /// Where a part stands in the query.
+    struct Setting {
+        StepList before;
+        Search::Guide guide;
+        bool isOperand = false;
+
+        /// Only a top-level part selects, and the guide would change nothing there but its speed.
+        [[nodiscard]] Search::Guide guideForFilter() const { return isOperand ? guide : Search::Guide(); }
+    };
+
+    [[nodiscard]] QueryPart termPart(const Step& step, const Setting& setting) const;
     [[nodiscard]] QueryPart conditionPart(const Step& whole, const CompiledCondition& condition,
-                                          const StepList& before) const;
+                                          const Setting& setting) const;
     [[nodiscard]] Filter termFilter(const Step& step) const;
     [[nodiscard]] Filter comparisonFilter(const CompiledCondition& condition) const;
-    [[nodiscard]] Filter searching(StepList list, Owner owner = {}) const;
-    void describe(QueryPart& part, const Step& step, StepList before, Owner owner = {}) const;
+    [[nodiscard]] Filter searching(StepList list, Search::Guide guide = {}, Owner owner = {}) const;
+    void describe(QueryPart& part, const Step& step, Setting setting, Owner owner = {}) const;
 
     std::shared_ptr<const Steps> m_steps;
     StepList m_order;

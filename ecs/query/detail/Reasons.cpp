@@ -159,8 +159,8 @@ private:
 
 } // namespace
 
-std::string reasonFor(const WorldView& world, Entity entity, const Steps& steps, std::span<const Step* const> before,
-                      const Step& step)
+std::string reasonFor(const WorldView& world, Entity entity, const Steps& steps, const Search::Guide& guide,
+                      std::span<const Step* const> before, const Step& step)
 {
     Search search(world, steps);
     const Reasons reasons(search, steps);
@@ -174,8 +174,8 @@ std::string reasonFor(const WorldView& world, Entity entity, const Steps& steps,
         return texts.size() > mostTries;
     };
     // One solution shows why it passes. That it fails takes every entity that its variables could have.
-    if (!search.solve(all, entity.index, [&] { return !describe(); }))
-        search.solve(before, entity.index, describe);
+    if (!search.solve(guide, all, entity.index, [&] { return !describe(); }))
+        search.solve(guide, before, entity.index, describe);
     return texts.empty() ? "the terms before it find no entity for its variables" : joined(texts, "; ");
 }
 

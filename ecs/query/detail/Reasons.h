@@ -6,7 +6,7 @@
 namespace orrery::detail {
 
 /// `before` are the steps that give its variables their entities.
-std::string reasonFor(const WorldView& world, Entity entity, const Steps& steps, std::span<const Step* const> before,
-                      const Step& step);
+std::string reasonFor(const WorldView& world, Entity entity, const Steps& steps, const Search::Guide& guide,
+                      std::span<const Step* const> before, const Step& step);
 
 } // namespace orrery::detail

@@ -50,6 +50,23 @@ bool Search::solve(std::span<const Step* const> steps, EntityIndex index, const 
     return solveAll(steps, found);
 }
 
+bool Search::solve(const Guide& guide, std::span<const Step* const> steps, EntityIndex index, const Found& found)
+{
+    std::vector<Entity> values;
+    const auto keep = [&] {
+        values = m_values;
+        return true;
+    };
+    for (std::size_t count = guide.steps.size(); count > guide.explained; --count) {
+        if (solve(std::span(guide.steps).first(count), index, keep)) {
+            std::ranges::replace(values, unsetVariable, Entity());
+            m_values = std::move(values);
+            return solveAll(steps, found);
+        }
+    }
+    return solve(steps, index, found);
+}
+
 Entity Search::valueOf(std::size_t variable) const
 {
     return m_values[variable] == unsetVariable ? Entity() : m_values[variable];

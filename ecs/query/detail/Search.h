@@ -13,10 +13,18 @@ public:
     /// Hears of a solution while the variables have their entities, and returns true to stop there.
     using Found = std::function<bool()>;
 
+    /// Keeps the parts of an explanation to the same entities: those of the longest beginning of these steps that has a
+    /// solution, if that takes in the step being explained.
+    struct Guide {
+        std::vector<const Step*> steps;
+        std::size_t explained = 0;
+    };
+
     Search(const WorldView& world, const Steps& steps) : m_world(world), m_steps(steps) {}
 
     /// Whether the steps, in this order, have a solution for the entity that `found` stops at.
     bool solve(std::span<const Step* const> steps, EntityIndex index, const Found& found);
+    bool solve(const Guide& guide, std::span<const Step* const> steps, EntityIndex index, const Found& found);
 
     /// Null while it has none.
     [[nodiscard]] Entity valueOf(std::size_t variable) const;

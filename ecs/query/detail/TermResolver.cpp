@@ -34,6 +34,16 @@ bool isTrivial(const Step& term)
            (!lookup.isPair || isFixedPair);
 }
 
+/// Whether a cache could hold its matches: that takes no variable and no chain.
+bool isCacheable(const Step& term, bool isFirst)
+{
+    if (term.op == TermSyntax::Op::Or)
+        return std::ranges::all_of(term.operands, [](const Step& operand) { return isCacheable(operand, false); });
+    return term.namesType() && term.source.variable == matchVariable && !term.target.variable &&
+           !term.lookup.isTransitive && term.lookup.types.size() <= 1 &&
+           !(isFirst && term.lookup.types == std::vector{intrinsic::parent});
+}
+
 /// The variables on the way from one to another, with both. Empty if no links lead there.
 std::vector<std::size_t> wayBetween(const std::set<std::pair<std::size_t, std::size_t>>& links,
                                     std::vector<std::size_t> way, std::size_t goal)
@@ -67,8 +77,10 @@ std::vector<std::pair<TypeId, EngineRules::Skip>> TermResolver::skips() const
 
 void TermResolver::noteOpening(std::span<Step> terms)
 {
-    // Two or more terms that masks alone decide go first, unless the query names a skip.
-    if (!m_rules.typesAreEntities || (m_named.empty() && std::ranges::count_if(terms, isTrivial) >= 2))
+    // A cache goes first, and so do two or more terms that masks alone decide, unless the query names a skip.
+    const auto fillsCache = [&terms](const Step& term) { return isCacheable(term, &term == terms.data()); };
+    if (!m_rules.typesAreEntities || cascade || (m_use == QueryUse::System && std::ranges::any_of(terms, fillsCache)) ||
+        (m_named.empty() && std::ranges::count_if(terms, isTrivial) >= 2))
         return;
     const auto opening = std::ranges::find_if(
         terms, [](const Step& term) { return term.op != TermSyntax::Op::Maybe && isAboutMatch(term); });
@@ -310,7 +322,7 @@ TermResolver::NamedType TermResolver::typeNamed(const std::string& name, bool is
             const std::string path = entityPath(m_world, *entity);
             return {path, schema.find(spelled(path))};
         }
-        if (m_missing == MissingEntities::MatchNothing && m_world.count(intrinsic::name) == 0)
+        if (m_use == QueryUse::System && m_world.count(intrinsic::name) == 0)
             return {name}; // The world is still being read.
     }
     const TypeId type = resolveComponent(schema, spelled(name), offset);
@@ -354,7 +366,7 @@ std::vector<Entity> TermResolver::entitiesNamed(const EntitySyntax& entity) cons
             if (unresolved[i] == entity.name || shortName(unresolved[i]) == entity.name)
                 outside.push_back({0, i + 1});
         }
-        if (outside.empty() && m_missing == MissingEntities::MatchNothing)
+        if (outside.empty() && m_use == QueryUse::System)
             return {Entity{maxEntityIndex, std::numeric_limits<std::uint32_t>::max()}};
         if (outside.empty())
             throw QueryError(entity.offset, error.what());

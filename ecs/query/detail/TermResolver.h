@@ -9,10 +9,7 @@ namespace orrery::detail {
 /// Looks up the names in a query's terms, and applies the rules of the world's engine. Throws QueryError.
 class TermResolver {
 public:
-    TermResolver(const WorldView& world, MissingEntities missing)
-        : m_world(world), m_missing(missing), m_rules(EngineRules::of(world))
-    {
-    }
+    TermResolver(const WorldView& world, QueryUse use) : m_world(world), m_use(use), m_rules(EngineRules::of(world)) {}
 
     /// Takes the top-level terms in order.
     Step resolve(const TermSyntax& term) { return resolve(term, Place::Required); }
@@ -55,7 +52,7 @@ private:
     StepEnd endFor(const EntitySyntax& entity, Step& step);
 
     const WorldView& m_world;
-    MissingEntities m_missing;
+    QueryUse m_use;
     EngineRules m_rules;
     EngineRules::Names m_named;                            // Skips that a term has named.
     std::set<std::pair<std::size_t, std::size_t>> m_links; // From a variable to another, by a pair.
