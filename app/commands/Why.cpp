@@ -34,6 +34,15 @@ void addVerdictRows(Table& table, const std::vector<Verdict>& verdicts, const st
     }
 }
 
+/// A game's system also goes by the end of its path, where that is unambiguous.
+const SystemInfo& systemCalled(const std::vector<SystemInfo>& systems, const std::string& name)
+{
+    const auto endsSo = [&name](const SystemInfo& system) { return shortName(system.name) == name; };
+    if (!detail::findNamed(systems, name) && std::ranges::count_if(systems, endsSo) == 1)
+        return *std::ranges::find_if(systems, endsSo);
+    return detail::requireNamed(systems, name, "system");
+}
+
 } // namespace
 
 bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
@@ -44,9 +53,9 @@ bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
     const Snapshot& snapshot = world.world();
     const Entity entity = findEntity(snapshot, options.entity);
     const Explanation explanation =
-        options.system ? explain(snapshot, entity, snapshot.schedule(),
-                                 detail::requireNamed(snapshot.schedule().systems, *options.system, "system"))
-                       : withCaret(text, [&](const std::string& query) { return explain(snapshot, entity, query); });
+        options.system
+            ? explain(snapshot, entity, snapshot.schedule(), systemCalled(snapshot.schedule().systems, *options.system))
+            : withCaret(text, [&](const std::string& query) { return explain(snapshot, entity, query); });
     if (hasConditions)
         noteGuesses(snapshot.schema(), compileQuery(snapshot, text).fetched);
     const std::optional<bool> matches = explanation.matches();

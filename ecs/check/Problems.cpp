@@ -237,8 +237,10 @@ private:
         std::string cause;
         bool isHint = true;
         try {
-            if (selectRows(m_world, compileQuery(m_world, query, QueryUse::System).filter, Definitions::Hidden, m_stop)
-                    .count() != 0)
+            TextQuery compiled = compileQuery(m_world, query, QueryUse::System);
+            if (compiled.lacksSubject && system.definition.isNull())
+                compiled.filter.operands.pop_back(); // A game's system runs if its other terms pass.
+            if (selectRows(m_world, compiled.filter, Definitions::Hidden, m_stop).count() != 0)
                 return;
             cause = "no entity matches " + (query.empty() ? "its query" : query);
         } catch (const QueryError& error) {

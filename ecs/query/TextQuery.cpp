@@ -82,6 +82,7 @@ TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax, QueryU
             query.fetched.push_back(fetch.type);
     }
     query.consulted = resolver.consulted;
+    query.lacksSubject = resolver.lacksSubject();
     for (const Step& step : steps->all)
         query.parts.push_back(maker.topLevel(step));
     addImpliedParts(world.schema(), resolver, query.parts);

@@ -27,6 +27,9 @@ struct TextQuery {
     std::vector<TypeId> consulted = {}; ///< Other types whose values decide it.
     std::vector<QueryPart> parts = {};  ///< The terms, then the conditions, then what is implied. All must pass.
 
+    /// No term is about the entity itself. An engine runs such a system once, and the last part rules out every entity.
+    bool lacksSubject = false;
+
     /// For a query with `cascade`. A system takes the rows with a lower number first.
     std::function<std::int64_t(const WorldView&, EntityIndex)> turnOf = {};
 

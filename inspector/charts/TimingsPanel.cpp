@@ -30,6 +30,7 @@ TimingsPanel::TimingsPanel(Session& session)
 {
     QTreeView* table = makeRowView(m_model, "timingTable", tr("Timing figures"));
     table->setSelectionMode(QAbstractItemView::NoSelection);
+    keepEndsInSight(*table, TimingsModel::NameColumn);
     table->header()->setSectionResizeMode(TimingsModel::NameColumn, QHeaderView::Stretch);
     for (int section = TimingsModel::LastColumn; section < TimingsModel::ColumnCount; ++section)
         table->setColumnWidth(section, columnWidthFor(*table, "000.000") - 4);

@@ -7,6 +7,7 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
+#include <QStyledItemDelegate>
 #include <QTextBlock>
 #include <QTextCursor>
 #include <QThread>
@@ -150,6 +151,23 @@ void setUpRowView(QTreeView& view, QAbstractItemModel& model, const QString& obj
     view.setAllColumnsShowFocus(true);
     view.header()->setStretchLastSection(false);
     view.header()->setMinimumSectionSize(20);
+}
+
+void keepEndsInSight(QTreeView& view, int column)
+{
+    class Delegate final : public QStyledItemDelegate {
+    public:
+        using QStyledItemDelegate::QStyledItemDelegate;
+
+    protected:
+        void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+        {
+            QStyledItemDelegate::initStyleOption(option, index);
+            if (option->text.contains('.'))
+                option->textElideMode = Qt::ElideLeft;
+        }
+    };
+    view.setItemDelegateForColumn(column, new Delegate(&view));
 }
 
 int columnWidthFor(const QWidget& view, const QString& sample)

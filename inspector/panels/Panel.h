@@ -81,6 +81,9 @@ void followTheme(QTextDocument& document);
 QTreeView* makeRowView(QAbstractItemModel& model, const QString& objectName, const QString& accessibleName);
 void setUpRowView(QTreeView& view, QAbstractItemModel& model, const QString& objectName, const QString& accessibleName);
 
+/// Shortens a column of paths, such as `game.ai.FindTarget`, at the start, since their ends tell them apart.
+void keepEndsInSight(QTreeView& view, int column);
+
 /// The width of a column that fits this text.
 int columnWidthFor(const QWidget& view, const QString& sample);
 

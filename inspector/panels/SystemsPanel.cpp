@@ -52,6 +52,7 @@ SystemsPanel::SystemsPanel(Session& session)
 {
     buildToolBar();
     m_view->setItemDelegate(new SystemSettingDelegate(m_view));
+    keepEndsInSight(*m_view, SystemsModel::NameColumn);
     m_view->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::SelectedClicked |
                             QAbstractItemView::EditKeyPressed);
     for (const int section : {SystemsModel::WritesColumn, SystemsModel::ReadsColumn})

@@ -161,6 +161,17 @@ private Q_SLOTS:
         QVERIFY2(why.out.contains(QRegularExpression("FAIL .*Velocity")), qPrintable(why.out));
     }
 
+    void aSystemOfSingletonsAloneIsNotIdle() const
+    {
+        MockFlecs::Game state = gameWith(modules);
+        state.queryTerms["flecs.game.Fall"] = objectOf(R"({"terms": [
+            {"inout": "in", "oper": "and", "src": {"entity": "Score"}, "first": {"entity": "Score"}, "flags": ["self"]}]})")
+            ["terms"];
+        const MockFlecs game(state);
+        VERIFY_CONTAINS(runOrrery({"why", game.address(), "rock", "--system", "Fall"}).out, "[in] Score(Score)");
+        QCOMPARE(runOrrery({"check", game.address()}).out.count("Fall matches nothing"), 0);
+    }
+
     void aComponentThatIsOffIsMarked() const
     {
         MockFlecs::Game state = gameWith(R"({"name": "Shield", "id": 40},

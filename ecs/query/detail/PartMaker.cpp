@@ -92,7 +92,9 @@ QueryPart PartMaker::termPart(const Step& step, const Setting& setting) const
 
 QueryPart PartMaker::conditionPart(const Step& whole, const CompiledCondition& condition, const Setting& setting) const
 {
-    const auto step = std::make_shared<const Step>(Step{.variables = whole.variables, .condition = condition});
+    const auto step = std::make_shared<Step>();
+    step->variables = whole.variables;
+    step->condition = condition;
     QueryPart part{.text = condition.text, .filter = {}};
     describe(part, *step, setting, step);
     for (const CompiledCondition& operand : condition.operands)

@@ -187,12 +187,12 @@ void TermResolver::resolveSource(const TermSyntax& term, const NamedType& named,
                              (toText(term.source).empty() && m_rules.singletons.contains(named.name)) ||
                              (source.kind == EntitySyntax::Kind::Named && m_rules.typesAreEntities &&
                               (source.name == named.name || source.name == term.name));
-    const std::optional<TypeId> resource =
-        step.lookup.isPair ? std::nullopt : m_world.schema().find(named.name, Role::Resource);
-    const Entity owner = m_rules.typesAreEntities && (resource || isSingleton)
+    const std::optional<TypeId> resource = m_world.schema().find(named.name, Role::Resource);
+    const bool hasResource = resource && !step.lookup.isPair;
+    const Entity owner = m_rules.typesAreEntities && (hasResource || isSingleton)
                              ? entityIfAny(m_world, named.name).value_or(Entity())
                              : Entity();
-    if (resource && (isSingleton || !owner.isNull())) {
+    if (resource && hasResource && (isSingleton || !owner.isNull())) {
         step.lookup.singleton = Held{*resource, 0};
         step.lookup.singletonOwner = owner.index;
     }
