@@ -6,8 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 readonly root
 readonly build_dir=$root/build
 
-# Lets ccache work with precompiled headers.
-export CCACHE_SLOPPINESS=pch_defines,time_macros
+# Lets ccache work with precompiled headers, and spares it a run of the preprocessor for each file.
+export CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1
 
 export EnTT_ROOT=${EnTT_ROOT:-$build_dir/entt}
 

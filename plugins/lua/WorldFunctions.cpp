@@ -281,7 +281,7 @@ int printLine(lua_State* state)
     Sandbox::of(state).checkLimits();
     std::string line;
     for (int argument = 1; argument <= lua_gettop(state) && line.size() <= longest; ++argument)
-        line += (argument == 1 ? "" : " ") + displayText(state, argument);
+        line.append(argument == 1 ? "" : " ").append(displayText(state, argument));
     Interpreter::of(state).print(line.size() > longest ? line.substr(0, longest) + "… (cut at 1,000 bytes)" : line);
     return 0;
 }

@@ -47,10 +47,12 @@ GameSystems::Listing GameSystems::list(const GameRows& rows) const
     Listing listing;
     for (const Entry& system : m_systems) {
         const SystemPlace place = SystemPlace::of(system.row, rows);
-        listing.systems.push_back({.name = system.row.path(),
-                                   .settings = {system.enabled || system.isHeld(), place.phase},
-                                   .access = {.reads = {}, .writes = {}, .entityTypes = {}, .exclusive = true},
-                                   .problem = place.obstacle});
+        SystemInfo& info = listing.systems.emplace_back();
+        info.name = system.row.path();
+        info.settings.enabled = system.enabled || system.isHeld();
+        info.settings.phase = place.phase;
+        info.access.exclusive = true;
+        info.problem = place.obstacle;
         if (system.enabled && place.obstacle.empty())
             listing.running.push_back(system.row.path());
         if (system.isHeld() && !place.isInPipeline)
