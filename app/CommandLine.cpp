@@ -118,7 +118,7 @@ void addDiffOptions(CLI::App& command, DiffOptions& options)
     command
         .add_option_function<std::string>(
             "--pair-by", [&options](const std::string& text) { options.rules.pairBy = PairBy::parse(text); },
-            "Pair entities by id, by name or by a field (default: by id, or by name if two saves share no id)")
+            "Pair entities by id, by name or by a field (default: by id, or by name if the ids were given out anew)")
         ->type_name("id|name|FIELD");
     command.add_option("--ignore", options.rules.ignored, "Leave out a component, resource or field; may be repeated")
         ->allow_extra_args(false)

@@ -3,6 +3,7 @@
 #include "app/commands/Output.h"
 #include "ecs/BuiltIns.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
 #include "ecs/history/Origin.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
@@ -68,6 +69,17 @@ private:
     std::optional<Subject> m_subject;
     std::exception_ptr m_error;
 };
+
+/// The prefab's value, where the entity inherits it at that moment.
+Subject holderAt(const FrozenView& world, Subject subject)
+{
+    if (world.isAlive(subject.entity) && world.knows(subject.field.type) &&
+        !world.hasType(subject.entity, subject.field.type)) {
+        for (const InheritedComponent& inherited : inheritedComponents(world, subject.entity))
+            subject.entity = inherited.type == subject.field.type ? inherited.from : subject.entity;
+    }
+    return subject;
+}
 
 Value whenAndWho(std::uint64_t frame, std::uint64_t sinceFrame, const Author& author)
 {
@@ -143,19 +155,23 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
     while (const MomentPtr moment = world.nextMoment()) {
         origins.add(moment);
         if (const std::optional<Subject>& subject = finder.find(earlier.get(), *moment); subject && earlier) {
-            if (std::optional<Revision> revision = revisionBetween(*earlier, *moment, *subject))
+            const Subject holder = holderAt(*moment, *subject);
+            const bool isSameHolder = holder.entity == holderAt(*earlier, *subject).entity;
+            if (std::optional<Revision> revision = revisionBetween(*earlier, *moment, isSameHolder ? holder : *subject))
                 revisions.push_back(std::move(*revision));
         }
         if (earlier && !moment->directlyFollows(*earlier))
             lastGap = moment->frame();
         earlier = moment;
     }
-    const OriginTracker::Trail trail = origins.trailOf(finder.require());
+    const Subject last = holderAt(world.world(), finder.require());
+    const OriginTracker::Trail trail = origins.trailOf(last);
     finder.warnOfNamesake(world.world());
-    if (revisions.empty() && !finder.require().in(world.world()))
+    if (last.entity != finder.require().entity)
+        report("note", options.entity + " inherits it from " + entityLabel(world.world(), last.entity));
+    else if (revisions.empty() && !last.in(world.world()))
         report("warning", options.entity + " never had " + options.text.value_or(""));
     if (lastGap)
-
         report("warning", "the recording is thinned up to frame " + std::to_string(*lastGap) +
                               ", so changes there may be missing");
     const Schema& schema = world.world().schema();

@@ -1,6 +1,7 @@
 #include "app/commands/Subcommands.h"
 
 #include "app/commands/Output.h"
+#include "ecs/entity/EntityNames.h"
 #include "inspector/debugger/FileIndex.h"
 #include "inspector/debugger/GuessingTogether.h"
 #include "inspector/sdk/ValueText.h"
@@ -11,11 +12,11 @@ namespace orrery::cli {
 
 namespace {
 
-void printLog(const std::vector<LogLine>& lines, std::uint64_t frame)
+void printLog(const WorldView& world, const std::vector<LogLine>& lines, std::uint64_t frame)
 {
     for (const LogLine& line : lines) {
         report("log", "frame " + std::to_string(frame) + ", " + line.system +
-                          (line.entity.isNull() ? "" : ", #" + toText(line.entity)) + ": " + line.text);
+                          (line.entity.isNull() ? "" : ", #" + shownId(world, line.entity)) + ": " + line.text);
     }
 }
 
@@ -55,7 +56,7 @@ MomentPtr CommandWorld::nextMoment(bool stepped)
         return nullptr;
     m_reached = std::move(m_waiting.front());
     m_waiting.pop_front();
-    printLog(m_reached->log, m_reached->frame());
+    printLog(*m_reached, m_reached->log, m_reached->frame());
     m_world.reset();
     return m_reached;
 }
@@ -155,7 +156,7 @@ void CommandWorld::advance(bool stepped)
     else
         schedule.runFrame();
     m_isWithinFrame = schedule.state().inFrame;
-    printLog(schedule.takeLog(), schedule.state().frame);
+    printLog(*m_loaded.registry, schedule.takeLog(), schedule.state().frame);
     for (const Failure& failure : schedule.takeFailures()) {
         report("error", failure.text());
         m_failed = true;

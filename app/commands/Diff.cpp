@@ -126,7 +126,7 @@ bool printTextDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
 {
     if (diff.pairedBy().kind != PairBy::Kind::Id) {
         out << "Entities are paired by " << printable(diff.pairedBy().text())
-            << (rules.pairBy.kind == PairBy::Kind::Automatic ? ", since the two share no id.\n" : ".\n");
+            << (rules.pairBy.kind == PairBy::Kind::Automatic ? ", since they have other ids now.\n" : ".\n");
     }
     Table table;
     for (const Entity entity : shown.added())

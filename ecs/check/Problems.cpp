@@ -79,7 +79,7 @@ private:
     static bool listsChildren(const TypeInfo& info)
     {
         return meaningOf(info) == Meaning::Children ||
-               (shortName(info.name) == "Children" && holdsReferences(*info.type));
+               (shortName(info.name).starts_with("Children") && holdsReferences(*info.type));
     }
 
     [[nodiscard]] bool isShown(Entity entity) const

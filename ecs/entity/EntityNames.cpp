@@ -193,4 +193,13 @@ Entity findEntity(const WorldView& world, std::string_view text)
     throw Error("no living entity has the id or name " + detail::inQuotes(text) + detail::suggestion(text, names));
 }
 
+std::optional<Entity> entityIfAny(const WorldView& world, std::string_view text)
+{
+    try {
+        return findEntity(world, text);
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
 } // namespace orrery

@@ -34,6 +34,9 @@ std::string entityPath(const WorldView& world, Entity entity);
 /// Throws when there is none, or several.
 Entity findEntity(const WorldView& world, std::string_view text);
 
+/// Likewise, but empty where that throws.
+std::optional<Entity> entityIfAny(const WorldView& world, std::string_view text);
+
 /// The living entity that has this id, in any spelling that `hasId` takes.
 std::optional<Entity> entityWithId(const WorldView& world, std::string_view id);
 

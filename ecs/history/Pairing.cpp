@@ -31,14 +31,15 @@ public:
     }
 
     /// An engine that gives new ids at each load keeps the names. Its types may keep their ids, which says nothing.
-    [[nodiscard]] bool sharesOnlyNames() const
+    [[nodiscard]] bool namesFitBetter() const
     {
-        const auto sourceId = [](const WorldView& world, Entity entity) {
-            const auto* id = static_cast<const std::string*>(world.valueOf(entity, intrinsic::sourceId).data);
-            return id ? std::string_view(*id) : std::string_view();
-        };
-        return m_worlds[0]->count(intrinsic::sourceId) != 0 && m_worlds[1]->count(intrinsic::sourceId) != 0 &&
-               !shareAny(sourceId) && shareAny([](const WorldView& world, Entity one) { return world.nameOf(one); });
+        if (m_worlds[0]->count(intrinsic::sourceId) == 0 || m_worlds[1]->count(intrinsic::sourceId) == 0)
+            return false;
+        if (!shareAny(idInFile))
+            return shareAny([](const WorldView& world, Entity one) { return world.nameOf(one); });
+        // A few ids may come again by chance.
+        const std::size_t moved = namesWithAnotherId();
+        return moved != 0 && moved > idsWithTheSameName();
     }
 
     void pairById()
@@ -90,6 +91,42 @@ private:
     using KeyOf = std::function<std::string(std::size_t side, Entity)>;
 
     static constexpr std::array<std::size_t, 2> sides = {0, 1};
+
+    static std::string_view idInFile(const WorldView& world, Entity entity)
+    {
+        const auto* id = static_cast<const std::string*>(world.valueOf(entity, intrinsic::sourceId).data);
+        return id ? std::string_view(*id) : std::string_view();
+    }
+
+    /// Among the names that each world has once.
+    [[nodiscard]] std::size_t namesWithAnotherId() const
+    {
+        std::unordered_map<std::string_view, std::array<std::vector<std::string_view>, 2>> ids;
+        for (const std::size_t side : sides) {
+            const WorldView& world = *m_worlds[side];
+            world.forEachHolder(intrinsic::name, [&](EntityIndex index) {
+                if (!world.hasAt(intrinsic::definition, index))
+                    ids[world.nameOf(world.entityAt(index))][side].push_back(idInFile(world, world.entityAt(index)));
+            });
+        }
+        return static_cast<std::size_t>(std::ranges::count_if(ids, [](const auto& entry) {
+            const auto& [before, after] = entry.second;
+            return before.size() == 1 && after.size() == 1 && before != after;
+        }));
+    }
+
+    /// Having none in both counts too.
+    [[nodiscard]] std::size_t idsWithTheSameName() const
+    {
+        std::unordered_map<std::string_view, std::string_view> names;
+        for (const Entity entity : m_candidates[0])
+            names.emplace(idInFile(*m_worlds[0], entity), m_worlds[0]->nameOf(entity));
+        return static_cast<std::size_t>(std::ranges::count_if(m_candidates[1], [&](Entity entity) {
+            const auto known = names.find(idInFile(*m_worlds[1], entity));
+            return known != names.end() && known->second == m_worlds[1]->nameOf(entity) &&
+                   !m_worlds[1]->hasType(entity, intrinsic::definition);
+        }));
+    }
 
     template <class TextOf>
     [[nodiscard]] bool shareAny(const TextOf& textOf) const
@@ -210,7 +247,7 @@ Pairing::Pairing(const WorldView& before, const WorldView& after, const PairBy& 
     : m_by(by)
 {
     Pairer pairer(before, after, m_partners, stop);
-    const bool goesByName = by.kind == PairBy::Kind::Name || (by.kind != PairBy::Kind::Id && pairer.sharesOnlyNames());
+    const bool goesByName = by.kind == PairBy::Kind::Name || (by.kind != PairBy::Kind::Id && pairer.namesFitBetter());
     if (by.kind == PairBy::Kind::Field)
         pairer.pairByField(by.field);
     else

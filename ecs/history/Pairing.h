@@ -9,10 +9,10 @@ namespace orrery {
 /// What makes an entity of one world the same as an entity of another.
 struct PairBy {
     enum class Kind : std::uint8_t {
-        Automatic, ///< Its id, or its name where two saves of another engine share no id.
+        Automatic, ///< Its id, or its name where another engine has given out new ids between two saves.
         Id,
         Name,  ///< Its name under the same parent. Those with one name, or none, go by their values and then by order.
-        Field, ///< The value of a field. An entity without it goes by its id, or by its name if no id is shared.
+        Field, ///< The value of a field. An entity without it goes by its id or its name, as in `Automatic`.
     };
 
     Kind kind = Kind::Automatic;

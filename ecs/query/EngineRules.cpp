@@ -7,11 +7,12 @@
 namespace orrery {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, EngineRules::Names EngineRules::*>, 4> nameLists = {
+constexpr std::array<std::pair<std::string_view, EngineRules::Names EngineRules::*>, 5> nameLists = {
     {{"builtIn", &EngineRules::builtIn},
      {"transitive", &EngineRules::transitive},
      {"reflexive", &EngineRules::reflexive},
-     {"singletons", &EngineRules::singletons}}};
+     {"singletons", &EngineRules::singletons},
+     {"namePairs", &EngineRules::namePairs}}};
 
 constexpr std::array<std::pair<std::string_view, bool EngineRules::*>, 3> ruleFlags = {
     {{"typesAreEntities", &EngineRules::typesAreEntities},

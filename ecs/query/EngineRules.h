@@ -25,6 +25,7 @@ struct EngineRules {
     Names transitive; ///< Relationships that also lead to their targets' targets.
     Names reflexive;  ///< Of those, the ones that every entity has with itself.
     Names singletons; ///< Types whose terms ask for the resource, unless they name a source.
+    Names namePairs;  ///< "Identifier,Name", in short names: pairs that an entity has if it has a name.
     std::map<std::string, Names, std::less<>> subtypes; ///< Those that a term for the type also finds.
     std::optional<TypeId> switches; ///< The type that means SwitchedOff. It is found, and not declared.
 

@@ -1,8 +1,57 @@
 #include "ecs/query/Fetch.h"
 
+#include "ecs/detail/Text.h"
+
 #include <algorithm>
 
 namespace orrery {
+namespace {
+
+/// Empty unless the operand begins with the name of a resource, or of a relationship with data, that a term asks for.
+std::optional<QueryField> fieldOfOtherKind(const Schema& schema, std::span<const Fetch> fetches,
+                                           const OperandSyntax& operand)
+{
+    const std::span words(operand.words);
+    for (std::size_t count = words.size(); count != 0; --count) {
+        const std::string name = detail::joined(words.first(count), ".");
+        std::vector<TypeId> types = schema.candidates(name, Role::Resource);
+        if (schema.candidates(name).empty())
+            std::ranges::copy(schema.candidates(relationshipTypeName(name)), std::back_inserter(types));
+        for (const TypeId type : types) {
+            const Fetch* fetch = fetchOf(fetches, type, operand.source);
+            const bool isPairData = schema[type].role != Role::Resource;
+            FieldRef field{type, isPairData ? FieldPath{"0", "data"} : FieldPath()};
+            if (!fetch || !typeAt(*schema[type].type, field.path))
+                continue;
+            if (isPairData && !fetch->isOnePair)
+                throw QueryError(operand.offset,
+                                 "which pair is meant? Give " + name + " in one term, with a target or a variable");
+            std::ranges::copy(words.subspan(count), std::back_inserter(field.path));
+            requirePath(schema, field, operand.offset);
+            QueryField found{*fetch, std::move(field.path), isPairData};
+            found.fetch.prefersOwn = false;
+            return found;
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Ref QueryField::in(const WorldView& world, const std::optional<Held>& held) const
+{
+    if (!held)
+        return {};
+    return isPairData ? held->in(world).child(held->pair).at(std::span(path).subspan(1)) : held->in(world).at(path);
+}
+
+std::string QueryField::text(const Schema& schema) const
+{
+    const std::string name = schema.displayName(fetch.type);
+    if (isPairData)
+        return fieldText(relationshipIn(name), {path.begin() + 2, path.end()}, fetch.source);
+    return fieldText(name, path, fetch.source);
+}
 
 std::vector<QueryField> leafFields(const Schema& schema, std::span<const Fetch> fetches)
 {
@@ -28,6 +77,8 @@ const Fetch* fetchOf(std::span<const Fetch> fetches, TypeId type, std::string_vi
 
 QueryField resolveField(const Schema& schema, std::span<const Fetch> fetches, const OperandSyntax& operand)
 {
+    if (std::optional<QueryField> field = fieldOfOtherKind(schema, fetches, operand))
+        return std::move(*field);
     FieldRef field = resolveField(schema, operand);
     const Fetch* fetch = fetchOf(fetches, field.type, operand.source);
     if (!fetch && !operand.source.empty()) {

@@ -8,6 +8,7 @@ namespace orrery {
 struct Held {
     TypeId type = {};
     EntityIndex index = 0;
+    std::size_t pair = 0; ///< In a relationship's list, the one that a term asked for.
 
     [[nodiscard]] Ref in(const WorldView& world) const
     {
@@ -21,6 +22,7 @@ struct Fetch {
     std::string source = {}; ///< "up" of `Position(up)`. Empty where it is the match's own, or inherited.
     bool isRequired = false; ///< Every match has it.
     bool prefersOwn = true;  ///< If the match holds the type, that is the value.
+    bool isOnePair = false;  ///< Of a relationship: one term names it, with one target at a time.
     std::size_t term = 0;    ///< Which of the query's terms asked for it, counting nested ones.
     std::function<std::optional<Held>(const WorldView&, EntityIndex)> search = {}; ///< Empty if only its own counts.
 
@@ -37,21 +39,16 @@ struct Fetch {
 struct QueryField {
     Fetch fetch;
     FieldPath path;
+    bool isPairData = false; ///< The path begins with "0" and "data", but leads into the pair that its term found.
 
     [[nodiscard]] FieldRef own() const { return {fetch.type, path}; }
     [[nodiscard]] const Type& type(const Schema& schema) const { return *typeAt(*schema[fetch.type].type, path); }
 
-    [[nodiscard]] Ref at(const WorldView& world, EntityIndex index) const
-    {
-        const std::optional<Held> held = fetch.at(world, index);
-        return held ? held->in(world).at(path) : Ref();
-    }
+    [[nodiscard]] Ref in(const WorldView& world, const std::optional<Held>& held) const;
+    [[nodiscard]] Ref at(const WorldView& world, EntityIndex index) const { return in(world, fetch.at(world, index)); }
 
     /// As a condition would spell it.
-    [[nodiscard]] std::string text(const Schema& schema) const
-    {
-        return fieldText(schema.displayName(fetch.type), path, fetch.source);
-    }
+    [[nodiscard]] std::string text(const Schema& schema) const;
 };
 
 /// The fields that fit table cells.

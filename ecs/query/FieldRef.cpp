@@ -24,27 +24,6 @@ std::string otherSpelling(const std::string& step)
                                               : std::string(spellings.substr((position + 4) % spellings.size(), 1));
 }
 
-void requirePath(const Schema& schema, FieldRef& field, std::size_t offset)
-{
-    const Type* type = schema[field.type].type.get();
-    for (auto step = field.path.begin(); step != field.path.end(); ++step) {
-        const Type* part = typeAt(*type, {step, 1});
-        if (const std::string other = otherSpelling(*step); !part && !other.empty()) {
-            part = typeAt(*type, {&other, 1});
-            *step = part ? other : *step;
-        }
-        if (!part) {
-            std::vector<std::string> names(type->fields.size());
-            std::ranges::transform(type->fields, names.begin(), &Field::name);
-            const std::string hint = detail::suggestion(*step, names);
-            throw QueryError(offset, FieldRef{field.type, {field.path.begin(), step}}.text(schema) + " has no field " +
-                                         detail::inQuotes(*step) +
-                                         (hint.empty() ? "; its type is " + detail::excerpt(typeText(*type)) : hint));
-        }
-        type = part;
-    }
-}
-
 /// Values are sorted within their class, and the classes keep this order in both directions.
 enum class SortClass : std::uint8_t { Number, Boolean, Text, Reference, Null, NotANumber, Missing };
 
@@ -70,6 +49,27 @@ SortKey sortKey(EntityIndex row, std::optional<Value> key)
 }
 
 } // namespace
+
+void requirePath(const Schema& schema, FieldRef& field, std::size_t offset)
+{
+    const Type* type = schema[field.type].type.get();
+    for (auto step = field.path.begin(); step != field.path.end(); ++step) {
+        const Type* part = typeAt(*type, {step, 1});
+        if (const std::string other = otherSpelling(*step); !part && !other.empty()) {
+            part = typeAt(*type, {&other, 1});
+            *step = part ? other : *step;
+        }
+        if (!part) {
+            std::vector<std::string> names(type->fields.size());
+            std::ranges::transform(type->fields, names.begin(), &Field::name);
+            const std::string hint = detail::suggestion(*step, names);
+            throw QueryError(offset, FieldRef{field.type, {field.path.begin(), step}}.text(schema) + " has no field " +
+                                         detail::inQuotes(*step) +
+                                         (hint.empty() ? "; its type is " + detail::excerpt(typeText(*type)) : hint));
+        }
+        type = part;
+    }
+}
 
 TypeId resolveComponent(const Schema& schema, std::string_view name, std::size_t offset)
 {

@@ -27,6 +27,9 @@ struct FieldRef {
 /// Throws QueryError at `offset`.
 TypeId resolveComponent(const Schema& schema, std::string_view name, std::size_t offset = 0);
 
+/// Throws QueryError unless the type has the path, whose steps get the spelling of the type.
+void requirePath(const Schema& schema, FieldRef& field, std::size_t offset);
+
 /// The longest run of leading words that names a component is the type, and the rest is the path. Throws QueryError.
 FieldRef resolveField(const Schema& schema, const OperandSyntax& operand);
 FieldRef resolveField(const Schema& schema, std::string_view text);

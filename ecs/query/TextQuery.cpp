@@ -27,9 +27,10 @@ void addImpliedParts(const Schema& schema, const detail::TermResolver& resolver,
 {
     for (const auto& [type, skip] : resolver.skips()) {
         const std::string name = quotedName(schema.displayName(type));
-        parts.push_back(impliedPart("Not(" + name + "), implied", Filter::negation(Filter::has(type)),
-                                    "left out because " + (skip.reason.empty() ? "it has " + name : skip.reason) +
-                                        "; the term ?" + name + " lets those in"));
+        std::string reason = "left out because " + (skip.reason.empty() ? "it has " + name : skip.reason);
+        reason.append("; the term ?").append(name).append(" lets those in");
+        parts.push_back(
+            impliedPart("Not(" + name + "), implied", Filter::negation(Filter::has(type)), std::move(reason)));
     }
     if (resolver.lacksSubject()) {
         parts.push_back(impliedPart("a term about $this, implied", Filter::of(Filter::Op::Any, {}),
@@ -78,7 +79,7 @@ TextQuery compileQuery(const WorldView& world, const QuerySyntax& syntax, QueryU
     TextQuery query;
     for (const Fetch& fetch : resolver.fetches) {
         query.fetches.push_back(maker.withSearch(fetch));
-        if (std::ranges::count(query.fetched, fetch.type) == 0)
+        if (world.schema()[fetch.type].role != Role::Resource && std::ranges::count(query.fetched, fetch.type) == 0)
             query.fetched.push_back(fetch.type);
     }
     query.consulted = resolver.consulted;

@@ -89,7 +89,7 @@ private:
         onProgress(1);
         MomentPtr moment = m_sequence.add(*dump.registry, name);
         if (m_sequence.pairedByName() && !std::exchange(m_hasToldOfNames, true))
-            m_report->warnings.push_back(name + " shares no id with the file before it; where that is so, entities "
+            m_report->warnings.push_back(name + " has other ids than the file before it; where that is so, entities "
                                                 "are paired by name");
         return moment;
     }

@@ -132,7 +132,7 @@ QVariant QueryResultModel::data(const QModelIndex& index, int role) const
     if (role == Qt::ForegroundRole && isId)
         return mutedColor();
     if (role == Qt::DisplayRole)
-        return toQt(printable(isId ? idText(world, entity) : entityLabel(world, entity)));
+        return toQt(printable(isId ? shownId(world, entity) : entityLabel(world, entity)));
     return {};
 }
 

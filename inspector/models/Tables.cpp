@@ -66,6 +66,7 @@ void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, 
                      bool asCsv, const std::function<void(std::vector<std::string>)>& visit)
 {
     const auto text = [asCsv](const std::string& cell) { return asCsv ? csvTextCell(cell) : cell; };
+    const auto spell = asCsv ? idText : shownId; // Programs get the file's own ids, as in JSON.
     std::vector<std::string> headings{"id", "name", "parent"};
     for (const QueryField& field : fields)
         headings.push_back(text(field.text(world.schema())));
@@ -73,11 +74,13 @@ void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, 
     for (const EntityIndex row : rows) {
         const Entity entity = world.entityAt(row);
         const Entity parent = world.parentOf(entity);
-        std::vector<std::string> cells{text(idText(world, entity)), text(std::string(world.nameOf(entity))),
-                                       parent.isNull() ? "" : text(idText(world, parent))};
+        std::vector<std::string> cells{text(spell(world, entity)), text(std::string(world.nameOf(entity))),
+                                       parent.isNull() ? "" : text(spell(world, parent))};
         for (const QueryField& field : fields) {
-            const std::string cell = cellText(world, field, row);
             const Ref value = field.at(world, row);
+            const bool isReference = value && value.type->kind == Kind::Entity;
+            const std::string cell =
+                isReference ? spell(world, *static_cast<const Entity*>(value.data)) : cellText(world, field, row);
             const bool isNumber = value && value.type->kind != Kind::String && parseNumber(cell);
             cells.push_back(isNumber ? cell : text(cell));
         }

@@ -143,7 +143,7 @@ Ref ValueTreeModel::targetOf(const Node& pair)
 }
 
 /// Null unless the row stands for just one.
-Entity ValueTreeModel::referenceAt(const Node& node) const
+Entity ValueTreeModel::referenceAt(const Node& node)
 {
     const Ref value = node.pair ? targetOf(node) : node.ref;
     if (!value || (value.type->kind != Kind::Entity && !isSmallVariant(value)))
@@ -212,16 +212,17 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
         return role == Qt::DisplayRole ? oldText(node).value_or(QString()) : QVariant();
     if (index.column() == ValueColumn)
         return valueData(node, role);
-    if (index.column() == TypeColumn) {
-        if (role == Qt::DisplayRole && node.ref.type->kind != Kind::Struct)
-            return toQt(kindName(node.ref.type->kind)) + (isGuess(node) ? "?" : "");
-        if (role == Qt::DisplayRole && variantName(node.ref))
-            return toQt(kindName(Kind::Enum)) + (isGuess(node) ? "?" : "");
-        if (role == Qt::DisplayRole && node.ref.type->isTag())
-            return tr("tag");
+    return index.column() == TypeColumn ? typeData(node, role) : nameData(node, role);
+}
+
+QVariant ValueTreeModel::typeData(const Node& node, int role) const
+{
+    if (role != Qt::DisplayRole)
         return role == Qt::ForegroundRole ? mutedColor() : QVariant();
-    }
-    return nameData(node, role);
+    const Kind kind = node.ref.type->kind == Kind::Struct && variantName(node.ref) ? Kind::Enum : node.ref.type->kind;
+    if (kind != Kind::Struct)
+        return toQt(kindName(kind)) + (isGuess(node) ? "?" : "");
+    return node.ref.type->isTag() ? tr("tag") : QVariant();
 }
 
 QVariant ValueTreeModel::nameData(const Node& node, int role) const

@@ -85,8 +85,9 @@ private:
     void removeTopLevel(int row);
     void insertTopLevel(int row, const ComponentRow& part);
     static Ref targetOf(const Node& pair);
-    [[nodiscard]] Entity referenceAt(const Node& node) const;
+    static Entity referenceAt(const Node& node);
     void editList(Action action, const Node& node);
+    [[nodiscard]] QVariant typeData(const Node& node, int role) const;
     [[nodiscard]] QVariant nameData(const Node& node, int role) const;
     [[nodiscard]] bool isGuess(const Node& node) const;
     void renumberTopLevel();

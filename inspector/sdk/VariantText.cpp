@@ -87,15 +87,15 @@ std::vector<std::string_view> splitArguments(std::string_view text)
     int depth = 0;
     bool isQuoted = false;
     for (std::size_t i = 0; i < text.size(); ++i) {
-        if (text[i] == '"')
+        if (text[i] == '"') {
             isQuoted = !isQuoted;
-        else if (isQuoted)
+        } else if (isQuoted) {
             i += text[i] == '\\' ? 1U : 0U;
-        else if (std::string_view("([{").find(text[i]) != std::string_view::npos)
+        } else if (std::string_view("([{").find(text[i]) != std::string_view::npos) {
             ++depth;
-        else if (std::string_view(")]}").find(text[i]) != std::string_view::npos)
+        } else if (std::string_view(")]}").find(text[i]) != std::string_view::npos) {
             --depth;
-        else if (text[i] == ',' && depth == 0) {
+        } else if (text[i] == ',' && depth == 0) {
             arguments.push_back(text.substr(start, i - start));
             start = i + 1;
         }
@@ -118,10 +118,16 @@ public:
             return *number;
         if (type.kind == Kind::Enum)
             return std::string(text);
+        if (const std::optional<Entity> entity =
+                type.kind == Kind::Any && m_depth != 0 ? entityIfAny(m_world, text) : std::nullopt)
+            return *entity;
         const std::size_t bracket = std::min(text.find('('), text.size());
         const std::string name(detail::trimmed(text.substr(0, bracket)));
         if (text == "true" || text == "false" || text == "null" || (!isPlainWord(name) && !text.starts_with('(')))
             return JsonText(std::string(text)).parse();
+        // Rust's variants begin with a capital, so this was meant as an entity.
+        if (bracket == text.size() && m_depth != 0 && std::isupper(static_cast<unsigned char>(text.front())) == 0)
+            return findEntity(m_world, text);
         if (bracket != text.size() && !text.ends_with(')'))
             throw Error("expected ')' at the end of " + detail::inQuotes(text));
         if (++m_depth > Tree::maxDepth)

@@ -22,6 +22,18 @@ struct JsonEntity {
     std::vector<TextSpan> flags = {}; ///< What a query's `has` asked about.
 };
 
+/// The `result` of a query, as `jq .result` leaves it.
+bool isBareResult(const JsonText& text)
+{
+    const JsonParts& root = text.root();
+    const JsonParts first =
+        root.form == Form::List && !root.values.empty() ? text.partsOf(root.values.front()) : JsonParts();
+    const std::optional<TextSpan> components = text.memberOf(first, "components");
+    const auto isTypePath = [&text](TextSpan key) { return text.text(key).find("::") != std::string_view::npos; };
+    return components && text.memberOf(first, "entity") &&
+           std::ranges::any_of(text.partsOf(*components).keys, isTypePath);
+}
+
 class JsonWalker {
 public:
     JsonWalker(Reading& reading, const SceneText::Visitor& visitor)
@@ -51,9 +63,13 @@ public:
         const JsonParts& root = m_text.root();
         std::vector<OffsetError> failures;
         const std::size_t count = root.form == Form::List ? root.values.size() : 1;
+        const bool isBare = isBareResult(m_text);
         for (std::size_t i = 0; i < count; ++i) {
             try {
-                reply(root.form == Form::List ? m_text.partsOf(root.values[i]) : root);
+                if (isBare)
+                    row(root.values[i]);
+                else
+                    reply(root.form == Form::List ? m_text.partsOf(root.values[i]) : root);
             } catch (const OffsetError& error) {
                 failures.push_back(error);
             } catch (const PathError& error) {
@@ -179,9 +195,9 @@ private:
             m_visitor.onKey(*entity.key);
         m_given.clear();
         // Where two replies give one component, the later is the newer.
-        std::for_each(entity.components.rbegin(), entity.components.rend(), [this](TextSpan span) {
-            attempt("the components", span, true, [&] { values(Role::Component, span); });
-        });
+        for (std::size_t i = entity.components.size(); i-- > 0;)
+            attempt("the components", entity.components[i], true,
+                    [&] { values(Role::Component, entity.components[i]); });
         for (const TextSpan span : entity.flags)
             attempt("\"has\"", span, true, [&] { flags(span); });
     }
@@ -257,7 +273,8 @@ bool looksLikeRemoteReply(const JsonText& text)
 {
     const JsonParts& root = text.root();
     const JsonParts first = root.form == Form::List && !root.values.empty() ? text.partsOf(root.values.front()) : root;
-    return text.memberOf(first, "jsonrpc") && (text.memberOf(first, "result") || text.memberOf(first, "error"));
+    return isBareResult(text) ||
+           (text.memberOf(first, "jsonrpc") && (text.memberOf(first, "result") || text.memberOf(first, "error")));
 }
 
 void walkJson(Reading& reading, const SceneText::Visitor& visitor)

@@ -90,7 +90,7 @@ bool spells(const Node& written, const Value& value)
     }
     const auto* elements = written.form == Node::Form::List ? value.as<Value::List>() : nullptr;
     const auto* members = written.form == Node::Form::Object ? value.as<Value::Object>() : nullptr;
-    if (!(elements && elements->size() == written.count) && !(members && members->size() == written.count))
+    if ((!elements || elements->size() != written.count) && (!members || members->size() != written.count))
         return false;
     std::size_t position = 0;
     for (const Node& part : written) {

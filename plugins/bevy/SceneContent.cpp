@@ -99,7 +99,7 @@ bool SceneContent::isWritten(Entity owner, TypeId type)
         return false;
     }
     if (info.name.find("::") == std::string::npos &&
-        !(m_original && m_original->schema().find(info.name, info.role) && info.origin != Origin::BuiltIn))
+        (!m_original || !m_original->schema().find(info.name, info.role) || info.origin == Origin::BuiltIn))
         m_losses.add("Bevy finds a type by its full Rust path, which " + info.name + " lacks", owner);
     return true;
 }

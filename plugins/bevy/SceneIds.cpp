@@ -28,6 +28,23 @@ bool beginsWithAny(std::string_view path, std::initializer_list<std::string_view
     return std::ranges::any_of(prefixes, [path](std::string_view prefix) { return path.starts_with(prefix); });
 }
 
+/// Whether a word of a name in snake case or camel case is one of these, or its plural.
+bool hasWord(std::string_view name, std::initializer_list<std::string_view> words)
+{
+    std::string spaced = " ";
+    for (const char byte : name) {
+        const bool isCapital = byte >= 'A' && byte <= 'Z';
+        spaced.append(isCapital || byte == '_' ? " " : "");
+        if (byte != '_')
+            spaced += isCapital ? static_cast<char>(byte - 'A' + 'a') : byte;
+    }
+    spaced += ' ';
+    return std::ranges::any_of(words, [&spaced](std::string_view word) {
+        const std::string start = ' ' + std::string(word);
+        return spaced.find(start + ' ') != std::string::npos || spaced.find(start + "s ") != std::string::npos;
+    });
+}
+
 bool isFromInvertingVersion(std::string_view path)
 {
     return beginsWithAny(path, {"bevy_camera::", "bevy_light::", "bevy_world_serialization::"});
@@ -77,12 +94,20 @@ IdPacking SceneIds::packing(const std::vector<std::string>& types) const
     return hasBevyTypes && std::ranges::none_of(types, isRecentType) ? IdPacking::Plain : IdPacking::Unknown;
 }
 
-bool SceneIds::areReferences(const Shape& shape, IdPacking packing) const
+bool SceneIds::areReferences(const Shape& shape, std::string_view name, IdPacking packing) const
 {
     const std::set<std::uint64_t>& numbers = shape.someIntegers;
     // Small numbers are keys by coincidence, and so is a mask with every bit set.
     if (shape.has(Node::Form::Text) || numbers.empty() || numbers == std::set<std::uint64_t>{allBits})
         return false;
+    // From 0.17 the first ids are the masks with nearly every bit set.
+    const bool soundsLikeEntity = hasWord(name, {"entity", "entities", "target", "owner"});
+    if (!soundsLikeEntity && *numbers.rbegin() <= allBits &&
+        hasWord(name, {"mask", "filter", "membership", "layer", "flag", "bit", "color", "colour", "tint", "argb",
+                       "rgba", "seed", "hash"}))
+        return false;
+    if (soundsLikeEntity && packing != IdPacking::Unknown && std::ranges::all_of(numbers, couldBeId))
+        return true;
     if (std::ranges::all_of(numbers,
                             [this](std::uint64_t one) { return one >= highestBit && m_entities.contains(one); }))
         return true;

@@ -28,8 +28,9 @@ public:
     /// A scene names no version, so its keys and its types' paths must agree on one.
     [[nodiscard]] orrery::IdPacking packing(const std::vector<std::string>& types) const;
 
-    /// Whether a field's numbers are ids, some of which may lead nowhere.
-    [[nodiscard]] bool areReferences(const orrery::Shape& shape, orrery::IdPacking packing) const;
+    /// Whether a field's numbers are ids, some of which may lead nowhere. Its name counts where they cannot tell.
+    [[nodiscard]] bool areReferences(const orrery::Shape& shape, std::string_view name,
+                                     orrery::IdPacking packing) const;
 
 private:
     [[nodiscard]] bool hasIndexOf(std::uint64_t number) const;

@@ -5,6 +5,7 @@
 #include "ecs/import/Mirrors.h"
 #include "ecs/query/EngineRules.h"
 #include "plugins/bevy/JsonScene.h"
+#include "plugins/bevy/JsonVariants.h"
 #include "plugins/bevy/KnownTypes.h"
 #include "plugins/bevy/SceneIds.h"
 #include "plugins/bevy/SceneText.h"
@@ -32,6 +33,8 @@ public:
 
     std::vector<std::string> read()
     {
+        if (m_isJson)
+            findVariants();
         const SceneText::Dialect found = survey();
         const std::string name = dialectName(found);
         m_importer.setFact("dialect", name);
@@ -46,10 +49,11 @@ public:
         if (!keysAreIndices || m_ids.packing({}) != IdPacking::Unknown)
             m_packing = m_ids.packing(m_types.paths());
         setIdPacking(m_registry.editInfo(), m_packing);
-        const auto isReference = [this](const Shape& shape) { return m_ids.areReferences(shape, m_packing); };
-        m_types.declareAll({.guessing = {NumberStyle::Exact, isReference},
-                            .referencesHaveAShape = keysAreIndices,
-                            .tuplesAreLists = m_isJson});
+        const auto isReference = [this](const Shape& shape, std::string_view name) {
+            return m_ids.areReferences(shape, name, m_packing);
+        };
+        m_types.declareAll(
+            {.isReference = isReference, .referencesHaveAShape = keysAreIndices, .tuplesAreLists = m_isJson});
         fill();
         nameAndLink();
         return m_reading.finish();
@@ -69,8 +73,21 @@ private:
     {
         if (!m_isJson)
             return SceneText(m_reading, std::move(visitor)).walk();
+        visitor.onValue = [this, take = visitor.onValue](Role role, std::string_view type, const Node& value,
+                                                         std::size_t offset) {
+            take(role, type, m_variants.rewritten(type, value), offset);
+        };
         walkJson(m_reading, visitor);
         return {};
+    }
+
+    void findVariants()
+    {
+        walkJson(m_reading, {.onEntity = [this](std::size_t) { throwIfStopped(m_reading.host().stop); },
+                             .onKey = [](std::uint64_t) {},
+                             .onValue = [this](Role, std::string_view type, const Node& value,
+                                               std::size_t) { m_variants.observe(type, value); },
+                             .onDamage = [](const OffsetError&, const std::string&, bool) {}});
     }
 
     SceneText::Dialect survey()
@@ -148,6 +165,7 @@ private:
     Importer m_importer;
     SceneTypes m_types;
     bool m_isJson;
+    JsonVariants m_variants;
     KnownTypes m_known;
     SceneIds m_ids;
     IdPacking m_packing = IdPacking::Unknown;

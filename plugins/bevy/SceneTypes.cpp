@@ -34,6 +34,21 @@ void markReferences(Shape& shape, bool allAre, const SceneTypes::Rules& rules)
         markReferences(*shape.element, allAre, rules);
 }
 
+/// A position in a tuple says nothing, so such a part goes by the name of what it is in.
+const std::string& nameOfPart(const std::string& step, const std::string& whole)
+{
+    return step.find_first_not_of("0123456789") == std::string::npos ? whole : step;
+}
+
+void nameParts(const Shape& shape, const std::string& name, std::map<const Shape*, std::string_view>& names)
+{
+    names[&shape] = name;
+    for (const auto& [step, part] : shape.fields)
+        nameParts(part, nameOfPart(step, name), names);
+    if (shape.element)
+        nameParts(*shape.element, name, names);
+}
+
 bool namesVector(std::string_view field)
 {
     constexpr std::array<std::string_view, 6> names = {"translation", "rotation", "scale",
@@ -54,10 +69,10 @@ TypePtr vectorOf(std::vector<Field> parts)
 }
 
 /// JSON writes an `Option<Entity>` as the id or null.
-bool isOptionalReference(const Shape& shape, const GuessRules& rules)
+bool isOptionalReference(const Shape& shape, std::string_view name, const SceneTypes::Rules& rules)
 {
     return shape.has(Node::Form::Null) && shape.isOnly(Node::Form::Null, Node::Form::Integer, Node::Form::Unsigned) &&
-           shape.lowest == 0 && rules.isReference(shape);
+           shape.lowest == 0 && rules.isReference(shape, name);
 }
 
 void addLaidOut(const Type& type, const Node& value, Tree& out)
@@ -89,11 +104,12 @@ struct SceneTypes::Place {
     const Rules* rules = nullptr;
     bool allAreReferences = false;
     std::string path;
+    std::string name;                      ///< Of the nearest field that has one, or else of the type.
     std::optional<std::string> field = {}; ///< Empty for a whole component, and for all that a variant carries.
 
     [[nodiscard]] Place inner(const std::string& step) const
     {
-        return {rules, allAreReferences, path + stepMark + step, step};
+        return {rules, allAreReferences, path + stepMark + step, nameOfPart(step, name), step};
     }
 };
 
@@ -168,7 +184,8 @@ void SceneTypes::declareAll(const Rules& rules)
             if (name.find(stepMark) != std::string::npos)
                 continue;
             const Meaning meaning = role == Role::Component ? meaningOfType(name) : Meaning::None;
-            const Place place{&rules, meaning == Meaning::Parent || meaning == Meaning::Children, name};
+            const Place place{&rules, meaning == Meaning::Parent || meaning == Meaning::Children, name,
+                              shortName(name)};
             TypeGuess guess = plainGuess(usage->shape, place);
             const TypePtr plain = std::exchange(guess.type, refined(guess.type, &usage->shape, place));
             if (guess.declared)
@@ -180,10 +197,13 @@ void SceneTypes::declareAll(const Rules& rules)
     }
 }
 
-TypeGuess SceneTypes::plainGuess(Shape& shape, const Place& place) const
+TypeGuess SceneTypes::plainGuess(Shape& shape, const Place& place)
 {
     markReferences(shape, place.allAreReferences, *place.rules);
-    return guessType(shape, place.rules->guessing);
+    std::map<const Shape*, std::string_view> names;
+    nameParts(shape, place.name, names);
+    return guessType(
+        shape, {NumberStyle::Exact, [&](const Shape& part) { return place.rules->isReference(part, names[&part]); }});
 }
 
 /// The very type that was given, if nothing in it changes. The shape is null for a part that only another file has.
@@ -194,7 +214,7 @@ TypePtr SceneTypes::refined(const TypePtr& type, Shape* shape, const Place& plac
             return refinedStruct(type, shape, place);
         if (type->kind == Kind::Enum)
             return refinedEnum(type, place);
-        if (type->kind == Kind::Any && shape && isOptionalReference(*shape, place.rules->guessing))
+        if (type->kind == Kind::Any && shape && isOptionalReference(*shape, place.name, *place.rules))
             return primitiveType(Kind::Entity);
         if (type->kind != Kind::List)
             return type;
@@ -234,7 +254,8 @@ TypePtr SceneTypes::refinedEnum(const TypePtr& type, const Place& place)
 {
     std::vector<Variant> variants;
     for (const Constant& constant : type->constants) {
-        const Place inside{place.rules, place.allAreReferences, place.path + stepMark + stepMark + constant.name};
+        const Place inside{place.rules, place.allAreReferences, place.path + stepMark + stepMark + constant.name,
+                           place.name};
         Shape& carried = m_importer.usage(inside.path, m_role).shape;
         variants.push_back({constant.name, refined(plainGuess(carried, inside).type, &carried, inside)});
     }

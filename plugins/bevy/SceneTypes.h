@@ -14,7 +14,7 @@ namespace bevy {
 class SceneTypes {
 public:
     struct Rules {
-        orrery::GuessRules guessing;
+        std::function<bool(const orrery::Shape&, std::string_view name)> isReference;
         bool referencesHaveAShape = false; ///< In 0.9 and 0.10 they are `(generation: 0, index: 2)`.
         bool tuplesAreLists = false;       ///< As in JSON.
     };
@@ -36,7 +36,7 @@ private:
 
     void copyWithBareVariants(const orrery::Node& value, std::size_t level);
     void copyParts(const orrery::Node& value, std::size_t level, bool isVariant);
-    orrery::TypeGuess plainGuess(orrery::Shape& shape, const Place& place) const;
+    static orrery::TypeGuess plainGuess(orrery::Shape& shape, const Place& place);
     orrery::TypePtr refined(const orrery::TypePtr& type, orrery::Shape* shape, const Place& place);
     orrery::TypePtr refinedStruct(const orrery::TypePtr& type, orrery::Shape* shape, const Place& place);
     orrery::TypePtr refinedEnum(const orrery::TypePtr& type, const Place& place);

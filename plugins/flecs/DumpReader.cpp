@@ -60,8 +60,9 @@ public:
         declareTypes();
         walk(Step::Fill);
         markDefinitions();
-        // An extract leaves out any number of entities.
-        m_importer.setFact("outside", m_extract ? Value::List{""} : m_references.outsidePrefixes());
+        // An extract leaves out any number of entities. So does a query's table, which unlike a world has no ids.
+        const bool isPartial = m_extract || (!m_isFlecs3 && !m_hasIds && m_typeRows.empty());
+        m_importer.setFact("outside", isPartial ? Value::List{""} : m_references.outsidePrefixes());
         m_textGuesses.keepIn(m_importer);
         return m_reading.finish();
     }
@@ -91,6 +92,8 @@ private:
         // No one puts a backspace or a form feed in a name.
         if (std::ranges::any_of(m_name, [](char byte) { return byte == '\b' || byte == '\f'; }))
             m_name = withRawBackslashes(m_name);
+        if (!m_isFlecs3 && m_name.find("\\.") != std::string::npos && parentPathOf(m_name).empty())
+            m_name = lastNameIn(m_name); // As a rename writes it.
         m_path.clear();
         if (m_isFlecs3)
             m_path = m_parentPath + (head.parent.empty() ? "" : ".") +
@@ -115,6 +118,7 @@ private:
     {
         m_current = m_importer.create(head.offset);
         m_importer.setSourceId(m_current, head.id ? std::to_string(*head.id) : m_path);
+        m_hasIds = m_hasIds || (head.id && !head.name.empty());
         if (head.id)
             m_paths.addId(*head.id, m_current);
         if (!m_name.empty())
@@ -240,8 +244,11 @@ private:
             return {size != 0 && m_isFlecs3 ? primitiveType(Kind::Opaque) : structType({}), nullptr};
         m_definitions.declareIn(shape, path);
         const std::set<const Shape*> references = m_textGuesses.findReferences(path, shape, m_references);
-        return guessType(shape, {NumberStyle::Flecs, [&](const Shape& part) { return references.contains(&part); },
-                                 size != 0 && size == shape.leafCount().value_or(0) * 4});
+        TypeGuess guess =
+            guessType(shape, {NumberStyle::Flecs, [&](const Shape& part) { return references.contains(&part); },
+                              size != 0 && size == shape.leafCount().value_or(0) * 4});
+        guess.type = m_definitions.withConstantsAsDefaults(guess.type, shape);
+        return guess;
     }
 
     [[nodiscard]] Meaning meaningFor(const std::string& path) const
@@ -352,6 +359,7 @@ private:
     std::set<std::string, std::less<>> m_seenBare; // Components that some entity has without a value.
     std::vector<Entity> m_typeRows;
     std::vector<Entity> m_partRows; // Members and constants.
+    bool m_hasIds = false;          // Beside names: an entity without one has its id in its place.
     bool m_hasUnsplitPairs = false; // Their keys have several commas, so the paths must be known first.
 
     Step m_step = Step::Create;

@@ -56,6 +56,17 @@ void addTextLosses(const MendedJson& json, const JsonEdits& edits, Losses& losse
         losses.add("the names and texts that have changed are written in UTF-8, which others in the file are not");
 }
 
+void noteRenamedType(const std::string& old, const std::string& now, const WorldView& world, Losses& losses)
+{
+    for (const std::string& name : {old, relationshipTypeName(old)}) {
+        if (const std::optional<TypeId> type = world.schema().find(name); old != now && type && world.count(*type) != 0)
+            losses.add(std::string("the entities that have ")
+                           .append(old)
+                           .append(" keep it, though its entity is now ")
+                           .append(now));
+    }
+}
+
 } // namespace
 
 std::vector<std::string> updateDump(const Snapshot& world, const SourceText& source, const TextSink& sink,
@@ -91,6 +102,8 @@ std::vector<std::string> updateDump(const Snapshot& world, const SourceText& sou
             if (!old.losses.contains(loss))
                 losses.add(loss, entity);
         }
+        if (isKept(entity) && old.head != row.head)
+            noteRenamedType(entityPath(*original, entity), entityPath(world, entity), world, losses);
         if (isKept(entity))
             updater.update(results->values[index - 1], old, row);
         else

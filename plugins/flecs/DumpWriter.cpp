@@ -40,8 +40,10 @@ std::vector<std::string> writeDump(const Snapshot& world, const TextSink& sink, 
     });
     sink("\n]");
     if (const Value rest = importedFact(world, "rest"); isFromFlecs && rest.as<Value::Object>()) {
-        for (const auto& [key, value] : *rest.as<Value::Object>())
-            sink(", " + toJson(key) + ':' + toJson(value));
+        for (const auto& [key, value] : *rest.as<Value::Object>()) {
+            if (key != "type_info") // Flecs writes it on request, but cannot load it.
+                sink(", " + toJson(key) + ':' + toJson(value));
+        }
     }
     sink("}\n");
     speller.addWorldLosses(losses);

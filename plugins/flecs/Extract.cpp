@@ -11,27 +11,48 @@ using namespace orrery;
 
 namespace {
 
-/// Many programs write a "name" and "tags", so no key may be one that Flecs does not write.
-bool isFlecsEntity(const JsonText& text, TextSpan object)
+bool hasOnlyFlecsKeys(const JsonText& text, const JsonParts& object)
 {
     static const std::set<std::string_view> known = {
         "parent",     "name",   "id",        "version", "doc",     "tags",      "pairs",     "components",
         "has_alerts", "alerts", "inherited", "refs",    "matches", "type_info", "path",      "ids",
         "values",     "is_a",   "label",     "brief",   "link",    "color",     "id_labels", "hidden"};
+    return std::ranges::all_of(object.keys,
+                               [&](TextSpan key) { return known.contains(text.text(key).substr(1, key.size - 2)); });
+}
+
+/// Many programs write a "name" and "tags", so no key may be one that Flecs does not write.
+bool isFlecsEntity(const JsonText& text, TextSpan object)
+{
     const JsonParts parts = text.partsOf(object);
     const auto has = [&](std::string_view key, char opening) {
         const std::optional<TextSpan> value = text.memberOf(parts, key);
         return value && text.text(*value).starts_with(opening);
     };
-    const auto isKnown = [&](TextSpan key) { return known.contains(text.text(key).substr(1, key.size - 2)); };
     // A raw quote in the name hides the keys after it.
     const bool hasSections = parts.flaws.empty() ? has("components", '{') || has("pairs", '{') || has("tags", '[')
                                                  : text.text(object).find("\"components\":{") != std::string_view::npos;
-    return (std::ranges::all_of(parts.keys, isKnown) || !parts.flaws.empty()) &&
+    return (hasOnlyFlecsKeys(text, parts) || !parts.flaws.empty()) &&
            ((has("name", '"') && hasSections) || (has("path", '"') && has("ids", '[')));
 }
 
 } // namespace
+
+bool hasFlecsResults(const JsonText& text)
+{
+    const JsonParts* results = text.topLevelList("results");
+    if (!results || results->values.empty())
+        return text.hasTopLevelKey("results");
+    const auto couldBeRow = [&text](TextSpan row) {
+        const JsonParts parts = text.partsOf(row);
+        const auto hasSection = [&](const char* key) { return text.memberOf(parts, key).has_value(); };
+        return !parts.flaws.empty() || hasOnlyFlecsKeys(text, parts) ||
+               std::ranges::any_of(std::array{"components", "pairs", "fields", "ids", "entities"}, hasSection);
+    };
+    constexpr std::size_t mostTried = 200;
+    return std::ranges::any_of(std::span(results->values).first(std::min(mostTried, results->values.size())),
+                               couldBeRow);
+}
 
 std::optional<Extract> extractIn(const JsonText& text)
 {

@@ -10,6 +10,9 @@ enum class Extract : std::uint8_t {
     Entities,    ///< From `ecs_entity_to_json`: one, several in a row, or a list of them.
 };
 
+/// Other programs have a list called "results" too.
+bool hasFlecsResults(const orrery::JsonText& text);
+
 /// Empty for a whole dump, and for a text that is not from Flecs.
 std::optional<Extract> extractIn(const orrery::JsonText& text);
 

@@ -22,7 +22,8 @@ public:
     [[nodiscard]] QString fileFilter() const override { return FlecsPlugin::tr("Flecs dumps (*.json)"); }
     [[nodiscard]] bool recognises(const FileContent& file) const override
     {
-        return file.json().hasTopLevelKey("results") || extractIn(file.json());
+        return file.json().hasTopLevelKey("results") ? hasFlecsResults(file.json())
+                                                     : extractIn(file.json()).has_value();
     }
 
     [[nodiscard]] std::string whyNotAWorld(const FileContent& file) const override

@@ -77,6 +77,7 @@ void declareQueryRules(Registry& registry)
     rules.builtIn = {"flecs.core.Prefab",    "flecs.core.Disabled", "flecs.core.IsA",
                      "flecs.core.DependsOn", "flecs.core.SlotOf",   "toggle",
                      "auto_override"};
+    rules.namePairs = {"Identifier,Name"};
     rules.transitive = typesWithTrait(registry, "flecs.core.Transitive");
     rules.reflexive = typesWithTrait(registry, "flecs.core.Reflexive");
     rules.singletons = typesWithTrait(registry, "flecs.core.Singleton");

@@ -173,8 +173,10 @@ void RowUpdater::updateHead(const SpelledRow& old, const SpelledRow& now, PartCh
                              *valueIn(old.head, "name") != *valueIn(now.head, "name");
         if (was && value && *was == *value && !needsId)
             continue;
+        // Flecs writes a dot in a name bare, but splits the name there when it loads that.
+        const auto* name = value && key == "name" ? value->as<std::string>() : nullptr;
         if (value && position)
-            m_edits.replace(m_row.values[*position], toJson(*value));
+            m_edits.replace(m_row.values[*position], name ? toJson(childPath({}, *name)) : toJson(*value));
         else if (value)
             changes.added.emplace(placeFor(key), toJson(std::string(key)) + ':' + toJson(*value));
         else if (was && position)

@@ -144,6 +144,28 @@ const TypeDefinitions::Definition& TypeDefinitions::definitionOf(const std::stri
     return found == m_definitions.end() ? unknown : found->second;
 }
 
+TypePtr TypeDefinitions::withConstantsAsDefaults(const TypePtr& type, Shape& shape) const
+{
+    const auto isConstant = [this](const std::string& text) {
+        return std::ranges::any_of(m_definitions, [&text](const auto& entry) {
+            return std::ranges::count(entry.second.constants, text, &Constant::name) != 0;
+        });
+    };
+    std::vector<Field> fields = type->fields;
+    bool hasChanged = false;
+    for (Field& field : fields) {
+        Shape* part = shape.field(field.name);
+        if (!part)
+            continue;
+        const TypePtr plain = std::exchange(field.type, withConstantsAsDefaults(field.type, *part));
+        if (plain->kind == Kind::String && !part->declared && !part->someTexts.empty() &&
+            isConstant(*part->someTexts.begin()))
+            field.initial = *part->someTexts.begin();
+        hasChanged = hasChanged || plain != field.type || !field.initial.isNull();
+    }
+    return hasChanged ? structType(std::move(fields)) : type;
+}
+
 void TypeDefinitions::declareIn(Shape& shape, const std::string& path) const
 {
     declareIn(shape, Use{path});

@@ -32,6 +32,9 @@ public:
     [[nodiscard]] std::size_t sizeOf(const std::string& path) const { return definitionOf(path).size; }
     [[nodiscard]] bool isMarkedInherited(const std::string& path) const { return definitionOf(path).isInherited; }
 
+    /// A field that is guessed to be text may be an enum, for which Flecs would not load an empty text.
+    [[nodiscard]] orrery::TypePtr withConstantsAsDefaults(const orrery::TypePtr& type, orrery::Shape& shape) const;
+
 private:
     struct Use {
         std::string type;

@@ -88,7 +88,9 @@ Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::st
         std::string name = schema.displayName(type);
         if (isIdentifier(name) && tokens.contains({Token::Kind::Word, name}) &&
             std::ranges::count(variables, name, &Variable::name) == 0)
-            variables.push_back({std::move(name), type, query ? fetchElsewhere(*query, type) : std::nullopt});
+            variables.push_back(
+                {std::move(name), type,
+                 query && schema[type].role != Role::Resource ? fetchElsewhere(*query, type) : std::nullopt});
     };
     if (query) {
         noteReads(*query, reads);

@@ -90,6 +90,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(blamed.out, "Nothing changed it.");
     }
 
+    void idsThatComeAgainByChanceDoNotPair()
+    {
+        const auto save = [](quint64 hero, quint64 sword, const QByteArray& hp) {
+            return bevyEntities({{hero, bevyName("hero") + R"("g::Hp": )" + hp}, {sword, bevyName("sword")}});
+        };
+        QCOMPARE(changes(save(early, early + 1, "(10)"), save(early + 1, early + 2, "(9)")), "+0 -0; Hp.0");
+        QCOMPARE(changes(save(early, early + 1, "(10)"), save(early, early + 2, "(10)")), "+1 -1");
+    }
+
     void aSeriesAnswersOneQueryInEveryFrame()
     {
         const auto label = [](const QByteArray& text) {
@@ -148,7 +157,7 @@ private Q_SLOTS:
                                    smallCase("bevy/reloaded-after.scn.ron")};
         const ProgramResult text = runOrrery(reloaded);
         QCOMPARE(text.status, 1);
-        VERIFY_CONTAINS(text.out, "Entities are paired by name, since the two share no id.\n~  hero");
+        VERIFY_CONTAINS(text.out, "Entities are paired by name, since they have other ids now.\n~  hero");
         VERIFY_CONTAINS(text.out, "10 -> 9\nField types are guessed for g::Hp.\n");
         QCOMPARE(text.out.count('\n'), 3);
         QCOMPARE(runOrrery(reloaded + QStringList{"--json"}).json()["pairedBy"].toString(), "name");

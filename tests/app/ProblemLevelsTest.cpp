@@ -79,10 +79,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(window.out, ": hint: non-finite: ");
         VERIFY_CONTAINS(window.out, "No problems found; 2 hints.");
         for (const QFileInfo& scene : QDir(corpusFile("bevy")).entryInfoList(QDir::Files)) {
-            // That editor's own list of children names two entities that it did not save.
-            if (scene.fileName() == "space_editor-parent_test.scn.ron")
-                QCOMPARE(runOrrery({"check", scene.filePath()}).out.count(" is not in the world"), 2);
-            else if (!scene.fileName().contains("lfs-pointer"))
+            if (!scene.fileName().contains("lfs-pointer"))
                 QVERIFY2(verdictOn(scene.filePath()).startsWith('0'), qPrintable(scene.fileName()));
         }
     }

@@ -10,8 +10,8 @@
 namespace orrery::bench {
 namespace {
 
-struct Crowd {
-    explicit Crowd(std::size_t count) : arrays(count)
+struct QueriedCrowd {
+    explicit QueriedCrowd(std::size_t count) : arrays(count)
     {
         Registry registry;
         RandomStream dice(count);
@@ -34,7 +34,7 @@ std::uint64_t digestInOrder(std::span<const EntityIndex> rows)
 
 void twoConditions(benchmark::State& state, std::size_t count)
 {
-    const Crowd crowd(count);
+    const QueriedCrowd crowd(count);
     RowSet rows;
     const auto ask = [&] {
         const auto* text = "Position, Velocity where Position.x > 500 and Velocity.y < 0.2";
@@ -59,7 +59,7 @@ void twoConditions(benchmark::State& state, std::size_t count)
 
 void sorting(benchmark::State& state, std::size_t count)
 {
-    const Crowd crowd(count);
+    const QueriedCrowd crowd(count);
     std::vector<EntityIndex> rows(count);
     const auto ask = [&] {
         std::iota(rows.begin(), rows.end(), 1);

@@ -102,6 +102,28 @@ private Q_SLOTS:
             QCOMPARE(explain(registry, {index}, query).matches(), expected.contains(QString::number(index)));
     }
 
+    void aConditionReadsAResourceOrOnePairsData()
+    {
+        Registry registry;
+        fill(registry);
+        const TypeId eats = registry.declareType({relationshipTypeName("Eats"), relationshipType(typeOf<A>())});
+        const auto pair = [](EntityIndex food, int amount) {
+            return Value::Object{{"target", Entity{food}}, {"data", Value::Object{{"value", amount}}}};
+        };
+        registry.addValue({4}, eats, makeBox(registry.schema()[eats].type, Value::List{pair(1, 3), pair(2, 1)}));
+        registry.addValue({5}, eats, makeBox(registry.schema()[eats].type, Value::List{pair(2, 9)}));
+        QCOMPARE(matching(registry, "(Eats, ship) where Eats.value > 2"), "5");
+        QCOMPARE(matching(registry, "(Eats, $food) where Eats.value < 2"), "4");
+        QCOMPARE(reasons(registry, {4}, "(Eats, ship) where Eats.value > 2"),
+                 "pass has (Eats, ship)\nfail Eats.value is 1");
+        for (const char* terms : {"(Eats, *)", "(Eats, ship), (Eats, fleet)"})
+            VERIFY_CONTAINS(errorOf([&] { matching(registry, terms + QString(" where Eats.value > 2")); }),
+                            "which pair");
+        QCOMPARE(matching(registry, "B, Time($) where Time.dt > 0"), "2,5");
+        QCOMPARE(matching(registry, "B, Time($) where Time.dt > 1"), "");
+        QCOMPARE(matching(registry, "Parent where Parent.entity == fleet.ship"), "3");
+    }
+
     void mistakesAreNamed()
     {
         Registry registry;

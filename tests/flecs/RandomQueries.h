@@ -102,7 +102,7 @@ private:
     /// One about $this.
     QString term()
     {
-        const QString name = type();
+        QString name = type();
         switch (below(12)) {
         case 0:
             return name + anyOf({"(self)", "($this)", "($this|self)"});

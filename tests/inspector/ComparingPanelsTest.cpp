@@ -24,7 +24,7 @@ private Q_SLOTS:
             {writeFile(ui.scratchFile("b.scn.ron"), heroScene(8589934601, "9"))});
         ui.settle();
         const QString change = "hero  Hp.now | 10 | 9";
-        QCOMPARE(ui.text("diff", {"Entities*"}, 0), "Entities are paired by name, since the two share no id.");
+        QCOMPARE(ui.text("diff", {"Entities*"}, 0), "Entities are paired by name, since they have other ids now.");
         QCOMPARE(ui.rowText("diff", {"Changed*", "hero*"}), change);
         ui.chooseInBox("diffPairBy", "id");
         QCOMPARE(ui.text("diff", {"Added*"}, 0), "Added (1)");

@@ -158,6 +158,19 @@ private Q_SLOTS:
         QCOMPARE(ui.text("componentTree", {"Mode", "0"}, valueColumn), "[1, 2]");
     }
 
+    void anEntityCanBeTypedIntoAnOptionThatWasNeverSet()
+    {
+        WindowDriver ui;
+        ui.openText(R"((resources: {}, entities: {
+            4294967296: (components: {"bevy_ecs::name::Name": "fox", "g::Ai": (prey: None)}),
+            4294967297: (components: {"bevy_ecs::name::Name": "hen"})}))");
+        ui.click("entityTree", {"fox"});
+        ui.edit("componentTree", {"Ai", "prey"}, valueColumn, "Some(hen)");
+        QCOMPARE(fieldOf(ui.world(), {1}, "Ai.prey.0"), Value(Entity{2}));
+        ui.edit("componentTree", {"Ai", "prey"}, valueColumn, "Some(owl)");
+        VERIFY_CONTAINS(ui.label("componentTreeFeedback"), "no living entity");
+    }
+
     void aPairIsOneRow()
     {
         WindowDriver ui;

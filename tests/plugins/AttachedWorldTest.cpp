@@ -161,6 +161,19 @@ private Q_SLOTS:
         QVERIFY2(why.out.contains(QRegularExpression("FAIL .*Velocity")), qPrintable(why.out));
     }
 
+    void aSavedSampleHasNoTraceOfThePause() const
+    {
+        MockFlecs game(MockFlecs::smallGame());
+        const QStringList disabled = disabledIn(game);
+        const AttachedGame attached(m_files.catalog, game.address());
+        attached.feed->setPaused(true, {});
+        QVERIFY(disabledIn(game).size() > disabled.size());
+        QCOMPARE(runOrrery({"convert", game.address(), m_files.path("out"), "--format", "flecs"}).status, 0);
+        const QByteArray saved = contentsOf(m_files.path("out"));
+        QCOMPARE(saved.count("flecs.core.Disabled"), disabled.size());
+        QVERIFY(!saved.contains("type_info"));
+    }
+
     void aSystemOfSingletonsAloneIsNotIdle() const
     {
         MockFlecs::Game state = gameWith(modules);

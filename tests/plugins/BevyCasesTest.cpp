@@ -34,6 +34,48 @@ class BevyCasesTest : public QObject {
     EngineFiles m_files;
 
 private Q_SLOTS:
+    void aNameTellsAMaskFromAnId()
+    {
+        const qint64 first = 4294967295;
+        QCOMPARE(danglingIn(sceneOf({"(filters: (4294967294))", "(filters: (4294967289))"}, first, -1)), "");
+        QCOMPARE(danglingIn(sceneOf({"(argb: 4294967295)", "(argb: 4294901760)"}, first, -1)), "");
+        QCOMPARE(danglingIn(sceneOf({"(next: 4294967294)", "(next: 4294967289)"}, first, -1)), "4294967289");
+        QCOMPARE(danglingIn(sceneOf({"(entity: 4294967399)"})), "4294967399");
+        QCOMPARE(danglingIn(sceneOf({"(bytes: 4294967399)"})), "");
+    }
+
+    void everySpellingOfAnIdWorksInAQuery()
+    {
+        const LoadedWorld world = sceneOf({"(to: 4294967297)", "(to: 4294967296)"});
+        for (const QString id : {"0v1", "#0v1", "0v1#4294967296", "4294967296", "#4294967296"}) {
+            QCOMPARE(matching(*world.registry, "T where T.to == " + id), "2");
+            QCOMPARE(matching(*world.registry, "$this == " + id), "1");
+        }
+        QCOMPARE(runOrrery({"query", m_files.path(), "T"}).out.simplified(), "id name parent T.to 0v1 1v1 1v1 0v1");
+        VERIFY_CONTAINS(runOrrery({"query", m_files.path(), "T", "--csv"}).out, "\n4294967296,,,4294967297\n");
+    }
+
+    void aVariantIsNotComparedWithANumber()
+    {
+        const LoadedWorld world = sceneOf({"(ammo: Some(3))", "(ammo: None)"});
+        VERIFY_CONTAINS(errorOf([&] { matching(*world.registry, "T where T.ammo == 3"); }), "such as .0");
+        QCOMPARE(matching(*world.registry, "T where T.ammo.0 == 3"), "1");
+    }
+
+    void variantsInJsonGoByTheirNames()
+    {
+        const LoadedWorld world = m_files.open(R"([
+            {"entity": 4294967294, "components": {"g::Mode": {"Walk": 2.0}, "g::Bag": {"Gold": 1}, "g::Word": "Hi"}},
+            {"entity": 4294967293, "components": {"g::Mode": "Rest", "g::Bag": {"Gold": 2}, "g::Word": "Ho"}},
+            {"entity": 4294967292, "components": {"g::Mode": {"Run": {"speed": 5.0}}}}])");
+        QCOMPARE(matching(*world.registry, "Mode where Mode == Walk and Mode.0 == 2"), "1");
+        QCOMPARE(matching(*world.registry, "Mode where Mode != Walk"), "2,3");
+        QCOMPARE(matching(*world.registry, "Mode where Mode.speed > 4"), "3");
+        VERIFY_CONTAINS(errorOf([&] { matching(*world.registry, "Mode where Mode == Wlak"); }),
+                        "did you mean \"Walk\"");
+        QCOMPARE(typeNamed(*world.registry, "Bag") + typeNamed(*world.registry, "Word"), "{Gold: i64}string");
+    }
+
     void theSharedCasesGiveTheirAnswers()
     {
         REQUIRE_CORPUS();

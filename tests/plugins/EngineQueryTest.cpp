@@ -1,4 +1,5 @@
 #include "ecs/query/Explain.h"
+#include "tests/support/ComparedFiles.h"
 #include "tests/support/EngineFiles.h"
 #include "tests/support/Program.h"
 
@@ -54,7 +55,7 @@ class EngineQueryTest : public QObject {
     EngineFiles m_files;
 
 private Q_SLOTS:
-    void everyJudgedQueryHasFlecssAnswer()
+    void everyJudgedQueryHasFlecssAnswer() const
     {
         REQUIRE_CORPUS();
         const LoadedWorld loaded = loadWorld(m_files.catalog, smallCase("flecs/judged.json"));
@@ -89,6 +90,10 @@ private Q_SLOTS:
                  {"Hp, !Unused, !(Unused, *), !(DependsOn, *)", "11,12,13"},
                  {"Disabled", ""},
                  {"game.Disabled", "13"},
+                 {"game::Disabled", "13"},
+                 {"Hp, (Identifier, Name)", "11,12,13"},
+                 {"Hp, !(flecs.core.Identifier, flecs.core.Name)", ""},
+                 {"Unit, (*, *)", "12,13"},
                  {"", "4,5,6,7,10,11,12,13,14"}})
             QTest::newRow(*query == 0 ? " " : query) << expected;
     }
@@ -126,6 +131,17 @@ private Q_SLOTS:
         QCOMPARE(runOrrery({"query", file, "Hp", "--count"}).err, "");
         QCOMPARE(runOrrery({"query", file, "Hp where Hp.v > 1", "--count"}).err, note);
         QCOMPARE(runOrrery({"why", file, "a", "Hp where Hp.v > 1"}).err, note);
+    }
+
+    void blameFollowsAnInheritedValue()
+    {
+        ComparedFiles files;
+        const ProgramResult result =
+            runOrrery({"blame", files.series({army, QByteArray(army).replace(R"("v": 5)", R"("v": 6)")}), "a",
+                       "Armor.v", "--json"});
+        QCOMPARE(result.json()["changes"].toArray().size(), 1);
+        QCOMPARE(result.json()["changes"][0]["new"], 6);
+        QCOMPARE(result.err, "orrery: note: a inherits it from Tank\n");
     }
 
     void whySaysWhatTheEngineDoes()

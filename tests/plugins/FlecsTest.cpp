@@ -70,6 +70,30 @@ private Q_SLOTS:
         QCOMPARE(idText(*world.registry, world.registry->create()), "+5");
     }
 
+    void whatIsWrittenIsWhatFlecsLoads()
+    {
+        const LoadedWorld world = dump(R"x({"name":"Color", "id":1, "components":{"flecs.core.Component":{"size":4}}},
+            {"parent":"Color", "name":"Red", "id":2, "components":{"(flecs.core.constant,flecs.meta.i32)":0}},
+            {"name":"Enemy", "id":3}, {"name":"ann", "id":4, "tags":["Enemy"], "components":{"Look":{"color":"Red", "word":"hi"}}},
+            {"name":"bob", "id":5})x");
+        Registry& registry = *world.registry;
+        const TypeId look = registry.schema().require("Look");
+        registry.addValue({5}, look, makeBox(registry.schema()[look].type));
+        registry.setName({5}, "bob.v2");
+        registry.setName({3}, "Foe");
+        VERIFY_CONTAINS(m_files.save(registry, "flecs"), "have Enemy keep it, though its entity is now Foe");
+        VERIFY_CONTAINS(QString(contentsOf(m_files.path("out"))), R"("name":"bob\\.v2")");
+        VERIFY_CONTAINS(QString(contentsOf(m_files.path("out"))), R"({"color":"Red", "word":""})");
+        QCOMPARE(m_files.reopen().registry->nameOf({5}), "bob.v2");
+    }
+
+    void aTableOfResultsLeavesEntitiesOut()
+    {
+        QCOMPARE(problemsOf(dump(R"({"name":"ann", "pairs":{"flecs.core.IsA":"Ship"}})")), "");
+        VERIFY_CONTAINS(problemsOf(dump(R"({"name":"ann", "id":500, "pairs":{"flecs.core.IsA":"Ship"}})")), "dangling");
+        VERIFY_CONTAINS(errorOf([this] { std::ignore = dump(R"({"name":"bulbasaur", "url":"x"})"); }), "not a world");
+    }
+
     void aPathMayBeginAtAnEntityWithoutAName()
     {
         const LoadedWorld world = dump(R"({"name":"#500", "id":500}, {"parent":"#500", "name":"gun", "id":501},
@@ -118,7 +142,7 @@ private Q_SLOTS:
         const QString text = contentsOf(m_files.path("out"));
         VERIFY_CONTAINS(
             text,
-            R"x({"name":"old.oak", "id":502, "version":2, "components":{"Position":{"x":"1e5", "y":-3.5}, "(Shades,#504)":{"hours":3}}})x");
+            R"x({"name":"old\\.oak", "id":502, "version":2, "components":{"Position":{"x":"1e5", "y":-3.5}, "(Shades,#504)":{"hours":3}}})x");
         VERIFY_CONTAINS(text, R"({"parent":"old\\.oak", "name":"cox", "id":503, "pairs":{"flecs.core.IsA":"Apple"}, )");
         VERIFY_CONTAINS(text, R"("Position":{"x":0.1000000015, "y":"3e10"})");
         VERIFY_CONTAINS(text, R"("tags":["Ladder", "toggle|Position"], "components":{"Mesh":null}})");

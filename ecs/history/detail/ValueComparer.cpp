@@ -245,6 +245,11 @@ bool ValueComparer::sameReferences(Entity before, Entity after) const
     const bool idsCount = !m_rules.pairing || m_rules.pairing->by().kind == PairBy::Kind::Id;
     if (wasAlive && isAlive && !(idsCount && m_rules.pairing))
         return partnerOf(before, true) == after;
+    // A dump leaves out the modules that a game has, and keeps a reference into one as its path.
+    if (before.isUnresolved() != after.isUnresolved() && (wasAlive || isAlive) &&
+        (wasAlive ? entityPath(*m_rules.before, before) == sourceIdOf(*m_rules.after, after)
+                  : entityPath(*m_rules.after, after) == sourceIdOf(*m_rules.before, before)))
+        return true;
     // A reference has not changed just because its entity died and took its source id along, or was not saved.
     return (idsCount && before == after && wasAlive != isAlive) ||
            sourceIdOf(*m_rules.before, before) == sourceIdOf(*m_rules.after, after);

@@ -1,6 +1,6 @@
 #include "ecs/query/detail/Conditions.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/detail/Named.h"
 #include "ecs/entity/EntityNames.h"
 #include "ecs/query/detail/RangeTest.h"
 #include "ecs/reflect/Convert.h"
@@ -157,7 +157,8 @@ private:
     {
         const auto isNamed = [&](const Fetch& fetch) {
             const std::string& name = m_world.schema()[fetch.type].name;
-            return fetch.isRequired && (name == operand.words.front() || shortName(name) == operand.words.front());
+            return fetch.isRequired && (name == operand.words.front() || shortName(name) == operand.words.front() ||
+                                        shortName(relationshipIn(name)) == operand.words.front());
         };
         return operand.words.size() == 1 && operand.source.empty() && std::ranges::none_of(m_fetches, isNamed);
     }
@@ -166,8 +167,19 @@ private:
     [[nodiscard]] BoundOperand bindAgainst(const OperandSyntax& syntax, const BoundOperand& other) const
     {
         const Type* type = other.type;
+        if (type && type->kind == Kind::Entity && syntax.words.size() > 1 &&
+            m_world.schema().candidates(syntax.words.front()).empty()) {
+            if (const std::optional<Entity> byPath = entityIfAny(m_world, joined(syntax.words, ".")))
+                return {.constant = *byPath};
+        }
         if (!type || (!syntax.words.empty() && !isLoneWord(syntax)))
             return bindComparable(syntax);
+        if (syntax.constant.isNumber() && other.field && !other.field->path.empty() &&
+            other.field->path.back() == Node::wordKey) {
+            throw QueryError(syntax.offset, "a variant goes by its name, such as " +
+                                                excerpt(joined(namesOf(type->constants), " or ")) +
+                                                "; what it carries is a field of it, such as .0");
+        }
         if (syntax.words.empty())
             return {.constant = constantFor(*type, syntax.constant, syntax.offset)};
         if (type->kind == Kind::String)

@@ -66,11 +66,16 @@ std::optional<Held> Lookup::own(const WorldView& world, EntityIndex index, Wante
 {
     if (singleton && index == singletonOwner && world.hasAt(singleton->type, singleton->index))
         return singleton;
-    const auto isWanted = [wanted](Entity target) { return std::ranges::count(wanted, target) != 0; };
     for (const TypeId type : types) {
+        std::size_t pair = 0;
+        const auto isWanted = [&](Entity target) {
+            const bool isIt = std::ranges::count(wanted, target) != 0;
+            pair += isIt ? 0 : 1;
+            return isIt;
+        };
         const std::optional<TypeId> actual = world.actualType(type, index);
         if (actual && (!isExact || actual == type) && (wanted.empty() || anyTarget(world, index, *actual, isWanted)))
-            return Held{*actual, index};
+            return Held{*actual, index, pair};
     }
     return std::nullopt;
 }

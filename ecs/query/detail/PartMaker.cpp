@@ -60,7 +60,7 @@ Fetch PartMaker::withSearch(Fetch fetch) const
             search.solve(linked, index, [&] { return (held = search.heldBy(*term)).has_value(); });
             return held;
         };
-    } else if (!term->lookup.isPlain() || term->lookup.types.size() > 1) {
+    } else if (!term->lookup.isPlain() || term->lookup.types.size() > 1 || fetch.isOnePair) {
         fetch.search = [steps = m_steps, term](const WorldView& world, EntityIndex index) {
             return term->lookup.find(world, index, term->target.entities);
         };
@@ -148,8 +148,7 @@ Filter PartMaker::comparisonFilter(const CompiledCondition& condition) const
         fetches.push_back(withSearch(field.fetch));
     Filter filter = Filter::where([test = condition.test, fetches](const WorldView& world, EntityIndex index) {
         const auto read = [&](const QueryField& field) {
-            const auto held = std::ranges::find(fetches, field.fetch.term, &Fetch::term)->at(world, index);
-            return held ? held->in(world).at(field.path) : Ref();
+            return field.in(world, std::ranges::find(fetches, field.fetch.term, &Fetch::term)->at(world, index));
         };
         return test(std::cref(read));
     });

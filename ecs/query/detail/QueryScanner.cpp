@@ -135,7 +135,29 @@ std::optional<Value> QueryScanner::takeConstant()
         return Value(false);
     if (takeKeyword("null"))
         return Value();
-    return takeNumber();
+    const std::string_view id = takeId();
+    return id.empty() ? takeNumber() : Value(std::string(id));
+}
+
+std::string_view QueryScanner::takeId()
+{
+    position();
+    const std::string_view text = rest();
+    const auto afterDigits = [text](std::size_t start) {
+        return std::min(text.find_first_not_of("0123456789", start), text.size());
+    };
+    const auto afterPart = [&](std::size_t start, char mark) {
+        return text.substr(start).starts_with(mark) && afterDigits(start + 1) != start + 1 ? afterDigits(start + 1)
+                                                                                           : start;
+    };
+    const std::size_t index = text.starts_with('#') ? afterPart(0, '#') : afterDigits(0);
+    const std::size_t generation = index == 0 ? 0 : afterPart(index, 'v');
+    const std::size_t end = generation == index ? index : afterPart(generation, '#');
+    const bool isId = end != 0 && (text.starts_with('#') || generation != index);
+    if (!isId || (end < text.size() && (isWordCharacter(text[end]) || text[end] == '.')))
+        return {};
+    m_offset += end;
+    return text.substr(0, end);
 }
 
 void QueryScanner::failExpecting(std::string_view expected)
@@ -221,8 +243,6 @@ std::optional<Value> QueryScanner::takeNumber()
     }
     const std::string_view token = text.substr(0, length);
     std::optional<Value> number = numberToCompare(token);
-    if (numeric && !number && parseEntity(token))
-        number = std::string(token);
     if (numeric && !number)
         throw QueryError(m_offset, inQuotes(token) + " is not a number within range");
     m_offset += number ? length : 0;

@@ -40,6 +40,9 @@ public:
     /// A number, a string, true, false or null.
     std::optional<Value> takeConstant();
 
+    /// An id that is no number: `#12`, `3v1`, `#3v1` or `3v1#4294967299`. Empty if there is none.
+    std::string_view takeId();
+
     /// Throws "expected ..., found ..." at the next token.
     [[noreturn]] void failExpecting(std::string_view expected);
 

@@ -89,8 +89,7 @@ std::optional<Held> Search::heldBy(const Step& step) const
 
 Ref Search::read(const QueryField& field) const
 {
-    const std::optional<Held> held = heldBy(*m_steps.terms[field.fetch.term]);
-    return held ? held->in(m_world).at(field.path) : Ref();
+    return field.in(m_world, heldBy(*m_steps.terms[field.fetch.term]));
 }
 
 bool Search::solveAll(std::span<const Step* const> steps, const Found& found)

@@ -115,8 +115,8 @@ TermSyntax TermParser::takeTargets(TermSyntax pair)
             joint = TermSyntax::Op::Or;
         } else if (joint != TermSyntax::Op::Or && m_scanner.take(",")) {
             joint = TermSyntax::Op::And;
+            pair.target.isExact = false;
             pair.source = {pair.target};
-            pair.source.entity->isExact = false;
         } else {
             break;
         }
@@ -167,7 +167,9 @@ EntitySyntax TermParser::takeEntity(std::string_view expected)
 
 std::string TermParser::takeName(std::string_view expected)
 {
-    std::string name;
+    std::string name(m_scanner.takeId());
+    if (!name.empty())
+        return name;
     for (const char* mark : {"#", "@"}) {
         if (name.empty() && m_scanner.take(mark))
             name = mark;

@@ -11,15 +11,6 @@
 namespace orrery::detail {
 namespace {
 
-std::optional<Entity> entityIfAny(const WorldView& world, std::string_view name)
-{
-    try {
-        return findEntity(world, name);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-}
-
 bool isAboutMatch(const Step& term)
 {
     return term.source.variable == matchVariable || term.target.variable == matchVariable ||
@@ -99,7 +90,7 @@ Step TermResolver::resolve(const TermSyntax& term, Place place)
 {
     using Op = TermSyntax::Op;
     const bool isRootTerm = term.op == Op::Relationship && term.target.kind == EntitySyntax::Kind::None;
-    if (!term.prefix.empty() || isRootTerm) {
+    if (!term.prefix.empty() || isRootTerm || isNamePair(term)) {
         Step step = resolve(spelledOut(term), place);
         step.text = toText(term);
         return step;
@@ -118,11 +109,22 @@ Step TermResolver::resolve(const TermSyntax& term, Place place)
     return step;
 }
 
+bool TermResolver::isNamePair(const TermSyntax& term) const
+{
+    return term.op == TermSyntax::Op::Relationship &&
+           m_rules.namePairs.contains(shortName(term.name) + ',' + shortName(term.target.name));
+}
+
 /// `(A, #0)` is `Not((A, _))`, and `or|A` is Or of the components that the entity A would hand on.
 TermSyntax TermResolver::spelledOut(const TermSyntax& term) const
 {
     TermSyntax plain = term;
     plain.prefix.clear();
+    if (isNamePair(term))
+        return {.op = TermSyntax::Op::Component,
+                .name = m_world.schema().displayName(intrinsic::name),
+                .source = term.source,
+                .offset = term.offset};
     if (term.prefix.empty()) {
         plain.target.kind = EntitySyntax::Kind::AnyOne;
         return TermSyntax::modifier(TermSyntax::Op::Not, {plain});
@@ -182,7 +184,7 @@ void TermResolver::resolveTyped(const TermSyntax& term, Place place, Step& step)
 
 void TermResolver::resolveSource(const TermSyntax& term, const NamedType& named, Step& step)
 {
-    EntitySyntax source = term.source.entity.value_or(EntitySyntax::match());
+    const EntitySyntax source = term.source.entity.value_or(EntitySyntax::match());
     const bool isSingleton = (source.kind == EntitySyntax::Kind::Variable && source.name.empty()) ||
                              (toText(term.source).empty() && m_rules.singletons.contains(named.name)) ||
                              (source.kind == EntitySyntax::Kind::Named && m_rules.typesAreEntities &&
@@ -263,24 +265,29 @@ void TermResolver::noteUse(const TermSyntax& term, const NamedType& named, Place
     if (lookup.singleton)
         consulted.push_back(lookup.singleton->type);
 
-    if (place == Place::Excluded || !named.type || named.type == intrinsic::alive)
+    const std::optional<TypeId> type = !named.type && lookup.singleton ? lookup.singleton->type : named.type;
+    if (place == Place::Excluded || !type || type == intrinsic::alive)
         return;
     const bool isTheMatchs =
         isOnMatch && lookup.self && (!term.source.up || lookup.isInheriting || lookup.along.empty());
     SourceSyntax source = term.source;
     if (isOnMatch)
         source.entity.reset();
-    const Fetch fetch{.type = *named.type,
+    const Fetch fetch{.type = *type,
                       .source = isTheMatchs ? "" : toText(source),
                       .isRequired = place == Place::Required,
                       .prefersOwn = isOnMatch && lookup.self && !lookup.switches,
+                      .isOnePair = lookup.isPair && !term.target.isWildcard(),
                       .term = step.number};
     const auto same = std::ranges::find_if(
         fetches, [&fetch](const Fetch& other) { return other.type == fetch.type && other.source == fetch.source; });
-    if (same == fetches.end())
+    if (same == fetches.end()) {
         fetches.push_back(fetch);
-    else if (!same->isRequired && (fetch.isRequired || lookup.up))
+        return;
+    }
+    if (!same->isRequired && (fetch.isRequired || lookup.up))
         *same = fetch;
+    same->isOnePair = false;
 }
 
 void TermResolver::link(const TermSyntax& term, const Step& step)
@@ -306,6 +313,8 @@ TermResolver::NamedType TermResolver::typeNamed(const std::string& name, bool is
     const auto spelled = [isPair](const std::string& type) { return isPair ? relationshipTypeName(type) : type; };
     const auto isMeant = [&name](const std::string& full) { return full == name || shortName(full) == name; };
     const bool isKnown = !schema.candidates(spelled(name)).empty();
+    if (const std::size_t scope = name.find("::"); !isKnown && m_rules.typesAreEntities && scope < name.find('<'))
+        return typeNamed(std::string(name).replace(scope, 2, scope == 0 ? "" : "."), isPair, offset);
     if (const auto own = std::ranges::find_if(m_rules.builtIn, isMeant);
         own != m_rules.builtIn.end() && !schema.find(spelled(name)))
         return {*own, schema.find(spelled(*own))};
@@ -341,6 +350,8 @@ std::vector<TypeId> TermResolver::typesFor(const TermSyntax& term, const NamedTy
                              [&](TypeId type) { return relationshipIn(schema[type].name).empty() != isPair; });
         if (isPair)
             types.push_back(intrinsic::parent);
+        if (isPair && !m_rules.namePairs.empty())
+            types.push_back(intrinsic::name);
         return types;
     }
     if (named.type)

@@ -44,6 +44,7 @@ private:
     void resolveReach(const TermSyntax& term, const NamedType& named, Place place, Step& step) const;
     void noteUse(const TermSyntax& term, const NamedType& named, Place place, const Step& step);
     void link(const TermSyntax& term, const Step& step);
+    [[nodiscard]] bool isNamePair(const TermSyntax& term) const;
     [[nodiscard]] TermSyntax spelledOut(const TermSyntax& term) const;
 
     [[nodiscard]] NamedType typeNamed(const std::string& name, bool isPair, std::size_t offset) const;

@@ -67,9 +67,9 @@ std::string QueryComposer::selectedEntity() const
         if (std::string path = entityPath(world, entity); findEntity(world, path) == entity)
             return path;
     } catch (const Error&) {
-        return '#' + idText(world, entity); // Several have that name.
+        return '#' + shownId(world, entity); // Several have that name.
     }
-    return '#' + idText(world, entity);
+    return '#' + shownId(world, entity);
 }
 
 void QueryComposer::resizeEvent(QResizeEvent* event)

@@ -40,7 +40,7 @@ QString pairingNote(const PairBy& used, const PairBy& chosen)
     if (used.kind == PairBy::Kind::Id)
         return {};
     return chosen.kind == PairBy::Kind::Automatic
-               ? DiffPanel::tr("Entities are paired by name, since the two share no id.")
+               ? DiffPanel::tr("Entities are paired by name, since they have other ids now.")
                : DiffPanel::tr("Entities are paired by %1.").arg(toQt(printable(used.text())));
 }
 

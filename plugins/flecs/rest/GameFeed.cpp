@@ -139,7 +139,7 @@ Feed::News GameFeed::sample(const QString& after, const std::stop_token& stop)
     m_systems.readQueries(stop);
     std::ignore = m_client.takeBurden();
     WorldSample world = sampleWorld(m_client, m_pages, m_build, stop);
-    world.rows.hideTag(GameSystems::pauseMark);
+    world.rows.hidePause(GameSystems::pauseMark);
     GameSystems::Listing listing = m_systems.list(world.rows);
     std::optional<FrameTrace> timings = readTimings(m_client, listing, stop);
     m_hasStats = timings.has_value();

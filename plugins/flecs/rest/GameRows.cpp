@@ -91,7 +91,7 @@ std::optional<GameId> GameRows::idOf(std::string_view key) const
     return type ? std::optional(GameId{type->reference()}) : std::nullopt;
 }
 
-void GameRows::hideTag(const std::string& name)
+void GameRows::hidePause(const std::string& name)
 {
     const GameRow* tag = atPath(name);
     if (!tag)
@@ -103,6 +103,7 @@ void GameRows::hideTag(const std::string& name)
         Value value = row.read();
         std::vector<std::string> tags = textsAt(&value, "tags");
         if (std::erase(tags, name) != 0) {
+            std::erase(tags, "flecs.core.Disabled");
             value["tags"] = Value::List(tags.begin(), tags.end());
             row.write(value);
         }

@@ -38,8 +38,8 @@ public:
     /// The relationship and the target in a key such as "(Likes,Bob)", or nulls.
     [[nodiscard]] std::pair<const GameRow*, const GameRow*> pairIn(std::string_view key) const;
 
-    /// Takes a tag of Orrery's off every row, and leaves out the entity that it is.
-    void hideTag(const std::string& name);
+    /// Shows the systems that have this tag of Orrery's as they were before it paused them, and leaves the tag out.
+    void hidePause(const std::string& name);
 
     /// In the form of a world file.
     [[nodiscard]] std::string dump(const QueryPages::Schemas& schemas) const;
