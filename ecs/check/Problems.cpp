@@ -79,7 +79,7 @@ private:
     static bool listsChildren(const TypeInfo& info)
     {
         return meaningOf(info) == Meaning::Children ||
-               (shortName(info.name).starts_with("Children") && holdsReferences(*info.type));
+               (shortName(info.name) == "Children" && holdsReferences(*info.type));
     }
 
     [[nodiscard]] bool isShown(Entity entity) const
@@ -177,8 +177,11 @@ private:
             if (target.isNull() || m_world.isAlive(target) || isOutsideReference(m_world, target) ||
                 (mirrorsParent && target == m_world.parentOf(entity)))
                 return;
+            // Editors keep lists of their own, such as ChildrenPrefab.
+            const bool isChild =
+                listsChildren(m_schema[type]) || shortName(m_schema[type].name).starts_with("Children");
             add({Kind::DanglingReference, "entity " + whyGone(target), entity, FieldRef{type, path}},
-                m_isForeign && target.isUnresolved() && listsChildren(m_schema[type]));
+                m_isForeign && target.isUnresolved() && isChild);
         });
     }
 

@@ -2,7 +2,6 @@
 
 #include "ecs/detail/RegistryAccess.h"
 #include "ecs/entity/Imported.h"
-#include "ecs/history/Pairing.h"
 #include "ecs/history/Recorder.h"
 #include "ecs/reflect/Convert.h"
 
@@ -10,7 +9,7 @@ namespace orrery {
 
 MomentPtr DumpSequence::add(const WorldView& dump, std::string name)
 {
-    std::shared_ptr<RecordedMoment> moment = capture(dump, {});
+    std::shared_ptr<RecordedMoment> moment = capture(dump, {}, {});
     if (moment->position != 0)
         moment->cause = {Cause::Kind::System, std::move(name)};
     return moment;
@@ -19,7 +18,7 @@ MomentPtr DumpSequence::add(const WorldView& dump, std::string name)
 MomentPtr DumpSequence::addSample(const WorldView& dump, std::vector<SystemInfo> systems, FrameTrace timings,
                                   std::string after)
 {
-    std::shared_ptr<RecordedMoment> moment = capture(dump, std::move(timings));
+    std::shared_ptr<RecordedMoment> moment = capture(dump, std::move(timings), {PairBy::Kind::Id});
     moment->cause = {Cause::Kind::Sample, {}, std::move(after)};
     ScheduleState schedule;
     schedule.frame = moment->frame();
@@ -28,7 +27,7 @@ MomentPtr DumpSequence::addSample(const WorldView& dump, std::vector<SystemInfo>
     return moment;
 }
 
-std::shared_ptr<RecordedMoment> DumpSequence::capture(const WorldView& dump, FrameTrace trace)
+std::shared_ptr<RecordedMoment> DumpSequence::capture(const WorldView& dump, FrameTrace trace, const PairBy& by)
 {
     const detail::Tables& tables = detail::RegistryAccess::tables(m_registry);
     // Starting afresh keeps a destroyed parent from taking its children along. Pages that end up as they were are
@@ -39,7 +38,7 @@ std::shared_ptr<RecordedMoment> DumpSequence::capture(const WorldView& dump, Fra
         if (static_cast<TypeId>(type) != intrinsic::sourceId)
             tables[static_cast<TypeId>(type)].clear();
     }
-    matchEntities(dump);
+    matchEntities(dump, by);
     for (const TypeId type : {intrinsic::name, intrinsic::parent, intrinsic::definition, intrinsic::extra})
         copyValues(dump, type, type);
     for (const Role role : {Role::Component, Role::Resource}) {
@@ -64,12 +63,12 @@ std::shared_ptr<RecordedMoment> DumpSequence::capture(const WorldView& dump, Fra
     return moment;
 }
 
-void DumpSequence::matchEntities(const WorldView& dump)
+void DumpSequence::matchEntities(const WorldView& dump, const PairBy& by)
 {
     m_byIndex.assign(std::size_t{dump.pageCount()} * pageSize, {});
     if (m_previous) {
         const FrozenView& previous = *m_previous;
-        const Pairing pairing(previous, dump, {});
+        const Pairing pairing(previous, dump, by);
         m_pairedByName = pairing.by().kind == PairBy::Kind::Name;
         previous.forEachHolder(intrinsic::alive, [&](EntityIndex index) {
             const Entity entity = previous.entityAt(index);

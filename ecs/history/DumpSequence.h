@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/Registry.h"
+#include "ecs/history/Pairing.h"
 #include "ecs/history/RecordedMoment.h"
 
 #include <unordered_map>
@@ -14,16 +15,17 @@ public:
     /// The first is frame 0, and each later one is a frame, credited to `name`. Only entities and resources carry over.
     MomentPtr add(const WorldView& dump, std::string name);
 
-    /// Likewise for a look at a running game, for which no system is credited. `after` is the edit that it follows.
+    /// Likewise for a look at a running game, whose ids hold, and for which no system is credited. `after` is the edit
+    /// that it follows.
     MomentPtr addSample(const WorldView& dump, std::vector<SystemInfo> systems, FrameTrace timings,
                         std::string after = {});
 
-    /// Whether the last world shared no id with the one before, so that names had to serve.
+    /// Whether the last world had other ids than the one before, so that names had to serve.
     [[nodiscard]] bool pairedByName() const { return m_pairedByName; }
 
 private:
-    std::shared_ptr<RecordedMoment> capture(const WorldView& dump, FrameTrace trace);
-    void matchEntities(const WorldView& dump);
+    std::shared_ptr<RecordedMoment> capture(const WorldView& dump, FrameTrace trace, const PairBy& by);
+    void matchEntities(const WorldView& dump, const PairBy& by);
     TypeId matchType(const TypeInfo& info);
     void copyValues(const WorldView& dump, TypeId from, TypeId to);
     Entity counterpart(const WorldView& dump, Entity entity);

@@ -49,8 +49,8 @@ public:
         if (!keysAreIndices || m_ids.packing({}) != IdPacking::Unknown)
             m_packing = m_ids.packing(m_types.paths());
         setIdPacking(m_registry.editInfo(), m_packing);
-        const auto isReference = [this](const Shape& shape, std::string_view name) {
-            return m_ids.areReferences(shape, name, m_packing);
+        const auto isReference = [this](const Shape& shape, std::string_view field) {
+            return m_ids.areReferences(shape, field, m_packing);
         };
         m_types.declareAll(
             {.isReference = isReference, .referencesHaveAShape = keysAreIndices, .tuplesAreLists = m_isJson});

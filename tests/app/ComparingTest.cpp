@@ -1,4 +1,5 @@
 #include "ecs/history/Diff.h"
+#include "ecs/history/DumpSequence.h"
 #include "inspector/debugger/DumpOrder.h"
 #include "tests/support/ComparedFiles.h"
 #include "tests/support/EngineFiles.h"
@@ -97,6 +98,17 @@ private Q_SLOTS:
         };
         QCOMPARE(changes(save(early, early + 1, "(10)"), save(early + 1, early + 2, "(9)")), "+0 -0; Hp.0");
         QCOMPARE(changes(save(early, early + 1, "(10)"), save(early, early + 2, "(10)")), "+1 -1");
+    }
+
+    void inARunningGameANewIdIsANewEntity()
+    {
+        DumpSequence samples;
+        const auto sample = [&](const QByteArray& id) {
+            const LoadedWorld world = m_engines.open(flecsRows(R"({"name":"hero","id":)" + id + '}'));
+            return samples.addSample(*world.registry, {}, {});
+        };
+        const MomentPtr first = sample("500");
+        QVERIFY(!sample("501")->isAlive(findEntity(*first, "hero")));
     }
 
     void aSeriesAnswersOneQueryInEveryFrame()

@@ -79,6 +79,11 @@ private Q_SLOTS:
                  {"[in] A, [inout] !B, [none] ?C", "1,3,4"},
                  {"A // owned\n/* and */ A(up)", "3"},
                  {"or|orc", "2,5"},
+                 {"A, B($this.ship)", "1"},
+                 {"A, B($this.shi)", ""},
+                 {"A, A($this.ship.gun) where A($this.ship.gun).value == 3", "1"},
+                 {"A, !B($this.ship)", "3,4"},
+                 {"(Likes, $f), A($f.gun)", "4,6"},
                  {"A(up) where A.value == 1", "2,3"},
                  {"A, A(up) where A.value > A(up).value", "3"},
                  {"B, A(hero) where B.value > 30 and A.value == 4", "5"},
@@ -122,6 +127,21 @@ private Q_SLOTS:
         QCOMPARE(matching(registry, "B, Time($) where Time.dt > 0"), "2,5");
         QCOMPARE(matching(registry, "B, Time($) where Time.dt > 1"), "");
         QCOMPARE(matching(registry, "Parent where Parent.entity == fleet.ship"), "3");
+    }
+
+    void aFieldServesAsARelationship()
+    {
+        Registry registry;
+        fill(registry);
+        const TypeId aim = registry.declareType({"Aim", structType({{"at", primitiveType(Kind::Entity)}})});
+        for (const auto& [source, target] : {std::pair(4U, 5U), {5U, 2U}, {6U, 0U}})
+            registry.addValue({source}, aim,
+                              makeBox(registry.schema()[aim].type, Value::Object{{"at", Entity{target}}}));
+        QCOMPARE(matching(registry, "(Aim.at, orc)"), "4");
+        QCOMPARE(matching(registry, "Aim.at($this, $t), B($t) where B.value == 20"), "5");
+        QCOMPARE(matching(registry, "Aim.at($hunter, $this)"), "2,5");
+        QCOMPARE(reasons(registry, {5}, "(Aim.at, orc)"), "fail has (Aim.at, ship), but no (Aim.at, orc)");
+        VERIFY_CONTAINS(errorOf([&] { matching(registry, "(A.value, orc)"); }), "no entity; compare it after");
     }
 
     void mistakesAreNamed()

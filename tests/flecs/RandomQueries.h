@@ -170,7 +170,7 @@ private:
             return identity();
         case 6: {
             const QString name = type();
-            return sign + name + '(' + entity() + ')';
+            return sign + name + '(' + (below(3) == 0 ? "$this.gun" : entity()) + ')';
         }
         case 7:
             return below(2) == 0 ? sign + anyOf({"Rules", "Rules(Rules)"})

@@ -47,8 +47,7 @@ void pushTargets(const WorldView& world, EntityIndex index, std::span<const Type
     std::reverse(waiting.begin() + before, waiting.end());
 }
 
-} // namespace
-
+/// The parent, or the targets of a relationship, for each of the links.
 std::vector<Entity> targetsOf(const WorldView& world, EntityIndex index, std::span<const TypeId> links)
 {
     std::vector<Entity> targets;
@@ -60,6 +59,18 @@ std::vector<Entity> targetsOf(const WorldView& world, EntityIndex index, std::sp
         });
     }
     return targets;
+}
+
+} // namespace
+
+std::vector<Entity> Lookup::ownTargets(const WorldView& world, EntityIndex index) const
+{
+    if (member.empty())
+        return targetsOf(world, index, types);
+    const std::optional<TypeId> actual = world.actualType(types.front(), index);
+    const Ref target = actual ? Held{*actual, index}.in(world).at(member) : Ref();
+    const Entity entity = target ? *static_cast<const Entity*>(target.data) : Entity();
+    return entity.isNull() ? std::vector<Entity>() : std::vector{entity};
 }
 
 std::optional<Held> Lookup::own(const WorldView& world, EntityIndex index, Wanted wanted) const
@@ -74,7 +85,10 @@ std::optional<Held> Lookup::own(const WorldView& world, EntityIndex index, Wante
             return isIt;
         };
         const std::optional<TypeId> actual = world.actualType(type, index);
-        if (actual && (!isExact || actual == type) && (wanted.empty() || anyTarget(world, index, *actual, isWanted)))
+        if (!actual || (isExact && actual != type))
+            continue;
+        if (wanted.empty() || (member.empty() ? anyTarget(world, index, *actual, isWanted)
+                                              : std::ranges::any_of(ownTargets(world, index), isWanted)))
             return Held{*actual, index, pair};
     }
     return std::nullopt;
@@ -135,7 +149,7 @@ std::optional<Held> Lookup::find(const WorldView& world, EntityIndex index, Want
 std::vector<Entity> Lookup::targets(const WorldView& world, EntityIndex index) const
 {
     const std::optional<Held> held = find(world, index, {});
-    std::vector<Entity> found = held ? targetsOf(world, held->index, types) : std::vector<Entity>();
+    std::vector<Entity> found = held ? ownTargets(world, held->index) : std::vector<Entity>();
     if (!isTransitive) {
         // An engine's search upwards ends at the first pair that it meets.
         if (found.size() > 1 && held && held->index != index)

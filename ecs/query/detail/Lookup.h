@@ -17,6 +17,7 @@ struct Lookup {
     std::string name;          ///< Of the type or the relationship, for explanations.
     std::vector<TypeId> types; ///< Any will do. Empty for one that nothing in the world holds.
     bool isPair = false;
+    FieldPath member;               ///< If not empty, the pair's target is this field of a component.
     bool isExact = false;           ///< Subtypes do not count.
     std::optional<Held> singleton;  ///< The resource that stands for the value of the type's own entity,
     EntityIndex singletonOwner = 0; ///< which is this one, or the world.
@@ -46,6 +47,9 @@ struct Lookup {
     /// Each target that the entity has by this term, once, but for itself by reflexivity.
     [[nodiscard]] std::vector<Entity> targets(const WorldView& world, EntityIndex index) const;
 
+    /// The targets of the pairs that the entity itself holds.
+    [[nodiscard]] std::vector<Entity> ownTargets(const WorldView& world, EntityIndex index) const;
+
     /// The steps up to its root.
     [[nodiscard]] std::int64_t depthOf(const WorldView& world, EntityIndex index) const;
 
@@ -54,8 +58,5 @@ private:
     [[nodiscard]] std::optional<Held> above(const WorldView& world, EntityIndex index, Wanted wanted,
                                             Memory& memory) const;
 };
-
-/// The parent, or the targets of a relationship, for each of the links.
-std::vector<Entity> targetsOf(const WorldView& world, EntityIndex index, std::span<const TypeId> links);
 
 } // namespace orrery::detail

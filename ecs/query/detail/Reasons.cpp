@@ -76,7 +76,7 @@ private:
     {
         if (step.lookup.isPair) {
             const Lookup::Wanted wanted = m_search.entitiesAt(step.target);
-            return wanted.empty() ? pairText(step, targetsOf(m_world, held.index, {&held.type, 1})) : wantedText(step);
+            return wanted.empty() ? pairText(step, step.lookup.ownTargets(m_world, held.index)) : wantedText(step);
         }
         const Ref value = held.in(m_world);
         const bool hasValue = value && value.type->size != 0 && value.type->kind != Kind::Opaque;
@@ -120,7 +120,7 @@ private:
         if (!lookup.self)
             return "has no ancestor" + alongText(lookup) + " with " + wanted;
         if (const std::vector<Entity> others =
-                targetsOf(m_world, source.index, lookup.isPair ? lookup.types : std::vector<TypeId>());
+                lookup.isPair ? lookup.ownTargets(m_world, source.index) : std::vector<Entity>();
             !others.empty())
             return "has " + pairText(step, others) + ", but no " + wanted;
         if (lookup.up && !lookup.isInheriting && !lookup.isTransitive)

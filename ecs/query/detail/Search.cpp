@@ -146,7 +146,9 @@ bool Search::solveComparison(const Step& step, const Found& found)
     const std::size_t variable = step.source.variable.value_or(matchVariable);
     const Entity entity = valueOf(variable);
     if (step.op == TermSyntax::Op::NameHas)
-        return nameHasPart(m_world.nameOf(entity), step.namePart, step.matchesCase) && found();
+        return (step.isWholeName ? m_world.nameOf(entity) == step.namePart
+                                 : nameHasPart(m_world.nameOf(entity), step.namePart, step.matchesCase)) &&
+               found();
     const Lookup::Wanted others = entitiesAt(step.target);
     const bool isSame = others.empty() || std::ranges::count(others, entity) != 0;
     if (step.op == TermSyntax::Op::IsNot)

@@ -28,6 +28,7 @@ struct Step {
     bool takesAnyOne = false;  ///< Its target is `_`.
     bool needsOwnPair = false; ///< Reflexivity counts only for an entity that holds some pair of it.
     bool matchesCase = false;
+    bool isWholeName = false;
     std::vector<Step> operands = {};
     std::set<std::size_t> variables = {}; ///< Its own and its operands', apart from `$this`.
     std::optional<CompiledCondition> condition = {};

@@ -150,12 +150,9 @@ EntitySyntax TermParser::takeEntity(std::string_view expected)
     } else if (m_scanner.take("$")) {
         entity.kind = EntitySyntax::Kind::Variable;
         const FieldPath words = m_scanner.takeWords();
-        if (words.size() > 1) {
-            throw QueryError(entity.offset, "a variable has no parts; for a child by name write (ChildOf, $" +
-                                                words[0] + ") on another variable, and compare that with ~=");
-        }
-        entity.name = words.empty() ? "" : words.front();
-        if (!std::ranges::all_of(entity.name, isWordCharacter))
+        entity.name = joined(words, ".");
+        if (!std::ranges::all_of(words,
+                                 [](const std::string& word) { return std::ranges::all_of(word, isWordCharacter); }))
             throw QueryError(entity.offset, "a variable's name is one word");
     } else if (!m_scanner.take("*")) {
         const bool isBare = !m_scanner.sees("`");

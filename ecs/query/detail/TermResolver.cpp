@@ -4,6 +4,7 @@
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
 #include "ecs/entity/Imported.h"
+#include "ecs/query/detail/Shorthands.h"
 
 #include <algorithm>
 #include <limits>
@@ -88,13 +89,35 @@ void TermResolver::noteOpening(std::span<Step> terms)
 
 Step TermResolver::resolve(const TermSyntax& term, Place place)
 {
-    using Op = TermSyntax::Op;
-    const bool isRootTerm = term.op == Op::Relationship && term.target.kind == EntitySyntax::Kind::None;
-    if (!term.prefix.empty() || isRootTerm || isNamePair(term)) {
-        Step step = resolve(spelledOut(term), place);
-        step.text = toText(term);
-        return step;
+    const std::optional<TermSyntax> plain =
+        term.prefix.empty()
+            ? withoutSpecialTarget(term, m_world.schema(), m_rules)
+            : withoutPrefix(term, m_world,
+                            entitiesNamed({EntitySyntax::Kind::Named, term.name, false, term.offset}).front());
+    const std::vector<TermSyntax> lookups = childLookups(term);
+    if (!plain && lookups.empty())
+        return resolvePlain(term, place);
+    Step step = plain ? resolve(*plain, place) : resolveAfter(lookups, term, place);
+    step.text = toText(term);
+    return step;
+}
+
+Step TermResolver::resolveAfter(std::vector<TermSyntax> lookups, const TermSyntax& term, Place place)
+{
+    Step step;
+    step.number = m_count++;
+    lookups.push_back(term);
+    for (const TermSyntax& operand : lookups) {
+        const Step& added =
+            step.operands.emplace_back(resolvePlain(operand, &operand == &lookups.back() ? place : Place::Excluded));
+        step.variables.insert(added.variables.begin(), added.variables.end());
     }
+    return step;
+}
+
+Step TermResolver::resolvePlain(const TermSyntax& term, Place place)
+{
+    using Op = TermSyntax::Op;
     Step step{.op = term.op, .text = toText(term), .number = m_count++};
     if (term.namesType())
         resolveTyped(term, place, step);
@@ -109,44 +132,11 @@ Step TermResolver::resolve(const TermSyntax& term, Place place)
     return step;
 }
 
-bool TermResolver::isNamePair(const TermSyntax& term) const
-{
-    return term.op == TermSyntax::Op::Relationship &&
-           m_rules.namePairs.contains(shortName(term.name) + ',' + shortName(term.target.name));
-}
-
-/// `(A, #0)` is `Not((A, _))`, and `or|A` is Or of the components that the entity A would hand on.
-TermSyntax TermResolver::spelledOut(const TermSyntax& term) const
-{
-    TermSyntax plain = term;
-    plain.prefix.clear();
-    if (isNamePair(term))
-        return {.op = TermSyntax::Op::Component,
-                .name = m_world.schema().displayName(intrinsic::name),
-                .source = term.source,
-                .offset = term.offset};
-    if (term.prefix.empty()) {
-        plain.target.kind = EntitySyntax::Kind::AnyOne;
-        return TermSyntax::modifier(TermSyntax::Op::Not, {plain});
-    }
-    std::vector<TermSyntax> terms;
-    const Entity model = entitiesNamed({EntitySyntax::Kind::Named, term.name, false, term.offset}).front();
-    for (const TypeId type : m_world.componentsOf(model)) {
-        const TypeInfo& info = m_world.schema()[type];
-        plain.name = info.name;
-        if (meaningOf(info) != Meaning::Inactive && relationshipIn(info.name).empty())
-            terms.push_back(plain);
-    }
-    const bool needsAll = term.prefix == "and" || terms.empty();
-    const bool needsNone = term.prefix == "not" && !terms.empty();
-    TermSyntax whole = TermSyntax::modifier(needsAll ? TermSyntax::Op::And : TermSyntax::Op::Or, std::move(terms));
-    return needsNone ? TermSyntax::modifier(TermSyntax::Op::Not, {std::move(whole)}) : whole;
-}
-
 void TermResolver::resolveComparison(const TermSyntax& term, Step& step)
 {
     step.source = endFor(term.source.entity.value_or(EntitySyntax::match()), step);
     step.matchesCase = m_rules.namesMatchCase;
+    step.isWholeName = term.isExact;
     if (term.op == TermSyntax::Op::NameHas)
         step.namePart = term.target.name;
     else if (term.target.kind == EntitySyntax::Kind::Text) // Unlike a bare name, it need not be there.
@@ -165,11 +155,20 @@ void TermResolver::resolveTyped(const TermSyntax& term, Place place, Step& step)
     }
     const bool isOnWorld = source.kind == EntitySyntax::Kind::Variable && source.name.empty();
     const std::vector<TypeId> resources = m_world.schema().candidates(term.name, Role::Resource);
-    const NamedType named = isOnWorld && !isPair && resources.size() == 1
-                                ? NamedType{m_world.schema()[resources.front()].name,
-                                            m_world.schema().find(m_world.schema()[resources.front()].name)}
-                                : typeNamed(term.name, isPair, term.offset);
+    const std::optional<FieldRef> member = isPair ? memberNamed(term) : std::nullopt;
+    NamedType named;
+    if (member) {
+        named = {m_world.schema()[member->type].name, member->type};
+        step.lookup.member = member->path;
+    } else if (isOnWorld && !isPair && resources.size() == 1) {
+        named.name = m_world.schema()[resources.front()].name;
+        named.type = m_world.schema().find(named.name);
+    } else {
+        named = typeNamed(term.name, isPair, term.offset);
+    }
     step.lookup.name = term.name.empty() ? "*" : shortName(term.name);
+    if (member)
+        step.lookup.name = member->text(m_world.schema());
     step.lookup.types = typesFor(term, named);
     step.lookup.isPair = isPair;
     step.takesAnyOne = term.target.kind == EntitySyntax::Kind::AnyOne;
@@ -277,7 +276,7 @@ void TermResolver::noteUse(const TermSyntax& term, const NamedType& named, Place
                       .source = isTheMatchs ? "" : toText(source),
                       .isRequired = place == Place::Required,
                       .prefersOwn = isOnMatch && lookup.self && !lookup.switches,
-                      .isOnePair = lookup.isPair && !term.target.isWildcard(),
+                      .isOnePair = lookup.isPair && lookup.member.empty() && !term.target.isWildcard(),
                       .term = step.number};
     const auto same = std::ranges::find_if(
         fetches, [&fetch](const Fetch& other) { return other.type == fetch.type && other.source == fetch.source; });
@@ -303,6 +302,22 @@ void TermResolver::link(const TermSyntax& term, const Step& step)
                                           "; variables must form a tree, so use a new one here and compare it with ==");
     }
     m_links.emplace(*step.source.variable, *step.target.variable);
+}
+
+/// `(Aim.target, orc)` takes a field that holds an entity for a relationship.
+std::optional<FieldRef> TermResolver::memberNamed(const TermSyntax& term) const
+{
+    const Schema& schema = m_world.schema();
+    const std::size_t dot = term.name.rfind('.');
+    const std::vector<TypeId> types =
+        dot == std::string::npos ? std::vector<TypeId>() : schema.candidates(term.name.substr(0, dot));
+    const Field* field = types.size() == 1 ? schema[types.front()].type->field(term.name.substr(dot + 1)) : nullptr;
+    if (!field || !schema.candidates(relationshipTypeName(term.name)).empty())
+        return std::nullopt;
+    if (field->type->kind != Kind::Entity)
+        throw QueryError(term.offset, term.name + " is " + excerpt(typeText(*field->type)) +
+                                          " here, and no entity; compare it after \"where\"");
+    return FieldRef{types.front(), {field->name}};
 }
 
 TermResolver::NamedType TermResolver::typeNamed(const std::string& name, bool isPair, std::size_t offset) const

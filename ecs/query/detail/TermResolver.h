@@ -38,15 +38,16 @@ private:
     };
 
     Step resolve(const TermSyntax& term, Place place);
+    Step resolveAfter(std::vector<TermSyntax> lookups, const TermSyntax& term, Place place);
+    Step resolvePlain(const TermSyntax& term, Place place);
     void resolveComparison(const TermSyntax& term, Step& step);
     void resolveTyped(const TermSyntax& term, Place place, Step& step);
     void resolveSource(const TermSyntax& term, const NamedType& named, Step& step);
     void resolveReach(const TermSyntax& term, const NamedType& named, Place place, Step& step) const;
     void noteUse(const TermSyntax& term, const NamedType& named, Place place, const Step& step);
     void link(const TermSyntax& term, const Step& step);
-    [[nodiscard]] bool isNamePair(const TermSyntax& term) const;
-    [[nodiscard]] TermSyntax spelledOut(const TermSyntax& term) const;
 
+    [[nodiscard]] std::optional<FieldRef> memberNamed(const TermSyntax& term) const;
     [[nodiscard]] NamedType typeNamed(const std::string& name, bool isPair, std::size_t offset) const;
     [[nodiscard]] std::vector<TypeId> typesFor(const TermSyntax& term, const NamedType& named) const;
     [[nodiscard]] std::vector<Entity> entitiesNamed(const EntitySyntax& entity) const;
