@@ -47,6 +47,20 @@ bool isCarriedBy(const Field& field, std::string_view variant)
     });
 }
 
+void setCarriedKind(Field& field, const std::string& variant, Kind kind)
+{
+    field.extra["imported"]["kinds"][variant] = std::string(kindName(kind));
+}
+
+std::optional<Kind> carriedKind(const Field& field, std::string_view variant)
+{
+    const Value* kinds = fieldFact(field, "kinds");
+    const Value* name = kinds ? kinds->find(variant) : nullptr;
+    const std::optional<Kind> kind =
+        name && name->as<std::string>() ? parseKind(*name->as<std::string>()) : std::nullopt;
+    return kind && *kind < Kind::Entity ? kind : std::nullopt;
+}
+
 void setWrittenName(Field& field, const std::string& name)
 {
     if (name != field.name)

@@ -18,6 +18,10 @@ void setCarriers(Field& field, const std::vector<std::string>& variants, const s
 /// A field that names no variants belongs to all.
 bool isCarriedBy(const Field& field, std::string_view variant);
 
+/// A field that some variants lack is an `any`. This says which kind of single value one variant has in it.
+void setCarriedKind(Field& field, const std::string& variant, Kind kind);
+std::optional<Kind> carriedKind(const Field& field, std::string_view variant);
+
 /// Where a field has another name than its engine writes, such as `x` for a tuple's `0`.
 void setWrittenName(Field& field, const std::string& name);
 const std::string& writtenName(const Field& field);

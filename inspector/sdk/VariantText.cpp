@@ -160,7 +160,9 @@ private:
             const auto field =
                 std::ranges::find_if(missing, [&key](const Field* one) { return writtenName(*one) == key; });
             if (field != missing.end()) {
-                value[(*field)->name] = parse(*(*field)->type, argument);
+                const Value part = parse(*(*field)->type, argument);
+                const std::optional<Kind> kind = carriedKind(**field, variant);
+                value[(*field)->name] = kind ? makeBox(primitiveType(*kind), part).ref().read() : part;
                 missing.erase(field);
             } else if (type.kind == Kind::Any) {
                 value[key] = parse(type, argument);

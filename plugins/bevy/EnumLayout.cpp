@@ -19,6 +19,7 @@ struct Slot {
     bool hasReferences = false;
     bool isUniform = true;
     std::vector<std::string> variants = {};
+    std::vector<Kind> kinds = {}; ///< Of each variant's value.
 };
 
 /// Unlike an `any`, which merely could hold one.
@@ -40,6 +41,7 @@ void assignSlot(std::vector<Slot>& slots, const std::string& variant, const Fiel
         slot = slots.insert(slot, {field.name, field.type, hasReferences});
     slot->isUniform = slot->isUniform && sameShape(*slot->type, *field.type);
     slot->variants.push_back(variant);
+    slot->kinds.push_back(field.type->isReal() ? Kind::F64 : field.type->kind); // The width is only a guess.
 }
 
 /// An `Option` has both its variants, whichever a file happens to use.
@@ -61,6 +63,8 @@ Field fieldFor(const Slot& slot, const std::vector<Slot>& slots, std::size_t var
     Field field{sharesName ? slot.variants.front() + '_' + slot.writtenName : slot.writtenName,
                 keepsType ? slot.type : primitiveType(Kind::Any)};
     setCarriers(field, slot.variants, slot.writtenName);
+    for (std::size_t i = 0; !keepsType && i < slot.variants.size(); ++i)
+        setCarriedKind(field, slot.variants[i], slot.kinds[i]);
     return field;
 }
 

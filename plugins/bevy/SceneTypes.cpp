@@ -35,12 +35,12 @@ void markReferences(Shape& shape, bool allAre, const SceneTypes::Rules& rules)
 }
 
 /// A position in a tuple says nothing, so such a part goes by the name of what it is in.
-const std::string& nameOfPart(const std::string& step, const std::string& whole)
+std::string_view nameOfPart(std::string_view step, std::string_view whole)
 {
-    return step.find_first_not_of("0123456789") == std::string::npos ? whole : step;
+    return step.find_first_not_of("0123456789") == std::string_view::npos ? whole : step;
 }
 
-void nameParts(const Shape& shape, const std::string& name, std::map<const Shape*, std::string_view>& names)
+void nameParts(const Shape& shape, std::string_view name, std::map<const Shape*, std::string_view>& names)
 {
     names[&shape] = name;
     for (const auto& [step, part] : shape.fields)
@@ -109,7 +109,7 @@ struct SceneTypes::Place {
 
     [[nodiscard]] Place inner(const std::string& step) const
     {
-        return {rules, allAreReferences, path + stepMark + step, nameOfPart(step, name), step};
+        return {rules, allAreReferences, path + stepMark + step, std::string(nameOfPart(step, name)), step};
     }
 };
 

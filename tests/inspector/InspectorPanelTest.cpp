@@ -147,6 +147,9 @@ private Q_SLOTS:
         QCOMPARE(ui.text("componentTree", {"Ai"}, valueColumn), "fear: Some(3), prey: None");
         const QModelIndex fear = ui.cell("componentTree", {"Ai", "fear"}, 0);
         QCOMPARE(fear.model()->rowCount(fear), 0);
+        ui.edit("componentTree", {"Ai", "fear"}, valueColumn, "Some(2.5)");
+        VERIFY_CONTAINS(ui.label("componentTreeFeedback"), "expected a whole number");
+        ui.press(Qt::Key_Escape);
         ui.edit("componentTree", {"Ai", "fear"}, valueColumn, "None");
         ui.edit("componentTree", {"Ai", "prey"}, valueColumn, "Some(1v1)");
         QCOMPARE(ui.text("componentTree", {"Ai"}, valueColumn), "fear: None, prey: Some(#1v1)");

@@ -1,6 +1,7 @@
 #include "inspector/panels/inspect/InspectorPanel.h"
 
 #include "ecs/BuiltIns.h"
+#include "ecs/entity/BuiltInUse.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/models/SystemsModel.h"
 #include "inspector/models/WorldOutline.h"
@@ -112,7 +113,7 @@ void InspectorPanel::listAttachable(QMenu& menu)
     const Snapshot& world = session().world();
     const Entity entity = session().current();
     std::map<std::pair<bool, std::string>, TypeId> byName; // Relationships come last.
-    for (const TypeId type : world.schema().withRole(Role::Component)) {
+    for (const TypeId type : offeredTypes(world, Role::Component)) {
         const std::string name = world.schema().displayName(type);
         if (!world.hasType(entity, type))
             byName.emplace(std::pair(!relationshipIn(name).empty(), name), type);
