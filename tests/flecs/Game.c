@@ -49,7 +49,7 @@ static bool agreesWithItself(const ecs_query_t* query, const char* text, const e
     // A cache comes before any term, as `_` does here. Only a cached query can cascade.
     char* plain = flecs_asprintf("%s%s", query->cache_kind == EcsQueryCacheNone ? "" : "_, ", text);
     for (char* word = strstr(plain, "cascade"); word; word = strstr(word, "cascade"))
-        memcpy(word, "     up", strlen("cascade"));
+        memcpy(word, (char[]){' ', ' ', ' ', ' ', ' ', 'u', 'p'}, sizeof "cascade" - 1);
     const ecs_query_t* afresh = ecs_query(query->world, {.expr = plain});
     const ecs_entities_t all = ecs_get_entities(query->world);
     for (int i = 0; afresh && i < all.alive_count; ++i) {
@@ -126,7 +126,7 @@ static int dump(ecs_world_t* world, const ecs_world_to_json_desc_t* options, con
 
 static int serve(ecs_world_t* world, const char* port)
 {
-    ecs_singleton_set(world, EcsRest, {.port = (uint16_t)atoi(port), .ipaddr = "127.0.0.1"});
+    ecs_singleton_set(world, EcsRest, {.port = (uint16_t)strtoul(port, NULL, 10), .ipaddr = "127.0.0.1"});
     for (struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN}; poll(&input, 1, 10) == 0;)
         ecs_progress(world, 0);
     return 0;
@@ -146,7 +146,7 @@ int main(int argc, char** argv)
     if (strcmp(argv[1], "odd") == 0)
         makeOddWorld(world);
     else
-        options = makeRandomWorld(world, (unsigned)atoi(argv[1]));
+        options = makeRandomWorld(world, (unsigned)strtoul(argv[1], NULL, 10));
     const bool isCached = strcmp(argv[2], "cached") == 0;
     if (isCached || strcmp(argv[2], "answer") == 0) {
         ecs_os_api.log_ = NULL;

@@ -2,7 +2,7 @@
 
 #include <flecs.h>
 
-#define FLECS_IS_AT_LEAST(minor, patch) (FLECS_VERSION_MINOR * 100 + FLECS_VERSION_PATCH >= (minor) * 100 + (patch))
+#define FLECS_IS_AT_LEAST(minor, patch) ((FLECS_VERSION_MINOR * 100) + FLECS_VERSION_PATCH >= ((minor) * 100) + (patch))
 
 /// A component with one member, the integer `v`.
 ecs_entity_t makeComponent(ecs_world_t* world, const char* path);

@@ -126,7 +126,7 @@ static void makeNewerThings(ecs_world_t* world)
     const ecs_entity_t proud = makeEntity(world, "camp.proud");
     const ecs_entity_t warm = makeEntity(world, "camp.warm");
     const char* text = "onward";
-    ecs_set_id(world, proud, motto, sizeof text, &text);
+    ecs_set_id(world, proud, motto, sizeof(ecs_string_t), (const void*)&text);
     setNumber(world, warm, heat, 451);
     setNumber(world, warm, ecs_pair(near, proud), 3);
 

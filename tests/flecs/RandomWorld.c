@@ -19,7 +19,7 @@ typedef struct {
 
 static unsigned below(Maker* maker, unsigned limit)
 {
-    maker->state = maker->state * 6364136223846793005ULL + 1442695040888963407ULL;
+    maker->state = (maker->state * 6364136223846793005ULL) + 1442695040888963407ULL;
     return (unsigned)(maker->state >> 33) % limit;
 }
 
