@@ -78,7 +78,8 @@ static void makeOddValues(ecs_world_t* world)
 {
     const ecs_entity_t hp = makeComponent(world, "Hp");
     const ecs_entity_t mood =
-        ecs_enum(world, {.entity = makeEntity(world, "Mood"), .constants = {{"Calm", 1}, {"Angry", 2}}});
+        ecs_enum(world, {.entity = makeEntity(world, "Mood"),
+                         .constants = {{.name = "Calm", .value = 1}, {.name = "Angry", .value = 2}}});
     const ecs_entity_t mind =
         ecs_struct(world, {.entity = makeEntity(world, "Mind"), .members = {{.name = "mood", .type = mood}}});
     for (int i = 0; i < 1500; ++i) {
