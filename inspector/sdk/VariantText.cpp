@@ -2,6 +2,7 @@
 
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/query/QuerySyntax.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/reflect/Variants.h"
 #include "ecs/serial/JsonText.h"
@@ -32,10 +33,7 @@ bool isLeafValue(const Ref& value)
 
 bool isPlainWord(std::string_view text)
 {
-    return !text.empty() && std::ranges::all_of(text, [](char symbol) {
-        return symbol == '_' || static_cast<unsigned char>(symbol) >= 0x80 ||
-               std::isalnum(static_cast<unsigned char>(symbol)) != 0;
-    });
+    return !text.empty() && std::ranges::all_of(text, detail::isWordCharacter);
 }
 
 bool isPosition(const std::string& name)

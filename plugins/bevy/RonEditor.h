@@ -40,7 +40,6 @@ public:
     /// Leaves just these items between the brackets. Those that stay must be in their old order.
     void arrange(const RonItems& items, const std::vector<Step>& steps);
 
-    [[nodiscard]] bool hasChanges() const { return !m_changes.empty(); }
     [[nodiscard]] std::string result();
 
 private:
