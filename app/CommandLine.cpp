@@ -7,7 +7,10 @@
 #include "inspector/panels/BuiltInPanels.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QByteArrayView>
+
 #include <CLI/CLI.hpp>
+#include <span>
 
 #include <cmath>
 #include <iostream>
@@ -77,11 +80,21 @@ void addQueryOptions(CLI::App& command, QueryOptions& options)
         ->type_name("N");
 }
 
+void addFormatOption(CLI::App& command, SaveOptions& options)
+{
+    command
+        .add_option(
+            "--format", options.format,
+            "The format to save in: orrery, flecs or bevy (default: that of an engine's file or name, or else orrery)")
+        ->type_name("NAME");
+}
+
 void addRecordingOptions(CLI::App& command, Invocation& invocation)
 {
     command.add_option("--break", invocation.run.breakQuery, "Stop when an entity starts to match this query")
         ->type_name("TEXT");
     command.add_option("--save", invocation.save.path, "Save the world afterwards")->type_name("OUT");
+    addFormatOption(command, invocation.save);
     command.add_option("--record", invocation.run.recordPath, "Write every moment to a recording")->type_name("OUT");
     command.add_option("--trace", invocation.run.tracePath, "Write the timings as Chrome trace JSON")->type_name("OUT");
 }
@@ -248,14 +261,18 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
                     invocation.check);
     CLI::App& conversion = addSubcommand(app, invocation, Mode::Convert, "convert", "Save a world in another format");
     conversion.add_option("OUT", invocation.save.path, "The file to write")->required();
-    conversion
-        .add_option("--format", invocation.save.format, "The format to write: orrery (the default), flecs or bevy")
-        ->type_name("NAME");
-
+    addFormatOption(conversion, invocation.save);
     addLessonCommand(app, invocation);
 
     try {
+        for (const std::string_view argument : std::span(argv, static_cast<std::size_t>(argc)).subspan(1)) {
+            if (!QByteArrayView(argument).isValidUtf8())
+                throw CLI::ValidationError(std::string(argument) + " is not UTF-8, as names and queries must be");
+        }
         app.parse(argc, argv);
+        invocation.common.failsAsRecorded = invocation.mode == Mode::Run;
+        if (invocation.save.format && !invocation.save.path)
+            throw CLI::ValidationError("--format needs --save");
         if (invocation.mode != Mode::Window && (invocation.screenshot || !invocation.windowFiles.empty()))
             throw CLI::ValidationError("a subcommand comes first, and opens no window");
         if (invocation.mode == Mode::Check)

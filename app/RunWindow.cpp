@@ -3,6 +3,7 @@
 #include "app/StopSignals.h"
 #include "app/commands/Output.h"
 #include "app/window/MainWindow.h"
+#include "inspector/debugger/Outputs.h"
 #include "inspector/debugger/PluginLoader.h"
 #include "inspector/lessons/Lesson.h"
 #include "inspector/panels/BuiltInPanels.h"
@@ -10,6 +11,7 @@
 
 #include <QApplication>
 #include <QFileInfo>
+#include <QImageReader>
 #include <QImageWriter>
 #include <QLibraryInfo>
 #include <QSaveFile>
@@ -144,6 +146,12 @@ int runWindow(const cli::Invocation& invocation, char* programName)
                     "--help.");
     if (lacksDisplay())
         renderOffscreen();
+    for (const std::string& input : invocation.windowFiles) {
+        if (invocation.screenshot &&
+            isAmong(toQt(*invocation.screenshot), {toQt(input), toQt(invocation.common.schema)}) &&
+            QImageReader::imageFormat(toQt(*invocation.screenshot)).isEmpty())
+            throw Error("Cannot write " + *invocation.screenshot + ": it is one of the files being read.");
+    }
     int argumentCount = 1;
     const QApplication application(argumentCount, &programName);
     QGuiApplication::setDesktopFileName("orrery");

@@ -6,6 +6,7 @@
 #include "ecs/entity/EntityNames.h"
 #include "ecs/history/Snapshot.h"
 #include "ecs/query/QuerySyntax.h"
+#include "ecs/query/Renaming.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/serial/JsonWriter.h"
 
@@ -93,21 +94,50 @@ std::string lossText(Migration::Loss loss, std::size_t count, const Value& examp
     return values + such + (loss == Migration::Loss::Removed ? " will be removed" : " will be rounded");
 }
 
+/// The type or the subtype that C++ code is bound to, if any.
+std::optional<TypeId> nativeAmongFamily(const Snapshot& world, TypeId type)
+{
+    const std::vector<TypeId> family = world.schema().familyOf(type);
+    for (const auto& bindings : world.sharedTables()->types->bindings) {
+        for (const detail::BoundSchema::Binding& binding : bindings) {
+            if (binding.fits && binding.type && std::ranges::count(family, *binding.type) != 0)
+                return binding.type;
+        }
+    }
+    return std::nullopt;
+}
+
+void requireFreeName(const Schema& schema, const TypeInfo& old, const std::string& name)
+{
+    if (!relationshipIn(old.name).empty() || !relationshipIn(name).empty())
+        throw Error("A relationship is named after its entity, so it cannot be renamed here.");
+    if (schema.find(name, old.role))
+        throw Error("There is already a " + roleName(old.role) + " named " + detail::inQuotes(name) + '.');
+}
+
 } // namespace
 
 std::string whyNotRedefine(const Snapshot& world, TypeId type)
 {
+    const TypeInfo& info = world.schema()[type];
+    if (info.name.empty())
+        return "That type has been deleted.";
+    if (info.role == Role::Intrinsic || info.type->kind == Kind::Opaque || info.origin == Origin::Undeclared)
+        return info.name + " has no fields that could be changed.";
+    const std::optional<TypeId> native = nativeAmongFamily(world, type);
+    return native ? world.schema()[*native].name + " is a C++ type, so its fields are fixed." : "";
+}
+
+std::string whyNotDelete(const Snapshot& world, TypeId type)
+{
     const Schema& schema = world.schema();
-    if (schema[type].role == Role::Intrinsic || schema[type].type->kind == Kind::Opaque ||
-        schema[type].origin == Origin::Undeclared)
-        return schema[type].name + " has no fields that could be changed.";
-    const std::vector<TypeId> family = schema.familyOf(type);
-    for (const auto& bindings : world.sharedTables()->types->bindings) {
-        for (const detail::BoundSchema::Binding& binding : bindings) {
-            if (binding.fits && binding.type && std::ranges::count(family, *binding.type) != 0)
-                return schema[*binding.type].name + " is a C++ type, so its fields are fixed.";
-        }
-    }
+    const std::string& name = schema[type].name;
+    if (name.empty())
+        return "That type has been deleted.";
+    if (!schema.subtypesOf(type).empty())
+        return name + " is the base of " + schema[schema.subtypesOf(type).front()].name + '.';
+    if (schema[type].role == Role::Intrinsic || nativeAmongFamily(world, type))
+        return name + " is a C++ type, so it cannot be deleted.";
     return {};
 }
 
@@ -119,12 +149,16 @@ std::vector<detail::TypeMigration> detail::planMigrations(const Snapshot& world,
     const TypeInfo& old = schema[change.type];
     if (!change.layout || (old.type->kind == Kind::Struct && change.layout->kind != Kind::Struct))
         throw Error(old.name + " must stay a struct.");
+    const std::string& name = change.name.empty() ? old.name : change.name;
+    if (name != old.name)
+        requireFreeName(schema, old, name);
     std::vector<TypeMigration> plan;
     for (const TypeId type : schema.familyOf(change.type)) {
         TypeInfo info = schema[type];
         if (std::exchange(info.origin, Origin::Declared) == Origin::Inferred)
             info.extra["imported"]["corrected"] = true;
         if (type == change.type) {
+            info.name = name;
             info.type = change.layout;
             info.storage = change.storage;
             info.base = change.base;
@@ -141,6 +175,11 @@ std::vector<detail::TypeMigration> detail::planMigrations(const Snapshot& world,
         !reason.empty())
         throw Error(reason);
     return plan;
+}
+
+Renaming renamingOf(const Snapshot& world, const Redefinition& change)
+{
+    return {world.schema(), change.type, detail::planMigrations(world, change).front().info, change.sources};
 }
 
 std::vector<std::string> lossesOf(const Snapshot& world, const Redefinition& change, const std::stop_token& stop)

@@ -7,6 +7,7 @@
 
 namespace orrery {
 
+class Renaming;
 class Snapshot;
 
 /// A new definition for a type that was made at run time. Its subtypes follow it in the fields that they inherit.
@@ -16,10 +17,15 @@ struct Redefinition {
     Migration::Sources sources = {};
     std::optional<StorageKind> storage = {}; ///< Chosen by role and size when left empty.
     std::optional<TypeId> base = {};
+    std::string name = {}; ///< Empty to keep the one that it has.
 };
 
 /// Why the type cannot be redefined, such as that C++ code uses it. Empty if it can.
 std::string whyNotRedefine(const Snapshot& world, TypeId type);
+std::string whyNotDelete(const Snapshot& world, TypeId type);
+
+/// Throws if the redefinition would be refused.
+Renaming renamingOf(const Snapshot& world, const Redefinition& change);
 
 /// A sentence for each field that would lose data, in entities, resources, classes and queues.
 /// Throws if the redefinition would be refused.

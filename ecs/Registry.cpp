@@ -111,7 +111,7 @@ void Registry::setName(Entity entity, std::string name)
     if (name.empty())
         removeType(entity, intrinsic::name);
     else
-        add(entity, Name{std::move(name)});
+        columnForAdding(entity, learn<Name>()).put(entity.index, Name{std::move(name)});
 }
 
 void Registry::setParent(Entity child, Entity parent)

@@ -68,8 +68,11 @@ public:
     /// Adds a type made at run time. It may take the place of a built-in type that no entity has.
     TypeId declareType(TypeInfo info);
 
-    /// Gives a type made at run time other fields, another storage or another base, and migrates every value of it.
+    /// Gives a type made at run time another name, other fields, another storage or another base. Its values,
+    /// classes and queries follow.
     void redefineType(const Redefinition& change);
+    /// Takes a type made at run time out of the world, with all its values. Its id is not used again.
+    void deleteType(TypeId type);
 
     /// For types made at run time; C++ types use ORRERY_BASE. The type must have all of the base's fields.
     void setBase(TypeId type, TypeId base);
@@ -159,7 +162,7 @@ public:
     [[nodiscard]] std::vector<Entity> childrenOf(Entity parent) const;
 
     // Components. Asking for a type also finds its subtypes; adding and removing mean the exact type.
-    // A mutable pointer or reference is tracked until the next capture; fetch it again after that.
+    // A pointer or reference may be kept until its value is removed. Captures see what is written through it.
 
     /// Inserts or replaces, and registers T if need be.
     template <Storable T>
@@ -170,7 +173,8 @@ public:
         detail::Column* column = m_tables.directColumn<T>();
         if (!column || !m_entities.contains(entity)) [[unlikely]]
             column = &columnForAdding(entity, learn<T>());
-        return static_cast<detail::Accessed<T>&>(*column->put(entity.index, std::move(value)));
+        return static_cast<detail::Accessed<T>&>(
+            *column->put<detail::Column::DirtyAndLent>(entity.index, std::move(value)));
     }
 
     /// Like `add`, for a type that cannot be moved. Any old value is gone before the new one is made.
@@ -178,10 +182,9 @@ public:
         requires(!std::move_constructible<T>)
     T& emplace(Entity entity, Arguments&&... arguments)
     {
-        return *static_cast<T*>(
-            columnForAdding(entity, detail::nativeType<T>()).emplace(entity.index, [&](void* target) {
-                new (target) T(std::forward<Arguments>(arguments)...);
-            }));
+        const auto construct = [&](void* target) { new (target) T(std::forward<Arguments>(arguments)...); };
+        return *static_cast<T*>(columnForAdding(entity, detail::nativeType<T>())
+                                    .emplace(entity.index, construct, detail::Column::DirtyAndLent));
     }
 
     /// Null when absent. Ask for `const T` when only reading.
@@ -296,10 +299,12 @@ public:
     template <Storable T, class... Arguments>
     T& emplaceResource(Arguments&&... arguments)
     {
-        return *static_cast<T*>(columnForNewResource(detail::nativeType<T>()).emplace(0, [&](void* target) {
+        const auto construct = [&]([[maybe_unused]] void* target) {
             if constexpr (!Tag<T>)
                 new (target) T(std::forward<Arguments>(arguments)...);
-        }));
+        };
+        return *static_cast<T*>(
+            columnForNewResource(detail::nativeType<T>()).emplace(0, construct, detail::Column::DirtyAndLent));
     }
 
     /// Adds the resource with its defaults unless the world has it. Plugins use this, since a file may get there first.
@@ -455,10 +460,10 @@ public:
     /// The reference must not be kept across a capture.
     [[nodiscard]] WorldInfo& editInfo();
 
-    /// An immutable copy that any thread may read. Its cost follows what changed since the last one.
+    /// An immutable copy that any thread may read. It copies what has changed since the last one.
     [[nodiscard]] std::shared_ptr<const Snapshot> capture();
 
-    /// Returns to a snapshot of this registry, and cancels running tasks.
+    /// Returns to a snapshot of this registry, and cancels running tasks. A recorder marks that as a jump.
     /// Throws if values that cannot be copied have changed since.
     void restore(const Snapshot& snapshot);
 

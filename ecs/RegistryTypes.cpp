@@ -2,12 +2,64 @@
 
 #include "ecs/Redefinition.h"
 #include "ecs/Registry.h"
+#include "ecs/check/Notes.h"
 #include "ecs/detail/Named.h"
 #include "ecs/history/Snapshot.h"
+#include "ecs/query/Renaming.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/schedule/detail/Scope.h"
 
 namespace orrery {
+
+namespace {
+
+/// In these two, an empty new name takes the old one out.
+void renameKey(Value& object, const std::string& old, const std::string& name)
+{
+    auto* members = object.as<Value::Object>();
+    if (!members)
+        return;
+    if (name.empty())
+        object.take(old);
+    else if (const auto found = std::ranges::find(*members, old, &Value::Object::value_type::first);
+             found != members->end())
+        found->first = name;
+}
+
+/// Wherever a world knows a type by its full name.
+void renameType(Registry& registry, const TypeInfo& old, const std::string& name)
+{
+    WorldInfo& info = registry.editInfo();
+    if (old.role == Role::Resource)
+        renameKey(info.resourceExtra, old.name, name);
+    if (old.role != Role::Component)
+        return;
+    for (DataClass& recipe : info.classes)
+        renameKey(recipe.components, old.name, name);
+    std::ranges::replace(info.defaultComponents, old.name, name);
+    std::erase(info.defaultComponents, "");
+    for (EntityType& type : info.entityTypes) {
+        std::ranges::replace(type.components, old.name, name);
+        std::ranges::sort(type.components);
+    }
+    std::erase_if(info.entityTypes, [](const EntityType& type) { return type.components.front().empty(); });
+
+    // What a file gave beyond a type's fields.
+    detail::Column& extras = detail::RegistryAccess::tables(registry)[intrinsic::extra];
+    extras.forEachIndex([&](EntityIndex index) {
+        Value& extra = *extras.reach<Value, detail::Column::Dirty>(index);
+        if (extra.find("components"))
+            renameKey(extra["components"], old.name, name);
+        if (auto* notes = extra.find(notesKey) ? extra[notesKey].as<Value::List>() : nullptr) {
+            for (Value& note : *notes) {
+                if (const Value* type = note.find("type"); type && *type == Value(old.name) && !name.empty())
+                    note["type"] = name;
+            }
+        }
+    });
+}
+
+} // namespace
 
 TypeId Registry::declareType(TypeInfo info)
 {
@@ -22,7 +74,16 @@ TypeId Registry::declareType(TypeInfo info)
 void Registry::redefineType(const Redefinition& change)
 {
     m_schedule.requireIdle("redefine a type");
-    for (const detail::TypeMigration& step : detail::planMigrations(*capture(), change)) {
+    const SnapshotPtr before = capture();
+    const std::vector<detail::TypeMigration> plan = detail::planMigrations(*before, change);
+    if (const TypeInfo& old = before->schema()[change.type]; old.name != plan.front().info.name)
+        renameType(*this, old, plan.front().info.name);
+    if (const Renaming renaming = renamingOf(*before, change); !renaming.empty()) {
+        for (SavedQuery& query : editInfo().queries)
+            query.text = renaming.inQuery(query.text);
+        m_persistent.rename(renaming);
+    }
+    for (const detail::TypeMigration& step : plan) {
         const auto convert = [&step](const Ref& old) {
             return makeBox(step.info.type, step.migration.convert(old.read()));
         };
@@ -34,6 +95,18 @@ void Registry::redefineType(const Redefinition& change)
                 recipe.components[step.info.name] = step.migration.convert(*old);
         }
     }
+}
+
+void Registry::deleteType(TypeId type)
+{
+    m_schedule.requireIdle("delete a type");
+    const SnapshotPtr before = capture();
+    if (const std::string reason = whyNotDelete(*before, type); !reason.empty())
+        throw Error(reason);
+    renameType(*this, before->schema()[type], {});
+    m_schedule.m_queues.dropValues(type);
+    m_persistent.dropValues(type);
+    m_tables.erase(type);
 }
 
 void Registry::defineClass(DataClass recipe)

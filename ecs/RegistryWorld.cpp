@@ -4,6 +4,7 @@
 #include "ecs/detail/Named.h"
 #include "ecs/history/Snapshot.h"
 #include "ecs/schedule/detail/ApplyCommands.h"
+#include "ecs/schedule/detail/Observer.h"
 
 namespace orrery {
 
@@ -45,6 +46,7 @@ std::shared_ptr<const Snapshot> Registry::capture()
 {
     beginChange("capture the world");
     detail::registerQueuedTypes(*this);
+    m_tables.suspectKeptWrites();
     return std::make_shared<const Snapshot>(
         FrozenView(std::make_shared<const detail::FrozenTables>(m_tables.freeze()), m_info.share()), m_schedule.state(),
         m_schedule.m_queues, m_persistent.share());
@@ -58,7 +60,14 @@ std::string Registry::whyNotRestorable(const FrozenView& values)
 
 void Registry::restore(const Snapshot& snapshot)
 {
+    beginChange("restore the world");
+    m_schedule.requireIdle("restore the world");
+    detail::Observer* observer = m_schedule.m_observer;
+    if (observer)
+        observer->beforeRestore();
     returnTo(snapshot, 0);
+    if (observer)
+        observer->afterRestore();
 }
 
 void Registry::returnTo(const Snapshot& snapshot, std::uint64_t lastKeptTask)
@@ -66,6 +75,7 @@ void Registry::returnTo(const Snapshot& snapshot, std::uint64_t lastKeptTask)
     beginChange("restore the world");
     m_schedule.requireIdle("restore the world");
     const detail::FrozenTables& tables = *snapshot.sharedTables();
+    m_tables.suspectKeptWrites();
     const bool sameParents = m_tables[intrinsic::parent].freeze() == tables.columns[indexOf(intrinsic::parent)];
     m_tables.thaw(tables);
     m_entities.forgetFreeIndices();

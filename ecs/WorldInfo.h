@@ -6,6 +6,7 @@
 
 namespace orrery {
 
+struct Comment;
 class EntityBuilder;
 class Registry;
 struct SourceText;
@@ -73,6 +74,7 @@ struct WorldInfo {
     Value extra;                                   ///< Keys of a world file that were not understood.
     Value resourceExtra;                           ///< Likewise, the unknown fields of each resource.
     std::shared_ptr<const SourceText> source;      ///< The engine's file that it was read from. It is not saved.
+    std::shared_ptr<const std::vector<Comment>> comments; ///< Those of a world file. Null for none.
 
     /// Keeps the text of a reference that leads nowhere, and returns the id that stands for it.
     Entity addUnresolved(std::string text)

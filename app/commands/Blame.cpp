@@ -38,8 +38,13 @@ public:
         } catch (const Error&) {
             m_error = std::current_exception();
         }
+        if (m_subject && !m_type)
+            m_type = moment.schema()[m_subject->field.type];
         return m_subject;
     }
+
+    /// As it was when it was found, since a jump may take it away.
+    [[nodiscard]] TypeInfo type() const { return m_type.value_or(TypeInfo()); }
 
     /// Throws what stood in the way last.
     [[nodiscard]] const Subject& require() const
@@ -67,6 +72,7 @@ private:
     std::string m_fieldText;
     std::optional<Entity> m_entity;
     std::optional<Subject> m_subject;
+    std::optional<TypeInfo> m_type;
     std::exception_ptr m_error;
 };
 
@@ -90,6 +96,10 @@ Value whenAndWho(std::uint64_t frame, std::uint64_t sinceFrame, const Author& au
         entry["exact"] = false;
         entry["since"] = sinceFrame;
     }
+    if (!author.among.empty())
+        entry["among"] = author.among;
+    if (author.kind == Author::Kind::Jump)
+        entry["jump"] = true;
     if (author.kind == Author::Kind::Sample)
         entry["sample"] = true;
     if (!author.cascadeFrom.isNull())
@@ -118,7 +128,7 @@ Value blameJson(const Schema& schema, const std::vector<Revision>& revisions, co
 }
 
 void printBlame(std::ostream& out, const WorldView& world, const std::vector<Revision>& revisions,
-                const OriginTracker::Trail& trail)
+                const OriginTracker::Trail& trail, bool isThinned)
 {
     const auto whole = [&world](const std::optional<Value>& value) {
         if (!value)
@@ -132,13 +142,14 @@ void printBlame(std::ostream& out, const WorldView& world, const std::vector<Rev
                          whole(revision.after)});
     }
     if (revisions.empty())
-        out << "Nothing changed it.\n";
+        out << (isThinned ? "It is the same at every moment that is kept.\n" : "Nothing changed it.\n");
     else
         printTable(out, table);
     for (const Appearance& step : trail.steps) {
         if (&step == &trail.steps.back() && trail.leftOut != 0)
             out << "(" << trail.leftOut << " more steps)\n";
-        out << (&step == &trail.steps.back() ? "Origin: " : "Through: ") << appearanceText(world, step).toStdString()
+        const char* origin = std::ranges::any_of(trail.steps, &Appearance::isGuess) ? "Likely origin: " : "Origin: ";
+        out << (&step == &trail.steps.back() ? origin : "Through: ") << appearanceText(world, step).toStdString()
             << '\n';
     }
 }
@@ -148,9 +159,9 @@ void printBlame(std::ostream& out, const WorldView& world, const std::vector<Rev
 void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
 {
     SubjectFinder finder(options);
-    OriginTracker origins;
+    OriginTracker origins(world.catalog().host({}).makeSystem);
     std::vector<Revision> revisions;
-    std::optional<std::uint64_t> lastGap;
+
     MomentPtr earlier;
     while (const MomentPtr moment = world.nextMoment()) {
         origins.add(moment);
@@ -160,8 +171,7 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
             if (std::optional<Revision> revision = revisionBetween(*earlier, *moment, isSameHolder ? holder : *subject))
                 revisions.push_back(std::move(*revision));
         }
-        if (earlier && !moment->directlyFollows(*earlier))
-            lastGap = moment->frame();
+
         earlier = moment;
     }
     const Subject last = holderAt(world.world(), finder.require());
@@ -171,19 +181,22 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
         report("note", options.entity + " inherits it from " + entityLabel(world.world(), last.entity));
     else if (revisions.empty() && !last.in(world.world()))
         report("warning", options.entity + " never had " + options.text.value_or(""));
+    const std::optional<std::uint64_t> lastGap = world.thinnedUpTo();
     if (lastGap)
         report("warning", "the recording is thinned up to frame " + std::to_string(*lastGap) +
                               ", so changes there may be missing");
     const Schema& schema = world.world().schema();
-    const TypeInfo& type = schema[finder.require().field.type];
+    const TypeInfo type = finder.type();
     const std::vector<std::string> guessed(type.origin == Origin::Inferred ? 1 : 0, type.name);
     if (world.options().json) {
         Value result = blameJson(schema, revisions, trail);
+        if (lastGap)
+            result["exact"] = false;
         if (!guessed.empty())
             result["guessed"] = Value::List{type.name};
         out << valueJson(world.world(), result) << '\n';
     } else {
-        printBlame(out, world.world(), revisions, trail);
+        printBlame(out, world.world(), revisions, trail, lastGap.has_value());
         printGuesses(out, guessed);
     }
 }

@@ -1,4 +1,6 @@
 #include "app/commands/Subcommands.h"
+#include "ecs/detail/Text.h"
+#include "inspector/debugger/Outputs.h"
 
 #include "app/commands/Output.h"
 #include "ecs/entity/EntityNames.h"
@@ -22,13 +24,6 @@ void printLog(const WorldView& world, const std::vector<LogLine>& lines, std::ui
 
 } // namespace
 
-bool isSameFile(const std::string& left, const std::string& right)
-{
-    const QFileInfo one(toQt(left));
-    const QFileInfo other(toQt(right));
-    return one.exists() ? one == other : one.absoluteFilePath() == other.absoluteFilePath();
-}
-
 CommandWorld::CommandWorld(const Catalog& catalog, CommonOptions options, GuessingTogether* together)
     : m_catalog(catalog), m_options(std::move(options))
 {
@@ -47,10 +42,12 @@ MomentPtr CommandWorld::nextMoment(bool stepped)
 {
     if (isRecording())
         return readMoment();
-    if (!m_recorder)
+    if (!m_recorder) {
         m_recorder = std::make_unique<Recorder>(*m_loaded.registry);
-    else if (m_waiting.empty() && hasFramesLeft())
+        m_recorder->assumeNoWritesBetweenRuns();
+    } else if (m_waiting.empty() && hasFramesLeft()) {
         advance(stepped);
+    }
     std::ranges::move(m_recorder->take(), std::back_inserter(m_waiting));
     if (m_waiting.empty())
         return nullptr;
@@ -86,22 +83,48 @@ FrameTrace CommandWorld::trace() const
     return m_reached ? *m_reached->trace() : m_loaded.registry->schedule().trace();
 }
 
+void CommandWorld::requireSeparate(const std::string& output) const
+{
+    const QString input = toQt(m_options.file);
+    if (!isAmong(toQt(output), {input, toQt(m_options.schema)}))
+        return;
+    if (!isSameFile(toQt(output), input))
+        throw Error("Cannot write " + output + ": it is one of the files being read.");
+    throw Error("Cannot write " + output +
+                (isRecording() ? ": that would replace the recording being read." : ": it is the file being read."));
+}
+
+void CommandWorld::requireSavable(const SaveOptions& options) const
+{
+    if (!options.path)
+        return;
+    if (options.format)
+        std::ignore = m_catalog.format(*options.format);
+    if (isRecording() || !isSameFile(toQt(*options.path), toQt(m_options.file))) {
+        requireSeparate(*options.path);
+        return;
+    }
+    if (!damage().empty())
+        throw Error("Cannot write " + *options.path + ": that would lose the parts of it that could not be read.");
+    const bool staysAsItIs = m_options.frames.value_or(0) == 0 && format().name() != orreryFormatName &&
+                             format().writesOwnDialect(*m_loaded.registry);
+    if (!options.format && !staysAsItIs)
+        throw Error("Cannot write " + *options.path +
+                    ": it is the file being read. To replace it all the same, name the format with --format.");
+}
+
 void CommandWorld::save(const SaveOptions& options)
 {
     if (!options.path)
         return;
-    if (isRecording() && isSameFile(*options.path, m_options.file))
-        throw Error("Cannot write " + *options.path + ": that would replace the recording with one moment of it.");
-    const bool isOwnFile = isSameFile(*options.path, m_options.file);
-    if (isOwnFile && !damage().empty())
-        throw Error("Cannot write " + *options.path + ": that would lose the parts of it that could not be read.");
     const auto list = [&options](const std::vector<std::string>& warnings) {
         for (const std::string& warning : warnings)
             report("warning", *options.path + ": " + warning);
     };
     const QString path = toQt(*options.path);
-    saveWorld(world(), m_catalog.format(options.format), path,
-              {isOwnFile ? m_loaded.compression : compressionForName(path), {}, list});
+    const Format* kept = options.format ? nullptr : engineFormatFor(m_catalog, path);
+    saveWorld(world(), kept ? *kept : m_catalog.format(options.format.value_or(std::string(orreryFormatName))), path,
+              {isSameFile(path, toQt(m_options.file)) ? m_loaded.compression : compressionForName(path), {}, list});
 }
 
 std::string CommandWorld::fileOnShow() const
@@ -161,6 +184,27 @@ void CommandWorld::advance(bool stepped)
         report("error", failure.text());
         m_failed = true;
     }
+    if (!m_isWithinFrame || m_framesRun == 1)
+        reportSystemsThatCannotRun();
+}
+
+void CommandWorld::reportSystemsThatCannotRun()
+{
+    for (const SystemInfo& system : m_loaded.registry->schedule().state().systems) {
+        if (!system.settings.enabled || system.problem.empty() || !m_cannotRun.insert(system.name).second)
+            continue;
+        report("error", "system " + detail::inQuotes(system.name) + " cannot run: " + system.problem);
+        m_failed = true;
+    }
+}
+
+bool CommandWorld::confirmNothing(const std::string& doubt)
+{
+    if (!m_thinnedUpTo)
+        return true;
+    report("error", m_options.file + " is thinned up to frame " + std::to_string(*m_thinnedUpTo) + ", so " + doubt);
+    m_failed = true;
+    return false;
 }
 
 MomentPtr CommandWorld::readMoment()
@@ -171,6 +215,12 @@ MomentPtr CommandWorld::readMoment()
     const MomentPtr moment = recording.next();
     reportNews();
     if (moment && moment->frame() <= m_options.frames.value_or(moment->frame())) {
+        if (m_reached && !moment->directlyFollows(*m_reached))
+            m_thinnedUpTo = moment->frame();
+        for (const std::string& failure : moment->failuresSince(m_reached.get())) {
+            report(m_options.failsAsRecorded ? "error" : "warning", m_options.file + ": " + failure);
+            m_failed = m_failed || m_options.failsAsRecorded;
+        }
         m_firstFrame = m_reached ? m_firstFrame : moment->frame();
         m_framesRun = moment->frame() - m_firstFrame;
         m_world.reset();

@@ -4,6 +4,7 @@ namespace orrery::cli {
 
 void convert(CommandWorld& world, const SaveOptions& options)
 {
+    world.requireSavable(options);
     world.runFrames();
     world.save(options);
 }

@@ -19,6 +19,7 @@ class ShownDiff {
 public:
     ShownDiff(const Diff& diff, Definitions definitions) : m_diff(diff), m_definitions(definitions) {}
 
+    [[nodiscard]] ShownDiff of(const Diff& other) const { return {other, m_definitions}; }
     [[nodiscard]] std::vector<Entity> added() const { return shown(m_diff.added(), m_diff.after()); }
     [[nodiscard]] std::vector<Entity> removed() const { return shown(m_diff.removed(), m_diff.before()); }
 
@@ -72,10 +73,8 @@ Value authorJson(const Cause& cause)
     return cause.system.empty() ? Value() : Value(cause.system);
 }
 
-Value divergenceJson(const Divergence& divergence, const DiffRules& rules)
+Value divergenceJson(const Divergence& divergence, const Diff& first)
 {
-    Diff first(*divergence.left, *divergence.right, rules);
-    first.sortByEntity();
     Value entity;
     Value field;
     const auto idIn = [](const WorldView& world, Entity one) { return one.isNull() ? Value() : idText(world, one); };
@@ -95,13 +94,13 @@ Value divergenceJson(const Divergence& divergence, const DiffRules& rules)
                          {"field", field}};
 }
 
-bool printJsonDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
-                   const std::optional<Divergence>& divergence, const DiffRules& rules)
+/// The members of an object. Returns whether any value changed.
+bool printJsonChanges(std::ostream& out, const Diff& diff, const ShownDiff& shown)
 {
     const auto ids = [](const WorldView& world, const std::vector<Entity>& entities) {
         return valueJson(world, Value::List(entities.begin(), entities.end()));
     };
-    out << R"({"added": )" << ids(diff.after(), shown.added()) << R"(, "removed": )"
+    out << R"("added": )" << ids(diff.after(), shown.added()) << R"(, "removed": )"
         << ids(diff.before(), shown.removed()) << R"(, "changed": [)";
     const char* separator = "\n  ";
     const bool changed = shown.forEachChange([&](Entity entity, const std::string& field, const FieldChange& change) {
@@ -111,23 +110,43 @@ bool printJsonDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
             << valueJson(diff.after(), change.after.read()) << '}';
     });
     out << (changed ? "\n]" : "]");
+    return changed;
+}
+
+/// Where two runs part, and how they differ there.
+struct Parting {
+    Parting(const Divergence& where, const DiffRules& rules) : divergence(where), diff(*where.left, *where.right, rules)
+    {
+        diff.sortByEntity();
+    }
+
+    Divergence divergence;
+    Diff diff;
+};
+
+bool printJsonDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown, const std::optional<Parting>& parting,
+                   bool isSure)
+{
+    out << '{';
+    const bool changed = printJsonChanges(out, diff, shown);
+    if (!isSure)
+        out << R"(, "exact": false)";
     if (diff.pairedBy().kind != PairBy::Kind::Id)
         out << R"(, "pairedBy": )" << valueJson(diff.after(), diff.pairedBy().text());
     if (const std::vector<std::string> guessed = shown.guessedTypes(); !guessed.empty())
         out << R"(, "guessed": )" << valueJson(diff.after(), Value::List(guessed.begin(), guessed.end()));
-    if (divergence)
-        out << R"(, "diverged": )" << valueJson(diff.after(), divergenceJson(*divergence, rules));
+    if (parting) {
+        out << R"(, "diverged": )" << valueJson(diff.after(), divergenceJson(parting->divergence, parting->diff))
+            << R"(, "whereDiverged": {)";
+        printJsonChanges(out, parting->diff, shown.of(parting->diff));
+        out << '}';
+    }
     out << "}\n";
     return changed;
 }
 
-bool printTextDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
-                   const std::optional<Divergence>& divergence, const DiffRules& rules)
+Table changeTable(const Diff& diff, const ShownDiff& shown)
 {
-    if (diff.pairedBy().kind != PairBy::Kind::Id) {
-        out << "Entities are paired by " << printable(diff.pairedBy().text())
-            << (rules.pairBy.kind == PairBy::Kind::Automatic ? ", since they have other ids now.\n" : ".\n");
-    }
     Table table;
     for (const Entity entity : shown.added())
         table.push_back({"+", referenceText(diff.after(), entity).toStdString()});
@@ -136,20 +155,34 @@ bool printTextDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
     const auto side = [](const WorldView& world, const Ref& value) {
         return value ? valueText(world, value) : "(none)";
     };
-    const bool changed = shown.forEachChange([&](Entity entity, const std::string& field, const FieldChange& change) {
+    std::ignore = shown.forEachChange([&](Entity entity, const std::string& field, const FieldChange& change) {
         table.push_back({"~", entity.isNull() ? "" : referenceText(diff.after(), entity).toStdString(), field,
                          side(diff.before(), change.before) + " -> " + side(diff.after(), change.after)});
     });
-    if (divergence) {
-        out << (divergence->exact ? "The runs first differ at " : "The runs differ by ")
-            << momentText(*divergence->culprit).toStdString()
-            << (divergence->exact ? ".\n" : "; what came before is thinned.\n");
+    return table;
+}
+
+bool printTextDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown, const std::optional<Parting>& parting,
+                   const DiffRules& rules)
+{
+    if (diff.pairedBy().kind != PairBy::Kind::Id) {
+        out << "Entities are paired by " << printable(diff.pairedBy().text())
+            << (rules.pairBy.kind == PairBy::Kind::Automatic ? ", since they have other ids now.\n" : ".\n");
     }
-    if (table.empty())
-        out << (divergence ? "They end the same.\n" : "No entity or resource differs.\n");
+    const Table table = changeTable(diff, shown);
+    if (parting) {
+        const Divergence& divergence = parting->divergence;
+        out << (divergence.exact ? "The runs first differ at " : "The runs differ by ")
+            << momentText(*divergence.culprit).toStdString()
+            << (divergence.exact ? ".\n" : "; what came before is thinned.\n");
+        printTable(out, changeTable(parting->diff, shown.of(parting->diff)), "  ");
+        out << (table.empty() ? "They end the same.\n" : "At the end:\n");
+    } else if (table.empty()) {
+        out << "No entity or resource differs.\n";
+    }
     printTable(out, table);
     printGuesses(out, shown.guessedTypes());
-    return changed;
+    return !table.empty();
 }
 
 } // namespace
@@ -157,7 +190,8 @@ bool printTextDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown,
 bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std::ostream& out)
 {
     std::optional<Divergence> divergence;
-    if (before.options().frames.value_or(0) != 0 || (before.isRecording() && after.isRecording()))
+    const bool comparesRuns = before.options().frames.value_or(0) != 0 || (before.isRecording() && after.isRecording());
+    if (comparesRuns)
         divergence =
             firstDivergence([&before] { return before.nextMoment(); }, [&after] { return after.nextMoment(); }, rules);
     before.runFrames();
@@ -172,8 +206,13 @@ bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std
     Diff difference(before.world(), after.world(), rules);
     difference.sortByEntity();
     const ShownDiff shown(difference, before.definitions());
-    const bool changed =
-        (before.options().json ? printJsonDiff : printTextDiff)(out, difference, shown, divergence, rules);
+    std::optional<Parting> parting;
+    if (divergence)
+        parting.emplace(*divergence, rules);
+    const std::string doubt = "the runs may part at a moment that is missing";
+    const bool isSure = !comparesRuns || divergence || (before.confirmNothing(doubt) && after.confirmNothing(doubt));
+    const bool changed = before.options().json ? printJsonDiff(out, difference, shown, parting, isSure)
+                                               : printTextDiff(out, difference, shown, parting, rules);
     return changed || divergence || !shown.added().empty() || !shown.removed().empty();
 }
 

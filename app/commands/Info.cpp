@@ -80,7 +80,7 @@ void info(CommandWorld& world, std::ostream& out)
                           {"resources", names(resources)},   {"systems", names(systems)}, {"warnings", warnings}};
         if (!guessed.empty())
             summary["guessed"] = guessed;
-        out << toJson(summary) << '\n';
+        out << valueJson(snapshot, summary) << '\n';
         return;
     }
     printTable(out, {{"Format", world.format().name()},

@@ -12,26 +12,6 @@
 namespace orrery::cli {
 namespace {
 
-void printJsonRows(std::ostream& out, const WorldView& world, const std::vector<EntityIndex>& rows)
-{
-    out << '[';
-    for (const EntityIndex& row : rows) {
-        const Entity entity = world.entityAt(row);
-        Value::Object components;
-        for (const TypeId type : world.componentsOf(entity))
-            components.emplace_back(world.schema()[type].name, world.valueOf(entity, type).read());
-        const std::string name(world.nameOf(entity));
-        Value entry = Value::Object{{"id", entity},
-                                    {"name", name.empty() ? Value() : Value(name)},
-                                    {"parent", world.parentOf(entity)},
-                                    {"components", std::move(components)}};
-        for (const auto& [type, prefab] : inheritedComponents(world, entity))
-            entry["inherited"][world.schema()[type].name] = world.valueOf(prefab, type).read();
-        out << (&row == rows.data() ? "\n  " : ",\n  ") << valueJson(world, entry);
-    }
-    out << (rows.empty() ? "]\n" : "\n]\n");
-}
-
 void printFieldRows(std::ostream& out, const WorldView& world, const std::vector<EntityIndex>& rows,
                     const std::vector<QueryField>& fields, bool csv)
 {
@@ -78,7 +58,7 @@ void query(CommandWorld& world, const QueryOptions& options, std::ostream& out)
         rows.resize(*options.limit);
     }
     if (world.options().json)
-        printJsonRows(out, snapshot, rows);
+        writeRowsAsJson(snapshot, rows, [&out](std::string_view piece) { out << piece; });
     else
         printFieldRows(out, snapshot, rows, leafFields(snapshot.schema(), compiled.fetches), options.csv);
 }

@@ -1,4 +1,6 @@
 #include "app/commands/Subcommands.h"
+#include "ecs/record/RecordingFile.h"
+#include "inspector/debugger/Outputs.h"
 
 #include "app/commands/Output.h"
 #include "ecs/detail/Text.h"
@@ -49,7 +51,13 @@ Table runTable(const FrameTrace& trace)
 class GrowingFile {
 public:
     /// What the file holds stays until `startAnew`.
-    explicit GrowingFile(const std::string& path) : m_file(toQt(path)) { require(m_file.open(QIODevice::Append)); }
+    explicit GrowingFile(const std::string& path)
+    try : m_claim(path, FileClaim::IfMissing::Create), m_file(toQt(path)) {
+        if (!m_file.open(QIODevice::Append))
+            throw Error(m_file.errorString().toStdString());
+    } catch (const Error& error) {
+        throw Error("Cannot write " + path + ": " + error.what());
+    }
 
     TextSink startAnew()
     {
@@ -70,6 +78,7 @@ private:
             throw Error("Cannot write " + m_file.fileName().toStdString() + ": " + m_file.errorString().toStdString());
     }
 
+    FileClaim m_claim;
     QFile m_file;
 };
 
@@ -78,12 +87,12 @@ class RunOutputs {
 public:
     RunOutputs(const RunOptions& options, const CommandWorld& world) : m_recordPath(options.recordPath.value_or(""))
     {
-        if (options.recordPath)
-            m_recordFile.emplace(*options.recordPath);
         if (options.tracePath)
             m_traceFile.emplace(*options.tracePath);
-        if (m_recordFile)
-            m_recording.emplace(m_recordFile->startAnew(), world.bookmarks());
+        if (options.recordPath)
+            m_recording.emplace(*options.recordPath, world.bookmarks());
+        if (m_recording && !m_recording->keptCrash().empty())
+            report("note", m_recording->keptCrash());
         if (m_traceFile)
             m_trace.emplace(m_traceFile->startAnew());
     }
@@ -94,8 +103,6 @@ public:
             m_recording->add(moment);
         if (m_trace)
             m_trace->add(moment);
-        if (m_recordFile)
-            m_recordFile->flush();
     }
 
     void finish()
@@ -104,17 +111,14 @@ public:
             report("warning", m_recordPath + ": " + warning);
         if (m_trace)
             m_trace->finish();
-        for (std::optional<GrowingFile>* file : {&m_recordFile, &m_traceFile}) {
-            if (*file)
-                (*file)->flush();
-        }
+        if (m_traceFile)
+            m_traceFile->flush();
     }
 
 private:
     std::string m_recordPath;
-    std::optional<GrowingFile> m_recordFile;
     std::optional<GrowingFile> m_traceFile;
-    std::optional<RecordingWriter> m_recording;
+    std::optional<RecordingFile> m_recording;
     std::optional<ChromeTraceWriter> m_trace;
 };
 
@@ -125,7 +129,8 @@ void requireSeparateOutputs(const std::vector<std::optional<std::string>>& paths
         if (!path)
             continue;
         const std::string& named = *path;
-        if (std::ranges::any_of(earlier, [&named](const std::string& other) { return isSameFile(named, other); }))
+        if (std::ranges::any_of(earlier,
+                                [&named](const std::string& other) { return isSameFile(toQt(named), toQt(other)); }))
             throw Error("Cannot write " + named + ": two options name it.");
         earlier.push_back(named);
     }
@@ -181,19 +186,27 @@ bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save
 {
     requireSeparateOutputs({options.recordPath, options.tracePath, save.path});
     for (const std::optional<std::string>& path : {options.recordPath, options.tracePath}) {
-        if (path && isSameFile(*path, world.options().file))
-            throw Error("Cannot write " + *path + ": it is the file being run.");
+        if (path)
+            world.requireSeparate(*path);
     }
+    world.requireSavable(save);
     std::optional<Stop> stop;
     if (options.breakQuery || options.recordPath || options.tracePath)
         stop = runObserved(world, options);
     else
         world.runFrames();
+    const bool isSure =
+        !options.breakQuery || stop || world.confirmNothing("the query may have matched at a moment that is missing");
+    if (stop && world.thinnedUpTo())
+        report("warning", "the recording is thinned before this, so the query may have matched earlier");
     world.save(save);
     const FrameTrace trace = world.trace();
     const std::uint64_t frames = world.framesRun();
     if (world.options().json) {
-        out << valueJson(world.world(), runJson(trace, frames, stop ? stopJson(*stop) : Value())) << '\n';
+        Value result = runJson(trace, frames, stop ? stopJson(*stop) : Value());
+        if (!isSure)
+            result["exact"] = false;
+        out << valueJson(world.world(), result) << '\n';
         return stop.has_value();
     }
     if (stop) {

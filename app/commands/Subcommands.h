@@ -8,15 +8,13 @@
 
 #include <deque>
 #include <iosfwd>
+#include <set>
 
 namespace orrery {
 class GuessingTogether;
 } // namespace orrery
 
 namespace orrery::cli {
-
-/// Neither needs to exist.
-bool isSameFile(const std::string& left, const std::string& right);
 
 inline constexpr int exitSuccess = 0;
 inline constexpr int exitFinding = 1; ///< The answer is no, or there is something to look at.
@@ -38,6 +36,7 @@ struct CommonOptions {
     unsigned threads = defaultThreadCount();
     bool json = false;
     bool definitions = false;
+    bool failsAsRecorded = false; ///< A failure in a recording counts as one that happens now.
     Damage damage = Damage::IsAnError;
 };
 
@@ -52,7 +51,7 @@ struct QueryOptions {
 
 struct SaveOptions {
     std::optional<std::string> path;
-    std::string format{orreryFormatName};
+    std::optional<std::string> format; ///< Without one, that of the engine whose file or name it is, or else Orrery's.
 };
 
 struct RunOptions {
@@ -95,7 +94,15 @@ public:
     [[nodiscard]] FrameTrace trace() const;
     [[nodiscard]] std::uint64_t framesRun() const { return m_framesRun; }
 
+    /// Throws if writing there would destroy something that is being read.
+    void requireSeparate(const std::string& output) const;
+    /// The same, but a world may go back to its own file if that is surely meant.
+    void requireSavable(const SaveOptions& options) const;
     void save(const SaveOptions& options);
+
+    /// The frame up to which moments were missing among those read, if any were.
+    [[nodiscard]] std::optional<std::uint64_t> thinnedUpTo() const { return m_thinnedUpTo; }
+    [[nodiscard]] const Catalog& catalog() const { return m_catalog; }
 
     [[nodiscard]] bool isRecording() const { return m_loaded.recording != nullptr; }
     [[nodiscard]] const Format& format() const { return *m_loaded.format; }
@@ -115,14 +122,17 @@ public:
         return m_options.definitions ? Definitions::Shown : Definitions::Hidden;
     }
 
-    /// Whether any system or command has failed, or the recording is damaged.
+    /// Whether any system or command has failed or cannot run, the recording is damaged, or the answer is not known.
     [[nodiscard]] bool hasFailed() const { return m_failed; }
+    /// For a search that found nothing. Returns whether that is certain, and otherwise reports that it is not.
+    bool confirmNothing(const std::string& doubt);
 
 private:
     [[nodiscard]] bool hasFramesLeft() const;
     void advance(bool stepped);
     MomentPtr readMoment();
     void reportNews();
+    void reportSystemsThatCannotRun();
 
     const Catalog& m_catalog;
     CommonOptions m_options;
@@ -136,6 +146,8 @@ private:
     SnapshotPtr m_world;
     std::uint64_t m_firstFrame = 0;
     std::uint64_t m_framesRun = 0;
+    std::optional<std::uint64_t> m_thinnedUpTo;
+    std::set<std::string> m_cannotRun;
     bool m_isWithinFrame = false;
     bool m_ended = false;
     bool m_failed = false;

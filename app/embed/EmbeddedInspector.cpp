@@ -25,7 +25,7 @@ EmbeddedInspector::EmbeddedInspector(Registry& registry, QSettings* settings) : 
         m_parts->ownSettings = std::make_unique<QSettings>("Orrery", "In " + QCoreApplication::applicationName());
         settings = m_parts->ownSettings.get();
     }
-    auto source = std::make_unique<HostedSource>(registry, History::defaultBudget, catalog.host({}).makeSystem);
+    auto source = std::make_unique<HostedSource>(registry, History::defaultBudget, catalog);
     m_parts->source = source.get();
     m_parts->window = std::make_unique<MainWindow>(catalog, *settings, std::move(source));
     for (const QString& problem : pluginProblems)

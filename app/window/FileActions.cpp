@@ -4,6 +4,7 @@
 #include "ecs/entity/EntityNames.h"
 #include "inspector/debugger/Feeds.h"
 #include "inspector/lessons/Lesson.h"
+#include "inspector/panels/MessageBoxes.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -28,33 +29,7 @@ QString suffixOf(const QString& filter)
     return filter.section('*', 1, 1).section(' ', 0, 0).remove(')');
 }
 
-/// The box has a button for the rest.
-QMessageBox* makeListBox(QWidget& parent, const QString& heading, QStringList items,
-                         QMessageBox::StandardButtons buttons)
-{
-    constexpr qsizetype mostShown = 8;
-    for (QString& item : items)
-        item = "• " + toQt(printable(item.toStdString()));
-    QString text = heading + "\n\n" + items.mid(0, mostShown).join('\n');
-    if (items.size() > mostShown)
-        text += '\n' + FileActions::tr("and %1 more").arg(items.size() - mostShown);
-    QMessageBox* box = makeMessageBox(parent, QMessageBox::Warning, text, buttons);
-    if (items.size() > mostShown)
-        box->setDetailedText(items.join('\n'));
-    return box;
-}
-
 } // namespace
-
-QMessageBox* makeMessageBox(QWidget& parent, QMessageBox::Icon icon, const QString& text,
-                            QMessageBox::StandardButtons buttons)
-{
-    auto* box = new QMessageBox(icon, "Orrery", {}, buttons, &parent);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->setTextFormat(Qt::PlainText);
-    box->setText(text);
-    return box;
-}
 
 QStringList exampleNames()
 {
@@ -72,6 +47,7 @@ FileActions::FileActions(QMainWindow& window, Debugger& debugger, Document& docu
     connect(&document, &Document::failed, this, &FileActions::showFailure);
     connect(&document, &Document::schemaNeeded, this, &FileActions::offerSchema);
     connect(&document, &Document::lossesFound, this, &FileActions::confirmLosses);
+    connect(&document, &Document::runEditsFound, this, &FileActions::askWhatToSave);
     connect(&document, &Document::openedInPart, this, [this](const QStringList& damage) {
         Q_EMIT m_debugger.panelRequested("problems");
         makeListBox(m_window,
@@ -108,6 +84,7 @@ void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
     QAction* saveAction = makeAction(m_window, "save", tr("&Save"), QKeySequence::Save, [this] { save(); });
     menu.addAction(saveAction);
     menu.addAction(makeAction(m_window, "", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }));
+    menu.addAction(tr("Save This &Moment…"), this, [this] { saveAs({}, Document::Contents::MomentOnShow); });
     menu.addAction(tr("Save Re&cording…"), this, [this] { exportAs(Document::Export::Recording); });
     menu.addAction(tr("Export &Timings…"), this, [this] { exportAs(Document::Export::Timings); });
     toolBar.addAction(saveAction);
@@ -133,15 +110,8 @@ void FileActions::reload()
         openAgain();
         return;
     }
-    QMessageBox* box = makeListBox(m_window, tr("Reloading drops what the file could not hold:"),
-                                   m_document.notInFile(), QMessageBox::Open | QMessageBox::Cancel);
-    box->button(QMessageBox::Open)->setText(tr("Reload Anyway"));
-    box->setDefaultButton(QMessageBox::Cancel);
-    connect(box, &QDialog::finished, this, [this](int answer) {
-        if (answer == QMessageBox::Open)
-            openAgain();
-    });
-    box->open();
+    confirmLoss(m_window, tr("Reloading drops what the file could not hold:"), m_document.notInFile(),
+                tr("Reload Anyway"), [this] { openAgain(); });
 }
 
 void FileActions::openAgain()
@@ -172,18 +142,13 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
             proceed();
             return;
         }
-        const bool liesAhead = m_document.hasUnsavedEditsAhead();
-        QString question = liesAhead ? tr("There are unsaved changes later on the timeline. Save the latest moment?")
-                                     : tr("This world has unsaved changes. Save them?");
-        if (m_document.hasNewlyAbandonedEdits())
-            question += ' ' + tr("Edits in the abandoned future are saved only if you return to it first.");
-        QMessageBox* box = makeMessageBox(m_window, QMessageBox::Warning, question,
-                                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+        QStringList unsaved = editLines(m_document.unsavedEdits());
+        for (const edit::DefineSystem& draft : m_debugger.drafts())
+            unsaved.prepend(tr("What is typed in %1").arg(toQt(draft.name)));
+        QMessageBox* box = makeListBox(m_window, tr("This world has unsaved changes. Save them?"), unsaved,
+                                       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
         box->setDefaultButton(QMessageBox::Save);
-        connect(box, &QDialog::finished, this, [this, proceed, liesAhead](int answer) {
-            if (answer == QMessageBox::Save && liesAhead)
-                m_debugger.submit(request::Seek{m_debugger.moment().timeline.back()->position});
-
+        connect(box, &QDialog::finished, this, [this, proceed](int answer) {
             if (answer == QMessageBox::Save)
                 save([this, proceed] { confirmLeaving(proceed); }); // It may be edited again while it saves.
             else if (answer == QMessageBox::Discard)
@@ -244,14 +209,25 @@ void FileActions::offerSchema(const Document::Files& files, const QString& messa
 
 void FileActions::confirmLosses(const QString& path, const QStringList& losses, const std::function<void()>& saveAnyway)
 {
-    QMessageBox* box = makeListBox(
-        m_window, tr("Saving %1 loses or changes this:").arg(toQt(printable(QFileInfo(path).fileName().toStdString()))),
-        losses, QMessageBox::Save | QMessageBox::Cancel);
-    box->button(QMessageBox::Save)->setText(tr("Save Anyway"));
-    box->setDefaultButton(QMessageBox::Cancel);
-    connect(box, &QDialog::finished, this, [saveAnyway](int answer) {
-        if (answer == QMessageBox::Save)
-            saveAnyway();
+    confirmLoss(m_window,
+                tr("Saving %1 loses or changes this:").arg(toQt(printable(QFileInfo(path).fileName().toStdString()))),
+                losses, tr("Save Anyway"), saveAnyway);
+}
+
+void FileActions::askWhatToSave(const std::vector<MadeEdit>& edits, const std::function<void(bool)>& answer)
+{
+    const std::uint64_t frame = edits.back().frame;
+    QMessageBox* box = makeListBox(m_window,
+                                   tr("Save writes the start of the world, which does not have the edits below. Frame "
+                                      "%1 has them, and can be saved as the new start instead.")
+                                       .arg(frame),
+                                   editLines(edits), QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel);
+    box->button(QMessageBox::Yes)->setText(tr("Save Frame %1").arg(frame));
+    box->button(QMessageBox::No)->setText(tr("Save the Start Without Them"));
+    box->setDefaultButton(QMessageBox::Yes);
+    connect(box, &QDialog::finished, this, [answer](int button) {
+        if (button == QMessageBox::Yes || button == QMessageBox::No)
+            answer(button == QMessageBox::Yes);
     });
     box->open();
 }
@@ -259,12 +235,12 @@ void FileActions::confirmLosses(const QString& path, const QStringList& losses, 
 void FileActions::save(const std::function<void()>& onSaved)
 {
     if (const Format* format = m_document.formatInPlace())
-        saveTo(m_document.path(), *format, onSaved);
+        saveTo({m_document.path(), format}, onSaved);
     else
         saveAs(onSaved);
 }
 
-void FileActions::saveAs(const std::function<void()>& onSaved)
+void FileActions::saveAs(const std::function<void()>& onSaved, Document::Contents contents)
 {
     std::vector<const Format*> formats;
     for (const auto& format : m_debugger.catalog().formats) {
@@ -274,9 +250,12 @@ void FileActions::saveAs(const std::function<void()>& onSaved)
     QStringList filters;
     for (const Format* format : formats)
         filters << format->fileFilter();
-    askWhereToSave(tr("Save World As"), filters, [this, formats, onSaved](const QString& path, std::size_t filter) {
-        saveTo(path, *formats[filter], onSaved);
-    });
+    const bool isMoment = contents == Document::Contents::MomentOnShow;
+    const auto write = [this, formats, onSaved, contents](const QString& path, std::size_t filter) {
+        saveTo({path, formats[filter], contents, filter == 0}, onSaved);
+    };
+    askWhereToSave(isMoment ? tr("Save This Moment") : tr("Save World As"), filters, write,
+                   isMoment ? tr("-frame-%1").arg(m_debugger.moment().recorded()->frame()) : QString());
 }
 
 void FileActions::exportAs(Document::Export kind)
@@ -289,16 +268,20 @@ void FileActions::exportAs(Document::Export kind)
 }
 
 void FileActions::askWhereToSave(const QString& title, const QStringList& filters,
-                                 const std::function<void(const QString&, std::size_t)>& onChosen)
+                                 const std::function<void(const QString&, std::size_t)>& onChosen,
+                                 const QString& nameEnding)
 {
     static const QRegularExpression suffixes(R"((\.(world|scn))?(\.[^.]*?)?(\.(gz|zst))?$)");
-    const QString stem =
-        isAddress(m_document.path()) ? tr("game") : QFileInfo(m_document.path()).fileName().remove(suffixes);
+    const QString& lesson = m_document.files().lesson;
+    QString stem = isAddress(m_document.path()) ? tr("game") : QFileInfo(m_document.path()).fileName().remove(suffixes);
+    if (!lesson.isEmpty())
+        stem = tr("my-%1").arg(QFileInfo(lesson).fileName());
+    stem = (stem.isEmpty() ? tr("untitled") : stem) + nameEnding;
     QFileDialog* dialog = makeFileDialog(title, filters);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     const auto suggestName = [dialog, stem](const QString& filter) {
         dialog->setDefaultSuffix(suffixOf(filter));
-        dialog->selectFile((stem.isEmpty() ? tr("untitled") : stem) + suffixOf(filter));
+        dialog->selectFile(stem + suffixOf(filter));
     };
     suggestName(filters.front());
     connect(dialog, &QFileDialog::filterSelected, dialog, suggestName);
@@ -314,10 +297,10 @@ void FileActions::askWhereToSave(const QString& title, const QStringList& filter
     dialog->open();
 }
 
-void FileActions::saveTo(const QString& path, const Format& format, const std::function<void()>& onSaved)
+void FileActions::saveTo(const Document::Target& target, const std::function<void()>& onSaved)
 {
     commitOpenEditor();
-    m_document.save(path, format, rememberingFile(onSaved));
+    m_document.save(target, rememberingFile(onSaved));
 }
 
 std::function<void()> FileActions::rememberingFile(const std::function<void()>& next)

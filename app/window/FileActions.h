@@ -2,8 +2,6 @@
 
 #include "inspector/debugger/Document.h"
 
-#include <QMessageBox>
-
 class QFileDialog;
 class QMainWindow;
 class QMenu;
@@ -42,7 +40,8 @@ public:
 
     /// The first filter is chosen at first. `onChosen` gets the path and the position of its filter.
     void askWhereToSave(const QString& title, const QStringList& filters,
-                        const std::function<void(const QString&, std::size_t)>& onChosen);
+                        const std::function<void(const QString&, std::size_t)>& onChosen,
+                        const QString& nameEnding = {});
 
 Q_SIGNALS:
     void lessonChosen(const QString& folder);
@@ -56,8 +55,9 @@ private:
     void offerSchema(const Document::Files& files, const QString& message);
     void confirmLosses(const QString& path, const QStringList& losses, const std::function<void()>& saveAnyway);
     void save(const std::function<void()>& onSaved = {});
-    void saveAs(const std::function<void()>& onSaved = {});
-    void saveTo(const QString& path, const Format& format, const std::function<void()>& onSaved);
+    void saveAs(const std::function<void()>& onSaved = {}, Document::Contents contents = Document::Contents::Work);
+    void askWhatToSave(const std::vector<MadeEdit>& edits, const std::function<void(bool)>& answer);
+    void saveTo(const Document::Target& target, const std::function<void()>& onSaved);
     void exportAs(Document::Export kind);
 
     QFileDialog* makeFileDialog(const QString& title, const QStringList& filters);
@@ -72,10 +72,6 @@ private:
     QSettings& m_settings;
     bool m_keepsWorld = false;
 };
-
-/// It shows the text as it is, and deletes itself when closed.
-QMessageBox* makeMessageBox(QWidget& parent, QMessageBox::Icon icon, const QString& text,
-                            QMessageBox::StandardButtons buttons);
 
 QStringList exampleNames();
 QString examplePath(const QString& name);

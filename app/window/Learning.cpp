@@ -3,6 +3,7 @@
 #include "app/window/DockLayout.h"
 #include "app/window/FileActions.h"
 #include "app/window/LearnPanel.h"
+#include "inspector/panels/MessageBoxes.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -17,8 +18,8 @@
 namespace orrery {
 
 Learning::Learning(QMainWindow& window, DockLayout& docks, FileActions& files, Document& document, Tutor& tutor,
-                   const Catalog& catalog, const QSettings& settings)
-    : m_window(window), m_docks(docks), m_files(files), m_document(document), m_tutor(tutor), m_catalog(catalog)
+                   Debugger& debugger, const QSettings& settings)
+    : m_window(window), m_docks(docks), m_files(files), m_document(document), m_tutor(tutor), m_debugger(debugger)
 {
     auto* panel = new LearnPanel(tutor, settings);
     docks.add("learn", tr("Learn"), panel);
@@ -54,7 +55,7 @@ void Learning::showWelcome()
 void Learning::openLesson(const QString& folder)
 {
     try {
-        m_files.confirmLeaving([this, lesson = Lesson::load(m_catalog, folder)] { m_tutor.begin(lesson); });
+        m_files.confirmLeaving([this, lesson = Lesson::load(m_debugger.catalog(), folder)] { m_tutor.begin(lesson); });
     } catch (const Error& error) {
         m_document.reportFailure(toQt(error.what()));
     }
@@ -81,9 +82,20 @@ void Learning::follow(const QUrl& link)
     else if (link == QUrl("do:open-lesson"))
         chooseLesson();
     else if (link == QUrl("do:reset") && m_tutor.hasLessonWorld())
-        m_tutor.resetWorld();
+        confirmReset();
     else if (link == QUrl("do:reset"))
         m_files.confirmLeaving([this] { m_tutor.resetWorld(); });
+}
+
+void Learning::confirmReset()
+{
+    Q_EMIT m_debugger.commitRequested();
+    m_debugger.whenSettled([this] {
+        const QStringList edits = editLines(m_tutor.learnersEdits());
+        const QString question = tr("Put the world back as this step expects it? Undo brings yours back.");
+        confirmLoss(m_window, edits.isEmpty() ? question : question + ' ' + tr("It has these edits:"), edits,
+                    tr("Reset"), [this] { m_tutor.resetWorld(); });
+    });
 }
 
 void Learning::chooseLesson()

@@ -16,7 +16,7 @@ class Learning final : public QObject {
 
 public:
     Learning(QMainWindow& window, DockLayout& docks, FileActions& files, Document& document, Tutor& tutor,
-             const Catalog& catalog, const QSettings& settings);
+             Debugger& debugger, const QSettings& settings);
 
     void addTo(QMenu& menu);
     void showWelcome();
@@ -26,6 +26,7 @@ public:
 
 private:
     void follow(const QUrl& link);
+    void confirmReset();
     void chooseLesson();
     void arrangePanels();
     void showManual(const QString& page, const QString& heading = {});
@@ -35,7 +36,7 @@ private:
     FileActions& m_files;
     Document& m_document;
     Tutor& m_tutor;
-    const Catalog& m_catalog;
+    Debugger& m_debugger;
 };
 
 } // namespace orrery

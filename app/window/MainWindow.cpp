@@ -8,6 +8,7 @@
 #include "app/window/TimelineBar.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/EntityActions.h"
+#include "inspector/panels/MessageBoxes.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/panels/define/DefineMenu.h"
 
@@ -43,7 +44,7 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
       m_debugger(catalog, std::move(game)), m_document(m_debugger), m_docks(*this, m_debugger),
       m_files(*this, m_debugger, m_document, settings), m_exports(*this, m_document, m_files), m_run(*this, m_debugger),
       m_tutor(m_debugger, m_document, settings),
-      m_learning(*this, m_docks, m_files, m_document, m_tutor, catalog, settings), m_textSize(*this, settings)
+      m_learning(*this, m_docks, m_files, m_document, m_tutor, m_debugger, settings), m_textSize(*this, settings)
 {
     setWindowIcon(namedIcon("orrery"));
     setAcceptDrops(!m_isEmbedded);
@@ -76,6 +77,7 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
             show();
     });
     connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
+    connect(&m_debugger, &Debugger::questionRaised, this, &MainWindow::askBeforeDropping);
 }
 
 MainWindow::~MainWindow()
@@ -203,7 +205,29 @@ void MainWindow::restoreLayout()
     if (!restoreGeometry(m_settings.value(geometryKey).toByteArray()))
         resize(hasRealScreen ? roomy.boundedTo(screen()->availableSize() - frame) : roomy);
     m_docks.use(DockLayout::Preset::Debug);
+    // For a window that is about to be maximised Qt keeps a copy of the layout, and puts that back later, even if the
+    // docks have been rearranged and the copy's parts deleted.
+    const Qt::WindowStates state = windowState();
+    setWindowState(Qt::WindowNoState);
     restoreState(m_settings.value(layoutKey).toByteArray());
+    setWindowState(state);
+}
+
+void MainWindow::askBeforeDropping(const Question& question)
+{
+    if (m_question && m_question->isVisible())
+        return;
+    const auto proceed = [this, question] {
+        request::AllowDropping allowed;
+        std::ranges::transform(question.edits, std::back_inserter(allowed.revisions), &MadeEdit::revision);
+        m_debugger.submit(allowed);
+        for (const Request& request : question.requests)
+            m_debugger.submit(request);
+    };
+    m_question = confirmLoss(*this,
+                             tr("That leaves behind these edits, which were made later in the run. Save will no longer "
+                                "write them. Types, systems and the start stay as they are."),
+                             editLines(question.edits), tr("Leave Them Behind"), proceed);
 }
 
 void MainWindow::updateTitle()

@@ -10,6 +10,7 @@
 #include "inspector/debugger/Autosave.h"
 
 #include <QMainWindow>
+#include <QPointer>
 
 namespace orrery {
 
@@ -50,6 +51,7 @@ private:
     void buildViewMenu(QMenu& menu);
     void restoreLayout();
     void updateTitle();
+    void askBeforeDropping(const Question& question);
 
     QSettings& m_settings;
     bool m_isEmbedded;
@@ -65,6 +67,7 @@ private:
     TextSize m_textSize;
     std::optional<Autosave> m_autosave; // A game keeps its own world.
     bool m_mayClose = false;
+    QPointer<QWidget> m_question;
 };
 
 } // namespace orrery

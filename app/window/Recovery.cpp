@@ -1,5 +1,6 @@
 #include "app/window/Recovery.h"
 
+#include "inspector/panels/MessageBoxes.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QFileInfo>
@@ -34,10 +35,17 @@ void offerRecovery(QWidget& window, Autosave& autosave, FileActions& files, std:
     box->button(QMessageBox::Open)->setText(FileActions::tr("Restore"));
     box->button(QMessageBox::Discard)->setText(FileActions::tr("Discard"));
     box->button(QMessageBox::Cancel)->setText(FileActions::tr("Ask Next Time"));
+    if (!leftover.start.isEmpty()) {
+        box->setInformativeText(
+            FileActions::tr("Entities were edited during a run. Restore opens the moment that has those edits. Restore "
+                            "the Start opens the world as it began, without them."));
+        box->addButton(QMessageBox::Reset)->setText(FileActions::tr("Restore the Start"));
+    }
     box->setDefaultButton(QMessageBox::Open);
     QObject::connect(box, &QDialog::finished, &autosave, [&window, &autosave, &files, leftover, skipped](int answer) {
-        if (answer == QMessageBox::Open) {
-            files.open(Document::Files{.paths = {leftover.copy}, .recoveredFrom = leftover.origin},
+        if (answer == QMessageBox::Open || answer == QMessageBox::Reset) {
+            files.open(Document::Files{.paths = {answer == QMessageBox::Open ? leftover.copy : leftover.start},
+                                       .recoveredFrom = leftover.origin},
                        [&autosave, leftover] { autosave.takeOver(leftover); });
             return;
         }

@@ -26,6 +26,8 @@ RunActions::RunActions(QMainWindow& window, Session& session)
                         [this] { m_session.submit(request::Redo{}); })),
       m_play(makeAction(window, "play", tr("Play or Pause"), Qt::Key_F5,
                         [this] { m_session.submit(request::SetPlaying{!m_session.status().playing}); })),
+      m_restart(makeAction(window, "restart", tr("&Restart"), Qt::CTRL | Qt::SHIFT | Qt::Key_F5,
+                           [this] { m_session.submit(request::Restart{}); })),
       m_stepFrame(makeAction(window, "step-frame", tr("Step &Frame"), Qt::Key_F10,
                              [this] { m_session.submit(request::StepFrame{}); })),
       m_stepSystem(makeAction(window, "step-system", tr("Step &System"), Qt::Key_F11,
@@ -81,7 +83,7 @@ bool RunActions::eventFilter(QObject* object, QEvent* event)
 void RunActions::addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const
 {
     editMenu.addActions({m_undo, m_redo});
-    runMenu.addActions({m_play, m_stop, m_stepFrame, m_stepSystem});
+    runMenu.addActions({m_play, m_restart, m_stop, m_stepFrame, m_stepSystem});
     runMenu.addActions(m_scriptSteps);
     runMenu.addSeparator();
     runMenu.addAction(m_applyQueues);
@@ -89,7 +91,7 @@ void RunActions::addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const
     toolBar.addSeparator();
     toolBar.addActions({m_undo, m_redo});
     toolBar.addSeparator();
-    for (QAction* action : {m_play, m_stepFrame, m_stepSystem}) {
+    for (QAction* action : {m_restart, m_play, m_stepFrame, m_stepSystem}) {
         toolBar.addAction(action);
         qobject_cast<QToolButton*>(toolBar.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     }
@@ -115,6 +117,7 @@ void RunActions::update()
         m_play->setIcon(namedIcon(status.playing ? "pause" : "play"));
     }
     enableUnless(*m_play, m_session.whyNot(Source::Ability::Play));
+    enableUnless(*m_restart, m_session.whyNot(Source::Ability::Restart));
     for (QAction* action : {m_stepFrame, m_stepSystem})
         enableUnless(*action, m_session.whyNot(Source::Ability::Step));
     const QString fixedSpeed = m_session.whyNot(Source::Ability::ChooseSpeed);
@@ -146,7 +149,8 @@ void RunActions::listScenes(QMenu& menu) const
 QString RunActions::positionText() const
 {
     const ScheduleState& schedule = m_session.world().schedule();
-    QStringList parts{(schedule.inFrame ? tr("In frame %1") : tr("Frame %1")).arg(schedule.frame)};
+    const std::uint64_t rewound = m_session.moment().recorded()->framesRewound;
+    QStringList parts{(schedule.inFrame ? tr("In frame %1") : tr("Frame %1")).arg(schedule.frame + rewound)};
     if (m_session.moment().recorded()->cause.kind == Cause::Kind::Sample)
         parts.front() = tr("Sample %1").arg(schedule.frame);
     else if (const std::shared_ptr<const ScriptPause>& pause = m_session.moment().pause)
@@ -155,6 +159,10 @@ QString RunActions::positionText() const
         parts << tr("next: %1").arg(toQt(printable(next->name)));
     else if (schedule.inFrame)
         parts << tr("next: end of frame");
+    if (rewound != 0)
+        parts << tr("the game counts it as %1").arg(schedule.frame);
+    if (m_session.moment().hasOlderProgram())
+        parts << tr("older program");
     if (const std::size_t queued = m_session.world().queuedChangeCount(); queued != 0)
         parts << counted(queued, tr("queued change"), tr("queued changes"));
     if (const Moment& moment = m_session.moment();

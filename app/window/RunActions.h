@@ -31,6 +31,7 @@ private:
     QAction* m_undo;
     QAction* m_redo;
     QAction* m_play;
+    QAction* m_restart;
     QAction* m_stepFrame;
     QAction* m_stepSystem;
     QList<QAction*> m_scriptSteps;

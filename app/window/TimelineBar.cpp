@@ -36,7 +36,8 @@ TimelineBar::TimelineBar(QMainWindow& window, Session& session, QSettings& setti
         return makeAction(window, icon, text, keys, [this, request] { m_session.submit(request); });
     };
     m_backwards = {
-        way("to-start", tr("To the &Start"), Qt::ALT | Qt::Key_Home, request::Seek{0}),
+        makeAction(window, "to-start", tr("To the &Start"), Qt::ALT | Qt::Key_Home,
+                   [this] { m_session.submit(request::Seek{m_session.moment().timeline.start()->position}); }),
         way("back-frame", tr("Back One &Frame"), Qt::SHIFT | Qt::Key_F10,
             request::Move{Direction::Backwards, Stride::Frame}),
         way("back-system", tr("Back One S&ystem"), Qt::SHIFT | Qt::Key_F11, request::Move{Direction::Backwards})};

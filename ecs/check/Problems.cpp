@@ -234,6 +234,16 @@ private:
 
     void checkSystem(const SystemInfo& system)
     {
+        if (!system.failure.empty() || (system.settings.enabled && !system.problem.empty())) {
+            add({Kind::IdleSystem,
+                 "the system " + system.name +
+                     (system.failure.empty() ? " cannot run: " + system.problem : " has failed: " + system.failure),
+                 {},
+                 {},
+                 system.name},
+                m_isForeign && system.failure.empty());
+            return;
+        }
         if (system.queries.empty())
             return;
         const std::string& query = system.queries.front().text;

@@ -24,6 +24,10 @@ public:
     {
         registry.m_schedule.requireIdle(action);
     }
+    static bool isRunning(const Registry& registry) { return registry.m_schedule.m_running; }
+    /// Like `Registry::restore`, unknown to the recorder.
+    static void returnTo(Registry& registry, const Snapshot& snapshot) { registry.returnTo(snapshot, 0); }
+    static EventIndex& eventIndex(Registry& registry) { return *registry.m_schedule.m_eventIndex; }
     static void beginChange(Registry& registry, std::string_view action) { registry.beginChange(action); }
 
     /// Throws inside a system that declares its access, unless it declared this.

@@ -91,7 +91,7 @@ private:
 
     void setGeneration(EntityIndex index, std::uint32_t generation)
     {
-        if (auto* held = m_generations.reach<std::uint32_t>(index))
+        if (auto* held = m_generations.reach<std::uint32_t, detail::Column::Dirty>(index))
             *held = generation;
         else if (generation != 0)
             m_generations.put(index, generation);

@@ -4,7 +4,7 @@
 #include "ecs/entity/EntityNames.h"
 
 #include <algorithm>
-#include <set>
+#include <ranges>
 
 namespace orrery {
 namespace {
@@ -88,26 +88,60 @@ bool isOutsideReference(const WorldView& world, Entity reference)
 
 std::vector<InheritedComponent> inheritedComponents(const WorldView& world, Entity entity)
 {
-    const std::vector<TypeId> links = typesMeaning(world.schema(), Meaning::Prefab);
-    std::vector<InheritedComponent> found;
-    std::set<Entity> visited;
-    for (std::vector<Entity> waiting{entity}; !links.empty() && !waiting.empty();) {
-        const Entity holder = waiting.back();
+    return Inheritance(world).of(entity);
+}
+
+Inheritance::Inheritance(const WorldView& world)
+    : m_world(world), m_links(typesMeaning(world.schema(), Meaning::Prefab))
+{
+    if (!m_links.empty())
+        m_inheritable = typesMeaning(world.schema(), Meaning::Inherited);
+}
+
+std::vector<InheritedComponent> Inheritance::of(Entity entity)
+{
+    if (prefabsOf(entity).empty())
+        return {};
+    // Each is met twice: on the way up, and again once its prefabs are known. That also ends a cycle.
+    std::vector<std::pair<Entity, bool>> waiting{{entity, false}};
+    while (!waiting.empty()) {
+        const auto [holder, isReturning] = waiting.back();
         waiting.pop_back();
-        if (!visited.insert(holder).second)
-            continue;
-        for (const TypeId type : world.componentsOf(holder)) {
-            if (meaningOf(world.schema()[type]) == Meaning::Inherited && !world.hasType(entity, type) &&
-                std::ranges::count(found, type, &InheritedComponent::type) == 0)
-                found.push_back({type, holder});
-        }
-        for (const TypeId link : links) {
-            const std::vector<Entity> prefabs = referencesIn(world.valueOf(holder, link));
-            waiting.insert(waiting.end(), prefabs.rbegin(), prefabs.rend());
+        const std::vector<Entity> prefabs = prefabsOf(holder);
+        if (isReturning) {
+            m_offered[holder.index] = offeredBy(holder, prefabs);
+        } else if (m_offered.try_emplace(holder.index).second) {
+            waiting.emplace_back(holder, true);
+            for (const Entity prefab : prefabs | std::views::reverse)
+                waiting.emplace_back(prefab, false);
         }
     }
-    std::ranges::sort(found, {}, &InheritedComponent::type);
+    std::vector<InheritedComponent> found = m_offered[entity.index];
+    std::erase_if(found, [entity](const InheritedComponent& one) { return one.from == entity; });
     return found;
+}
+
+std::vector<Entity> Inheritance::prefabsOf(Entity entity) const
+{
+    std::vector<Entity> prefabs;
+    for (const TypeId link : m_links)
+        std::ranges::copy_if(referencesIn(m_world.valueOf(entity, link)), std::back_inserter(prefabs),
+                             [this](Entity prefab) { return m_world.isAlive(prefab); });
+    return prefabs;
+}
+
+std::vector<InheritedComponent> Inheritance::offeredBy(Entity holder, const std::vector<Entity>& prefabs)
+{
+    std::vector<InheritedComponent> offered;
+    for (const TypeId type : m_inheritable) {
+        if (m_world.hasAt(type, holder.index))
+            offered.push_back({type, holder});
+    }
+    for (const Entity prefab : prefabs)
+        std::ranges::copy(m_offered[prefab.index], std::back_inserter(offered));
+    std::ranges::stable_sort(offered, {}, &InheritedComponent::type);
+    offered.erase(std::ranges::unique(offered, {}, &InheritedComponent::type).begin(), offered.end());
+    return offered;
 }
 
 bool holdsReferences(const Type& type)

@@ -2,6 +2,8 @@
 
 #include "ecs/WorldView.h"
 
+#include <unordered_map>
+
 /// What importers know of a world beyond its values. It is kept under the key "imported", and so is saved with it.
 namespace orrery {
 
@@ -36,6 +38,23 @@ struct InheritedComponent {
 
 /// Those that the entity does not own, each from the nearest prefab that does. In order of registration.
 std::vector<InheritedComponent> inheritedComponents(const WorldView& world, Entity entity);
+
+/// The same for many entities, which share the work on their prefabs. The world must outlive it, and not change.
+class Inheritance {
+public:
+    explicit Inheritance(const WorldView& world);
+
+    [[nodiscard]] std::vector<InheritedComponent> of(Entity entity);
+
+private:
+    [[nodiscard]] std::vector<Entity> prefabsOf(Entity entity) const;
+    [[nodiscard]] std::vector<InheritedComponent> offeredBy(Entity holder, const std::vector<Entity>& prefabs);
+
+    const WorldView& m_world;
+    std::vector<TypeId> m_links;
+    std::vector<TypeId> m_inheritable;
+    std::unordered_map<EntityIndex, std::vector<InheritedComponent>> m_offered; // Its own too. In order of type.
+};
 
 /// Whether a value of the type can have an `entity` field, at any depth.
 bool holdsReferences(const Type& type);

@@ -12,6 +12,23 @@ bool FrozenView::sharesColumn(const FrozenView& other, TypeId type) const
     return knows(type) && other.knows(type) && &column(type) == &other.column(type);
 }
 
+FrozenView FrozenView::copyablePart() const
+{
+    detail::FrozenTables none{m_tables->types, {}};
+    none.columns.assign(schema().size(), std::make_shared<const detail::FrozenColumn>());
+    return withUncopyableOf({std::make_shared<const detail::FrozenTables>(std::move(none)), m_info});
+}
+
+FrozenView FrozenView::withUncopyableOf(const FrozenView& other) const
+{
+    detail::FrozenTables tables = *m_tables;
+    for (std::size_t i = 0; i < std::min(schema().size(), other.schema().size()); ++i) {
+        if (!schema()[static_cast<TypeId>(i)].type->copyable)
+            tables.columns[i] = other.m_tables->columns[i];
+    }
+    return {std::make_shared<const detail::FrozenTables>(std::move(tables)), m_info};
+}
+
 PageIndex FrozenView::pageCount() const
 {
     return std::max(column(intrinsic::alive).pageCount(), column(intrinsic::generation).pageCount());

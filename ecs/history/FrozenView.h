@@ -18,6 +18,10 @@ public:
 
     /// True when both share the type's values, which proves that they are the same.
     [[nodiscard]] bool sharesColumn(const FrozenView& other, TypeId type) const;
+    /// Without the values that cannot be copied, so that another registry can be given it.
+    [[nodiscard]] FrozenView copyablePart() const;
+    /// With those of a world that has the same ids.
+    [[nodiscard]] FrozenView withUncopyableOf(const FrozenView& other) const;
 
     [[nodiscard]] const Schema& schema() const final { return m_tables->types->schema; }
     [[nodiscard]] const WorldInfo& info() const final { return *m_info; }

@@ -83,6 +83,24 @@ void History::swapFutures()
     forgetTimelines();
 }
 
+History::Cut History::cutAfter(std::uint64_t position, std::uint64_t revision)
+{
+    requireKept(position);
+    forgetTimelines();
+    Cut cut{m_main.splitAfter(position), {}};
+    if (hasAbandoned() && (m_abandoned.front()->position > position || m_abandoned.back()->revision >= revision))
+        cut.abandoned = std::exchange(m_abandoned, {});
+    return cut;
+}
+
+void History::putBack(Cut cut)
+{
+    m_main.join(std::move(cut.moments));
+    if (cut.abandoned)
+        m_abandoned = std::move(*cut.abandoned);
+    forgetTimelines();
+}
+
 void History::requireKept(std::uint64_t position) const
 {
     if (!m_main.contains(position))

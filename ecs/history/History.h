@@ -8,7 +8,7 @@ namespace orrery {
 ///
 /// When the budget is full, old history is thinned to frame ends, and then to every 2nd, 4th, 8th frame and so on. The
 /// newest quarter of the budget goes after all of that, and last the moments that undo needs. The first moment, the
-/// last, bookmarks and the one that is held always stay, even if they alone exceed the budget.
+/// start, the last, bookmarks and the one that is held always stay, even if they alone exceed the budget.
 class History {
 public:
     static constexpr std::size_t defaultBudget = std::size_t{512} << 20U;
@@ -17,6 +17,8 @@ public:
 
     [[nodiscard]] const Timeline& timeline();
     [[nodiscard]] const MomentPtr& last() const { return m_main.back(); }
+    /// As in Timeline.
+    [[nodiscard]] const MomentPtr& start() const { return m_main.start(); }
     [[nodiscard]] std::size_t bytes() const { return m_main.bytes() + m_abandoned.bytes(); }
     [[nodiscard]] std::size_t budget() const { return m_budget; }
     void setBudget(std::size_t bytes);
@@ -45,6 +47,17 @@ public:
 
     /// Returns to the abandoned future, and abandons the present one instead.
     void swapFutures();
+
+    /// What `cutAfter` took out.
+    struct Cut {
+        detail::Branch moments;
+        std::optional<detail::Branch> abandoned;
+    };
+    /// Takes out whatever follows a kept moment. The abandoned future goes too if it forks from there, or has that
+    /// revision.
+    Cut cutAfter(std::uint64_t position, std::uint64_t revision);
+    /// Nothing may have been added since the cut.
+    void putBack(Cut cut);
 
 private:
     void requireKept(std::uint64_t position) const;

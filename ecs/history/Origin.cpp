@@ -1,6 +1,7 @@
 #include "ecs/history/Origin.h"
 
 #include "ecs/BuiltIns.h"
+#include "ecs/history/detail/ScriptReplay.h"
 #include "ecs/query/TextQuery.h"
 
 namespace orrery {
@@ -43,13 +44,22 @@ void OriginTracker::add(const MomentPtr& moment)
     std::vector<Subject> fresh = newNonFinite(m_last.get(), *moment);
     std::ranges::move(newInEvents(*moment), std::back_inserter(fresh));
     // Sources are looked up before any of this moment's links is in place.
-    std::vector<LinkPtr> links;
+    std::vector<Link> links;
     links.reserve(fresh.size());
     for (Subject& subject : fresh)
-        links.push_back(linkFor(std::move(subject), *moment));
-    for (const LinkPtr& link : links) {
-        const Subject& subject = link->appearance.subject;
-        m_links[{subject.field.type, subject.entity, subject.field.path}] = link;
+        links.push_back(guessedLink(std::move(subject), *moment));
+    settleByReplay(links, *moment);
+    for (Link& link : links) {
+        if (link.source && link.source->depth >= longestTrail) {
+            for (; link.source->source; link.source = link.source->source) {
+                link.leftOut += link.source->leftOut + 1;
+                link.sourceIsGuess = link.sourceIsGuess || link.source->sourceIsGuess;
+            }
+        }
+        link.depth = link.source ? link.source->depth + 1 : 1;
+        const Subject& subject = link.appearance.subject;
+        LinkPtr& place = m_links[{subject.field.type, subject.entity, subject.field.path}];
+        place = std::make_shared<const Link>(std::move(link));
     }
     m_last = moment;
     if (m_links.size() > (2 * m_tidiedSize) + 64) {
@@ -94,28 +104,75 @@ std::vector<Subject> OriginTracker::newInEvents(const RecordedMoment& moment) co
     return found;
 }
 
-OriginTracker::LinkPtr OriginTracker::linkFor(Subject subject, const RecordedMoment& moment) const
+/// A once system has gone by the moment after it.
+const SystemInfo* OriginTracker::systemNamed(const std::string& name, const RecordedMoment& moment) const
 {
-    Author author = m_last ? moment.authorOf(*m_last, subject.entity, subject.field.type) : Author{Author::Kind::Start};
-    Link link{{std::move(subject), moment.position, moment.frame(), m_last ? m_last->frame() : moment.frame(),
-               std::move(author)}};
-    if (link.appearance.author.kind == Author::Kind::System) {
-        const std::string& name = link.appearance.author.system;
-        // A once system has gone by the moment after it.
-        if (const SystemInfo* system = moment.system(name) ? moment.system(name) : m_last->system(name))
-            std::tie(link.source, link.sourceIsGuess) = sourceOf(link.appearance.subject, *system);
-    }
-    if (link.source && link.source->depth >= longestTrail) {
-        for (; link.source->source; link.source = link.source->source) {
-            link.leftOut += link.source->leftOut + 1;
-            link.sourceIsGuess = link.sourceIsGuess || link.source->sourceIsGuess;
-        }
-    }
-    link.depth = link.source ? link.source->depth + 1 : 1;
-    return std::make_shared<const Link>(std::move(link));
+    return moment.system(name) ? moment.system(name) : m_last->system(name);
 }
 
-std::pair<OriginTracker::LinkPtr, bool> OriginTracker::sourceOf(const Subject& subject, const SystemInfo& system) const
+OriginTracker::Link OriginTracker::guessedLink(Subject subject, const RecordedMoment& moment) const
+{
+    Author author = m_last ? moment.authorOf(*m_last, subject.entity, subject.field.type) : Author{Author::Kind::Start};
+    const SystemInfo* system = author.kind == Author::Kind::System ? systemNamed(author.system, moment) : nullptr;
+    const LinkPtr source = system ? sourceOf(subject, *system) : nullptr;
+    return {{std::move(subject), moment.position, moment.frame(), m_last ? m_last->frame() : moment.frame(),
+             std::move(author)},
+            source,
+            source != nullptr};
+}
+
+void OriginTracker::settleByReplay(std::span<Link> links, const RecordedMoment& moment) const
+{
+    std::vector<Link*> written;
+    std::vector<Subject> outputs;
+    for (Link& link : links) {
+        if (link.appearance.author.kind == Author::Kind::System && !link.appearance.author.queued) {
+            written.push_back(&link);
+            outputs.push_back(link.appearance.subject);
+        }
+    }
+    const SystemInfo* system = written.empty() || !m_makeScript ? nullptr : systemNamed(moment.cause.system, moment);
+    if (!system || system->definition.isNull())
+        return;
+
+    std::vector<LinkPtr> sources;
+    std::vector<Subject> inputs;
+    for (const auto& [key, link] : m_links) {
+        const Subject& input = link->appearance.subject;
+        if (isCurrent(input) && system->access.allows(m_last->schema(), input.field.type, Use::Read)) {
+            sources.push_back(link);
+            inputs.push_back(input);
+        }
+    }
+    std::vector<detail::Dependence> dependences;
+    try {
+        if (const std::shared_ptr<System> script = inputs.empty() ? nullptr : m_makeScript(system->definition))
+            dependences = detail::ScriptReplay(*m_last, moment, *system, script, inputs, outputs).dependences();
+    } catch (const Error&) {
+        return; // The guesses stand, marked as such.
+    }
+
+    for (std::size_t i = 0; i < dependences.size(); ++i) {
+        const detail::Dependence& dependence = dependences[i];
+        Link& link = *written[i];
+        if (dependence.kind == detail::Dependence::Kind::None) {
+            link.source = nullptr;
+            link.sourceIsGuess = false;
+        } else if (const std::size_t only = dependence.onlyInput().value_or(sources.size()); only < sources.size()) {
+            link.source = sources[only];
+            link.sourceIsGuess = false;
+        } else if (dependence.kind == detail::Dependence::Kind::Inputs) {
+            // Several would each do. The guess stands if it may be one of them.
+            const auto guessed = static_cast<std::size_t>(std::ranges::find(sources, link.source) - sources.begin());
+            for (std::size_t input = sources.size();
+                 input-- > 0 && !(guessed < sources.size() && dependence.mayBeOn(guessed));)
+                link.source = dependence.mayBeOn(input) ? sources[input] : link.source;
+            link.sourceIsGuess = link.source != nullptr;
+        }
+    }
+}
+
+OriginTracker::LinkPtr OriginTracker::sourceOf(const Subject& subject, const SystemInfo& system) const
 {
     if (m_links.empty())
         return {};
@@ -132,7 +189,7 @@ std::pair<OriginTracker::LinkPtr, bool> OriginTracker::sourceOf(const Subject& s
     for (const auto& [types, entity] :
          {std::pair(std::span<const TypeId>(reads), subject.entity), {reads, Entity()}, {writes, subject.entity}}) {
         if (const LinkPtr own = bestAmong(types, entity, like))
-            return {own, false};
+            return own;
     }
     const std::vector<TypeId> rowTypes = rowTypesOf(world, system);
     std::vector<TypeId> elsewhere = all;
@@ -144,10 +201,9 @@ std::pair<OriginTracker::LinkPtr, bool> OriginTracker::sourceOf(const Subject& s
                           referenced);
     for (const Entity other : referenced) {
         if (const LinkPtr linked = world.isAlive(other) ? bestAmong(elsewhere, other, like) : nullptr)
-            return {linked, false};
+            return linked;
     }
-    const LinkPtr any = bestAmong(elsewhere, std::nullopt, like);
-    return {any, any != nullptr};
+    return bestAmong(elsewhere, std::nullopt, like);
 }
 
 OriginTracker::LinkPtr OriginTracker::bestAmong(std::span<const TypeId> types, std::optional<Entity> entity,
@@ -179,7 +235,7 @@ OriginTracker::LinkPtr OriginTracker::bestAmong(std::span<const TypeId> types, s
 
 bool OriginTracker::isCurrent(const Subject& subject) const
 {
-    if (m_last->schema()[subject.field.type].role != Role::Event)
+    if (!m_last->knows(subject.field.type) || m_last->schema()[subject.field.type].role != Role::Event)
         return holdsNonFinite(subject.in(*m_last));
     return m_last->inFrame() && std::ranges::any_of(m_last->state.queues.events, [&](const auto& log) {
                return log->front().type == subject.field.type && std::ranges::any_of(*log, [&](const Event& event) {
@@ -190,7 +246,7 @@ bool OriginTracker::isCurrent(const Subject& subject) const
 }
 
 OriginTracker::Trail findOrigin(const Timeline& timeline, std::size_t index, const Subject& subject,
-                                const std::stop_token& stop)
+                                const std::stop_token& stop, const SystemMaker& makeScript)
 {
     if (!holdsNonFinite(subject.in(*timeline[index])))
         return {};
@@ -198,7 +254,7 @@ OriginTracker::Trail findOrigin(const Timeline& timeline, std::size_t index, con
     while (index > 0 &&
            nonFinitePaths(subject.in(*timeline[index - 1])) == nonFinitePaths(subject.in(*timeline[index])))
         --index;
-    OriginTracker tracker;
+    OriginTracker tracker(makeScript);
     for (std::size_t i = 0; i <= index; ++i) {
         throwIfStopped(stop);
         tracker.add(timeline[i]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/history/NonFinite.h"
+#include "ecs/schedule/System.h"
 
 namespace orrery {
 
@@ -11,10 +12,11 @@ struct Appearance {
     std::uint64_t frame = 0;
     std::uint64_t sinceFrame = 0; ///< Across a gap it happened after this frame, by an unknown author.
     Author author;
-    bool isGuess = false; ///< It was on another entity, which the system that it led to could read but may not have.
+    bool isGuess = false; ///< The system that it led to could read it, but is not known to have used it.
 };
 
-/// Follows non-finite values from field to field, through what each system declares that it reads.
+/// Follows non-finite values from field to field. A script is run again to see which of them it used. For any other
+/// system the source is a guess, from what it declares that it reads.
 /// Its memory follows the fields that are non-finite, not the length of the run.
 class OriginTracker {
 public:
@@ -25,6 +27,8 @@ public:
         std::vector<Appearance> steps; ///< From the field that was asked about back to the origin.
         std::size_t leftOut = 0;       ///< Just before the origin.
     };
+
+    explicit OriginTracker(SystemMaker makeScript = {}) : m_makeScript(std::move(makeScript)) {}
 
     /// Takes the moments in order.
     void add(const MomentPtr& moment);
@@ -44,12 +48,15 @@ private:
     using Key = std::tuple<TypeId, Entity, FieldPath>;
 
     [[nodiscard]] std::vector<Subject> newInEvents(const RecordedMoment& moment) const;
-    [[nodiscard]] LinkPtr linkFor(Subject subject, const RecordedMoment& moment) const;
-    [[nodiscard]] std::pair<LinkPtr, bool> sourceOf(const Subject& subject, const SystemInfo& system) const;
+    [[nodiscard]] const SystemInfo* systemNamed(const std::string& name, const RecordedMoment& moment) const;
+    [[nodiscard]] Link guessedLink(Subject subject, const RecordedMoment& moment) const;
+    void settleByReplay(std::span<Link> links, const RecordedMoment& moment) const;
+    [[nodiscard]] LinkPtr sourceOf(const Subject& subject, const SystemInfo& system) const;
     [[nodiscard]] LinkPtr bestAmong(std::span<const TypeId> types, std::optional<Entity> entity,
                                     const FieldPath& like) const;
     [[nodiscard]] bool isCurrent(const Subject& subject) const;
 
+    SystemMaker m_makeScript;
     MomentPtr m_last;
     std::map<Key, LinkPtr> m_links; // Some are of fields that have since become finite, until the next tidying.
     std::size_t m_tidiedSize = 0;
@@ -57,6 +64,6 @@ private:
 
 /// The trail of a field as of the moment at that index.
 OriginTracker::Trail findOrigin(const Timeline& timeline, std::size_t index, const Subject& subject,
-                                const std::stop_token& stop = {});
+                                const std::stop_token& stop = {}, const SystemMaker& makeScript = {});
 
 } // namespace orrery

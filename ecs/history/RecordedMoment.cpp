@@ -32,7 +32,10 @@ std::string Cause::text() const
         return "End of frame";
     case Kind::Sample:
         return edit.empty() ? "Sample" : "Sample after " + edit;
+    case Kind::Stray:
+        return "one of " + edit + ", through a kept reference";
     case Kind::Edit:
+    case Kind::Jump:
         break;
     }
     return edit;
@@ -44,7 +47,9 @@ std::string Author::text() const
     case Kind::Start:
         return "start";
     case Kind::Unknown:
-        return "unknown";
+        return among.empty() ? "unknown" : "one of " + among;
+    case Kind::Jump:
+        return "restore";
     case Kind::Sample:
         return "sample";
     default:
@@ -81,6 +86,10 @@ Author RecordedMoment::authorOf(const RecordedMoment& earlier, Entity entity, Ty
         return {};
     if (cause.kind == Cause::Kind::Sample)
         return {Author::Kind::Sample};
+    if (cause.kind == Cause::Kind::Jump)
+        return {Author::Kind::Jump};
+    if (cause.kind == Cause::Kind::Stray)
+        return {.among = cause.edit};
     const auto named = [](const std::string& name) {
         return Author{name.empty() ? Author::Kind::User : Author::Kind::System, name};
     };
@@ -95,6 +104,24 @@ Author RecordedMoment::authorOf(const RecordedMoment& earlier, Entity entity, Ty
     for (Entity above = earlier.parentOf(entity); died(entity) && died(above); above = earlier.parentOf(above))
         author.cascadeFrom = above;
     return author;
+}
+
+std::vector<std::string> RecordedMoment::failuresSince(const RecordedMoment* earlier) const
+{
+    std::vector<std::string> texts(failures.size());
+    std::ranges::transform(failures, texts.begin(), &Failure::text);
+    if (cause.kind == Cause::Kind::Jump ||
+        (earlier && earlier->state.schedule.arrangement == state.schedule.arrangement))
+        return texts;
+    for (const SystemInfo& now : state.schedule.arrangement->systems) {
+        if (now.failure.empty() || std::ranges::count(failures, now.name, &Failure::system) != 0)
+            continue;
+        if (const SystemInfo* before = earlier ? earlier->system(now.name) : nullptr;
+            !before || before->failure.empty())
+            texts.push_back("System " + now.name + " had failed by frame " + std::to_string(frame()) + ": " +
+                            now.failure);
+    }
+    return texts;
 }
 
 const std::string& RecordedMoment::systemBehind(Entity entity) const

@@ -16,6 +16,8 @@ struct Cause {
         FrameEnd,
         Edit,
         Sample, ///< A look at a running game, which may have run any systems since the last. It counts as a frame.
+        Jump,   ///< The game restored a snapshot. `edit` says which.
+        Stray,  ///< One of several systems wrote through a reference that it had kept. `edit` names them.
     };
 
     Kind kind = Kind::Start;
@@ -23,18 +25,20 @@ struct Cause {
     std::string edit = {};   ///< What the edit was, in words; also one that a sample follows.
     bool failed = false;     ///< The system threw.
 
+    [[nodiscard]] bool isOutsideSystems() const { return kind == Kind::Edit || kind == Kind::Jump; }
     /// "Movement", "End of frame", or the edit's words.
     [[nodiscard]] std::string text() const;
 };
 
 /// Who made one change.
 struct Author {
-    enum class Kind : std::uint8_t { Start, System, User, Unknown, Sample };
+    enum class Kind : std::uint8_t { Start, System, User, Unknown, Sample, Jump };
 
-    Kind kind = Kind::Unknown; ///< Unknown across a gap in the history.
+    Kind kind = Kind::Unknown; ///< Unknown across a gap in the history, and among several systems.
     std::string system = {};
     bool queued = false;
     Entity cascadeFrom = {}; ///< The ancestor whose destruction took the entity with it.
+    std::string among = {};  ///< "Move to Wrap", where it was one of those.
 
     /// "Movement", "Spawner (queued)", "user".
     [[nodiscard]] std::string text() const;
@@ -49,7 +53,10 @@ public:
     std::uint64_t position = 0; ///< How many moments came before it, whether they are kept or not.
     std::uint64_t revision = 0; ///< Identifies the latest edit up to here; 0 for none.
     Cause cause;
-    std::vector<LogLine> log; ///< What was printed on the way here.
+    std::vector<LogLine> log;      ///< What was printed on the way here.
+    std::vector<Failure> failures; ///< What failed on the way here.
+    /// How far jumps have set the world's own count of frames back. A history's count only rises.
+    std::uint64_t framesRewound = 0;
 
     // For the library's own use.
 
@@ -58,11 +65,11 @@ public:
     std::shared_ptr<const FrameTrace> frameTrace;   ///< It may go on past this moment.
     std::size_t runCount = 0;                       ///< How many of its runs had ended.
 
-    [[nodiscard]] std::uint64_t frame() const { return state.schedule.frame; }
+    [[nodiscard]] std::uint64_t frame() const { return state.schedule.frame + framesRewound; }
     [[nodiscard]] bool inFrame() const { return state.schedule.inFrame; }
 
     /// Whether a frame has just ended, or the history just begun between two.
-    [[nodiscard]] bool endsFrame() const { return !inFrame() && cause.kind != Cause::Kind::Edit; }
+    [[nodiscard]] bool endsFrame() const { return !inFrame() && !cause.isOutsideSystems(); }
 
     /// False if moments between the two were thinned out.
     [[nodiscard]] bool directlyFollows(const RecordedMoment& earlier) const { return position == earlier.position + 1; }
@@ -79,6 +86,8 @@ public:
     /// or destroyed it, and no entity for a resource.
     [[nodiscard]] Author authorOf(const RecordedMoment& earlier, Entity entity, TypeId type) const;
 
+    /// A sentence for each failure since the earlier moment, which may be null. Across a gap, only a system's is known.
+    [[nodiscard]] std::vector<std::string> failuresSince(const RecordedMoment* earlier) const;
     /// The system whose command last changed the entity here, or else the one that ran. Empty for none.
     [[nodiscard]] const std::string& systemBehind(Entity entity) const;
 };

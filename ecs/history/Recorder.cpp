@@ -23,6 +23,16 @@ void Recorder::compareEverything()
     m_maker->compareEverything();
 }
 
+void Recorder::assumeNoWritesBetweenRuns()
+{
+    m_maker->assumeNoWritesBetweenRuns();
+}
+
+void Recorder::recordChanges()
+{
+    m_maker->recordChanges();
+}
+
 const MomentPtr& Recorder::latest() const
 {
     return m_maker->latest();
@@ -30,7 +40,7 @@ const MomentPtr& Recorder::latest() const
 
 MomentPtr Recorder::takeEdit(std::string words, EditPart part)
 {
-    return m_maker->takeEdit(std::move(words), part == EditPart::Continued);
+    return m_maker->takeEdit(std::move(words), part);
 }
 
 void Recorder::returnTo(const MomentPtr& moment)

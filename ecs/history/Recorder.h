@@ -24,16 +24,20 @@ public:
     /// From now on, each call that runs systems ends by handing its moments over, in place of `take`.
     void handTo(std::function<void(std::vector<MomentPtr>)> listener);
 
-    /// For a game that keeps pointers to components between frames: what it writes through them is found too, at the
-    /// cost of comparing every value before each run and each edit.
+    /// Compares every value before each run and each edit, and not only those that were handed out for writing. That
+    /// finds writes which cast a `const` away.
     void compareEverything();
-
+    /// For a registry whose owner runs nothing but its systems and edits. It spares a comparison before each run.
+    void assumeNoWritesBetweenRuns();
+    /// Makes a moment of what has been changed since the last run, as the next run would. Inside one it does nothing.
+    void recordChanges();
     /// The one that the registry was last at.
     [[nodiscard]] const MomentPtr& latest() const;
 
     enum class EditPart : std::uint8_t {
         First,
         Continued, ///< It takes the place of the latest moment, which is the same edit's.
+        Always,    ///< A first part that makes a moment even if nothing has changed.
     };
 
     /// Makes one moment of all that has happened since the last `take`, such as changing a field or running one system.

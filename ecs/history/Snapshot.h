@@ -29,6 +29,15 @@ public:
     /// Queued commands, and entities that wait for the destroy flush.
     [[nodiscard]] std::size_t queuedChangeCount() const;
 
+    [[nodiscard]] Snapshot withValues(FrozenView values) const
+    {
+        return {std::move(values), m_schedule, m_queues, m_persistent};
+    }
+    [[nodiscard]] Snapshot withSchedule(ScheduleState schedule) const
+    {
+        return {*this, std::move(schedule), m_queues, m_persistent};
+    }
+
     /// True when nothing at all was changed between the two captures.
     [[nodiscard]] bool sharesEverything(const Snapshot& other) const;
 

@@ -7,7 +7,7 @@
 
 namespace orrery {
 
-Timeline::Timeline(std::vector<Chunk> chunks, std::vector<Mark> bookmarks, std::vector<Mark> edits)
+Timeline::Timeline(std::vector<Chunk> chunks, std::vector<Mark> bookmarks, std::vector<Mark> edits, std::uint64_t start)
 {
     if (chunks.empty() || std::ranges::any_of(chunks, [](const Chunk& chunk) { return !chunk || chunk->empty(); }))
         throw Error("A timeline needs at least one moment, and no empty chunk.");
@@ -15,8 +15,8 @@ Timeline::Timeline(std::vector<Chunk> chunks, std::vector<Mark> bookmarks, std::
     ends.reserve(chunks.size());
     for (const Chunk& chunk : chunks)
         ends.push_back((ends.empty() ? 0 : ends.back()) + chunk->size());
-    m_data =
-        std::make_shared<const Data>(Data{std::move(chunks), std::move(ends), std::move(bookmarks), std::move(edits)});
+    m_data = std::make_shared<const Data>(
+        Data{std::move(chunks), std::move(ends), std::move(bookmarks), std::move(edits), start});
 }
 
 const MomentPtr& Timeline::operator[](std::size_t index) const
@@ -34,6 +34,11 @@ std::size_t Timeline::indexAt(std::uint64_t position) const
 std::size_t Timeline::indexAtFrame(std::uint64_t frame) const
 {
     return std::max<std::size_t>(countWhile([&](std::size_t i) { return (*this)[i]->frame() <= frame; }), 1) - 1;
+}
+
+std::size_t Timeline::indexOfRevision(std::uint64_t revision) const
+{
+    return countWhile([&](std::size_t i) { return (*this)[i]->revision < revision; });
 }
 
 std::size_t Timeline::frameBefore(std::size_t index) const

@@ -22,7 +22,8 @@ public:
     Timeline() = default;
 
     /// No chunk may be empty, and there must be one. Marks are in order of position.
-    explicit Timeline(std::vector<Chunk> chunks, std::vector<Mark> bookmarks = {}, std::vector<Mark> edits = {});
+    explicit Timeline(std::vector<Chunk> chunks, std::vector<Mark> bookmarks = {}, std::vector<Mark> edits = {},
+                      std::uint64_t start = 0);
 
     [[nodiscard]] std::size_t size() const { return m_data ? m_data->ends.back() : 0; }
     [[nodiscard]] const MomentPtr& operator[](std::size_t index) const;
@@ -31,6 +32,8 @@ public:
 
     [[nodiscard]] const std::vector<Mark>& bookmarks() const { return m_data->bookmarks; }
     [[nodiscard]] const std::vector<Mark>& edits() const { return m_data->edits; }
+    /// The last moment before anything ran: the first, or else the last of the edits that follow that.
+    [[nodiscard]] const MomentPtr& start() const { return at(m_data->start); }
 
     /// Of the last moment at or before the position, or else 0.
     [[nodiscard]] std::size_t indexAt(std::uint64_t position) const;
@@ -39,6 +42,8 @@ public:
     /// Of the last moment in or before the frame, or else 0. Edits made after a frame count as its own.
     [[nodiscard]] std::size_t indexAtFrame(std::uint64_t frame) const;
 
+    /// Of the first moment that comes after the edit with that revision, or is it. `size()` if there is none.
+    [[nodiscard]] std::size_t indexOfRevision(std::uint64_t revision) const;
     /// Of the moment that ends the frame before that moment's, or that ends the next frame to end.
     /// They stop at the first and the last.
     [[nodiscard]] std::size_t frameBefore(std::size_t index) const;
@@ -56,6 +61,7 @@ private:
         std::vector<std::size_t> ends; ///< The index after each chunk.
         std::vector<Mark> bookmarks;
         std::vector<Mark> edits;
+        std::uint64_t start = 0;
     };
 
     /// How many leading indices pass the test, which those after them must fail.

@@ -35,7 +35,7 @@ public:
     }
     EnttRecorder(const EnttRecorder&) = delete;
     EnttRecorder& operator=(const EnttRecorder&) = delete;
-    ~EnttRecorder() = default;
+    ~EnttRecorder() override { close(); }
 
     /// `storage` is the name of one of the type's further storages, as in `registry.storage<T>("spare"_hs)`.
     template <class T>
@@ -67,11 +67,12 @@ public:
     /// Credits the system with every change since the last one ended, and with the time since the last call.
     void endSystem(std::string_view name) { m_world.endSystem(name); }
 
-    /// Only whole frames are recorded.
     void endFrame() { add(m_world.endFrame()); }
 
 private:
     using Id = EnttRegistry::entity_type;
+
+    [[nodiscard]] std::vector<MomentPtr> latestChanges() const override { return m_world.unfinishedMoments(); }
 
     template <class T>
     Fields<T> describe(std::string name, Role role, bool keepsValues, detail::ForeignColumn::Reader read)
@@ -81,7 +82,7 @@ private:
     }
 
     const EnttRegistry& m_registry;
-    detail::ForeignWorld m_world;
+    mutable detail::ForeignWorld m_world; // Saving looks at the registry again.
 };
 
 } // namespace orrery

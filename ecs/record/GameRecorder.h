@@ -13,10 +13,12 @@ public:
     GameRecorder(Registry& registry, const Target& target);
     GameRecorder(const GameRecorder&) = delete;
     GameRecorder& operator=(const GameRecorder&) = delete;
-    ~GameRecorder() = default;
+    ~GameRecorder() override { close(); }
 
 private:
-    Recorder m_recorder;
+    [[nodiscard]] std::vector<MomentPtr> latestChanges() const override;
+
+    mutable Recorder m_recorder; // Saving brings it up to date.
 };
 
 } // namespace orrery

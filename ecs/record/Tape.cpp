@@ -16,9 +16,16 @@ Tape::Tape(const Target& target)
         m_file = std::make_unique<detail::FileTape>(std::get<std::filesystem::path>(target));
 }
 
-Tape::~Tape()
+Tape::~Tape() = default;
+
+void Tape::close() noexcept
 {
     try {
+        if (m_file && !m_isFinished && std::uncaught_exceptions() > m_exceptionsAtStart) {
+            add(latestChanges());
+            m_file->abandon(); // An exception that ends the game is a crash too.
+            return;
+        }
         for (const std::string& warning : finish())
             std::cerr << "orrery: warning: " << warning << '\n';
     } catch (const std::exception& error) {
@@ -30,12 +37,16 @@ std::vector<std::string> Tape::save(const std::filesystem::path& path) const
 {
     if (!m_loop)
         throw Error("Cannot save " + path.string() + ": this recording goes to a file; start it with KeepLast.");
-    return m_loop->save(path);
+    return m_loop->save(path, m_isFinished ? std::vector<MomentPtr>() : latestChanges());
 }
 
 std::vector<std::string> Tape::finish()
 {
-    return std::exchange(m_isFinished, true) || !m_file ? std::vector<std::string>() : m_file->finish();
+    if (m_isFinished)
+        return {};
+    add(latestChanges());
+    m_isFinished = true;
+    return m_file ? m_file->finish() : std::vector<std::string>();
 }
 
 void Tape::add(std::vector<MomentPtr> moments)

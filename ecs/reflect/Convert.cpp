@@ -209,9 +209,13 @@ private:
     {
         if (type.isTag() && value.isNull())
             return;
+        std::vector<const Value*> placed(type.fieldsByName.size());
         for (const auto& [key, member] : expect<Value::Object>(value, "an object")) {
-            if (type.field(key))
+            if (const Field* field = type.field(key)) {
+                if (const auto i = static_cast<std::size_t>(field - type.fields.data()); !placed.empty() && !placed[i])
+                    placed[i] = &member;
                 continue;
+            }
             m_path.push_back(key);
             if (!m_hooks.unknownField)
                 fail("there is no such field" + detail::suggestion(key, detail::namesOf(type.fields)));
@@ -221,7 +225,8 @@ private:
         for (const Field& field : type.fields) {
             void* part = detail::offsetBy(target, field.offset);
             m_path.push_back(field.name);
-            if (const Value* given = value.find(field.name))
+            if (const Value* given = placed.empty() ? value.find(field.name)
+                                                    : placed[static_cast<std::size_t>(&field - type.fields.data())])
                 writePart(*field.type, part, *given, field.initial);
             else
                 write(*field.type, part, field.initial.isNull() ? defaultValue(*field.type) : field.initial);

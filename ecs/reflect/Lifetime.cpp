@@ -48,21 +48,21 @@ void copyOne(const Type& type, void* target, const void* source)
     }
 }
 
-bool identicalOne(const Type& type, const void* left, const void* right)
+bool identicalOne(const Type& type, const void* left, const void* right, Unseen unseen)
 {
     if (type.kind == Kind::String)
         return *static_cast<const std::string*>(left) == *static_cast<const std::string*>(right);
     if (type.kind == Kind::Any)
         return *static_cast<const Value*>(left) == *static_cast<const Value*>(right);
     if (type.kind == Kind::Array)
-        return identicalValues(*type.element, left, right, type.count);
+        return identicalValues(*type.element, left, right, type.count, unseen);
     if (type.kind == Kind::List) {
         const std::size_t size = type.list->size(left);
         return size == type.list->size(right) &&
-               identicalValues(*type.element, type.list->elements(left), type.list->elements(right), size);
+               identicalValues(*type.element, type.list->elements(left), type.list->elements(right), size, unseen);
     }
     return std::ranges::all_of(type.fields, [&](const Field& field) {
-        return identicalValues(*field.type, offsetBy(left, field.offset), offsetBy(right, field.offset));
+        return identicalValues(*field.type, offsetBy(left, field.offset), offsetBy(right, field.offset), 1, unseen);
     });
 }
 
@@ -147,16 +147,16 @@ void moveValue(const Type& type, void* target, void* source)
     }
 }
 
-bool identicalValues(const Type& type, const void* left, const void* right, std::size_t count)
+bool identicalValues(const Type& type, const void* left, const void* right, std::size_t count, Unseen unseen)
 {
     if (count == 0 || type.size == 0)
         return true;
-    if (type.unpadded)
+    if (type.unpadded || (type.trivial && !type.fullyVisible))
         return std::memcmp(left, right, type.size * count) == 0;
-    if (!type.fullyVisible)
+    if (!type.fullyVisible && unseen == Unseen::Differs)
         return false;
     for (std::size_t i = 0; i < count; ++i) {
-        if (!identicalOne(type, offsetBy(left, i * type.size), offsetBy(right, i * type.size)))
+        if (!identicalOne(type, offsetBy(left, i * type.size), offsetBy(right, i * type.size), unseen))
             return false;
     }
     return true;

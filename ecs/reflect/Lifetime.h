@@ -22,8 +22,12 @@ void destroyValues(const Type& type, void* first, std::size_t count = 1) noexcep
 void copyValues(const Type& type, void* target, const void* source, std::size_t count = 1);
 void moveValue(const Type& type, void* target, void* source);
 
-/// Bitwise by field. Values that reflection cannot see whole never count as identical.
-bool identicalValues(const Type& type, const void* left, const void* right, std::size_t count = 1);
+/// What to make of a part that is not reflected, and cannot be compared as bytes.
+enum class Unseen : std::uint8_t { Differs, IsSame };
+
+/// Bit for bit.
+bool identicalValues(const Type& type, const void* left, const void* right, std::size_t count = 1,
+                     Unseen unseen = Unseen::Differs);
 
 inline void* offsetBy(void* base, std::size_t bytes)
 {

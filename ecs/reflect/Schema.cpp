@@ -31,6 +31,7 @@ std::vector<TypeId> Schema::candidates(std::string_view name, Role role) const
         if ((*this)[entry->second].role == role && entry->second != exact)
             types.push_back(entry->second);
     }
+    std::ranges::sort(types);
     if (types.empty() && exact && isBuiltIn)
         types.push_back(*exact);
     return types;
@@ -86,26 +87,55 @@ bool Schema::isA(TypeId type, TypeId base) const
 TypeId Schema::add(TypeInfo info)
 {
     const auto type = static_cast<TypeId>(m_types.size());
-    m_byShortName.emplace(shortName(info.name), type);
-    m_byRole[static_cast<std::size_t>(info.role)].push_back(type);
     m_types.push_back(std::make_shared<const TypeInfo>(std::move(info)));
-    if (m_types.back()->base)
-        indexSubtypes();
+    list(type);
     return type;
 }
 
 void Schema::replace(TypeId type, TypeInfo info)
 {
-    m_types.at(indexOf(type)) = std::make_shared<const TypeInfo>(std::move(info));
-    indexSubtypes();
+    unlist(type);
+    m_types[indexOf(type)] = std::make_shared<const TypeInfo>(std::move(info));
+    list(type);
 }
 
-void Schema::indexSubtypes()
+TypeInfo Schema::deletedType(Role role)
 {
-    m_subtypes.clear();
-    for (std::size_t i = 0; i < m_types.size(); ++i) {
-        for (std::optional<TypeId> base = m_types[i]->base; base; base = (*this)[*base].base)
-            m_subtypes[*base].push_back(static_cast<TypeId>(i));
+    return {{}, structType({}), role, markerStorage()};
+}
+
+void Schema::list(TypeId type)
+{
+    const TypeInfo& info = (*this)[type];
+    if (info.name.empty())
+        return;
+    const auto insertInOrder = [](std::vector<TypeId>& types, TypeId added) {
+        types.insert(std::ranges::upper_bound(types, added), added);
+    };
+    m_byShortName.emplace(shortName(info.name), type);
+    insertInOrder(m_byRole[static_cast<std::size_t>(info.role)], type);
+    for (std::optional<TypeId> base = info.base; base; base = (*this)[*base].base) {
+        for (const TypeId member : familyOf(type))
+            insertInOrder(m_subtypes[*base], member);
+    }
+}
+
+void Schema::unlist(TypeId type)
+{
+    const TypeInfo& info = (*this)[type];
+    if (info.name.empty())
+        return;
+    const auto remove = [](std::vector<TypeId>& types, TypeId removed) {
+        types.erase(std::ranges::lower_bound(types, removed));
+    };
+    const auto [first, last] = m_byShortName.equal_range(shortName(info.name));
+    m_byShortName.erase(std::find_if(first, last, [type](const auto& entry) { return entry.second == type; }));
+    remove(m_byRole[static_cast<std::size_t>(info.role)], type);
+    for (std::optional<TypeId> base = info.base; base; base = (*this)[*base].base) {
+        for (const TypeId member : familyOf(type))
+            remove(m_subtypes[*base], member);
+        if (m_subtypes[*base].empty())
+            m_subtypes.erase(*base);
     }
 }
 

@@ -80,11 +80,14 @@ public:
 
     TypeId add(TypeInfo info);
 
-    /// The name and role must stay as they are.
+    /// The role must stay as it is.
     void replace(TypeId type, TypeInfo info);
+    /// What keeps the id of a deleted type taken: a tag without a name, which no look-up or list gives.
+    static TypeInfo deletedType(Role role);
 
 private:
-    void indexSubtypes();
+    void list(TypeId type);
+    void unlist(TypeId type);
 
     std::map<TypeId, std::vector<TypeId>> m_subtypes;
     std::vector<std::shared_ptr<const TypeInfo>> m_types;

@@ -1,12 +1,14 @@
 #include "ecs/reflect/Type.h"
 
 #include "ecs/Error.h"
+#include "ecs/detail/Named.h"
 #include "ecs/detail/Text.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/reflect/Lifetime.h"
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <set>
 
 namespace orrery {
@@ -82,8 +84,11 @@ TypePtr typeWithConstants(Kind kind, std::vector<Constant> constants, Kind integ
 
 const Field* Type::field(std::string_view name) const
 {
-    const auto found = std::ranges::find(fields, name, &Field::name);
-    return found == fields.end() ? nullptr : &*found;
+    if (fieldsByName.empty())
+        return detail::findNamed(fields, name);
+    const auto found = std::ranges::lower_bound(fieldsByName, name, {},
+                                                [this](std::uint32_t i) { return std::string_view(fields[i].name); });
+    return found != fieldsByName.end() && fields[*found].name == name ? &fields[*found] : nullptr;
 }
 
 const TypePtr& primitiveType(Kind kind)
@@ -114,6 +119,12 @@ TypePtr structType(std::vector<Field> fields)
     }
     type.size = alignedUp(type.size, type.alignment);
     type.unpadded = type.unpadded && usedBytes == type.size;
+    if (constexpr std::size_t mostSearched = 32; type.fields.size() > mostSearched) {
+        type.fieldsByName.resize(type.fields.size());
+        std::iota(type.fieldsByName.begin(), type.fieldsByName.end(), 0U);
+        std::ranges::sort(type.fieldsByName, {},
+                          [&type](std::uint32_t i) { return std::string_view(type.fields[i].name); });
+    }
     if (type.size > maxValueSize)
         throwTooLarge();
     return std::make_shared<const Type>(std::move(type));

@@ -85,6 +85,7 @@ struct Type {
     bool copyable = true;
     const detail::NativeLifetime* lifetime = nullptr;
     const detail::ListAccess* list = nullptr;
+    std::vector<std::uint32_t> fieldsByName = {}; ///< Their positions, for a type that has many.
 
     [[nodiscard]] bool isInteger() const { return kind >= Kind::I8 && kind <= Kind::U64; }
     [[nodiscard]] bool isReal() const { return kind == Kind::F32 || kind == Kind::F64; }

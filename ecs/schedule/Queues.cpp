@@ -62,4 +62,13 @@ void Queues::convertValues(TypeId type, const std::function<Box(const Ref&)>& co
         event.value = std::make_shared<const Box>(convert(event.value->ref()));
 }
 
+void Queues::dropValues(TypeId type)
+{
+    for (CommandGroup& group : commands)
+        std::erase_if(group.commands, [type](const Command& command) { return command.type == type; });
+    std::erase_if(commands, [](const CommandGroup& group) { return group.commands.empty(); });
+    if (indexOf(type) < events.size())
+        events[indexOf(type)].clear();
+}
+
 } // namespace orrery::detail

@@ -69,6 +69,8 @@ struct Queues {
 
     /// Replaces the values of a type in commands and events.
     void convertValues(TypeId type, const std::function<Box(const Ref&)>& convert);
+    /// Drops the commands and events that have to do with a type.
+    void dropValues(TypeId type);
 
     friend bool operator==(const Queues&, const Queues&) = default;
 };

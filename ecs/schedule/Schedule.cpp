@@ -4,6 +4,7 @@
 
 #include "ecs/detail/Named.h"
 #include "ecs/detail/RegistryAccess.h"
+#include "ecs/schedule/detail/EventIndex.h"
 #include "ecs/schedule/detail/TaskRunner.h"
 
 namespace orrery {
@@ -22,12 +23,15 @@ public:
 } // namespace
 
 Schedule::Schedule(Registry& registry)
-    : m_registry(registry), m_executor(makeExecutor(defaultThreadCount())),
-      m_tasks(std::make_unique<detail::TaskRunner>(*this))
+    : m_registry(registry), m_eventIndex(std::make_unique<detail::EventIndex>()),
+      m_executor(makeExecutor(defaultThreadCount())), m_tasks(std::make_unique<detail::TaskRunner>(*this))
 {
 }
 
-Schedule::~Schedule() = default;
+Schedule::~Schedule()
+{
+    printUntakenFailures();
+}
 
 SystemHandle Schedule::add(std::string name, const std::shared_ptr<System>& system)
 {
@@ -173,8 +177,9 @@ SystemHandle Schedule::insert(SystemInfo info, Code code)
     m_code[info.lease] = std::move(code);
     m_state.removed.erase(info.name);
     SystemHandle added(*this, info);
-    m_state.systems.push_back(std::move(info));
-    sortByPhase(m_state.systems);
+    const auto place = std::ranges::upper_bound(m_state.systems, info.settings.phase, {},
+                                                [](const SystemInfo& listed) { return listed.settings.phase; });
+    m_state.systems.insert(place, std::move(info));
     try {
         if (system)
             system->setUp(added);
@@ -215,7 +220,11 @@ System* Schedule::objectOf(const SystemInfo& system) const
 
 SystemInfo* Schedule::current(const SystemInfo& system)
 {
-    const auto found = std::ranges::find(m_state.systems, system.lease, &SystemInfo::lease);
+    // It is mostly the one whose turn it is, or soon after.
+    const auto turn = m_state.systems.begin() + static_cast<std::ptrdiff_t>(m_progress.turn);
+    auto found = std::ranges::find(turn, m_state.systems.end(), system.lease, &SystemInfo::lease);
+    if (found == m_state.systems.end())
+        found = std::ranges::find(m_state.systems, system.lease, &SystemInfo::lease);
     return found == m_state.systems.end() ? nullptr : &*found;
 }
 
@@ -224,9 +233,10 @@ std::size_t Schedule::positionOf(std::string_view name) const
     return static_cast<std::size_t>(&require(name) - m_state.systems.data());
 }
 
-void Schedule::beginChange() const
+void Schedule::beginChange()
 {
     detail::RegistryAccess::beginChange(m_registry, "change or run the schedule");
+    noteRearranged();
 }
 
 void Schedule::requireIdle(std::string_view action) const
@@ -239,6 +249,7 @@ void Schedule::restore(const ScheduleState& state, const detail::Queues& queues,
 {
     m_tasks->cancelAfter(lastKeptTask);
     std::vector<TaskInfo> kept = std::move(m_state.tasks);
+    noteRearranged();
     m_state = state;
     m_state.tasks = std::move(kept);
     m_queues = queues;

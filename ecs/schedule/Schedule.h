@@ -11,6 +11,7 @@ namespace orrery {
 class ScriptDebugger;
 
 namespace detail {
+class EventIndex;
 class Observer;
 class RegistryAccess;
 struct SystemTask;
@@ -28,6 +29,13 @@ public:
     ~Schedule();
 
     [[nodiscard]] const ScheduleState& state() const { return m_state; }
+
+    /// Lets a frame of many systems be followed without looking at them all after each.
+    struct Progress {
+        std::uint64_t version = 0; ///< While it stays, nothing happens to the systems but that they take their turns.
+        std::size_t turn = 0;      ///< The position of the last that did, or 0. All before it have passed.
+    };
+    [[nodiscard]] const Progress& progress() const { return m_progress; }
 
     // Arranging
 
@@ -65,6 +73,8 @@ public:
 
     /// For loaders: takes a saved position, order and settings. It must list the same systems.
     void load(ScheduleState state);
+    /// Lets this registry restore the systems of snapshots that the other has made.
+    void borrowCode(const Schedule& other) { m_code.insert(other.m_code.begin(), other.m_code.end()); }
 
     // Running
 
@@ -104,8 +114,9 @@ public:
     /// A restore starts the trace afresh; this hands back what had run of the restored frame.
     void resumeTrace(FrameTrace trace) { m_trace = std::move(trace); }
 
-    /// Systems, commands and tasks that have failed since the last call.
-    [[nodiscard]] std::vector<Failure> takeFailures() { return std::exchange(m_failures, {}); }
+    /// Systems, commands and tasks that have failed since the last call. One that has not been taken by the next run,
+    /// or by the end of the world, is also printed on standard error.
+    [[nodiscard]] std::vector<Failure> takeFailures();
 
     /// What systems have printed since the last call, or since the frame began. A Recorder puts it in its moments
     /// instead.
@@ -154,7 +165,8 @@ private:
     [[nodiscard]] System* objectOf(const SystemInfo& system) const;
     [[nodiscard]] SystemInfo* current(const SystemInfo& system);
     [[nodiscard]] std::size_t positionOf(std::string_view name) const;
-    void beginChange() const;
+    void beginChange();
+    void noteRearranged() { m_progress = {m_progress.version + 1, 0}; }
     void requireIdle(std::string_view action) const;
     void restore(const ScheduleState& state, const detail::Queues& queues, std::uint64_t lastKeptTask);
 
@@ -167,18 +179,23 @@ private:
     void markTurn(const SystemInfo& system);
     void merge(detail::SystemTask& task);
     void absorb(detail::SystemTask& task, Failure::Source source, bool disables);
+    void report(Failure failure);
+    void printUntakenFailures();
     void dropEvents();
     void dropQueues();
 
     Registry& m_registry;
     ScheduleState m_state;
+    Progress m_progress;
     std::map<std::shared_ptr<const void>, Code> m_code; // By lease.
     detail::Queues m_queues;
+    std::unique_ptr<detail::EventIndex> m_eventIndex;
     std::shared_ptr<Executor> m_executor;
     std::unique_ptr<detail::TaskRunner> m_tasks;
     detail::Observer* m_observer = nullptr;
     FrameTrace m_trace;
     std::vector<Failure> m_failures;
+    std::size_t m_printedFailures = 0;
     std::vector<LogLine> m_log;
     ScriptDebugger* m_scriptDebugger = nullptr;
     std::atomic<bool> m_interrupted = false;

@@ -8,16 +8,18 @@
 #include "ecs/schedule/detail/TaskRunner.h"
 
 #include <algorithm>
+#include <iostream>
 
 namespace orrery {
 namespace {
 
 /// The next systems that can share one graph: up to one that runs alone, or else that one.
 template <class IsChosen>
-std::vector<std::size_t> nextStretch(const std::vector<SystemInfo>& systems, const IsChosen& isChosen)
+std::vector<std::size_t> nextStretch(const std::vector<SystemInfo>& systems, const IsChosen& isChosen,
+                                     std::size_t first = 0)
 {
     std::vector<std::size_t> positions;
-    for (std::size_t position = 0; position < systems.size(); ++position) {
+    for (std::size_t position = first; position < systems.size(); ++position) {
         if (!isChosen(systems[position]))
             continue;
         if (systems[position].access.runsAlone())
@@ -26,6 +28,55 @@ std::vector<std::size_t> nextStretch(const std::vector<SystemInfo>& systems, con
     }
     return positions;
 }
+
+/// Makes each task wait for the earlier ones that it conflicts with, mostly by way of others, so that the edges are
+/// few.
+class AccessOrder {
+public:
+    explicit AccessOrder(TaskGraph& graph) : m_graph(graph) {}
+
+    void add(std::size_t task, const Access& access, const Schema& schema)
+    {
+        if (m_graph.size() == 1)
+            return;
+        for (const bool writes : {false, true}) {
+            for (const TypeId declared : writes ? access.writes : access.reads) {
+                use(task, m_users[declared], writes);
+                for (const TypeId subtype : schema.subtypesOf(declared))
+                    use(task, m_users[subtype], writes);
+            }
+        }
+    }
+
+private:
+    struct Users {
+        std::optional<std::size_t> writer;
+        std::vector<std::size_t> readers; ///< Since that one.
+    };
+
+    void use(std::size_t task, Users& users, bool writes)
+    {
+        if (users.writer)
+            link(*users.writer, task);
+        if (!writes) {
+            users.readers.push_back(task);
+            return;
+        }
+        for (const std::size_t reader : std::exchange(users.readers, {}))
+            link(reader, task);
+        users.writer = task;
+    }
+
+    void link(std::size_t earlier, std::size_t task)
+    {
+        if (std::vector<std::size_t>& dependants = m_graph[earlier].dependants;
+            earlier != task && (dependants.empty() || dependants.back() != task))
+            dependants.push_back(task);
+    }
+
+    TaskGraph& m_graph;
+    std::map<TypeId, Users> m_users;
+};
 
 void countFrame(ScheduleState& state, double seconds)
 {
@@ -56,6 +107,7 @@ public:
     {
         schedule.beginChange();
         schedule.requireIdle("run the schedule");
+        schedule.printUntakenFailures();
         if (schedule.m_observer)
             schedule.m_observer->beforeRun();
         if (turn == Turn::InFrame)
@@ -85,8 +137,9 @@ void Schedule::runFrame()
 {
     const Running running(*this, Turn::InFrame);
     const auto isWaiting = [this](const SystemInfo& system) { return m_state.isWaiting(system); };
-    while (m_state.next())
-        runTogether(nextStretch(m_state.systems, isWaiting), Turn::InFrame);
+    for (std::vector<std::size_t> stretch;
+         !(stretch = nextStretch(m_state.systems, isWaiting, m_progress.turn)).empty();)
+        runTogether(stretch, Turn::InFrame);
     endFrame();
 }
 
@@ -151,7 +204,7 @@ void Schedule::applyCommands()
     const auto goesOn = [this, timesCleared = m_timesCleared] { return m_timesCleared == timesCleared; };
     for (const CommandGroup& group : std::exchange(m_queues.commands, {})) {
         for (std::string& message : detail::applyCommands(m_registry, group, goesOn))
-            m_failures.push_back({m_state.frame, group.origin, std::move(message), Failure::Source::Command});
+            report({m_state.frame, group.origin, std::move(message), Failure::Source::Command});
     }
 }
 
@@ -224,6 +277,7 @@ void Schedule::endFrame()
     applyQueues();
     m_state.inFrame = false;
     countFrame(m_state, seconds);
+    noteRearranged();
     if (m_observer)
         m_observer->afterFrame(isIdle);
     std::erase_if(m_code, [](const auto& entry) { return entry.first.use_count() == 1; });
@@ -237,8 +291,9 @@ bool Schedule::hasWorkForFrameEnd() const
 void Schedule::markTurn(const SystemInfo& system)
 {
     SystemInfo* listed = current(system);
-    for (SystemInfo& earlier : std::span(m_state.systems.data(), listed + 1))
+    for (SystemInfo& earlier : std::span(m_state.systems.data(), listed + 1).subspan(m_progress.turn))
         earlier.passed = true;
+    m_progress.turn = static_cast<std::size_t>(listed - m_state.systems.data());
     if (listed->settings.pace)
         listed->waited.emplace();
 }
@@ -254,12 +309,10 @@ void Schedule::runTogether(const std::vector<std::size_t>& positions, Turn turn)
     std::vector<detail::SystemTask> tasks;
     tasks.reserve(positions.size());
     TaskGraph graph(positions.size());
+    AccessOrder order(graph);
     for (const std::size_t position : positions) {
         const SystemInfo& system = m_state.systems[position];
-        for (std::size_t earlier = 0; earlier < tasks.size(); ++earlier) {
-            if (system.access.conflictsWith(tasks[earlier].info.access, m_registry.schema()))
-                graph[earlier].dependants.push_back(tasks.size());
-        }
+        order.add(tasks.size(), system.access, m_registry.schema());
         graph[tasks.size()].group = system.settings.group;
         tasks.push_back({system, [object = objectOf(system)](SystemContext& context) { object->run(context); }});
         tasks.back().prepare(m_registry);
@@ -267,6 +320,8 @@ void Schedule::runTogether(const std::vector<std::size_t>& positions, Turn turn)
     if (m_observer)
         m_observer->beforeSystems(tasks);
     const auto run = [&](std::size_t task) {
+        if (m_observer)
+            m_observer->beforeSystem(task);
         tasks[task].run(m_registry, m_frameStart);
         if (m_observer)
             m_observer->afterSystem(task);
@@ -295,9 +350,13 @@ void Schedule::merge(detail::SystemTask& task)
     m_trace.runs.push_back(std::move(task.record));
     SystemInfo* system = current(task.info);
     if (system && system->access.exclusive) {
-        system->queries = codeOf(*system)->declaredQueries;
+        std::vector<PublishedQuery> queries = codeOf(*system)->declaredQueries;
         for (const detail::TermPlan* plan : task.queriesRun)
-            system->queries.push_back(detail::QueryCore::describe(m_registry, *plan));
+            queries.push_back(detail::QueryCore::describe(m_registry, *plan));
+        if (queries != system->queries) {
+            system->queries = std::move(queries);
+            noteRearranged();
+        }
     }
     if (system && system->settings.once && succeeded)
         remove(task.info.name);
@@ -311,13 +370,33 @@ void Schedule::absorb(detail::SystemTask& task, Failure::Source source, bool dis
         if (system) {
             system->settings.enabled = false;
             system->failure = failure;
+            noteRearranged();
         }
-        m_failures.push_back({m_state.frame, task.info.name, failure, source, system != nullptr});
+        report({m_state.frame, task.info.name, failure, source, system != nullptr});
     }
     std::ranges::move(task.log, std::back_inserter(m_log));
     detail::enqueue(m_registry, {task.info.name, std::move(task.output.commands)});
     for (detail::Launch& launch : task.output.launches)
         m_tasks->add(std::move(launch), &task.info);
+}
+
+std::vector<Failure> Schedule::takeFailures()
+{
+    m_printedFailures = 0;
+    return std::exchange(m_failures, {});
+}
+
+void Schedule::report(Failure failure)
+{
+    if (m_observer)
+        m_observer->noteFailure(failure);
+    m_failures.push_back(std::move(failure));
+}
+
+void Schedule::printUntakenFailures()
+{
+    for (; m_printedFailures < m_failures.size(); ++m_printedFailures)
+        std::cerr << "orrery: error: " << m_failures[m_printedFailures].text() << '\n';
 }
 
 void Schedule::dropEvents()

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] Found find(EntityIndex index) const
     {
         for (const auto& [type, column] : m_columns) {
-            if (void* value = m_use == Use::Write ? column->modify(index) : column->find(index))
+            if (void* value = m_use == Use::Write ? column->modify(index, detail::Column::Dirty) : column->find(index))
                 return {type, value};
         }
         return {};

@@ -84,6 +84,9 @@ public:
     virtual void setUp(SystemHandle& /*self*/) {}
 };
 
+/// Compiles a system's entry in a world file, or returns null if no plugin knows its kind.
+using SystemMaker = std::function<std::shared_ptr<System>(const Value& definition)>;
+
 /// The name of the handler that a scene switch calls, with the entities still there.
 inline constexpr std::string_view sceneUnloaded = "sceneUnloaded";
 

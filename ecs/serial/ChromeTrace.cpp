@@ -24,7 +24,7 @@ ChromeTraceWriter::ChromeTraceWriter(TextSink sink) : m_sink(std::move(sink))
 
 void ChromeTraceWriter::add(const MomentPtr& moment)
 {
-    if (moment->cause.kind == Cause::Kind::Start || moment->cause.kind == Cause::Kind::Edit)
+    if (moment->cause.kind == Cause::Kind::Start || moment->cause.isOutsideSystems())
         return;
     if (m_pending && m_pending->frame() != moment->frame())
         writePending();
@@ -60,7 +60,7 @@ void ChromeTraceWriter::writePending()
 
 void ChromeTraceWriter::writeEvent(const Value& event)
 {
-    m_sink((std::exchange(m_isFirst, false) ? "\n" : ",\n") + toJson(event));
+    m_sink((std::exchange(m_isFirst, false) ? "\n" : ",\n") + toJson(event, {}, OddBytes::SpellOut));
 }
 
 void ChromeTraceWriter::writeSpan(const std::string& name, const char* category, const TimeSpan& time, Value arguments)

@@ -127,13 +127,13 @@ DecodedBlock decodeBlock(std::string_view bytes, std::size_t allowance, const Re
     DecodedBlock block;
     for (detail::InArchive in(bytes, allowance); !in.atEnd() && !block.isLast;) {
         detail::RecordedItem item{};
-        in.choice(item, detail::RecordedItem::End);
+        in.choice(item, detail::RecordedItem::NotedMoment);
         if (item == detail::RecordedItem::End)
             block.isLast = true;
         else if (item == detail::RecordedItem::Bookmarks)
             in(block.bookmarks);
         else
-            earlier = block.moments.emplace_back(detail::decodeMoment(in, earlier)).get();
+            earlier = block.moments.emplace_back(detail::decodeMoment(in, item, earlier)).get();
     }
     return block;
 }
@@ -181,10 +181,11 @@ void RecordingWriter::add(const MomentPtr& moment)
     if (state.last && moment->position <= state.last->position)
         throw Error("A recording takes its moments in order.");
     detail::OutArchive item;
-    item(detail::RecordedItem::Moment);
+
     detail::encodeMoment(item, *moment, state.last.get());
     state.block.bytes += item.bytes;
-    for (std::size_t i = 0; i < moment->schema().size(); ++i) {
+    const bool hasOtherValues = !state.last || state.last->sharedTables() != moment->sharedTables();
+    for (std::size_t i = 0; hasOtherValues && i < moment->schema().size(); ++i) {
         const TypeInfo& info = moment->schema()[static_cast<TypeId>(i)];
         if ((!info.type->fullyVisible || !info.type->copyable) && moment->count(static_cast<TypeId>(i)) != 0)
             state.partlyHidden.insert(info.name);
@@ -193,8 +194,15 @@ void RecordingWriter::add(const MomentPtr& moment)
         state.flush();
 }
 
+void RecordingWriter::flush()
+{
+    if (!m_state->block.bytes.empty())
+        m_state->flush();
+}
+
 std::vector<std::string> RecordingWriter::finish()
 {
+    flush(); // The end is a block of its own, which can be told without reading the rest.
     m_state->block(detail::RecordedItem::End);
     m_state->flush();
     std::vector<std::string> warnings;
@@ -219,6 +227,14 @@ std::vector<std::string> writeRecording(const Timeline& timeline, const TextSink
 bool isRecording(std::string_view bytes)
 {
     return bytes.starts_with(recordingSignature.substr(0, recordingSignature.find('\r')));
+}
+
+bool endsRecording(std::string_view lastBytes)
+{
+    const std::size_t start = lastBytes.rfind("\x28\xB5\x2F\xFD"); // Each zstd frame begins so.
+    const std::string_view block = lastBytes.substr(std::min(start, lastBytes.size()));
+    detail::RecordedItem item{};
+    return ZSTD_decompress(&item, 1, block.data(), block.size()) == 1 && item == detail::RecordedItem::End;
 }
 
 struct RecordingReader::State {

@@ -19,6 +19,8 @@ public:
     /// In order of position.
     void add(const MomentPtr& moment);
 
+    /// Hands over a frame that has not ended, too.
+    void flush();
     /// Marks the recording as complete, and returns warnings about what it cannot hold.
     std::vector<std::string> finish();
 
@@ -32,6 +34,8 @@ std::vector<std::string> writeRecording(const Timeline& timeline, const TextSink
 
 /// Goes by the first bytes.
 bool isRecording(std::string_view bytes);
+/// Whether a recording that ends with these bytes was finished. The last 32 are enough.
+bool endsRecording(std::string_view lastBytes);
 
 /// Gives moments one at a time, so that they need not all be in memory.
 class MomentReader {

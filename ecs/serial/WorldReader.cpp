@@ -2,6 +2,7 @@
 #include "ecs/detail/Named.h"
 #include "ecs/detail/RegistryAccess.h"
 #include "ecs/entity/BuiltInUse.h"
+#include "ecs/serial/Comments.h"
 #include "ecs/serial/detail/EntityList.h"
 #include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"
@@ -49,6 +50,8 @@ public:
         detail::mergeExtra(m_registry.editInfo().extra, m_reading.keep(file.rest(), "the file",
                                                                        {"plugins", "components", "resources", "systems",
                                                                         "entities", "queries", "description"}));
+        if (std::vector<Comment> comments = commentsIn(m_text, m_entities.ids()); !comments.empty())
+            m_registry.editInfo().comments = std::make_shared<const std::vector<Comment>>(std::move(comments));
         m_reading.reportFlaws();
         return m_reading.finish();
     }

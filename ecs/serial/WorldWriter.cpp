@@ -1,5 +1,7 @@
+#include "ecs/ComponentLists.h"
 #include "ecs/entity/EntityNames.h"
 #include "ecs/history/Snapshot.h"
+#include "ecs/serial/Comments.h"
 #include "ecs/serial/JsonWriter.h"
 #include "ecs/serial/detail/AnyText.h"
 #include "ecs/serial/detail/QueuesJson.h"
@@ -172,18 +174,18 @@ private:
 
     void writeEntities()
     {
-        const std::vector<TypeId> types = inStableOrder(Role::Component);
+        ComponentLists lists(m_world, inStableOrder(Role::Component));
         beginMember("entities");
         m_sink("[");
         bool first = true;
         m_world.forEachHolder(intrinsic::alive, [&](EntityIndex index) {
+            std::string text;
             try {
-                line(std::exchange(first, false), json(entityEntry(m_world.entityAt(index), types)));
-            } catch (const Cancelled&) {
-                throw;
+                text = json(entityEntry(m_world.entityAt(index), lists.of(index)));
             } catch (const Error& error) {
                 throw Error("entity " + idText(m_world, m_world.entityAt(index)) + ": " + error.what());
             }
+            line(std::exchange(first, false), text);
         });
         m_sink(first ? "]" : "\n  ]");
 
@@ -196,7 +198,7 @@ private:
             member("destroyed", destroyed);
     }
 
-    [[nodiscard]] Value entityEntry(Entity entity, const std::vector<TypeId>& types) const
+    [[nodiscard]] Value entityEntry(Entity entity, std::span<const TypeId> types) const
     {
         Value entry;
         entry["id"] = entity;
@@ -213,11 +215,9 @@ private:
         Value extra = m_world.valueOf(entity, intrinsic::extra).read();
         const Value unknownFields = extra.take("components").value_or(Value());
         Value::Object components;
-        for (const TypeId type : types) {
-            if (m_world.hasAt(type, entity.index))
-                components.emplace_back(m_schema[type].name,
-                                        withExtra(m_world.valueOf(entity, type), type, &unknownFields));
-        }
+        for (const TypeId type : types)
+            components.emplace_back(m_schema[type].name,
+                                    withExtra(m_world.valueOf(entity, type), type, &unknownFields));
         if (!components.empty())
             entry["components"] = std::move(components);
         detail::mergeExtra(entry, extra);
@@ -272,7 +272,14 @@ std::vector<std::string> writeWorld(const Snapshot& world, const TextSink& sink,
             warnings.push_back("a C++ function queued by " + (group.origin.empty() ? "the program" : group.origin) +
                                " is not saved");
     }
-    WorldWriter(world, sink, stop).write();
+    if (const auto& comments = world.info().comments) {
+        std::string text;
+        const TextSink gather = [&text](std::string_view piece) { text += piece; };
+        WorldWriter(world, gather, stop).write();
+        sink(withComments(std::move(text), *comments));
+    } else {
+        WorldWriter(world, sink, stop).write();
+    }
     return warnings;
 }
 

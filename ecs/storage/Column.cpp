@@ -6,6 +6,27 @@
 
 namespace orrery::detail {
 
+namespace {
+
+using AtomicMarks = std::atomic<std::uint8_t>;
+
+bool isDirty(const AtomicMarks& marks)
+{
+    return (marks.load(std::memory_order_relaxed) & Column::Dirty) != 0;
+}
+
+void markClean(AtomicMarks& marks)
+{
+    marks.store(marks.load(std::memory_order_relaxed) & Column::Lent, std::memory_order_relaxed);
+}
+
+bool isCleanButLent(const Column::Page* page)
+{
+    return page && page->marks.load(std::memory_order_relaxed) == Column::Lent;
+}
+
+} // namespace
+
 Column::Column(TypePtr type, const StorageKind& storage, std::uint64_t& pagesAdded)
     : m_type(std::move(type)), m_valueSize(m_type->size), m_storage(storage.create(*m_type)), m_pagesAdded(pagesAdded),
       m_frozen(std::make_shared<const FrozenColumn>())
@@ -26,7 +47,33 @@ void* Column::findInStorage(EntityIndex index) const noexcept
 void Column::markAllDirty()
 {
     for (PageIndex page = 0; page < pageCount(); ++page)
-        markDirty(page);
+        mark(page, Dirty);
+}
+
+bool Column::mayHaveKeptWrites() const
+{
+    return (m_marks.load(std::memory_order_relaxed) & Lent) != 0 && m_type->copyable && m_valueSize != 0;
+}
+
+void Column::suspectKeptWrites()
+{
+    for (PageIndex page = 0; mayHaveKeptWrites() && page < pageCount(); ++page) {
+        if (isCleanButLent(pageAt(page)))
+            mark(page, Dirty);
+    }
+}
+
+bool Column::findKeptWrites()
+{
+    bool found = false;
+    for (PageIndex page = 0; mayHaveKeptWrites() && page < pageCount(); ++page) {
+        const FrozenPage* frozen = isCleanButLent(pageAt(page)) ? m_frozen->page(page) : nullptr;
+        if (frozen && !frozen->hasValuesOf(*this, page, Unseen::IsSame)) {
+            mark(page, Dirty);
+            found = true;
+        }
+    }
+    return found;
 }
 
 void* Column::insert(EntityIndex index, void* source)
@@ -56,7 +103,7 @@ EntityIndex Column::nextAfter(EntityIndex index) const
 
 const std::shared_ptr<const FrozenColumn>& Column::freeze()
 {
-    if (!m_dirty.load(std::memory_order_relaxed))
+    if (!isDirty(m_marks))
         return m_frozen;
     const FrozenColumn::Pages& old = m_frozen->pages();
     FrozenColumn::Pages pages(m_pages.size());
@@ -65,17 +112,16 @@ const std::shared_ptr<const FrozenColumn>& Column::freeze()
         static const std::shared_ptr<const FrozenPage> none;
         const std::shared_ptr<const FrozenPage>& earlier = index < old.size() ? old[index] : none;
         const Page* page = pageAt(index);
-        pages[index] =
-            page && page->dirty.load(std::memory_order_relaxed) ? FrozenPage::of(*this, index, earlier) : earlier;
+        pages[index] = page && isDirty(page->marks) ? FrozenPage::of(*this, index, earlier) : earlier;
         changed = changed || pages[index] != earlier;
     }
     if (changed)
         m_frozen = std::make_shared<const FrozenColumn>(std::move(pages), count());
     for (const auto& page : m_pages) {
         if (page)
-            page->dirty.store(false, std::memory_order_relaxed);
+            markClean(page->marks);
     }
-    m_dirty.store(false, std::memory_order_relaxed);
+    markClean(m_marks);
     return m_frozen;
 }
 
@@ -89,9 +135,9 @@ void Column::thaw(const std::shared_ptr<const FrozenColumn>& frozen)
             continue;
         thawPage(index, page);
         if (Page* live = pageAt(index))
-            live->dirty.store(false, std::memory_order_relaxed);
+            markClean(live->marks);
     }
-    m_dirty.store(false, std::memory_order_relaxed);
+    markClean(m_marks);
     m_frozen = frozen;
 }
 
@@ -105,7 +151,8 @@ void Column::thawPage(PageIndex index, const FrozenPage* frozen)
         frozen->spreadInto(live->array);
         return;
     }
-    clearPage(index);
+    // A value that stays is replaced where it lies, so that references to it stay good.
+    clearPage(index, frozen ? frozen->mask() : PageMask());
     if (frozen) {
         frozen->mask().forEachSlot([&](std::uint32_t slot) {
             emplace((index * pageSize) + slot, [&](void* target) { copyValues(*m_type, target, frozen->find(slot)); });
@@ -132,7 +179,7 @@ Column::Page& Column::addPage(PageIndex page)
 {
     vacate(page, index);
     release(page, index);
-    markDirty(page);
+    mark(page, Dirty);
 }
 
 void Column::vacate(Page& page, EntityIndex index)
@@ -148,10 +195,14 @@ void Column::release(const Page& page, EntityIndex index)
         m_storage->release(index);
 }
 
-void Column::clearPage(PageIndex page)
+void Column::clearPage(PageIndex page, const PageMask& spared)
 {
-    if (const PageMask* mask = presence(page))
-        PageMask(*mask).forEachSlot([&](std::uint32_t slot) { erase((page * pageSize) + slot); });
+    if (const PageMask* mask = presence(page)) {
+        PageMask(*mask).forEachSlot([&](std::uint32_t slot) {
+            if (!spared.test(slot))
+                erase((page * pageSize) + slot);
+        });
+    }
 }
 
 } // namespace orrery::detail

@@ -16,9 +16,16 @@ class FrozenPage;
 /// Values may be read and modified from several threads at once; adding and erasing may not.
 class Column {
 public:
+    /// What a change leaves on its page.
+    enum Marks : std::uint8_t {
+        Dirty = 1, ///< Until the next freeze.
+        Lent = 2,  ///< For good: C++ code has had a mutable reference into it, and may have kept that.
+        DirtyAndLent = 3,
+    };
+
     struct Page {
         std::byte* array = nullptr;
-        std::atomic<bool> dirty = false;
+        std::atomic<std::uint8_t> marks = 0;
         bool isPlain = false; ///< Its values lie in the array, and need no destructor.
         PageMask mask;
     };
@@ -58,43 +65,47 @@ public:
         return page && page->mask.test(slotOf(index));
     }
 
-    /// Whoever writes through the result must also call `markDirty`.
+    /// Whoever writes through the result must also call `mark`.
     [[nodiscard]] void* find(EntityIndex index) const
     {
         return has(index) ? addressOf(*m_pages[pageOf(index)], index, m_valueSize) : nullptr;
     }
 
-    void* modify(EntityIndex index)
+    void* modify(EntityIndex index, Marks marks = DirtyAndLent)
     {
         void* value = find(index);
         if (value)
-            markDirty(pageOf(index));
+            mark(pageOf(index), marks);
         return value;
     }
 
     /// `find` or `modify`, by whether T is const.
-    template <class T>
+    template <class T, Marks Left = DirtyAndLent>
     [[nodiscard]] T* reach(EntityIndex index)
     {
         Page* page = pageAt(pageOf(index));
         if (!page || !page->mask.test(slotOf(index)))
             return nullptr;
         if constexpr (!std::is_const_v<T>)
-            markDirty(*page);
+            mark(*page, Left);
         return static_cast<T*>(addressOf(*page, index, valueSizeOf<T>));
     }
 
-    void markDirty(PageIndex page)
+    void mark(PageIndex page, Marks marks)
     {
         if (Page* found = pageAt(page))
-            markDirty(*found);
+            mark(*found, marks);
     }
 
+    /// Marks the lent pages dirty, so that the next freeze is exact even in what reflection cannot see.
+    void suspectKeptWrites();
+    /// Marks those dirty in which something that can be compared has changed. True if there was one.
+    bool findKeptWrites();
     void markAllDirty();
 
     /// Inserts or replaces. `construct(address)` builds the new value in place.
     template <class Construct>
-    void* emplace(EntityIndex index, const Construct& construct)
+    void* emplace(EntityIndex index, const Construct& construct, Marks marks = Dirty)
     {
         Page& page = ensurePage(pageOf(index));
         if (page.mask.test(slotOf(index)))
@@ -102,7 +113,7 @@ public:
         else if (!page.array)
             m_storage->allocate(index);
         void* address = addressOf(page, index, m_valueSize);
-        markDirty(page);
+        mark(page, marks);
         try {
             construct(address);
         } catch (...) {
@@ -115,18 +126,18 @@ public:
     }
 
     /// Inserts or replaces. The column must be of that type.
-    template <class T>
+    template <Marks Left = Dirty, class T>
     [[gnu::always_inline]] T* put(EntityIndex index, T value)
     {
         Page* page = pageAt(pageOf(index));
         if (!page || !page->array || page->mask.test(slotOf(index))) [[unlikely]]
-            return putAnywhere(index, std::move(value));
+            return putAnywhere(index, std::move(value), Left);
         void* address = page->array + (slotOf(index) * valueSizeOf<T>);
         if constexpr (!Tag<T>)
             new (address) T(std::move(value));
         page->mask.set(slotOf(index));
         ++m_inserted;
-        markDirty(*page);
+        mark(*page, Left);
         return static_cast<T*>(address);
     }
 
@@ -152,7 +163,7 @@ public:
     {
         page.mask.reset(slotOf(index));
         ++m_erased;
-        markDirty(page);
+        mark(page, Dirty);
     }
 
     /// Sets bits of one word, whose values the caller has put into the page's array. The page must be plain.
@@ -160,7 +171,7 @@ public:
     {
         m_inserted += static_cast<std::uint64_t>(std::popcount(bits & ~page.mask.words[word]));
         page.mask.assign(word, page.mask.words[word] | bits);
-        markDirty(page);
+        mark(page, Dirty);
     }
 
     /// Erases whichever values those bits of one word stand for. The page must be plain.
@@ -169,7 +180,7 @@ public:
         if (const std::uint64_t held = bits & page.mask.words[word]; held != 0) {
             m_erased += static_cast<std::uint64_t>(std::popcount(held));
             page.mask.assign(word, page.mask.words[word] & ~held);
-            markDirty(page);
+            mark(page, Dirty);
         }
     }
 
@@ -214,30 +225,32 @@ private:
     /// Pure, so that a loop of look-ups need not load the column's members anew for each.
     [[nodiscard, gnu::pure, gnu::noinline]] void* findInStorage(EntityIndex index) const noexcept;
 
-    [[gnu::always_inline]] void markDirty(Page& page)
+    [[gnu::always_inline]] void mark(Page& page, Marks marks)
     {
         // Loading first keeps batches that share a page from fighting over its cache line.
-        if (!page.dirty.load(std::memory_order_relaxed)) [[unlikely]] {
-            page.dirty.store(true, std::memory_order_relaxed);
-            m_dirty.store(true, std::memory_order_relaxed);
+        if ((page.marks.load(std::memory_order_relaxed) & marks) != marks) [[unlikely]] {
+            page.marks.fetch_or(marks, std::memory_order_relaxed);
+            m_marks.fetch_or(marks, std::memory_order_relaxed);
         }
     }
 
     /// Out of line, so that `put` stays small enough to be inlined.
     template <class T>
-    [[gnu::noinline]] T* putAnywhere(EntityIndex index, T value)
+    [[gnu::noinline]] T* putAnywhere(EntityIndex index, T value, Marks marks)
     {
-        return static_cast<T*>(emplace(index, [&]([[maybe_unused]] void* target) {
+        const auto construct = [&]([[maybe_unused]] void* target) {
             if constexpr (!Tag<T>)
                 new (target) T(std::move(value));
-        }));
+        };
+        return static_cast<T*>(emplace(index, construct, marks));
     }
 
     Page& addPage(PageIndex page);
     void eraseWithCare(Page& page, EntityIndex index);
     void vacate(Page& page, EntityIndex index);
     void release(const Page& page, EntityIndex index);
-    void clearPage(PageIndex page);
+    void clearPage(PageIndex page, const PageMask& spared = {});
+    [[nodiscard]] bool mayHaveKeptWrites() const;
     void thawPage(PageIndex index, const FrozenPage* frozen);
 
     TypePtr m_type;
@@ -248,7 +261,7 @@ private:
     std::uint64_t m_inserted = 0;
     std::uint64_t m_erased = 0;
     std::uint64_t& m_pagesAdded;
-    std::atomic<bool> m_dirty = false;
+    std::atomic<std::uint8_t> m_marks = 0; // Those of all the pages.
     std::shared_ptr<const FrozenColumn> m_frozen;
     std::shared_ptr<std::shared_mutex> m_mutex = std::make_shared<std::shared_mutex>();
 };

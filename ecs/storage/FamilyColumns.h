@@ -54,7 +54,7 @@ public:
         if (!m_own || std::ranges::any_of(m_subtypes, isOnPage))
             return nullptr;
         if (use == Use::Write)
-            m_own->markDirty(page);
+            m_own->mark(page, Column::DirtyAndLent);
         return m_own->pageArray(page);
     }
 

@@ -144,13 +144,13 @@ const void* FrozenPage::find(std::uint32_t slot) const
     return m_values.get() + ((m_layout->valuesBeforeWord[word] + rank) * m_type->size);
 }
 
-bool FrozenPage::hasValuesOf(const Column& column, PageIndex page) const
+bool FrozenPage::hasValuesOf(const Column& column, PageIndex page, Unseen unseen) const
 {
     if (!m_values)
         return false;
     const std::byte* frozen = m_values.get();
     return forEachStretch(column, page, *m_layout, [&](const void* values, std::size_t count) {
-        return identicalValues(*m_type, std::exchange(frozen, frozen + (count * m_type->size)), values, count);
+        return identicalValues(*m_type, std::exchange(frozen, frozen + (count * m_type->size)), values, count, unseen);
     });
 }
 

@@ -47,10 +47,10 @@ public:
     /// For a type that is copied as bytes: puts each value at its slot in a page's array.
     void spreadInto(std::byte* array) const;
 
-private:
     /// The column's page must have the same mask.
-    [[nodiscard]] bool hasValuesOf(const Column& column, PageIndex page) const;
+    [[nodiscard]] bool hasValuesOf(const Column& column, PageIndex page, Unseen unseen = Unseen::Differs) const;
 
+private:
     TypePtr m_type;
     LayoutPtr m_layout;
     AlignedBytes m_values;

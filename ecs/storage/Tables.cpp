@@ -10,13 +10,6 @@
 namespace orrery::detail {
 namespace {
 
-const StorageKind& defaultStorage(const TypeInfo& info)
-{
-    if (info.type->size == 0)
-        return markerStorage();
-    return info.role == Role::Resource || info.role == Role::Event ? mapStorage() : vectorStorage();
-}
-
 bool isStandIn(const TypeInfo& info, const TypeOptions& options)
 {
     const auto isBuiltIn = [&](const StorageKind* kind) { return kind->name == options.storage->name; };
@@ -39,6 +32,13 @@ TypePtr withDefaultsOf(const Type& declared, const Type& native)
 }
 
 } // namespace
+
+const StorageKind& defaultStorage(const TypeInfo& info)
+{
+    if (info.type->size == 0)
+        return markerStorage();
+    return info.role == Role::Resource || info.role == Role::Event ? mapStorage() : vectorStorage();
+}
 
 bool sameBytes(const Type& declared, const Type& native)
 {
@@ -133,6 +133,13 @@ void Tables::redefine(TypeId type, TypeInfo info, const std::function<Box(const 
     typesChanged();
 }
 
+void Tables::erase(TypeId type)
+{
+    m_types.edit().schema.replace(type, Schema::deletedType(schema()[type].role));
+    m_columns[indexOf(type)] = columnFor(schema()[type]);
+    typesChanged();
+}
+
 TypeId Tables::bind(const NativeType& native, Role role, const TypeOptions& options, Origin origin)
 {
     if (const std::optional<TypeId> bound = bindingOf(native, role).type)
@@ -176,6 +183,17 @@ void Tables::markAllDirty()
 {
     for (const auto& column : m_columns)
         column->markAllDirty();
+}
+
+void Tables::suspectKeptWrites()
+{
+    for (const auto& column : m_columns)
+        column->suspectKeptWrites();
+}
+
+bool Tables::findKeptWrites()
+{
+    return std::ranges::count_if(m_columns, &Column::findKeptWrites) != 0;
 }
 
 FrozenTables Tables::freeze()

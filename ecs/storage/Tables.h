@@ -90,6 +90,7 @@ public:
 
     /// Gives a type that no C++ type is bound to another layout. `convert` makes each value anew.
     void redefine(TypeId type, TypeInfo info, const std::function<Box(const Ref&)>& convert);
+    void erase(TypeId type);
 
     /// Throws unless the type has all of the base's fields, and the link closes no cycle.
     void setBase(TypeId type, TypeId base);
@@ -145,6 +146,9 @@ public:
     [[nodiscard]] std::uint64_t version() const { return m_version; }
 
     void markAllDirty();
+    /// As those of Column, for every type.
+    void suspectKeptWrites();
+    bool findKeptWrites();
     FrozenTables freeze();
 
     /// Empty unless values that cannot be copied have changed since.
@@ -190,6 +194,8 @@ private:
     std::array<Column*, directSlotCount + 1> m_directColumns{}; // By NativeType::slot; the last is null.
     std::vector<Occupants> m_occupants;                         // By page.
 };
+
+const StorageKind& defaultStorage(const TypeInfo& info);
 
 /// Empty if `info`, which is or will be `type`, may have that base.
 std::string whyNotBase(const Schema& schema, const TypeInfo& info, std::optional<TypeId> type, TypeId base);

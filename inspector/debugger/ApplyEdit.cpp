@@ -2,11 +2,15 @@
 
 #include "ecs/entity/EntityNames.h"
 #include "ecs/entity/Imported.h"
+#include "ecs/history/Snapshot.h"
 #include "ecs/query/FieldRef.h"
 #include "ecs/query/PersistentQuery.h"
+#include "ecs/query/Renaming.h"
 #include "ecs/reflect/Convert.h"
 #include "inspector/debugger/Definitions.h"
 #include "inspector/debugger/EntityClipboard.h"
+#include "inspector/debugger/NamesInUse.h"
+#include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
@@ -20,7 +24,10 @@ class EditApplier {
     Q_DECLARE_TR_FUNCTIONS(EditApplier)
 
 public:
-    EditApplier(Registry& registry, const SystemMaker& makeSystem) : m_registry(registry), m_makeSystem(makeSystem) {}
+    EditApplier(Registry& registry, const Catalog* catalog)
+        : m_registry(registry), m_catalog(catalog), m_makeSystem(catalog ? catalog->host({}).makeSystem : SystemMaker())
+    {
+    }
 
     EditOutcome operator()(const edit::Spawn& spawn) const
     {
@@ -48,9 +55,35 @@ public:
 
     EditOutcome operator()(const edit::RedefineType& redefine) const
     {
-        m_registry.redefineType(redefine.change);
+        const Redefinition& change = redefine.change;
+        const SnapshotPtr before = m_registry.capture();
+        const QString oldName = typeName(change.type);
+        EditOutcome outcome{.label = tr("Redefine %1").arg(oldName),
+                            .renaming = std::make_shared<const Renaming>(renamingOf(*before, change))};
+        outcome.warnings = namesLeftBehind(*before, change, m_catalog);
+        m_registry.redefineType(change);
+        if (outcome.renaming->renames(change.type))
+            outcome.label = tr("Rename %1 to %2").arg(oldName, typeName(change.type));
+
+        for (const SystemInfo& system : before->schedule().systems) {
+            const SystemKind* kind = m_catalog ? m_catalog->scriptKindOf(system) : nullptr;
+            if (!kind)
+                continue;
+            const ScriptDefinition old = ScriptDefinition::of(system.definition, kind->key);
+            if (const ScriptDefinition fresh = renamedScript(old, *kind, *outcome.renaming); fresh != old)
+                defineSystem(m_registry, {system.name, kind->key, fresh.entry(kind->key)}, m_makeSystem);
+        }
         recompileScripts(m_registry, m_makeSystem);
-        return {tr("Redefine %1").arg(typeName(redefine.change.type))};
+        return outcome;
+    }
+
+    EditOutcome operator()(const edit::DeleteType& remove) const
+    {
+        EditOutcome outcome{.label = tr("Delete the type %1").arg(typeName(remove.type)),
+                            .warnings = usesOf(*m_registry.capture(), remove.type, m_catalog)};
+        m_registry.deleteType(remove.type);
+        recompileScripts(m_registry, m_makeSystem);
+        return outcome;
     }
 
     EditOutcome operator()(const edit::DefineClass& define) const
@@ -284,14 +317,15 @@ private:
     }
 
     Registry& m_registry;
-    const SystemMaker& m_makeSystem;
+    const Catalog* m_catalog;
+    SystemMaker m_makeSystem;
 };
 
 } // namespace
 
-EditOutcome applyEdit(Registry& registry, const Edit& edit, const SystemMaker& makeSystem)
+EditOutcome applyEdit(Registry& registry, const Edit& edit, const Catalog* catalog)
 {
-    return std::visit(EditApplier(registry, makeSystem), edit);
+    return std::visit(EditApplier(registry, catalog), edit);
 }
 
 } // namespace orrery

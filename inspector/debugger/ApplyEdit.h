@@ -1,21 +1,23 @@
 #pragma once
 
-#include "ecs/Registry.h"
 #include "inspector/sdk/Edit.h"
 
-#include <QString>
+#include <QStringList>
 
 namespace orrery {
+
+class Catalog;
+class Registry;
+class Renaming;
 
 struct EditOutcome {
     QString label; ///< For the undo menu: "Rename hero".
     std::vector<Entity> created = {};
+    std::shared_ptr<const Renaming> renaming = {};
+    QStringList warnings = {};
 };
 
-/// Compiles a system's entry in a world file, or returns null if no plugin knows its kind.
-using SystemMaker = std::function<std::shared_ptr<System>(const Value& definition)>;
-
-/// May throw halfway; the caller restores its snapshot then.
-EditOutcome applyEdit(Registry& registry, const Edit& edit, const SystemMaker& makeSystem);
+/// The catalog gives the script languages, and may be null. May throw halfway; the caller restores its snapshot then.
+EditOutcome applyEdit(Registry& registry, const Edit& edit, const Catalog* catalog);
 
 } // namespace orrery

@@ -9,15 +9,19 @@ namespace {
 
 constexpr const char* originSuffix = ".origin";
 constexpr const char* lockSuffix = ".lock";
+constexpr const char* startSuffix = ".start";
 
-/// The moment that has the newest edit: looking at the past, or running on from it, must not take that out of the copy.
-const MomentPtr& mostEdited(const Debugger& debugger)
+/// The scripts are not compiled, so they need not be right.
+Snapshot withDrafts(const Snapshot& world, const std::vector<edit::DefineSystem>& drafts)
 {
-    const SourceStatus& status = debugger.status();
-    const Moment& moment = debugger.moment();
-    if (status.revisionAbandoned > std::max(status.revision, status.revisionAhead) && moment.abandoned.size() != 0)
-        return moment.abandoned.back();
-    return status.revisionAhead != 0 ? moment.timeline.back() : moment.recorded();
+    ScheduleState schedule = world.schedule();
+    for (const edit::DefineSystem& draft : drafts) {
+        auto system = std::ranges::find(schedule.systems, draft.name, &SystemInfo::name);
+        if (system == schedule.systems.end())
+            system = schedule.systems.insert(system, {draft.name, draft.settings.value_or(SystemSettings())});
+        system->definition = draft.definition;
+    }
+    return world.withSchedule(std::move(schedule));
 }
 
 } // namespace
@@ -56,7 +60,8 @@ std::vector<Autosave::Leftover> Autosave::leftovers() const
         if (owner.tryLock())
             found.push_back({file.filePath(),
                              origin.open(QIODevice::ReadOnly) ? QString::fromUtf8(origin.readAll()) : QString(),
-                             file.lastModified()});
+                             file.lastModified(),
+                             QFile::exists(file.filePath() + startSuffix) ? file.filePath() + startSuffix : QString()});
     }
     return found;
 }
@@ -65,6 +70,7 @@ void Autosave::discard(const Leftover& leftover)
 {
     QFile::remove(leftover.copy);
     QFile::remove(leftover.copy + originSuffix);
+    QFile::remove(leftover.copy + startSuffix);
 }
 
 void Autosave::leaveCopy()
@@ -79,11 +85,17 @@ void Autosave::leaveCopy()
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents | QEventLoop::ExcludeUserInputEvents);
 }
 
+Autosave::Version Autosave::version() const
+{
+    const Work& work = *m_debugger.moment().work;
+    return {work.startRevision, work.runRevision, m_debugger.drafts()};
+}
+
 void Autosave::follow()
 {
-    if (!m_document.isModified() || !m_debugger.whyNot(Source::Ability::Restructure).isEmpty()) {
+    if (!m_document.isModified() || !m_debugger.moment().work) {
         removeCopies();
-    } else if (m_copiedRevision != mostEdited(m_debugger)->revision && !m_delay.isActive()) {
+    } else if (m_copied != version() && !m_delay.isActive()) {
         // A large world takes seconds to write, which should stay a small part of the machine's time.
         const auto rest = std::chrono::ceil<std::chrono::milliseconds>(m_job ? 10 * m_job->lastDuration() : Duration());
         m_delay.start(std::max<std::chrono::milliseconds>(shortestDelay, rest));
@@ -92,11 +104,11 @@ void Autosave::follow()
 
 void Autosave::write()
 {
-    if (!m_job)
+    if (!m_job || !m_debugger.moment().work)
         return;
-    m_copiedRevision = mostEdited(m_debugger)->revision;
+    m_copied = version();
     const bool isLocked = m_lock.isLocked() || (QDir().mkpath(m_folder) && m_lock.tryLock());
-    m_job->refresh([this, isLocked, moment = mostEdited(m_debugger),
+    m_job->refresh([this, isLocked, work = m_debugger.moment().work, drafts = m_debugger.drafts(),
                     origin = m_document.isExample() ? QString() : m_document.path()](const std::stop_token& stop) {
         if (!isLocked)
             throw Error(tr("Cannot write in %1.").arg(m_folder).toStdString());
@@ -104,7 +116,14 @@ void Autosave::write()
             sink(origin.toStdString());
             return std::vector<std::string>();
         });
-        saveWorld(*moment->snapshot(), *makeOrreryFormat(), m_copy, {Compression::None, stop});
+        const auto copy = [&](const Snapshot& world, const QString& path) {
+            saveWorld(withDrafts(world, drafts), *makeOrreryFormat(), path, {Compression::None, stop});
+        };
+        copy(work->editedMoment ? *work->editedMoment : *work->start, m_copy);
+        if (work->editedMoment)
+            copy(*work->start, m_copy + startSuffix);
+        else
+            QFile::remove(m_copy + startSuffix);
         if (stop.stop_requested())
             discard({m_copy, {}, {}}); // It was removed while this was still writing.
         return [this] {
@@ -120,7 +139,7 @@ void Autosave::removeCopies()
     m_delay.stop();
     if (m_job)
         m_job->cancel();
-    if (std::exchange(m_copiedRevision, {}))
+    if (std::exchange(m_copied, {}))
         discard({m_copy, {}, {}});
     if (const std::optional<Leftover> old = std::exchange(m_takenOver, {}))
         discard(*old);

@@ -17,6 +17,7 @@ public:
         QString copy;
         QString origin; ///< The file that was open; empty for none.
         QDateTime time;
+        QString start = {}; ///< If the copy is of a moment with edits made in the run, a copy of the start as well.
     };
 
     static constexpr std::chrono::seconds shortestDelay{2};
@@ -37,6 +38,10 @@ public:
     void leaveCopy();
 
 private:
+    /// Tells one state of the work from another.
+    using Version = std::tuple<std::uint64_t, std::uint64_t, std::vector<edit::DefineSystem>>;
+
+    [[nodiscard]] Version version() const;
     void follow();
     void write();
     void removeCopies();
@@ -47,7 +52,7 @@ private:
     QString m_copy;
     QLockFile m_lock;
     QTimer m_delay;
-    std::optional<std::uint64_t> m_copiedRevision; // Empty while there is no copy, nor one being written.
+    std::optional<Version> m_copied; // Empty while there is no copy, nor one being written.
     std::optional<Leftover> m_takenOver;
     bool m_hasWarned = false;
     bool m_leavesCopy = false;

@@ -44,6 +44,8 @@ Source::Ability abilityFor(const Request& request)
         return Source::Ability::Step;
     if (isAnyOf<StepScript>(request))
         return Source::Ability::StepScript;
+    if (isAnyOf<Restart>(request))
+        return Source::Ability::Restart;
     if (isAnyOf<Detach>(request))
         return Source::Ability::Detach;
     return isAnyOf<SetThreads>(request) ? Source::Ability::ChooseThreads : Source::Ability::Travel;
@@ -58,24 +60,77 @@ Debugger::Debugger(const Catalog& catalog, std::unique_ptr<Source> source)
     connect(&m_refreshTimer, &QTimer::timeout, this, &Debugger::refresh);
     m_sinceRefresh.start();
     if (!source)
-        source = std::make_unique<LocalSource>(std::make_unique<Registry>(), History::defaultBudget,
-                                               catalog.host({}).makeSystem);
+        source = std::make_unique<LocalSource>(std::make_unique<Registry>(), History::defaultBudget, &catalog);
     setSource(std::move(source));
 }
 
 void Debugger::setSource(std::unique_ptr<Source> source)
 {
-    if (m_source) {
-        m_source->disconnect(this);
-        // With no thread of its own, it may be deleted on any.
-        m_source->moveToThread(nullptr);
-        m_disposal.start([old = m_source.release()] { delete old; });
-    }
+    for (Replaced& replaced : std::exchange(m_replaced, {}))
+        dispose(std::move(replaced.source));
+    adoptSource(std::move(source));
+}
+
+void Debugger::replaceSource(std::unique_ptr<Source> source, const QString& label, std::function<void()> onReturn)
+{
+    m_source->submit(request::SetPlaying{false});
+    m_source->disconnect(this);
+    m_replaced.push_back({std::move(m_source), label, std::move(onReturn)});
+    adoptSource(std::move(source));
+}
+
+void Debugger::finishReplacing()
+{
+    if (m_replaced.empty() || m_replaced.back().editCount)
+        return;
+    m_replaced.back().editCount = moment().work->edits.size();
+    refresh();
+}
+
+bool Debugger::undoesReplacing() const
+{
+    return !m_replaced.empty() && m_replaced.back().editCount >= moment().work->edits.size();
+}
+
+/// Which edit it is about is known only when the requests before it have been handled.
+void Debugger::undo()
+{
+    whenSettled([this] {
+        if (!isSettled()) {
+            undo();
+        } else if (undoesReplacing()) {
+            Replaced replaced = std::move(m_replaced.back());
+            m_replaced.pop_back();
+            adoptSource(std::move(replaced.source));
+            replaced.onReturn();
+            notify(Notice::Level::Info, tr("Undid: %1.").arg(replaced.label));
+        } else {
+            ++m_submittedRequests;
+            m_source->submit(request::Undo{});
+        }
+    });
+}
+
+void Debugger::dispose(std::unique_ptr<Source> source)
+{
+    if (!source)
+        return;
+    source->disconnect(this);
+    // With no thread of its own, it may be deleted on any.
+    source->moveToThread(nullptr);
+    m_disposal.start([old = source.release()] { delete old; });
+}
+
+void Debugger::adoptSource(std::unique_ptr<Source> source)
+{
+    dispose(std::move(m_source));
     m_source = std::move(source);
     connect(m_source.get(), &Source::updateReady, this, &Debugger::scheduleRefresh, Qt::QueuedConnection);
     m_update = m_source->takeUpdate();
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
     m_submittedRequests = m_update.handledRequests;
+    if (undoesReplacing())
+        m_update.status.undoText = m_replaced.back().label;
     m_whenSettled.clear();
     m_selection = std::make_shared<const Selection>();
     m_highlightQuery.clear();
@@ -112,6 +167,10 @@ void Debugger::submit(Request request)
         return;
     }
     m_search.cancel(); // Its answer would be about where the world was.
+    if (isAnyOf<request::Undo>(request) && !m_replaced.empty()) {
+        undo();
+        return;
+    }
     if (auto* change = std::get_if<request::Apply>(&request))
         change->seen = moment().recorded();
     ++m_submittedRequests;
@@ -164,9 +223,12 @@ void Debugger::findBreakpoint(Direction direction)
         }
         const bool backwards = direction == Direction::Backwards;
         const bool hasGaps = moment().timeline.firstUnbroken() > (backwards ? 0 : moment().index);
-        notify(Notice::Level::Info, (backwards ? tr("No earlier moment sets off a breakpoint.")
-                                               : tr("No later moment sets off a breakpoint.")) +
-                                        (hasGaps ? ' ' + tr("One that was thinned out may have.") : QString()));
+        if (hasGaps)
+            notify(Notice::Level::Warning,
+                   tr("No moment that is kept sets off a breakpoint, but one that was thinned out may have."));
+        else
+            notify(Notice::Level::Info, backwards ? tr("No earlier moment sets off a breakpoint.")
+                                                  : tr("No later moment sets off a breakpoint."));
     };
     submit(request::Hold{});
     whenSettled([this, direction, show] {
@@ -188,12 +250,21 @@ void Debugger::findFirstMatch(const std::string& query)
                 hit = searchBreakpoints(wanted, timeline, 0, Direction::Forwards, stop);
             if (!hit)
                 wanted.front().check(*timeline.back()->snapshot());
-            return [this, hit] {
-                if (hit)
-                    goTo(*hit);
-                else
-                    notify(Notice::Level::Info, tr("The query matches at no moment that is kept."));
-            };
+            return
+                [this, hit, wholeFrom = timeline[timeline.firstUnbroken()], isThinned = timeline.firstUnbroken() != 0] {
+                    const QString gaps =
+                        tr("History is thinned before frame %1, so it may have matched there.").arg(wholeFrom->frame());
+                    if (hit)
+                        goTo(*hit);
+                    if (hit && isThinned && hit->position > wholeFrom->position)
+                        whenSettled([this, gaps] {
+                            notify(Notice::Level::Warning, tr("%1 This is the first match that is kept.").arg(gaps));
+                        });
+                    else if (!hit && isThinned)
+                        notify(Notice::Level::Warning, tr("The query matches at no moment that is kept. %1").arg(gaps));
+                    else if (!hit)
+                        notify(Notice::Level::Info, tr("The query matches at no moment."));
+                };
         });
     });
 }
@@ -226,6 +297,21 @@ void Debugger::announce(const BreakpointHit& hit)
                .arg(place, toQt(hit.what)));
 }
 
+void Debugger::follow(const Renaming& renaming)
+{
+    using enum Breakpoint::Kind;
+    std::vector<Breakpoint> breakpoints = m_breakpoints;
+    for (Breakpoint& breakpoint : breakpoints) {
+        if (breakpoint.kind == FieldChanges)
+            breakpoint.text = renaming.inField(breakpoint.text);
+        else if (breakpoint.kind == StartsMatching || breakpoint.kind == Spawn || breakpoint.kind == Destroy)
+            breakpoint.text = renaming.inQuery(breakpoint.text);
+    }
+    if (breakpoints != m_breakpoints)
+        setBreakpoints(std::move(breakpoints));
+    Q_EMIT renamed(renaming);
+}
+
 void Debugger::scheduleRefresh()
 {
     const qint64 wait =
@@ -239,7 +325,11 @@ void Debugger::refresh()
     m_sinceRefresh.restart();
     const Moment previous = std::exchange(m_update, m_source->takeUpdate()).moment;
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
-    if (m_update.moment.world != previous.world)
+    if (undoesReplacing())
+        m_update.status.undoText = m_replaced.back().label;
+    for (const std::shared_ptr<const Renaming>& renaming : std::exchange(m_update.renamings, {}))
+        follow(*renaming);
+    if (m_update.moment.world != previous.world || m_update.moment.work != previous.work)
         Q_EMIT momentChanged();
     Q_EMIT statusChanged();
     if (!m_update.created.empty())
@@ -253,6 +343,8 @@ void Debugger::refresh()
     }
     for (const Notice& notice : notices)
         Q_EMIT noticed(notice);
+    if (const std::optional<Question> question = std::exchange(m_update.question, {}))
+        Q_EMIT questionRaised(*question);
     if (isSettled()) {
         for (const std::function<void()>& action : std::exchange(m_whenSettled, {}))
             action();

@@ -18,6 +18,10 @@ public:
     explicit Debugger(const Catalog& catalog, std::unique_ptr<Source> source = {});
 
     void setSource(std::unique_ptr<Source> source);
+    /// The same, but Undo brings the old source back, and then calls `onReturn`. It is offered under that label once
+    /// `finishReplacing` has been called, when the edits made after that have been undone.
+    void replaceSource(std::unique_ptr<Source> source, const QString& label, std::function<void()> onReturn);
+    void finishReplacing();
 
     /// True when the moment on show reflects every request made so far.
     [[nodiscard]] bool isSettled() const { return m_update.handledRequests == m_submittedRequests; }
@@ -47,7 +51,23 @@ public:
     void findFirstMatch(const std::string& query) override;
     [[nodiscard]] FileBehind fileBehind() const override;
 
+Q_SIGNALS:
+    /// Nothing was done. Submit AllowDropping and then the requests again, if the user agrees.
+    void questionRaised(const orrery::Question& question);
+
 private:
+    struct Replaced {
+        std::unique_ptr<Source> source;
+        QString label;
+        std::function<void()> onReturn;
+        std::optional<std::size_t> editCount = {}; ///< Of the edits in its successor that are part of replacing it.
+    };
+
+    void adoptSource(std::unique_ptr<Source> source);
+    void dispose(std::unique_ptr<Source> source);
+    [[nodiscard]] bool undoesReplacing() const;
+    void undo();
+    void follow(const Renaming& renaming);
     void scheduleRefresh();
     void refresh();
     void announce(const BreakpointHit& hit);
@@ -56,6 +76,7 @@ private:
     const Catalog& m_catalog;
     QThreadPool m_disposal; // Ending a source waits for its frame, which the GUI thread must not do.
     std::unique_ptr<Source> m_source;
+    std::vector<Replaced> m_replaced;
     SourceUpdate m_update;
     std::uint64_t m_submittedRequests = 0;
     std::vector<std::function<void()>> m_whenSettled;

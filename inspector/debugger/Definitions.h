@@ -1,6 +1,7 @@
 #pragma once
 
-#include "inspector/debugger/ApplyEdit.h"
+#include "ecs/schedule/System.h"
+#include "inspector/sdk/Edit.h"
 
 /// The edits that add types, scripts and whole ranges of values.
 namespace orrery {

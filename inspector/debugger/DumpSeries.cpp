@@ -1,10 +1,13 @@
 #include "inspector/debugger/DumpSeries.h"
 
 #include "ecs/history/DumpSequence.h"
+#include "ecs/serial/JsonWriter.h"
 #include "inspector/debugger/DumpOrder.h"
 #include "inspector/debugger/GuessingTogether.h"
 
 #include <QDir>
+
+#include <filesystem>
 
 namespace orrery {
 namespace {
@@ -117,6 +120,17 @@ QStringList dumpsIn(const QString& folder)
             paths << file.filePath();
     }
     return paths;
+}
+
+std::vector<std::string> unreadableNamesIn(const QString& folder)
+{
+    std::vector<std::string> sentences;
+    for (const auto& entry : std::filesystem::directory_iterator(QDir(folder).filesystemPath())) {
+        if (const std::string path = entry.path().string(); !QByteArrayView(path).isValidUtf8())
+            sentences.push_back(withOddBytesSpelled(path) +
+                                ": its name is not UTF-8, so the file is left out; rename it");
+    }
+    return sentences;
 }
 
 LoadedWorld loadDumpSeries(const Catalog& catalog, QStringList paths, const LoadOptions& options)

@@ -2,10 +2,10 @@
 
 namespace orrery {
 
-HostedSource::HostedSource(Registry& registry, std::size_t budget, SystemMaker makeSystem)
-    : m_world(std::shared_ptr<Registry>(std::shared_ptr<void>(), &registry), budget, std::move(makeSystem))
+HostedSource::HostedSource(Registry& registry, std::size_t budget, const Catalog& catalog)
+    : m_world(std::shared_ptr<Registry>(std::shared_ptr<void>(), &registry), budget, &catalog)
 {
-    m_world.shareWithHost();
+
     m_world.handle(request::SetPlaying{true});
     publish(m_world.takeUpdate());
 }
@@ -18,6 +18,8 @@ QString HostedSource::whyNot(Ability ability) const
     case Ability::StepScript:
         return tr("Stopping inside a script would stop the game's own loop.");
 
+    case Ability::Restart:
+        return tr("The game made this world, so only the game can start it again.");
     default:
         return {};
     }

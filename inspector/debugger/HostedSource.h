@@ -11,7 +11,7 @@ class HostedSource final : public MailboxSource {
 
 public:
     /// It begins playing. The registry must outlive it.
-    HostedSource(Registry& registry, std::size_t budget, SystemMaker makeSystem);
+    HostedSource(Registry& registry, std::size_t budget, const Catalog& catalog);
 
     [[nodiscard]] QString whyNot(Ability ability) const override;
 

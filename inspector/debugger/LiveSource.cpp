@@ -16,6 +16,8 @@ QString LiveSource::whyNot(Ability ability) const
     const std::scoped_lock lock(m_limitsMutex);
     if (const auto limit = m_limits.find(ability); limit != m_limits.end())
         return limit->second;
+    if (ability == Ability::Restart)
+        return tr("Only the game can start its world again.");
     return m_controlsGame ? QString() : LocalWorld::whyNotInRecording(ability);
 }
 

@@ -2,8 +2,8 @@
 
 namespace orrery {
 
-LocalSource::LocalSource(std::unique_ptr<Registry> registry, std::size_t budget, SystemMaker makeSystem)
-    : m_world(std::move(registry), budget, std::move(makeSystem), [this] { serveWhilePaused(); })
+LocalSource::LocalSource(std::unique_ptr<Registry> registry, std::size_t budget, const Catalog* catalog)
+    : m_world(std::move(registry), budget, catalog, [this] { serveWhilePaused(); })
 {
     start();
 }

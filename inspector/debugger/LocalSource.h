@@ -13,7 +13,7 @@ class LocalSource final : public MailboxSource {
 
 public:
     explicit LocalSource(std::unique_ptr<Registry> registry, std::size_t budget = History::defaultBudget,
-                         SystemMaker makeSystem = {});
+                         const Catalog* catalog = nullptr);
 
     /// Plays a recording.
     explicit LocalSource(History recording);

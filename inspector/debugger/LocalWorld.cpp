@@ -1,34 +1,41 @@
-// The part of LocalWorld that runs and travels. LocalWorldEdits.cpp edits and undoes, and LocalWorldSharing.cpp takes
-// what games bring.
+// The part of LocalWorld that runs and travels. LocalWorldEdits.cpp edits, forks and undoes, and LocalWorldSharing.cpp
+// takes what games bring.
 
 #include "inspector/debugger/LocalWorld.h"
 
+#include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
 namespace orrery {
 
-LocalWorld::LocalWorld(std::shared_ptr<Registry> registry, std::size_t budget, SystemMaker makeSystem,
+LocalWorld::LocalWorld(std::shared_ptr<Registry> registry, std::size_t budget, const Catalog* catalog,
                        const std::function<void()>& whilePaused)
     : m_registry(std::move(registry)), m_recorder(std::make_unique<Recorder>(*m_registry)),
-      m_playhead(History(m_recorder->take().front(), budget)), m_makeSystem(std::move(makeSystem)),
-      m_stepper(whilePaused)
+      m_playhead(History(m_recorder->take().front(), budget)), m_catalog(catalog),
+      m_edits(std::in_place, *m_registry, catalog), m_stepper(whilePaused)
 {
-    if (whilePaused)
+    if (whilePaused) {
         m_registry->schedule().setScriptDebugger(&m_stepper);
+        m_recorder->assumeNoWritesBetweenRuns();
+    }
 }
 
 QString LocalWorld::whyNotInRecording(Source::Ability ability)
 {
     using enum Source::Ability;
-    if (ability != Change && ability != Restructure && ability != StepScript && ability != ChooseThreads)
+    if (ability != Change && ability != Restructure && ability != StepScript && ability != ChooseThreads &&
+        ability != Restart)
         return {};
     return tr("A recording holds no code, so it can only be looked at. Save a moment as a world to run on from it.");
 }
 
 void LocalWorld::handle(const Request& request)
 {
-    reportingErrors([&] { std::visit([this](const auto& specific) { perform(specific); }, request); });
+    reportingErrors([&] {
+        if (mayCarryOut(request))
+            std::visit([this](const auto& specific) { perform(specific); }, request);
+    });
 }
 
 bool LocalWorld::handleWhilePaused(const Request& request)
@@ -74,6 +81,8 @@ void LocalWorld::run(Goal goal)
         // Breakpoints are tested between systems, so those then run one at a time.
         const bool isArmed = std::ranges::any_of(m_breakpoints, &Breakpoint::enabled);
         const bool stepwise = isArmed || m_goal == Goal::System;
+        if (m_registry)
+            prepareToRun();
         m_playhead.beginStep();
         do {
             if (!advance(stepwise ? request::Stride::Moment : request::Stride::Frame))
@@ -121,19 +130,19 @@ SourceUpdate LocalWorld::takeUpdate()
     if (m_registry) {
         if (m_recorder->latest() != m_playhead.current())
             m_status.cannotFork = toQt(m_registry->whyNotRestorable(current));
-        m_status.undoText = toQt(editToUndo().value_or(Mark()).label);
-        m_status.redoText = m_undone.empty() ? QString() : toQt(m_undone.back().edit.label);
-        m_status.revision = current.revision;
-        m_status.revisionAhead = revisionAhead();
-        if (m_playhead.history().abandoned().size() == 0 && std::exchange(m_status.revisionAbandoned, 0) != 0) {
-            m_notices.push_back({Notice::Level::Warning,
-                                 tr("The memory budget could not keep the abandoned future, nor the edits in it.")});
-        }
+        m_status.undoText = m_edits->newest() ? m_edits->newest()->made.label : QString();
+        m_status.redoText = m_undone.empty() ? QString() : m_undone.back().entries.front().made.label;
     }
     Moment moment = m_playhead.moment();
+    moment.work = m_edits ? m_edits->work(moment.timeline) : nullptr;
     m_stepper.showPauseIn(moment);
-    return {std::move(moment),       m_status, 0, std::exchange(m_notices, {}), std::exchange(m_created, {}),
-            std::exchange(m_hit, {})};
+    return {.moment = std::move(moment),
+            .status = m_status,
+            .notices = std::exchange(m_notices, {}),
+            .created = std::exchange(m_created, {}),
+            .hit = std::exchange(m_hit, {}),
+            .question = std::exchange(m_question, {}),
+            .renamings = std::exchange(m_renamings, {})};
 }
 
 void LocalWorld::perform(const request::SetPlaying& request)
@@ -183,8 +192,7 @@ void LocalWorld::perform(const request::Hold& /*request*/)
 
 void LocalWorld::perform(const request::Detach& /*request*/)
 {
-    // An edit that was undone still lies at the end of the timeline.
-    m_playhead.seek(m_undone.empty() ? m_playhead.history().last()->position : m_undone.back().edit.position - 1);
+    m_playhead.seek(m_playhead.history().last()->position);
     m_status.playing = true;
 }
 
@@ -207,15 +215,13 @@ void LocalWorld::perform(const request::SetBookmark& request)
 
 void LocalWorld::perform(const request::SwapFutures& /*request*/)
 {
-    m_playhead.history().swapFutures();
-    const Timeline& left = m_playhead.history().abandoned();
-    m_status.revisionAbandoned = m_undone.empty() && left.size() != 0 && left.back()->revision != left.front()->revision
-                                     ? left.back()->revision
-                                     : 0;
-
-    m_playhead.seek(m_playhead.history().last()->position);
+    History& history = m_playhead.history();
+    const Timeline abandoned = history.abandoned();
+    history.swapFutures();
+    if (m_edits)
+        m_edits->fork(abandoned.front()->position, true);
+    m_playhead.seek(history.last()->position);
     m_undone.clear();
-    m_fieldEdits.clear();
     stopAndLook();
 }
 
@@ -243,8 +249,6 @@ bool LocalWorld::advance(request::Stride stride)
 {
     const MomentPtr earlier = m_playhead.current();
     if (m_registry) {
-        bringRegistryHere();
-        forkHere();
         m_stepper.during([&] {
             if (stride == request::Stride::Frame)
                 m_registry->schedule().runFrame();
@@ -277,60 +281,14 @@ bool LocalWorld::advance(request::Stride stride)
     return false;
 }
 
-void LocalWorld::bringRegistryHere()
-{
-    if (m_recorder->latest() == m_playhead.current())
-        return;
-    const std::size_t tasks =
-        std::max(m_registry->schedule().state().tasks.size(), m_playhead.current()->state.schedule.tasks.size());
-    m_recorder->returnTo(m_playhead.current());
-    if (tasks != 0) {
-        m_notices.push_back(
-            {Notice::Level::Warning,
-             tr("Tasks cannot go back in time, so %1 cancelled.").arg(counted(tasks, tr("was"), tr("were")))});
-    }
-}
-
-std::uint64_t LocalWorld::revisionAhead()
-{
-    const std::uint64_t latest = m_playhead.history().last()->revision;
-    return m_undone.empty() && latest != m_playhead.current()->revision ? latest : 0;
-}
-
-void LocalWorld::forkHere()
-{
-    const std::uint64_t ahead = revisionAhead();
-    m_undone.clear();
-    if (m_playhead.isAtEnd())
-        return;
-    if (std::exchange(m_status.revisionAbandoned, ahead) != 0)
-        m_notices.push_back({Notice::Level::Warning, tr("Edits are gone with the future that was abandoned before.")});
-    if (ahead != 0) {
-        m_notices.push_back(
-            {Notice::Level::Warning,
-             tr("The edits made after this moment stay in the abandoned future, until the next fork.")});
-    }
-
-    const std::uint64_t position = m_playhead.current()->position;
-    m_fieldEdits.erase(m_fieldEdits.upper_bound(position), m_fieldEdits.end());
-    m_notices.push_back({Notice::Level::Info, tr("Forked at %1. The future that reached frame %2 can be returned to.")
-                                                  .arg(momentText(*m_playhead.current()),
-                                                       QString::number(m_playhead.history().last()->frame()))});
-    for (const Mark& lost : m_playhead.history().forkAfter(position)) {
-        m_notices.push_back(
-            {Notice::Level::Warning,
-             tr("The bookmark \"%1\" is gone with the future that was abandoned before.").arg(toQt(lost.label))});
-    }
-}
-
 std::optional<std::string> LocalWorld::collectFailures()
 {
     std::optional<std::string> script;
     for (const Failure& failure : m_registry->schedule().takeFailures()) {
         m_notices.push_back({Notice::Level::Error, toQt(failure.text())});
         const SystemInfo* system = m_registry->schedule().state().find(failure.system);
-        if (!script && failure.source == Failure::Source::System && system && m_makeSystem &&
-            m_makeSystem(system->definition))
+        if (!script && failure.source == Failure::Source::System && system && m_catalog &&
+            m_catalog->host({}).makeSystem(system->definition))
             script = failure.system;
     }
     return script;
@@ -340,8 +298,6 @@ void LocalWorld::stopAndLook()
 {
     m_status.playing = false;
     m_gesture = 0;
-    std::erase_if(m_undone,
-                  [this](const Undone& undone) { return undone.edit.position <= m_playhead.current()->position; });
 }
 
 } // namespace orrery

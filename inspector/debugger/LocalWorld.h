@@ -2,7 +2,7 @@
 
 #include "ecs/Registry.h"
 #include "ecs/history/Recorder.h"
-#include "inspector/debugger/ApplyEdit.h"
+#include "inspector/debugger/EditLog.h"
 #include "inspector/debugger/Playhead.h"
 #include "inspector/debugger/ScriptStepper.h"
 
@@ -12,7 +12,7 @@ namespace orrery {
 
 /// A registry with its history, or a recording: the state that the simulation thread owns.
 /// Looking at the past leaves the registry where it is. It goes back only when something runs or is edited there.
-/// Undo is such a look at the moment before an edit, so it needs no QUndoStack and queues behind the edits before it.
+/// It is then given the current program, which the EditLog keeps apart from time.
 class LocalWorld {
     Q_DECLARE_TR_FUNCTIONS(LocalWorld)
 
@@ -20,9 +20,9 @@ public:
     using Clock = std::chrono::steady_clock;
 
     /// `whilePaused` is called inside a script. It passes requests to `handleWhilePaused` until the pause is over.
-    /// Without it, scripts never pause.
+    /// Without it, scripts never pause, and a game is taken to use the registry between the calls.
     explicit LocalWorld(std::shared_ptr<Registry> registry, std::size_t budget = History::defaultBudget,
-                        SystemMaker makeSystem = {}, const std::function<void()>& whilePaused = {});
+                        const Catalog* catalog = nullptr, const std::function<void()>& whilePaused = {});
     explicit LocalWorld(History recording) : m_playhead(std::move(recording)) {}
 
     /// Empty for what a recording can do.
@@ -64,8 +64,6 @@ public:
 
     // For a registry that a game uses too.
 
-    void shareWithHost() { m_recorder->compareEverything(); }
-
     /// Makes a moment of what the game has changed since the latest one, if that is on show.
     void recordHostChanges();
 
@@ -79,7 +77,8 @@ private:
     enum class Goal : std::uint8_t { System, Frame, Play };
 
     struct Undone {
-        Mark edit;
+        std::vector<EditLog::Entry> entries;
+        History::Cut cut;
         std::uint64_t from = 0; ///< The position that the undo left.
     };
 
@@ -101,6 +100,8 @@ private:
     void perform(const request::SwapFutures& request);
     void perform(const request::SetBudget& request);
     void perform(const request::SetBreakpoints& request);
+    void perform(const request::Restart& request);
+    void perform(const request::AllowDropping& request);
 
     void reportingErrors(const std::function<void()>& work);
 
@@ -110,28 +111,44 @@ private:
     /// replay.
     bool advance(request::Stride stride);
 
-    void bringRegistryHere();
-    [[nodiscard]] std::uint64_t revisionAhead();
-    void forkHere();
+    /// The moment that running or editing goes on from. An edit before the first frame is never left behind.
+    [[nodiscard]] MomentPtr footing();
+    [[nodiscard]] bool isStart(const MomentPtr& moment) { return moment == m_playhead.history().start(); }
+    /// After a return to a future from before the start was last edited.
+    [[nodiscard]] bool replacesStart(const MomentPtr& moment)
+    {
+        return isStart(moment) && m_edits->hasStartEditsAfter(moment->revision);
+    }
+    /// False, having asked, if the request would leave edits behind that it may not.
+    bool mayCarryOut(const Request& request);
+    void bringRegistryTo(const MomentPtr& moment);
+    void bringProgramTo(const MomentPtr& moment);
+    /// Shows the footing, with the current program and nothing after it.
+    void prepareToRun();
+    void forkAfter(const MomentPtr& moment);
+    EditLog::Entry makeEdit(const request::Apply& request, const MomentPtr& before, EditOutcome& outcome);
     /// Returns the first script among them, if any.
     std::optional<std::string> collectFailures();
     void stopAndLook();
-    [[nodiscard]] std::optional<Mark> editToUndo();
-    void revertFields(const Mark& edit);
+    void revertFields(const EditLog::Entry& entry, const RecordedMoment& before);
+    void announceRenaming(const EditLog::Entry& entry, bool isUndone);
     void reportJump(const QString& text, const RecordedMoment& left);
 
     std::shared_ptr<Registry> m_registry;
     std::unique_ptr<Recorder> m_recorder;
     Playhead m_playhead;
-    SystemMaker m_makeSystem;
+    const Catalog* m_catalog = nullptr;
+    std::optional<EditLog> m_edits;
     ScriptStepper m_stepper;
     Goal m_goal = Goal::System; // Of the run in progress. A request during a pause may change it.
     SourceStatus m_status;
     bool m_isOpenEnded = false;
     std::vector<Breakpoint> m_breakpoints;
     std::vector<Undone> m_undone;
-    std::uint64_t m_gesture = 0;                           // Of the latest edit.
-    std::map<std::uint64_t, edit::SetFields> m_fieldEdits; // By position.
+    std::uint64_t m_gesture = 0; // Of the latest edit.
+    std::vector<std::uint64_t> m_mayDrop;
+    std::optional<Question> m_question;
+    std::vector<std::shared_ptr<const Renaming>> m_renamings;
     std::vector<Notice> m_notices;
     std::vector<Entity> m_created;
     std::optional<BreakpointHit> m_hit;

@@ -1,105 +1,327 @@
-// The part of LocalWorld that edits, undoes and redoes.
-
-#include "ecs/history/Blame.h"
-#include "inspector/debugger/LocalWorld.h"
-
+// The part of LocalWorld that edits, forks, undoes and redoes.
+#include "ecs/detail/RegistryAccess.h"
 #include "ecs/import/Mirrors.h"
-
+#include "ecs/query/Renaming.h"
+#include "inspector/debugger/LocalWorld.h"
+#include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
 namespace orrery {
+namespace {
+
+/// The types that pasting has brought along, some perhaps in the place of built-in ones.
+std::vector<ProgramEdit> typesAddedSince(const Snapshot& before, const Snapshot& after)
+{
+    std::vector<ProgramEdit> added;
+    for (const TypeId type : after.schema().withRole(Role::Component)) {
+        if (!before.knows(type) || before.schema()[type].origin != after.schema()[type].origin)
+            added.emplace_back(edit::DefineType{after.schema()[type]}, after, after);
+    }
+    return added;
+}
+
+} // namespace
+
+MomentPtr LocalWorld::footing()
+{
+    const MomentPtr& start = m_playhead.history().start();
+    return m_playhead.current()->position < start->position ? start : m_playhead.current();
+}
+
+bool LocalWorld::mayCarryOut(const Request& request)
+{
+    using namespace request;
+    const auto* playing = std::get_if<SetPlaying>(&request);
+    const auto* change = std::get_if<Apply>(&request);
+    History& history = m_playhead.history();
+    MomentPtr fork;
+    if (isAnyOf<StepFrame, StepSystem, StepScript>(request) || (playing && playing->playing) ||
+        (change && !isProgramEdit(change->edit)))
+        fork = footing();
+    else if (isAnyOf<Restart>(request))
+        fork = history.start();
+    else if (isAnyOf<SwapFutures>(request) && history.abandoned().size() != 0)
+        fork = history.abandoned().front();
+    if (!fork || !m_edits)
+        return true;
+
+    std::vector<MadeEdit> edits = m_edits->runEditsAfter(fork->position);
+    const std::vector<std::uint64_t> allowed = std::exchange(m_mayDrop, {});
+    if (std::ranges::all_of(edits,
+                            [&](const MadeEdit& edit) { return std::ranges::count(allowed, edit.revision) != 0; }))
+        return true;
+    m_status.playing = false;
+    Question& question = m_question ? *m_question : m_question.emplace();
+    question.edits = std::move(edits);
+    question.requests.push_back(request);
+    return false;
+}
+
+void LocalWorld::perform(const request::AllowDropping& request)
+{
+    m_mayDrop = request.revisions;
+}
+
+void LocalWorld::bringRegistryTo(const MomentPtr& moment)
+{
+    if (m_recorder->latest() == moment)
+        return;
+    const std::size_t tasks =
+        std::max(m_registry->schedule().state().tasks.size(), moment->state.schedule.tasks.size());
+    m_recorder->returnTo(moment);
+    if (tasks != 0) {
+        m_notices.push_back(
+            {Notice::Level::Warning,
+             tr("Tasks cannot go back in time, so %1 cancelled.").arg(counted(tasks, tr("was"), tr("were")))});
+    }
+}
+
+void LocalWorld::bringProgramTo(const MomentPtr& moment)
+{
+    if (replacesStart(moment))
+        detail::RegistryAccess::returnTo(*m_registry, *m_edits->start());
+    else
+        m_edits->bringProgram(moment->revision, *m_registry);
+}
+
+void LocalWorld::prepareToRun()
+{
+    const MomentPtr from = footing();
+    bringRegistryTo(from);
+    MomentPtr updated;
+    if (replacesStart(from) || m_edits->hasProgramEditsAfter(from->revision)) {
+        try {
+            bringProgramTo(from);
+        } catch (...) {
+            m_recorder->returnTo(from);
+            throw;
+        }
+        updated = m_recorder->takeEdit(tr("Your later edits of the program").toStdString(), Recorder::EditPart::Always);
+    }
+    forkAfter(from);
+    if (updated)
+        m_playhead.history().appendEdit(updated);
+    if (!isAtEnd())
+        m_playhead.seek(m_playhead.history().last()->position);
+}
+
+void LocalWorld::forkAfter(const MomentPtr& moment)
+{
+    History& history = m_playhead.history();
+    for (const Undone& undone : std::exchange(m_undone, {})) {
+        for (const Mark& lost : undone.cut.moments.bookmarks)
+            m_notices.push_back({Notice::Level::Warning,
+                                 tr("The bookmark \"%1\" is gone with what was undone.").arg(toQt(lost.label))});
+    }
+    if (moment == history.last())
+        return;
+    m_edits->fork(moment->position, false);
+    m_notices.push_back({Notice::Level::Info, tr("Forked at %1. The future that reached frame %2 can be returned to.")
+                                                  .arg(momentText(*moment), QString::number(history.last()->frame()))});
+    for (const Mark& lost : history.forkAfter(moment->position)) {
+        m_notices.push_back(
+            {Notice::Level::Warning,
+             tr("The bookmark \"%1\" is gone with the future that was abandoned before.").arg(toQt(lost.label))});
+    }
+}
+
+void LocalWorld::perform(const request::Restart& /*request*/)
+{
+    const MomentPtr left = m_playhead.current();
+    m_gesture = 0;
+    m_playhead.seek(m_playhead.history().start()->position);
+    const std::size_t noticeCount = m_notices.size();
+    const std::uint64_t reached = m_playhead.history().last()->frame();
+    const bool hasRun = !isAtEnd();
+    try {
+
+        prepareToRun();
+    } catch (...) {
+        m_playhead.seek(left->position);
+        throw;
+    }
+    if (hasRun && m_notices.size() == noticeCount + 1)
+        m_notices.back().text =
+            tr("Restarted. The run that reached frame %1 stays as the abandoned future.").arg(reached);
+}
+
+/// Leaves the registry with the edit and the current program, or throws.
+EditLog::Entry LocalWorld::makeEdit(const request::Apply& request, const MomentPtr& before, EditOutcome& outcome)
+{
+    const auto applyToEntities = [&](const Edit& edit) {
+        const SnapshotPtr unedited = m_registry->capture();
+        outcome = applyEdit(*m_registry, edit, m_catalog);
+        Mirrors(m_registry->schema()).reconcile(*unedited, *m_registry);
+        return unedited;
+    };
+    EditLog::Entry entry;
+    entry.made.part = isStart(before) ? MadeEdit::Part::Start : MadeEdit::Part::Run;
+    const auto* fields = std::get_if<edit::SetFields>(&request.edit);
+    if (fields)
+        entry.fields = *fields;
+
+    if (fields && !replacesStart(before)) {
+        // It names the fields as they are on show, and the later edits of the type carry it over.
+        applyToEntities(request.edit);
+        bringProgramTo(before);
+    } else {
+        bringProgramTo(before);
+        const bool namesPositions = std::holds_alternative<edit::MoveSystem>(request.edit) ||
+                                    std::holds_alternative<edit::AddSync>(request.edit);
+        const SnapshotPtr basis = namesPositions ? m_playhead.current()->snapshot() : request.typesOf;
+        const Edit edit = basis ? translated(request.edit, *basis, *m_registry) : request.edit;
+        if (isProgramEdit(edit)) {
+            entry.made.part = MadeEdit::Part::Program;
+            outcome = entry.program.emplace_back(edit, *m_registry->capture(), *m_edits->start())
+                          .applyTo(*m_registry, m_catalog);
+        } else if (const SnapshotPtr unedited = applyToEntities(edit); std::holds_alternative<edit::Paste>(edit)) {
+            entry.program = typesAddedSince(*unedited, *m_registry->capture());
+        }
+    }
+    entry.start = isStart(before) ? m_registry->capture() : m_edits->startWith(entry.program);
+    entry.made.label = outcome.label;
+    entry.renaming = outcome.renaming;
+    return entry;
+}
 
 void LocalWorld::perform(const request::Apply& request)
 {
-    bringRegistryHere();
-    const MomentPtr before = m_playhead.current();
+    History& history = m_playhead.history();
+    // The program is the same at any moment, so its edits need cost the run none of its own.
+    const bool isMadeAtEnd = isProgramEdit(request.edit) && !m_edits->runEditsAfter(footing()->position).empty();
+    const MomentPtr before = isMadeAtEnd ? history.last() : footing();
+    bringRegistryTo(before);
     EditOutcome outcome;
+    EditLog::Entry entry;
     try {
-        outcome = applyEdit(*m_registry, request.edit, m_makeSystem);
-        Mirrors(m_registry->schema()).reconcile(*before, *m_registry);
+        entry = makeEdit(request, before, outcome);
     } catch (...) {
         if (m_recorder->takeEdit({}))
             m_recorder->returnTo(before);
         throw;
     }
     collectFailures();
-    const bool sameGesture = request.gesture != 0 && request.gesture == m_gesture && m_playhead.isAtEnd();
+
+    const bool sameGesture = request.gesture != 0 && request.gesture == m_gesture && isAtEnd();
     const bool continues = sameGesture && before->cause.kind == Cause::Kind::Edit;
-    const MomentPtr moment = m_recorder->takeEdit(outcome.label.toStdString(), continues ? Recorder::EditPart::Continued
-                                                                                         : Recorder::EditPart::First);
+    Recorder::EditPart part =
+        entry.start->sharesEverything(*m_edits->start()) ? Recorder::EditPart::First : Recorder::EditPart::Always;
+    if (continues)
+        part = Recorder::EditPart::Continued;
+    const MomentPtr moment = m_recorder->takeEdit(outcome.label.toStdString(), part);
     if (!moment)
         return;
-    forkHere();
+
+    forkAfter(before);
     m_gesture = request.gesture;
-    if (!continues)
-        m_playhead.beginStep();
-    if (sameGesture) {
-        m_playhead.history().append(moment);
+
+    entry.position = moment->position;
+    entry.made.frame = moment->frame();
+    entry.made.revision = entry.lastRevision = moment->revision;
+    announceRenaming(entry, false);
+    // A drag that goes on from the start into the run is an edit of each.
+    if (sameGesture && m_edits->newest()->made.part == entry.made.part) {
+        history.append(moment);
+        m_edits->extendLast(std::move(entry));
     } else {
-        m_playhead.history().appendEdit(moment);
-        if (const auto* fields = std::get_if<edit::SetFields>(&request.edit))
-            m_fieldEdits.emplace(moment->position, *fields);
+        history.appendEdit(moment);
+        m_edits->add(std::move(entry));
     }
-    m_playhead.followToEnd();
+    if (isMadeAtEnd) {
+        m_notices.push_back({Notice::Level::Info,
+                             tr("Done: %1. This moment stays as it was, and whatever runs from now on has the change.")
+                                 .arg(outcome.label)});
+    } else {
+        if (!continues) {
+            m_playhead.seek(before->position);
+            m_playhead.beginStep();
+        }
+        m_playhead.followToEnd();
+    }
+    for (const QString& warning : std::as_const(outcome.warnings))
+        m_notices.push_back({Notice::Level::Warning, warning});
     if (!outcome.created.empty())
         m_created = std::move(outcome.created);
 }
 
 void LocalWorld::perform(const request::Undo& /*request*/)
 {
-    const std::optional<Mark> edit = editToUndo();
-    if (!edit)
+    const EditLog::Entry* entry = m_edits->newest();
+    if (!entry)
         return;
+    const MadeEdit made = entry->made;
+    History& history = m_playhead.history();
+    const Timeline timeline = history.timeline();
     const MomentPtr left = m_playhead.current();
-    const MomentPtr before = m_playhead.history().timeline().at(edit->position - 1);
-    if (before->position + 1 != edit->position)
-        throw Error(tr("Cannot undo %1: the memory budget could not keep the moment before it.")
-                        .arg(toQt(edit->label))
-                        .toStdString());
-    if (const std::string reason = m_registry->whyNotRestorable(*before); !reason.empty()) {
-        if (!m_fieldEdits.contains(edit->position))
-            throw Error(reason + ' ' + tr("Only edits of fields can be undone.").toStdString());
-        revertFields(*edit);
-        return;
+    const std::size_t first = timeline.indexOfRevision(made.revision);
+    const MomentPtr& before = timeline[first - 1];
+    if (first != timeline.size()) {
+        // A moment further back would do, unless that took back an earlier edit too.
+        if (const std::vector<MadeEdit> lost = m_edits->runEditsAfter(before->position);
+            !lost.empty() && lost.front().revision != made.revision)
+            throw Error(tr("Cannot undo %1: the memory budget could not keep the moment before it.")
+                            .arg(made.label)
+                            .toStdString());
+        if (const std::string reason = m_registry->whyNotRestorable(*before); !reason.empty()) {
+            if (!entry->fields)
+                throw Error(reason + ' ' + tr("Only edits of fields can be undone.").toStdString());
+            revertFields(*entry, *before);
+            return;
+        }
+        m_playhead.seek(before->position);
     }
-    m_playhead.seek(before->position);
+    announceRenaming(*entry, true);
+    m_undone.push_back({m_edits->takeNewest(), history.cutAfter(before->position, made.revision), left->position});
+    if (m_undone.back().cut.abandoned)
+        std::ranges::move(m_edits->takeAbandoned(), std::back_inserter(m_undone.back().entries));
+
     stopAndLook();
-    m_undone.push_back({*edit, left->position});
-    reportJump(tr("Undid: %1.").arg(toQt(edit->label)), *left);
+    reportJump(tr("Undid: %1.").arg(made.label), *left);
 }
 
 void LocalWorld::perform(const request::Redo& /*request*/)
 {
     if (m_undone.empty())
         return;
-    const Undone undone = m_undone.back();
+    Undone undone = std::move(m_undone.back());
+    m_undone.pop_back();
+    const QString label = undone.entries.front().made.label;
     const MomentPtr left = m_playhead.current();
+    announceRenaming(undone.entries.front(), false);
+    m_playhead.history().putBack(std::move(undone.cut));
+    m_edits->putBack(std::move(undone.entries));
     m_playhead.seek(undone.from);
-    stopAndLook();
-    reportJump(tr("Redid: %1.").arg(toQt(undone.edit.label)), *left);
-}
 
-std::optional<Mark> LocalWorld::editToUndo()
-{
-    const std::vector<Mark>& edits = m_playhead.history().timeline().edits();
-    const auto later = std::ranges::upper_bound(edits, m_playhead.current()->position, {}, &Mark::position);
-    return later == edits.begin() ? std::nullopt : std::optional(*std::prev(later));
+    stopAndLook();
+    reportJump(tr("Redid: %1.").arg(label), *left);
 }
 
 /// For a world that cannot go back: the old values are written anew, and the frames since stay.
-void LocalWorld::revertFields(const Mark& edit)
+void LocalWorld::revertFields(const EditLog::Entry& entry, const RecordedMoment& before)
 {
-    const MomentPtr before = m_playhead.history().timeline().at(edit.position - 1);
-    edit::SetFields old = m_fieldEdits.at(edit.position);
+    const MadeEdit made = entry.made;
+    const std::uint64_t position = entry.position;
+    edit::SetFields old = entry.fields.value_or(edit::SetFields());
     for (auto& [path, value] : old.values)
-        value = Subject{old.entity, {old.type, path}}.in(*before).read();
-    const std::uint64_t position = m_playhead.current()->position;
-    perform(request::Apply{old});
-    m_playhead.history().forgetEdit(edit.position);
-    m_playhead.history().forgetEdit(position + 1);
+        value = Subject{old.entity, {old.type, path}}.in(before).read();
+    m_playhead.seek(m_playhead.history().last()->position);
+    bringRegistryTo(m_playhead.current());
+    applyEdit(*m_registry, old, m_catalog);
+    m_edits->takeNewest();
+    m_playhead.history().forgetEdit(position);
+    if (const MomentPtr moment = m_recorder->takeEdit(tr("Undo %1").arg(made.label).toStdString())) {
+        m_playhead.history().append(moment);
+        m_playhead.followToEnd();
+    }
     m_notices.push_back(
         {Notice::Level::Info,
-         tr("Undid: %1. This world cannot go back, so the old values were written again.").arg(toQt(edit.label))});
+         tr("Undid: %1. This world cannot go back, so the old values were written again.").arg(made.label)});
+}
+
+void LocalWorld::announceRenaming(const EditLog::Entry& entry, bool isUndone)
+{
+    if (entry.renaming && !entry.renaming->empty())
+        m_renamings.push_back(isUndone ? std::make_shared<const Renaming>(entry.renaming->undone()) : entry.renaming);
 }
 
 void LocalWorld::reportJump(const QString& text, const RecordedMoment& left)

@@ -1,6 +1,7 @@
 // The part of LocalWorld that takes what games bring: new moments of a recording, and changes to a shared registry.
 
 #include "inspector/debugger/LocalWorld.h"
+#include "inspector/sdk/ValueText.h"
 
 namespace orrery {
 
@@ -21,6 +22,8 @@ bool LocalWorld::extend(const std::vector<MomentPtr>& moments, bool testsBreakpo
         reportingErrors([&] {
             const MomentPtr earlier = history.last();
             history.append(moment);
+            for (const std::string& failure : moment->failuresSince(earlier.get()))
+                m_notices.push_back({Notice::Level::Error, toQt(failure)});
             if (hit)
                 return;
             if (testsBreakpoints && !isReplaying)
@@ -41,7 +44,9 @@ bool LocalWorld::extend(const std::vector<MomentPtr>& moments, bool testsBreakpo
 void LocalWorld::recordHostChanges()
 {
     const MomentPtr current = m_playhead.current();
-    if (!isAtEnd() || m_recorder->latest() != current)
+    // After an undo the world is in the past, although nothing lies ahead.
+    if (!isAtEnd() || m_recorder->latest() != current || !m_undone.empty() ||
+        m_edits->hasProgramEditsAfter(current->revision))
         return;
     reportingErrors([&] {
         // A game that changes something on every turn of a long pause gets one moment for all of it.
@@ -57,7 +62,7 @@ void LocalWorld::recordHostChanges()
 void LocalWorld::showInRegistry()
 {
     if (m_recorder->latest() != m_playhead.current() && m_registry->whyNotRestorable(*m_playhead.current()).empty())
-        reportingErrors([this] { bringRegistryHere(); });
+        reportingErrors([this] { bringRegistryTo(m_playhead.current()); });
 }
 
 } // namespace orrery

@@ -18,7 +18,9 @@ SourceUpdate MailboxSource::takeUpdate()
             m_update.handledRequests,
             std::exchange(m_update.notices, {}),
             std::exchange(m_update.created, {}),
-            std::exchange(m_update.hit, {})};
+            std::exchange(m_update.hit, {}),
+            std::exchange(m_update.question, {}),
+            std::exchange(m_update.renamings, {})};
 }
 
 void MailboxSource::waitForRequests(const std::stop_token& stop, std::optional<Clock::time_point> until)
@@ -73,6 +75,13 @@ void MailboxSource::publish(SourceUpdate fresh, std::uint64_t unfinished)
         m_update.created = std::move(fresh.created);
     if (fresh.hit)
         m_update.hit = std::move(fresh.hit);
+    if (fresh.question) {
+        if (m_update.question)
+            fresh.question->requests.insert(fresh.question->requests.begin(), m_update.question->requests.begin(),
+                                            m_update.question->requests.end());
+        m_update.question = std::move(fresh.question);
+    }
+    std::ranges::move(fresh.renamings, std::back_inserter(m_update.renamings));
     const bool announce = !std::exchange(m_announced, true);
     lock.unlock();
     if (announce)

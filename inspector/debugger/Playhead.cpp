@@ -24,7 +24,7 @@ void Playhead::seek(std::uint64_t position, request::Stride stride)
 {
     const Timeline timeline = m_history.timeline();
     const std::size_t index = timeline.indexAt(position);
-    const bool wholeFrame = stride == request::Stride::Frame && timeline[index]->cause.kind != Cause::Kind::Edit;
+    const bool wholeFrame = stride == request::Stride::Frame && !timeline[index]->cause.isOutsideSystems();
     m_since = timeline[wholeFrame ? timeline.frameBefore(index) : std::max<std::size_t>(index, 1) - 1]->position;
     show(timeline[index]);
 }

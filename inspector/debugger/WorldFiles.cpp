@@ -4,9 +4,11 @@
 #include "ecs/entity/Imported.h"
 #include "ecs/history/Recorder.h"
 #include "ecs/import/SourceText.h"
+#include "ecs/record/FileClaim.h"
 #include "inspector/debugger/DumpSeries.h"
 #include "inspector/debugger/Feeds.h"
 #include "inspector/debugger/FileIndex.h"
+#include "inspector/debugger/Outputs.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>
@@ -205,6 +207,17 @@ LoadedWorld loadFile(const Catalog& catalog, const QString& path, const LoadOpti
     return loaded;
 }
 
+LoadedWorld loadFolder(const Catalog& catalog, const QString& folder, const LoadOptions& options)
+{
+    const std::vector<std::string> leftOut = unreadableNamesIn(folder);
+    const QStringList dumps = dumpsIn(folder);
+    if (dumps.isEmpty() && !leftOut.empty())
+        throw Error(leftOut.front());
+    LoadedWorld loaded = loadDumpSeries(catalog, dumps, options);
+    std::ranges::copy(leftOut, std::back_inserter(loaded.report->damage));
+    return loaded;
+}
+
 } // namespace
 
 std::unique_ptr<Format> makeOrreryFormat()
@@ -224,7 +237,7 @@ LoadedWorld loadWorld(const Catalog& catalog, const QString& path, const LoadOpt
     try {
         if (isAddress(path))
             return attachTo(catalog, path, options);
-        return isFolder ? loadDumpSeries(catalog, dumpsIn(path), options) : loadFile(catalog, path, options);
+        return isFolder ? loadFolder(catalog, path, options) : loadFile(catalog, path, options);
     } catch (const Cancelled&) {
         throw;
     } catch (const FileError& error) {
@@ -271,9 +284,21 @@ History historyOf(LoadedWorld& loaded, std::size_t budget, const std::stop_token
         if (mark != bookmarks.end())
             history.setBookmark(mark->position, mark->label);
     };
+    std::size_t failures = 0;
+    const auto noteFailures = [&](const RecordedMoment& moment, const RecordedMoment* earlier) {
+        constexpr std::size_t mostListed = 20;
+        for (const std::string& failure : moment.failuresSince(earlier)) {
+            if (++failures <= mostListed)
+                loaded.report->warnings.push_back(failure);
+            else if (failures == mostListed + 1)
+                loaded.report->warnings.emplace_back("there are more failures; \"orrery run\" lists them all");
+        }
+    };
     markLast();
+    noteFailures(*history.last(), nullptr);
     for (; const MomentPtr moment = loaded.recording->next(); ++count) {
         throwIfStopped(stop);
+        noteFailures(*moment, history.last().get());
         history.append(moment);
         markLast();
     }
@@ -293,7 +318,7 @@ std::vector<std::string> saveWorld(const Snapshot& world, const Format& format, 
     return saveFile(path, [&](const TextSink& file) {
         const Value extract = extractKindOf(world);
         if (const auto& source = world.info().source;
-            source && extract.as<std::string>() && QFileInfo(QString::fromStdString(source->path)) == QFileInfo(path))
+            source && extract.as<std::string>() && isSameFile(QString::fromStdString(source->path), path))
             throw Error("a world would replace the " + *extract.as<std::string>() + " in it; choose another name");
         std::vector<std::string> warnings;
         compressInto(file, choices.compression,
@@ -307,19 +332,20 @@ std::vector<std::string> saveWorld(const Snapshot& world, const Format& format, 
 std::vector<std::string> saveFile(const QString& path, const FileWriter& write)
 {
     try {
+        const FileClaim claim(QFileInfo(path).filesystemFilePath());
         QSaveFile file(path);
         const auto require = [&file](bool succeeded) {
             if (!succeeded)
                 throw Error(file.errorString().toStdString());
         };
-        require(file.open(QIODevice::WriteOnly));
+        // A buffer would fail later than the write, and forget why.
+        require(file.open(QIODevice::WriteOnly | QIODevice::Unbuffered));
         const auto sink = [&](std::string_view piece) {
             const QByteArrayView bytes(piece);
             require(file.write(bytes.data(), bytes.size()) == bytes.size());
         };
         std::vector<std::string> warnings = write(sink);
-        // Some Qt versions commit even when their last flush fails, as it does on a full disk.
-        require(file.flush() && file.commit());
+        require(file.commit());
         return warnings;
     } catch (const Cancelled&) {
         throw;

@@ -12,9 +12,10 @@ void playActions(const std::vector<LessonAction>& actions, Registry& registry, c
         for (const LessonAction& action : actions) {
             for (const Request& request : action(*registry.capture())) {
                 if (const auto* change = std::get_if<request::Apply>(&request))
-                    applyEdit(registry, change->edit, catalog.host({}).makeSystem);
+                    applyEdit(registry, change->edit, &catalog);
                 else
                     registry.schedule().runFrame();
+                std::ignore = registry.schedule().takeFailures(); // A lesson may be about one.
             }
         }
     } catch (const Error& error) {

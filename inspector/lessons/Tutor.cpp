@@ -35,10 +35,29 @@ void Tutor::begin(Lesson lesson)
     if (m_step == 0)
         m_progress.passed.clear();
     Q_EMIT lessonChanged();
-    resetWorld();
+    openWorld({});
+}
+
+std::vector<MadeEdit> Tutor::learnersEdits() const
+{
+    const std::vector<MadeEdit>& edits = m_debugger.moment().work->edits;
+    return {edits.begin() + static_cast<std::ptrdiff_t>(std::min(m_givenEdits, edits.size())), edits.end()};
 }
 
 void Tutor::resetWorld()
+{
+    const auto onReturn = [this, lesson = m_lesson, progress = m_progress, solved = m_solved, given = m_givenEdits] {
+        if (m_lesson != lesson)
+            return;
+        m_progress = progress;
+        m_solved = solved;
+        m_givenEdits = given;
+        goToStep(m_step);
+    };
+    openWorld(Document::Undoable{tr("Reset"), onReturn});
+}
+
+void Tutor::openWorld(std::optional<Document::Undoable> undoable)
 {
     for (const LessonStep& later : std::span(m_lesson->steps).subspan(m_step)) {
         if (later.task)
@@ -53,7 +72,13 @@ void Tutor::resetWorld()
         }
     }
     goToStep(m_step);
-    m_document.open({.paths = {m_lesson->worldPath()}, .isExample = true}, [this, actions] { play(actions, {}); });
+    const auto handOver = [this] {
+        m_givenEdits = m_debugger.moment().work->edits.size();
+        m_debugger.finishReplacing();
+    };
+    m_document.open(
+        {.paths = {m_lesson->worldPath()}, .isExample = true, .lesson = m_lesson->folder},
+        [this, actions, handOver] { play(actions, handOver); }, std::move(undoable));
 }
 
 void Tutor::leave()
@@ -147,6 +172,7 @@ void Tutor::play(std::deque<LessonAction> actions, const std::function<void()>& 
             m_attempt.state = Attempt::State::Wrong;
             m_attempt.hint = tr("The solution no longer fits this world; Reset brings the lesson's back. %1")
                                  .arg(toQt(error.what()));
+            m_debugger.finishReplacing();
             Q_EMIT attemptChanged();
             return;
         }

@@ -36,9 +36,11 @@ public:
 
     /// These two replace the open world without asking. It goes on where the learner left off, unless that was the end.
     void begin(Lesson lesson);
-
-    /// The world as the step on show expects it: the lesson's own, with the solutions of the steps before.
+    /// The world as the step on show expects it: the lesson's own, with the solutions of the steps before. Undo takes
+    /// it back.
     void resetWorld();
+    /// What that would take away.
+    [[nodiscard]] std::vector<MadeEdit> learnersEdits() const;
 
     void leave();
     void goToStep(std::size_t index);
@@ -54,6 +56,7 @@ Q_SIGNALS:
     void attemptChanged();
 
 private:
+    void openWorld(std::optional<Document::Undoable> undoable);
     void markPassed();
     void play(std::deque<LessonAction> actions, const std::function<void()>& then);
     void grade();
@@ -65,8 +68,9 @@ private:
     std::size_t m_step = 0;
     Attempt m_attempt;
     LessonProgress m_progress;
-    QStringList m_solved;      // Steps whose solutions the tutor has played in this world.
-    std::uint64_t m_visit = 0; // Rises with each change of step, so that late answers are told apart.
+    QStringList m_solved;         // Steps whose solutions the tutor has played in this world.
+    std::size_t m_givenEdits = 0; // Those that the world had when it was handed to the learner.
+    std::uint64_t m_visit = 0;    // Rises with each change of step, so that late answers are told apart.
     BackgroundJob m_job;
 };
 

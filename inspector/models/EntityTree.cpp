@@ -28,6 +28,31 @@ std::vector<Links> splitIntoGroups(Links siblings)
     return groups;
 }
 
+/// Links each entity that lies too deep to its deepest ancestor that does not.
+void flattenDeepLinks(std::vector<Link>& links, std::size_t indexCount)
+{
+    if (std::ranges::count_if(links, [](const Link& link) { return link.first != 0; }) < EntityTree::deepest)
+        return;
+    std::vector<EntityIndex> parents(indexCount);
+    std::vector<int> depths(indexCount);
+    for (const auto& [parent, child] : links)
+        parents[child] = parent;
+    std::vector<EntityIndex> chain;
+    for (Link& link : links) {
+        for (EntityIndex index = link.second; index != 0 && depths[index] == 0; index = parents[index]) {
+            depths[index] = -1; // Ends the climb in a cycle.
+            chain.push_back(index);
+        }
+        for (; !chain.empty(); chain.pop_back()) {
+            EntityIndex& parent = parents[chain.back()];
+            if (depths[parent] > EntityTree::deepest)
+                parent = parents[parent];
+            depths[chain.back()] = std::max(depths[parent], 0) + 1;
+        }
+        link.first = parents[link.second];
+    }
+}
+
 } // namespace
 
 EntityTree EntityTree::build(SnapshotPtr world, const QString& search, Definitions definitions,
@@ -65,6 +90,7 @@ EntityTree EntityTree::build(SnapshotPtr world, const QString& search, Definitio
             links.emplace_back(parentIndex(child), child);
         }
     });
+    flattenDeepLinks(links, included.size());
     if (!std::ranges::is_sorted(links))
         std::ranges::sort(links);
 

@@ -13,6 +13,10 @@ struct EntityTree {
     /// for this many indices.
     static constexpr EntityIndex groupSize = 10'000;
 
+    /// A tree view recurses once for each level. So all that lies below an entity at this depth is listed as its
+    /// children.
+    static constexpr int deepest = 100;
+
     struct Node {
         Entity entity; ///< Null for the root and for a group.
         int parent = 0;

@@ -140,8 +140,10 @@ void OutlineModel::rebind(Node& node, OutlineRow content)
     node.content = std::move(content);
     for (const auto& [row, child] : node.children)
         rebind(*child, node.content.childAt(static_cast<std::size_t>(row)));
-    if (node.childCount != 0)
-        Q_EMIT dataChanged(index(0, 0, place), index(node.childCount - 1, columnCount({}) - 1, place));
+    // Naming a row makes it, and its first and last children would be made next time, and so on without end.
+    if (!node.children.empty())
+        Q_EMIT dataChanged(index(node.children.begin()->first, 0, place),
+                           index(node.children.rbegin()->first, columnCount({}) - 1, place));
     if (count > node.childCount) {
         beginInsertRows(place, node.childCount, count - 1);
         node.childCount = count;

@@ -1,7 +1,9 @@
 #include "inspector/models/Tables.h"
 
+#include "ecs/ComponentLists.h"
 #include "ecs/detail/Text.h"
 #include "ecs/entity/EntityNames.h"
+#include "ecs/entity/Imported.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QAbstractItemModel>
@@ -93,6 +95,28 @@ void writeFieldsAsCsv(const WorldView& world, std::span<const EntityIndex> rows,
 {
     forEachFieldRow(world, rows, fields, true,
                     [&sink](const std::vector<std::string>& cells) { sink(detail::joined(cells, ",") + '\n'); });
+}
+
+void writeRowsAsJson(const WorldView& world, std::span<const EntityIndex> rows, const TextSink& sink)
+{
+    ComponentLists lists(world);
+    Inheritance inheritance(world);
+    sink("[");
+    for (const EntityIndex& row : rows) {
+        const Entity entity = world.entityAt(row);
+        Value::Object components;
+        for (const TypeId type : lists.of(row))
+            components.emplace_back(world.schema()[type].name, world.valueOf(entity, type).read());
+        const std::string name(world.nameOf(entity));
+        Value entry = Value::Object{{"id", entity},
+                                    {"name", name.empty() ? Value() : Value(name)},
+                                    {"parent", world.parentOf(entity)},
+                                    {"components", std::move(components)}};
+        for (const auto& [type, prefab] : inheritance.of(entity))
+            entry["inherited"][world.schema()[type].name] = world.valueOf(prefab, type).read();
+        sink((&row == rows.data() ? "\n  " : ",\n  ") + valueJson(world, entry));
+    }
+    sink(rows.empty() ? "]\n" : "\n]\n");
 }
 
 void writeModelAsCsv(const QAbstractItemModel& model, const TextSink& sink)

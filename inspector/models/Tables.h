@@ -18,6 +18,9 @@ void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, 
 void writeFieldsAsCsv(const WorldView& world, std::span<const EntityIndex> rows, std::span<const QueryField> fields,
                       const TextSink& sink);
 
+/// A list with each entity's id, name, parent and components, and those that it inherits.
+void writeRowsAsJson(const WorldView& world, std::span<const EntityIndex> rows, const TextSink& sink);
+
 /// The cells as a view shows them, also those of closed rows. A tree gets a first column with each row's depth.
 void writeModelAsCsv(const QAbstractItemModel& model, const TextSink& sink);
 

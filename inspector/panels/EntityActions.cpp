@@ -102,7 +102,7 @@ void EntityActions::updateEnabled()
         std::ranges::any_of(m_session.selection(), [this](Entity entity) { return m_session.world().isAlive(entity); });
     for (QAction* action : m_creating)
         enableUnless(*action, noChange);
-    enableUnless(*m_creating.back(), noRestructuring, !classNames(m_session.world()).empty());
+    enableUnless(*m_creating.back(), noRestructuring, !classNames(*m_session.moment().program()).empty());
     enableUnless(*m_paste, noRestructuring);
     m_copy->setEnabled(anyAlive);
     for (QAction* action : m_onSelection)

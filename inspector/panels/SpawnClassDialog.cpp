@@ -25,7 +25,7 @@ constexpr int firstArgumentRow = 2;
 } // namespace
 
 SpawnClassDialog::SpawnClassDialog(Session& session, QWidget* parent)
-    : QDialog(parent), m_session(session), m_world(session.moment().world), m_form(new QFormLayout),
+    : QDialog(parent), m_session(session), m_world(session.moment().program()), m_form(new QFormLayout),
       m_classes(new QComboBox), m_count(new QSpinBox), m_spreads(new SpreadTable(m_world)),
       m_problem(makePlainLabel("spawnProblem"))
 {
@@ -73,8 +73,9 @@ void SpawnClassDialog::accept()
         m_problem->setText(toQt(error.what()));
         return;
     }
-    m_session.apply(edit::SpawnClass{chosenClass(), std::move(given), static_cast<std::uint32_t>(m_count->value()),
-                                     std::move(spreads)});
+    m_session.applyWithTypesOf(m_world,
+                               edit::SpawnClass{chosenClass(), std::move(given),
+                                                static_cast<std::uint32_t>(m_count->value()), std::move(spreads)});
     QDialog::accept();
 }
 

@@ -27,11 +27,16 @@ const FieldEditor* Catalog::editorFor(const Type& type) const
     return last;
 }
 
-const SystemKind* Catalog::scriptKindOf(const SystemInfo& system) const
+const SystemKind* Catalog::scriptKindOf(const Value& definition) const
 {
     const auto found = std::ranges::find_if(
-        systemKinds, [&system](const SystemKind& kind) { return kind.diagnose && system.definition.find(kind.key); });
+        systemKinds, [&definition](const SystemKind& kind) { return kind.diagnose && definition.find(kind.key); });
     return found == systemKinds.end() ? nullptr : &*found;
+}
+
+const SystemKind* Catalog::scriptKindOf(const SystemInfo& system) const
+{
+    return scriptKindOf(system.definition);
 }
 
 WorldHost Catalog::host(std::stop_token stop) const

@@ -12,6 +12,7 @@
 namespace orrery {
 
 class Plugin;
+class Renaming;
 class Session;
 struct SystemInfo;
 
@@ -32,6 +33,8 @@ struct SystemKind {
     std::function<ScriptProblem(const std::string& failure)> explainFailure = {};
 
     QStringList words = {}; ///< To offer as completions, such as "math.floor".
+    /// Gives its query, declarations and code the new names. Returns the places where an old one may be left.
+    std::function<std::vector<ScriptProblem>(ScriptDefinition&, const Renaming&)> rename = {};
 };
 
 struct PanelKind {
@@ -70,6 +73,7 @@ public:
     [[nodiscard]] const FieldEditor* editorFor(const Type& type) const;
 
     /// The language of a system that is a script, or null.
+    [[nodiscard]] const SystemKind* scriptKindOf(const Value& definition) const;
     [[nodiscard]] const SystemKind* scriptKindOf(const SystemInfo& system) const;
 
     /// Lets a world file reach these plugins and system kinds.

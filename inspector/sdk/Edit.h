@@ -42,6 +42,11 @@ struct RedefineType {
     Redefinition change;
 };
 
+/// With all its values.
+struct DeleteType {
+    TypeId type;
+};
+
 struct DefineClass {
     DataClass recipe;
 };
@@ -56,6 +61,8 @@ struct DefineSystem {
     std::string language;
     Value definition;
     std::optional<SystemSettings> settings = {};
+
+    friend bool operator==(const DefineSystem&, const DefineSystem&) = default;
 };
 
 struct NotifySystems {
@@ -178,7 +185,7 @@ using Edit = std::variant<edit::Spawn, edit::SpawnClass, edit::Duplicate, edit::
                           edit::Attach, edit::Detach, edit::SetFields, edit::ConfigureSystem, edit::PaceSystem,
                           edit::MoveSystem, edit::RunSystem, edit::RemoveSystem, edit::AddSync, edit::CancelTasks,
                           edit::SwitchScene, edit::ApplyQueues, edit::SaveQuery, edit::RemoveQuery, edit::TrackQuery,
-                          edit::UntrackQuery, edit::DefineType, edit::RedefineType, edit::DefineClass,
+                          edit::UntrackQuery, edit::DefineType, edit::RedefineType, edit::DeleteType, edit::DefineClass,
                           edit::RemoveClass, edit::DefineSystem, edit::NotifySystems, edit::DismissNote, edit::Paste>;
 
 } // namespace orrery

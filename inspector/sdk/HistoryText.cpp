@@ -23,8 +23,8 @@ QString momentText(const RecordedMoment& moment)
         return HistoryWords::tr("sample %1").arg(frame);
     if (moment.cause.kind == Cause::Kind::FrameEnd)
         return HistoryWords::tr("end of frame %1").arg(frame);
-    return (moment.cause.kind == Cause::Kind::Edit ? HistoryWords::tr("frame %1, after \"%2\"")
-                                                   : HistoryWords::tr("frame %1, after %2"))
+    return (moment.cause.isOutsideSystems() ? HistoryWords::tr("frame %1, after \"%2\"")
+                                            : HistoryWords::tr("frame %1, after %2"))
         .arg(frame, toQt(printable(moment.cause.text())));
 }
 
@@ -55,7 +55,7 @@ QString appearanceText(const WorldView& world, const Appearance& appearance)
                              .arg(authorText(world, appearance.author),
                                   frameText(appearance.author, appearance.sinceFrame, appearance.frame),
                                   subjectText(world, appearance.subject));
-    return appearance.isGuess ? HistoryWords::tr("%1 (a guess: the next system could read it)").arg(text) : text;
+    return appearance.isGuess ? HistoryWords::tr("%1 (a guess from what the next system may read)").arg(text) : text;
 }
 
 } // namespace orrery

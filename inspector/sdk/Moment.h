@@ -3,6 +3,8 @@
 #include "ecs/history/Timeline.h"
 #include "ecs/schedule/ScriptPlace.h"
 
+#include <QString>
+
 namespace orrery {
 
 /// A script that waits before one of its lines.
@@ -11,7 +13,29 @@ struct ScriptPause {
     Value::Object locals;
 };
 
-/// Everything that panels show of one point in time. In a session's moment only `pause` is ever null.
+/// An edit that has been neither undone nor dropped.
+struct MadeEdit {
+    enum class Part : std::uint8_t { Program, Start, Run };
+
+    QString label;
+    Part part = Part::Start;
+    std::uint64_t revision = 0; ///< That of the first moment that has it.
+    std::uint64_t frame = 0;
+};
+
+/// What the user has made of a world that runs here. Travelling in time never changes it.
+struct Work {
+    SnapshotPtr start;           ///< With the current program.
+    std::vector<MadeEdit> edits; ///< Oldest first.
+    /// The moment of the last edit of entities in the run, with the current program. Null if there is none.
+    SnapshotPtr editedMoment = {};
+    // These change with each edit, and change back when it is undone. They are 0 for none.
+    std::uint64_t programRevision = 0;
+    std::uint64_t startRevision = 0; ///< Edits of the program count too.
+    std::uint64_t runRevision = 0;
+};
+
+/// Everything that panels show of one point in time. In a session's moment only `pause` and `work` are ever null.
 struct Moment {
     SnapshotPtr world;
     std::shared_ptr<const FrameTrace> trace; ///< What had run of its frame.
@@ -22,9 +46,13 @@ struct Moment {
 
     /// Null unless a script is paused. `world` then has what it has written so far, and `recorded` does not.
     std::shared_ptr<const ScriptPause> pause = {};
+    std::shared_ptr<const Work> work = {}; ///< Null for a recording, and for a game that runs elsewhere.
 
     [[nodiscard]] const MomentPtr& recorded() const { return timeline[index]; }
     [[nodiscard]] bool isLatest() const { return index + 1 == timeline.size(); }
+    [[nodiscard]] bool hasOlderProgram() const { return work && recorded()->revision < work->programRevision; }
+    /// A world with the current types, classes, systems and saved queries: this one, or else the start.
+    [[nodiscard]] const SnapshotPtr& program() const { return hasOlderProgram() ? work->start : world; }
 
     /// What a step runs, or runs the rest of. Null at the end of a frame.
     [[nodiscard]] const SystemInfo* nextSystem() const

@@ -17,6 +17,14 @@ void Session::setShownQuery(std::string text)
     Q_EMIT shownQueryChanged();
 }
 
+void Session::setDrafts(std::vector<edit::DefineSystem> drafts)
+{
+    if (drafts == m_drafts)
+        return;
+    m_drafts = std::move(drafts);
+    Q_EMIT draftsChanged();
+}
+
 void Session::addBreakpoint(Breakpoint breakpoint)
 {
     breakpoint.check(world());

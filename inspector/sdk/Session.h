@@ -2,6 +2,7 @@
 
 #include "ecs/history/Blame.h"
 #include "ecs/query/Filter.h"
+#include "ecs/query/Renaming.h"
 #include "inspector/sdk/Selection.h"
 #include "inspector/sdk/Source.h"
 
@@ -33,6 +34,11 @@ public:
     /// Takes effect later, with a new moment or a notice.
     virtual void submit(Request request) = 0;
     void apply(Edit edit, std::uint64_t gesture = 0) { submit(request::Apply{std::move(edit), gesture}); }
+    /// For an edit whose type ids are those of `Moment::program`.
+    void applyWithTypesOf(SnapshotPtr program, Edit edit)
+    {
+        submit(request::Apply{std::move(edit), 0, {}, std::move(program)});
+    }
 
     /// A fresh number for `apply`.
     [[nodiscard]] virtual std::uint64_t beginGesture() = 0;
@@ -52,6 +58,10 @@ public:
     /// The text in whichever panel edits queries, right or wrong.
     [[nodiscard]] const std::string& shownQuery() const { return m_shownQuery; }
     void setShownQuery(std::string text);
+
+    /// Scripts that have been typed and not applied. They count as unsaved work.
+    [[nodiscard]] const std::vector<edit::DefineSystem>& drafts() const { return m_drafts; }
+    void setDrafts(std::vector<edit::DefineSystem> drafts);
 
     [[nodiscard]] virtual Definitions definitions() const = 0;
     [[nodiscard]] virtual FileBehind fileBehind() const = 0;
@@ -81,6 +91,9 @@ Q_SIGNALS:
     void selectionChanged();
     void highlightChanged();
     void shownQueryChanged();
+    void draftsChanged();
+    /// A type or its fields have other names, which texts that the world does not hold should follow.
+    void renamed(const orrery::Renaming& renaming);
     void breakpointsChanged();
     void fileChanged();
     void problemsCounted(std::size_t errors, std::size_t hints);
@@ -115,6 +128,7 @@ Q_SIGNALS:
 
 private:
     std::string m_shownQuery;
+    std::vector<edit::DefineSystem> m_drafts;
 };
 
 } // namespace orrery

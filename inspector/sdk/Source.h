@@ -9,6 +9,8 @@
 
 namespace orrery {
 
+class Renaming;
+
 namespace request {
 
 struct SetPlaying {
@@ -50,6 +52,15 @@ struct Apply {
     Edit edit;
     std::uint64_t gesture = 0; ///< Edits in a row with the same number, other than 0, are undone as one.
     MomentPtr seen = {};       ///< What was on show when it was made. The session fills it in.
+    SnapshotPtr typesOf = {};  ///< The world that its type ids are from, if that is not the one on show.
+};
+
+/// Goes to the start with the current program. The run so far becomes the abandoned future.
+struct Restart {};
+
+/// The answer to a Question: the edits with these revisions may be left behind by the requests that follow at once.
+struct AllowDropping {
+    std::vector<std::uint64_t> revisions;
 };
 
 /// Whether "what changed" is then about one moment, or about the frame that it lies in.
@@ -88,13 +99,19 @@ using Request =
     std::variant<request::SetPlaying, request::SetSpeed, request::SetThreads, request::StepFrame, request::StepSystem,
                  request::Undo, request::Redo, request::Apply, request::Seek, request::Move, request::SetBookmark,
                  request::SwapFutures, request::SetBudget, request::SetBreakpoints, request::StepScript, request::Stop,
-                 request::Hold, request::Detach>;
+                 request::Hold, request::Detach, request::Restart, request::AllowDropping>;
 
 template <class... Kinds>
 bool isAnyOf(const Request& request)
 {
     return (std::holds_alternative<Kinds>(request) || ...);
 }
+
+/// Requests that were not carried out, because they would leave these edits behind.
+struct Question {
+    std::vector<MadeEdit> edits;
+    std::vector<Request> requests;
+};
 
 /// Something that the user should know. The text is plain, never markup.
 struct Notice {
@@ -111,10 +128,6 @@ struct SourceStatus {
     unsigned threads = 1;
     QString undoText; ///< Empty when there is nothing to undo.
     QString redoText;
-    std::uint64_t revision = 0;          ///< Changes with each edit, and changes back when that is undone.
-    std::uint64_t revisionAhead = 0;     ///< That of edits later on the timeline, unless they were undone. 0 for none.
-    std::uint64_t revisionAbandoned = 0; ///< Likewise for the abandoned future.
-
     std::size_t historyBytes = 0;
     std::size_t budget = 0;
     QString cannotFork; ///< Why the moment on show can only be looked at. Empty if it can be edited and run from.
@@ -130,6 +143,8 @@ struct SourceUpdate {
     std::vector<Notice> notices;           ///< Since the last update.
     std::vector<Entity> created;           ///< By the latest spawn or duplication since the last update.
     std::optional<BreakpointHit> hit = {}; ///< The latest since the last update.
+    std::optional<Question> question = {};
+    std::vector<std::shared_ptr<const Renaming>> renamings = {}; ///< Made or undone since the last update.
 };
 
 /// Where moments come from and edits go. Its functions are called on the GUI thread, and must not wait.
@@ -149,6 +164,7 @@ public:
         ShowTimings,
         ShowBatches,
         Detach,
+        Restart,
     };
 
     /// Empty if the source can do it, otherwise the reason to show.

@@ -74,7 +74,7 @@ std::string printable(std::string_view text)
     if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; }))
         return std::string(text);
     QString safe;
-    for (const QChar unit : toQt(text)) {
+    for (const QChar unit : toQt(withOddBytesSpelled(text))) {
         if (unit == '\n')
             safe += "\\n";
         else if (unit == '\t')
@@ -90,7 +90,7 @@ std::string printable(std::string_view text)
 std::string valueJson(const WorldView& world, const Value& value)
 {
     // What JSON leaves unescaped can stand only inside its strings, where these escapes mean the same.
-    return printable(toJson(value, [&world](Entity entity) { return idText(world, entity); }));
+    return printable(toJson(value, [&world](Entity entity) { return idText(world, entity); }, OddBytes::SpellOut));
 }
 
 std::string valueText(const WorldView& world, const Ref& value)

@@ -3,6 +3,7 @@
 #include "inspector/sdk/Catalog.h"
 #include "plugins/lua/Diagnostics.h"
 #include "plugins/lua/LuaSystem.h"
+#include "plugins/lua/Renamer.h"
 
 namespace orrery::lua {
 
@@ -13,6 +14,7 @@ void LuaPlugin::extend(Catalog& catalog) const
                     }};
     kind.diagnose = diagnose;
     kind.explainFailure = explainFailure;
+    kind.rename = rename;
     kind.words = {"entity",       "entity.id",    "entity.name", "entity.parent",  "entity.alive", "dt",
                   "frame",        "random",       "print",       "world",          "world.spawn",  "world.destroy",
                   "world.add",    "world.remove", "world.get",   "world.resource", "world.query",  "world.raise",

@@ -85,7 +85,7 @@ private Q_SLOTS:
         QVERIFY(after(example, "200", "2") == serial);
         QVERIFY(after(example, "200", "8") == serial);
         after(example, "130", "2");
-        QVERIFY(after(out, "70", "2") == serial);
+        QVERIFY(after(writeFile(m_folder.filePath("half.json"), contentsOf(out)), "70", "2") == serial);
     }
 
     void theArenaKillsAndScores()

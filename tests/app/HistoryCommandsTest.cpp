@@ -87,9 +87,10 @@ private Q_SLOTS:
 
     void blameFindsTheOriginAtFrameFifty()
     {
-        const QString expected = R"({"changes": [{"frame": 1, "system": "Move", "old": -300, "new": "NaN"}], )"
-                                 R"("origin": {"frame": 1, "system": "Drag", "entity": "3", "field": "Velocity.x"}})"
-                                 "\n";
+        const QString expected =
+            R"({"changes": [{"frame": 1, "system": "Move", "old": -300, "new": "NaN"}], )"
+            R"("origin": {"frame": 1, "system": "Drag", "entity": "3", "field": "Velocity.x", "guess": true}})"
+            "\n";
         QCOMPARE(runOrrery({"blame", exampleFile("drag"), "feather", "Position.x", "--frames", "50", "--json"}).out,
                  expected);
         QCOMPARE(runOrrery({"blame", recordingOf("drag", "50"), "feather", "Position.x", "--json"}).out, expected);
@@ -219,7 +220,7 @@ private Q_SLOTS:
         QTest::newRow("frame") << QStringList{"info", recording, "--frames", "4"}
                                << "has no frame 4: it ends at frame 3";
         QTest::newRow("over itself") << QStringList{"run", recording, "--record", recording}
-                                     << "it is the file being run";
+                                     << "would replace the recording";
         QTest::newRow("full disk") << QStringList{"run", drag, "--record", "/dev/full"} << "Cannot write /dev/full";
     }
 

@@ -28,11 +28,6 @@ class NothingLostTest : public QObject {
         return QTest::qWaitFor([&] { return copiesOf(ui).size() == count && ui.window().isIdle(); }, 60'000);
     }
 
-    static void respond(const WindowDriver& ui, QMessageBox::StandardButton button)
-    {
-        ui.click(*ui.find<QMessageBox>().button(button));
-    }
-
     /// Restarts with what a killed program would have left: its files, and no living owner.
     static void crash(WindowDriver& ui)
     {
@@ -62,12 +57,12 @@ private Q_SLOTS:
 
         crash(ui);
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), path);
-        respond(ui, QMessageBox::Cancel);
+        ui.answer(QMessageBox::Cancel);
         ui.restart();
         ui.window().offerRecovery();
         ui.settle();
         const QStringList leftover = copiesOf(ui);
-        respond(ui, QMessageBox::Open);
+        ui.answer(QMessageBox::Open);
         QCOMPARE(ui.bytes(), edited);
         QVERIFY(ui.window().isWindowModified());
         QCOMPARE(contentsOf(path), onDisk);
@@ -89,7 +84,7 @@ private Q_SLOTS:
         ui.chooseFromMenuBar({"Edit", "Spawn"});
         QVERIFY(awaitCopies(ui, 1));
         crash(ui);
-        respond(ui, QMessageBox::Discard);
+        ui.answer(QMessageBox::Discard);
         QVERIFY(QDir(ui.scratchFile("unsaved")).isEmpty());
     }
 

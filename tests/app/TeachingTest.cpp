@@ -81,6 +81,7 @@ private Q_SLOTS:
         ui.push("lessonShowMe");
         VERIFY_CONTAINS(ui.label("lessonFeedback"), "Reset brings");
         ui.push("lessonReset");
+        ui.answer(QMessageBox::Ok);
         ui.push("lessonShowMe");
         QCOMPARE(matching(ui.world(), "Velocity"), "1");
     }

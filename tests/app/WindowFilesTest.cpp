@@ -14,11 +14,6 @@ namespace {
 class WindowFilesTest : public QObject {
     Q_OBJECT
 
-    static void answer(const WindowDriver& ui, QMessageBox::StandardButton button)
-    {
-        ui.click(*ui.find<QMessageBox>().button(button));
-    }
-
 private Q_SLOTS:
     void aMalformedFileLeavesTheOpenWorldAsItWas()
     {
@@ -28,7 +23,7 @@ private Q_SLOTS:
         ui.openText("{\"entities\": [],\n \"orrery\": \"<i>\"}");
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "opened.world.json:2:2: orrery: expected a number");
         QCOMPARE(ui.find<QMessageBox>().textFormat(), Qt::PlainText);
-        answer(ui, QMessageBox::Ok);
+        ui.answer(QMessageBox::Ok);
         QCOMPARE(ui.bytes(), before);
         QCOMPARE(ui.window().document().path(), exampleFile("arena"));
     }
@@ -42,16 +37,16 @@ private Q_SLOTS:
         const QString edited = ui.bytes();
         ui.window().close();
         ui.settle();
-        answer(ui, QMessageBox::Cancel);
+        ui.answer(QMessageBox::Cancel);
         QVERIFY(ui.window().isVisible() && ui.window().isWindowModified());
         ui.press(Qt::Key_N, Qt::ControlModifier);
-        answer(ui, QMessageBox::Save);
+        ui.answer(QMessageBox::Save);
         QCOMPARE(contentsOf(path), edited.toUtf8());
         QCOMPARE(ui.world().count(intrinsic::alive), 0U);
 
         ui.chooseFromMenuBar({"Edit", "Spawn"});
         ui.chooseFromMenuBar({"File", "Open Recent", path});
-        answer(ui, QMessageBox::Discard);
+        ui.answer(QMessageBox::Discard);
         QCOMPARE(ui.bytes(), edited);
     }
 
@@ -95,7 +90,7 @@ private Q_SLOTS:
     {
         const WindowDriver ui;
         ui.chooseFromMenuBar({"Edit", "Spawn"});
-        ui.window().document().save(ui.scratchFile("no/such/folder.json"), ui.debugger().catalog().format("orrery"));
+        ui.window().document().save({ui.scratchFile("no/such/folder.json"), &ui.debugger().catalog().format("orrery")});
         ui.settle();
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "Cannot save");
         QVERIFY(ui.window().isWindowModified());
@@ -120,6 +115,26 @@ private Q_SLOTS:
         ui.chooseFromMenuBar({"File", "Open Example", "arena"});
         QVERIFY(QTest::qWaitFor([&ui] { return ui.world().schedule().frame > 2; }, 30'000));
         QVERIFY(!ui.window().document().formatInPlace());
+    }
+
+    void aLessonOpensInAWindowThatWasLeftMaximised()
+    {
+        const WindowDriver ui;
+        QSettings settings(ui.scratchFile("maximised.ini"), QSettings::IniFormat);
+        for (const bool isFirstStart : {true, false}) {
+            MainWindow window(ui.debugger().catalog(), settings);
+            if (isFirstStart) {
+                window.resize(500, 400);
+                window.showMaximized();
+            } else {
+                window.files().open(":/lessons/01-entities");
+                window.show();
+                EVENTUALLY(window.windowTitle().startsWith("Entities"));
+            }
+            QTest::qWait(200);
+            QVERIFY(window.isMaximized());
+            window.close();
+        }
     }
 
     void theLayoutIsRememberedAndCanBeReset()

@@ -24,6 +24,7 @@ public:
     explicit RecordedWorld(std::unique_ptr<Registry> world)
         : registry(std::move(world)), recorder(*registry), history(recorder.take().front())
     {
+        recorder.assumeNoWritesBetweenRuns();
     }
 
     void runFrame()

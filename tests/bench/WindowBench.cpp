@@ -90,7 +90,8 @@ public:
 
     void save() const
     {
-        m_window->document().save(scratchFile(), m_catalog.format(orreryFormatName));
+        m_window->document().save(
+            {scratchFile(), &m_catalog.format(orreryFormatName), Document::Contents::MomentOnShow});
         while (m_window->document().isSaving())
             handleEventsFor(10ms);
     }
@@ -187,6 +188,15 @@ void waiting(benchmark::State& state, std::size_t count)
         measure("selectInTable", [&] { table.selectAll(); });
         if (window.debugger().selection().size() != count)
             throw Error("not all are selected");
+        measure("step", [&] {
+            // Changes and Diff are in sight, like every other panel.
+            window.pause();
+            for (int step = 0; step < 12; ++step) {
+                window.debugger().submit(request::StepFrame{});
+                window.settle();
+            }
+            window.play(1);
+        });
         measure("save", [&] { window.save(); });
         measure("load", [&] { window.open(window.scratchFile()); });
     }
@@ -234,6 +244,7 @@ std::vector<Target> windowTargets()
             {"  sorting", "waiting/million.sort", {}, 50},
             {"  selecting all in Entities", "waiting/million.selectInTree", {}, 50},
             {"  selecting all in Query", "waiting/million.selectInTable", {}, 50},
+            {"  stepping twelve frames", "waiting/million.step", {}, 50},
             {"  saving", "waiting/million.save", {}, 50},
             {"  loading", "waiting/million.load", {}, 50},
             {"Time of a frame when watched, to one that is only recorded", "watching/million.unwatched",

@@ -165,11 +165,11 @@ private Q_SLOTS:
         world.run(9);
         world.edit([&] { world.registry.require<Weight>({2}).value = 0; });
         world.run(41);
-        QCOMPARE(trailOf(world, {1}, "Position.x"), "Move 1 1 Position.x < Drag 1 1 Speed.x");
-        QCOMPARE(trailOf(world, {1}, "Position"), "Move 1 1 Position.x < Drag 1 1 Speed.x");
+        QCOMPARE(trailOf(world, {1}, "Position.x"), "Move 1 1 Position.x < Drag 1 1 Speed.x?");
+        QCOMPARE(trailOf(world, {1}, "Position"), "Move 1 1 Position.x < Drag 1 1 Speed.x?");
         QCOMPARE(trailOf(world, {1}, "Position.y"), "");
         // The other entity's NaN is older, but neither system can read it from here.
-        QCOMPARE(trailOf(world, {2}, "Position.x"), "Move 10 2 Position.x < Drag 10 2 Speed.x");
+        QCOMPARE(trailOf(world, {2}, "Position.x"), "Move 10 2 Position.x < Drag 10 2 Speed.x?");
     }
 
     void theTrailSurvivesItsSourceBeingMended()
@@ -181,8 +181,8 @@ private Q_SLOTS:
         world.run();
         world.edit([&] { world.registry.require<Speed>({1}) = {nan, 0}; });
         world.run();
-        QCOMPARE(trailOf(world, {1}, "Position.y"), "Move 1 1 Position.y < start 0 1 Speed.y");
-        QCOMPARE(trailOf(world, {1}, "Position.x"), "Move 2 1 Position.x < user 1 1 Speed.x");
+        QCOMPARE(trailOf(world, {1}, "Position.y"), "Move 1 1 Position.y < start 0 1 Speed.y?");
+        QCOMPARE(trailOf(world, {1}, "Position.x"), "Move 2 1 Position.x < user 1 1 Speed.x?");
     }
 
     void theTrailCrossesReferencesEventsAndResources()
@@ -207,8 +207,8 @@ private Q_SLOTS:
         });
         world.start();
         world.run(3);
-        QCOMPARE(trailOf(world, {4}, "Position.y"), "Place 1 4 Position.y < Sum 1 null Weight.value < Tell 1 3 "
-                                                    "Rotation.angle? < Follow 1 3 Speed.x < start 0 2 Weight.value");
+        QCOMPARE(trailOf(world, {4}, "Position.y"), "Place 1 4 Position.y < Sum 1 null Weight.value? < Tell 1 3 "
+                                                    "Rotation.angle? < Follow 1 3 Speed.x? < start 0 2 Weight.value?");
     }
 
     void aVeryLongTrailKeepsItsEnds()

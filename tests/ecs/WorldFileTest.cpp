@@ -68,7 +68,8 @@ private Q_SLOTS:
         const QString loose =
             "// A world\r\n{\"orrery\": 1.0, /* é */ \"entities\": [{\"id\": \"3\", \"name\": \"Zoë 🚀 // /*\",\r\n"
             "\"components\": {\"Position\": {\"x\": \"0.1E1\", \"y\": NaN,},},},],}";
-        QCOMPARE(resaved(loose.toStdString()), expected);
+        QCOMPARE(resaved(loose.toStdString()),
+                 "// A world\n" + QString(expected).replace("\"orrery\": 1,", "\"orrery\": 1, /* é */"));
         for (const auto encoding : {QStringEncoder::Utf8, QStringEncoder::Utf16LE, QStringEncoder::Utf16BE}) {
             const QByteArray bytes = QStringEncoder(encoding, QStringEncoder::Flag::WriteBom)(clean);
             QCOMPARE(resaved(bytes.toStdString()), expected);

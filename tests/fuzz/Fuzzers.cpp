@@ -99,7 +99,9 @@ void feedRecording(const std::string& contents)
     try {
         MomentPtr moment;
         for (detail::InArchive in(contents, std::size_t{64} << 20U); !in.atEnd();) {
-            moment = detail::decodeMoment(in, moment.get());
+            detail::RecordedItem item = {};
+            in.choice(item, detail::RecordedItem::NotedMoment);
+            moment = detail::decodeMoment(in, item, moment.get());
             findProblems(*moment->snapshot());
             std::ignore = moment->trace();
             worldText(*moment->snapshot());

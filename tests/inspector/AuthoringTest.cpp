@@ -94,6 +94,7 @@ private Q_SLOTS:
         ui.chooseFile(ui.scratchFile("decay.world.json"));
         ui.restart();
         ui.open(ui.scratchFile("decay.world.json"));
+        ui.press(Qt::Key_F10);
         QCOMPARE(ui.bytes(), bytes);
         ui.press(Qt::Key_F10);
         QCOMPARE(matches(ui, "Life where Life.value == 1"), 167);
@@ -217,6 +218,8 @@ private Q_SLOTS:
         writeCode(ui, "world:spawn{Position = {}}");
         ui.press(Qt::Key_F10);
         ui.press(Qt::Key_Return, Qt::ControlModifier);
+        VERIFY_CONTAINS(ui.label("notice"), "Seed has already left this run. Restart runs it");
+        ui.clickAction("Restart");
         ui.stepFrames(3);
         QCOMPARE(matches(ui, "Position"), 1);
     }

@@ -42,7 +42,8 @@ private Q_SLOTS:
         QVERIFY(QTest::qWaitFor([&ui] { return !ui.debugger().status().playing; }));
         ui.click("entityTree", {"feather"});
         ui.click("componentTree", {"Position", "x"}, ValueTreeModel::ActionColumn);
-        const QString origin = "Origin: Drag, frame 1, Velocity.x of feather (#3)";
+        const QString origin =
+            "Likely origin: Drag, frame 1, Velocity.x of feather (#3) (a guess from what the next system may read)";
         QVERIFY(ui.cell("blame", {origin, "Move, frame 1, Position.x of feather (#3)"}).isValid());
         QCOMPARE(ui.rowText("blame", {"1"}), "1 | Move | -300 | NaN");
         ui.click("blame", {origin});
@@ -217,7 +218,7 @@ private Q_SLOTS:
         ui.edit("componentTree", {"Mass", "value"}, 1, "2");
         VERIFY_CONTAINS(ui.label("notice"), "A recording holds no code");
         ui.chooseFromContextMenu("componentTree", {"Position", "x"}, "Find Origin");
-        QVERIFY(ui.cell("blame", {"Origin: Drag, frame 1, Velocity.x*"}).isValid());
+        QVERIFY(ui.cell("blame", {"Likely origin: Drag, frame 1, Velocity.x*"}).isValid());
     }
 
 private:

@@ -24,11 +24,6 @@ class ImportedWorldTest : public QObject {
         return path;
     }
 
-    static void respond(const WindowDriver& ui, QMessageBox::StandardButton button)
-    {
-        ui.click(*ui.find<QMessageBox>().button(button));
-    }
-
     static bool offersReload(const WindowDriver& ui)
     {
         return QTest::qWaitFor([&ui] { return !ui.all<QToolBar>("reloadBar").isEmpty(); }, 30'000);
@@ -96,10 +91,10 @@ private Q_SLOTS:
         ui.debugger().apply(edit::Rename{{9}, "ladder"});
         ui.press(Qt::Key_S, Qt::ControlModifier);
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "saved queries are left out: ripe");
-        respond(ui, QMessageBox::Cancel);
+        ui.answer(QMessageBox::Cancel);
         QVERIFY(contentsOf(path) == original && ui.window().isWindowModified());
         ui.press(Qt::Key_S, Qt::ControlModifier);
-        respond(ui, QMessageBox::Save);
+        ui.answer(QMessageBox::Ok);
         QCOMPARE(contentsOf(path), QByteArray(original).replace("#504", "ladder"));
         QVERIFY(!ui.window().isWindowModified());
     }
@@ -122,7 +117,7 @@ private Q_SLOTS:
         QVERIFY(offersReload(ui));
         ui.press(Qt::Key_S, Qt::ControlModifier);
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "the file has changed on disk");
-        respond(ui, QMessageBox::Cancel);
+        ui.answer(QMessageBox::Cancel);
         const QString change = "tree  Position.y | -3.5 | 12.75";
         ui.clickAction("Show Differences");
         QCOMPARE(ui.rowText("diff", {"Changed*", "tree*"}), change);
@@ -147,12 +142,12 @@ private Q_SLOTS:
         ui.choose(ui.find<QToolButton>("projection"), {"Plane ZY"});
         ui.replaceText("queryText", "Hull");
         ui.press(Qt::Key_S, Qt::ControlModifier);
-        respond(ui, QMessageBox::Save);
+        ui.answer(QMessageBox::Ok);
         writeFile(path, contentsOf(path) + '\n');
         QVERIFY(offersReload(ui));
         ui.clickAction("Reload");
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "corrections of guessed types are left out: Towing");
-        respond(ui, QMessageBox::Open);
+        ui.answer(QMessageBox::Ok);
         QCOMPARE(ui.text("componentTree", {"Towing", "load"}, 3), "i64?");
         QCOMPARE(ui.label("queryCount"), "2 matches");
         QCOMPARE(ui.find<QToolButton>("projection").text().simplified(), "Transform.translation.z → y ↑");
@@ -173,7 +168,7 @@ private Q_SLOTS:
         ui.openText("{\"orrery\": 1, \"entities\": [\n{\"id\": 1, \"name\": \"<b>\", \"components\": {\n\"Position\": "
                     "{\"x\": \"far\", \"y\": NaN}}},\n{\"id\": 2, \"par");
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "entities.1 (id 2) is left out");
-        respond(ui, QMessageBox::Ok);
+        ui.answer(QMessageBox::Ok);
         QVERIFY(!ui.window().document().formatInPlace());
         QCOMPARE(ui.find<QToolButton>("worldProblems").text(), "3 problems");
         QCOMPARE(ui.text("problems", {"Unreadable*", "opened*"}, 1), "4");
@@ -249,7 +244,7 @@ private Q_SLOTS:
     {
         WindowDriver ui;
         ui.openText(R"({"value0": 1, "value1": 1, "value2": 7, "value3": 0, "value4": 0, "value5": 1, "value6": 7})");
-        respond(ui, QMessageBox::Open);
+        ui.answer(QMessageBox::Open);
         ui.chooseFile(fixtureFile("kites.schema.json"));
         QCOMPARE(matching(ui.world(), "Enemy"), "1");
     }

@@ -1,3 +1,4 @@
+#include "inspector/models/Outline.h"
 #include "inspector/panels/viewport/ViewportPanel.h"
 #include "tests/support/Program.h"
 #include "tests/support/WindowDriver.h"
@@ -28,6 +29,40 @@ class LargeWorldTest : public QObject {
     }
 
 private Q_SLOTS:
+    void showingAnOutlineAgainMakesNoRowThatNobodyLookedAt()
+    {
+        int made = 0;
+        const std::function<OutlineRow(std::size_t)> make = [&](std::size_t) {
+            ++made;
+            return OutlineRow{{"row"}}.withChildren(50, make);
+        };
+        OutlineModel model({"What"});
+        model.show(make(0));
+        QVERIFY(model.index(3, 0, {}).isValid());
+        for (int again = 0; again < 8; ++again) {
+            made = 0;
+            model.show(make(0));
+            QCOMPARE(made, 2);
+        }
+    }
+
+    void aVeryDeepHierarchyCanBeExpandedWhole()
+    {
+        constexpr int depth = 50'000;
+        QStringList entities{R"({"id": 1})"};
+        for (int id = 2; id <= depth; ++id)
+            entities << QString(R"({"id": %1, "parent": %2})").arg(id).arg(id - 1);
+        WindowDriver ui;
+        ui.stopTestingModels();
+        ui.openText(R"({"orrery": 1, "entities": [)" + entities.join(',') + "]}");
+        auto& tree = ui.find<QTreeView>("entityTree");
+        tree.expandAll();
+        ui.settle();
+        tree.setFocus();
+        ui.press(Qt::Key_End);
+        QCOMPARE(ui.selection(), QString::number(depth));
+    }
+
     void sortingIsOverAllOfAMillion()
     {
         WindowDriver ui;

@@ -62,22 +62,6 @@ private Q_SLOTS:
         QVERIFY(!ui.window().isWindowModified());
     }
 
-    void editsThatLieAheadAreWhatThePromptSaves()
-    {
-        WindowDriver ui;
-        ui.openText(contentsOf(exampleFile("drag")));
-        const QString path = ui.window().document().path();
-        ui.stepFrames(3);
-        ui.debugger().apply(edit::Rename{{1}, "renamed"});
-        ui.settle();
-        ui.press(Qt::Key_Home, Qt::AltModifier);
-        ui.press(Qt::Key_S, Qt::ControlModifier);
-        QVERIFY(ui.window().isWindowModified());
-        ui.press(Qt::Key_N, Qt::ControlModifier);
-        ui.click(*ui.find<QMessageBox>().button(QMessageBox::Save));
-        VERIFY_CONTAINS(QString(contentsOf(path)), "renamed");
-    }
-
     void editsInTheAbandonedFutureAreNotLostSilently()
     {
         WindowDriver ui;

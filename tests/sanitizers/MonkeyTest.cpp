@@ -1,7 +1,9 @@
-// Random use of the real window. It passes if nothing crashes, hangs or makes Qt warn, and the world still saves.
+// Random use of the real window. It passes if nothing crashes, hangs or makes Qt warn, no edit is lost, and the world
+// still saves.
 // ORRERY_MONKEY_SEED and ORRERY_MONKEY_ACTIONS choose the run. Play depends on timing, so a seed fixes only the
 // choices.
 
+#include "tests/sanitizers/EditWatch.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QApplication>
@@ -21,6 +23,7 @@ public:
     explicit Monkey(quint32 seed) : m_random(seed)
     {
         m_ui.stopTestingModels(); // It would take most of the time.
+        m_edits.emplace(m_ui);
         for (const char* name : {"arena", "couriers", "drag", "motion", "sparks"})
             m_files << writeFile(m_ui.scratchFile(name), contentsOf(exampleFile(name)));
         for (const char* name : {"everything.world.json", "harbour.scn.ron", "orchard.flecs.json", "versions/1.orrery"})
@@ -32,16 +35,18 @@ public:
     QString act()
     {
         using Deed = std::pair<int, QString (Monkey::*)()>;
-        static constexpr std::array<Deed, 9> deeds{{{28, &Monkey::useMenu},
-                                                    {16, &Monkey::runOrTravel},
-                                                    {14, &Monkey::click},
-                                                    {14, &Monkey::editCell},
-                                                    {8, &Monkey::pressKey},
-                                                    {8, &Monkey::showPanel},
-                                                    {6, &Monkey::typeQuery},
-                                                    {4, &Monkey::retypeField},
-                                                    {2, &Monkey::load}}};
-        int roll = m_random.bounded(100);
+        static constexpr std::array<Deed, 11> deeds{{{28, &Monkey::useMenu},
+                                                     {10, &Monkey::markAnEdit},
+                                                     {4, &Monkey::save},
+                                                     {16, &Monkey::runOrTravel},
+                                                     {14, &Monkey::click},
+                                                     {14, &Monkey::editCell},
+                                                     {8, &Monkey::pressKey},
+                                                     {8, &Monkey::showPanel},
+                                                     {6, &Monkey::typeQuery},
+                                                     {4, &Monkey::retypeField},
+                                                     {2, &Monkey::load}}};
+        int roll = m_random.bounded(114);
         const auto* deed = std::ranges::find_if(deeds, [&roll](const Deed& one) { return (roll -= one.first) < 0; });
         QString done = m_random.bounded(250) == 0 ? reopen() : (this->*deed->second)();
         // Mostly it does not wait, so that the next action meets this one's work half done.
@@ -49,10 +54,12 @@ public:
         answerDialogs();
         if (m_random.bounded(12) == 0 && !QTest::qWaitFor([this] { return m_ui.debugger().isSettled(); }, 60'000))
             throw Error("the window hangs");
+        m_markChecks = std::max(m_markChecks, m_edits->verify());
         return done;
     }
 
     [[nodiscard]] const WindowDriver& ui() const { return m_ui; }
+    [[nodiscard]] int markChecks() const { return m_markChecks; }
 
 private:
     template <class List>
@@ -92,18 +99,31 @@ private:
     {
         using namespace request;
         const std::uint64_t last = m_ui.debugger().moment().timeline.back()->position;
-        const std::array<Request, 9> requests{SetPlaying{true},
-                                              SetPlaying{true},
-                                              StepFrame{},
-                                              StepSystem{},
-                                              StepScript{},
-                                              Undo{},
-                                              Redo{},
-                                              Move{Direction::Backwards},
-                                              Seek{m_random.generate64() % (last + 1)}};
+        const std::array<Request, 10> requests{Restart{},
+                                               SetPlaying{true},
+                                               SetPlaying{true},
+                                               StepFrame{},
+                                               StepSystem{},
+                                               StepScript{},
+                                               Undo{},
+                                               Redo{},
+                                               Move{Direction::Backwards},
+                                               Seek{m_random.generate64() % (last + 1)}};
         const Request chosen = pick(requests);
         m_ui.debugger().submit(chosen);
         return "request " + QString::number(chosen.index());
+    }
+
+    QString markAnEdit()
+    {
+        m_edits->mark(m_random.bounded(3) == 0);
+        return "mark";
+    }
+
+    QString save()
+    {
+        QTest::keyClick(&m_ui.window(), Qt::Key_S, Qt::ControlModifier);
+        return "save";
     }
 
     QList<QWidget*> surfaces()
@@ -223,8 +243,10 @@ private:
 
     QString reopen()
     {
+        m_edits.reset(); // This is a kill, and asks nothing.
         m_ui.restart();
         m_ui.stopTestingModels();
+        m_edits.emplace(m_ui);
         return "close, and " + load();
     }
 
@@ -237,9 +259,12 @@ private:
                 QList<QAbstractButton*> buttons = box->buttons();
                 buttons.removeIf(
                     [box](QAbstractButton* button) { return box->buttonRole(button) == QMessageBox::ActionRole; });
-                (box->button(QMessageBox::Discard) && m_random.bounded(4) != 0 ? box->button(QMessageBox::Discard)
-                                                                               : pick(buttons))
-                    ->click();
+                QAbstractButton* button = box->button(QMessageBox::Discard) && m_random.bounded(2) != 0
+                                              ? box->button(QMessageBox::Discard)
+                                              : pick(buttons);
+                if ((box->standardButton(button) & (QMessageBox::Ok | QMessageBox::No | QMessageBox::Discard)) != 0)
+                    m_edits->agreedTo(box->text() + box->detailedText());
+                button->click();
             } else if (dialog->inherits("QFileDialog") || m_random.bounded(2) == 0) {
                 dialog->reject();
             } else {
@@ -252,6 +277,8 @@ private:
     WindowDriver m_ui;
     QRandomGenerator m_random;
     QStringList m_files;
+    std::optional<EditWatch> m_edits;
+    int m_markChecks = 0;
 };
 
 class MonkeyTest : public QObject {
@@ -271,6 +298,7 @@ private Q_SLOTS:
         monkey.ui().debugger().submit(request::Stop{});
         EVENTUALLY(monkey.ui().window().isIdle());
         VERIFY_CONTAINS(monkey.ui().bytes(), "\"entities\"");
+        qInfo("Marked edits were looked for %d times.", monkey.markChecks());
     }
 };
 

@@ -284,6 +284,16 @@ void WindowDriver::chooseInBox(const QString& name, const QString& item) const
     settle();
 }
 
+QString WindowDriver::answer(QMessageBox::StandardButton button) const
+{
+    const auto& box = find<QMessageBox>();
+    QString text = box.text();
+    if (!box.button(button))
+        throw Error("the box has no such button: " + text.toStdString());
+    click(*box.button(button));
+    return text;
+}
+
 void WindowDriver::chooseFile(const QString& path) const
 {
     find<QFileDialog>().selectFile({});

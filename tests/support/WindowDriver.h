@@ -6,6 +6,7 @@
 #include "tests/support/Worlds.h"
 
 #include <QAbstractItemView>
+#include <QMessageBox>
 #include <QSettings>
 #include <QTemporaryDir>
 
@@ -89,6 +90,9 @@ public:
 
     /// With the keyboard, in its open list.
     void chooseInBox(const QString& name, const QString& item) const;
+
+    /// Clicks a button of the message box that is open, and returns what the box said.
+    QString answer(QMessageBox::StandardButton button) const;
 
     /// In the file dialog that is open.
     void chooseFile(const QString& path) const;

@@ -29,6 +29,8 @@ void Branch::append(MomentPtr moment)
     const std::size_t added = footprintOf(*moment, m_entries.empty() ? nullptr : back().get());
     if (m_entries.empty())
         m_swept = position;
+    if (m_entries.empty() || (moment->cause.kind == Cause::Kind::Edit && position == m_start + 1))
+        m_start = position;
     m_entries.emplace_hint(m_entries.end(), position, Entry{std::move(moment), added});
     m_bytes += added;
     m_unsweptBytes += position > m_swept ? added : 0;
@@ -42,6 +44,7 @@ Branch Branch::splitAfter(std::uint64_t position)
         future.m_bytes += entry->second.bytes;
         future.m_entries.insert(future.m_entries.end(), m_entries.extract(entry++));
     }
+    future.m_start = std::exchange(m_start, std::min(m_start, position));
     m_bytes -= future.m_bytes;
     m_chunks.erase(m_chunks.upper_bound(position), m_chunks.end());
     forgetChunkAt(position);
@@ -55,6 +58,7 @@ Branch Branch::splitAfter(std::uint64_t position)
 void Branch::join(Branch future)
 {
     m_entries.merge(future.m_entries);
+    m_start = std::max(m_start, future.m_start);
     m_bytes += future.m_bytes;
     bookmarks.insert(bookmarks.end(), future.bookmarks.begin(), future.bookmarks.end());
     edits.insert(edits.end(), future.edits.begin(), future.edits.end());
@@ -111,7 +115,7 @@ Timeline Branch::timeline()
         if (!isGrowing)
             m_chunks.emplace_hint(known, chunks.back()->front()->position, chunks.back());
     }
-    return Timeline(std::move(chunks), bookmarks, edits);
+    return Timeline(std::move(chunks), bookmarks, edits, m_start);
 }
 
 bool Branch::isPinned(std::uint64_t position, const Keep& keep) const
@@ -119,7 +123,7 @@ bool Branch::isPinned(std::uint64_t position, const Keep& keep) const
     const auto isMarked = [](const std::vector<Mark>& marks, std::uint64_t marked) {
         return std::ranges::binary_search(marks, marked, {}, &Mark::position);
     };
-    return std::ranges::count(keep.positions, position) != 0 || isMarked(bookmarks, position) ||
+    return position == m_start || std::ranges::count(keep.positions, position) != 0 || isMarked(bookmarks, position) ||
            (keep.edits && (isMarked(edits, position) || isMarked(edits, position + 1)));
 }
 

@@ -7,7 +7,7 @@ namespace orrery::detail {
 /// A line of moments with their marks, which knows its memory and how to thin itself.
 class Branch {
 public:
-    /// What thinning must leave alone, besides the first and last moments and the bookmarks.
+    /// What thinning must leave alone, besides the first and last moments, the start and the bookmarks.
     struct Keep {
         std::size_t recentBytes = 0; ///< The newest moments, up to this much.
         bool edits = true;           ///< Each edit, and the moment before it.
@@ -21,6 +21,7 @@ public:
     [[nodiscard]] std::size_t bytes() const { return m_bytes; }
     [[nodiscard]] const MomentPtr& front() const { return m_entries.begin()->second.moment; }
     [[nodiscard]] const MomentPtr& back() const { return m_entries.rbegin()->second.moment; }
+    [[nodiscard]] const MomentPtr& start() const { return m_entries.at(m_start).moment; }
     [[nodiscard]] bool contains(std::uint64_t position) const { return m_entries.contains(position); }
 
     /// A moment at the last one's position takes its place.
@@ -56,6 +57,7 @@ private:
 
     Entries m_entries;
     std::size_t m_bytes = 0;
+    std::uint64_t m_start = 0;      // As in Timeline.
     std::uint64_t m_stride = 1;     // Old history keeps the end of each frame whose number is a multiple of this.
     std::uint64_t m_swept = 0;      // The position up to which it does.
     std::size_t m_unsweptBytes = 0; // Of the moments after that.

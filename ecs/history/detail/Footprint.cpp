@@ -5,6 +5,7 @@
 #include "ecs/storage/FrozenColumn.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace orrery::detail {
 namespace {
@@ -177,16 +178,13 @@ std::size_t bytesOfTrace(const RecordedMoment& moment, const RecordedMoment* ear
     const FrameTrace& trace = *moment.frameTrace;
     if (earlier && earlier->frameTrace.get() == &trace)
         return 0;
-    std::vector<const void*> counted{&moment.column(intrinsic::generation)};
+    std::unordered_set<const void*> counted{&moment.column(intrinsic::generation)};
     if (earlier) {
-        counted.push_back(&earlier->column(intrinsic::generation));
+        counted.insert(&earlier->column(intrinsic::generation));
         for (const SystemRun& run : earlier->frameTrace->runs)
-            counted.insert(counted.end(),
-                           {run.generations.get(), run.batches.empty() ? nullptr : run.batches.front().rows.get()});
+            counted.insert({run.generations.get(), run.batches.empty() ? nullptr : run.batches.front().rows.get()});
     }
-    const auto isNew = [&counted](const void* part) {
-        return std::ranges::count(counted, part) == 0 && counted.emplace_back(part);
-    };
+    const auto isNew = [&counted](const void* part) { return counted.insert(part).second; };
     std::size_t bytes = block(sizeof(trace)) + heapOf(trace.runs);
     for (const SystemRun& run : trace.runs) {
         bytes += heapOf(run.name) + heapOf(run.failure) + heapOf(run.batches);
@@ -209,8 +207,8 @@ std::size_t footprintOf(const RecordedMoment& moment, const RecordedMoment* earl
     const StoredSchedule& schedule = moment.state.schedule;
     const StoredState* old = earlier ? &earlier->state : nullptr;
     std::size_t bytes = block(sizeof(moment)) + placeInHistory + heapOf(moment.cause.system) +
-                        heapOf(moment.cause.edit) + block((schedule.passed.capacity() + 7) / 8) +
-                        heapOf(schedule.waited) + heapOf(schedule.phases) + heapOf(schedule.tasks);
+                        heapOf(moment.cause.edit) + heapOf(schedule.passedLater) + heapOf(schedule.waited) +
+                        heapOf(schedule.phases) + heapOf(schedule.tasks);
     bytes += bytesOfValues(moment, earlier) + bytesOfTrace(moment, earlier) +
              bytesOfNew(moment.state.queues.commands, old ? &old->queues.commands : nullptr) +
              bytesOfNew(moment.state.queues.events, old ? &old->queues.events : nullptr) +

@@ -20,6 +20,7 @@ MomentMaker::MomentMaker(Registry& registry) : m_registry(registry)
     Observer*& observer = RegistryAccess::observer(registry);
     if (observer)
         throw Error("Cannot start recording: the world already has a recorder.");
+    RegistryAccess::tables(registry).suspectKeptWrites();
     const std::shared_ptr<RecordedMoment> start = capture({}, RegistryAccess::queues(registry).eventRuns);
     start->frameTrace = std::make_shared<const FrameTrace>(registry.schedule().trace());
     add(start);
@@ -50,12 +51,12 @@ std::vector<MomentPtr> MomentMaker::release()
     return moments;
 }
 
-MomentPtr MomentMaker::takeEdit(std::string words, bool continues)
+MomentPtr MomentMaker::takeEdit(std::string words, Recorder::EditPart part)
 {
     RegistryAccess::requireIdle(m_registry, "record an edit");
     if (!m_lastTaken)
         throw Error("Cannot record an edit before the first moment has been taken.");
-    suspectEverything();
+    findUnmarkedWrites();
     Cause cause{Cause::Kind::Edit, {}, std::move(words)};
     std::shared_ptr<const Credits> credits;
     if (m_made.size() == 1) {
@@ -64,13 +65,16 @@ MomentPtr MomentMaker::takeEdit(std::string words, bool continues)
         credits = m_latest->credits;
     }
     const std::shared_ptr<RecordedMoment> moment = captureEdit(std::move(cause));
-    for (const auto& earlier : m_made)
+    for (const auto& earlier : m_made) {
         moment->log.insert(moment->log.end(), earlier->log.begin(), earlier->log.end());
-    if (m_made.empty() && moment->log.empty() && moment->snapshot()->sharesEverything(*m_latest->snapshot()))
+        moment->failures.insert(moment->failures.end(), earlier->failures.begin(), earlier->failures.end());
+    }
+    if (part != Recorder::EditPart::Always && m_made.empty() && moment->log.empty() &&
+        moment->snapshot()->sharesEverything(*m_latest->snapshot()))
         return nullptr;
     if (credits)
         moment->credits = std::move(credits);
-    m_nextPosition = m_lastTaken->position + (continues ? 0 : 1);
+    m_nextPosition = m_lastTaken->position + (part == Recorder::EditPart::Continued ? 0 : 1);
     add(moment);
     m_made.clear();
     return m_lastTaken = m_latest;
@@ -78,11 +82,13 @@ MomentPtr MomentMaker::takeEdit(std::string words, bool continues)
 
 void MomentMaker::returnTo(const MomentPtr& moment)
 {
-    m_registry.restore(*moment->snapshot());
+    RegistryAccess::returnTo(m_registry, *moment->snapshot());
     m_registry.schedule().resumeTrace(*moment->trace());
     m_schedules.resumeFrom(moment->state.schedule);
     std::ignore = m_ledger.take();
     m_made.clear();
+    m_failures.clear();
+    m_framesRewound = moment->framesRewound;
     m_latest = m_lastTaken = moment;
     m_nextPosition = moment->position + 1;
 }
@@ -100,13 +106,60 @@ void MomentMaker::guarded(const Work& work)
     m_time += CaptureClock::now() - start;
 }
 
-void MomentMaker::beforeRun()
+template <class Work>
+void MomentMaker::guardedIn(Writes& writes, const Work& work)
+{
+    const CaptureClock::time_point start = CaptureClock::now();
+    try {
+        work();
+    } catch (...) {
+        writes.error = std::current_exception();
+    }
+    writes.time += CaptureClock::now() - start;
+}
+
+void MomentMaker::handOver()
+{
+    if (m_listener)
+        m_listener(release());
+}
+
+void MomentMaker::recordOutsideChanges()
+{
+    if (m_expectsWritesBetweenRuns || m_comparesEverything)
+        findUnmarkedWrites();
+    if (freezeValues().sharedTables() != m_latest->sharedTables() || !m_failures.empty())
+        add(captureEdit({Cause::Kind::Edit, {}, std::string(changedOutside)}));
+}
+
+void MomentMaker::recordChanges()
+{
+    if (RegistryAccess::isRunning(m_registry))
+        return;
+    guarded([this] {
+        recordOutsideChanges();
+        handOver();
+    });
+}
+
+void MomentMaker::afterRestore()
 {
     guarded([this] {
-        suspectEverything();
-        if (freezeValues().sharedTables() != m_latest->sharedTables())
-            add(captureEdit({Cause::Kind::Edit, {}, std::string(changedOutside)}));
+        const std::uint64_t frame = m_registry.schedule().state().frame;
+        m_framesRewound = m_latest->frame() - std::min(frame, m_latest->frame());
+        add(captureEdit({Cause::Kind::Jump, {}, "Restored the game's frame " + std::to_string(frame)}));
+        handOver();
     });
+}
+
+void MomentMaker::noteFailure(const Failure& failure)
+{
+    guarded([&] { m_failures.emplace_back(failure).frame += m_framesRewound; });
+}
+
+void MomentMaker::beforeRun()
+{
+    guarded([this] { recordOutsideChanges(); });
     m_firstOfRun = m_made.size();
 }
 
@@ -114,14 +167,14 @@ void MomentMaker::afterRun(FrameTrace& trace)
 {
     guarded([&] {
         shareRows(trace);
+        trace.frame = m_registry.schedule().state().frame + m_framesRewound;
         trace.capture += std::exchange(m_time, {});
         const auto shared = std::make_shared<const FrameTrace>(trace);
         for (const std::shared_ptr<RecordedMoment>& moment : std::span(m_made).subspan(m_firstOfRun)) {
             moment->frameTrace = shared;
             moment->runCount = std::min(moment->runCount, trace.runs.size());
         }
-        if (m_listener)
-            m_listener(release());
+        handOver();
     });
 }
 
@@ -142,28 +195,47 @@ void MomentMaker::beforeSystems(std::span<const SystemTask> tasks)
     });
 }
 
+void MomentMaker::beforeSystem(std::size_t task)
+{
+    if (task >= m_writes.size())
+        return;
+    guardedIn(m_writes[task], [&] {
+        for (const auto& [type, column] : m_writes[task].columns) {
+            if (Column& live = RegistryAccess::tables(m_registry)[type]; findKeptWrites(live))
+                m_writes[task].stray[type] = live.freeze();
+        }
+    });
+}
+
 void MomentMaker::afterSystem(std::size_t task)
 {
     if (task >= m_writes.size())
         return;
-    const CaptureClock::time_point start = CaptureClock::now();
-    try {
-        for (auto& [type, column] : m_writes[task].columns)
-            column = RegistryAccess::tables(m_registry)[type].freeze();
-    } catch (...) {
-        m_writes[task].error = std::current_exception();
-    }
-    m_writes[task].time = CaptureClock::now() - start;
+    guardedIn(m_writes[task], [&] {
+        for (auto& [type, column] : m_writes[task].columns) {
+            Column& live = RegistryAccess::tables(m_registry)[type];
+            findKeptWrites(live);
+            column = live.freeze();
+        }
+    });
 }
 
 void MomentMaker::afterMerge(std::size_t task)
 {
     const bool isLast = task + 1 == m_tasks.size();
+    Tables& tables = RegistryAccess::tables(m_registry);
     guarded([&] {
         if (task < m_writes.size()) {
-            m_time += m_writes[task].time;
-            for (auto& [type, column] : m_writes[task].columns)
+            Writes& writes = m_writes[task];
+            m_time += writes.time;
+            for (const auto& [type, column] : writes.stray)
+                m_held[type] = column;
+            if (!writes.stray.empty())
+                addStray();
+            for (auto& [type, column] : writes.columns)
                 m_held[type] = std::move(column);
+        } else if (!m_checksMarks) {
+            tables.findKeptWrites(); // It ran alone, so whatever has changed is its own.
         }
         if (isLast)
             m_held.clear();
@@ -173,14 +245,41 @@ void MomentMaker::afterMerge(std::size_t task)
         add(capture({Cause::Kind::System, run.name, {}, !run.failure.empty()},
                     isLast ? RegistryAccess::queues(m_registry).eventRuns
                            : static_cast<std::uint32_t>(m_tasks[task].firstEvent >> 32U)));
+        if (!isLast || task >= m_writes.size())
+            return;
+        bool hasStray = false;
+        for (std::size_t i = 0; i < m_registry.schema().size(); ++i) {
+            const auto type = static_cast<TypeId>(i);
+            hasStray = (!m_writes[task].columns.contains(type) && findKeptWrites(tables[type])) || hasStray;
+        }
+        if (hasStray)
+            addStray();
     });
+}
+
+/// Where marks are checked, such a write is left to be reported as an error.
+bool MomentMaker::findKeptWrites(Column& column) const
+{
+    return !m_checksMarks && column.findKeptWrites();
+}
+
+void MomentMaker::addStray()
+{
+    auto moment = std::make_shared<RecordedMoment>(freezeValues());
+    moment->cause = {Cause::Kind::Stray, {}, m_tasks.front().info.name + " to " + m_tasks.back().info.name};
+    moment->revision = m_latest->revision;
+    moment->framesRewound = m_framesRewound;
+    moment->state = m_latest->state;
+    moment->frameTrace = m_latest->frameTrace;
+    moment->runCount = m_latest->runCount;
+    add(std::move(moment));
 }
 
 void MomentMaker::afterFrame(bool wasIdle)
 {
     guarded([&] {
         if (wasIdle && m_made.size() > m_firstOfRun && m_latest->position + 1 == m_nextPosition)
-            m_made.back()->state.schedule = m_schedules.store(m_registry.schedule().state());
+            m_made.back()->state.schedule = m_schedules.store(m_registry.schedule());
         else
             add(capture({Cause::Kind::FrameEnd}, RegistryAccess::queues(m_registry).eventRuns));
     });
@@ -210,6 +309,7 @@ void MomentMaker::afterCode(const std::string& origin)
             return;
         const std::optional<FrozenView> before = std::move(m_beforeCode.back());
         m_beforeCode.pop_back();
+        RegistryAccess::tables(m_registry).findKeptWrites();
         if (before)
             m_ledger.creditAll(origin, *before, freezeValues());
     });
@@ -220,10 +320,11 @@ void MomentMaker::beforeDestroy(Entity entity)
     guarded([&] { m_ledger.creditDestroy(m_registry, entity); });
 }
 
-void MomentMaker::suspectEverything()
+void MomentMaker::findUnmarkedWrites()
 {
     if (m_comparesEverything)
         markEverything();
+    RegistryAccess::tables(m_registry).findKeptWrites();
 }
 
 void MomentMaker::markEverything()
@@ -274,8 +375,10 @@ std::shared_ptr<RecordedMoment> MomentMaker::capture(Cause cause, std::uint32_t 
     auto moment = std::make_shared<RecordedMoment>(freezeValues());
     Schedule& schedule = m_registry.schedule();
     moment->log = schedule.takeLog();
+    moment->failures = std::exchange(m_failures, {});
+    moment->framesRewound = m_framesRewound;
     moment->cause = std::move(cause);
-    moment->state.schedule = m_schedules.store(schedule.state());
+    moment->state.schedule = m_schedules.store(schedule);
     moment->state.queues =
         StoredQueues::of(RegistryAccess::queues(m_registry), eventRuns, (m_latest ? *m_latest : *moment).state.queues);
     moment->state.persistent = RegistryAccess::persistent(m_registry).share();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/history/RecordedMoment.h"
+#include "ecs/history/Recorder.h"
 #include "ecs/history/detail/Ledger.h"
 #include "ecs/schedule/detail/Observer.h"
 
@@ -18,13 +19,16 @@ public:
     std::vector<MomentPtr> take();
     void handTo(std::function<void(std::vector<MomentPtr>)> listener) { m_listener = std::move(listener); }
     void compareEverything() { m_comparesEverything = true; }
+    void assumeNoWritesBetweenRuns() { m_expectsWritesBetweenRuns = false; }
+    void recordChanges();
     [[nodiscard]] const MomentPtr& latest() const { return m_latest; }
-    MomentPtr takeEdit(std::string words, bool continues);
+    MomentPtr takeEdit(std::string words, Recorder::EditPart part);
     void returnTo(const MomentPtr& moment);
 
     void beforeRun() override;
     void afterRun(FrameTrace& trace) override;
     void beforeSystems(std::span<const SystemTask> tasks) override;
+    void beforeSystem(std::size_t task) override;
     void afterSystem(std::size_t task) override;
     void afterMerge(std::size_t task) override;
     void afterFrame(bool wasIdle) override;
@@ -32,12 +36,16 @@ public:
     void beforeCode() override;
     void afterCode(const std::string& origin) override;
     void beforeDestroy(Entity entity) override;
+    void noteFailure(const Failure& failure) override;
+    void beforeRestore() override { recordChanges(); }
+    void afterRestore() override;
 
 private:
     using Columns = std::map<TypeId, std::shared_ptr<const FrozenColumn>>;
 
     struct Writes {
         Columns columns;
+        Columns stray = {}; ///< Those that another system had changed through a kept reference before this one ran.
         Duration time{};
         std::exception_ptr error = {};
     };
@@ -47,7 +55,14 @@ private:
     void guarded(const Work& work);
 
     std::vector<MomentPtr> release();
-    void suspectEverything();
+    /// The same, on a task's own thread.
+    template <class Work>
+    void guardedIn(Writes& writes, const Work& work);
+    void handOver();
+    void recordOutsideChanges();
+    void findUnmarkedWrites();
+    bool findKeptWrites(Column& column) const;
+    void addStray();
     void markEverything();
     void requireMarked(const Cause& cause);
     [[nodiscard]] FrozenView freezeValues();
@@ -63,10 +78,13 @@ private:
     std::size_t m_firstOfRun = 0; // In m_made. Those from here on still wait for their trace.
     std::uint64_t m_nextPosition = 0;
     std::uint64_t m_lastRevision = 0;
+    std::uint64_t m_framesRewound = 0;
+    std::vector<Failure> m_failures; // For the next moment.
     std::exception_ptr m_error;
     Duration m_time{};
     std::function<void(std::vector<MomentPtr>)> m_listener;
     bool m_comparesEverything = false;
+    bool m_expectsWritesBetweenRuns = true;
     bool m_checksMarks = false;
 
     std::span<const SystemTask> m_tasks;

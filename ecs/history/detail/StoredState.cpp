@@ -4,12 +4,29 @@
 
 namespace orrery::detail {
 
+void StoredSchedule::markPassed(std::uint32_t position)
+{
+    if (position == passedCount)
+        ++passedCount;
+    else
+        passedLater.push_back(position);
+}
+
+std::vector<bool> StoredSchedule::passed() const
+{
+    std::vector<bool> all(passedCount, true);
+    all.resize(arrangement->systems.size());
+    for (const std::uint32_t position : passedLater)
+        all[position] = true;
+    return all;
+}
+
 ScheduleState StoredSchedule::whole() const
 {
     ScheduleState state{
         frame, inFrame, arrangement->systems, {phases.begin(), phases.end()}, tasks, arrangement->removed};
-    for (std::size_t i = 0; i < passed.size(); ++i)
-        state.systems[i].passed = passed[i];
+    for (std::size_t i = 0; const bool hasPassed : passed())
+        state.systems[i++].passed = hasPassed;
     for (const auto& [position, time] : waited)
         state.systems[position].waited = time;
     return state;
@@ -17,11 +34,12 @@ ScheduleState StoredSchedule::whole() const
 
 StoredSchedule ScheduleStore::store(const ScheduleState& state)
 {
-    StoredSchedule stored{m_arrangement, state.frame, state.inFrame, {}, {}, {state.phases.begin(), state.phases.end()},
-                          state.tasks};
+    StoredSchedule stored{
+        m_arrangement, state.frame, state.inFrame, 0, {}, {}, {state.phases.begin(), state.phases.end()}, state.tasks};
     for (std::uint32_t i = 0; i < state.systems.size(); ++i) {
         const SystemInfo& system = state.systems[i];
-        stored.passed.push_back(system.passed);
+        if (system.passed)
+            stored.markPassed(i);
         if (system.waited)
             stored.waited.emplace_back(i, *system.waited);
         if (i < m_compared.size()) {
@@ -41,8 +59,33 @@ StoredSchedule ScheduleStore::store(const ScheduleState& state)
     return stored;
 }
 
+StoredSchedule ScheduleStore::store(const Schedule& schedule)
+{
+    const ScheduleState& state = schedule.state();
+    const Schedule::Progress& now = schedule.progress();
+    if (!m_progress || m_progress->version != now.version || !m_last.passedLater.empty() ||
+        m_last.frame != state.frame) {
+        m_last = store(state);
+    } else {
+        for (; m_last.passedCount < state.systems.size() && state.systems[m_last.passedCount].passed;
+             ++m_last.passedCount) {
+            const std::optional<Waited>& waited = state.systems[m_last.passedCount].waited;
+            const auto place = std::ranges::lower_bound(m_last.waited, m_last.passedCount, {},
+                                                        [](const auto& entry) { return entry.first; });
+            if (waited && place != m_last.waited.end() && place->first == m_last.passedCount)
+                place->second = *waited;
+            else if (waited)
+                m_last.waited.emplace(place, m_last.passedCount, *waited);
+        }
+        m_last.tasks = state.tasks;
+    }
+    m_progress = now;
+    return m_last;
+}
+
 void ScheduleStore::resumeFrom(const StoredSchedule& stored)
 {
+    m_progress.reset();
     m_arrangement = stored.arrangement;
     m_compared = m_arrangement->systems;
 }

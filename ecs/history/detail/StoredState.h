@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/history/Snapshot.h"
+#include "ecs/schedule/Schedule.h"
 
 /// The parts of a snapshot besides its values, cut up so that a moment shares all that did not change with the last.
 namespace orrery::detail {
@@ -15,11 +16,15 @@ struct StoredSchedule {
     std::shared_ptr<const Arrangement> arrangement;
     std::uint64_t frame = 0;
     bool inFrame = false;
-    std::vector<bool> passed; ///< For each system.
+    std::uint32_t passedCount = 0;          ///< So many of the first systems have passed,
+    std::vector<std::uint32_t> passedLater; ///< and these.
     std::vector<std::pair<std::uint32_t, Waited>> waited;
     std::vector<std::pair<Phase, PhaseState>> phases;
     std::vector<TaskInfo> tasks;
 
+    /// They must come in order.
+    void markPassed(std::uint32_t position);
+    [[nodiscard]] std::vector<bool> passed() const;
     [[nodiscard]] ScheduleState whole() const;
 };
 
@@ -27,11 +32,14 @@ struct StoredSchedule {
 class ScheduleStore {
 public:
     StoredSchedule store(const ScheduleState& state);
+    StoredSchedule store(const Schedule& schedule);
 
     /// The next one may share with this.
     void resumeFrom(const StoredSchedule& stored);
 
 private:
+    std::optional<Schedule::Progress> m_progress; // As of m_last.
+    StoredSchedule m_last;
     std::shared_ptr<const Arrangement> m_arrangement;
     std::vector<SystemInfo> m_compared; // A copy to put the progress in, so that comparing allocates nothing.
 };

@@ -2,6 +2,7 @@
 
 #include "ecs/Registry.h"
 #include "ecs/detail/Text.h"
+#include "ecs/query/Renaming.h"
 #include "ecs/query/TextQuery.h"
 
 namespace orrery {
@@ -152,6 +153,24 @@ void PersistentQueries::convertValues(TypeId type, const std::function<Box(const
             std::ranges::for_each(tracked.removed, replace);
             std::ranges::for_each(tracked.takenSince, replace, [](auto& entry) -> Departure& { return entry.second; });
         }
+    }
+}
+
+void PersistentQueries::dropValues(TypeId type)
+{
+    for (Versioned<PersistentState>& query : m_queries)
+        std::erase_if(query.edit().tracked, [type](const TrackedType& tracked) { return tracked.type == type; });
+}
+
+void PersistentQueries::rename(const Renaming& renaming)
+{
+    for (Versioned<PersistentState>& query : m_queries) {
+        if (query->select)
+            continue;
+        const std::string text = renaming.inQuery(query->query.text);
+        if (query->name == query->query.text && !find(text))
+            query.edit().name = text;
+        query.edit().query.text = text;
     }
 }
 

@@ -3,6 +3,10 @@
 #include "ecs/detail/Versioned.h"
 #include "ecs/query/PersistentState.h"
 
+namespace orrery {
+class Renaming;
+} // namespace orrery
+
 namespace orrery::detail {
 
 class Column;
@@ -38,6 +42,8 @@ public:
 
     /// Replaces the last values that are kept of a type.
     void convertValues(TypeId type, const std::function<Box(const Ref&)>& convert);
+    void dropValues(TypeId type);
+    void rename(const Renaming& renaming);
 
     Shared share();
     void adopt(const Shared& shared);

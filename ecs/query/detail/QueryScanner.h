@@ -11,6 +11,8 @@ public:
 
     /// The offset of the next token.
     std::size_t position();
+    /// That of the end of the last one.
+    [[nodiscard]] std::size_t offset() const { return m_offset; }
     void rewind(std::size_t offset) { m_offset = offset; }
     bool atEnd() { return position() == m_text.size(); }
 

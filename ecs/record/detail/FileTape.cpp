@@ -2,11 +2,15 @@
 
 #include "ecs/record/Tape.h"
 
+#include <iostream>
+
 namespace orrery::detail {
 
 FileTape::FileTape(const std::filesystem::path& path)
     : m_file(path), m_thread([this](const std::stop_token& stop) { writeAll(stop); })
 {
+    if (!m_file.keptCrash().empty())
+        std::cerr << "orrery: note: " << m_file.keptCrash() << '\n';
 }
 
 void FileTape::add(std::vector<MomentPtr> moments)
@@ -20,11 +24,22 @@ void FileTape::add(std::vector<MomentPtr> moments)
 
 std::vector<std::string> FileTape::finish()
 {
+    awaitWriting();
+    return m_file.finish();
+}
+
+void FileTape::abandon()
+{
+    awaitWriting();
+    m_file.abandon();
+}
+
+void FileTape::awaitWriting()
+{
     m_thread.request_stop();
     m_thread.join();
     if (m_failure)
         std::rethrow_exception(m_failure);
-    return m_file.finish();
 }
 
 void FileTape::writeAll(const std::stop_token& stop)

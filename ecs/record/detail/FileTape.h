@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/record/detail/RecordingFile.h"
+#include "ecs/record/RecordingFile.h"
 
 #include <condition_variable>
 #include <deque>
@@ -19,8 +19,11 @@ public:
 
     /// Waits for what has been added. Throws the failure, if there was one.
     std::vector<std::string> finish();
+    /// The same, but the recording gets no end, so that the next one does not replace it.
+    void abandon();
 
 private:
+    void awaitWriting();
     void writeAll(const std::stop_token& stop);
 
     RecordingFile m_file;

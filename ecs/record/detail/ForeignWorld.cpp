@@ -160,7 +160,7 @@ void ForeignWorld::declareNewTypes()
     m_blank = Recorder(*m_declarations).latest();
 }
 
-void ForeignWorld::capture(Cause cause)
+std::shared_ptr<RecordedMoment> ForeignWorld::makeMoment(Cause cause)
 {
     declareNewTypes();
     FrozenTables tables = *m_blank->sharedTables();
@@ -174,7 +174,31 @@ void ForeignWorld::capture(Cause cause)
     moment->cause = std::move(cause);
     moment->state.schedule = m_schedules.store(m_schedule);
     moment->runCount = m_trace.runs.size();
-    m_latest = m_frame.emplace_back(std::move(moment));
+    return moment;
+}
+
+void ForeignWorld::capture(Cause cause)
+{
+    m_latest = m_frame.emplace_back(makeMoment(std::move(cause)));
+}
+
+std::vector<MomentPtr> ForeignWorld::unfinishedMoments()
+{
+    if (!m_latest)
+        return {};
+    const auto trace = m_schedule.inFrame ? std::make_shared<const FrameTrace>(m_trace) : m_latest->frameTrace;
+    std::vector<MomentPtr> moments;
+    const auto add = [&](RecordedMoment moment) {
+        moment.frameTrace = trace;
+        moments.push_back(std::make_shared<const RecordedMoment>(std::move(moment)));
+    };
+    for (const std::shared_ptr<RecordedMoment>& moment : m_frame)
+        add(*moment);
+    const auto changed = makeMoment({Cause::Kind::Edit, {}, std::string(changedOutside)});
+    changed->runCount = trace->runs.size();
+    if (changed->sharedTables() != m_latest->sharedTables())
+        add(*changed);
+    return moments;
 }
 
 void ForeignWorld::markPassed(std::string_view name)

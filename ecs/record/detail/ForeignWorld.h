@@ -43,11 +43,15 @@ public:
     std::vector<MomentPtr> beginFrame();
     void endSystem(std::string_view name);
     std::vector<MomentPtr> endFrame();
+    /// Those of a frame that has not ended, and one for what has changed since the last mark. The next mark sees
+    /// that change as if this had not been called.
+    std::vector<MomentPtr> unfinishedMoments();
 
 private:
     using Clock = std::chrono::steady_clock;
 
     void declareNewTypes();
+    [[nodiscard]] std::shared_ptr<RecordedMoment> makeMoment(Cause cause);
     void capture(Cause cause);
     void markPassed(std::string_view name);
 

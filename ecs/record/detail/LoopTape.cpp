@@ -2,9 +2,10 @@
 
 #include "ecs/Error.h"
 #include "ecs/history/detail/Footprint.h"
-#include "ecs/record/detail/RecordingFile.h"
+#include "ecs/record/RecordingFile.h"
 
 #include <algorithm>
+#include <random>
 
 namespace orrery::detail {
 
@@ -37,18 +38,26 @@ void LoopTape::add(const std::vector<MomentPtr>& moments)
     }
 }
 
-std::vector<std::string> LoopTape::save(const std::filesystem::path& path) const
+std::vector<std::string> LoopTape::save(const std::filesystem::path& path, const std::vector<MomentPtr>& latest) const
 {
     if (m_entries.empty())
         throw Error("Cannot save " + path.string() + ": no frame has been recorded yet.");
+    std::optional<FileClaim> claim;
+    try {
+        claim.emplace(path);
+    } catch (const Error& error) {
+        throw Error("Cannot save " + path.string() + ": " + error.what());
+    }
     std::filesystem::path unfinished = path;
-    unfinished += ".part";
+    unfinished += '.' + std::to_string(std::random_device()()) + ".part";
     std::vector<std::string> warnings;
     std::error_code failure;
     try {
         RecordingFile file(unfinished);
         for (const Entry& entry : m_entries)
             file.add(entry.moment);
+        for (const MomentPtr& moment : latest)
+            file.add(moment);
         warnings = file.finish();
         std::filesystem::rename(unfinished, path, failure);
         if (failure)

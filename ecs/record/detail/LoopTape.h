@@ -14,8 +14,9 @@ public:
 
     void add(const std::vector<MomentPtr>& moments);
 
-    /// Replaces the file only once the new one is whole.
-    [[nodiscard]] std::vector<std::string> save(const std::filesystem::path& path) const;
+    /// With further moments that it does not keep. Replaces the file only once the new one is whole.
+    [[nodiscard]] std::vector<std::string> save(const std::filesystem::path& path,
+                                                const std::vector<MomentPtr>& latest) const;
 
 private:
     using Clock = std::chrono::steady_clock;

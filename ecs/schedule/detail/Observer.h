@@ -16,7 +16,8 @@ public:
     /// The tasks are about to run side by side. They stay in place until the last is merged.
     virtual void beforeSystems(std::span<const SystemTask> tasks) = 0;
 
-    /// Called on the task's thread, before its dependants start.
+    /// These enclose a task, on its thread, before its dependants start.
+    virtual void beforeSystem(std::size_t task) = 0;
     virtual void afterSystem(std::size_t task) = 0;
 
     /// The schedule and the queued commands are now as if the later tasks had not run.
@@ -34,6 +35,11 @@ public:
 
     /// The flush is about to destroy the entity with its descendants.
     virtual void beforeDestroy(Entity entity) = 0;
+    virtual void noteFailure(const Failure& failure) = 0;
+
+    /// These enclose `Registry::restore`. The second does not come if that throws.
+    virtual void beforeRestore() = 0;
+    virtual void afterRestore() = 0;
 };
 
 /// Has whatever changes while it lives credited to one origin. The observer may be null.

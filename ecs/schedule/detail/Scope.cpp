@@ -49,15 +49,20 @@ Entity Scope::submit(Registry& registry, Command command)
     return commands.emplace_back(std::move(command)).entity;
 }
 
-void Scope::raise(Registry& registry, Event event)
+void Scope::raise(Registry& registry, Event event, const NativeType* unregistered)
 {
-    if (!registry.isAlive(event.entity))
-        throw Error("Cannot raise " + registry.schema()[event.type].name + " on entity " + toText(event.entity) +
-                    ": it is not alive.");
-    RegistryAccess::checkAccess(registry, event.type, Use::Write);
     Scope* scope = current(registry);
-    if (scope && scope->m_depth != 0) {
-        scope->m_events.push_back(std::move(event));
+    const bool isInBatch = scope && scope->m_depth != 0;
+    if (unregistered && !isInBatch)
+        event.type = RegistryAccess::requireNative(registry, *std::exchange(unregistered, nullptr), Role::Event);
+    if (!registry.isAlive(event.entity)) {
+        throw Error("Cannot raise " + (unregistered ? unregistered->name : registry.schema()[event.type].name) +
+                    " on entity " + toText(event.entity) + ": it is not alive.");
+    }
+    if (!unregistered)
+        RegistryAccess::checkAccess(registry, event.type, Use::Write);
+    if (isInBatch) {
+        scope->m_events.emplace_back(std::move(event), unregistered);
         return;
     }
     // An undeclared system may notify others in between, so it takes each number afresh.
@@ -99,8 +104,8 @@ void Scope::mergeOutwards()
         }
         renumbered[i] = submit(*m_registry, std::move(command));
     }
-    for (Event& event : m_events)
-        raise(*m_registry, std::move(event));
+    for (auto& [event, unregistered] : m_events)
+        raise(*m_registry, std::move(event), unregistered);
     for (Launch& task : m_output.launches)
         launch(*m_registry, std::move(task));
 }

@@ -37,7 +37,8 @@ public:
     /// Queues in the current scope, or in the registry. Returns the command's entity: for a spawn, its placeholder.
     static Entity submit(Registry& registry, Command command);
 
-    static void raise(Registry& registry, Event event);
+    /// `unregistered` stands in for the event's type until that can be registered.
+    static void raise(Registry& registry, Event event, const NativeType* unregistered = nullptr);
     static void launch(Registry& registry, Launch task);
     static bool isRunningBodyOf(const SystemContext& system);
 
@@ -55,7 +56,7 @@ private:
     std::uint32_t m_depth;
     std::uint64_t m_nextEvent;
     ScopeOutput m_output;
-    std::vector<Event> m_events;
+    std::vector<std::pair<Event, const NativeType*>> m_events;
 };
 
 /// Splits rows into batches of the given size, or the running system's, runs them concurrently and waits.

@@ -13,6 +13,9 @@ public:
     void createTheRest();
     void fill();
 
+    /// In the order of the file.
+    [[nodiscard]] std::span<const Entity> ids() const { return m_ids; }
+
 private:
     [[nodiscard]] FieldPath pathOfEntry() const { return {"entities", std::to_string(m_position)}; }
     void create(TextSpan entry);

@@ -7,13 +7,16 @@ namespace orrery::detail {
 /// Writes what a moment does not share with the one before it, which may be null. `decodeMoment` is its mirror.
 void encodeMoment(OutArchive& out, const RecordedMoment& moment, const RecordedMoment* earlier);
 
-MomentPtr decodeMoment(InArchive& in, const RecordedMoment* earlier);
+/// Follows the item that `encodeMoment` begins with.
+MomentPtr decodeMoment(InArchive& in, RecordedItem item, const RecordedMoment* earlier);
 
-/// The rows of that system's first batch, which the next frame's most likely shares. Null if it had none.
-inline std::shared_ptr<const RowSet> firstRowsOf(const FrameTrace& trace, const std::string& system)
+/// The rows of each system's first batch, which the next frame's most likely shares. Null if it had none.
+inline std::map<std::string_view, std::shared_ptr<const RowSet>> firstRowsIn(const RecordedMoment* moment)
 {
-    const auto run = std::ranges::find(trace.runs, system, &SystemRun::name);
-    return run == trace.runs.end() || run->batches.empty() ? nullptr : run->batches.front().rows;
+    std::map<std::string_view, std::shared_ptr<const RowSet>> rows;
+    for (const SystemRun& run : moment ? std::span(moment->frameTrace->runs) : std::span<const SystemRun>())
+        rows.try_emplace(run.name, run.batches.empty() ? nullptr : run.batches.front().rows);
+    return rows;
 }
 
 } // namespace orrery::detail

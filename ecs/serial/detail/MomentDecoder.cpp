@@ -21,8 +21,12 @@ public:
     {
     }
 
-    MomentPtr decode()
+    MomentPtr decode(RecordedItem item)
     {
+        std::uint64_t framesRewound = 0;
+        std::vector<Failure> failures;
+        if (item == RecordedItem::NotedMoment)
+            m_in(framesRewound, failures);
         const auto position = m_in.read<std::uint64_t>();
         const auto revision = m_in.read<std::uint64_t>();
         auto cause = m_in.read<Cause>();
@@ -33,6 +37,8 @@ public:
         const auto moment = std::make_shared<RecordedMoment>(FrozenView(m_tables, info));
         moment->position = position;
         moment->revision = revision;
+        moment->framesRewound = framesRewound;
+        moment->failures = std::move(failures);
         moment->cause = std::move(cause);
         state(moment->state);
         if (m_in.read<bool>())
@@ -65,10 +71,18 @@ private:
         StoredSchedule& schedule = stored.schedule;
         schedule.arrangement =
             isNew() ? std::make_shared<const Arrangement>(m_in.read<Arrangement>()) : old.schedule.arrangement;
-        m_in(schedule, stored.queues.eventRuns);
         const std::size_t systems = schedule.arrangement->systems.size();
+        std::vector<bool> passed;
+        m_in(schedule.frame, schedule.inFrame, passed);
+        if (passed.empty() && systems != 0)
+            m_in(schedule.passedCount);
+        for (std::uint32_t i = 0; i < passed.size(); ++i) {
+            if (passed[i])
+                schedule.markPassed(i);
+        }
+        m_in(schedule.waited, schedule.phases, schedule.tasks, stored.queues.eventRuns);
         requireSound(
-            schedule.passed.size() == systems &&
+            (passed.empty() ? schedule.passedCount <= systems : passed.size() == systems) &&
                 std::ranges::all_of(schedule.waited, [systems](const auto& one) { return one.first < systems; }),
             "systems");
         sharedList(stored.queues.commands, old.queues.commands);
@@ -95,7 +109,7 @@ private:
     {
         FrozenTables fresh{isNew() ? declarations() : m_tables->types, {}};
         const Schema& types = fresh.types->schema;
-        requireSound(!m_earlier || m_earlier->schema().size() <= types.size(), "types");
+
         for (std::size_t i = 0; i < types.size(); ++i) {
             const auto type = static_cast<TypeId>(i);
             const bool isKnown = m_earlier && m_earlier->knows(type) &&
@@ -106,34 +120,48 @@ private:
         m_tables = std::make_shared<const FrozenTables>(std::move(fresh));
     }
 
-    /// Declaring them in order to an empty registry gives them the ids that they had.
+    /// The first ids are those of an empty registry. A world's own type may have the place of a built-in one.
     std::shared_ptr<const BoundSchema> declarations()
     {
         Registry registry;
         const JsonText noText{std::string()};
         const WorldHost noHost;
         Reading reading(noText, registry, noHost);
-        std::vector<std::pair<Origin, std::optional<TypeId>>> kinds(m_in.length());
-        m_in.typeCount = kinds.size();
-        for (std::size_t i = 0; i < kinds.size(); ++i) {
-            Role role{};
-            m_in.choice(kinds[i].first, Origin::Undeclared);
-            m_in.choice(role, Role::Intrinsic);
-            m_in(kinds[i].second);
-            if (kinds[i].first == Origin::BuiltIn)
-                continue;
-            Record file(Value::Object{{"types", Value::List{m_in.read<Value>()}}});
-            readTypeDeclarations(file, "types", role, reading);
-            requireSound(i < registry.schema().size() && registry.schema()[static_cast<TypeId>(i)].role == role,
-                         "types");
-        }
-        requireSound(registry.schema().size() == kinds.size(), "types");
         Schema types = registry.schema();
-        for (std::size_t i = 0; i < kinds.size(); ++i) {
-            TypeInfo info = types[static_cast<TypeId>(i)];
-            std::tie(info.origin, info.base) = kinds[i];
-            requireSound(!info.base || !types.isA(*info.base, static_cast<TypeId>(i)), "bases");
-            types.replace(static_cast<TypeId>(i), std::move(info));
+        std::vector<std::optional<TypeId>> bases(m_in.length(sizeof(TypeInfo)));
+        m_in.typeCount = bases.size();
+        requireSound(bases.size() >= types.size(), "types");
+        for (std::size_t i = 0; i < bases.size(); ++i) {
+            const auto type = static_cast<TypeId>(i);
+            Origin origin{};
+            Role role{};
+            m_in.choice(origin, Origin::Undeclared);
+            m_in.choice(role, Role::Intrinsic);
+            m_in(bases[i]);
+            const bool isNewId = i == types.size();
+            requireSound(origin == Origin::BuiltIn ? !isNewId
+                                                   : role != Role::Intrinsic && (isNewId || types[type].role == role),
+                         "types");
+            if (origin == Origin::BuiltIn)
+                continue;
+            TypeInfo info = readTypeDeclaration(m_in.read<Value>(), role, reading);
+            requireSound(!types.find(info.name, role) || types.find(info.name, role) == type, "types");
+            info.origin = origin;
+            info.storage = info.storage.value_or(defaultStorage(info));
+            if (isNewId)
+                types.add(std::move(info));
+            else
+                types.replace(type, std::move(info));
+        }
+        for (std::size_t i = 0; i < bases.size(); ++i) {
+            const auto type = static_cast<TypeId>(i);
+            if (const std::optional<TypeId> base = bases[i]) {
+                requireSound(!types[type].name.empty() && !types[*base].name.empty() && !types.isA(*base, type),
+                             "bases");
+                TypeInfo info = types[type];
+                info.base = base;
+                types.replace(type, std::move(info));
+            }
         }
         return std::make_shared<const BoundSchema>(BoundSchema{std::move(types), {}});
     }
@@ -231,13 +259,14 @@ private:
         frame.runs.resize(m_in.length());
         ColumnPtr generations =
             m_earlier ? m_earlier->sharedTables()->columns[indexOf(intrinsic::generation)] : nullptr;
+        auto earlierRows = firstRowsIn(m_earlier);
         for (SystemRun& run : frame.runs) {
             m_in(run.name, run.time, run.rows, run.failure);
             run.batches.resize(m_in.length());
             if (isNew(generations != nullptr))
                 generations = column(schema()[intrinsic::generation].type, generations.get());
             run.generations = generations;
-            std::shared_ptr<const RowSet> rows = m_earlier ? firstRowsOf(*m_earlier->frameTrace, run.name) : nullptr;
+            std::shared_ptr<const RowSet> rows = earlierRows[run.name];
             for (BatchRun& batch : run.batches) {
                 m_in(batch.time, batch.range);
                 if (isNew(rows != nullptr))
@@ -255,9 +284,9 @@ private:
 
 } // namespace
 
-MomentPtr decodeMoment(InArchive& in, const RecordedMoment* earlier)
+MomentPtr decodeMoment(InArchive& in, RecordedItem item, const RecordedMoment* earlier)
 {
-    return MomentDecoder(in, earlier).decode();
+    return MomentDecoder(in, earlier).decode(item);
 }
 
 } // namespace orrery::detail

@@ -19,6 +19,10 @@ public:
         const StoredState& state = m_moment.state;
         const StoredState nothing;
         const StoredState& old = m_earlier ? m_earlier->state : nothing;
+        if (m_moment.framesRewound == 0 && m_moment.failures.empty())
+            m_out(RecordedItem::Moment);
+        else
+            m_out(RecordedItem::NotedMoment, m_moment.framesRewound, m_moment.failures);
         m_out(m_moment.position, m_moment.revision, m_moment.cause);
         if (isNew(!m_earlier || m_earlier->sharedTables() != m_moment.sharedTables()))
             tables();
@@ -26,7 +30,15 @@ public:
             m_out(m_moment.info());
         if (isNew(old.schedule.arrangement != state.schedule.arrangement))
             m_out(*state.schedule.arrangement);
-        m_out(state.schedule, state.queues.eventRuns);
+        const StoredSchedule& schedule = state.schedule;
+        m_out(schedule.frame, schedule.inFrame);
+        // A list for each moment would grow with the square of the systems, so an empty one says that a count follows.
+        if (constexpr std::size_t mostListed = 64;
+            schedule.arrangement->systems.size() > mostListed && schedule.passedLater.empty())
+            m_out(std::vector<bool>(), schedule.passedCount);
+        else
+            m_out(schedule.passed());
+        m_out(schedule.waited, schedule.phases, schedule.tasks, state.queues.eventRuns);
         sharedList(state.queues.commands, old.queues.commands);
         sharedList(state.queues.events, old.queues.events);
         sharedList(state.persistent, old.persistent);
@@ -149,12 +161,13 @@ private:
     {
         m_out(frame.frame, frame.threadCount, frame.stepped, frame.duration, frame.capture, frame.runs.size());
         const FrozenColumn* generations = m_earlier ? &m_earlier->column(intrinsic::generation) : nullptr;
+        auto earlierRows = firstRowsIn(m_earlier);
         for (const SystemRun& run : frame.runs) {
             m_out(run.name, run.time, run.rows, run.failure, run.batches.size());
             const FrozenColumn* own = run.generations ? run.generations.get() : &m_moment.column(intrinsic::generation);
             if (isNew(own != generations))
                 column(*own, std::exchange(generations, own));
-            const RowSet* rows = m_earlier ? firstRowsOf(*m_earlier->frameTrace, run.name).get() : nullptr;
+            const RowSet* rows = earlierRows[run.name].get();
             for (const BatchRun& batch : run.batches) {
                 m_out(batch.time, batch.range);
                 if (isNew(std::exchange(rows, batch.rows.get()) != batch.rows.get()))

@@ -72,7 +72,7 @@ bool NodeConverter::writeFields(const Type& type, void* target, const Node& node
     for (const Node& member : node)
         isInOrder = (field++)->name == member.key && isInOrder;
     const auto isGiven = [&node](const Field& wanted) { return node.find(wanted.name) != nullptr; };
-    if (!isInOrder && !std::ranges::all_of(type.fields, isGiven))
+    if (!isInOrder && (!type.fieldsByName.empty() || !std::ranges::all_of(type.fields, isGiven)))
         return false;
     field = type.fields.begin();
     for (const Node& member : node) {

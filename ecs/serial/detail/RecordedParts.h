@@ -14,7 +14,7 @@ void listParts(auto& io, MaybeConst<Mark> auto& mark)
 
 void listParts(auto& io, MaybeConst<Cause> auto& cause)
 {
-    io.choice(cause.kind, Cause::Kind::Sample);
+    io.choice(cause.kind, Cause::Kind::Stray);
     io(cause.system, cause.edit, cause.failed);
 }
 
@@ -84,12 +84,6 @@ void listParts(auto& io, MaybeConst<TaskInfo> auto& task)
     io(task.id, task.name, task.system, task.frame, task.remaining);
 }
 
-/// Without its arrangement, which moments share.
-void listParts(auto& io, MaybeConst<StoredSchedule> auto& schedule)
-{
-    io(schedule.frame, schedule.inFrame, schedule.passed, schedule.waited, schedule.phases, schedule.tasks);
-}
-
 void listParts(auto& io, MaybeConst<Credit> auto& credit)
 {
     io(credit.entity, credit.type, credit.origin, credit.cascadeFrom);
@@ -128,7 +122,18 @@ inline void listParts(InArchive& in, RowSet& rows)
     }
 }
 
+void listParts(auto& io, MaybeConst<Failure> auto& failure)
+{
+    io.choice(failure.source, Failure::Source::Task);
+    io(failure.frame, failure.system, failure.message, failure.disabledSystem);
+}
+
 /// What a block of a recording holds, item by item.
-enum class RecordedItem : std::uint8_t { Moment, Bookmarks, End };
+enum class RecordedItem : std::uint8_t {
+    Moment,
+    Bookmarks,
+    End,
+    NotedMoment, ///< It begins with its `framesRewound` and `failures`, which a plain one has none of.
+};
 
 } // namespace orrery::detail

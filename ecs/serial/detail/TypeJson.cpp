@@ -259,6 +259,11 @@ void readTypeDeclarations(Record& file, std::string_view key, Role role, Reading
     });
 }
 
+TypeInfo readTypeDeclaration(Value declaration, Role role, Reading& reading)
+{
+    return readDeclaration(std::move(declaration), role, reading).info;
+}
+
 Value writeTypeDeclaration(const Schema& schema, TypeId type)
 {
     const TypeInfo& info = schema[type];

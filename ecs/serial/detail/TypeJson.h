@@ -10,6 +10,8 @@ namespace orrery::detail {
 /// Declares the types listed under a key, in that order. A base may come after its subtypes.
 void readTypeDeclarations(Record& file, std::string_view key, Role role, Reading& reading);
 
+/// One by itself, without its base.
+TypeInfo readTypeDeclaration(Value declaration, Role role, Reading& reading);
 Value writeTypeDeclaration(const Schema& schema, TypeId type);
 
 /// Adds the keys of `extra` that the object lacks, at any depth.

@@ -17,7 +17,7 @@
 namespace orrery {
 
 ClassDialog::ClassDialog(Session& session, QWidget* parent, const DataClass& recipe, Entity model)
-    : DefinitionDialog(session, parent, recipe.name.empty() ? tr("New class") : tr("Edit class"), recipe.name),
+    : DefinitionDialog(session, parent, recipe.name.empty() ? tr("New class") : tr("Edit class"), recipe.name, model),
       m_isNew(recipe.name.empty()), m_base(new QComboBox), m_components(new QTreeWidget)
 {
     m_base->setObjectName("base");

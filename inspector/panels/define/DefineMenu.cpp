@@ -3,10 +3,13 @@
 #include "ecs/detail/Named.h"
 #include "ecs/entity/BuiltInUse.h"
 #include "ecs/entity/DataClasses.h"
+#include "inspector/debugger/NamesInUse.h"
+#include "inspector/panels/MessageBoxes.h"
 #include "inspector/panels/Panel.h"
 #include "inspector/panels/define/ClassDialog.h"
 #include "inspector/panels/define/SystemDialog.h"
 #include "inspector/panels/define/TypeDialog.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QMenu>
@@ -14,31 +17,48 @@
 namespace orrery {
 namespace {
 
-void listEditableTypes(QMenu& menu, Session& session, QWidget* window)
+void listTypes(QMenu& menu, const Session& session, std::string (*whyNot)(const Snapshot&, TypeId),
+               const std::function<void(TypeId)>& choose)
 {
     menu.clear();
-    const Schema& schema = session.world().schema();
+    const Snapshot& program = *session.moment().program();
     for (const Role role : {Role::Component, Role::Resource, Role::Event}) {
         menu.addSeparator();
-        for (const TypeId type : offeredTypes(session.world(), role)) {
-            QAction* action =
-                menu.addAction(plainMenuText(schema.displayName(type)), &menu, [&session, window, role, type] {
-                    (new TypeDialog(session, window, role, type))->open();
-                });
-            action->setStatusTip(toQt(whyNotRedefine(session.world(), type)));
-            action->setEnabled(action->statusTip().isEmpty());
+        for (const TypeId type : offeredTypes(program, role)) {
+            QAction* action = menu.addAction(plainMenuText(program.schema().displayName(type)), &menu,
+                                             [choose, type] { choose(type); });
+            enableUnless(*action, toQt(whyNot(program, type)));
         }
     }
+}
+
+void confirmDeleting(Session& session, QWidget& window, TypeId type)
+{
+    session.submit(request::SetPlaying{false});
+    const Moment& moment = session.moment();
+    const SnapshotPtr program = moment.program();
+    const TypeInfo& info = program->schema()[type];
+    QStringList losses = usesOf(*program, type, &session.catalog());
+    const std::optional<TypeId> atStart = moment.work->start->schema().find(info.name, info.role);
+    if (const std::size_t count = std::max(program->count(type), atStart ? moment.work->start->count(*atStart) : 0);
+        count != 0)
+        losses.prepend(info.role == Role::Resource ? DefinitionDialog::tr("Its value is lost.")
+                                                   : DefinitionDialog::tr("It is taken from %1.")
+                                                         .arg(counted(count, DefinitionDialog::tr("entity"),
+                                                                      DefinitionDialog::tr("entities"))));
+    confirmLoss(window, DefinitionDialog::tr("Delete the type %1?").arg(toQt(printable(info.name))), losses,
+                DefinitionDialog::tr("Delete"),
+                [&session, program, type] { session.applyWithTypesOf(program, edit::DeleteType{type}); });
 }
 
 void listClasses(QMenu& menu, Session& session, QWidget* window)
 {
     qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
-    for (const std::string& name : classNames(session.world())) {
+    for (const std::string& name : classNames(*session.moment().program())) {
         QMenu* choices = menu.addMenu(plainMenuText(name));
         choices->addAction(ClassDialog::tr("&Derive a Class…"), choices,
                            [&session, window, name] { (new ClassDialog(session, window, {{}, name, {}}))->open(); });
-        if (const DataClass* recipe = detail::findNamed(session.world().info().classes, name)) {
+        if (const DataClass* recipe = detail::findNamed(session.moment().program()->info().classes, name)) {
             choices->addAction(ClassDialog::tr("&Edit…"), choices, [&session, window, copy = *recipe] {
                 (new ClassDialog(session, window, copy))->open();
             });
@@ -60,6 +80,7 @@ void fillDefineMenu(QMenu& menu, Session& session)
         menu.addAction(text, &menu,
                        [&session, window, chosen = role] { (new TypeDialog(session, window, chosen))->open(); });
     QMenu* types = menu.addMenu(DefinitionDialog::tr("&Edit Type"));
+    QMenu* deletable = menu.addMenu(DefinitionDialog::tr("&Delete Type"));
     menu.addSeparator();
     QAction* fromEntity = menu.addAction(DefinitionDialog::tr("New Class &from Entity…"), &menu, [&session, window] {
         (new ClassDialog(session, window, {}, session.current()))->open();
@@ -69,11 +90,23 @@ void fillDefineMenu(QMenu& menu, Session& session)
     menu.addAction(DefinitionDialog::tr("New &System…"), &menu,
                    [&session, window] { askForNewSystem(session, window); });
 
-    QObject::connect(&session, &Session::typeEditRequested, &menu, [&session, window](TypeId type) {
-        (new TypeDialog(session, window, session.world().schema()[type].role, type))->open();
+    const auto editType = [&session, window](TypeId type) {
+        (new TypeDialog(session, window, session.moment().program()->schema()[type].role, type))->open();
+    };
+    QObject::connect(&session, &Session::typeEditRequested, &menu, [&session, editType](TypeId shown) {
+        const TypeInfo& info = session.world().schema()[shown];
+        if (const std::optional<TypeId> type = session.moment().program()->schema().find(info.name, info.role))
+            editType(*type);
+        else
+            session.notify(Notice::Level::Warning,
+                           DefinitionDialog::tr("%1 has since been renamed or deleted.").arg(toQt(info.name)));
     });
     QObject::connect(types, &QMenu::aboutToShow, types,
-                     [&session, types, window] { listEditableTypes(*types, session, window); });
+                     [&session, types, editType] { listTypes(*types, session, whyNotRedefine, editType); });
+    QObject::connect(deletable, &QMenu::aboutToShow, deletable, [&session, deletable, window] {
+        listTypes(*deletable, session, whyNotDelete,
+                  [&session, window](TypeId type) { confirmDeleting(session, *window, type); });
+    });
     QObject::connect(classes, &QMenu::aboutToShow, classes,
                      [&session, classes, window] { listClasses(*classes, session, window); });
     QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&session, &menu, fromEntity, classes] {
@@ -81,7 +114,7 @@ void fillDefineMenu(QMenu& menu, Session& session)
         for (QAction* action : menu.actions())
             enableUnless(*action, obstacle);
         fromEntity->setEnabled(obstacle.isEmpty() && session.world().isAlive(session.current()));
-        classes->menuAction()->setEnabled(obstacle.isEmpty() && !classNames(session.world()).empty());
+        classes->menuAction()->setEnabled(obstacle.isEmpty() && !classNames(*session.moment().program()).empty());
     });
 }
 

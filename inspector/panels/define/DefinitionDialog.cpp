@@ -12,9 +12,11 @@
 
 namespace orrery {
 
-DefinitionDialog::DefinitionDialog(Session& session, QWidget* parent, const QString& title, const std::string& name)
-    : QDialog(parent), m_session(session), m_world(session.moment().world), m_form(new QFormLayout),
-      m_name(new QLineEdit(toQt(name))), m_note(makePlainLabel("definitionNote"))
+DefinitionDialog::DefinitionDialog(Session& session, QWidget* parent, const QString& title, const std::string& name,
+                                   Entity model)
+    : QDialog(parent), m_session(session),
+      m_world(model.isNull() ? session.moment().program() : session.moment().world), m_givenName(toQt(name)),
+      m_form(new QFormLayout), m_name(new QLineEdit(toQt(name))), m_note(makePlainLabel("definitionNote"))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(title);
@@ -41,7 +43,7 @@ DefinitionDialog::DefinitionDialog(Session& session, QWidget* parent, const QStr
 void DefinitionDialog::accept()
 {
     try {
-        m_session.apply(makeEdit());
+        m_session.applyWithTypesOf(m_world, makeEdit());
     } catch (const Error& error) {
         showNote(toQt(error.what()), errorColor());
         return;
@@ -51,7 +53,7 @@ void DefinitionDialog::accept()
 
 std::string DefinitionDialog::name() const
 {
-    const QString name = m_name->isEnabled() ? m_name->text().trimmed() : m_name->text();
+    const QString name = m_name->text() == m_givenName ? m_givenName : m_name->text().trimmed();
     if (name.isEmpty())
         throw Error(tr("It needs a name.").toStdString());
     return name.toStdString();

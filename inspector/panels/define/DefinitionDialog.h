@@ -19,8 +19,10 @@ public:
     void accept() final;
 
 protected:
-    /// A name that is given cannot be changed.
-    DefinitionDialog(Session& session, QWidget* parent, const QString& title, const std::string& name = {});
+    /// It works on the current program, or on the moment on show if it copies an entity. A name that is given cannot be
+    /// changed until `nameLine` is enabled.
+    DefinitionDialog(Session& session, QWidget* parent, const QString& title, const std::string& name = {},
+                     Entity model = {});
 
     /// Throws an Error for input that is wrong; the dialog then shows it and stays.
     [[nodiscard]] virtual Edit makeEdit() const = 0;
@@ -28,6 +30,7 @@ protected:
     [[nodiscard]] Session& session() const { return m_session; }
     [[nodiscard]] const SnapshotPtr& world() const { return m_world; }
     [[nodiscard]] QFormLayout& form() const { return *m_form; }
+    [[nodiscard]] QLineEdit& nameLine() const { return *m_name; }
     [[nodiscard]] QPushButton& okButton() const { return *m_ok; }
 
     /// Throws if it is empty.
@@ -37,6 +40,7 @@ protected:
 private:
     Session& m_session;
     SnapshotPtr m_world;
+    QString m_givenName;
     QFormLayout* m_form;
     QLineEdit* m_name;
     QLabel* m_note;

@@ -3,12 +3,14 @@
 #include "ecs/Registry.h"
 #include "ecs/detail/Text.h"
 #include "ecs/entity/BuiltInUse.h"
+#include "inspector/debugger/NamesInUse.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/define/FieldTree.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QComboBox>
 #include <QFormLayout>
+#include <QLineEdit>
 #include <QPushButton>
 #include <QToolBar>
 
@@ -23,11 +25,33 @@ std::vector<Field> editableFields(const TypePtr& type)
     return type->kind == Kind::Struct ? type->fields : std::vector<Field>{{wholeValue, type}};
 }
 
+/// The edit changes the start too, which may have values that the moment on show has not.
+std::vector<std::string> lossesInRunAndStart(const Moment& moment, const Snapshot& names, const Redefinition& change,
+                                             const std::stop_token& stop)
+{
+    const auto lossesIn = [&](const Snapshot& world) {
+        const auto idThere = [&](TypeId type) {
+            return world.schema().find(names.schema()[type].name, names.schema()[type].role);
+        };
+        const std::optional<TypeId> type = idThere(change.type);
+        Redefinition there = change;
+        there.type = type.value_or(TypeId());
+        there.base = change.base ? idThere(*change.base) : std::nullopt;
+        return type ? lossesOf(world, there, stop) : std::vector<std::string>();
+    };
+    std::vector<std::string> losses = lossesIn(*moment.program());
+    for (const std::string& loss : moment.work ? lossesIn(*moment.work->start) : std::vector<std::string>()) {
+        if (std::ranges::count(losses, loss) == 0)
+            losses.push_back("At the start: " + loss);
+    }
+    return losses;
+}
+
 } // namespace
 
 TypeDialog::TypeDialog(Session& session, QWidget* parent, Role role, std::optional<TypeId> type)
     : DefinitionDialog(session, parent, (type ? tr("Edit %1 type") : tr("New %1 type")).arg(toQt(roleName(role))),
-                       type ? session.world().schema()[*type].name : ""),
+                       type ? session.moment().program()->schema()[*type].name : ""),
       m_role(role), m_type(type),
       m_fields(new FieldTree(world(), type ? editableFields(world()->schema()[*type].type) : std::vector<Field>())),
       m_job([this](const QString& message) { showNote(message, errorColor()); })
@@ -40,6 +64,10 @@ TypeDialog::TypeDialog(Session& session, QWidget* parent, Role role, std::option
     form().addRow(toolBar);
     form().addRow(m_fields);
     connect(m_fields, &FieldTree::edited, this, &TypeDialog::preview);
+    if (type) {
+        nameLine().setEnabled(true);
+        connect(&nameLine(), &QLineEdit::textChanged, this, &TypeDialog::preview);
+    }
     // What would be lost is counted in one moment, so the world must stay there.
     session.submit(request::SetPlaying{false});
     connect(&session, &Session::momentChanged, this, &TypeDialog::preview);
@@ -94,6 +122,8 @@ Redefinition TypeDialog::redefinition() const
         change.storage = m_storages[static_cast<std::size_t>(m_storage->currentIndex() - 1)];
     if (m_base && m_base->currentIndex() != 0)
         change.base = TypeId{m_base->currentData().toUInt()};
+    if (m_type && name() != world()->schema()[*m_type].name)
+        change.name = name();
     return change;
 }
 
@@ -122,11 +152,16 @@ void TypeDialog::preview()
     okButton().setEnabled(false);
     try {
         m_job.restart([this, change = redefinition(), warnings = m_fields->readLayout().warnings, isNew = !m_type,
-                       now = session().moment().world](const std::stop_token& stop) {
-            const std::vector<std::string> losses = isNew ? std::vector<std::string>() : lossesOf(*now, change, stop);
-            return [this, warnings, losses, isNew] {
-                showNote(toQt(detail::joined(losses, "\n") + '\n' + detail::joined(warnings, "\n")).trimmed(),
-                         warningColor());
+                       moment = session().moment(), names = world(),
+                       &catalog = session().catalog()](const std::stop_token& stop) {
+            const std::vector<std::string> losses =
+                isNew ? std::vector<std::string>() : lossesInRunAndStart(moment, *names, change, stop);
+            const QStringList left = isNew ? QStringList() : namesLeftBehind(*names, change, &catalog);
+            return [this, warnings, losses, left, isNew] {
+                QStringList notes{toQt(detail::joined(losses, "\n")), toQt(detail::joined(warnings, "\n")),
+                                  left.join('\n')};
+                notes.removeAll(QString());
+                showNote(notes.join('\n'), warningColor());
                 if (!isNew)
                     okButton().setText(losses.empty() ? tr("Apply") : tr("Apply and Lose Data"));
                 okButton().setEnabled(true);

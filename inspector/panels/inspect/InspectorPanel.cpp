@@ -113,14 +113,17 @@ void InspectorPanel::listAttachable(QMenu& menu)
     const Snapshot& world = session().world();
     const Entity entity = session().current();
     std::map<std::pair<bool, std::string>, TypeId> byName; // Relationships come last.
-    for (const TypeId type : offeredTypes(world, Role::Component)) {
-        const std::string name = world.schema().displayName(type);
-        if (!world.hasType(entity, type))
+    const SnapshotPtr program = session().moment().program();
+    for (const TypeId type : offeredTypes(*program, Role::Component)) {
+        const std::string name = program->schema().displayName(type);
+        if (const std::optional<TypeId> shown = world.schema().find(program->schema()[type].name);
+            !shown || !world.hasType(entity, *shown))
             byName.emplace(std::pair(!relationshipIn(name).empty(), name), type);
     }
     for (const auto& [key, type] : byName)
-        menu.addAction(plainMenuText(key.second), this,
-                       [this, change = edit::Attach{entity, type}] { session().apply(change); });
+        menu.addAction(plainMenuText(key.second), this, [this, program, change = edit::Attach{entity, type}] {
+            session().applyWithTypesOf(program, change);
+        });
     if (byName.empty())
         menu.addAction(tr("It has every component"))->setEnabled(false);
 }

@@ -61,6 +61,9 @@ QueryPanel::QueryPanel(Session& session)
     connect(m_line, &QLineEdit::textChanged, this, &QueryPanel::takeText);
     connect(m_composer, &QueryComposer::composed, m_line, &QLineEdit::setText);
     connect(&session, &Session::queryRequested, m_line, &QLineEdit::setText);
+    connect(&session, &Session::renamed, this, [this](const Renaming& renaming) {
+        m_line->setText(toQt(renaming.inQuery(m_line->text().toStdString())));
+    });
     connect(m_highlight, &QCheckBox::toggled, this, &QueryPanel::updateHighlight);
     connect(&session, &Session::worldOpened, this, [this] {
         const std::vector<SavedQuery>& saved = this->session().world().info().queries;

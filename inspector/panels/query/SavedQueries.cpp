@@ -26,7 +26,7 @@ void SavedQueries::fillMenu()
 {
     menu()->clear();
     const SavedQuery* shown = nullptr;
-    for (const SavedQuery& query : m_session.world().info().queries) {
+    for (const SavedQuery& query : m_session.moment().program()->info().queries) {
         const QString text = toQt(query.text);
         QAction* action = menu()->addAction(plainMenuText(query.name), this, [this, text] { m_line.setText(text); });
         action->setCheckable(true);

@@ -6,6 +6,7 @@
 #define slots Q_SLOTS
 // NOLINTEND(readability-identifier-naming)
 #include <Qsci/qsciabstractapis.h>
+#include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexerlua.h>
 #include <Qsci/qsciscintilla.h>
 #include <Qsci/qscistyle.h>

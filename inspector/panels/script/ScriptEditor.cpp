@@ -53,6 +53,11 @@ ScriptEditor::ScriptEditor(std::function<QStringList()> listWords)
     setAccessibleName(tr("Script"));
     setUtf8(true);
     setEolMode(EolUnix);
+    // The window's keys for the start and the latest moment, which are wanted right after mending a script.
+    for (const QKeyCombination keys : {Qt::ALT | Qt::Key_Home, Qt::ALT | Qt::Key_End}) {
+        if (QsciCommand* command = standardCommands()->boundTo(keys.toCombined()))
+            command->setKey(0);
+    }
     auto* lua = new QsciLexerLua(this);
     lua->setAPIs(new WordCompletion(lua, std::move(listWords)));
     setLexer(lua);

@@ -2,6 +2,7 @@
 
 #include "inspector/panels/script/ScriptPanel.h"
 
+#include "inspector/debugger/NamesInUse.h"
 #include "inspector/panels/OutlineView.h"
 #include "inspector/panels/define/SystemDialog.h"
 #include "inspector/panels/script/ScriptEditor.h"
@@ -25,7 +26,8 @@ ScriptPanel::ScriptPanel(Session& session)
     : Panel(session), m_systems(new QComboBox), m_pieces(new QComboBox), m_editors(new QWidget), m_query(new QLineEdit),
       m_writes(new QLineEdit), m_reads(new QLineEdit), m_code(new ScriptEditor([this] {
           const std::optional<Script> script = shownScript();
-          return typeWords(this->session().world().schema()) + (script ? script->kind->words : QStringList());
+          return typeWords(this->session().moment().program()->schema()) +
+                 (script ? script->kind->words : QStringList());
       })),
       m_locals(
           new OutlineView(session, "locals", tr("Variables"), {tr("Variable"), tr("Value")}, {QString(14, '0'), ""})),
@@ -52,6 +54,7 @@ void ScriptPanel::addCommands()
     m_apply = makeAction(*this, "check", tr("Apply"), Qt::CTRL | Qt::Key_Return, [this] { applyDraft(m_system); });
     m_revert = makeAction(*this, "", tr("Discard What Is Not Applied"), {}, [this] {
         m_drafts.erase(m_system);
+        publishDrafts();
         requestRefresh();
     });
     m_onScript = {
@@ -153,6 +156,7 @@ void ScriptPanel::connectToSession()
     connect(&session(), &Session::worldOpened, this, [this] {
         m_job.cancel();
         m_drafts.clear();
+        publishDrafts();
         m_system.clear();
     });
     connect(&session(), &Session::breakpointsChanged, this, &ScriptPanel::showMarks);
@@ -165,7 +169,13 @@ void ScriptPanel::connectToSession()
             const std::optional<Script> applied = appliedScript(draft.first);
             return applied && draft.second.isSubmitted && applied->definition == draft.second.definition;
         });
+        publishDrafts();
         requestRefresh();
+    });
+    connect(&session(), &Session::renamed, this, [this](const Renaming& renaming) {
+        for (auto& [system, draft] : m_drafts)
+            draft.definition = renamedScript(draft.definition, *draft.kind, renaming);
+        publishDrafts();
     });
     connect(&session(), &Session::scriptRequested, this, [this](const QString& system) {
         m_wanted = system.toStdString();
@@ -174,9 +184,17 @@ void ScriptPanel::connectToSession()
     });
 }
 
+const SystemInfo* ScriptPanel::currentSystem(const std::string& name) const
+{
+    const Moment& moment = session().moment();
+    const SystemInfo* system = moment.program()->schedule().find(name);
+    // One that ran once has left the run, but not the program.
+    return system || !moment.work ? system : moment.work->start->schedule().find(name);
+}
+
 std::optional<ScriptPanel::Script> ScriptPanel::appliedScript(const std::string& system) const
 {
-    const SystemInfo* info = session().world().schedule().find(system);
+    const SystemInfo* info = currentSystem(system);
     const SystemKind* kind = info ? session().catalog().scriptKindOf(*info) : nullptr;
     if (!kind)
         return std::nullopt;
@@ -202,15 +220,25 @@ void ScriptPanel::changeDraft(const std::function<void(ScriptDefinition&)>& chan
     else
         m_drafts.insert_or_assign(m_system, std::move(*script));
     m_apply->setEnabled(true);
+    publishDrafts();
     // Later, since Scintilla takes no changes while it announces one.
     QMetaObject::invokeMethod(this, &ScriptPanel::requestRefresh, Qt::QueuedConnection);
+}
+
+void ScriptPanel::publishDrafts()
+{
+    std::vector<edit::DefineSystem> drafts;
+    drafts.reserve(m_drafts.size());
+    for (const auto& [system, draft] : m_drafts)
+        drafts.push_back({system, draft.kind->key, draft.definition.entry(draft.kind->key), draft.settings});
+    session().setDrafts(std::move(drafts));
 }
 
 void ScriptPanel::applyDraft(const std::string& system)
 {
     const auto draft = m_drafts.find(system);
     const std::optional<Script> script = draft == m_drafts.end() ? appliedScript(system) : draft->second;
-    const SystemInfo* info = session().world().schedule().find(system);
+    const SystemInfo* info = currentSystem(system);
     if (!script || (draft == m_drafts.end() && info && info->failure.empty()))
         return;
     if (draft != m_drafts.end())

@@ -35,9 +35,12 @@ private:
     void addEditors();
     void connectToSession();
 
+    /// As the current program has it, whichever moment is on show.
+    [[nodiscard]] const SystemInfo* currentSystem(const std::string& name) const;
     [[nodiscard]] std::optional<Script> appliedScript(const std::string& system) const;
     [[nodiscard]] std::optional<Script> shownScript() const;
     void changeDraft(const std::function<void(ScriptDefinition&)>& change);
+    void publishDrafts();
     void applyDraft(const std::string& system);
     void askForHandler();
     void toggleBreakpoint(int line, Entity entity);

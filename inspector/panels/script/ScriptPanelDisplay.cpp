@@ -46,7 +46,7 @@ void ScriptPanel::refresh()
     showMarks();
     m_editors->setEnabled(isEditable);
     m_code->setReadOnly(!isEditable);
-    const SystemInfo* system = session().world().schedule().find(m_system);
+    const SystemInfo* system = currentSystem(m_system);
     m_revert->setEnabled(m_drafts.contains(m_system));
     m_apply->setEnabled(isEditable && (m_drafts.contains(m_system) || (system && !system->failure.empty())));
     for (QAction* action : m_onScript)
@@ -65,9 +65,12 @@ void ScriptPanel::refresh()
 void ScriptPanel::listSystems()
 {
     QStringList names;
-    for (const SystemInfo& system : session().world().schedule().systems) {
-        if (session().catalog().scriptKindOf(system))
-            names << toQt(system.name);
+    const Moment& moment = session().moment();
+    for (const SnapshotPtr& world : {moment.program(), moment.work ? moment.work->start : moment.world}) {
+        for (const SystemInfo& system : world->schedule().systems) {
+            if (session().catalog().scriptKindOf(system))
+                names << toQt(system.name);
+        }
     }
     for (const auto& [system, draft] : m_drafts)
         names << toQt(system);
@@ -117,12 +120,12 @@ void ScriptPanel::showMarks()
 
 void ScriptPanel::checkScript(const Script& script)
 {
-    const SystemInfo* system = session().world().schedule().find(m_system);
+    const SystemInfo* system = currentSystem(m_system);
     std::string failure;
     if (system && !m_drafts.contains(m_system))
         failure = system->failure.empty() ? system->problem : system->failure;
     m_job.restart(
-        [this, script, failure, handler = m_handler, world = session().moment().world](const std::stop_token&) {
+        [this, script, failure, handler = m_handler, world = session().moment().program()](const std::stop_token&) {
             const ScriptProblem problem =
                 failure.empty() ? script.kind->diagnose(*world, script.definition, handler).value_or(ScriptProblem())
                                 : script.kind->explainFailure(failure);
@@ -137,8 +140,13 @@ void ScriptPanel::showProblem(const ScriptProblem& problem)
     m_undeclaredWrite = problem.undeclaredWrite;
     m_declare->setVisible(!m_undeclaredWrite.empty());
     m_declare->setText(tr("Declare That It Writes %1").arg(plainMenuText(m_undeclaredWrite)));
-    const QString state =
-        m_drafts.contains(m_system) ? tr("Not applied yet: the world still runs the old code.") : QString();
+    const SystemInfo* then = session().world().schedule().find(m_system);
+    const SystemInfo* now = currentSystem(m_system);
+    QString state;
+    if (m_drafts.contains(m_system))
+        state = tr("Not applied yet: the world still runs the old code.");
+    else if (then && now && then->definition != now->definition)
+        state = tr("This moment was reached with older code. Running on uses the code above.");
     m_status->setText(message.isEmpty() ? state : message);
     setTextColor(*m_status, message.isEmpty() ? mutedColor() : errorColor());
 }

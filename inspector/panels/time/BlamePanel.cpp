@@ -3,6 +3,7 @@
 #include "inspector/charts/FieldChart.h"
 #include "inspector/models/Appearance.h"
 #include "inspector/panels/OutlineView.h"
+#include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -139,10 +140,12 @@ void BlamePanel::findOrigin()
     if (!m_subject)
         return;
     m_originAskedAt = session().moment().recorded();
-    m_originJob.restart([this, moment = session().moment(), subject = *m_subject](const std::stop_token& stop) {
-        return
-            [this, timeline = moment.timeline,
-             trail = orrery::findOrigin(moment.timeline, moment.index, subject, stop)] { showOrigin(trail, timeline); };
+    m_originJob.restart([this, moment = session().moment(), subject = *m_subject,
+                         makeScript = session().catalog().host({}).makeSystem](const std::stop_token& stop) {
+        return [this, timeline = moment.timeline,
+                trail = orrery::findOrigin(moment.timeline, moment.index, subject, stop, makeScript)] {
+            showOrigin(trail, timeline);
+        };
     });
 }
 
@@ -162,9 +165,12 @@ void BlamePanel::showOrigin(const OriginTracker::Trail& trail, const Timeline& t
             {.cells = {appearanceText(world, step)}, .entity = step.subject.entity, .onClick = jumpTo(step.position)});
     }
     m_origin = steps.back();
-    const bool isExact = trail.steps.back().author.kind != Author::Kind::Unknown;
-    m_origin->cells = QStringList{
-        (isExact ? tr("Origin: %1") : tr("The trail ends in thinned history: %1")).arg(steps.back().cells.front())};
+    const Author& author = trail.steps.back().author;
+    QString heading =
+        std::ranges::any_of(trail.steps, &Appearance::isGuess) ? tr("Likely origin: %1") : tr("Origin: %1");
+    if (author.kind == Author::Kind::Unknown && author.among.empty())
+        heading = tr("The trail ends in thinned history: %1");
+    m_origin->cells = QStringList{heading.arg(steps.back().cells.front())};
     m_origin->tone = OutlineRow::Tone::Heading;
     m_origin->icon = namedIcon("origin", errorColor());
     m_origin->withChildren(std::move(steps));

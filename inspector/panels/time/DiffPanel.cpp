@@ -47,7 +47,7 @@ QString pairingNote(const PairBy& used, const PairBy& chosen)
 } // namespace
 
 DiffPanel::DiffPanel(Session& session)
-    : Panel(session), m_before(new DiffSideBox(session, "diffBefore", DiffSideBox::Choice::Start)),
+    : Panel(session), m_before(new DiffSideBox(session, "diffBefore", DiffSideBox::Choice::Opened)),
       m_after(new DiffSideBox(session, "diffAfter", DiffSideBox::Choice::Current)), m_tolerance(new QLineEdit),
       m_pairBy(new QComboBox), m_ignored(new QLineEdit),
       m_divergence(makeAction(*this, "fork", tr("First Divergence"), {}, [this] { askAnew(); })),

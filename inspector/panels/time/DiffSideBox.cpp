@@ -23,6 +23,7 @@ void DiffSideBox::listChoices()
 {
     const Moment& moment = m_session.moment();
     std::vector<Item> items{{Choice::Current, tr("This moment")},
+                            {Choice::Opened, tr("As opened")},
                             {Choice::Start, tr("The start")},
                             {Choice::Latest, tr("The latest moment")}};
     if (moment.abandoned.size() != 0)
@@ -58,6 +59,8 @@ DiffSideBox::Side DiffSideBox::side() const
         return {moment.abandoned.back(), moment.abandoned};
     case Choice::File:
         return {m_file.back(), m_file};
+    case Choice::Start:
+        return {moment.timeline.start(), moment.timeline, true};
     case Choice::Current:
         return {moment.recorded(), moment.timeline, true};
     default:

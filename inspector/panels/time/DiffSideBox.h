@@ -12,7 +12,18 @@ class DiffSideBox final : public QComboBox {
     Q_OBJECT
 
 public:
-    enum class Choice : std::uint8_t { Current, Start, Latest, Abandoned, Bookmark, Frame, AskFrame, File, OpenFile };
+    enum class Choice : std::uint8_t {
+        Current,
+        Opened,
+        Start,
+        Latest,
+        Abandoned,
+        Bookmark,
+        Frame,
+        AskFrame,
+        File,
+        OpenFile
+    };
 
     struct Side {
         MomentPtr moment;

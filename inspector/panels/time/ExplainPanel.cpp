@@ -13,7 +13,7 @@
 namespace orrery {
 namespace {
 
-struct Question {
+struct Asking {
     SnapshotPtr world;
     Entity entity;
     std::string query;
@@ -27,7 +27,7 @@ struct Answer {
     QString error;
 };
 
-Answer answerTo(const Question& question, const std::stop_token& stop)
+Answer answerTo(const Asking& question, const std::stop_token& stop)
 {
     const Snapshot& world = *question.world;
     const Entity entity = world.isAlive(question.entity) ? question.entity : Entity();
@@ -68,7 +68,7 @@ OutlineRow verdictRow(const Verdict& verdict)
     return verdictRowWithin(verdict, false);
 }
 
-OutlineRow matchRow(const Question& question, const Explanation& explanation)
+OutlineRow matchRow(const Asking& question, const Explanation& explanation)
 {
     if (question.entity.isNull())
         return {{ExplainPanel::tr("Select an entity to see why it matches or not.")}, OutlineRow::Tone::Muted};
@@ -81,7 +81,7 @@ OutlineRow matchRow(const Question& question, const Explanation& explanation)
         .withChildrenOf(explanation.terms, verdictRow);
 }
 
-OutlineRow answerOutline(const Question& question, const Answer& answer)
+OutlineRow answerOutline(const Asking& question, const Answer& answer)
 {
     std::vector<OutlineRow> sections{matchRow(question, answer.explanation)};
     if (const std::vector<Verdict>& schedule = answer.explanation.schedule; !schedule.empty()) {
@@ -166,7 +166,7 @@ void ExplainPanel::askAnew()
 void ExplainPanel::refresh()
 {
     listSystems();
-    Question question{
+    Asking question{
         session().moment().world, session().current(), m_query->text().toStdString(), {}, session().definitions()};
     if (const SystemInfo* system =
             question.world->schedule().find(m_subjects->currentData().toString().toStdString())) {

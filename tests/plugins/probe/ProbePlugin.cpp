@@ -58,7 +58,7 @@ void actOnOpening(Session& session, const QString& action)
     };
     QObject::connect(&session, &Session::worldOpened, &session, act, Qt::QueuedConnection);
     QObject::connect(&session, &Session::momentChanged, &session, [&session] {
-        if (session.status().revision != 0)
+        if (session.moment().recorded()->revision != 0)
             std::cout << "edited\n" << std::flush;
     });
 }

@@ -1,0 +1,144 @@
+#include "ecs/history/detail/ScriptReplay.h"
+
+#include "ecs/detail/RegistryAccess.h"
+#include "ecs/history/NonFinite.h"
+#include "ecs/reflect/Convert.h"
+
+#include <bit>
+#include <cmath>
+
+namespace orrery::detail {
+namespace {
+
+/// The events of the subject's type and entity.
+template <class Visit>
+void forEachEventOf(Registry& registry, const Subject& subject, const Visit& visit)
+{
+    std::vector<std::vector<Event>>& logs = RegistryAccess::queues(registry).events;
+    if (indexOf(subject.field.type) >= logs.size())
+        return;
+    for (Event& event : logs[indexOf(subject.field.type)]) {
+        if (event.entity == subject.entity && holdsNonFinite(event.value->ref().at(subject.field.path)))
+            visit(event);
+    }
+}
+
+bool isNonFiniteIn(Registry& registry, const Subject& subject)
+{
+    bool found = false;
+    forEachEventOf(registry, subject, [&found](const Event&) { found = true; });
+    return found || holdsNonFinite(subject.field.at(registry, subject.entity.index));
+}
+
+void replaceNumber(Registry& registry, const Subject& subject, const std::function<double(const Ref&)>& standIn)
+{
+    const auto& [type, path] = subject.field;
+    const Role role = registry.schema()[type].role;
+    if (role == Role::Event) {
+        forEachEventOf(registry, subject, [&](Event& event) {
+            Box mended = Box::copyOf(event.value->type(), event.value->ref().data);
+            assignPart(mended, subject.field.path, standIn(mended.ref().at(subject.field.path)));
+            event.value = std::make_shared<const Box>(std::move(mended));
+        });
+    } else if (const double number = standIn(subject.field.at(registry, subject.entity.index));
+               role == Role::Resource) {
+        registry.setResourceField(type, path, number);
+    } else {
+        registry.setField(subject.entity, type, path, number);
+    }
+}
+
+} // namespace
+
+bool Dependence::mayBeOn(std::size_t input) const
+{
+    return (input & ~whereSet) == 0 && (~input & bits & ~whereClear) == 0;
+}
+
+std::optional<std::size_t> Dependence::onlyInput() const
+{
+    return kind == Kind::Inputs && (whereSet ^ whereClear) == bits ? std::optional(whereSet) : std::nullopt;
+}
+
+ScriptReplay::ScriptReplay(const RecordedMoment& before, const RecordedMoment& after, const SystemInfo& info,
+                           const std::shared_ptr<System>& script, std::vector<Subject> inputs,
+                           std::vector<Subject> outputs)
+    : m_registry(std::make_unique<Registry>()), m_name(info.name), m_hadFailed(after.cause.failed),
+      m_inputs(std::move(inputs)), m_outputs(std::move(outputs))
+{
+    ScheduleState alone;
+    alone.frame = after.state.schedule.frame;
+    alone.inFrame = true;
+    Schedule& schedule = m_registry->schedule();
+    schedule.setExecutor(makeExecutor(1));
+    m_registry->restore({before.copyablePart(), alone, before.inFrame() ? before.state.queues.whole() : Queues(), {}});
+    schedule.add(m_name, script);
+    schedule.configure(m_name, {.batchSize = info.settings.batchSize});
+    m_start = m_registry->capture();
+}
+
+ScriptReplay::~ScriptReplay() = default;
+
+std::vector<Dependence> ScriptReplay::dependences()
+{
+    // An infinity stays large, so that it still passes for "no limit". A NaN gets several, since one may hit a pole.
+    constexpr std::array<StandIns, 3> choices{{{0.7318, 1e12}, {7318, 1e9}, {-7318, 1e6}}};
+    std::vector<Dependence> found(m_outputs.size());
+    const std::optional<std::vector<bool>> asItWas = run([](std::size_t) { return false; }, {});
+    std::vector<bool> always(found.size(), true);
+    std::optional<std::vector<bool>> best;
+    StandIns chosen;
+    for (const StandIns standIns : choices) {
+        const std::optional<std::vector<bool>> left = run([](std::size_t) { return true; }, standIns);
+        for (std::size_t i = 0; left && i < found.size(); ++i)
+            always[i] = always[i] && (*left)[i];
+        if (left && (!best || std::ranges::count(*left, true) < std::ranges::count(*best, true))) {
+            best = left;
+            chosen = standIns;
+        }
+    }
+    if (!asItWas || !best)
+        return found;
+
+    const std::size_t bits = std::bit_ceil(m_inputs.size()) - 1;
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        if ((*asItWas)[i] && always[i])
+            found[i].kind = Dependence::Kind::None;
+        else if ((*asItWas)[i] && !(*best)[i])
+            found[i] = {.kind = Dependence::Kind::Inputs, .bits = bits};
+    }
+    const bool isOpen = std::ranges::count(found, Dependence::Kind::Inputs, &Dependence::kind) != 0;
+    for (std::size_t bit = 1; isOpen && bit <= bits; bit *= 2) {
+        const auto withSet = run([bit](std::size_t input) { return (input & bit) == 0; }, chosen);
+        const auto withClear = run([bit](std::size_t input) { return (input & bit) != 0; }, chosen);
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            const bool isSettled = withSet && withClear;
+            found[i].whereSet |= !isSettled || (*withSet)[i] ? bit : 0;
+            found[i].whereClear |= !isSettled || (*withClear)[i] ? bit : 0;
+        }
+    }
+    return found;
+}
+
+std::optional<std::vector<bool>> ScriptReplay::run(const std::function<bool(std::size_t)>& isMended, StandIns standIns)
+{
+    const auto standIn = [standIns](const Ref& value) {
+        const double old = value.read().toDouble().value_or(std::nan(""));
+        return std::isinf(old) ? std::copysign(standIns.forInfinity, old) : standIns.forNaN;
+    };
+    m_registry->restore(*m_start);
+    for (std::size_t input = 0; input < m_inputs.size(); ++input) {
+        if (isMended(input))
+            replaceNumber(*m_registry, m_inputs[input], standIn);
+    }
+    m_registry->schedule().runSystem(m_name);
+    if (!m_registry->schedule().takeFailures().empty() && !m_hadFailed)
+        return std::nullopt;
+    std::vector<bool> left;
+    left.reserve(m_outputs.size());
+    for (const Subject& output : m_outputs)
+        left.push_back(isNonFiniteIn(*m_registry, output));
+    return left;
+}
+
+} // namespace orrery::detail
