@@ -121,7 +121,7 @@ const EditLog::Entry* EditLog::newest() const
 std::vector<EditLog::Entry> EditLog::takeNewest()
 {
     const auto first = m_entries.begin() + (newest() - m_entries.data());
-    std::vector<Entry> taken(std::move_iterator(first), std::move_iterator(m_entries.end()));
+    std::vector<Entry> taken(std::make_move_iterator(first), std::make_move_iterator(m_entries.end()));
     m_entries.erase(first, m_entries.end());
     m_work.reset();
     return taken;

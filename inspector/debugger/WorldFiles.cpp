@@ -14,6 +14,9 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <cerrno>
+#include <system_error>
+
 namespace orrery {
 namespace {
 
@@ -334,18 +337,22 @@ std::vector<std::string> saveFile(const QString& path, const FileWriter& write)
     try {
         const FileClaim claim(QFileInfo(path).filesystemFilePath());
         QSaveFile file(path);
-        const auto require = [&file](bool succeeded) {
+        if (!file.open(QIODevice::WriteOnly))
+            throw Error(file.errorString().toStdString());
+        // Qt has no words for a write that stopped part of the way.
+        const auto require = [](bool succeeded) {
             if (!succeeded)
-                throw Error(file.errorString().toStdString());
+                throw Error(std::generic_category().message(errno));
         };
-        // A buffer would fail later than the write, and forget why.
-        require(file.open(QIODevice::WriteOnly | QIODevice::Unbuffered));
         const auto sink = [&](std::string_view piece) {
             const QByteArrayView bytes(piece);
             require(file.write(bytes.data(), bytes.size()) == bytes.size());
         };
         std::vector<std::string> warnings = write(sink);
-        require(file.commit());
+        // Some Qt versions commit even when their last flush fails, as it does on a full disk.
+        require(file.flush());
+        if (!file.commit())
+            throw Error(file.errorString().toStdString());
         return warnings;
     } catch (const Cancelled&) {
         throw;

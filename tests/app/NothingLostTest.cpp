@@ -136,7 +136,7 @@ private Q_SLOTS:
         QVERIFY(save.waitForFinished(200'000));
         QCOMPARE(save.exitStatus(), isKilled ? QProcess::CrashExit : QProcess::NormalExit);
         if (!isKilled)
-            VERIFY_CONTAINS(QString(save.readAllStandardError()), "Cannot save " + path);
+            VERIFY_CONTAINS(QString(save.readAllStandardError()), "Cannot save " + path + ": File too large");
         QCOMPARE(contentsOf(path), old);
 #else
         QSKIP("It needs a limit on the size of files.");

@@ -58,7 +58,8 @@ private Q_SLOTS:
         auto& tree = ui.find<QTreeView>("entityTree");
         tree.expandAll();
         ui.settle();
-        tree.setFocus();
+        tree.scrollToBottom();
+        ui.click(*tree.viewport(), {tree.viewport()->width() - 4, tree.viewport()->height() / 2});
         ui.press(Qt::Key_End);
         QCOMPARE(ui.selection(), QString::number(depth));
     }

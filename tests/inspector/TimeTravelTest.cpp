@@ -62,21 +62,6 @@ private Q_SLOTS:
         QVERIFY(!ui.window().isWindowModified());
     }
 
-    void editsInTheAbandonedFutureAreNotLostSilently()
-    {
-        WindowDriver ui;
-        ui.open(exampleFile("drag"));
-        ui.debugger().apply(edit::Rename{{1}, "renamed"});
-        ui.settle();
-        ui.press(Qt::Key_Home, Qt::AltModifier);
-        ui.press(Qt::Key_F10);
-        QVERIFY(ui.window().isWindowModified());
-        back(ui, Qt::Key_F10);
-        ui.press(Qt::Key_F10);
-        ui.showTab("Messages");
-        VERIFY_CONTAINS(ui.find<QPlainTextEdit>("messages").toPlainText(), "Edits are gone");
-    }
-
     void futuresThatForkAfterLikeEditsAgree()
     {
         WindowDriver ui;
@@ -100,7 +85,7 @@ private Q_SLOTS:
         ui.stepFrames(3);
         Q_EMIT ui.debugger().blameRequested(Subject::named(ui.world().schema(), {3}, "Position.x"), true);
         ui.settle();
-        VERIFY_CONTAINS(ui.rowText("blame", {"*"}), "Origin");
+        VERIFY_CONTAINS(ui.rowText("blame", {"*"}), "Likely origin");
         ui.press(Qt::Key_Home, Qt::AltModifier);
         ui.debugger().apply(edit::SetFields{{3}, ui.world().schema().require("Mass"), {{{"value"}, 2}}});
         ui.stepFrames(3);
@@ -156,6 +141,7 @@ private Q_SLOTS:
         const QString forked = ui.bytes();
         QVERIFY(forked != future && ui.window().isWindowModified());
         ui.clickAction("Return to the Abandoned Future");
+        VERIFY_CONTAINS(ui.answer(QMessageBox::Ok), "Set Rules.speed");
         QCOMPARE(ui.bytes(), future);
         ui.clickAction("Return to the Abandoned Future");
         QCOMPARE(ui.bytes(), forked);

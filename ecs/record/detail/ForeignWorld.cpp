@@ -98,6 +98,9 @@ std::vector<MomentPtr> ForeignWorld::beginFrame()
         m_frame.back()->frameTrace = std::make_shared<const FrameTrace>();
         earlier.push_back(m_latest);
         m_frame.clear();
+    } else {
+        for (MomentPtr& changed : unfinishedMoments())
+            earlier.push_back(m_latest = std::move(changed));
     }
     m_schedule.inFrame = true;
     m_trace = {};
@@ -131,7 +134,7 @@ std::vector<MomentPtr> ForeignWorld::endFrame()
     m_schedule.inFrame = false;
     for (SystemInfo& system : m_schedule.systems)
         system.passed = false;
-    // Capturing here would cost as much again, so what changed after the last mark goes to the next system.
+    // What has changed since the last mark is found when the next frame begins.
     if (m_frame.empty()) {
         m_frame.push_back(std::make_shared<RecordedMoment>(FrozenView(*m_latest)));
         m_frame.back()->position = m_latest->position + 1;
