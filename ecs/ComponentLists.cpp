@@ -22,18 +22,19 @@ std::span<const TypeId> ComponentLists::of(EntityIndex index)
 
 ComponentLists::Page ComponentLists::list(PageIndex page) const
 {
-    const auto forEachValue = [&](const auto& visit) {
-        for (const TypeId type : m_types) {
-            if (const PageMask* mask = m_world.presence(type, page))
-                mask->forEachSlot([&](std::uint32_t slot) { visit(type, slot); });
-        }
-    };
+    std::vector<std::pair<TypeId, std::uint32_t>> values;
+    for (const TypeId type : m_types) {
+        if (const PageMask* mask = m_world.presence(type, page))
+            mask->forEachSlot([&](std::uint32_t slot) { values.emplace_back(type, slot); });
+    }
     Page lists{std::vector<std::uint32_t>(pageSize + 1), {}};
-    forEachValue([&](TypeId, std::uint32_t slot) { ++lists.starts[slot + 1]; });
+    for (const auto& [type, slot] : values)
+        ++lists.starts[slot + 1];
     std::partial_sum(lists.starts.begin(), lists.starts.end(), lists.starts.begin());
     lists.types.resize(lists.starts.back());
     std::vector<std::uint32_t> next = lists.starts;
-    forEachValue([&](TypeId type, std::uint32_t slot) { lists.types[next[slot]++] = type; });
+    for (const auto& [type, slot] : values)
+        lists.types[next[slot]++] = type;
     return lists;
 }
 

@@ -98,8 +98,10 @@ void sortRows(std::vector<EntityIndex>& rows, const WorldView& world, const Quer
         sortRows(rows, world, field.own(), order, stop);
         return;
     }
+    QueryField remembering = field;
+    remembering.fetch.remember();
     const auto keyOf = [&](EntityIndex index) {
-        const Ref value = field.at(world, index);
+        const Ref value = remembering.at(world, index);
         return value ? std::optional(value.readComparable()) : std::nullopt;
     };
     sortRows(rows, keyOf, order, stop);

@@ -2,6 +2,8 @@
 
 #include "ecs/query/FieldRef.h"
 
+#include <unordered_map>
+
 namespace orrery {
 
 /// Where a value lies. A resource is at index 0.
@@ -16,6 +18,9 @@ struct Held {
     }
 };
 
+/// What a search upwards has found above each entity, in one world.
+using SearchMemory = std::unordered_map<std::uint64_t, std::optional<Held>>;
+
 /// A component that a query gives for each match. The match may inherit it, or it may be another entity's.
 struct Fetch {
     TypeId type = {};
@@ -24,14 +29,19 @@ struct Fetch {
     bool prefersOwn = true;  ///< If the match holds the type, that is the value.
     bool isOnePair = false;  ///< Of a relationship: one term names it, with one target at a time.
     std::size_t term = 0;    ///< Which of the query's terms asked for it, counting nested ones.
-    std::function<std::optional<Held>(const WorldView&, EntityIndex)> search = {}; ///< Empty if only its own counts.
+    /// Empty if only its own counts.
+    std::function<std::optional<Held>(const WorldView&, EntityIndex, SearchMemory*)> search = {};
+    std::shared_ptr<SearchMemory> memory = {};
+
+    /// For going through many rows of one unchanging world, on one thread: each ancestor is then searched once.
+    void remember() { memory = std::make_shared<SearchMemory>(); }
 
     [[nodiscard]] std::optional<Held> at(const WorldView& world, EntityIndex index) const
     {
         const std::optional<TypeId> own = prefersOwn ? world.actualType(type, index) : std::nullopt;
         if (own)
             return Held{*own, index};
-        return search ? search(world, index) : std::nullopt;
+        return search ? search(world, index, memory.get()) : std::nullopt;
     }
 };
 

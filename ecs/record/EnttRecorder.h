@@ -64,7 +64,7 @@ public:
     /// Starts the clock of the frame's first system. The first call records the world as frame 0.
     void beginFrame() { add(m_world.beginFrame()); }
 
-    /// Credits the system with every change since the last one ended, and with the time since the last call.
+    /// Credits the system with every change, and with the time, since the last call.
     void endSystem(std::string_view name) { m_world.endSystem(name); }
 
     void endFrame() { add(m_world.endFrame()); }

@@ -25,12 +25,11 @@ public:
         m_sink("{\n  \"orrery\": " + std::to_string(worldFormatVersion));
         writeHeader();
         for (const auto& [role, key] : detail::declarationKeys) {
-            Value::List declarations;
-            for (const TypeId type : m_schema.withRole(role)) {
-                if (m_schema[type].origin != Origin::BuiltIn && m_schema[type].origin != Origin::Undeclared)
-                    declarations.push_back(detail::writeTypeDeclaration(m_schema, type));
-            }
-            lines(key, declarations);
+            std::vector<TypeId> declared;
+            std::ranges::copy_if(m_schema.withRole(role), std::back_inserter(declared), [this](TypeId type) {
+                return m_schema[type].origin != Origin::BuiltIn && m_schema[type].origin != Origin::Undeclared;
+            });
+            lines(key, declared, [this](TypeId type) { return detail::writeTypeDeclaration(m_schema, type); });
         }
         writeEntityTypes();
         writeClasses();
@@ -77,14 +76,15 @@ private:
         m_sink((first ? "\n    " : ",\n    ") + text);
     }
 
-    void lines(std::string_view key, const Value::List& elements)
+    template <class Element, class Describe = std::identity>
+    void lines(std::string_view key, const std::vector<Element>& elements, Describe describe = {})
     {
         if (elements.empty())
             return;
         beginMember(key);
         m_sink("[");
-        for (const Value& element : elements)
-            line(&element == elements.data(), json(element));
+        for (const Element& element : elements)
+            line(&element == elements.data(), json(describe(element)));
         m_sink("\n  ]");
     }
 

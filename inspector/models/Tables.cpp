@@ -73,12 +73,15 @@ void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, 
     for (const QueryField& field : fields)
         headings.push_back(text(field.text(world.schema())));
     visit(std::move(headings));
+    std::vector<QueryField> remembering(fields.begin(), fields.end());
+    for (QueryField& field : remembering)
+        field.fetch.remember();
     for (const EntityIndex row : rows) {
         const Entity entity = world.entityAt(row);
         const Entity parent = world.parentOf(entity);
         std::vector<std::string> cells{text(spell(world, entity)), text(std::string(world.nameOf(entity))),
                                        parent.isNull() ? "" : text(spell(world, parent))};
-        for (const QueryField& field : fields) {
+        for (const QueryField& field : remembering) {
             const Ref value = field.at(world, row);
             const bool isReference = value && value.type->kind == Kind::Entity;
             const std::string cell =

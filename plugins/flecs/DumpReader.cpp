@@ -15,6 +15,8 @@
 #include "plugins/flecs/TextGuesses.h"
 #include "plugins/flecs/TypeDefinitions.h"
 
+#include <unordered_set>
+
 namespace flecs {
 namespace {
 
@@ -356,7 +358,8 @@ private:
     BrokenValues m_brokenValues;
     TypeDefinitions m_definitions;
     TextMap<Relationship> m_relationships;
-    std::set<std::string, std::less<>> m_seenBare; // Components that some entity has without a value.
+    // Components that some entity has without a value.
+    std::unordered_set<std::string, TextHash, std::equal_to<>> m_seenBare;
     std::vector<Entity> m_typeRows;
     std::vector<Entity> m_partRows; // Members and constants.
     bool m_hasIds = false;          // Beside names: an entity without one has its id in its place.

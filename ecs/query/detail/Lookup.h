@@ -2,8 +2,6 @@
 
 #include "ecs/query/Fetch.h"
 
-#include <unordered_map>
-
 namespace orrery::detail {
 
 /// What a term looks for, and where, once it knows the entity to start from.
@@ -11,8 +9,8 @@ struct Lookup {
     /// The targets that a pair must lead to one of. Empty for any.
     using Wanted = std::span<const Entity>;
 
-    /// What was found above each entity. It serves one world and one Wanted.
-    using Memory = std::unordered_map<std::uint64_t, std::optional<Held>>;
+    /// It serves one world and one Wanted.
+    using Memory = SearchMemory;
 
     std::string name;          ///< Of the type or the relationship, for explanations.
     std::vector<TypeId> types; ///< Any will do. Empty for one that nothing in the world holds.

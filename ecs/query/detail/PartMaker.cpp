@@ -53,16 +53,16 @@ Fetch PartMaker::withSearch(Fetch fetch) const
 {
     const Step* term = m_steps->terms[fetch.term];
     if (term->source.variable != matchVariable || term->target.variable) {
-        fetch.search = [steps = m_steps, term, linked = linkedTo(m_order, term->variables)](const WorldView& world,
-                                                                                            EntityIndex index) {
+        fetch.search = [steps = m_steps, term, linked = linkedTo(m_order, term->variables)](
+                           const WorldView& world, EntityIndex index, SearchMemory*) {
             Search search(world, *steps);
             std::optional<Held> held;
             search.solve(linked, index, [&] { return (held = search.heldBy(*term)).has_value(); });
             return held;
         };
     } else if (!term->lookup.isPlain() || term->lookup.types.size() > 1 || fetch.isOnePair) {
-        fetch.search = [steps = m_steps, term](const WorldView& world, EntityIndex index) {
-            return term->lookup.find(world, index, term->target.entities);
+        fetch.search = [steps = m_steps, term](const WorldView& world, EntityIndex index, SearchMemory* memory) {
+            return term->lookup.find(world, index, term->target.entities, memory);
         };
     }
     return fetch;
@@ -146,15 +146,25 @@ Filter PartMaker::comparisonFilter(const CompiledCondition& condition) const
     fetches.reserve(condition.fields.size());
     for (const QueryField& field : condition.fields)
         fetches.push_back(withSearch(field.fetch));
-    Filter filter = Filter::where([test = condition.test, fetches](const WorldView& world, EntityIndex index) {
-        const auto read = [&](const QueryField& field) {
-            return field.in(world, std::ranges::find(fetches, field.fetch.term, &Fetch::term)->at(world, index));
+    const auto testWith = [test = condition.test](std::vector<Fetch> used) {
+        return [test, used = std::move(used)](const WorldView& world, EntityIndex index) {
+            const auto read = [&](const QueryField& field) {
+                return field.in(world, std::ranges::find(used, field.fetch.term, &Fetch::term)->at(world, index));
+            };
+            return test(std::cref(read));
         };
-        return test(std::cref(read));
-    });
+    };
+    Filter filter = Filter::where(testWith(fetches));
+    Filter quick = filter;
+    if (std::ranges::any_of(fetches, [](const Fetch& fetch) { return fetch.search != nullptr; })) {
+        filter.makeTest = [testWith, fetches](const WorldView&) {
+            std::vector<Fetch> remembering = fetches;
+            std::ranges::for_each(remembering, &Fetch::remember);
+            return testWith(std::move(remembering));
+        };
+    }
     if (!condition.testPage || !fetches.front().prefersOwn)
         return filter;
-    Filter quick = filter;
     quick.testPage = condition.testPage;
     if (!fetches.front().search)
         return quick;
