@@ -185,6 +185,25 @@ void checkFieldsOfEveryKind()
     QVERIFY(trace.runs[1].time.start >= trace.runs[0].time.start + trace.runs[0].time.duration);
 }
 
+void checkChangesBetweenFrames()
+{
+    const TapeFile file;
+    entt::registry registry;
+    auto& spot = registry.emplace<game::Spot>(registry.create());
+    EnttRecorder recorder(registry, file.path());
+    recorder.component<game::Spot>("Spot").field("y", &game::Spot::y);
+    for (int frame = 0; frame < 2; ++frame) {
+        recorder.beginFrame();
+        spot.y += 1;
+        recorder.endSystem("move");
+        recorder.endFrame();
+        spot.y += 10;
+    }
+    recorder.finish();
+    QCOMPARE(file.changesOf(findEntity(*file.timeline().back(), "0"), "Spot.y"),
+             "1 move 1, 1 user 11, 2 move 12, 2 user 22");
+}
+
 #else
 
 void compareWithStirredRegistry()
@@ -197,6 +216,11 @@ void checkFieldsOfEveryKind()
     compareWithStirredRegistry();
 }
 
+void checkChangesBetweenFrames()
+{
+    compareWithStirredRegistry();
+}
+
 #endif
 
 class EnttRecorderTest : public QObject {
@@ -205,6 +229,7 @@ class EnttRecorderTest : public QObject {
 private Q_SLOTS:
     void everyMomentEqualsTheRegistryAtItsMark() { compareWithStirredRegistry(); }
     void fieldsNamesResourcesAndSystemsAreRecorded() { checkFieldsOfEveryKind(); }
+    void noSystemIsBlamedForChangesBetweenFrames() { checkChangesBetweenFrames(); }
 };
 
 ORRERY_SUITE(EnttRecorderTest)
