@@ -34,8 +34,14 @@ CommandWorld::CommandWorld(const Catalog& catalog, CommonOptions options, Guessi
                           .laterSamples = m_options.frames.value_or(0)};
     m_loaded = together ? together->load(path, how) : loadWorld(catalog, path, how);
     reportNews();
-    if (m_loaded.registry)
-        m_loaded.registry->schedule().setExecutor(makeExecutor(m_options.threads));
+    if (!m_loaded.registry)
+        return;
+    m_loaded.registry->schedule().setExecutor(makeExecutor(m_options.threads));
+    for (const SystemInfo& system : m_loaded.registry->schedule().state().systems) {
+        if (m_options.frames.value_or(0) != 0 && !system.failure.empty())
+            report("warning", "system " + detail::inQuotes(system.name) +
+                                  " is disabled, since it failed before the world was saved: " + system.failure);
+    }
 }
 
 MomentPtr CommandWorld::nextMoment(bool stepped)
@@ -185,16 +191,17 @@ void CommandWorld::advance(bool stepped)
         m_failed = true;
     }
     if (!m_isWithinFrame || m_framesRun == 1)
-        reportSystemsThatCannotRun();
+        reportIdleSystems(schedule.state().systems, true);
 }
 
-void CommandWorld::reportSystemsThatCannotRun()
+void CommandWorld::reportIdleSystems(const std::vector<SystemInfo>& systems, bool isError)
 {
-    for (const SystemInfo& system : m_loaded.registry->schedule().state().systems) {
+    for (const SystemInfo& system : systems) {
         if (!system.settings.enabled || system.problem.empty() || !m_cannotRun.insert(system.name).second)
             continue;
-        report("error", "system " + detail::inQuotes(system.name) + " cannot run: " + system.problem);
-        m_failed = true;
+        report(isError ? "error" : "warning",
+               "system " + detail::inQuotes(system.name) + " cannot run: " + system.problem);
+        m_failed = m_failed || isError;
     }
 }
 
@@ -221,6 +228,8 @@ MomentPtr CommandWorld::readMoment()
             report(m_options.failsAsRecorded ? "error" : "warning", m_options.file + ": " + failure);
             m_failed = m_failed || m_options.failsAsRecorded;
         }
+        if (m_reached && moment->cause.kind != Cause::Kind::Sample && moment->endsFrame())
+            reportIdleSystems(moment->state.schedule.arrangement->systems, m_options.failsAsRecorded);
         m_firstFrame = m_reached ? m_firstFrame : moment->frame();
         m_framesRun = moment->frame() - m_firstFrame;
         m_world.reset();

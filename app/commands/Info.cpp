@@ -84,7 +84,7 @@ void info(CommandWorld& world, std::ostream& out)
         return;
     }
     printTable(out, {{"Format", world.format().name()},
-                     {"Frame", std::to_string(snapshot.schedule().frame)},
+                     {"Frame", std::to_string(world.frame())},
                      {"Entities", std::to_string(entities)}});
     printSection(out, "Components", counts);
     printSection(out, "Resources", resources);

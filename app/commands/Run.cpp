@@ -10,8 +10,7 @@
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
-#include <QFile>
-
+#include <fstream>
 #include <ostream>
 
 namespace orrery::cli {
@@ -51,35 +50,43 @@ Table runTable(const FrameTrace& trace)
 class GrowingFile {
 public:
     /// What the file holds stays until `startAnew`.
-    explicit GrowingFile(const std::string& path)
-    try : m_claim(path, FileClaim::IfMissing::Create), m_file(toQt(path)) {
-        if (!m_file.open(QIODevice::Append))
-            throw Error(m_file.errorString().toStdString());
-    } catch (const Error& error) {
-        throw Error("Cannot write " + path + ": " + error.what());
+    explicit GrowingFile(std::string path) : m_path(std::move(path))
+    {
+        try {
+            m_claim.emplace(m_path, FileClaim::IfMissing::Create);
+        } catch (const Error& error) {
+            throw Error("Cannot write " + m_path + ": " + error.what());
+        }
+        m_file.open(m_path, std::ios::binary | std::ios::app);
+        requireGood();
     }
 
     TextSink startAnew()
     {
-        require(m_file.size() == 0 || m_file.resize(0));
-
+        if (std::filesystem::is_regular_file(m_path))
+            std::filesystem::resize_file(m_path, 0);
         return [this](std::string_view piece) {
-            const QByteArrayView bytes(piece);
-            require(m_file.write(bytes.data(), bytes.size()) == bytes.size());
+            m_file << piece;
+            requireGood();
         };
     }
 
-    void flush() { require(m_file.flush()); }
-
-private:
-    void require(bool succeeded) const
+    void flush()
     {
-        if (!succeeded)
-            throw Error("Cannot write " + m_file.fileName().toStdString() + ": " + m_file.errorString().toStdString());
+        m_file.flush();
+        requireGood();
     }
 
-    FileClaim m_claim;
-    QFile m_file;
+private:
+    void requireGood() const
+    {
+        if (const int cause = errno; m_file.fail())
+            throw Error("Cannot write " + m_path + ": " + std::generic_category().message(cause));
+    }
+
+    std::string m_path;
+    std::optional<FileClaim> m_claim;
+    std::ofstream m_file;
 };
 
 /// Writes what the options ask for from the moments as they come.

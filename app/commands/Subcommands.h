@@ -92,6 +92,8 @@ public:
     /// As of the last moment reached.
     [[nodiscard]] const Snapshot& world();
     [[nodiscard]] FrameTrace trace() const;
+    /// As a recording counts it, which a restore does not set back.
+    [[nodiscard]] std::uint64_t frame() { return m_reached ? m_reached->frame() : world().schedule().frame; }
     [[nodiscard]] std::uint64_t framesRun() const { return m_framesRun; }
 
     /// Throws if writing there would destroy something that is being read.
@@ -132,7 +134,7 @@ private:
     void advance(bool stepped);
     MomentPtr readMoment();
     void reportNews();
-    void reportSystemsThatCannotRun();
+    void reportIdleSystems(const std::vector<SystemInfo>& systems, bool isError);
 
     const Catalog& m_catalog;
     CommonOptions m_options;

@@ -4,6 +4,8 @@
 #include "ecs/history/detail/ScriptReplay.h"
 #include "ecs/query/TextQuery.h"
 
+#include <cmath>
+
 namespace orrery {
 namespace {
 
@@ -43,6 +45,7 @@ void OriginTracker::add(const MomentPtr& moment)
 {
     std::vector<Subject> fresh = newNonFinite(m_last.get(), *moment);
     std::ranges::move(newInEvents(*moment), std::back_inserter(fresh));
+    std::ranges::move(replacedByScript(*moment), std::back_inserter(fresh));
     // Sources are looked up before any of this moment's links is in place.
     std::vector<Link> links;
     links.reserve(fresh.size());
@@ -104,6 +107,25 @@ std::vector<Subject> OriginTracker::newInEvents(const RecordedMoment& moment) co
     return found;
 }
 
+/// Those that were not finite before either, but are now otherwise, as a NaN is in place of an infinity.
+std::vector<Subject> OriginTracker::replacedByScript(const RecordedMoment& moment) const
+{
+    std::vector<Subject> found;
+    const SystemInfo* system = m_links.empty() ? nullptr : systemNamed(moment.cause.system, moment);
+    if (!system || system->definition.isNull())
+        return found;
+    for (const auto& [key, link] : m_links) {
+        const Subject& subject = link->appearance.subject;
+        if (!moment.knows(subject.field.type) || moment.sharesColumn(*m_last, subject.field.type))
+            continue;
+        const double before = subject.in(*m_last).read().toDouble().value_or(0);
+        const double now = subject.in(moment).read().toDouble().value_or(0);
+        if (!std::isfinite(before) && !std::isfinite(now) && std::isnan(before) != std::isnan(now))
+            found.push_back(subject);
+    }
+    return found;
+}
+
 /// A once system has gone by the moment after it.
 const SystemInfo* OriginTracker::systemNamed(const std::string& name, const RecordedMoment& moment) const
 {
@@ -159,13 +181,14 @@ void OriginTracker::settleByReplay(std::span<Link> links, const RecordedMoment& 
             link.source = nullptr;
             link.sourceIsGuess = false;
         } else if (const std::size_t only = dependence.onlyInput().value_or(sources.size()); only < sources.size()) {
+            // Where it only chose a branch, the script may have made the value by itself.
             link.source = sources[only];
-            link.sourceIsGuess = false;
+            link.sourceIsGuess = !dependence.flows;
         } else if (dependence.kind == detail::Dependence::Kind::Inputs) {
             // Several would each do. The guess stands if it may be one of them.
             const auto guessed = static_cast<std::size_t>(std::ranges::find(sources, link.source) - sources.begin());
             for (std::size_t input = sources.size();
-                 input-- > 0 && !(guessed < sources.size() && dependence.mayBeOn(guessed));)
+                 input-- > 0 && (guessed >= sources.size() || !dependence.mayBeOn(guessed));)
                 link.source = dependence.mayBeOn(input) ? sources[input] : link.source;
             link.sourceIsGuess = link.source != nullptr;
         }

@@ -48,6 +48,7 @@ private:
     using Key = std::tuple<TypeId, Entity, FieldPath>;
 
     [[nodiscard]] std::vector<Subject> newInEvents(const RecordedMoment& moment) const;
+    [[nodiscard]] std::vector<Subject> replacedByScript(const RecordedMoment& moment) const;
     [[nodiscard]] const SystemInfo* systemNamed(const std::string& name, const RecordedMoment& moment) const;
     [[nodiscard]] Link guessedLink(Subject subject, const RecordedMoment& moment) const;
     void settleByReplay(std::span<Link> links, const RecordedMoment& moment) const;

@@ -69,10 +69,11 @@ public:
 
     void endFrame() { add(m_world.endFrame()); }
 
+protected:
+    [[nodiscard]] std::vector<MomentPtr> latestChanges() const override { return m_world.unfinishedMoments(); }
+
 private:
     using Id = EnttRegistry::entity_type;
-
-    [[nodiscard]] std::vector<MomentPtr> latestChanges() const override { return m_world.unfinishedMoments(); }
 
     template <class T>
     Fields<T> describe(std::string name, Role role, bool keepsValues, detail::ForeignColumn::Reader read)

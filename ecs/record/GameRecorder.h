@@ -15,9 +15,10 @@ public:
     GameRecorder& operator=(const GameRecorder&) = delete;
     ~GameRecorder() override { close(); }
 
-private:
+protected:
     [[nodiscard]] std::vector<MomentPtr> latestChanges() const override;
 
+private:
     mutable Recorder m_recorder; // Saving brings it up to date.
 };
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "ecs/detail/TextHash.h"
 #include "ecs/reflect/Type.h"
 #include "ecs/storage/Storage.h"
 
 #include <map>
 #include <span>
+#include <unordered_map>
 
 namespace orrery {
 
@@ -92,7 +94,7 @@ private:
     std::map<TypeId, std::vector<TypeId>> m_subtypes;
     std::vector<std::shared_ptr<const TypeInfo>> m_types;
     std::array<std::vector<TypeId>, 4> m_byRole;
-    std::multimap<std::string, TypeId, std::less<>> m_byShortName;
+    std::unordered_multimap<std::string, TypeId, TextHash, std::equal_to<>> m_byShortName;
 };
 
 /// "Position" for "game.Position" or "game::Position", "Time<Fixed>" for "a::Time<b::Fixed>", and "(IsA,*)" for

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/detail/TextHash.h"
 #include "ecs/serial/Record.h"
 #include "ecs/serial/WorldFile.h"
 #include "ecs/serial/detail/NodeConverter.h"
@@ -8,13 +9,6 @@
 #include <unordered_map>
 
 namespace orrery {
-
-/// Hashes any kind of string alike, so that looking one up copies nothing.
-struct TextHash {
-    using is_transparent = void; // NOLINT(readability-identifier-naming): the standard's name.
-
-    std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
-};
 
 template <class Mapped>
 using TextMap = std::unordered_map<std::string, Mapped, TextHash, std::equal_to<>>;

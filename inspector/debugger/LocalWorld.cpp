@@ -13,7 +13,7 @@ LocalWorld::LocalWorld(std::shared_ptr<Registry> registry, std::size_t budget, c
                        const std::function<void()>& whilePaused)
     : m_registry(std::move(registry)), m_recorder(std::make_unique<Recorder>(*m_registry)),
       m_playhead(History(m_recorder->take().front(), budget)), m_catalog(catalog),
-      m_edits(std::in_place, *m_registry, catalog), m_stepper(whilePaused)
+      m_edits(std::make_unique<EditLog>(*m_registry, catalog)), m_stepper(whilePaused)
 {
     if (whilePaused) {
         m_registry->schedule().setScriptDebugger(&m_stepper);

@@ -138,7 +138,7 @@ private:
     std::unique_ptr<Recorder> m_recorder;
     Playhead m_playhead;
     const Catalog* m_catalog = nullptr;
-    std::optional<EditLog> m_edits;
+    std::unique_ptr<EditLog> m_edits;
     ScriptStepper m_stepper;
     Goal m_goal = Goal::System; // Of the run in progress. A request during a pause may change it.
     SourceStatus m_status;

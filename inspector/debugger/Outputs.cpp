@@ -21,9 +21,10 @@ bool isSameFile(const QString& left, const QString& right)
 bool isAmong(const QString& file, const QStringList& inputs)
 {
     return QFileInfo(file).isFile() && std::ranges::any_of(inputs, [&file](const QString& input) {
-               const QFileInfoList members = QFileInfo(input).isDir()
+               const QFileInfo given(input);
+               const QFileInfoList members = given.isDir()
                                                  ? QDir(input).entryInfoList(QDir::Files | QDir::Hidden)
-                                                 : QFileInfoList{QFileInfo(input)};
+                                                 : given.dir().entryInfoList({"*.schema.json"}, QDir::Files) << given;
                return std::ranges::any_of(
                    members, [&file](const QFileInfo& member) { return isSameFile(file, member.filePath()); });
            });

@@ -8,7 +8,7 @@ namespace orrery {
 /// Also through links of either kind. Neither needs to exist.
 bool isSameFile(const QString& left, const QString& right);
 
-/// Whether the file is one of these, or lies in a folder that is. A link to a file in that folder counts too.
+/// Whether the file is one of these, a schema beside one, or in a folder that is. Links count too.
 bool isAmong(const QString& file, const QStringList& inputs);
 
 /// That of the engine whose file is at the path, or whose kind of name it has. Null for any other.

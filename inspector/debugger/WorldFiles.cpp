@@ -15,6 +15,7 @@
 #include <QSaveFile>
 
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 namespace orrery {
@@ -326,6 +327,8 @@ std::vector<std::string> saveWorld(const Snapshot& world, const Format& format, 
         std::vector<std::string> warnings;
         compressInto(file, choices.compression,
                      [&](const TextSink& sink) { warnings = format.write(world, sink, choices.stop); });
+        if (world.info().comments && format.name() != orreryFormatName)
+            warnings.emplace_back("the comments of the world file are left out");
         if (choices.review)
             choices.review(warnings);
         return warnings;
@@ -336,6 +339,10 @@ std::vector<std::string> saveFile(const QString& path, const FileWriter& write)
 {
     try {
         const FileClaim claim(QFileInfo(path).filesystemFilePath());
+        if (std::filesystem::is_other(QFileInfo(path).filesystemFilePath()))
+            throw Error("it is not a regular file"); // Renaming would put one in the place of a device or a pipe.
+        if (!QByteArrayView(std::filesystem::absolute(QFileInfo(path).filesystemFilePath()).string()).isValidUtf8())
+            throw Error("the name of the current folder is not UTF-8");
         QSaveFile file(path);
         if (!file.open(QIODevice::WriteOnly))
             throw Error(file.errorString().toStdString());

@@ -165,7 +165,8 @@ private Q_SLOTS:
     void aSystemThatFailsOrCannotRunIsAnError()
     {
         const QString world = writeFile(path("missing.json"), R"({"orrery": 1, "systems": [{"name": "Gone"}]})");
-        QCOMPARE(runOrrery({"run", world, "--frames", "1"}).status, 2);
+        QCOMPARE(runOrrery({"run", world, "--frames", "1", "--record", path("idle.orrery")}).status, 2);
+        QCOMPARE(runOrrery({"run", path("idle.orrery")}).status, 2);
         VERIFY_CONTAINS(runOrrery({"check", world}).out, "the system Gone cannot run");
         QCOMPARE(runOrrery({"run", scripted("fails.json", "error('no fuel')"), "--frames", "2", "--record",
                             path("run.orrery")})
@@ -205,6 +206,33 @@ private Q_SLOTS:
             runOrrery({"blame", smallCase("orrery/innocent-infinity.world.json"), "a", "Position.x", "--frames", "5"})
                 .out,
             "\nOrigin: Move, frame 3, Position.x of a (#1)\n");
+    }
+
+    void anOriginIsAFactOnlyWhereTheValueFlowed()
+    {
+        const auto originOf = [this](const QByteArray& code) {
+            const QString world = writeFile(
+                path("origin.json"), R"({"orrery": 1, "plugins": ["lua"], "entities": [{"name": "a", "components":
+                {"Position": {"y": "Inf"}, "Rotation": {"angle": "NaN"}}}], "systems": [{"name": "S", "query": "Position, Rotation", "writes": ["Position"], "lua": ")" +
+                                         code + "\"}]}");
+            return runOrrery({"blame", world, "a", "Position.x", "--frames", "3"}).out.trimmed().section('\n', -1);
+        };
+        VERIFY_CONTAINS(originOf("Position.x = math.sin(Rotation.angle) * 2"),
+                        "Origin: start, frame 0, Rotation.angle");
+        VERIFY_CONTAINS(originOf("Position.x = -Position.y / 2"), "Origin: start, frame 0, Position.y");
+        VERIFY_CONTAINS(originOf("Position.x = frame < 3 and 1/0 or Rotation.angle"),
+                        "Origin: start, frame 0, Rotation.angle");
+        VERIFY_CONTAINS(originOf("if Position.y > 1e30 then Position.x = 1/0 end"), "Likely origin");
+        VERIFY_CONTAINS(originOf("if Rotation.angle ~= Rotation.angle then Position.x = 0/0 end"), "Likely origin");
+    }
+
+    void noPipeOrSchemaIsReplaced()
+    {
+        QCOMPARE(runOrrery({path("pipe")}, "mkfifo").status, 0);
+        VERIFY_CONTAINS(runOrrery({"convert", exampleFile("drag"), path("pipe")}).err, "it is not a regular file");
+        QVERIFY(std::filesystem::is_fifo(path("pipe").toStdString()));
+        const QString schema = copyOf(fixtureFile("kites.schema.json"), "entt.schema.json");
+        VERIFY_CONTAINS(runOrrery({"convert", copyOf(exampleFile("drag"), "save.json"), schema}).err, "being read");
     }
 
     void whatIsNotUtf8IsNamedOrSpelledOut()

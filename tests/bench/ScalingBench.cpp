@@ -133,8 +133,10 @@ Job savingTypes(std::size_t size)
                         }) +
                  "]}")();
     return [snapshot = world->capture()] {
-        const std::string text = worldText(*snapshot);
-        return static_cast<std::size_t>(QByteArrayView(text).count("-7"));
+        std::size_t count = 0;
+        writeWorld(*snapshot,
+                   [&count](std::string_view piece) { count += piece.find("-7") == std::string_view::npos ? 0U : 1U; });
+        return count;
     };
 }
 

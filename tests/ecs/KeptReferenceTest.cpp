@@ -117,6 +117,22 @@ private Q_SLOTS:
         VERIFY_CONTAINS(file.changesOf(entity, "A.value"), "Sneak to Innocent");
     }
 
+    void checkingWritesReportsOneAndBlamesNoInnocentSystem()
+    {
+        Recorded world;
+        const Entity entity = world.registry.spawn(A(), B());
+        A* kept = &world.registry.require<A>(entity);
+        world.registry.addSystem("Sneak", [kept](const Query<const B>&) { kept->value = 5; });
+        world.registry.addSystem("Heal", [](const Query<A>&) {});
+        qputenv("ORRERY_CHECK_WRITES", "1");
+        world.registry.schedule().setExecutor(makeExecutor(1));
+        world.start();
+        qunsetenv("ORRERY_CHECK_WRITES");
+        VERIFY_CONTAINS(errorOf([&] { world.run(); }), "An untracked write to A of entity 1");
+        world.run();
+        QCOMPARE(blame(world.timeline(), world.subject(entity, "A.value")).at(0).author.among, "Sneak to Heal");
+    }
+
     void aRestoreIsAMarkedJumpAndTheRestOfTheFileIsSound()
     {
         const TapeFile file;

@@ -6,6 +6,7 @@
 #include "ecs/schedule/detail/ApplyCommands.h"
 
 #include <cstdlib>
+#include <iostream>
 
 namespace orrery::detail {
 namespace {
@@ -120,8 +121,15 @@ void MomentMaker::guardedIn(Writes& writes, const Work& work)
 
 void MomentMaker::handOver()
 {
-    if (m_listener)
-        m_listener(release());
+    if (!m_listener)
+        return;
+    m_listener(release());
+    try {
+        if (m_error)
+            std::rethrow_exception(std::exchange(m_error, {}));
+    } catch (const std::exception& error) {
+        std::cerr << "orrery: error: " << error.what() << '\n'; // Nobody will call `take`.
+    }
 }
 
 void MomentMaker::recordOutsideChanges()
@@ -201,7 +209,7 @@ void MomentMaker::beforeSystem(std::size_t task)
         return;
     guardedIn(m_writes[task], [&] {
         for (const auto& [type, column] : m_writes[task].columns) {
-            if (Column& live = RegistryAccess::tables(m_registry)[type]; findKeptWrites(live))
+            if (Column& live = RegistryAccess::tables(m_registry)[type]; live.findKeptWrites())
                 m_writes[task].stray[type] = live.freeze();
         }
     });
@@ -214,7 +222,7 @@ void MomentMaker::afterSystem(std::size_t task)
     guardedIn(m_writes[task], [&] {
         for (auto& [type, column] : m_writes[task].columns) {
             Column& live = RegistryAccess::tables(m_registry)[type];
-            findKeptWrites(live);
+            live.findKeptWrites();
             column = live.freeze();
         }
     });
@@ -247,20 +255,12 @@ void MomentMaker::afterMerge(std::size_t task)
                            : static_cast<std::uint32_t>(m_tasks[task].firstEvent >> 32U)));
         if (!isLast || task >= m_writes.size())
             return;
-        bool hasStray = false;
-        for (std::size_t i = 0; i < m_registry.schema().size(); ++i) {
-            const auto type = static_cast<TypeId>(i);
-            hasStray = (!m_writes[task].columns.contains(type) && findKeptWrites(tables[type])) || hasStray;
-        }
-        if (hasStray)
+        if (m_checksMarks)
+            markEverything();
+        tables.findKeptWrites();
+        if (freezeValues().sharedTables() != m_latest->sharedTables())
             addStray();
     });
-}
-
-/// Where marks are checked, such a write is left to be reported as an error.
-bool MomentMaker::findKeptWrites(Column& column) const
-{
-    return !m_checksMarks && column.findKeptWrites();
 }
 
 void MomentMaker::addStray()
@@ -272,6 +272,8 @@ void MomentMaker::addStray()
     moment->state = m_latest->state;
     moment->frameTrace = m_latest->frameTrace;
     moment->runCount = m_latest->runCount;
+    if (m_checksMarks)
+        reportUntracked(*m_latest->sharedTables(), *moment->sharedTables(), moment->cause);
     add(std::move(moment));
 }
 
@@ -337,20 +339,27 @@ void MomentMaker::markEverything()
     }
 }
 
-void MomentMaker::requireMarked(const Cause& cause)
+void MomentMaker::findUntrackedWrites(const Cause& cause)
 {
     Tables& tables = RegistryAccess::tables(m_registry);
     const FrozenTables marked = tables.freeze();
     markEverything();
-    const FrozenTables actual = tables.freeze();
-    for (std::size_t i = 0; i < actual.columns.size(); ++i) {
-        const RowSet rows = changedRows(marked.columns[i].get(), actual.columns[i].get());
+    reportUntracked(marked, tables.freeze(), cause);
+}
+
+/// The moment is sound all the same, so this leaves no gap.
+void MomentMaker::reportUntracked(const FrozenTables& before, const FrozenTables& after, const Cause& cause)
+{
+    for (std::size_t i = 0; i < std::min(before.columns.size(), after.columns.size()); ++i) {
+        const RowSet rows = changedRows(before.columns[i].get(), after.columns[i].get());
         if (rows.count() == 0)
             continue;
         const EntityIndex first = rows.indices().front();
-        throw Error("An untracked write to " + m_registry.schema().displayName(static_cast<TypeId>(i)) +
-                    (first == 0 ? "" : " of entity " + toText(m_registry.entityAt(first))) + " was found after " +
-                    cause.text() + ". Fetch mutable pointers and references anew in each run of a system.");
+        m_error = std::make_exception_ptr(
+            Error("An untracked write to " + m_registry.schema().displayName(static_cast<TypeId>(i)) +
+                  (first == 0 ? "" : " of entity " + toText(m_registry.entityAt(first))) + " was found after " +
+                  cause.text() + ". It went through a pointer or reference from an earlier run."));
+        return;
     }
 }
 
@@ -370,8 +379,8 @@ FrozenView MomentMaker::freezeValues()
 std::shared_ptr<RecordedMoment> MomentMaker::capture(Cause cause, std::uint32_t eventRuns)
 {
     registerQueuedTypes(m_registry);
-    if (m_checksMarks)
-        requireMarked(cause);
+    if (m_checksMarks && (cause.kind != Cause::Kind::System || m_writes.empty()))
+        findUntrackedWrites(cause);
     auto moment = std::make_shared<RecordedMoment>(freezeValues());
     Schedule& schedule = m_registry.schedule();
     moment->log = schedule.takeLog();

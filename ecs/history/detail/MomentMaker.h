@@ -61,10 +61,11 @@ private:
     void handOver();
     void recordOutsideChanges();
     void findUnmarkedWrites();
-    bool findKeptWrites(Column& column) const;
+
     void addStray();
     void markEverything();
-    void requireMarked(const Cause& cause);
+    void findUntrackedWrites(const Cause& cause);
+    void reportUntracked(const FrozenTables& before, const FrozenTables& after, const Cause& cause);
     [[nodiscard]] FrozenView freezeValues();
     [[nodiscard]] std::shared_ptr<RecordedMoment> capture(Cause cause, std::uint32_t eventRuns);
     [[nodiscard]] std::shared_ptr<RecordedMoment> captureEdit(Cause cause);

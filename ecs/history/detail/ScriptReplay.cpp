@@ -17,17 +17,26 @@ void forEachEventOf(Registry& registry, const Subject& subject, const Visit& vis
     std::vector<std::vector<Event>>& logs = RegistryAccess::queues(registry).events;
     if (indexOf(subject.field.type) >= logs.size())
         return;
-    for (Event& event : logs[indexOf(subject.field.type)]) {
+    for (Event& event : logs[indexOf(subject.field.type)]) { // NOLINT(misc-const-correctness): some visitors change it.
         if (event.entity == subject.entity && holdsNonFinite(event.value->ref().at(subject.field.path)))
             visit(event);
     }
 }
 
-bool isNonFiniteIn(Registry& registry, const Subject& subject)
+/// Arithmetic hands the bits of a NaN on, and a float keeps these.
+constexpr std::uint64_t dyedBits = 0x7FFD'5A5A'0000'0000;
+
+bool isDyed(const Ref& value)
+{
+    return (std::bit_cast<std::uint64_t>(value.read().toDouble().value_or(0)) << 1U) == dyedBits << 1U;
+}
+
+bool passes(Registry& registry, const Subject& subject, bool (*test)(const Ref&))
 {
     bool found = false;
-    forEachEventOf(registry, subject, [&found](const Event&) { found = true; });
-    return found || holdsNonFinite(subject.field.at(registry, subject.entity.index));
+    forEachEventOf(registry, subject,
+                   [&](const Event& event) { found = found || test(event.value->ref().at(subject.field.path)); });
+    return found || test(subject.field.at(registry, subject.entity.index));
 }
 
 void replaceNumber(Registry& registry, const Subject& subject, const std::function<double(const Ref&)>& standIn)
@@ -108,6 +117,10 @@ std::vector<Dependence> ScriptReplay::dependences()
             found[i] = {.kind = Dependence::Kind::Inputs, .bits = bits};
     }
     const bool isOpen = std::ranges::count(found, Dependence::Kind::Inputs, &Dependence::kind) != 0;
+    constexpr auto dye = std::bit_cast<double>(dyedBits);
+    const auto dyed = isOpen ? run([](std::size_t) { return true; }, {dye, dye}, isDyed) : std::nullopt;
+    for (std::size_t i = 0; dyed && i < found.size(); ++i)
+        found[i].flows = (*dyed)[i];
     for (std::size_t bit = 1; isOpen && bit <= bits; bit *= 2) {
         const auto withSet = run([bit](std::size_t input) { return (input & bit) == 0; }, chosen);
         const auto withClear = run([bit](std::size_t input) { return (input & bit) != 0; }, chosen);
@@ -120,7 +133,8 @@ std::vector<Dependence> ScriptReplay::dependences()
     return found;
 }
 
-std::optional<std::vector<bool>> ScriptReplay::run(const std::function<bool(std::size_t)>& isMended, StandIns standIns)
+std::optional<std::vector<bool>> ScriptReplay::run(const std::function<bool(std::size_t)>& isMended, StandIns standIns,
+                                                   bool (*test)(const Ref&))
 {
     const auto standIn = [standIns](const Ref& value) {
         const double old = value.read().toDouble().value_or(std::nan(""));
@@ -137,7 +151,7 @@ std::optional<std::vector<bool>> ScriptReplay::run(const std::function<bool(std:
     std::vector<bool> left;
     left.reserve(m_outputs.size());
     for (const Subject& output : m_outputs)
-        left.push_back(isNonFiniteIn(*m_registry, output));
+        left.push_back(passes(*m_registry, output, test));
     return left;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/history/Blame.h"
+#include "ecs/history/NonFinite.h"
 
 namespace orrery {
 class Registry;
@@ -18,6 +19,7 @@ struct Dependence {
     };
 
     Kind kind = Kind::Unknown;
+    bool flows = false; ///< An input's value goes into it, and does not merely choose what does.
     // For each bit of an input's position: whether those inputs that have it set, or clear, are enough.
     std::size_t whereSet = 0;
     std::size_t whereClear = 0;
@@ -49,8 +51,9 @@ private:
         double forInfinity = 0;
     };
 
-    /// For each output, whether it is non-finite. Empty if the script fails where it had not.
-    std::optional<std::vector<bool>> run(const std::function<bool(std::size_t)>& isMended, StandIns standIns);
+    /// For each output, whether it passes the test. Empty if the script fails where it had not.
+    std::optional<std::vector<bool>> run(const std::function<bool(std::size_t)>& isMended, StandIns standIns,
+                                         bool (*test)(const Ref&) = holdsNonFinite);
 
     std::unique_ptr<Registry> m_registry;
     SnapshotPtr m_start;

@@ -93,15 +93,8 @@ void ForeignWorld::followNames(ForeignColumn::Reader read, std::size_t stride, F
 std::vector<MomentPtr> ForeignWorld::beginFrame()
 {
     std::vector<MomentPtr> earlier = endFrame();
-    if (!m_latest) {
-        capture({});
-        m_frame.back()->frameTrace = std::make_shared<const FrameTrace>();
-        earlier.push_back(m_latest);
-        m_frame.clear();
-    } else {
-        for (MomentPtr& changed : unfinishedMoments())
-            earlier.push_back(m_latest = std::move(changed));
-    }
+    for (MomentPtr& changed : unfinishedMoments())
+        earlier.push_back(m_latest = std::move(changed));
     m_schedule.inFrame = true;
     m_trace = {};
     m_trace.frame = ++m_schedule.frame;
@@ -187,8 +180,11 @@ void ForeignWorld::capture(Cause cause)
 
 std::vector<MomentPtr> ForeignWorld::unfinishedMoments()
 {
-    if (!m_latest)
-        return {};
+    if (!m_latest) {
+        const std::shared_ptr<RecordedMoment> start = makeMoment({});
+        start->frameTrace = std::make_shared<const FrameTrace>();
+        return {start};
+    }
     const auto trace = m_schedule.inFrame ? std::make_shared<const FrameTrace>(m_trace) : m_latest->frameTrace;
     std::vector<MomentPtr> moments;
     const auto add = [&](RecordedMoment moment) {
