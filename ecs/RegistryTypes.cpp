@@ -8,6 +8,7 @@
 #include "ecs/query/Renaming.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/schedule/detail/Scope.h"
+#include "ecs/serial/Comments.h"
 
 namespace orrery {
 
@@ -59,6 +60,27 @@ void renameType(Registry& registry, const TypeInfo& old, const std::string& name
     });
 }
 
+/// A comment finds its place by the names of a type and its fields, in a declaration and in a value.
+std::shared_ptr<const std::vector<Comment>> renamedComments(std::vector<Comment> comments, const Renaming& renaming,
+                                                            const std::string& newName)
+{
+    for (Comment& comment : comments) {
+        const bool isOfEntity = comment.part.size() > 3 && comment.part.front() == "entities";
+        const std::size_t place = isOfEntity ? 3 : 1;
+        if (comment.part.size() <= place || comment.part[place] != renaming.before()[renaming.type()].name)
+            continue;
+        comment.part[place] = newName;
+        FieldPath path;
+        for (std::string& step : std::span(comment.part).subspan(place + 1)) {
+            if (step == "fields")
+                continue;
+            path.push_back(step);
+            step = renaming.newPath(renaming.type(), path).back();
+        }
+    }
+    return std::make_shared<const std::vector<Comment>>(std::move(comments));
+}
+
 } // namespace
 
 TypeId Registry::declareType(TypeInfo info)
@@ -82,6 +104,8 @@ void Registry::redefineType(const Redefinition& change)
         for (SavedQuery& query : editInfo().queries)
             query.text = renaming.inQuery(query.text);
         m_persistent.rename(renaming);
+        if (info().comments)
+            editInfo().comments = renamedComments(*info().comments, renaming, plan.front().info.name);
     }
     for (const detail::TypeMigration& step : plan) {
         const auto convert = [&step](const Ref& old) {

@@ -217,11 +217,12 @@ void FileActions::confirmLosses(const QString& path, const QStringList& losses, 
 void FileActions::askWhatToSave(const std::vector<MadeEdit>& edits, const std::function<void(bool)>& answer)
 {
     const std::uint64_t frame = edits.back().frame;
-    QMessageBox* box = makeListBox(m_window,
-                                   tr("Save writes the start of the world, which does not have the edits below. Frame "
-                                      "%1 has them, and can be saved as the new start instead.")
-                                       .arg(frame),
-                                   editLines(edits), QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel);
+    QMessageBox* box =
+        makeListBox(m_window,
+                    tr("Save writes the start of the world, which does not have the edits below. If you save frame %1 "
+                       "instead, the file has them, but begins there and no longer has the start.")
+                        .arg(frame),
+                    editLines(edits), QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel);
     box->button(QMessageBox::Yes)->setText(tr("Save Frame %1").arg(frame));
     box->button(QMessageBox::No)->setText(tr("Save the Start Without Them"));
     box->setDefaultButton(QMessageBox::Yes);

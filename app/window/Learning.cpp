@@ -92,7 +92,8 @@ void Learning::confirmReset()
     Q_EMIT m_debugger.commitRequested();
     m_debugger.whenSettled([this] {
         const QStringList edits = editLines(m_tutor.learnersEdits());
-        const QString question = tr("Put the world back as this step expects it? Undo brings yours back.");
+        const QString question =
+            tr("Put the world back as this step expects it? Undo brings yours back, until you quit or open another.");
         confirmLoss(m_window, edits.isEmpty() ? question : question + ' ' + tr("It has these edits:"), edits,
                     tr("Reset"), [this] { m_tutor.resetWorld(); });
     });

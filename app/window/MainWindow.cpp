@@ -224,10 +224,11 @@ void MainWindow::askBeforeDropping(const Question& question)
         for (const Request& request : question.requests)
             m_debugger.submit(request);
     };
-    m_question = confirmLoss(*this,
-                             tr("That leaves behind these edits, which were made later in the run. Save will no longer "
-                                "write them. Types, systems and the start stay as they are."),
-                             editLines(question.edits), tr("Leave Them Behind"), proceed);
+    m_question =
+        confirmLoss(*this,
+                    tr("That leaves behind these edits, which were made later in the run. The next Save leaves them "
+                       "out of the file, even if they are in it now. Types, systems and the start stay as they are."),
+                    editLines(question.edits), tr("Leave Them Behind"), proceed);
 }
 
 void MainWindow::updateTitle()

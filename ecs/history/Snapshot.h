@@ -33,10 +33,6 @@ public:
     {
         return {std::move(values), m_schedule, m_queues, m_persistent};
     }
-    [[nodiscard]] Snapshot withSchedule(ScheduleState schedule) const
-    {
-        return {*this, std::move(schedule), m_queues, m_persistent};
-    }
 
     /// True when nothing at all was changed between the two captures.
     [[nodiscard]] bool sharesEverything(const Snapshot& other) const;

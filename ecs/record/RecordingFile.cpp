@@ -28,13 +28,13 @@ std::filesystem::path nameForCrash(const std::filesystem::path& path)
 
 } // namespace
 
-RecordingFile::RecordingFile(const std::filesystem::path& path, const std::vector<Mark>& bookmarks)
-    : m_path(path), m_stream(open()), m_writer(
-                                          [this](std::string_view piece) {
-                                              m_stream << piece << std::flush;
-                                              requireGood();
-                                          },
-                                          bookmarks)
+RecordingFile::RecordingFile(std::filesystem::path path, const std::vector<Mark>& bookmarks)
+    : m_path(std::move(path)), m_stream(open()), m_writer(
+                                                     [this](std::string_view piece) {
+                                                         m_stream << piece << std::flush;
+                                                         requireGood();
+                                                     },
+                                                     bookmarks)
 {
 }
 
@@ -64,7 +64,7 @@ std::ofstream RecordingFile::open()
     } catch (const Error& error) {
         throw Error("Cannot write " + m_path.string() + ": " + error.what());
     }
-    return std::ofstream(m_path, std::ios::binary);
+    return std::ofstream{m_path, std::ios::binary};
 }
 
 void RecordingFile::requireGood() const

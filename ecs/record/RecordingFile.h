@@ -13,7 +13,7 @@ class RecordingFile {
 public:
     /// Throws if another recorder is writing the path. If a recording is there that was never finished, as after a
     /// crash, that gets another name first.
-    explicit RecordingFile(const std::filesystem::path& path, const std::vector<Mark>& bookmarks = {});
+    explicit RecordingFile(std::filesystem::path path, const std::vector<Mark>& bookmarks = {});
 
     /// Says where that one went. Empty if there was none.
     [[nodiscard]] const std::string& keptCrash() const { return m_keptCrash; }

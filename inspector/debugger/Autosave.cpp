@@ -1,5 +1,8 @@
 #include "inspector/debugger/Autosave.h"
 
+#include "ecs/serial/JsonWriter.h"
+#include "ecs/serial/Record.h"
+
 #include <QCoreApplication>
 #include <QDir>
 #include <QUuid>
@@ -10,18 +13,24 @@ namespace {
 constexpr const char* originSuffix = ".origin";
 constexpr const char* lockSuffix = ".lock";
 constexpr const char* startSuffix = ".start";
+constexpr const char* draftsSuffix = ".drafts";
 
-/// The scripts are not compiled, so they need not be right.
-Snapshot withDrafts(const Snapshot& world, const std::vector<edit::DefineSystem>& drafts)
+/// Beside the world and not in it, so that the code that was applied comes back too.
+std::string draftsText(const std::vector<edit::DefineSystem>& drafts)
 {
-    ScheduleState schedule = world.schedule();
-    for (const edit::DefineSystem& draft : drafts) {
-        auto system = std::ranges::find(schedule.systems, draft.name, &SystemInfo::name);
-        if (system == schedule.systems.end())
-            system = schedule.systems.insert(system, {draft.name, draft.settings.value_or(SystemSettings())});
-        system->definition = draft.definition;
-    }
-    return world.withSchedule(std::move(schedule));
+    Value::List entries;
+    for (const edit::DefineSystem& draft : drafts)
+        entries.emplace_back(
+            Value::Object{{"name", draft.name}, {"language", draft.language}, {"definition", draft.definition}});
+    return toJson(entries);
+}
+
+void saveText(const QString& path, const std::string& text)
+{
+    saveFile(path, [&text](const TextSink& sink) {
+        sink(text);
+        return std::vector<std::string>();
+    });
 }
 
 } // namespace
@@ -71,6 +80,27 @@ void Autosave::discard(const Leftover& leftover)
     QFile::remove(leftover.copy);
     QFile::remove(leftover.copy + originSuffix);
     QFile::remove(leftover.copy + startSuffix);
+    QFile::remove(leftover.copy + draftsSuffix);
+}
+
+void Autosave::takeOver(const Leftover& leftover)
+{
+    std::vector<edit::DefineSystem> drafts;
+    try {
+        if (QFile file(leftover.copy + draftsSuffix); file.open(QIODevice::ReadOnly)) {
+            Value entries = JsonText(file.readAll().toStdString()).parse();
+            for (Value& entry :
+                 entries.as<Value::List>() ? *entries.as<Value::List>() : throw Error("it is not a list")) {
+                Record draft(std::move(entry));
+                drafts.push_back({draft.require<std::string>("name"), draft.require<std::string>("language"),
+                                  draft.take("definition").value_or(Value())});
+            }
+        }
+        m_debugger.setDrafts(std::move(drafts));
+        m_takenOver = leftover;
+    } catch (const Error& error) {
+        m_debugger.notify(Notice::Level::Error, leftover.copy + draftsSuffix + ": " + QString::fromUtf8(error.what()));
+    }
 }
 
 void Autosave::leaveCopy()
@@ -112,12 +142,10 @@ void Autosave::write()
                     origin = m_document.isExample() ? QString() : m_document.path()](const std::stop_token& stop) {
         if (!isLocked)
             throw Error(tr("Cannot write in %1.").arg(m_folder).toStdString());
-        saveFile(m_copy + originSuffix, [&origin](const TextSink& sink) {
-            sink(origin.toStdString());
-            return std::vector<std::string>();
-        });
+        saveText(m_copy + originSuffix, origin.toStdString());
+        saveText(m_copy + draftsSuffix, draftsText(drafts));
         const auto copy = [&](const Snapshot& world, const QString& path) {
-            saveWorld(withDrafts(world, drafts), *makeOrreryFormat(), path, {Compression::None, stop});
+            saveWorld(world, *makeOrreryFormat(), path, {Compression::None, stop});
         };
         copy(work->editedMoment ? *work->editedMoment : *work->start, m_copy);
         if (work->editedMoment)

@@ -31,8 +31,9 @@ public:
     [[nodiscard]] std::vector<Leftover> leftovers() const;
     static void discard(const Leftover& leftover);
 
-    /// The open world came from it. It goes once this program has a copy of its own, or needs none.
-    void takeOver(const Leftover& leftover) { m_takenOver = leftover; }
+    /// The open world came from it, and gets its unapplied scripts. It goes once this program has a copy of its own, or
+    /// needs none.
+    void takeOver(const Leftover& leftover);
 
     /// Brings the copy up to date, waits for it, and leaves it behind as a crash would.
     void leaveCopy();

@@ -115,8 +115,10 @@ void Document::finishSaving(const Saving& saving, State state, const std::vector
     const std::shared_ptr<const Work>& work = m_debugger.moment().work;
     const bool isStart = work && saving.world == work->start &&
                          m_debugger.moment().timeline.back() != m_debugger.moment().timeline.start();
-    m_debugger.notify(Notice::Level::Info,
-                      (isStart ? tr("Saved %1, as the world starts.") : tr("Saved %1.")).arg(target));
+    QString text = isStart ? tr("Saved %1, as the world starts.") : tr("Saved %1.");
+    if (const std::uint64_t frame = saving.world->schedule().frame; !isStart && frame != 0)
+        text = tr("Saved %2, at frame %1.").arg(frame);
+    m_debugger.notify(Notice::Level::Info, text.arg(target));
     state.savesMoments = m_state.savesMoments;
     if (saving.target.contents == Contents::Work)
         adopt(std::move(state));

@@ -79,7 +79,8 @@ private:
     struct Undone {
         std::vector<EditLog::Entry> entries;
         History::Cut cut;
-        std::uint64_t from = 0; ///< The position that the undo left.
+        std::uint64_t from = 0; ///< The position that the undo left,
+        std::uint64_t to = 0;   ///< and the last that it kept.
     };
 
     void perform(const request::SetPlaying& request);
@@ -125,6 +126,8 @@ private:
     void bringProgramTo(const MomentPtr& moment);
     /// Shows the footing, with the current program and nothing after it.
     void prepareToRun();
+    /// Leaves the registry there with the current program. Null if that moment has it already.
+    MomentPtr withCurrentProgram(const MomentPtr& from);
     void forkAfter(const MomentPtr& moment);
     EditLog::Entry makeEdit(const request::Apply& request, const MomentPtr& before, EditOutcome& outcome);
     /// Returns the first script among them, if any.

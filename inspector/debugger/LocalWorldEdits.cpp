@@ -84,20 +84,24 @@ void LocalWorld::bringProgramTo(const MomentPtr& moment)
         m_edits->bringProgram(moment->revision, *m_registry);
 }
 
+MomentPtr LocalWorld::withCurrentProgram(const MomentPtr& from)
+{
+    bringRegistryTo(from);
+    if (!replacesStart(from) && !m_edits->hasProgramEditsAfter(from->revision))
+        return nullptr;
+    try {
+        bringProgramTo(from);
+    } catch (...) {
+        m_recorder->returnTo(from);
+        throw;
+    }
+    return m_recorder->takeEdit(tr("Your later edits of the program").toStdString(), Recorder::EditPart::Always);
+}
+
 void LocalWorld::prepareToRun()
 {
     const MomentPtr from = footing();
-    bringRegistryTo(from);
-    MomentPtr updated;
-    if (replacesStart(from) || m_edits->hasProgramEditsAfter(from->revision)) {
-        try {
-            bringProgramTo(from);
-        } catch (...) {
-            m_recorder->returnTo(from);
-            throw;
-        }
-        updated = m_recorder->takeEdit(tr("Your later edits of the program").toStdString(), Recorder::EditPart::Always);
-    }
+    const MomentPtr updated = withCurrentProgram(from);
     forkAfter(from);
     if (updated)
         m_playhead.history().appendEdit(updated);
@@ -271,10 +275,18 @@ void LocalWorld::perform(const request::Undo& /*request*/)
         m_playhead.seek(before->position);
     }
     announceRenaming(*entry, true);
-    m_undone.push_back({m_edits->takeNewest(), history.cutAfter(before->position, made.revision), left->position});
+    m_undone.push_back(
+        {m_edits->takeNewest(), history.cutAfter(before->position, made.revision), left->position, before->position});
     if (m_undone.back().cut.abandoned)
         std::ranges::move(m_edits->takeAbandoned(), std::back_inserter(m_undone.back().entries));
 
+    // The moment that it came to may also lack earlier edits of the program, which still stand.
+    if (const MomentPtr last = history.last(); isAtEnd() && m_edits->hasProgramEditsAfter(last->revision)) {
+        reportingErrors([&] {
+            history.appendEdit(withCurrentProgram(last));
+            m_playhead.seek(history.last()->position);
+        });
+    }
     stopAndLook();
     reportJump(tr("Undid: %1.").arg(made.label), *left);
 }
@@ -288,6 +300,8 @@ void LocalWorld::perform(const request::Redo& /*request*/)
     const QString label = undone.entries.front().made.label;
     const MomentPtr left = m_playhead.current();
     announceRenaming(undone.entries.front(), false);
+    m_playhead.seek(undone.to);
+    std::ignore = m_playhead.history().cutAfter(undone.to, std::numeric_limits<std::uint64_t>::max());
     m_playhead.history().putBack(std::move(undone.cut));
     m_edits->putBack(std::move(undone.entries));
     m_playhead.seek(undone.from);

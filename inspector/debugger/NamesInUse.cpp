@@ -103,7 +103,8 @@ QStringList usesOf(const Snapshot& world, TypeId type, const Catalog* catalog)
         brokenQueries(world, withType(world, type, Schema::deletedType(world.schema()[type].role)), nullptr, catalog);
     for (const SystemInfo& system : world.schedule().systems) {
         if (std::ranges::count(system.access.reads, type) + std::ranges::count(system.access.writes, type) != 0)
-            sentences << NamesWords::tr("The system %1 uses it.").arg(toQt(system.name));
+            sentences
+                << NamesWords::tr("The system %1 uses %2.").arg(toQt(system.name), toQt(world.schema()[type].name));
     }
     return sentences;
 }

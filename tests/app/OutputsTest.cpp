@@ -51,10 +51,10 @@ class OutputsTest : public QObject {
         return writeFile(path("thin.orrery"), QByteArray::fromStdString(bytes));
     }
 
-    std::optional<QTemporaryDir> m_folder;
+    std::unique_ptr<QTemporaryDir> m_folder;
 
 private Q_SLOTS:
-    void init() { m_folder.emplace(); }
+    void init() { m_folder = std::make_unique<QTemporaryDir>(); }
 
     void noOutputReplacesAnInput()
     {
@@ -119,6 +119,14 @@ private Q_SLOTS:
                  qPrintable(written));
         runOrrery({"convert", ui.window().document().path(), path("again.json")});
         QCOMPARE(QString(contentsOf(path("again.json"))), written);
+    }
+
+    void commentsFollowARenamedType()
+    {
+        Registry registry;
+        load(registry, "{\"orrery\": 1, \"components\": [{\"name\": \"Gold\"},\n// Runs out\n{\"name\": \"Life\"}]}");
+        registry.redefineType({.type = registry.schema().require("Life"), .layout = structType({}), .name = "Health"});
+        VERIFY_CONTAINS(saved(registry), "// Runs out\n    {\"name\": \"Health\"");
     }
 
     void aRecordingIsNotReplacedByAThinnerOne()

@@ -104,6 +104,28 @@ private Q_SLOTS:
         QVERIFY(ui.window().isWindowModified());
     }
 
+    void undoShowsTheProgramThatWouldRun()
+    {
+        WindowDriver ui;
+        openLives(ui);
+        ui.stepFrames(2);
+        apply(ui, edit::SaveQuery{"first", "Life"});
+        apply(ui, edit::SaveQuery{"second", "Life"});
+        ui.clickAction("Restart");
+        ui.stepFrames(3);
+        const QString before = ui.bytes();
+        for (const std::size_t queries : {2U, 1U}) {
+            undo(ui);
+            QCOMPARE(ui.world().info().queries.size(), queries);
+        }
+        for (const std::size_t queries : {2U, 3U}) {
+            ui.debugger().submit(request::Redo{});
+            ui.settle();
+            QCOMPARE(ui.world().info().queries.size(), queries);
+        }
+        QCOMPARE(ui.bytes(), before);
+    }
+
     void restartKeepsTheRunBeforeIt()
     {
         WindowDriver ui;
@@ -197,7 +219,9 @@ private Q_SLOTS:
         ui.answer(QMessageBox::Open);
         ui.showTab("Script");
         QCOMPARE(ui.find<ScriptEditor>().text(), "Life.value = unfinished +");
-        QCOMPARE(life(ui), Value(10));
+        VERIFY_CONTAINS(ui.label("scriptStatus"), "near <eof>");
+        ui.stepFrames(1);
+        QCOMPARE(life(ui), Value(9)); // The code that was applied still runs.
     }
 
     void aCrashKeepsBothTheStartAndTheEditedMoment()

@@ -23,7 +23,7 @@ public:
     explicit Monkey(quint32 seed) : m_random(seed)
     {
         m_ui.stopTestingModels(); // It would take most of the time.
-        m_edits.emplace(m_ui);
+        m_edits = std::make_unique<EditWatch>(m_ui);
         for (const char* name : {"arena", "couriers", "drag", "motion", "sparks"})
             m_files << writeFile(m_ui.scratchFile(name), contentsOf(exampleFile(name)));
         for (const char* name : {"everything.world.json", "harbour.scn.ron", "orchard.flecs.json", "versions/1.orrery"})
@@ -246,7 +246,7 @@ private:
         m_edits.reset(); // This is a kill, and asks nothing.
         m_ui.restart();
         m_ui.stopTestingModels();
-        m_edits.emplace(m_ui);
+        m_edits = std::make_unique<EditWatch>(m_ui);
         return "close, and " + load();
     }
 
@@ -277,7 +277,7 @@ private:
     WindowDriver m_ui;
     QRandomGenerator m_random;
     QStringList m_files;
-    std::optional<EditWatch> m_edits;
+    std::unique_ptr<EditWatch> m_edits;
     int m_markChecks = 0;
 };
 

@@ -158,7 +158,10 @@ void QueryPanel::showError(const QueryError& error)
     QString line = before + after;
     if (line.size() > room)
         line = line.left(room) + "…";
-    m_error->setText(line + '\n' + QString(before.size(), ' ') + "^\n" + toQt(printable(error.what())));
+    m_error->setText(line + '\n' + QString(before.size(), ' ') + "^\n" + toQt(printable(error.what())) +
+                     (session().moment().hasOlderProgram()
+                          ? tr("\nThis moment has an older program, whose names may differ.")
+                          : QString()));
     m_error->show();
     m_count->clear();
     m_whyEmpty->hide();

@@ -172,6 +172,16 @@ void ScriptPanel::connectToSession()
         publishDrafts();
         requestRefresh();
     });
+    connect(&session(), &Session::draftsChanged, this, [this] {
+        for (const edit::DefineSystem& draft : session().drafts()) {
+            if (const SystemKind* kind =
+                    m_drafts.contains(draft.name) ? nullptr : session().catalog().scriptKindOf(draft.definition)) {
+                m_drafts[draft.name] = {kind, ScriptDefinition::of(draft.definition, kind->key)};
+                m_wanted = draft.name; // It was recovered after a crash.
+                requestRefresh();
+            }
+        }
+    });
     connect(&session(), &Session::renamed, this, [this](const Renaming& renaming) {
         for (auto& [system, draft] : m_drafts)
             draft.definition = renamedScript(draft.definition, *draft.kind, renaming);
