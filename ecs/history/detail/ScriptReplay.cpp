@@ -116,12 +116,18 @@ std::vector<Dependence> ScriptReplay::dependences()
         else if ((*asItWas)[i] && !(*best)[i])
             found[i] = {.kind = Dependence::Kind::Inputs, .bits = bits};
     }
-    const bool isOpen = std::ranges::count(found, Dependence::Kind::Inputs, &Dependence::kind) != 0;
+    if (std::ranges::count(found, Dependence::Kind::Inputs, &Dependence::kind) != 0)
+        narrowDown(found, bits, chosen);
+    return found;
+}
+
+void ScriptReplay::narrowDown(std::vector<Dependence>& found, std::size_t bits, StandIns chosen)
+{
     constexpr auto dye = std::bit_cast<double>(dyedBits);
-    const auto dyed = isOpen ? run([](std::size_t) { return true; }, {dye, dye}, isDyed) : std::nullopt;
+    const auto dyed = run([](std::size_t) { return true; }, {dye, dye}, isDyed);
     for (std::size_t i = 0; dyed && i < found.size(); ++i)
         found[i].flows = (*dyed)[i];
-    for (std::size_t bit = 1; isOpen && bit <= bits; bit *= 2) {
+    for (std::size_t bit = 1; bit <= bits; bit *= 2) {
         const auto withSet = run([bit](std::size_t input) { return (input & bit) == 0; }, chosen);
         const auto withClear = run([bit](std::size_t input) { return (input & bit) != 0; }, chosen);
         for (std::size_t i = 0; i < found.size(); ++i) {
@@ -130,7 +136,6 @@ std::vector<Dependence> ScriptReplay::dependences()
             found[i].whereClear |= !isSettled || (*withClear)[i] ? bit : 0;
         }
     }
-    return found;
 }
 
 std::optional<std::vector<bool>> ScriptReplay::run(const std::function<bool(std::size_t)>& isMended, StandIns standIns,

@@ -51,6 +51,9 @@ private:
         double forInfinity = 0;
     };
 
+    /// Finds which inputs matter, and whether their values flow into the outputs.
+    void narrowDown(std::vector<Dependence>& found, std::size_t bits, StandIns chosen);
+
     /// For each output, whether it passes the test. Empty if the script fails where it had not.
     std::optional<std::vector<bool>> run(const std::function<bool(std::size_t)>& isMended, StandIns standIns,
                                          bool (*test)(const Ref&) = holdsNonFinite);
