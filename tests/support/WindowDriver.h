@@ -92,8 +92,8 @@ public:
     void chooseInBox(const QString& name, const QString& item) const;
 
     /// Clicks a button of the message box that is open, and returns what the box said.
-    QString
-    answer(QMessageBox::StandardButton button) const; // NOLINT(modernize-use-nodiscard): the click is the point.
+    // NOLINTNEXTLINE(modernize-use-nodiscard): the click is the point.
+    QString answer(QMessageBox::StandardButton button) const;
 
     /// In the file dialog that is open.
     void chooseFile(const QString& path) const;
