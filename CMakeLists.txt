@@ -2,16 +2,15 @@ cmake_minimum_required(VERSION 3.25)
 project(Orrery VERSION 0.1.0 DESCRIPTION "A debugger for entity component systems" LANGUAGES CXX)
 
 include(CMakeDependentOption)
-cmake_dependent_option(ORRERY_TBB "Run systems on oneTBB rather than on plain threads" ON "NOT EMSCRIPTEN" OFF)
 cmake_dependent_option(ORRERY_RECORDINGS "Read and write recordings, which needs zstd" ON "NOT EMSCRIPTEN" OFF)
 cmake_dependent_option(ORRERY_APP "Build the inspector, the plugins and the app, which need Qt"
     ${PROJECT_IS_TOP_LEVEL} "NOT EMSCRIPTEN" OFF)
 option(ORRERY_TESTS "Build the tests, which need Qt Test and RapidCheck" ${ORRERY_APP})
 cmake_dependent_option(ORRERY_BENCHMARKS "Build the benchmarks, which need Google Benchmark and Linux" OFF ORRERY_APP OFF)
-option(ORRERY_FUZZERS "Link the fuzzers, which needs Clang and the flags in tests/fuzz/run" OFF)
+cmake_dependent_option(ORRERY_FUZZERS "Link the fuzzers, which needs Clang and the flags in tests/fuzz/run" OFF ORRERY_APP OFF)
 option(ORRERY_INSTALL "Install what is built, with its headers and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)
-option(ORRERY_UNITY "Compile each folder as one file, which is several times quicker" ON)
+option(ORRERY_UNITY "Compile each library as one file or a few, which is several times quicker" ON)
 
 if((ORRERY_APP OR ORRERY_TESTS) AND NOT ORRERY_RECORDINGS)
     message(FATAL_ERROR "The app and the tests need ORRERY_RECORDINGS.")
@@ -52,6 +51,7 @@ if(ORRERY_INSTALL)
     include(GNUInstallDirs)
 endif()
 
+include(ecs/cmake/Api.cmake)
 include(ecs/cmake/QuickBuild.cmake)
 add_subdirectory(ecs)
 
@@ -70,7 +70,7 @@ if(ORRERY_BENCHMARKS)
     add_subdirectory(tests/bench)
 endif()
 
-if(ORRERY_FUZZERS OR ORRERY_TESTS)
+if(ORRERY_FUZZERS OR (ORRERY_TESTS AND ORRERY_APP))
     add_subdirectory(tests/fuzz)
 endif()
 

@@ -1,10 +1,9 @@
 #include "app/CommandLine.h"
 
 #include "app/commands/Output.h"
-#include "ecs/detail/Text.h"
-#include "inspector/debugger/GuessingTogether.h"
-#include "inspector/debugger/PluginLoader.h"
-#include "inspector/panels/BuiltInPanels.h"
+#include "ecs/base/Text.h"
+#include "inspector/files/GuessingTogether.h"
+#include "inspector/files/PluginLoader.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QByteArrayView>
@@ -219,9 +218,8 @@ int runOnWorlds(const Catalog& catalog, const Invocation& invocation)
     return exitStatus(world.hasFailed(), hasFinding);
 }
 
-int runLesson(Catalog& catalog, const Invocation& invocation)
+int runLesson(const Catalog& catalog, const Invocation& invocation)
 {
-    addBuiltInPanels(catalog); // A lesson names them.
     return checkLesson(catalog, invocation.lesson, invocation.common, std::cout) ? exitFinding : exitSuccess;
 }
 

@@ -19,7 +19,7 @@ fail() {
 # Prints the Debian or Ubuntu packages that the app needs beyond the library's.
 app_packages() {
     echo qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libcli11-dev fonts-dejavu-core \
-        liblua5.4-dev libqscintilla2-qt6-dev libsimdjson-dev zlib1g-dev
+        liblua5.4-dev libqscintilla2-qt6-dev libsimdjson-dev zlib1g-dev qt6-l10n-tools
     # Later releases have these files in qt6-base-dev.
     if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
         echo libqt6opengl6-dev
@@ -60,7 +60,7 @@ try_to_install() {
 
 # Installs what the library needs, and any further packages given.
 install_core_packages() {
-    try_to_install g++ cmake ninja-build ccache libtbb-dev libzstd-dev nlohmann-json3-dev "$@"
+    try_to_install g++ cmake ninja-build ccache  libzstd-dev nlohmann-json3-dev "$@"
 }
 
 has_entt() {
@@ -81,7 +81,7 @@ list_dependencies() {
     cat >&2 <<'TEXT'
 Orrery installs what it needs on Debian 12 and Ubuntu 24.04. Elsewhere, or if that failed, install:
   a C++20 compiler (GCC 12 or later), CMake 3.25 or later, Ninja,
-  Qt 6.4 or later with Widgets, Charts, Svg, Network and Test, oneTBB, zstd, nlohmann/json, CLI11,
+  Qt 6.4 or later with Widgets, Charts, Svg, Network, Test and lrelease,  zstd, nlohmann/json, CLI11,
   Lua 5.4 built as C++, QScintilla for Qt 6, simdjson, zlib,
   and for the tests, RapidCheck.
 Then run this again, or use CMake directly: cmake -S . -B build && cmake --build build

@@ -2,9 +2,8 @@ find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB_RECURSE recording_sources CONFIGURE_DEPENDS record/*.cpp serial/Recording.cpp)
+file(GLOB_RECURSE recording_sources CONFIGURE_DEPENDS stream/*.cpp record/*Tape.cpp record/GameRecorder.cpp)
 list(REMOVE_ITEM sources ${recording_sources})
-list(FILTER sources EXCLUDE REGEX "/TbbMainGroup\\.cpp$")
 
 if(EMSCRIPTEN)
     add_library(orrery_ecs STATIC ${sources})
@@ -23,13 +22,6 @@ target_include_directories(orrery_ecs PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_compile_features(orrery_ecs PUBLIC cxx_std_20)
 target_link_libraries(orrery_ecs PUBLIC Threads::Threads PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-if(ORRERY_TBB)
-    find_package(TBB 2021.6 REQUIRED)
-    target_sources(orrery_ecs PRIVATE schedule/detail/TbbMainGroup.cpp)
-    target_compile_definitions(orrery_ecs PRIVATE ORRERY_TBB)
-    target_link_libraries(orrery_ecs PRIVATE TBB::tbb)
-endif()
-
 if(ORRERY_RECORDINGS)
     # Not every distribution ships zstd's CMake package.
     find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
@@ -42,7 +34,10 @@ endif()
 # A fused multiply-add rounds differently, and could apply to a row in one batch layout but not in another.
 target_compile_options(orrery_ecs PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
 
-orrery_group_sources(orrery_ecs)
+orrery_write_api_header(EcsApi.h ^ecs/)
+target_precompile_headers(orrery_ecs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/EcsApi.h)
+orrery_export_only_the_api(orrery_ecs)
+orrery_group_sources(orrery_ecs APART "^ecs/(query|history)/" "^ecs/(runtime|serial|record)/")
 
 if(ORRERY_INSTALL)
     include(cmake/Install.cmake)

@@ -1,40 +1,38 @@
-set(sdk_headers ${PROJECT_SOURCE_DIR}/ecs/Ecs.h ${CMAKE_CURRENT_SOURCE_DIR}/sdk/Catalog.h
-    ${CMAKE_CURRENT_SOURCE_DIR}/sdk/Plugin.h <QCoreApplication> <algorithm> <cmath>)
+orrery_write_api_header(SdkApi.h "^(ecs|inspector)/")
+set(sdk_headers ${CMAKE_CURRENT_BINARY_DIR}/SdkApi.h <QCoreApplication> <QFileInfo> <algorithm> <cmath>)
 orrery_add_prelude(sdk_prelude LIBRARIES orrery::ecs Qt6::Core HEADERS ${sdk_headers})
 orrery_add_prelude(widgets_prelude LIBRARIES orrery::ecs Qt6::Widgets
-    HEADERS ${sdk_headers} ${CMAKE_CURRENT_SOURCE_DIR}/sdk/Session.h <QApplication> <QBoxLayout> <QComboBox> <QHeaderView>
-        <QKeyEvent> <QLabel> <QLineEdit> <QMenu> <QPainter> <QToolBar> <QToolButton> <QTreeView>)
+    HEADERS ${sdk_headers} <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QKeyEvent> <QLabel> <QLineEdit> <QMenu>
+        <QPainter> <QToolBar> <QToolButton> <QTreeView>)
 
-file(GLOB sdk_sources CONFIGURE_DEPENDS sdk/*.cpp sdk/*.h)
-add_library(orrery_sdk SHARED ${sdk_sources})
+file(GLOB sources CONFIGURE_DEPENDS import/*.cpp sdk/*.cpp sdk/Session.h)
+list(FILTER sources EXCLUDE REGEX "/Panel\\.cpp$")
+add_library(orrery_sdk SHARED ${sources})
 add_library(orrery::sdk ALIAS orrery_sdk)
 target_link_libraries(orrery_sdk PUBLIC orrery::ecs Qt6::Core)
 target_precompile_headers(orrery_sdk REUSE_FROM sdk_prelude)
+orrery_export_only_the_api(orrery_sdk)
 orrery_group_sources(orrery_sdk)
 
-# These go through every entity, so they are optimised fully. The rest is widgets and their glue.
-file(GLOB busy_sources CONFIGURE_DEPENDS models/*.cpp models/*.h panels/viewport/*.cpp panels/viewport/*.h)
-add_library(orrery_inspector_busy OBJECT ${busy_sources})
+find_program(LRELEASE NAMES lrelease lrelease-qt6 HINTS ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS} REQUIRED)
+set(plurals ${PROJECT_SOURCE_DIR}/resources/orrery_en.ts)
+add_custom_command(OUTPUT orrery_en.qm COMMAND ${LRELEASE} -silent ${plurals} -qm orrery_en.qm DEPENDS ${plurals} VERBATIM)
+qt_add_resources(orrery_sdk plurals PREFIX / BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${CMAKE_CURRENT_BINARY_DIR}/orrery_en.qm)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-list(REMOVE_ITEM sources ${sdk_sources} ${busy_sources})
-add_library(orrery_inspector SHARED ${sources} $<TARGET_OBJECTS:orrery_inspector_busy>)
-orrery_optimise_lightly(orrery_inspector)
+# Apart from the rest of the SDK, so that a subcommand loads no widgets.
+add_library(orrery_panel SHARED sdk/Panel.cpp)
+add_library(orrery::panel ALIAS orrery_panel)
+target_link_libraries(orrery_panel PUBLIC orrery_sdk Qt6::Widgets)
+target_precompile_headers(orrery_panel REUSE_FROM widgets_prelude)
 
-foreach(target IN ITEMS orrery_inspector orrery_inspector_busy)
-    target_link_libraries(${target} PUBLIC orrery_sdk Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg ${CMAKE_DL_LIBS})
-    target_precompile_headers(${target} REUSE_FROM widgets_prelude)
-    orrery_group_sources(${target})
-endforeach()
-
-find_path(QSCINTILLA_INCLUDE_DIR Qsci/qsciscintilla.h HINTS ${Qt6Core_INCLUDE_DIRS} REQUIRED)
-find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
-target_include_directories(orrery_inspector SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
-target_link_libraries(orrery_inspector PUBLIC ${QSCINTILLA_LIBRARY})
-
+file(GLOB sources CONFIGURE_DEPENDS files/*.cpp session/*.cpp lessons/*.cpp)
+add_library(orrery_session SHARED ${sources})
 find_package(ZLIB REQUIRED)
-target_include_directories(orrery_inspector SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
-target_link_libraries(orrery_inspector PRIVATE ZLIB::ZLIB ${ZSTD_LIBRARY})
+target_include_directories(orrery_session SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+target_link_libraries(orrery_session PUBLIC orrery_sdk PRIVATE ZLIB::ZLIB ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+target_precompile_headers(orrery_session REUSE_FROM sdk_prelude)
+orrery_group_sources(orrery_session)
+orrery_optimise_lightly(orrery_session)
 
-file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
-qt_add_resources(orrery_inspector icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})
+file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/worlds/*.world.json ${PROJECT_SOURCE_DIR}/resources/lessons/*/*)
+qt_add_resources(orrery_session shipped PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})

@@ -8,10 +8,17 @@ function(orrery_add_plugin name folder output)
 endfunction()
 
 add_custom_target(orrery_plugins)
+add_custom_target(plugin_mocs)
 foreach(name IN ITEMS arena bevy boids couriers drag ecstasy entt flecs lua motion swarm)
     orrery_add_plugin(${name} ${name} ${PROJECT_BINARY_DIR}/lib/orrery/plugins)
     target_precompile_headers(${name}_plugin REUSE_FROM sdk_prelude)
+
+    # That file is empty, and the precompiled header would cost it two seconds.
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}_plugin_autogen/mocs_compilation.cpp
+        PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
     add_dependencies(orrery_plugins ${name}_plugin)
+
+    add_dependencies(plugin_mocs ${name}_plugin_autogen)
     if(ORRERY_INSTALL)
         orrery_find_libraries_from(${name}_plugin ${CMAKE_INSTALL_LIBDIR}/orrery/plugins)
         install(TARGETS ${name}_plugin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/orrery/plugins)

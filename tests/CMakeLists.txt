@@ -74,7 +74,7 @@ if(NOT ORRERY_APP)
 endif()
 
 add_library(window_driver OBJECT support/WindowDriver.cpp)
-target_link_libraries(window_driver PUBLIC orrery_window Qt6::Test)
+target_link_libraries(window_driver PUBLIC orrery_window orrery_embed Qt6::Test)
 target_compile_definitions(window_driver PUBLIC
     ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     ORRERY_TEST_PLUGINS="$<TARGET_FILE_DIR:probe_plugin>")
@@ -92,7 +92,7 @@ orrery_add_tests(monkey_test sanitizers/MonkeyTest.cpp)
 target_link_libraries(monkey_test PRIVATE window_driver)
 
 orrery_add_plugin(probe plugins/probe ${CMAKE_CURRENT_BINARY_DIR}/plugins)
-target_link_libraries(probe_plugin PRIVATE Qt6::Widgets)
+target_link_libraries(probe_plugin PRIVATE orrery_panel)
 orrery_add_plugin(stale plugins/stale ${CMAKE_CURRENT_BINARY_DIR}/stale)
 set_target_properties(probe_plugin stale_plugin PROPERTIES AUTOMOC ON)
 

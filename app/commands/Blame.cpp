@@ -1,10 +1,10 @@
-#include "app/commands/Subcommands.h"
-
 #include "app/commands/Output.h"
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
+#include "app/commands/Subcommands.h"
 #include "ecs/history/Origin.h"
+#include "ecs/record/ScriptReplay.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/Prefabs.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -159,7 +159,7 @@ void printBlame(std::ostream& out, const WorldView& world, const std::vector<Rev
 void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
 {
     SubjectFinder finder(options);
-    OriginTracker origins(world.catalog().host({}).makeSystem);
+    OriginTracker origins(scriptReplayer(world.catalog().host({}).makeSystem));
     std::vector<Revision> revisions;
 
     MomentPtr earlier;

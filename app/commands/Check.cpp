@@ -1,7 +1,7 @@
-#include "app/commands/Subcommands.h"
-
 #include "app/commands/Output.h"
-#include "inspector/debugger/FileIndex.h"
+#include "app/commands/Subcommands.h"
+#include "inspector/files/FileIndex.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <ostream>
@@ -63,10 +63,8 @@ bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out)
     } else {
         for (const PlacedProblem& placed : problems)
             out << problemLine(snapshot, placed, world.fileOnShow()) << '\n';
-        out << (errors == 0 ? "No problems" : counted(errors, "problem", "problems").toStdString()) << " found"
-            << (errors == problems.size() ? ""
-                                          : "; " + counted(problems.size() - errors, "hint", "hints").toStdString())
-            << ".\n";
+        out << (errors == 0 ? "No problems" : Counts::problems(errors).toStdString()) << " found"
+            << (errors == problems.size() ? "" : "; " + Counts::hints(problems.size() - errors).toStdString()) << ".\n";
     }
     return errors != 0;
 }

@@ -1,12 +1,13 @@
-#include "app/commands/Subcommands.h"
-#include "ecs/detail/Text.h"
-#include "inspector/debugger/Outputs.h"
-
 #include "app/commands/Output.h"
-#include "ecs/entity/EntityNames.h"
-#include "inspector/debugger/FileIndex.h"
-#include "inspector/debugger/GuessingTogether.h"
+#include "app/commands/Subcommands.h"
+#include "ecs/base/Text.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/files/FileIndex.h"
+#include "inspector/files/GuessingTogether.h"
+#include "inspector/files/Outputs.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/session/RecordingDriver.h"
+#include "inspector/session/RegistryDriver.h"
 
 #include <QFileInfo>
 
@@ -44,37 +45,73 @@ CommandWorld::CommandWorld(const Catalog& catalog, CommonOptions options, Guessi
     }
 }
 
-MomentPtr CommandWorld::nextMoment(bool stepped)
+void CommandWorld::startSource()
 {
+    std::unique_ptr<Driver> driver;
     if (isRecording())
-        return readMoment();
-    if (!m_recorder) {
-        m_recorder = std::make_unique<Recorder>(*m_loaded.registry);
-        m_recorder->assumeNoWritesBetweenRuns();
-    } else if (m_waiting.empty() && hasFramesLeft()) {
-        advance(stepped);
+        driver = std::make_unique<RecordingDriver>(History(m_loaded.recording->next()),
+                                                   [this] { return m_loaded.recording->next(); });
+    else
+        driver = std::make_unique<RegistryDriver>(std::shared_ptr<Registry>(m_loaded.registry.get(), [](Registry*) {}));
+    m_waiting.push_back(driver->playback.playhead.current());
+    driver->playback.reader = [this](const MomentPtr& moment) { m_waiting.push_back(moment); };
+    m_source = std::make_unique<Source>(std::move(driver), Source::Turns::ByTheCaller);
+}
+
+MomentPtr CommandWorld::takeMoment(bool stepped)
+{
+    if (!m_source) {
+        startSource();
+    } else if (m_waiting.empty() && (isRecording() || hasFramesLeft())) {
+        m_source->submit(stepped && !isRecording() ? Request(request::StepSystem{}) : request::StepFrame{});
+        m_source->takeTurn();
+        const SourceUpdate update = m_source->takeUpdate();
+        for (const Notice& notice : update.notices) {
+            if (notice.level != Notice::Level::Error)
+                continue;
+            if (isRecording())
+                throw Error(notice.text.toStdString());
+            report("error", notice.text.toStdString());
+            m_failed = true;
+        }
+        if (!isRecording())
+            noteStep(update.moment.world->schedule());
     }
-    std::ranges::move(m_recorder->take(), std::back_inserter(m_waiting));
     if (m_waiting.empty())
         return nullptr;
-    m_reached = std::move(m_waiting.front());
+    MomentPtr moment = std::move(m_waiting.front());
     m_waiting.pop_front();
-    printLog(*m_reached, m_reached->log, m_reached->frame());
+    return moment;
+}
+
+MomentPtr CommandWorld::nextMoment(bool stepped)
+{
+    const MomentPtr moment = m_ended ? nullptr : takeMoment(stepped);
+    if (m_ended || (isRecording() ? !acceptRecorded(moment) : !moment))
+        return nullptr;
+    if (!isRecording())
+        printLog(*moment, moment->log, moment->frame());
     m_world.reset();
-    return m_reached;
+    return m_reached = moment;
 }
 
 void CommandWorld::runFrames()
 {
-    while (isRecording() && readMoment()) {
-    }
-    if (isRecording())
+    if (m_source || isRecording()) {
+        while (nextMoment()) {
+        }
         return;
-    m_recorder.reset();
-    m_reached.reset();
+    }
+    // Nothing will look at the moments, so none are made.
     m_world.reset();
-    while (hasFramesLeft())
-        advance(false);
+    for (Schedule& schedule = m_loaded.registry->schedule(); hasFramesLeft(); noteStep(schedule.state())) {
+        schedule.runFrame();
+        printLog(*m_loaded.registry, schedule.takeLog(), schedule.state().frame);
+        for (const Failure& failure : schedule.takeFailures()) {
+            report("error", failure.text());
+            m_failed = true;
+        }
+    }
 }
 
 const Snapshot& CommandWorld::world()
@@ -168,7 +205,7 @@ void CommandWorld::reportNews()
 
 std::vector<Mark> CommandWorld::bookmarks() const
 {
-    return isRecording() ? m_loaded.recording->bookmarks() : std::vector<Mark>();
+    return isRecording() ? m_loaded.recording->bookmarks : std::vector<Mark>();
 }
 
 bool CommandWorld::hasFramesLeft() const
@@ -176,22 +213,11 @@ bool CommandWorld::hasFramesLeft() const
     return m_isWithinFrame || m_framesRun < m_options.frames.value_or(0);
 }
 
-void CommandWorld::advance(bool stepped)
+void CommandWorld::noteStep(const ScheduleState& schedule)
 {
-    Schedule& schedule = m_loaded.registry->schedule();
-    m_framesRun += m_isWithinFrame ? 0 : 1;
-    if (stepped)
-        schedule.step();
-    else
-        schedule.runFrame();
-    m_isWithinFrame = schedule.state().inFrame;
-    printLog(*m_loaded.registry, schedule.takeLog(), schedule.state().frame);
-    for (const Failure& failure : schedule.takeFailures()) {
-        report("error", failure.text());
-        m_failed = true;
-    }
+    m_framesRun += std::exchange(m_isWithinFrame, schedule.inFrame) ? 0U : 1U;
     if (!m_isWithinFrame || m_framesRun == 1)
-        reportIdleSystems(schedule.state().systems, true);
+        reportIdleSystems(schedule.systems, true);
 }
 
 void CommandWorld::reportIdleSystems(const std::vector<SystemInfo>& systems, bool isError)
@@ -214,12 +240,9 @@ bool CommandWorld::confirmNothing(const std::string& doubt)
     return false;
 }
 
-MomentPtr CommandWorld::readMoment()
+/// False for one beyond the frame that was asked for, and for the null after the last.
+bool CommandWorld::acceptRecorded(const MomentPtr& moment)
 {
-    if (m_ended)
-        return nullptr;
-    MomentReader& recording = *m_loaded.recording;
-    const MomentPtr moment = recording.next();
     reportNews();
     if (moment && moment->frame() <= m_options.frames.value_or(moment->frame())) {
         if (m_reached && !moment->directlyFollows(*m_reached))
@@ -232,14 +255,14 @@ MomentPtr CommandWorld::readMoment()
             reportIdleSystems(moment->state.schedule.arrangement->systems, m_options.failsAsRecorded);
         m_firstFrame = m_reached ? m_firstFrame : moment->frame();
         m_framesRun = moment->frame() - m_firstFrame;
-        m_world.reset();
-        return m_reached = moment;
+        return true;
     }
     m_ended = true;
-    if (!moment && !recording.problem().empty()) {
-        m_failed = m_failed || recording.isDamaged();
-        m_loaded.report->warnings.push_back(recording.problem());
-        report(recording.isDamaged() ? "error" : "warning", m_options.file + ": " + recording.problem());
+    const Feed::State end = m_loaded.recording->state();
+    if (!moment && !end.problem.empty()) {
+        m_failed = m_failed || end.isDamaged;
+        m_loaded.report->warnings.push_back(end.problem);
+        report(end.isDamaged ? "error" : "warning", m_options.file + ": " + end.problem);
     }
     if (m_options.frames && (!m_reached || m_reached->frame() != *m_options.frames)) {
         std::string nearest = m_reached ? "ends at frame " + std::to_string(m_reached->frame())
@@ -249,7 +272,7 @@ MomentPtr CommandWorld::readMoment()
                       std::to_string(moment->frame());
         throw Error(m_options.file + " has no frame " + std::to_string(*m_options.frames) + ": it " + nearest);
     }
-    return nullptr;
+    return false;
 }
 
 } // namespace orrery::cli

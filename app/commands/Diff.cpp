@@ -1,10 +1,9 @@
-#include "app/commands/Subcommands.h"
-
-#include "app/commands/Output.h"
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/EntityNames.h"
 #include "ecs/history/Diff.h"
+#include "app/commands/Output.h"
+#include "app/commands/Subcommands.h"
 #include "ecs/history/Divergence.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 

@@ -1,8 +1,7 @@
-#include "app/commands/Subcommands.h"
-
 #include "app/commands/Output.h"
+#include "app/commands/Subcommands.h"
+#include "ecs/json/JsonWriter.h"
 #include "ecs/query/Filter.h"
-#include "ecs/serial/JsonWriter.h"
 
 #include <ostream>
 

@@ -1,6 +1,6 @@
 #include "app/commands/Subcommands.h"
-
 #include "inspector/lessons/Grading.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QFileInfo>
@@ -54,7 +54,7 @@ bool checkLesson(const Catalog& catalog, const std::string& folder, const Common
     if (options.json)
         out << valueJson(*snapshot, Value::Object{{"lesson", lesson.title.toStdString()}, {"tasks", tasks}}) << '\n';
     else
-        out << done << " of " << counted(tasks.size(), "task", "tasks").toStdString() << " done.\n";
+        out << done << " of " << Counts::tasks(tasks.size()).toStdString() << " done.\n";
     return done != tasks.size();
 }
 

@@ -1,11 +1,8 @@
 #include "app/commands/Output.h"
 
-#include "ecs/detail/Text.h"
-#include "inspector/sdk/ValueText.h"
+#include "ecs/base/Text.h"
 
 #include <QDeadlineTimer>
-
-#include <iostream>
 
 #ifdef Q_OS_UNIX
 #include <unistd.h>
@@ -58,11 +55,6 @@ void noteGuesses(const Schema& schema, const std::vector<TypeId>& types)
     }
     if (!names.empty())
         report("note", "field types are guessed for " + detail::joined(names, ", "));
-}
-
-void report(std::string_view level, std::string_view message)
-{
-    std::cerr << "orrery: " << level << ": " << printable(message) << '\n';
 }
 
 std::function<void(double)> terminalProgress()

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "ecs/WorldView.h"
 #include "ecs/query/QuerySyntax.h"
+#include "inspector/sdk/ValueText.h"
 
 #include <functional>
 #include <iosfwd>
+#include <iostream>
 
 namespace orrery::cli {
 
@@ -20,7 +21,10 @@ void printGuesses(std::ostream& out, const std::vector<std::string>& typeNames);
 void noteGuesses(const Schema& schema, const std::vector<TypeId>& types);
 
 /// One line on standard error: "orrery: warning: ...".
-void report(std::string_view level, std::string_view message);
+inline void report(std::string_view level, std::string_view message)
+{
+    std::cerr << "orrery: " << level << ": " << printable(message) << '\n';
+}
 
 /// Shows a share from 0 to 1 on standard error, if that is a terminal and the work lasts.
 std::function<void(double)> terminalProgress();

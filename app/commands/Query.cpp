@@ -1,10 +1,8 @@
-#include "app/commands/Subcommands.h"
-
 #include "app/commands/Output.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
+#include "app/commands/Subcommands.h"
 #include "ecs/query/TextQuery.h"
-#include "inspector/models/Tables.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/files/RowTables.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <ostream>

@@ -1,16 +1,14 @@
-#include "app/commands/Subcommands.h"
-#include "ecs/record/RecordingFile.h"
-#include "inspector/debugger/Outputs.h"
-
 #include "app/commands/Output.h"
-#include "ecs/detail/Text.h"
+#include "app/commands/Subcommands.h"
+#include "ecs/base/Text.h"
 #include "ecs/history/Breakpoint.h"
+#include "ecs/history/ChromeTrace.h"
 #include "ecs/query/TextQuery.h"
-#include "ecs/serial/ChromeTrace.h"
+#include "ecs/stream/RecordingFile.h"
+#include "inspector/files/Outputs.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
-#include <fstream>
 #include <ostream>
 
 namespace orrery::cli {
@@ -46,49 +44,6 @@ Table runTable(const FrameTrace& trace)
     return table;
 }
 
-/// Unlike a saved world, it is written as the run goes, so that what is there survives a crash.
-class GrowingFile {
-public:
-    /// What the file holds stays until `startAnew`.
-    explicit GrowingFile(std::string path) : m_path(std::move(path))
-    {
-        try {
-            m_claim.emplace(m_path, FileClaim::IfMissing::Create);
-        } catch (const Error& error) {
-            throw Error("Cannot write " + m_path + ": " + error.what());
-        }
-        m_file.open(m_path, std::ios::binary | std::ios::app);
-        requireGood();
-    }
-
-    TextSink startAnew()
-    {
-        if (std::filesystem::is_regular_file(m_path))
-            std::filesystem::resize_file(m_path, 0);
-        return [this](std::string_view piece) {
-            m_file << piece;
-            requireGood();
-        };
-    }
-
-    void flush()
-    {
-        m_file.flush();
-        requireGood();
-    }
-
-private:
-    void requireGood() const
-    {
-        if (const int cause = errno; m_file.fail())
-            throw Error("Cannot write " + m_path + ": " + std::generic_category().message(cause));
-    }
-
-    std::string m_path;
-    std::optional<FileClaim> m_claim;
-    std::ofstream m_file;
-};
-
 /// Writes what the options ask for from the moments as they come.
 class RunOutputs {
 public:
@@ -100,8 +55,10 @@ public:
             m_recording.emplace(*options.recordPath, world.bookmarks());
         if (m_recording && !m_recording->keptCrash().empty())
             report("note", m_recording->keptCrash());
-        if (m_traceFile)
-            m_trace.emplace(m_traceFile->startAnew());
+        if (m_traceFile) {
+            m_traceFile->startAnew();
+            m_trace.emplace(std::bind_front(&GrowingFile::write, &*m_traceFile));
+        }
     }
 
     void add(const MomentPtr& moment)
@@ -228,6 +185,13 @@ bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save
         out << "Ran no frames; ask for some with --frames N.\n";
     }
     return stop.has_value();
+}
+
+void convert(CommandWorld& world, const SaveOptions& options)
+{
+    world.requireSavable(options);
+    world.runFrames();
+    world.save(options);
 }
 
 } // namespace orrery::cli

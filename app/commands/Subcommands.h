@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ecs/check/Problems.h"
 #include "ecs/history/Diff.h"
-#include "ecs/history/Recorder.h"
+#include "ecs/history/Problems.h"
 #include "ecs/query/Filter.h"
-#include "inspector/debugger/WorldFiles.h"
+#include "inspector/files/WorldFiles.h"
+#include "inspector/session/Source.h"
 
 #include <deque>
 #include <iosfwd>
@@ -86,7 +86,7 @@ public:
     /// `stepped` runs one system at a time, so that nothing runs beyond the last moment that was asked for.
     MomentPtr nextMoment(bool stepped = false);
 
-    /// Goes on to that frame, recording nothing.
+    /// Goes on to that frame.
     void runFrames();
 
     /// As of the last moment reached.
@@ -131,8 +131,10 @@ public:
 
 private:
     [[nodiscard]] bool hasFramesLeft() const;
-    void advance(bool stepped);
-    MomentPtr readMoment();
+    void startSource();
+    MomentPtr takeMoment(bool stepped);
+    void noteStep(const ScheduleState& schedule);
+    bool acceptRecorded(const MomentPtr& moment);
     void reportNews();
     void reportIdleSystems(const std::vector<SystemInfo>& systems, bool isError);
 
@@ -142,9 +144,9 @@ private:
     LoadedWorld m_loaded;
     std::size_t m_reportedWarnings = 0;
     std::size_t m_reportedDamage = 0;
-    std::unique_ptr<Recorder> m_recorder;
+    std::unique_ptr<Source> m_source;
     std::deque<MomentPtr> m_waiting;
-    MomentPtr m_reached; // Null once frames have run unrecorded.
+    MomentPtr m_reached; // Null while nothing has asked for moments.
     SnapshotPtr m_world;
     std::uint64_t m_firstFrame = 0;
     std::uint64_t m_framesRun = 0;

@@ -1,10 +1,9 @@
-#include "app/commands/Subcommands.h"
-
 #include "app/commands/Output.h"
-#include "ecs/detail/Named.h"
-#include "ecs/entity/EntityNames.h"
+#include "app/commands/Subcommands.h"
+#include "ecs/base/Named.h"
 #include "ecs/query/Explain.h"
 #include "ecs/query/TextQuery.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <ostream>

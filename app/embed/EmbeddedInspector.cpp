@@ -1,9 +1,9 @@
 #include "app/embed/EmbeddedInspector.h"
 
+#include "app/window/BuiltInPanels.h"
 #include "app/window/MainWindow.h"
-#include "inspector/debugger/HostedSource.h"
-#include "inspector/debugger/PluginLoader.h"
-#include "inspector/panels/BuiltInPanels.h"
+#include "inspector/files/PluginLoader.h"
+#include "inspector/session/RegistryDriver.h"
 
 #include <QSettings>
 
@@ -13,7 +13,7 @@ struct EmbeddedInspector::Parts {
     Catalog catalog;
     std::unique_ptr<QSettings> ownSettings;
     std::unique_ptr<MainWindow> window;
-    HostedSource* source = nullptr; // The window owns it.
+    Source* source = nullptr; // The window owns it.
 };
 
 EmbeddedInspector::EmbeddedInspector(Registry& registry, QSettings* settings) : m_parts(std::make_unique<Parts>())
@@ -25,7 +25,9 @@ EmbeddedInspector::EmbeddedInspector(Registry& registry, QSettings* settings) : 
         m_parts->ownSettings = std::make_unique<QSettings>("Orrery", "In " + QCoreApplication::applicationName());
         settings = m_parts->ownSettings.get();
     }
-    auto source = std::make_unique<HostedSource>(registry, History::defaultBudget, catalog);
+    const std::shared_ptr<Registry> borrowed(&registry, [](Registry*) {});
+    auto source = std::make_unique<Source>(std::make_unique<HostedDriver>(borrowed, History::defaultBudget, &catalog),
+                                           Source::Turns::ByTheCaller);
     m_parts->source = source.get();
     m_parts->window = std::make_unique<MainWindow>(catalog, *settings, std::move(source));
     for (const QString& problem : pluginProblems)

@@ -1,7 +1,8 @@
 #include "app/window/AttachActions.h"
 
-#include "inspector/debugger/Feeds.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/files/WorldFiles.h"
+#include "inspector/sdk/Panel.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QInputDialog>
 #include <QMainWindow>
@@ -44,7 +45,7 @@ void addAttachActions(QMenu& menu, QMainWindow& window, Session& session, FileAc
     menu.addAction(attach);
     QAction* detach =
         menu.addAction(FileActions::tr("&Detach"), &session, [&session] { session.submit(request::Detach{}); });
-    const auto update = [detach, &session] { enableUnless(*detach, session.whyNot(Source::Ability::Detach)); };
+    const auto update = [detach, &session] { enableUnless(*detach, session.whyNot(Ability::Detach)); };
     QObject::connect(&session, &Session::statusChanged, detach, update);
     update();
 }

@@ -1,8 +1,9 @@
 #include "app/window/CommandPalette.h"
 
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QApplication>
 #include <QHeaderView>

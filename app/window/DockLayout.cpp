@@ -1,8 +1,9 @@
 #include "app/window/DockLayout.h"
 
 #include "app/window/DockTitle.h"
-#include "inspector/panels/Panel.h"
 #include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/Panel.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QChildEvent>
 #include <QDockWidget>
@@ -60,6 +61,13 @@ DockLayout::DockLayout(QMainWindow& window, Session& session) : m_window(window)
     window.installEventFilter(this);
     for (const PanelKind& kind : session.catalog().panels)
         add(kind.id, kind.title, kind.create(session));
+    connect(&session, &Session::placeRequested, this, [this](const Place& place) {
+        if (const auto* dock = m_window.findChild<QDockWidget*>(place.panel + "Dock")) {
+            if (auto* panel = qobject_cast<Panel*>(dock->widget()))
+                panel->goTo(place);
+            reveal(place.panel);
+        }
+    });
 }
 
 void DockLayout::add(const QString& id, const QString& title, QWidget* widget)

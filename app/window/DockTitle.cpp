@@ -1,7 +1,8 @@
 #include "app/window/DockTitle.h"
 
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/Panel.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QDockWidget>
 #include <QHBoxLayout>

@@ -1,12 +1,13 @@
 #include "app/window/FileActions.h"
 
 #include "app/window/AttachActions.h"
-#include "ecs/entity/EntityNames.h"
-#include "inspector/debugger/Feeds.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/files/WorldFiles.h"
 #include "inspector/lessons/Lesson.h"
-#include "inspector/panels/MessageBoxes.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Controls.h"
+#include "inspector/widgets/MessageBoxes.h"
 
 #include <QApplication>
 #include <QFileDialog>
@@ -49,7 +50,7 @@ FileActions::FileActions(QMainWindow& window, Debugger& debugger, Document& docu
     connect(&document, &Document::lossesFound, this, &FileActions::confirmLosses);
     connect(&document, &Document::runEditsFound, this, &FileActions::askWhatToSave);
     connect(&document, &Document::openedInPart, this, [this](const QStringList& damage) {
-        Q_EMIT m_debugger.panelRequested("problems");
+        m_debugger.show({"problems"});
         makeListBox(m_window,
                     tr("The file is damaged, and was opened as far as it could be. Save will ask for a new name."),
                     damage, QMessageBox::Ok)
@@ -118,15 +119,14 @@ void FileActions::openAgain()
 {
     // Of a series it is the last dump that new ones follow.
     const Moment& moment = m_debugger.moment();
-    const MomentPtr before =
-        m_debugger.whyNot(Source::Ability::Change).isEmpty() ? moment.recorded() : moment.timeline.back();
+    const MomentPtr before = m_debugger.whyNot(Ability::Change).isEmpty() ? moment.recorded() : moment.timeline.back();
     open(m_document.files(),
          [this, before, id = idText(*moment.world, m_debugger.current()), query = m_debugger.highlightQuery()] {
              if (const std::optional<Entity> entity = entityWithId(m_debugger.world(), id))
                  m_debugger.select({*entity});
              if (!query.empty())
-                 Q_EMIT m_debugger.queryRequested(toQt(query));
-             Q_EMIT m_debugger.earlierComparisonRequested(before, tr("Before reloading"));
+                 m_debugger.show({"query", toQt(query)});
+             m_debugger.show({.panel = "diff", .earlier = before});
          });
 }
 

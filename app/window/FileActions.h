@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/debugger/Document.h"
+#include "inspector/session/Document.h"
 
 class QFileDialog;
 class QMainWindow;

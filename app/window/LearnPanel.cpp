@@ -1,9 +1,10 @@
 #include "app/window/LearnPanel.h"
 
 #include "app/window/FileActions.h"
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QFileInfo>

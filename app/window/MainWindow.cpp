@@ -6,11 +6,12 @@
 #include "app/window/ReloadBar.h"
 #include "app/window/StatusBar.h"
 #include "app/window/TimelineBar.h"
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/EntityActions.h"
-#include "inspector/panels/MessageBoxes.h"
-#include "inspector/panels/Panel.h"
 #include "inspector/panels/define/DefineMenu.h"
+#include "inspector/sdk/Panel.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
+#include "inspector/widgets/EntityActions.h"
+#include "inspector/widgets/MessageBoxes.h"
 
 #include <QCloseEvent>
 #include <QDockWidget>
@@ -63,14 +64,6 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
     reload->hide();
     updateTitle();
 
-    connect(status, &StatusBar::messagesRequested, this, [this] { m_docks.reveal("messages"); });
-    connect(&m_debugger, &Session::queryRequested, this, [this] { m_docks.reveal("query"); });
-    connect(&m_debugger, &Session::scriptRequested, this, [this] { m_docks.reveal("script"); });
-    connect(&m_debugger, &Session::blameRequested, this, [this] { m_docks.reveal("blame"); });
-    connect(&m_debugger, &Session::explanationRequested, this, [this] { m_docks.reveal("explain"); });
-    connect(&m_debugger, &Session::fileComparisonRequested, this, [this] { m_docks.reveal("diff"); });
-    connect(&m_debugger, &Session::earlierComparisonRequested, this, [this] { m_docks.reveal("diff"); });
-    connect(&m_debugger, &Session::panelRequested, &m_docks, &DockLayout::reveal);
     connect(&m_debugger, &Session::noticed, this, [this](const Notice& notice) {
         // Or the game would stand still with nothing on the screen to say why.
         if (m_isEmbedded && notice.level == Notice::Level::Error && !m_debugger.status().playing)

@@ -7,7 +7,7 @@
 #include "app/window/RunActions.h"
 #include "app/window/TextSize.h"
 #include "app/window/Theme.h"
-#include "inspector/debugger/Autosave.h"
+#include "inspector/session/Autosave.h"
 
 #include <QMainWindow>
 #include <QPointer>

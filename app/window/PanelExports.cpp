@@ -1,7 +1,8 @@
 #include "app/window/PanelExports.h"
 
-#include "inspector/models/QueryResultModel.h"
-#include "inspector/models/Tables.h"
+#include "inspector/files/Outputs.h"
+#include "inspector/files/RowTables.h"
+#include "inspector/panels/query/QueryResultModel.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QAbstractItemView>
@@ -22,14 +23,6 @@ bool isInSight(const QWidget& widget, const QDockWidget& dock)
 bool isChart(const QWidget& widget)
 {
     return widget.inherits("QChartView");
-}
-
-FileWriter writerOf(std::string bytes)
-{
-    return [bytes = std::move(bytes)](const TextSink& sink) {
-        sink(bytes);
-        return std::vector<std::string>();
-    };
 }
 
 void noteIfEmpty(QMenu& menu)

@@ -1,10 +1,11 @@
 #include "app/window/PluginsDialog.h"
 
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
 #include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/Plugin.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QDialogButtonBox>
 #include <QFileInfo>

@@ -1,7 +1,7 @@
 #include "app/window/Recovery.h"
 
-#include "inspector/panels/MessageBoxes.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/MessageBoxes.h"
 
 #include <QFileInfo>
 #include <QMessageBox>

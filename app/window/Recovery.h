@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/FileActions.h"
-#include "inspector/debugger/Autosave.h"
+#include "inspector/session/Autosave.h"
 
 namespace orrery {
 

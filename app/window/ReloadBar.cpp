@@ -1,8 +1,9 @@
 #include "app/window/ReloadBar.h"
 
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QFileInfo>
 #include <QLabel>
@@ -24,7 +25,7 @@ ReloadBar::ReloadBar(Session& session, Document& document, FileActions& files)
     addWidget(message);
     addAction(namedIcon("redo"), tr("Reload"), this, [&files] { files.reload(); });
     addAction(namedIcon("fork"), tr("Show Differences"), this,
-              [&session, &document] { Q_EMIT session.fileComparisonRequested(document.files().paths); });
+              [&session, &document] { session.show({.panel = "diff", .files = document.files().paths}); });
     addAction(namedIcon("close"), tr("Ignore"), this, &QWidget::hide);
     connect(&document, &Document::diskChanged, this, [this, message, &document](bool isStale) {
         message->setText(

@@ -1,9 +1,11 @@
 #include "app/window/RunActions.h"
 
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
 #include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/CountText.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QAbstractSpinBox>
 #include <QApplication>
@@ -116,18 +118,18 @@ void RunActions::update()
         m_play->setText(text);
         m_play->setIcon(namedIcon(status.playing ? "pause" : "play"));
     }
-    enableUnless(*m_play, m_session.whyNot(Source::Ability::Play));
-    enableUnless(*m_restart, m_session.whyNot(Source::Ability::Restart));
+    enableUnless(*m_play, m_session.whyNot(Ability::Play));
+    enableUnless(*m_restart, m_session.whyNot(Ability::Restart));
     for (QAction* action : {m_stepFrame, m_stepSystem})
-        enableUnless(*action, m_session.whyNot(Source::Ability::Step));
-    const QString fixedSpeed = m_session.whyNot(Source::Ability::ChooseSpeed);
+        enableUnless(*action, m_session.whyNot(Ability::Step));
+    const QString fixedSpeed = m_session.whyNot(Ability::ChooseSpeed);
     m_speed->setEnabled(fixedSpeed.isEmpty());
     m_speed->setStatusTip(fixedSpeed);
     const bool hasScripts = std::ranges::any_of(m_session.world().schedule().systems, [this](const SystemInfo& system) {
         return m_session.catalog().scriptKindOf(system) != nullptr;
     });
     for (QAction* action : m_scriptSteps)
-        enableUnless(*action, m_session.whyNot(Source::Ability::StepScript), hasScripts);
+        enableUnless(*action, m_session.whyNot(Ability::StepScript), hasScripts);
     m_applyQueues->setEnabled(m_session.world().queuedChangeCount() != 0);
     m_position->setText(positionText());
 }
@@ -164,13 +166,12 @@ QString RunActions::positionText() const
     if (m_session.moment().hasOlderProgram())
         parts << tr("older program");
     if (const std::size_t queued = m_session.world().queuedChangeCount(); queued != 0)
-        parts << counted(queued, tr("queued change"), tr("queued changes"));
-    if (const Moment& moment = m_session.moment();
-        !moment.isLatest() && m_session.whyNot(Source::Ability::Change).isEmpty()) {
+        parts << Counts::queuedChanges(queued);
+    if (const Moment& moment = m_session.moment(); !moment.isLatest() && m_session.whyNot(Ability::Change).isEmpty()) {
         const QString& obstacle = m_session.status().cannotFork;
         parts << (obstacle.isEmpty() ? tr("in the past: running or editing forks")
                                      : tr("in the past. %1").arg(toQt(printable(obstacle.toStdString()))));
-    } else if (!m_session.whyNot(Source::Ability::Change).isEmpty() && m_session.status().feed.isEmpty()) {
+    } else if (!m_session.whyNot(Ability::Change).isEmpty() && m_session.status().feed.isEmpty()) {
         const QString dump = QFileInfo(m_session.fileBehind().path).fileName();
         parts << (dump.isEmpty() ? tr("a recording") : toQt(printable(dump.toStdString())));
     }

@@ -1,8 +1,10 @@
 #include "app/window/StatusBar.h"
 
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/CountText.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QLabel>
 #include <QProgressBar>
@@ -58,14 +60,14 @@ StatusBar::StatusBar(Session& session, Document& document)
     // As tall as with the buttons, so that the panels do not jump when one appears.
     m_notice->setMinimumHeight(m_problems->sizeHint().height());
 
-    connect(m_problems, &QToolButton::clicked, this, &StatusBar::messagesRequested);
-    connect(findings, &QToolButton::clicked, this, [&session] { Q_EMIT session.panelRequested("problems"); });
+    connect(m_problems, &QToolButton::clicked, this, [&session] { session.show({"messages"}); });
+    connect(findings, &QToolButton::clicked, this, [&session] { session.show({"problems"}); });
     connect(&session, &Session::problemsCounted, findings, [findings](std::size_t errors, std::size_t hints) {
         QStringList parts;
         if (errors != 0)
-            parts << counted(errors, tr("problem"), tr("problems"));
+            parts << Counts::problems(errors);
         if (hints != 0)
-            parts << counted(hints, tr("hint"), tr("hints"));
+            parts << Counts::hints(hints);
         findings->setIcon(errors != 0 ? namedIcon("warning", errorColor()) : namedIcon("why"));
         findings->setText(parts.join(", "));
         findings->setVisible(!parts.isEmpty());
@@ -93,7 +95,7 @@ void StatusBar::showNotice(const Notice& notice)
     m_notice->setToolTip(plainToolTip(notice.text));
     setTextColor(*m_notice, colors[static_cast<std::size_t>(notice.level)]);
     m_problemCount += notice.level == Notice::Level::Info ? 0 : 1;
-    m_problems->setText(counted(m_problemCount, tr("message"), tr("messages")));
+    m_problems->setText(Counts::messages(m_problemCount));
     m_problems->setVisible(m_problemCount != 0);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/debugger/Document.h"
+#include "inspector/session/Document.h"
 
 #include <QStatusBar>
 
@@ -15,9 +15,6 @@ class StatusBar final : public QStatusBar {
 
 public:
     StatusBar(Session& session, Document& document);
-
-Q_SIGNALS:
-    void messagesRequested();
 
 private:
     void showNotice(const Notice& notice);

@@ -1,6 +1,7 @@
 #include "app/window/TextSize.h"
 
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/Panel.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QApplication>
 #include <QHeaderView>

@@ -1,6 +1,6 @@
 #include "app/window/Theme.h"
 
-#include "inspector/models/Appearance.h"
+#include "inspector/widgets/Appearance.h"
 
 #include <QActionGroup>
 #include <QApplication>

@@ -1,10 +1,12 @@
 #include "app/window/TimelineBar.h"
 
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
-#include "inspector/panels/time/TimelineStrip.h"
+#include "app/window/TimelineStrip.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/HistoryText.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QInputDialog>
 #include <QMainWindow>
@@ -141,7 +143,7 @@ void TimelineBar::showState()
 {
     const Moment& moment = m_session.moment();
     const SourceStatus& status = m_session.status();
-    setEnabled(m_session.whyNot(Source::Ability::Travel).isEmpty());
+    setEnabled(m_session.whyNot(Ability::Travel).isEmpty());
     for (QAction* action : m_backwards)
         action->setEnabled(moment.index != 0);
     for (QAction* action : m_forwards)
@@ -167,7 +169,7 @@ void TimelineBar::showState()
 QString TimelineBar::historyText() const
 {
     const Timeline& timeline = m_session.moment().timeline;
-    QStringList lines{tr("%1 kept.").arg(counted(timeline.size(), tr("moment"), tr("moments")))};
+    QStringList lines{tr("%1 kept.").arg(Counts::moments(timeline.size()))};
     if (const std::size_t unbroken = timeline.firstUnbroken(); unbroken != 0)
         lines << tr("History is thinned before frame %1, and whole from there on.").arg(timeline[unbroken]->frame());
     if (m_session.status().historyBytes > m_session.status().budget)

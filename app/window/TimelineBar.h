@@ -4,7 +4,6 @@
 
 #include <QToolBar>
 
-class QLabel;
 class QMainWindow;
 class QSettings;
 class QToolButton;

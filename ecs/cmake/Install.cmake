@@ -15,8 +15,12 @@ set_target_properties(orrery_ecs PROPERTIES EXPORT_NAME ecs INSTALL_RPATH_USE_LI
 install(TARGETS orrery_ecs EXPORT OrreryTargets INCLUDES DESTINATION ${header_folder})
 install(EXPORT OrreryTargets NAMESPACE orrery:: DESTINATION ${package_folder})
 
-configure_file(${CMAKE_CURRENT_LIST_DIR}/InstallHeaders.cmake.in InstallHeaders.cmake @ONLY)
-install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/InstallHeaders.cmake)
+foreach(header IN LISTS api_headers)
+    cmake_path(GET header PARENT_PATH folder)
+    if(ORRERY_APP OR folder MATCHES "^ecs")
+        install(FILES ${PROJECT_SOURCE_DIR}/${header} DESTINATION ${header_folder}/${folder})
+    endif()
+endforeach()
 
 write_basic_package_version_file(OrreryConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/OrreryConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/OrreryConfigVersion.cmake

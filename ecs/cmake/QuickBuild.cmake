@@ -1,29 +1,32 @@
-# What keeps builds short: one compiler run for each folder, shared precompiled headers, and light optimisation.
+# What keeps builds short: few compiler runs, shared precompiled headers, and light optimisation.
 
-# Compiles the target's sources a folder at a time, `detail` with its parent. Adding a file changes no other group, so a
-# compiler cache keeps them. PARTS splits each folder by a hash of the names, for the same reason.
+# Compiles the target's sources as one file, since each further file instantiates the same templates again. Those whose
+# paths match a pattern of APART are a group of their own. PARTS instead splits each folder by a hash of the names.
+# Either way, adding a file changes no other group, so a compiler cache keeps them.
 function(orrery_group_sources target)
-    cmake_parse_arguments(PARSE_ARGV 1 given "" PARTS "")
+    cmake_parse_arguments(PARSE_ARGV 1 given "" PARTS APART)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${ORRERY_UNITY} UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(ABSOLUTE_PATH source)
-        cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${source} is_generated)
-        if(is_generated AND NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
-            continue()
-        endif()
         cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
-        string(REGEX REPLACE "(/detail)?/[^/]+$" "" group ${path})
-        string(MAKE_C_IDENTIFIER ${group} group)
+        set(group ${target})
+        foreach(pattern IN LISTS given_APART)
+            if(path MATCHES ${pattern})
+                set(group ${pattern})
+            endif()
+        endforeach()
         if(given_PARTS)
             string(MD5 hash ${path})
             string(SUBSTRING ${hash} 0 4 hash)
             math(EXPR part "0x${hash} % ${given_PARTS}")
-            string(APPEND group _${part})
+            string(REGEX REPLACE "[^/]+$" ${part} group ${path})
         endif()
+        string(MAKE_C_IDENTIFIER ${group} group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()
+    
 endfunction()
 
 # Makes a target that only holds a precompiled header, for `target_precompile_headers(REUSE_FROM)`.

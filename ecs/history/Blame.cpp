@@ -1,8 +1,8 @@
 #include "ecs/history/Blame.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/history/Diff.h"
+#include "ecs/world/BuiltIns.h"
 
 namespace orrery {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/history/Timeline.h"
 #include "ecs/query/FieldRef.h"
+#include "ecs/world/Timeline.h"
 
 namespace orrery {
 

@@ -1,10 +1,10 @@
 #include "ecs/history/Breakpoint.h"
 
-#include "ecs/detail/Named.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/base/Named.h"
 #include "ecs/history/NonFinite.h"
-#include "ecs/history/detail/ChangedRows.h"
 #include "ecs/query/TextQuery.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/detail/ChangedRows.h"
 
 namespace orrery {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/history/Timeline.h"
+#include "ecs/world/Timeline.h"
 
 #include <stop_token>
 

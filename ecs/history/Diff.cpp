@@ -1,11 +1,12 @@
 #include "ecs/history/Diff.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 #include "ecs/history/NonFinite.h"
-#include "ecs/history/detail/ChangedRows.h"
 #include "ecs/history/detail/ValueComparer.h"
 #include "ecs/query/QuerySyntax.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/detail/ChangedRows.h"
 
 #include <algorithm>
 
@@ -29,8 +30,8 @@ std::vector<FieldRef> fieldsCalled(const Schema& schema, const std::string& text
 /// An engine's count of how often an id was given out tells entities apart, and is no value of theirs.
 Ref withoutMereVersion(const Ref& extra)
 {
-    const Ref facts = extra && extra.childCount() == 1 ? extra.at(FieldPath{"imported"}) : Ref();
-    return facts && facts.childCount() == 1 && facts.at(FieldPath{"version"}) ? Ref() : extra;
+    const bool hasOnePart = extra && extra.childCount() == 1 && extra.child(0).childCount() == 1;
+    return hasOnePart && extra.at(sourceVersionPath) ? Ref() : extra;
 }
 
 /// Whether finite values differ just when their bits do.
@@ -86,7 +87,7 @@ Diff::Diff(const FrozenView& before, const FrozenView& after, const DiffRules& r
                 m_ignored[{(*schema)[field.type].role, (*schema)[field.type].name}].push_back(field.path);
         }
     }
-    m_ignored[{Role::Intrinsic, after.schema()[intrinsic::extra].name}].push_back({"imported", "version"});
+    m_ignored[{Role::Intrinsic, after.schema()[intrinsic::extra].name}].push_back(sourceVersionPath);
     // Within one world, and between worlds without source ids, an id means the same index on both sides.
     const bool goesById = rules.pairBy.kind == PairBy::Kind::Automatic || rules.pairBy.kind == PairBy::Kind::Id;
     const bool sameIndices =

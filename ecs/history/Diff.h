@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/history/FrozenView.h"
 #include "ecs/history/Pairing.h"
+#include "ecs/world/FrozenView.h"
 
 #include <stop_token>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/history/Diff.h"
-#include "ecs/history/Timeline.h"
+#include "ecs/world/Timeline.h"
 
 #include <stop_token>
 

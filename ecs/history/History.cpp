@@ -1,6 +1,6 @@
 #include "ecs/history/History.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 
 #include <algorithm>
 
@@ -32,6 +32,12 @@ void History::append(MomentPtr moment)
         throw Error("Cannot add a moment before the end of the history; fork first.");
     m_main.append(std::move(moment));
     trim();
+}
+
+void History::keepOnly(const MomentPtr& moment)
+{
+    m_main = detail::Branch(moment);
+    forgetTimelines();
 }
 
 void History::appendEdit(const MomentPtr& moment)

@@ -26,6 +26,9 @@ public:
     /// A moment at the last one's position takes its place; one before that throws.
     void append(MomentPtr moment);
 
+    /// Drops all else. Its memory is not counted, which would take time for each value.
+    void keepOnly(const MomentPtr& moment);
+
     /// Like `append`, for an edit that can be undone: the moment before it is kept too.
     void appendEdit(const MomentPtr& moment);
 

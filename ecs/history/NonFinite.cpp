@@ -1,7 +1,7 @@
 #include "ecs/history/NonFinite.h"
 
-#include "ecs/history/detail/ChangedRows.h"
 #include "ecs/reflect/detail/Numbers.h"
+#include "ecs/world/detail/ChangedRows.h"
 
 #include <cmath>
 

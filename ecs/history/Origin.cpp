@@ -1,21 +1,14 @@
 #include "ecs/history/Origin.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/history/detail/ScriptReplay.h"
 #include "ecs/query/TextQuery.h"
+#include "ecs/reflect/References.h"
+#include "ecs/world/BuiltIns.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace orrery {
 namespace {
-
-void collectReferences(const Ref& value, std::vector<Entity>& entities)
-{
-    if (value && value.type->kind == Kind::Entity)
-        entities.push_back(*static_cast<const Entity*>(value.data));
-    for (std::size_t i = 0; value && i < value.childCount(); ++i)
-        collectReferences(value.child(i), entities);
-}
 
 std::vector<TypeId> withSubtypes(const RecordedMoment& world, std::span<const TypeId> declared)
 {
@@ -40,6 +33,16 @@ std::vector<TypeId> rowTypesOf(const RecordedMoment& world, const SystemInfo& sy
 }
 
 } // namespace
+
+bool Dependence::mayBeOn(std::size_t input) const
+{
+    return (input & ~whereSet) == 0 && (~input & bits & ~whereClear) == 0;
+}
+
+std::optional<std::size_t> Dependence::onlyInput() const
+{
+    return kind == Kind::Inputs && (whereSet ^ whereClear) == bits ? std::optional(whereSet) : std::nullopt;
+}
 
 void OriginTracker::add(const MomentPtr& moment)
 {
@@ -153,7 +156,7 @@ void OriginTracker::settleByReplay(std::span<Link> links, const RecordedMoment& 
             outputs.push_back(link.appearance.subject);
         }
     }
-    const SystemInfo* system = written.empty() || !m_makeScript ? nullptr : systemNamed(moment.cause.system, moment);
+    const SystemInfo* system = written.empty() || !m_replay ? nullptr : systemNamed(moment.cause.system, moment);
     if (!system || system->definition.isNull())
         return;
 
@@ -166,25 +169,25 @@ void OriginTracker::settleByReplay(std::span<Link> links, const RecordedMoment& 
             inputs.push_back(input);
         }
     }
-    std::vector<detail::Dependence> dependences;
+    std::vector<Dependence> dependences;
     try {
-        if (const std::shared_ptr<System> script = inputs.empty() ? nullptr : m_makeScript(system->definition))
-            dependences = detail::ScriptReplay(*m_last, moment, *system, script, inputs, outputs).dependences();
+        if (!inputs.empty())
+            dependences = m_replay(*m_last, moment, *system, inputs, outputs);
     } catch (const Error&) {
         return; // The guesses stand, marked as such.
     }
 
     for (std::size_t i = 0; i < dependences.size(); ++i) {
-        const detail::Dependence& dependence = dependences[i];
+        const Dependence& dependence = dependences[i];
         Link& link = *written[i];
-        if (dependence.kind == detail::Dependence::Kind::None) {
+        if (dependence.kind == Dependence::Kind::None) {
             link.source = nullptr;
             link.sourceIsGuess = false;
         } else if (const std::size_t only = dependence.onlyInput().value_or(sources.size()); only < sources.size()) {
             // Where it only chose a branch, the script may have made the value by itself.
             link.source = sources[only];
             link.sourceIsGuess = !dependence.flows;
-        } else if (dependence.kind == detail::Dependence::Kind::Inputs) {
+        } else if (dependence.kind == Dependence::Kind::Inputs) {
             // Several would each do. The guess stands if it may be one of them.
             const auto guessed = static_cast<std::size_t>(std::ranges::find(sources, link.source) - sources.begin());
             for (std::size_t input = sources.size();
@@ -220,8 +223,9 @@ OriginTracker::LinkPtr OriginTracker::sourceOf(const Subject& subject, const Sys
         std::erase_if(elsewhere, [&rowTypes](TypeId type) { return std::ranges::count(rowTypes, type) != 0; });
     std::vector<Entity> referenced{world.parentOf(subject.entity)};
     for (const TypeId type : all)
-        collectReferences(subject.entity.isNull() ? world.resourceValue(type) : world.valueOf(subject.entity, type),
-                          referenced);
+        std::ranges::copy(
+            referencesIn(subject.entity.isNull() ? world.resourceValue(type) : world.valueOf(subject.entity, type)),
+            std::back_inserter(referenced));
     for (const Entity other : referenced) {
         if (const LinkPtr linked = world.isAlive(other) ? bestAmong(elsewhere, other, like) : nullptr)
             return linked;
@@ -269,7 +273,7 @@ bool OriginTracker::isCurrent(const Subject& subject) const
 }
 
 OriginTracker::Trail findOrigin(const Timeline& timeline, std::size_t index, const Subject& subject,
-                                const std::stop_token& stop, const SystemMaker& makeScript)
+                                const std::stop_token& stop, const ScriptReplayer& replay)
 {
     if (!holdsNonFinite(subject.in(*timeline[index])))
         return {};
@@ -277,7 +281,7 @@ OriginTracker::Trail findOrigin(const Timeline& timeline, std::size_t index, con
     while (index > 0 &&
            nonFinitePaths(subject.in(*timeline[index - 1])) == nonFinitePaths(subject.in(*timeline[index])))
         --index;
-    OriginTracker tracker(makeScript);
+    OriginTracker tracker(replay);
     for (std::size_t i = 0; i <= index; ++i) {
         throwIfStopped(stop);
         tracker.add(timeline[i]);

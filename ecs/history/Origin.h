@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ecs/history/NonFinite.h"
-#include "ecs/schedule/System.h"
 
 namespace orrery {
 
@@ -14,6 +13,33 @@ struct Appearance {
     Author author;
     bool isGuess = false; ///< The system that it led to could read it, but is not known to have used it.
 };
+
+/// Which of a script's non-finite inputs made one of its outputs non-finite.
+struct Dependence {
+    enum class Kind : std::uint8_t {
+        Unknown, ///< The replay did not settle it.
+        None,    ///< The script makes it from finite values.
+        Inputs,
+    };
+
+    Kind kind = Kind::Unknown;
+    bool flows = false; ///< An input's value goes into it, and does not merely choose what does.
+    // For each bit of an input's position: whether those inputs that have it set, or clear, are enough.
+    std::size_t whereSet = 0;
+    std::size_t whereClear = 0;
+
+    [[nodiscard]] bool mayBeOn(std::size_t input) const;
+    /// Empty where several inputs would each do, or none by itself.
+    [[nodiscard]] std::optional<std::size_t> onlyInput() const;
+
+    std::size_t bits = 0; ///< Those that were tried.
+};
+
+/// Finds that for each output. `after` directly follows `before`, and is the moment after the script. Empty for a
+/// system that it cannot run.
+using ScriptReplayer = std::function<std::vector<Dependence>(const RecordedMoment& before, const RecordedMoment& after,
+                                                             const SystemInfo& system, std::vector<Subject> inputs,
+                                                             std::vector<Subject> outputs)>;
 
 /// Follows non-finite values from field to field. A script is run again to see which of them it used. For any other
 /// system the source is a guess, from what it declares that it reads.
@@ -28,7 +54,7 @@ public:
         std::size_t leftOut = 0;       ///< Just before the origin.
     };
 
-    explicit OriginTracker(SystemMaker makeScript = {}) : m_makeScript(std::move(makeScript)) {}
+    explicit OriginTracker(ScriptReplayer replay = {}) : m_replay(std::move(replay)) {}
 
     /// Takes the moments in order.
     void add(const MomentPtr& moment);
@@ -57,7 +83,7 @@ private:
                                     const FieldPath& like) const;
     [[nodiscard]] bool isCurrent(const Subject& subject) const;
 
-    SystemMaker m_makeScript;
+    ScriptReplayer m_replay;
     MomentPtr m_last;
     std::map<Key, LinkPtr> m_links; // Some are of fields that have since become finite, until the next tidying.
     std::size_t m_tidiedSize = 0;
@@ -65,6 +91,6 @@ private:
 
 /// The trail of a field as of the moment at that index.
 OriginTracker::Trail findOrigin(const Timeline& timeline, std::size_t index, const Subject& subject,
-                                const std::stop_token& stop = {}, const SystemMaker& makeScript = {});
+                                const std::stop_token& stop = {}, const ScriptReplayer& replay = {});
 
 } // namespace orrery

@@ -1,11 +1,11 @@
 #include "ecs/history/Pairing.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/Error.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/base/Error.h"
+#include "ecs/json/JsonWriter.h"
 #include "ecs/query/FieldRef.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/RelationIndex.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -25,8 +25,7 @@ public:
         for (const std::size_t side : sides) {
             const WorldView& world = *m_worlds[side];
             m_partners[side].assign(std::size_t{world.pageCount()} * pageSize, {});
-            world.forEachHolder(intrinsic::alive,
-                                [&](EntityIndex index) { m_candidates[side].push_back(world.entityAt(index)); });
+            m_candidates[side] = world.holdersOf(intrinsic::alive);
         }
     }
 
@@ -45,7 +44,11 @@ public:
     void pairById()
     {
         match(m_candidates, Repeats::InOrder,
-              [this](std::size_t side, Entity entity) { return identityOf(*m_worlds[side], entity); });
+              [this](std::size_t side, Entity entity) { // An engine may give an id out again, and then counts that.
+                  const Value version = m_worlds[side]->valueOf(entity, intrinsic::extra).at(sourceVersionPath).read();
+                  return idText(*m_worlds[side], entity) +
+                         (version.isNull() || version == Value(0) ? "" : '\n' + describeValue(version));
+              });
     }
 
     /// Those that have the field are no longer candidates afterwards, whether or not they found a partner.
@@ -72,12 +75,8 @@ public:
 
     void pairByName()
     {
-        for (const std::size_t side : sides) {
-            for (const Entity entity : m_candidates[side]) {
-                const Entity parent = m_worlds[side]->parentOf(entity);
-                m_children[side][m_worlds[side]->isAlive(parent) ? parent.index : 0].push_back(entity);
-            }
-        }
+        for (const std::size_t side : sides)
+            m_children[side] = RelationIndex::ofParents(*m_worlds[side], m_candidates[side]);
         m_unvisited.emplace_back();
         pairChildren();
         // An entity that moved to another parent is still known by a name that no other has.
@@ -164,7 +163,7 @@ private:
             for (std::size_t i = 0; i < std::min(same[0].size(), same[1].size()); ++i) {
                 m_partners[0][same[0][i].index] = same[1][i];
                 m_partners[1][same[1][i].index] = same[0][i];
-                m_unvisited.emplace_back(same[0][i].index, same[1][i].index);
+                m_unvisited.emplace_back(same[0][i], same[1][i]);
             }
         }
     }
@@ -185,9 +184,10 @@ private:
         while (!m_unvisited.empty()) {
             const auto [before, after] = m_unvisited.back();
             m_unvisited.pop_back();
-            if (!m_children[0].contains(before) || !m_children[1].contains(after))
+            const Groups children{m_children[0].sourcesOf(before), m_children[1].sourcesOf(after)};
+            if (children[0].empty() || children[1].empty())
                 continue;
-            matchAlike({m_children[0][before], m_children[1][after]}, [this](std::size_t side, Entity entity) {
+            matchAlike(children, [this](std::size_t side, Entity entity) {
                 const std::string_view name = m_worlds[side]->nameOf(entity);
                 return name.empty() ? '\n' + contentsOf(*m_worlds[side], entity, false) : std::string(name);
             });
@@ -212,8 +212,8 @@ private:
     Groups& m_partners;
     std::stop_token m_stop;
     Groups m_candidates;
-    std::array<std::unordered_map<EntityIndex, std::vector<Entity>>, 2> m_children; // The roots are under 0.
-    std::vector<std::pair<EntityIndex, EntityIndex>> m_unvisited; // Partners whose children are yet to be paired.
+    std::array<RelationIndex, 2> m_children;
+    std::vector<std::pair<Entity, Entity>> m_unvisited; // Partners whose children are yet to be paired.
 };
 
 } // namespace
@@ -232,15 +232,6 @@ std::string PairBy::text() const
     if (kind == Kind::Id || kind == Kind::Name)
         return kind == Kind::Id ? "id" : "name";
     return field;
-}
-
-std::string sourceIdOf(const WorldView& world, Entity entity)
-{
-    const std::vector<std::string>& unresolved = world.info().unresolvedReferences;
-    if (entity.isUnresolved() && entity.generation <= unresolved.size())
-        return unresolved[entity.generation - 1];
-    const auto* id = static_cast<const std::string*>(world.valueOf(entity, intrinsic::sourceId).data);
-    return id ? *id : idText(world, entity);
 }
 
 Pairing::Pairing(const WorldView& before, const WorldView& after, const PairBy& by, const std::stop_token& stop)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/WorldView.h"
+#include "ecs/world/WorldView.h"
 
 #include <stop_token>
 
@@ -22,9 +22,6 @@ struct PairBy {
     static PairBy parse(std::string_view text);
     [[nodiscard]] std::string text() const;
 };
-
-/// The id as the engine's file has it, or else as users see it. For an unresolved reference, its text.
-std::string sourceIdOf(const WorldView& world, Entity entity);
 
 /// Gives each entity of one world its partner in another, if it has one.
 class Pairing {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ecs/history/RecordedMoment.h"
+#include "ecs/world/RecordedMoment.h"
 
 namespace orrery {
 namespace detail {
-class MomentMaker;
+class RegistryObserver;
 } // namespace detail
 
 /// Captures every moment of a registry while it lives, which must not be longer than the registry does.
@@ -47,8 +47,11 @@ public:
     /// Restores the registry, so that the next moment follows this one. Throws as `Registry::restore` does.
     void returnTo(const MomentPtr& moment);
 
+    /// Like `Registry::restore`, but as part of the next edit, and not as a jump.
+    void restoreAsEdit(const Snapshot& world);
+
 private:
-    std::unique_ptr<detail::MomentMaker> m_maker;
+    std::unique_ptr<detail::RegistryObserver> m_observer;
 };
 
 } // namespace orrery

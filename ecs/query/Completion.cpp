@@ -1,6 +1,6 @@
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/query/TextQuery.h"
+#include "ecs/world/BuiltIns.h"
 
 namespace orrery {
 namespace {

@@ -1,6 +1,6 @@
 #include "ecs/query/Explain.h"
 
-#include "ecs/entity/EntityNames.h"
+#include "ecs/world/EntityNames.h"
 
 namespace orrery {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/query/TextQuery.h"
-#include "ecs/schedule/SystemInfo.h"
+#include "ecs/world/SystemInfo.h"
 
 namespace orrery {
 

@@ -1,6 +1,6 @@
 #include "ecs/query/Fetch.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 
 #include <algorithm>
 

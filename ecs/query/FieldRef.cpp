@@ -1,8 +1,8 @@
 #include "ecs/query/FieldRef.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonWriter.h"
 #include "ecs/query/detail/NumberSort.h"
-#include "ecs/serial/JsonWriter.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/WorldView.h"
 #include "ecs/query/QuerySyntax.h"
+#include "ecs/world/WorldView.h"
 
 namespace orrery {
 

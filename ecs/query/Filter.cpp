@@ -1,7 +1,7 @@
 #include "ecs/query/Filter.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
+#include "ecs/world/BuiltIns.h"
 
 #include <utility>
 

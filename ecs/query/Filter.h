@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/WorldView.h"
-#include "ecs/query/RowSet.h"
+#include "ecs/world/RowSet.h"
+#include "ecs/world/WorldView.h"
 
 #include <stop_token>
 

@@ -1,4 +1,4 @@
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/query/detail/TermParser.h"
 
 namespace orrery {

@@ -1,8 +1,8 @@
 #include "ecs/query/QuerySyntax.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/reflect/Schema.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/world/Schema.h"
 
 #include <algorithm>
 

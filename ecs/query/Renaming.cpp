@@ -1,6 +1,6 @@
 #include "ecs/query/Renaming.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/query/QuerySyntax.h"
 #include "ecs/query/detail/QueryScanner.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/reflect/Migration.h"
-#include "ecs/reflect/Schema.h"
+#include "ecs/world/Schema.h"
 
 namespace orrery {
 

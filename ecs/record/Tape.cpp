@@ -1,6 +1,6 @@
 #include "ecs/record/Tape.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 #include "ecs/record/detail/FileTape.h"
 #include "ecs/record/detail/LoopTape.h"
 

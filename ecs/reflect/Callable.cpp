@@ -1,7 +1,7 @@
 #include "ecs/reflect/Callable.h"
 
-#include "ecs/Error.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Error.h"
+#include "ecs/base/Text.h"
 #include "ecs/reflect/Reflect.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "ecs/reflect/Convert.h"
 
-#include "ecs/detail/Named.h"
+#include "ecs/base/Named.h"
 #include "ecs/reflect/detail/Numbers.h"
 
 #include <algorithm>
@@ -345,6 +345,23 @@ Value overlaid(Value base, const Value& top)
     for (const auto& [key, member] : *members)
         base[key] = overlaid(base[key], member);
     return base;
+}
+
+void mergeMissing(Value& value, const Value& extra)
+{
+    const auto* members = extra.as<Value::Object>();
+    if (!members)
+        return;
+    for (const auto& [key, member] : *members) {
+        if (auto* list = value.as<Value::List>()) {
+            if (const auto position = detail::parseExactly<std::size_t>(key); position && *position < list->size())
+                mergeMissing((*list)[*position], member);
+        } else if (value.find(key)) {
+            mergeMissing(value[key], member);
+        } else if (value.isNull() || value.as<Value::Object>()) {
+            value[key] = member;
+        }
+    }
 }
 
 } // namespace orrery

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 #include "ecs/reflect/Box.h"
 
 namespace orrery {
@@ -82,5 +82,8 @@ Value givenPartsOf(const Ref& typed, const Value& given);
 
 /// Lays one value over another, field by field.
 Value overlaid(Value base, const Value& top);
+
+/// Adds the keys of `extra` that the object lacks, at any depth.
+void mergeMissing(Value& value, const Value& extra);
 
 } // namespace orrery

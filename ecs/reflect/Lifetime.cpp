@@ -1,6 +1,6 @@
 #include "ecs/reflect/Lifetime.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 
 #include <algorithm>
 #include <cstring>

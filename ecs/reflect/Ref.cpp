@@ -1,6 +1,6 @@
 #include "ecs/reflect/Ref.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/reflect/Lifetime.h"
 #include "ecs/reflect/detail/Numbers.h"
 

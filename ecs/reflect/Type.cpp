@@ -1,8 +1,8 @@
 #include "ecs/reflect/Type.h"
 
-#include "ecs/Error.h"
-#include "ecs/detail/Named.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Error.h"
+#include "ecs/base/Named.h"
+#include "ecs/base/Text.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/reflect/Lifetime.h"
 

@@ -36,12 +36,21 @@ inline constexpr std::size_t maxValueSize = std::size_t{64} * 1024;
 struct Type;
 using TypePtr = std::shared_ptr<const Type>;
 
+/// What another engine's file says of a field, beyond its type. "ecs/reflect/Variants.h" explains the variants.
+struct FieldProvenance {
+    std::string writtenName;                         ///< Where the engine has another, such as `0` for a tuple's `x`.
+    std::vector<std::string> variants;               ///< Those that carry it. Empty for all.
+    std::vector<std::pair<std::string, Kind>> kinds; ///< The single value that each variant has in an `any`.
+    std::vector<std::string> bracketed;              ///< Of an enum: the variants that are written with empty brackets.
+};
+
 struct Field {
     std::string name;
     TypePtr type;
     Value initial = {}; ///< What an omitted field takes; null stands for the type's own default.
     std::size_t offset = 0;
     Value extra = {}; ///< Keys of its declaration that were not understood, kept for saving.
+    FieldProvenance provenance = {};
 };
 
 struct Constant {

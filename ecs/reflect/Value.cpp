@@ -1,6 +1,6 @@
 #include "ecs/reflect/Value.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 
 #include <algorithm>
 #include <array>
@@ -124,7 +124,7 @@ std::optional<Value> Value::take(std::string_view key)
     return taken;
 }
 
-bool operator==(const Value& left, const Value& right)
+bool Value::operator==(const Value& right) const
 {
     return std::visit(
         [&right]<class T>(const T& held) {
@@ -136,7 +136,7 @@ bool operator==(const Value& left, const Value& right)
                 return other && held == *other;
             }
         },
-        left.m_data);
+        m_data);
 }
 
 std::partial_ordering compareValues(const Value& left, const Value& right)

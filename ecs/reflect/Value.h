@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/entity/Entity.h"
+#include "ecs/base/Entity.h"
 
 #include <concepts>
 #include <string>
@@ -14,6 +14,9 @@ namespace orrery {
 /// An integer is held as `uint64_t` only when `int64_t` cannot hold it, so equal numbers have one form.
 class Value {
 public:
+    /// No reader takes a tree that nests deeper.
+    static constexpr std::size_t maxDepth = 200;
+
     using List = std::vector<Value>;
     using Object = std::vector<std::pair<std::string, Value>>; ///< Keeps its keys in order.
     using Variant = std::variant<std::monostate, bool, std::int64_t, std::uint64_t, float, double, std::string, Entity,
@@ -74,7 +77,7 @@ public:
     std::optional<Value> take(std::string_view key);
 
     /// Identity rather than arithmetic: a NaN equals the same NaN, and 0.0 differs from -0.0.
-    friend bool operator==(const Value& left, const Value& right);
+    bool operator==(const Value& right) const;
 
 private:
     Variant m_data;

@@ -3,16 +3,6 @@
 #include <algorithm>
 
 namespace orrery {
-namespace {
-
-const Value* fieldFact(const Field& field, std::string_view key)
-{
-    const Value* facts = field.extra.find("imported");
-    return facts ? facts->find(key) : nullptr;
-}
-
-} // namespace
-
 std::optional<std::string> variantName(const Ref& value)
 {
     if (!value || value.childCount() == 0 || value.childName(0) != "enum")
@@ -32,45 +22,23 @@ std::vector<std::size_t> carriedParts(const Ref& value)
     return positions;
 }
 
-void setCarriers(Field& field, const std::vector<std::string>& variants, const std::string& writtenName)
-{
-    field.extra["imported"]["variants"] = Value::List(variants.begin(), variants.end());
-    setWrittenName(field, writtenName);
-}
-
 bool isCarriedBy(const Field& field, std::string_view variant)
 {
-    const Value* fact = fieldFact(field, "variants");
-    const auto* names = fact ? fact->as<Value::List>() : nullptr;
-    return !names || std::ranges::any_of(*names, [variant](const Value& name) {
-        return name.as<std::string>() && *name.as<std::string>() == variant;
-    });
-}
-
-void setCarriedKind(Field& field, const std::string& variant, Kind kind)
-{
-    field.extra["imported"]["kinds"][variant] = std::string(kindName(kind));
+    return field.provenance.variants.empty() || std::ranges::count(field.provenance.variants, variant) != 0;
 }
 
 std::optional<Kind> carriedKind(const Field& field, std::string_view variant)
 {
-    const Value* kinds = fieldFact(field, "kinds");
-    const Value* name = kinds ? kinds->find(variant) : nullptr;
-    const std::optional<Kind> kind =
-        name && name->as<std::string>() ? parseKind(*name->as<std::string>()) : std::nullopt;
-    return kind && *kind < Kind::Entity ? kind : std::nullopt;
-}
-
-void setWrittenName(Field& field, const std::string& name)
-{
-    if (name != field.name)
-        field.extra["imported"]["written"] = name;
+    for (const auto& [name, kind] : field.provenance.kinds) {
+        if (name == variant && kind < Kind::Entity)
+            return kind;
+    }
+    return std::nullopt;
 }
 
 const std::string& writtenName(const Field& field)
 {
-    const Value* name = fieldFact(field, "written");
-    return name && name->as<std::string>() ? *name->as<std::string>() : field.name;
+    return field.provenance.writtenName.empty() ? field.name : field.provenance.writtenName;
 }
 
 std::string writtenName(const Ref& whole, std::size_t position)

@@ -1,10 +1,11 @@
 #include "ecs/serial/Reading.h"
 
-#include "ecs/check/Notes.h"
-#include "ecs/detail/RegistryAccess.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/base/Text.h"
 #include "ecs/query/QuerySyntax.h"
+#include "ecs/runtime/NoteEdits.h"
+#include "ecs/runtime/detail/RegistryAccess.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/Notes.h"
 
 namespace orrery {
 namespace {
@@ -110,27 +111,27 @@ void Reading::reportCaught(TextSpan span, FieldPath name)
     }
 }
 
-Record Reading::readMembersExcept(std::string_view list)
+ObjectReader Reading::readMembersExcept(std::string_view list, const JsonText& text,
+                                        const std::function<const Node&(TextSpan)>& read)
 {
-    const JsonParts& root = m_text.root();
-    JsonReader reader(m_text, makeTree());
+    const JsonParts& root = text.root();
     Value::Object members;
     std::set<std::string> seen;
     for (std::size_t i = 0; i < root.keys.size(); ++i) {
         std::string key;
         const auto readMember = [&] {
-            key = reader.read(root.keys[i]).text;
+            key = read(root.keys[i]).text;
             if (!seen.insert(key).second)
                 throw OffsetError(root.keys[i].offset, key + ": this key appears twice in its object; remove one");
-            if (key == list && m_text.topLevelList(list))
+            if (key == list && text.topLevelList(list))
                 return;
-            const Node& value = reader.read(root.values[i]);
+            const Node& value = read(root.values[i]);
             spend(value.span * sizeof(Value::Object::value_type));
             members.emplace_back(key, value.toValue());
         };
         attempt(root.values[i], [&] { return FieldPath{key.empty() ? "a key" : key}; }, readMember);
     }
-    return Record(std::move(members));
+    return ObjectReader(std::move(members));
 }
 
 void Reading::spend(std::size_t bytes)
@@ -150,9 +151,16 @@ TypeId Reading::declare(TypeInfo info)
     return m_registry.declareType(std::move(info));
 }
 
+void Reading::removeBuiltInTime()
+{
+    const std::optional<TypeId> time = m_registry.schema().find("Time", Role::Resource);
+    if (time && m_registry.schema()[*time].origin == Origin::BuiltIn)
+        detail::RegistryAccess::tables(m_registry)[*time].clear();
+}
+
 void Reading::store(Entity entity, TypeId type, const Node& value)
 {
-    detail::RegistryAccess::beginChange(m_registry, "load a value");
+    detail::RegistryAccess::guard(m_registry).beginChange("load a value");
     detail::Column& column = detail::RegistryAccess::tables(m_registry)[type];
     const Type& layout = *column.type();
     spend(layout.size + (column.presence(pageOf(entity.index)) ? 0 : costOfPage(column, pageOf(entity.index))));
@@ -246,7 +254,7 @@ Value Reading::keep(Value rest, const std::string& owner, const std::vector<std:
     if (const auto* members = rest.as<Value::Object>()) {
         for (const auto& [key, member] : *members) {
             // What a reader had no other place for is no surprise.
-            if (key != "imported" && key != notesKey)
+            if (key != provenanceKey && key != notesKey)
                 warn(owner + " has the unknown key " + detail::inQuotes(key) + ", which is kept but not used" +
                      detail::suggestion(key, known));
         }

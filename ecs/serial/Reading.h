@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ecs/detail/TextHash.h"
-#include "ecs/serial/Record.h"
+#include "ecs/base/TextHash.h"
+#include "ecs/json/detail/NodeConverter.h"
+#include "ecs/reflect/ObjectReader.h"
 #include "ecs/serial/WorldFile.h"
-#include "ecs/serial/detail/NodeConverter.h"
 
 #include <set>
 #include <unordered_map>
@@ -65,12 +65,19 @@ public:
     }
 
     /// The members of the outermost object, but for one list.
-    Record readMembersExcept(std::string_view list);
+    ObjectReader readMembersExcept(std::string_view list, const JsonText& text,
+                                   const std::function<const Node&(TextSpan)>& read);
 
     /// Throws FileError once the file has asked for more than its size can justify.
     void spend(std::size_t bytes);
 
     TypeId declare(TypeInfo info);
+
+    /// Declares the types listed under a key as a world file lists them. A base may come after its subtypes.
+    void declareAll(ObjectReader& file, std::string_view key, Role role);
+
+    /// For another engine's world, which knows nothing of ours. Frames then last as long as they do by default.
+    void removeBuiltInTime();
 
     /// Sets a component, or a resource when the entity is null. A part that does not fit takes its default and is kept
     /// as a problem, if the host wants a damaged file. Otherwise it throws PathError.

@@ -1,7 +1,7 @@
 #include "ecs/serial/Serializer.h"
 
-#include "ecs/serial/JsonText.h"
-#include "ecs/serial/detail/ByteIo.h"
+#include "ecs/base/WholeFile.h"
+#include "ecs/json/JsonText.h"
 
 namespace orrery {
 namespace {
@@ -11,8 +11,8 @@ void requireImportableDepth(const Value& tree, std::size_t depth = 1)
 {
     const auto* list = tree.as<Value::List>();
     const auto* object = tree.as<Value::Object>();
-    if ((list || object) && depth >= JsonText::maxDepth)
-        throw Error("values can nest at most " + std::to_string(JsonText::maxDepth) + " levels deep");
+    if ((list || object) && depth >= Value::maxDepth)
+        throw Error("values can nest at most " + std::to_string(Value::maxDepth) + " levels deep");
     if (list) {
         for (const Value& element : *list)
             requireImportableDepth(element, depth + 1);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "ecs/reflect/Schema.h"
-#include "ecs/serial/JsonText.h"
+#include "ecs/base/TextSink.h"
+#include "ecs/json/JsonText.h"
+#include "ecs/world/Schema.h"
 
 #include <memory>
 
@@ -46,8 +47,6 @@ struct WorldHost {
 
 /// Fills a fresh registry and returns warnings. After a FileError the registry is half filled: discard it.
 std::vector<std::string> readWorld(const JsonText& text, Registry& registry, const WorldHost& host = {});
-
-using TextSink = std::function<void(std::string_view)>;
 
 /// Writes piece by piece, and returns warnings about what no file can hold.
 std::vector<std::string> writeWorld(const Snapshot& world, const TextSink& sink, const std::stop_token& stop = {});

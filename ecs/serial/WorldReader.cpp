@@ -1,12 +1,12 @@
-#include "ecs/check/Notes.h"
-#include "ecs/detail/Named.h"
-#include "ecs/detail/RegistryAccess.h"
-#include "ecs/entity/BuiltInUse.h"
-#include "ecs/serial/Comments.h"
+#include "ecs/base/Named.h"
+#include "ecs/json/Comments.h"
+#include "ecs/reflect/Convert.h"
+#include "ecs/runtime/detail/RegistryAccess.h"
 #include "ecs/serial/detail/EntityList.h"
 #include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"
-#include "ecs/serial/detail/TypeJson.h"
+#include "ecs/world/Notes.h"
+#include "ecs/world/detail/TypeDeclarations.h"
 
 namespace orrery {
 namespace {
@@ -25,31 +25,32 @@ public:
         // The parser explains a flaw better than the search for parts can.
         if (m_text.root().form != JsonParts::Form::Object ||
             (!m_text.root().flaws.empty() && !m_reading.goesPastDamage()))
-            std::ignore = Record(m_text.parse());
-        Record file = m_reading.readMembersExcept("entities");
+            std::ignore = ObjectReader(m_text.parse());
+        JsonReader members(m_text, m_reading.makeTree());
+        ObjectReader file =
+            m_reading.readMembersExcept("entities", m_text, std::bind_front(&JsonReader::read, &members));
         checkVersion(file);
         file.onFailedVisit = [this](const PathError& error, const FieldPath& leftOut) {
             m_reading.reportDamage(m_text.placed(error), detail::excerpt(detail::joined(leftOut, ".")));
         };
+        Value facts = Value::Object{{std::string(provenanceKey), file.take(provenanceKey).value_or(Value())}};
+        m_registry.editInfo().provenance = takeProvenance(facts);
         readTypes(file);
         createEntities(file);
         readInfo(file);
         installPlugins();
         readSettingsOverPlugins(file);
-        // What a script's query reads depends on the imported facts, so they come before the systems.
-        for (const std::string_view key : {notesKey, std::string_view("imported")}) {
-            if (std::optional<Value> facts = file.take(key))
-                m_registry.editInfo().extra[key] = std::move(*facts);
-        }
+        if (std::optional<Value> notes = file.take(notesKey))
+            m_registry.editInfo().extra[notesKey] = std::move(*notes);
         readResources(file);
         readClasses(file);
         detail::readSystems(file, m_registry, m_host, m_reading);
         m_entities.fill();
         detail::readQueues(file, m_registry, m_values);
         detail::readPersistentQueries(file, m_registry, m_values);
-        detail::mergeExtra(m_registry.editInfo().extra, m_reading.keep(file.rest(), "the file",
-                                                                       {"plugins", "components", "resources", "systems",
-                                                                        "entities", "queries", "description"}));
+        mergeMissing(m_registry.editInfo().extra, m_reading.keep(file.rest(), "the file",
+                                                                 {"plugins", "components", "resources", "systems",
+                                                                  "entities", "queries", "description"}));
         if (std::vector<Comment> comments = commentsIn(m_text, m_entities.ids()); !comments.empty())
             m_registry.editInfo().comments = std::make_shared<const std::vector<Comment>>(std::move(comments));
         m_reading.reportFlaws();
@@ -57,7 +58,7 @@ public:
     }
 
 private:
-    static void checkVersion(Record& file)
+    static void checkVersion(ObjectReader& file)
     {
         const auto version = file.require<std::int64_t>("orrery");
         if (version != worldFormatVersion) {
@@ -66,14 +67,13 @@ private:
         }
     }
 
-    void readTypes(Record& file)
+    void readTypes(ObjectReader& file)
     {
         for (const auto& [role, key] : detail::declarationKeys)
-            detail::readTypeDeclarations(file, key, role, m_reading);
+            m_reading.declareAll(file, key, role);
         // Another engine's world has a Time only if the file gives it one.
-        if (const std::optional<TextSpan> facts = m_text.memberOf(m_text.root(), "imported");
-            facts && (m_text.memberOf(*facts, "format") || m_text.memberOf(*facts, "countsFromZero"))) {
-            removeBuiltInTime(m_registry);
+        if (m_registry.info().provenance.isForeign()) {
+            m_reading.removeBuiltInTime();
             return;
         }
         // A file's own Time takes the built-in resource's place, even when it is declared among the components.
@@ -83,7 +83,7 @@ private:
             m_registry.declareType({"Time", schema[*own].type, Role::Resource});
     }
 
-    void createEntities(Record& file)
+    void createEntities(ObjectReader& file)
     {
         file.eachElement("entities", {}); // A list was left in the text; this rejects anything else.
         m_entities.createThoseWithIds();
@@ -98,7 +98,7 @@ private:
         m_entities.createTheRest();
     }
 
-    void readResources(Record& file)
+    void readResources(ObjectReader& file)
     {
         JsonReader reader(m_text, m_reading.makeTree());
         const TextSpan all = m_text.memberOf(m_text.root(), "resources").value_or(TextSpan());
@@ -109,12 +109,12 @@ private:
             const TypeId type = m_values.typeNamed(name, Role::Resource);
             Value extra;
             m_values.store({}, type, reader.read(span), extra);
-            detail::mergeExtra(m_registry.editInfo().resourceExtra, extra);
+            mergeMissing(m_registry.editInfo().resourceExtra, extra);
             m_reading.place({}, type, span.offset);
         });
     }
 
-    void readInfo(Record& file)
+    void readInfo(ObjectReader& file)
     {
         WorldInfo& info = m_registry.editInfo();
         info.description = file.take<std::string>("description").value_or("");
@@ -123,7 +123,7 @@ private:
         info.defaultComponents =
             file.take<std::vector<std::string>>("defaultComponents").value_or(info.defaultComponents);
         file.eachElement("queries", [&](Value element) {
-            Record entry(std::move(element));
+            ObjectReader entry(std::move(element));
             SavedQuery query{entry.require<std::string>("name"), entry.require<std::string>("text")};
             query.extra = m_reading.keep(entry.rest(), "the query " + query.name);
             info.queries.push_back(std::move(query));
@@ -147,14 +147,14 @@ private:
         }
     }
 
-    void readSettingsOverPlugins(Record& file)
+    void readSettingsOverPlugins(ObjectReader& file)
     {
         m_registry.editInfo().scene = file.take<std::string>("scene").value_or(m_registry.info().scene);
         file.eachMember("contexts", [this](const std::string& name, Value value) {
             m_registry.setContext(name, std::move(value));
         });
         file.eachElement("entityTypes", [this](Value element) {
-            Record entry(std::move(element));
+            ObjectReader entry(std::move(element));
             EntityType type{entry.require<std::string>("name"), {}};
             type.components = entry.require<std::vector<std::string>>("components");
             entry.requireNothingLeft();
@@ -164,10 +164,10 @@ private:
         });
     }
 
-    void readClasses(Record& file)
+    void readClasses(ObjectReader& file)
     {
         file.eachElement("classes", [this](Value element) {
-            Record entry(std::move(element));
+            ObjectReader entry(std::move(element));
             DataClass recipe{entry.require<std::string>("name"), entry.take<std::string>("base").value_or(""),
                              Value::Object()};
             entry.eachMember("components", [&](const std::string& name, const Value& value) {

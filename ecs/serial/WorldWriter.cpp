@@ -1,12 +1,13 @@
-#include "ecs/ComponentLists.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/history/Snapshot.h"
-#include "ecs/serial/Comments.h"
-#include "ecs/serial/JsonWriter.h"
-#include "ecs/serial/detail/AnyText.h"
+#include "ecs/json/Comments.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/json/detail/AnyText.h"
+#include "ecs/reflect/Convert.h"
 #include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"
-#include "ecs/serial/detail/TypeJson.h"
+#include "ecs/world/ComponentLists.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/Snapshot.h"
+#include "ecs/world/detail/TypeDeclarations.h"
 
 #include <algorithm>
 
@@ -45,7 +46,8 @@ public:
         lines("commands", detail::writeCommands(m_world));
         lines("events", detail::writeEvents(m_world));
         lines("persistentQueries", detail::writePersistentQueries(m_world));
-        if (const auto* unknown = m_world.info().extra.as<Value::Object>()) {
+        const Value rest = withProvenance(m_world.info().extra, m_world.info().provenance);
+        if (const auto* unknown = rest.as<Value::Object>()) {
             for (const auto& [key, value] : *unknown)
                 member(key, value);
         }
@@ -123,7 +125,7 @@ private:
         Value value = ref.read();
         detail::escapeAnyTexts(*ref.type, value);
         if (const Value* extra = extras ? extras->find(m_schema[type].name) : nullptr)
-            detail::mergeExtra(value, *extra);
+            mergeMissing(value, *extra);
         return value;
     }
 
@@ -167,8 +169,7 @@ private:
     {
         Value::List entries;
         for (const SavedQuery& query : m_world.info().queries)
-            detail::mergeExtra(entries.emplace_back(Value::Object{{"name", query.name}, {"text", query.text}}),
-                               query.extra);
+            mergeMissing(entries.emplace_back(Value::Object{{"name", query.name}, {"text", query.text}}), query.extra);
         lines("queries", entries);
     }
 
@@ -220,7 +221,7 @@ private:
                                     withExtra(m_world.valueOf(entity, type), type, &unknownFields));
         if (!components.empty())
             entry["components"] = std::move(components);
-        detail::mergeExtra(entry, extra);
+        mergeMissing(entry, extra);
         return entry;
     }
 

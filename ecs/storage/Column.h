@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/Storable.h"
+#include "ecs/reflect/Storable.h"
 #include "ecs/reflect/Type.h"
 #include "ecs/storage/Storage.h"
 

@@ -1,6 +1,6 @@
 #include "ecs/storage/PageMask.h"
 
-#include "ecs/detail/Vectors.h"
+#include "ecs/base/Vectors.h"
 
 #include <functional>
 

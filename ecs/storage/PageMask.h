@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/entity/Entity.h"
+#include "ecs/base/Entity.h"
 
 #include <array>
 #include <bit>

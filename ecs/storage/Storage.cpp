@@ -1,6 +1,6 @@
 #include "ecs/storage/Storage.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 #include "ecs/reflect/Lifetime.h"
 #include "ecs/storage/HugePage.h"
 

@@ -1,8 +1,8 @@
 #include "inspector/lessons/Actions.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/base/Text.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/sdk/ScriptDefinition.h"
 
 namespace orrery {
@@ -16,7 +16,7 @@ LessonAction editing(Make make)
     return [make = std::move(make)](const Snapshot& world) { return Requests{request::Apply{make(world)}}; };
 }
 
-std::string textAt(Record& record, std::string_view key)
+std::string textAt(ObjectReader& record, std::string_view key)
 {
     return record.require<std::string>(key);
 }
@@ -29,12 +29,12 @@ std::size_t positionOfSystem(const Snapshot& world, const std::string& name)
     return static_cast<std::size_t>(system - world.schedule().systems.data());
 }
 
-LessonAction framesAction(Record& record)
+LessonAction framesAction(ObjectReader& record)
 {
     return [count = takeFrameCount(record)](const Snapshot&) { return Requests(count, request::StepFrame{}); };
 }
 
-LessonAction spawnAction(Record& record)
+LessonAction spawnAction(ObjectReader& record)
 {
     return [name = textAt(record, "spawn")](const Snapshot& world) {
         EntityIndex lowestFree = 1;
@@ -44,13 +44,13 @@ LessonAction spawnAction(Record& record)
     };
 }
 
-LessonAction destroyAction(Record& record)
+LessonAction destroyAction(ObjectReader& record)
 {
     return editing(
         [name = textAt(record, "destroy")](const Snapshot& world) { return edit::Destroy{{findEntity(world, name)}}; });
 }
 
-LessonAction reparentAction(Record& record)
+LessonAction reparentAction(ObjectReader& record)
 {
     return editing(
         [child = textAt(record, "reparent"), parent = record.take<std::string>("to")](const Snapshot& world) {
@@ -58,21 +58,21 @@ LessonAction reparentAction(Record& record)
         });
 }
 
-LessonAction attachAction(Record& record)
+LessonAction attachAction(ObjectReader& record)
 {
     return editing([type = textAt(record, "attach"), entity = textAt(record, "to")](const Snapshot& world) {
         return edit::Attach{findEntity(world, entity), world.schema().require(type)};
     });
 }
 
-LessonAction detachAction(Record& record)
+LessonAction detachAction(ObjectReader& record)
 {
     return editing([type = textAt(record, "detach"), entity = textAt(record, "from")](const Snapshot& world) {
         return edit::Detach{findEntity(world, entity), world.schema().require(type)};
     });
 }
 
-LessonAction setAction(Record& record)
+LessonAction setAction(ObjectReader& record)
 {
     return editing([field = textAt(record, "set"), entity = record.take<std::string>("of"),
                     value = record.take("to").value_or(Value())](const Snapshot& world) {
@@ -86,11 +86,11 @@ LessonAction setAction(Record& record)
     });
 }
 
-LessonAction componentAction(Record& record)
+LessonAction componentAction(ObjectReader& record)
 {
     std::vector<Field> fields;
     record.eachMember("fields", [&fields](const std::string& name, const Value& type) {
-        const std::optional<Kind> kind = parseKind(Record::convert<std::string>(type));
+        const std::optional<Kind> kind = parseKind(ObjectReader::convert<std::string>(type));
         if (!kind || *kind > Kind::Any)
             throw Error("expected a plain type such as i32, f32, string or entity");
         fields.push_back({name, primitiveType(*kind)});
@@ -102,7 +102,7 @@ LessonAction componentAction(Record& record)
     };
 }
 
-LessonAction storageAction(Record& record)
+LessonAction storageAction(ObjectReader& record)
 {
     const std::array kinds{vectorStorage(), mapStorage(), markerStorage()};
     const auto* kind = std::ranges::find(kinds, textAt(record, "to"), &StorageKind::name);
@@ -114,19 +114,19 @@ LessonAction storageAction(Record& record)
     });
 }
 
-LessonAction scriptAction(Record& record)
+LessonAction scriptAction(ObjectReader& record)
 {
     ScriptDefinition script;
     if (record.rest().find("query"))
         script.query = takeQueryText(record, "query");
-    record.eachElement("writes",
-                       [&script](const Value& type) { script.writes.push_back(Record::convert<std::string>(type)); });
+    record.eachElement(
+        "writes", [&script](const Value& type) { script.writes.push_back(ObjectReader::convert<std::string>(type)); });
     script.body = textAt(record, "lua");
     return editing([change = edit::DefineSystem{textAt(record, "script"), "lua", script.entry("lua")}](
                        const Snapshot&) { return change; });
 }
 
-LessonAction batchAction(Record& record)
+LessonAction batchAction(ObjectReader& record)
 {
     return editing([change = edit::ConfigureSystem{.name = textAt(record, "batch"),
                                                    .batchSize = record.require<std::uint32_t>("to")}](const Snapshot&) {
@@ -134,7 +134,7 @@ LessonAction batchAction(Record& record)
     });
 }
 
-LessonAction moveAction(Record& record)
+LessonAction moveAction(ObjectReader& record)
 {
     return editing([name = textAt(record, "move"), other = textAt(record, "after")](const Snapshot& world) {
         const std::size_t target = positionOfSystem(world, other);
@@ -142,14 +142,14 @@ LessonAction moveAction(Record& record)
     });
 }
 
-LessonAction syncAction(Record& record)
+LessonAction syncAction(ObjectReader& record)
 {
     return editing([name = textAt(record, "syncAfter")](const Snapshot& world) {
         return edit::AddSync{positionOfSystem(world, name) + 1};
     });
 }
 
-LessonAction queryAction(Record& record)
+LessonAction queryAction(ObjectReader& record)
 {
     return editing([change = edit::SaveQuery{textAt(record, "saveQuery"), takeQueryText(record, "text")}](
                        const Snapshot&) { return change; });
@@ -159,7 +159,7 @@ LessonAction queryAction(Record& record)
 
 LessonAction parseLessonAction(Value entry)
 {
-    static const std::vector<std::pair<std::string, LessonAction (*)(Record&)>> kinds = {
+    static const std::vector<std::pair<std::string, LessonAction (*)(ObjectReader&)>> kinds = {
         {"frames", framesAction},     {"spawn", spawnAction},         {"destroy", destroyAction},
         {"reparent", reparentAction}, {"attach", attachAction},       {"detach", detachAction},
         {"set", setAction},           {"component", componentAction}, {"storage", storageAction},
@@ -167,13 +167,14 @@ LessonAction parseLessonAction(Value entry)
         {"syncAfter", syncAction},    {"saveQuery", queryAction}};
     std::vector<std::string> keys(kinds.size());
     std::ranges::transform(kinds, keys.begin(), [](const auto& kind) { return kind.first; });
-    Record record(std::move(entry)); // NOLINT(misc-const-correctness): the function that is picked takes keys from it.
+    ObjectReader record(
+        std::move(entry)); // NOLINT(misc-const-correctness): the function that is picked takes keys from it.
     LessonAction action = kinds[kindAmong(record.rest(), keys)].second(record);
     record.requireNothingLeft();
     return action;
 }
 
-std::uint32_t takeFrameCount(Record& record)
+std::uint32_t takeFrameCount(ObjectReader& record)
 {
     constexpr std::uint32_t mostFrames = 10'000;
     const std::uint32_t frames = record.take<std::uint32_t>("frames").value_or(0);
@@ -182,7 +183,7 @@ std::uint32_t takeFrameCount(Record& record)
     return frames;
 }
 
-std::string takeQueryText(Record& record, std::string_view key)
+std::string takeQueryText(ObjectReader& record, std::string_view key)
 {
     std::string text = textAt(record, key);
     underPath(key, [&text] { parseQuery(text); });

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "ecs/history/Blame.h"
-
-#include "ecs/serial/Record.h"
-#include "inspector/sdk/Source.h"
+#include "ecs/reflect/ObjectReader.h"
+#include "inspector/sdk/Request.h"
 
 namespace orrery {
 
@@ -16,10 +15,10 @@ LessonAction parseLessonAction(Value entry);
 // For reading a lesson's checks too.
 
 /// The value at "frames", or 0.
-std::uint32_t takeFrameCount(Record& record);
+std::uint32_t takeFrameCount(ObjectReader& record);
 
 /// The text at that key, which must parse as a query.
-std::string takeQueryText(Record& record, std::string_view key);
+std::string takeQueryText(ObjectReader& record, std::string_view key);
 
 /// A field of the named entity, or with no name of a resource.
 Subject subjectNamed(const WorldView& world, const std::string& field, const std::optional<std::string>& entity);

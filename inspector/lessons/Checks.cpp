@@ -1,13 +1,13 @@
 #include "inspector/lessons/Checks.h"
 
-#include "ecs/Registry.h"
-#include "ecs/detail/Named.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/base/Named.h"
 #include "ecs/history/Diff.h"
+#include "ecs/json/JsonWriter.h"
 #include "ecs/query/TextQuery.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/runtime/Registry.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/lessons/Actions.h"
-#include "inspector/models/ScheduleGraph.h"
+#include "inspector/sdk/ScheduleGraph.h"
 
 namespace orrery {
 namespace {
@@ -53,7 +53,7 @@ Value measuredBatches(const FrameTrace& trace, const std::string& system, bool a
     return asList ? Value(sizes) : Value(sizes.size());
 }
 
-Measure takeMeasure(Record& record, bool asList)
+Measure takeMeasure(ObjectReader& record, bool asList)
 {
     const std::vector<std::string> keys = {"query",   "savedQuery", "fetchedBy", "field",
                                            "changes", "batchesOf",  "storageOf", "independent"};
@@ -176,7 +176,7 @@ std::string idleSystemsText(const Snapshot& world)
 LessonCheck parseLessonCheck(Value entry)
 {
     const bool hasIs = entry.find("is") != nullptr;
-    Record record(std::move(entry));
+    ObjectReader record(std::move(entry));
     LessonCheck check;
     if (const Value expected = record.take("is").value_or(Value()); hasIs)
         check.is = expected;
@@ -193,7 +193,7 @@ LessonCheck parseLessonCheck(Value entry)
     check.hint = record.take<std::string>("hint").value_or("");
     record.requireNothingLeft();
     if (check.hint.empty())
-        Record::throwMissing("hint");
+        ObjectReader::throwMissing("hint");
     if (!check.is && !check.atLeast && !check.atMost)
         throw Error(R"(a check needs "is", "atLeast" or "atMost")");
     return check;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/history/Snapshot.h"
-#include "ecs/schedule/Trace.h"
+#include "ecs/world/Snapshot.h"
+#include "ecs/world/Trace.h"
 #include "inspector/sdk/Catalog.h"
 
 namespace orrery {

@@ -1,6 +1,6 @@
 #include "inspector/lessons/Grading.h"
 
-#include "inspector/debugger/ApplyEdit.h"
+#include "inspector/session/ApplyEdit.h"
 
 namespace orrery {
 namespace {

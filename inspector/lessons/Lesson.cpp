@@ -1,8 +1,9 @@
 #include "inspector/lessons/Lesson.h"
 
-#include "ecs/detail/Text.h"
-#include "inspector/debugger/WorldFiles.h"
+#include "ecs/base/Text.h"
+#include "inspector/files/WorldFiles.h"
 #include "inspector/lessons/LessonText.h"
+#include "inspector/sdk/TextEncoding.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QDir>
@@ -22,20 +23,19 @@ QString placeInFile(const QString& path, TextPlace place)
     throw Error(placeInFile(path, error.place()).toStdString() + ": " + error.cause());
 }
 
-/// JsonText takes care of byte-order marks and UTF-16, whatever the text is.
 JsonText textOfFile(const QString& path)
 {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         throw Error((path + ": " + file.errorString()).toStdString());
     try {
-        return JsonText(file.readAll().toStdString());
+        return decodedText(std::make_shared<const std::string>(file.readAll().toStdString()));
     } catch (const FileError& error) {
         throwPlaced(path, error);
     }
 }
 
-std::vector<LessonAction> takeActions(Record& record, std::string_view key)
+std::vector<LessonAction> takeActions(ObjectReader& record, std::string_view key)
 {
     std::vector<LessonAction> actions;
     record.eachElement(key, [&actions](Value entry) { actions.push_back(parseLessonAction(std::move(entry))); });
@@ -44,7 +44,7 @@ std::vector<LessonAction> takeActions(Record& record, std::string_view key)
 
 void readTask(Lesson& lesson, Value entry, QString place)
 {
-    Record record(std::move(entry));
+    ObjectReader record(std::move(entry));
     const auto heading = record.require<std::string>("step");
     const auto step = std::ranges::find(lesson.steps, toQt(heading), &LessonStep::heading);
     if (step == lesson.steps.end()) {
@@ -70,7 +70,7 @@ void readChecks(Lesson& lesson, const QString& path)
     const JsonText text = textOfFile(path);
     try {
         try {
-            Record record(text.parse());
+            ObjectReader record(text.parse());
             if (const auto version = record.require<std::uint32_t>("lesson"); version != lessonFormatVersion)
                 throw PathError({"lesson"}, "this Orrery reads lessons of version 1, not " + std::to_string(version));
             lesson.opening = takeActions(record, "opening");
@@ -98,8 +98,9 @@ Lesson Lesson::load(const Catalog& catalog, const QString& folder)
     const QString clean = QDir::cleanPath(QFileInfo(folder).absoluteFilePath());
     if (!QFileInfo(clean).isDir())
         throw Error(folder.toStdString() + ": a lesson is a folder, with lesson.md, start.world.json and checks.json");
-    QStringList panels;
+    QStringList panels = builtInPanelIds();
     std::ranges::transform(catalog.panels, std::back_inserter(panels), &PanelKind::id);
+    panels.removeDuplicates();
     const QString page = clean + "/lesson.md";
     Lesson lesson = parseLessonText(page, toQt(textOfFile(page).text()), panels);
     lesson.folder = clean;
@@ -132,6 +133,14 @@ QStringList builtInLessonFolders()
 QString lessonTitle(const QString& folder)
 {
     return toQt(textOfFile(folder + "/lesson.md").text()).section('\n', 0, 0).mid(1).trimmed();
+}
+
+QStringList builtInPanelIds()
+{
+    return QString("entities viewport query script inspector systems timings batches blame diff problems masks storage "
+                   "schedule "
+                   "changes explain log activity breakpoints messages")
+        .split(' ');
 }
 
 } // namespace orrery

@@ -50,4 +50,7 @@ QStringList builtInLessonFolders();
 /// Reads no more than it must.
 QString lessonTitle(const QString& folder);
 
+/// A lesson may link to these also where there is no window to have put them in the catalog.
+QStringList builtInPanelIds();
+
 } // namespace orrery

@@ -1,6 +1,6 @@
 #include "inspector/lessons/Tutor.h"
 
-#include "ecs/detail/Named.h"
+#include "ecs/base/Named.h"
 #include "inspector/lessons/Grading.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -140,7 +140,7 @@ void Tutor::showMe()
         const std::optional<LessonTask>& task = step().task;
         if (const SavedQuery* query =
                 task ? detail::findNamed(m_debugger.world().info().queries, task->savesQueryAs) : nullptr)
-            Q_EMIT m_debugger.queryRequested(toQt(query->text));
+            m_debugger.show({"query", toQt(query->text)});
         grade();
     });
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "inspector/debugger/Document.h"
 #include "inspector/lessons/Lesson.h"
 #include "inspector/lessons/Progress.h"
+#include "inspector/session/Document.h"
 
 #include <deque>
 

@@ -1,7 +1,7 @@
 #include "inspector/sdk/Catalog.h"
 
-#include "ecs/Registry.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
+#include "ecs/runtime/Registry.h"
 #include "inspector/sdk/Plugin.h"
 
 namespace orrery {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ecs/Redefinition.h"
-#include "ecs/WorldInfo.h"
-#include "ecs/check/Notes.h"
-#include "ecs/history/RecordedMoment.h" // Before Edit is declared, or GCC takes Cause::Kind::Edit to shadow it.
-#include "ecs/schedule/SystemInfo.h"
+#include "ecs/runtime/Redefinition.h"
+#include "ecs/world/Notes.h"
+#include "ecs/world/RecordedMoment.h" // Before Edit is declared, or GCC takes Cause::Kind::Edit to shadow it.
+#include "ecs/world/SystemInfo.h"
+#include "ecs/world/WorldInfo.h"
 
 /// Edits are plain data, so that any source can take them. They hold ids, never pointers.
 namespace orrery::edit {

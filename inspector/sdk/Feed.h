@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/Error.h"
-#include "inspector/sdk/Source.h"
+#include "ecs/base/Error.h"
+#include "inspector/sdk/Request.h"
 
 #include <QUrl>
 
@@ -9,23 +9,27 @@
 
 namespace orrery {
 
-/// A game that runs elsewhere, and gains moments by itself. Orrery keeps their history.
+/// Gives moments: those of a file, or of a game that runs elsewhere. Orrery keeps their history.
 /// Its functions are called one at a time, off the GUI thread. They may wait, though not for long, and throw Error.
 class Feed {
 public:
     struct News {
-        std::vector<MomentPtr> moments = {}; ///< Oldest first. "ecs/history/DumpSequence.h" makes them of worlds.
+        std::vector<MomentPtr> moments = {}; ///< Oldest first. "ecs/record/DumpSequence.h" makes them of worlds.
         std::vector<Notice> notices = {};
         std::vector<Entity> created = {}; ///< By an edit.
+        std::vector<Mark> bookmarks = {};
     };
 
     struct State {
-        QString text = {};                              ///< For the toolbar: "attached to 127.0.0.1:27750".
-        std::map<Source::Ability, QString> limits = {}; ///< What it cannot do, and why.
-        std::chrono::milliseconds rest{200};            ///< Before the next poll.
+        QString text = {};                      ///< For the toolbar: "attached to 127.0.0.1:27750".
+        std::map<Ability, QString> limits = {}; ///< What it cannot do, and why.
+        std::chrono::milliseconds rest{200};    ///< Before the next poll.
         bool isPaused = false;
-        bool isOutdated = false; ///< What it follows has begun anew, and must be opened again.
-        bool hasEnded = false;   ///< No more moments will come.
+        bool isOutdated = false;  ///< What it follows has begun anew, and must be opened again.
+        bool hasEnded = false;    ///< No more moments will come.
+        bool isBehind = false;    ///< It has more ready, which is read before the world is shown.
+        std::string problem = {}; ///< Why the moments stop short, if they do.
+        bool isDamaged = false;   ///< That is because its bytes are wrong, and not just too few.
     };
 
     virtual ~Feed() = default;

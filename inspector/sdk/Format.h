@@ -1,6 +1,8 @@
 #pragma once
 
 #include "ecs/serial/WorldFile.h"
+#include "inspector/sdk/Feed.h"
+#include "inspector/sdk/TextEncoding.h"
 
 #include <QString>
 
@@ -19,15 +21,16 @@ public:
 
     QString path;
     QString schemaPath; ///< What the user chose, for a format whose files do not describe themselves.
+    bool wasPacked = false;
 
     [[nodiscard]] const std::string& bytes() const { return *m_bytes; }
     [[nodiscard]] const std::shared_ptr<const std::string>& sharedBytes() const { return m_bytes; }
 
-    /// Prepared once, for all the formats that ask. Its `text()` serves those that are not JSON, too.
+    /// Decoded once, for all the formats that ask. Its `text()` serves those that are not JSON, too.
     [[nodiscard]] const JsonText& json() const
     {
         if (!m_json)
-            m_json.emplace(m_bytes);
+            m_json = decodedText(m_bytes);
         return *m_json;
     }
 
@@ -60,8 +63,16 @@ public:
     /// script, it says what the file is and how to get a world from it.
     [[nodiscard]] virtual std::string whyNotAWorld(const FileContent& /*file*/) const { return {}; }
 
-    /// Fills a fresh registry. "ecs/import/Importer.h" does most of that for another engine's file.
-    virtual std::vector<std::string> read(const FileContent& file, Registry& registry, const WorldHost& host) const = 0;
+    /// Fills a fresh registry. "inspector/import/Importer.h" does most of that for another engine's file.
+    virtual std::vector<std::string> read(const FileContent& /*file*/, Registry& /*registry*/,
+                                          const WorldHost& /*host*/) const
+    {
+        throw Error("the " + name() + " format holds no single world");
+    }
+
+    /// A format whose files hold many moments gives those in place of `read`.
+    [[nodiscard]] virtual bool holdsMoments() const { return false; }
+    [[nodiscard]] virtual std::unique_ptr<Feed> readMoments(const FileContent& /*file*/) const { return nullptr; }
 
     [[nodiscard]] virtual bool canWrite() const { return false; }
 

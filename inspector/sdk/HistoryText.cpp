@@ -1,6 +1,6 @@
 #include "inspector/sdk/HistoryText.h"
 
-#include "ecs/entity/EntityNames.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/history/Timeline.h"
-#include "ecs/schedule/ScriptPlace.h"
+#include "ecs/world/ScriptPlace.h"
+#include "ecs/world/Timeline.h"
 
 #include <QString>
 

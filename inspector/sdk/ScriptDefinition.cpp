@@ -1,13 +1,13 @@
 #include "inspector/sdk/ScriptDefinition.h"
 
-#include "ecs/serial/Record.h"
+#include "ecs/reflect/ObjectReader.h"
 
 namespace orrery {
 
 ScriptDefinition ScriptDefinition::of(const Value& entry, const std::string& language)
 {
     using Names = std::vector<std::string>;
-    Record record(entry);
+    ObjectReader record(entry);
     ScriptDefinition script;
     script.query = record.take<std::string>("query");
     script.reads = record.take<Names>("reads").value_or(Names());
@@ -16,7 +16,7 @@ ScriptDefinition ScriptDefinition::of(const Value& entry, const std::string& lan
     record.eachMember("handlers", [&script](const std::string& name, const Value& code) {
         if (name.empty())
             throw Error("a handler needs a name");
-        script.handlers[name] = Record::convert<std::string>(code);
+        script.handlers[name] = ObjectReader::convert<std::string>(code);
     });
     record.take("phase");
     script.extra = record.rest();

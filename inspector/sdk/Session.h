@@ -3,8 +3,11 @@
 #include "ecs/history/Blame.h"
 #include "ecs/query/Filter.h"
 #include "ecs/query/Renaming.h"
+#include "inspector/sdk/Request.h"
 #include "inspector/sdk/Selection.h"
-#include "inspector/sdk/Source.h"
+
+#include <QObject>
+#include <QStringList>
 
 namespace orrery {
 
@@ -19,6 +22,19 @@ struct FileBehind {
     friend bool operator==(const FileBehind&, const FileBehind&) = default;
 };
 
+/// Somewhere to go in the window: a panel, and what it is to show. Each panel takes the parts that mean something to
+/// it.
+struct Place {
+    QString panel; ///< Its id.
+    std::optional<QString> query = {};
+    QString system = {};
+    std::optional<Subject> field = {};
+    bool findsOrigin = false;        ///< Of the field's NaN or infinity.
+    std::optional<TypeId> type = {}; ///< With no panel, its definition is edited.
+    QStringList files = {};          ///< One world or a series of dumps, to compare with.
+    MomentPtr earlier = {};          ///< Of the world that was open before, to compare with.
+};
+
 /// What every panel sees: one moment, one selection, and a way to ask for changes. For the GUI thread only.
 class Session : public QObject {
     Q_OBJECT
@@ -29,7 +45,7 @@ public:
     [[nodiscard]] virtual const Moment& moment() const = 0;
     [[nodiscard]] const Snapshot& world() const { return *moment().world; }
     [[nodiscard]] virtual const SourceStatus& status() const = 0;
-    [[nodiscard]] virtual QString whyNot(Source::Ability ability) const = 0;
+    [[nodiscard]] virtual QString whyNot(Ability ability) const = 0;
 
     /// Takes effect later, with a new moment or a notice.
     virtual void submit(Request request) = 0;
@@ -82,6 +98,7 @@ public:
     virtual void findFirstMatch(const std::string& query) = 0;
 
     void notify(Notice::Level level, const QString& text) { Q_EMIT noticed({level, text}); }
+    void show(const Place& place) { Q_EMIT placeRequested(place); }
 
 Q_SIGNALS:
     /// Another world has taken this one's place, so ids and types mean something else. `momentChanged` follows.
@@ -102,29 +119,7 @@ Q_SIGNALS:
     /// The world is about to be saved or closed, so what has been typed and not applied must be now.
     void commitRequested();
 
-    /// Asks for the code of a script system to be shown.
-    void scriptRequested(const QString& system);
-
-    /// Asks whichever panel edits queries to show this one.
-    void queryRequested(const QString& text);
-
-    /// Asks for the panel with this id to be brought to the front.
-    void panelRequested(const QString& id);
-
-    /// Asks how the files, which are one world or a series of dumps, differ from the moment on show.
-    void fileComparisonRequested(const QStringList& paths);
-
-    /// Asks how the moment on show differs from one of the world that was open before.
-    void earlierComparisonRequested(const orrery::MomentPtr& earlier, const QString& name);
-
-    /// Asks for a type's definition to be edited.
-    void typeEditRequested(orrery::TypeId type);
-
-    /// Asks for a field's history, and perhaps for where its NaN or infinity came from.
-    void blameRequested(const orrery::Subject& subject, bool findOrigin);
-
-    /// Asks why the current entity matches a query, or a system if one is named, or why it does not.
-    void explanationRequested(const QString& query, const QString& system);
+    void placeRequested(const orrery::Place& place);
 
 private:
     std::string m_shownQuery;

@@ -1,12 +1,11 @@
 #include "inspector/sdk/ValueText.h"
-#include "inspector/sdk/CountText.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonWriter.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/reflect/Variants.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/VariantText.h"
 
 #include <QCoreApplication>
@@ -34,7 +33,7 @@ QString partsSummary(const WorldView& world, const Ref& value)
     const bool named = value.type->kind == Kind::Struct;
     const bool isTuple = named && value.childCount() != 0 && value.childName(0) == "0";
     if (!named && value.childCount() > mostShown)
-        return counted(value.childCount(), translated("item"), translated("items"));
+        return Counts::items(value.childCount());
     QStringList parts;
     for (std::size_t i = 0; i < std::min(value.childCount(), mostShown); ++i) {
         const Ref part = value.child(i);
@@ -152,7 +151,7 @@ QString referenceText(const WorldView& world, Entity entity)
 
 QString inactivityText(const WorldView& world, Entity entity)
 {
-    for (const TypeId type : typesMeaning(world.schema(), Meaning::Inactive)) {
+    for (const TypeId type : world.schema().withMeaning(Meaning::Inactive)) {
         if (world.hasType(entity, type))
             return QCoreApplication::translate("ValueText", "Its engine's systems skip it, since it has %1.")
                 .arg(toQt(printable(world.schema().displayName(type))));
@@ -182,11 +181,6 @@ QString plainToolTip(const QString& text)
 QString plainMenuText(std::string_view text)
 {
     return toQt(printable(text)).replace('&', "&&");
-}
-
-QString counted(std::size_t count, const QString& one, const QString& many)
-{
-    return countText(count) + ' ' + (count == 1 ? one : many);
 }
 
 } // namespace orrery

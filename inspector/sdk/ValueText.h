@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/WorldView.h"
+#include "ecs/world/WorldView.h"
 
 #include <QString>
 
@@ -43,8 +43,5 @@ QString plainToolTip(const QString& text);
 
 /// For a menu item or button, in which "&" would otherwise mark a shortcut.
 QString plainMenuText(std::string_view text);
-
-/// "1 entity", "5,000 entities".
-QString counted(std::size_t count, const QString& one, const QString& many);
 
 } // namespace orrery

@@ -1,12 +1,12 @@
 #include "inspector/sdk/VariantText.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonText.h"
+#include "ecs/json/JsonWriter.h"
 #include "ecs/query/QuerySyntax.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/reflect/Variants.h"
-#include "ecs/serial/JsonText.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <cctype>
@@ -128,7 +128,7 @@ public:
             return findEntity(m_world, text);
         if (bracket != text.size() && !text.ends_with(')'))
             throw Error("expected ')' at the end of " + detail::inQuotes(text));
-        if (++m_depth > Tree::maxDepth)
+        if (++m_depth > Value::maxDepth)
             throw Error("this nests too deeply");
         return parts(type, name, bracket == text.size() ? "" : text.substr(bracket + 1, text.size() - bracket - 2));
     }

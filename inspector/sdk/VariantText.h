@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/WorldView.h"
+#include "ecs/world/WorldView.h"
 
 /// The variants of "ecs/reflect/Variants.h" as users see and type them: `None`, `Some(3)`, `Rgb(red: 0.5)`.
 namespace orrery {

@@ -1,5 +1,4 @@
-#include "plugins/arena/ArenaPlugin.h"
-
+#include "inspector/sdk/Plugin.h"
 #include "plugins/arena/Classes.h"
 #include "plugins/arena/Scenes.h"
 #include "plugins/examples/Workload.h"
@@ -164,39 +163,49 @@ void showLead(const Query<Position, const LeadMarker, Require<ScreenSpace>>& mar
 
 } // namespace
 
-void ArenaPlugin::install(Registry& registry) const
-{
-    registry.registerComponent<Red>();
-    registry.registerComponent<Blue>();
-    registry.registerComponent<Spawner>({.storage = mapStorage()});
-    registry.registerComponent<LeadMarker>({.storage = mapStorage()});
-    registry.ensureResource<Rules>();
-    registry.ensureResource<Score>();
-    registry.ensureResource<Workload>();
-    registry.ensureResource<Census>();
-    registry.registerClass<Base>();
-    registry.registerClass<Fighter>();
-    registry.registerClass<Captain>();
-    registry.registerClass<Drone>();
-    registry.declareEntityType<Position, Red, Spawner>("RedBase");
-    registry.declareEntityType<Position, Blue, Spawner>("BlueBase");
-    addScenes(registry);
+/// Two teams that spawn, fight and die: classes, scenes, commands, events, and systems that run side by side.
+class ArenaPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
 
-    registry.addSystem("StaggerWeapons", staggerWeapons).inPhase(Phase::OnLoad).once();
+public:
+    void install(Registry& registry) const override
+    {
+        registry.registerComponent<Red>();
+        registry.registerComponent<Blue>();
+        registry.registerComponent<Spawner>({.storage = mapStorage()});
+        registry.registerComponent<LeadMarker>({.storage = mapStorage()});
+        registry.ensureResource<Rules>();
+        registry.ensureResource<Score>();
+        registry.ensureResource<Workload>();
+        registry.ensureResource<Census>();
+        registry.registerClass<Base>();
+        registry.registerClass<Fighter>();
+        registry.registerClass<Captain>();
+        registry.registerClass<Drone>();
+        registry.declareEntityType<Position, Red, Spawner>("RedBase");
+        registry.declareEntityType<Position, Blue, Spawner>("BlueBase");
+        addScenes(registry);
 
-    registry.addSystem("SpawnFighters", spawnFighters).inPhase(Phase::PreUpdate);
-    registry.schedule().addSync().inPhase(Phase::PreUpdate); // So that recruits choose a target at once.
-    registry.addSystem("ChooseTargets", chooseTargets).inPhase(Phase::PreUpdate).inBatchesOf(32);
-    registry.addSystem("Heal", heal);
-    registry.addSystem("Chase", chase).inBatchesOf(64);
-    registry.addSystem("Attack", attack).inBatchesOf(64);
-    registry.addSystem("Movement", movement).inBatchesOf(64);
-    registry.addSystem("OrbitParents", orbitParents);
-    registry.addSystem("ApplyDamage", applyDamage).inPhase(Phase::PostUpdate);
-    registry.addSystem("Death", death).inPhase(Phase::PostUpdate);
-    registry.addSystem<KeepScore>();
-    registry.addSystem("TakeCensus", takeCensus).inPhase(Phase::PostUpdate);
-    registry.addSystem("ShowLead", showLead).inPhase(Phase::OnStore).atRate(6);
-}
+        registry.addSystem("StaggerWeapons", staggerWeapons).inPhase(Phase::OnLoad).once();
+
+        registry.addSystem("SpawnFighters", spawnFighters).inPhase(Phase::PreUpdate);
+        registry.schedule().addSync().inPhase(Phase::PreUpdate); // So that recruits choose a target at once.
+        registry.addSystem("ChooseTargets", chooseTargets).inPhase(Phase::PreUpdate).inBatchesOf(32);
+        registry.addSystem("Heal", heal);
+        registry.addSystem("Chase", chase).inBatchesOf(64);
+        registry.addSystem("Attack", attack).inBatchesOf(64);
+        registry.addSystem("Movement", movement).inBatchesOf(64);
+        registry.addSystem("OrbitParents", orbitParents);
+        registry.addSystem("ApplyDamage", applyDamage).inPhase(Phase::PostUpdate);
+        registry.addSystem("Death", death).inPhase(Phase::PostUpdate);
+        registry.addSystem<KeepScore>();
+        registry.addSystem("TakeCensus", takeCensus).inPhase(Phase::PostUpdate);
+        registry.addSystem("ShowLead", showLead).inPhase(Phase::OnStore).atRate(6);
+    }
+};
 
 } // namespace arena
+
+#include "ArenaPlugin.moc"

@@ -1,7 +1,5 @@
-#include "plugins/bevy/BevyPlugin.h"
-
-#include "ecs/entity/Imported.h"
 #include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/Plugin.h"
 #include "inspector/sdk/ValueText.h"
 #include "plugins/bevy/JsonScene.h"
 #include "plugins/bevy/SceneReader.h"
@@ -18,7 +16,7 @@ using namespace orrery;
 class BevyFormat final : public Format {
 public:
     [[nodiscard]] std::string name() const override { return formatName; }
-    [[nodiscard]] QString fileFilter() const override { return BevyPlugin::tr("Bevy scenes (*.scn.ron *.scn)"); }
+    [[nodiscard]] QString fileFilter() const override { return QObject::tr("Bevy scenes (*.scn.ron *.scn)"); }
     [[nodiscard]] bool recognises(const FileContent& file) const override
     {
         return looksLikeScene(file.json().text()) || looksLikeJsonScene(file.json()) ||
@@ -42,9 +40,8 @@ public:
 
     [[nodiscard]] bool writesOwnDialect(const WorldView& world) const override
     {
-        const Value name = importedFact(world, "dialect");
-        return name != Value(dialect::entityList) && name != Value(dialect::json) &&
-               name != Value(dialect::remoteReply);
+        const std::string& name = world.info().provenance.dialect;
+        return name != dialect::entityList && name != dialect::json && name != dialect::remoteReply;
     }
 
     std::vector<std::string> read(const FileContent& file, Registry& registry, const WorldHost& host) const override
@@ -61,9 +58,16 @@ public:
 
 } // namespace
 
-void BevyPlugin::extend(Catalog& catalog) const
-{
-    catalog.formats.push_back(std::make_unique<BevyFormat>());
-}
+/// Reads the scenes of every version of Bevy and its remote replies, and writes the scenes of 0.9 and later.
+class BevyPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
+
+public:
+    void extend(Catalog& catalog) const override { catalog.formats.push_back(std::make_unique<BevyFormat>()); }
+};
 
 } // namespace bevy
+
+#include "BevyPlugin.moc"

@@ -1,6 +1,6 @@
 #include "plugins/bevy/EnumLayout.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/reflect/Variants.h"
 #include "plugins/bevy/Ron.h"
 
@@ -62,9 +62,10 @@ Field fieldFor(const Slot& slot, const std::vector<Slot>& slots, std::size_t var
     const bool sharesName = slot.hasReferences && std::ranges::count(slots, slot.writtenName, &Slot::writtenName) > 1;
     Field field{sharesName ? slot.variants.front() + '_' + slot.writtenName : slot.writtenName,
                 keepsType ? slot.type : primitiveType(Kind::Any)};
-    setCarriers(field, slot.variants, slot.writtenName);
+    field.provenance.variants = slot.variants;
+    field.provenance.writtenName = slot.writtenName;
     for (std::size_t i = 0; !keepsType && i < slot.variants.size(); ++i)
-        setCarriedKind(field, slot.variants[i], slot.kinds[i]);
+        field.provenance.kinds.emplace_back(slot.variants[i], slot.kinds[i]);
     return field;
 }
 
@@ -84,7 +85,7 @@ TypePtr enumLayout(std::vector<Variant> variants)
     completeOption(variants);
     std::vector<Constant> constants;
     std::vector<Slot> slots;
-    Value::List bracketed;
+    std::vector<std::string> bracketed;
     for (const auto& [name, carried] : variants) {
         if (carried->kind != Kind::Struct)
             return primitiveType(Kind::Any);
@@ -99,8 +100,7 @@ TypePtr enumLayout(std::vector<Variant> variants)
     if (slots.empty() && bracketed.empty())
         return nullptr;
     std::vector<Field> fields{{std::string(Node::wordKey), enumType(std::move(constants))}};
-    if (!bracketed.empty())
-        fields.front().extra["imported"]["bracketed"] = std::move(bracketed);
+    fields.front().provenance.bracketed = std::move(bracketed);
     // Each tuple's parts must stay in their order.
     std::ranges::stable_sort(slots, {}, [](const Slot& slot) {
         return detail::parseExactly<std::size_t>(slot.writtenName).value_or(std::numeric_limits<std::size_t>::max());
@@ -132,9 +132,7 @@ void addVariant(const Type& layout, const Node& value, Tree& out, void (*addPart
 
 bool hasEmptyBrackets(const Type& layout, const std::string& variant)
 {
-    const Value* facts = layout.fields.front().extra.find("imported");
-    const Value* names = facts ? facts->find("bracketed") : nullptr;
-    return names && names->as<Value::List>() && std::ranges::count(*names->as<Value::List>(), Value(variant)) != 0;
+    return std::ranges::count(layout.fields.front().provenance.bracketed, variant) != 0;
 }
 
 } // namespace bevy

@@ -1,6 +1,6 @@
 #include "plugins/bevy/JsonScene.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/reflect/Convert.h"
 #include "plugins/bevy/KnownTypes.h"
 
@@ -117,7 +117,7 @@ private:
     std::uint64_t keyAt(TextSpan span)
     {
         return underPath("the entity's id",
-                         [&] { return Record::convert<std::uint64_t>(m_reader.read(span).toValue()); });
+                         [&] { return ObjectReader::convert<std::uint64_t>(m_reader.read(span).toValue()); });
     }
 
     void sceneEntities(TextSpan span)

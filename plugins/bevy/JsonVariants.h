@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/serial/Tree.h"
+#include "ecs/json/Tree.h"
 
 #include <map>
 #include <set>

@@ -1,6 +1,6 @@
 #include "plugins/bevy/KnownTypes.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/reflect/Convert.h"
 
 #include <algorithm>

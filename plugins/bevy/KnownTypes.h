@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ecs/entity/Imported.h"
-#include "ecs/serial/Tree.h"
+#include "ecs/json/Tree.h"
 
 #include <map>
 

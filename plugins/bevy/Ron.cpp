@@ -2,7 +2,7 @@
 
 #include "plugins/bevy/Ron.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 
 #include <algorithm>
 #include <array>

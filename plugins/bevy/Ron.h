@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/serial/TextPlace.h"
-#include "ecs/serial/Tree.h"
+#include "ecs/base/TextPlace.h"
+#include "ecs/json/Tree.h"
 
 /// RON values as trees. Nothing that bears on a value's meaning is lost, so they can be written back:
 ///

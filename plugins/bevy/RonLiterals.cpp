@@ -1,10 +1,10 @@
 // The part of RonParser that reads strings and numbers.
 
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonWriter.h"
 #include "plugins/bevy/Ron.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/serial/JsonWriter.h"
-#include "ecs/serial/detail/Utf16.h"
+#include <QString>
 
 #include <algorithm>
 #include <cmath>
@@ -129,7 +129,7 @@ void RonParser::escape(std::string& text, bool isBytes)
     if (letter == 'x' || (isBytes && code < 0x80))
         text += static_cast<char>(code);
     else
-        detail::appendUtf8(text, static_cast<std::uint32_t>(code));
+        text += QStringView(QChar::fromUcs4(static_cast<char32_t>(code))).toUtf8().toStdString();
     m_offset += length;
 }
 

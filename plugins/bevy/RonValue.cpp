@@ -1,6 +1,6 @@
 #include "plugins/bevy/RonValue.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 #include "ecs/reflect/Variants.h"
 #include "plugins/bevy/EnumLayout.h"
 #include "plugins/bevy/Ron.h"

@@ -1,6 +1,6 @@
 #include "plugins/bevy/RonWriter.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "plugins/bevy/Ron.h"
 #include "plugins/bevy/RonValue.h"
 

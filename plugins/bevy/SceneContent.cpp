@@ -1,8 +1,7 @@
 #include "plugins/bevy/SceneContent.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/base/Text.h"
+#include "ecs/world/BuiltIns.h"
 #include "plugins/bevy/RonValue.h"
 #include "plugins/bevy/RonWriter.h"
 #include "plugins/bevy/SceneIds.h"
@@ -17,7 +16,8 @@ namespace {
 std::optional<std::uint64_t> keyIn(const WorldView& world, Entity entity)
 {
     const std::string id = idText(world, entity).substr(entity.isUnresolved() ? 1 : 0);
-    return id == placeholderText ? placeholderKey(idPacking(world)) : detail::parseExactly<std::uint64_t>(id);
+    return id == placeholderText ? placeholderKey(world.info().provenance.idPacking)
+                                 : detail::parseExactly<std::uint64_t>(id);
 }
 
 std::vector<TypeId> typesHeld(const WorldView& world, Entity owner)
@@ -45,14 +45,13 @@ void requireSpelling(const Value& value)
 
 SceneContent::SceneContent(const Snapshot& world, const WorldView* original)
     : m_world(world), m_original(original), m_losses(world), m_links(world, original, m_losses),
-      m_dialect(importedFact(world, "format") == Value(formatName) ? importedFact(world, "dialect") : Value())
+      m_dialect(world.info().provenance.format == formatName ? world.info().provenance.dialect : "")
 {
     const auto take = [this](Entity entity) {
         if (const std::optional<std::uint64_t> key = keyInFile(entity))
             m_takenIndices.insert(static_cast<std::uint32_t>(*key));
     };
-    const Value destroyed = importedFact(world, "destroyedIds");
-    for (const auto& entry : destroyed.as<Value::Object>() ? *destroyed.as<Value::Object>() : Value::Object())
+    for (const auto& entry : world.info().provenance.destroyedIds)
         take(parseEntity(entry.first).value_or(Entity()));
     for (std::uint32_t i = 0; i < world.info().unresolvedReferences.size(); ++i)
         take({0, i + 1});
@@ -64,7 +63,7 @@ SceneContent::SceneContent(const Snapshot& world, const WorldView* original)
 
 std::optional<std::uint64_t> SceneContent::keyInFile(Entity entity) const
 {
-    if (m_dialect.isNull())
+    if (m_dialect.empty())
         return std::nullopt;
     if (m_original && m_original->isAlive(entity))
         return keyIn(*m_original, entity);
@@ -76,8 +75,8 @@ std::uint64_t SceneContent::keyOf(Entity entity)
     if (const std::optional<std::uint64_t> key = keyInFile(entity))
         return *key;
     // A generation of 1 and an index that is not 0 make a valid id in every version that has generations.
-    const bool isInverted = idPacking(m_world) == IdPacking::InvertedIndex;
-    const std::uint64_t generation = isInverted || m_dialect == Value(dialect::withoutResources) ? 0 : 1;
+    const bool isInverted = m_world.info().provenance.idPacking == IdPacking::InvertedIndex;
+    const std::uint64_t generation = isInverted || m_dialect == dialect::withoutResources ? 0 : 1;
     std::uint64_t& made = m_madeKeys[entity];
     while (made == 0) {
         ++m_lastIndex;
@@ -90,7 +89,7 @@ std::uint64_t SceneContent::keyOf(Entity entity)
 bool SceneContent::isWritten(Entity owner, TypeId type)
 {
     const TypeInfo& info = m_world.schema()[type];
-    if (owner.isNull() && (info.origin == Origin::BuiltIn || m_dialect == Value(dialect::withoutResources))) {
+    if (owner.isNull() && (info.origin == Origin::BuiltIn || m_dialect == dialect::withoutResources)) {
         m_losses.dropResource(type);
         return false;
     }

@@ -14,7 +14,7 @@ public:
     [[nodiscard]] const orrery::Snapshot& world() const { return m_world; }
 
     /// Null for a world that is not from a scene.
-    [[nodiscard]] const orrery::Value& dialect() const { return m_dialect; }
+    [[nodiscard]] const std::string& dialect() const { return m_dialect; }
 
     /// An entity that had none gets one whose index nothing else in the scene has.
     std::uint64_t keyOf(orrery::Entity entity);
@@ -33,7 +33,7 @@ private:
     const orrery::WorldView* m_original;
     orrery::Losses m_losses;
     SceneLinks m_links;
-    orrery::Value m_dialect;
+    std::string m_dialect;
     std::set<std::uint32_t> m_takenIndices; // As the low halves of keys.
     std::map<orrery::Entity, std::uint64_t> m_madeKeys;
     std::uint32_t m_lastIndex = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/entity/EntityNames.h"
-#include "ecs/import/Shape.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/import/Shape.h"
 
 #include <unordered_map>
 

@@ -1,8 +1,7 @@
 #include "plugins/bevy/SceneLinks.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/Imported.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/world/BuiltIns.h"
 #include "plugins/bevy/KnownTypes.h"
 #include "plugins/bevy/RonValue.h"
 #include "plugins/bevy/SceneIds.h"
@@ -37,7 +36,7 @@ Value referringTo(Value pattern, Entity entity)
 
 const TypeInfo* bevysType(const Schema& schema, Meaning meaning)
 {
-    for (const TypeId type : typesMeaning(schema, meaning)) {
+    for (const TypeId type : schema.withMeaning(meaning)) {
         if (meaningOfType(schema[type].name) == meaning)
             return &schema[type];
     }
@@ -72,8 +71,8 @@ void SceneLinks::chooseKinds()
         return std::ranges::any_of(schema.withRole(Role::Component),
                                    [&](TypeId type) { return matches(schema[type].name); });
     };
-    const bool isRecent = hasType(isRecentType) || idPacking(m_world) == IdPacking::InvertedIndex;
-    const bool hasIndexKeys = !isRecent && importedFact(m_world, "dialect") == Value(dialect::withoutResources);
+    const bool isRecent = hasType(isRecentType) || m_world.info().provenance.idPacking == IdPacking::InvertedIndex;
+    const bool hasIndexKeys = !isRecent && m_world.info().provenance.dialect == dialect::withoutResources;
     const bool isOld = !isRecent && (hasIndexKeys || hasType([](const std::string& path) {
                                          return path.starts_with("bevy_core::") || path.starts_with("bevy_hierarchy::");
                                      }));
@@ -176,9 +175,10 @@ void SceneLinks::completeName(Entity entity, Value& components)
 bool SceneLinks::hasKnownHash(Entity entity, const Value& name) const
 {
     if (!m_original) {
-        const Value first = Mirrors::nameInFile(m_world, entity);
+        const auto& renamed = m_world.info().provenance.namesInFile;
+        const auto first = renamed.find(idText(m_world, entity));
         return m_world.hasType(entity, intrinsic::sourceId) &&
-               (first.isNull() || first == Value(m_mirrors.nameOf(m_world, entity)));
+               (first == renamed.end() || first->second == m_mirrors.nameOf(m_world, entity));
     }
     const std::optional<TypeId> type = m_original->schema().find(m_name.path);
     const auto hasIt = [&](Entity holder) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/import/Losses.h"
-#include "ecs/import/Mirrors.h"
+#include "inspector/import/Losses.h"
+#include "inspector/import/Mirrors.h"
 
 #include <set>
 

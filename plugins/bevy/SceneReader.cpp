@@ -1,9 +1,8 @@
 #include "plugins/bevy/SceneReader.h"
 
-#include "ecs/Registry.h"
-#include "ecs/import/Importer.h"
-#include "ecs/import/Mirrors.h"
-#include "ecs/query/EngineRules.h"
+#include "ecs/runtime/Registry.h"
+#include "inspector/import/Importer.h"
+#include "inspector/import/Mirrors.h"
 #include "plugins/bevy/JsonScene.h"
 #include "plugins/bevy/JsonVariants.h"
 #include "plugins/bevy/KnownTypes.h"
@@ -19,12 +18,12 @@ using namespace orrery;
 class SceneReader {
 public:
     SceneReader(const JsonText& text, Registry& registry, const WorldHost& host)
-        : m_registry(registry), m_reading(text, registry, host), m_importer(m_reading, formatName, NumberStyle::Exact),
-          m_types(m_importer),
+        : m_registry(registry), m_reading(text, registry, host),
+          m_importer(m_reading, formatName, {.quoting = NumberStyle::Quoting::Never}), m_types(m_importer),
           m_isJson(!looksLikeScene(text.text()) && (looksLikeJsonScene(text) || looksLikeRemoteReply(text)))
     {
         m_reading.hooks.entity = [this](const Value& id) {
-            const auto key = Record::convert<std::uint64_t>(id);
+            const auto key = ObjectReader::convert<std::uint64_t>(id);
             if (const Entity found = m_ids.find(key); !found.isNull())
                 return found;
             return m_reading.unresolved(key == placeholderKey(m_packing) ? placeholderText : std::to_string(key));
@@ -37,18 +36,16 @@ public:
             findVariants();
         const SceneText::Dialect found = survey();
         const std::string name = dialectName(found);
-        m_importer.setFact("dialect", name);
+        m_importer.provenance().dialect = name;
         if (!found.attributes.empty())
-            m_importer.setFact("attributes", Value::List(found.attributes.begin(), found.attributes.end()));
-        EngineRules rules;
-        rules.skips = {{disabledType, "it is disabled", true}};
-        rules.declareIn(m_registry.editInfo());
+            m_importer.keep("attributes", Value::List(found.attributes.begin(), found.attributes.end()));
+        m_importer.provenance().queries.skips = {{disabledType, "it is disabled", true}};
         // A reply holds only the entities that were asked for, so any reference may lead out of it.
-        m_importer.setFact("outside", Value::List(1, name == dialect::remoteReply ? "" : placeholderText));
+        m_importer.provenance().outside = {name == dialect::remoteReply ? "" : placeholderText};
         const bool keysAreIndices = !m_isJson && !found.hasResources;
         if (!keysAreIndices || m_ids.packing({}) != IdPacking::Unknown)
             m_packing = m_ids.packing(m_types.paths());
-        setIdPacking(m_registry.editInfo(), m_packing);
+        m_importer.provenance().idPacking = m_packing;
         const auto isReference = [this](const Shape& shape, std::string_view field) {
             return m_ids.areReferences(shape, field, m_packing);
         };

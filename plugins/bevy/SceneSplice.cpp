@@ -1,6 +1,6 @@
 #include "plugins/bevy/SceneSplice.h"
 
-#include "ecs/BuiltIns.h"
+#include "ecs/world/BuiltIns.h"
 #include "plugins/bevy/Ron.h"
 #include "plugins/bevy/ValueSplice.h"
 

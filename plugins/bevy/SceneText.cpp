@@ -1,7 +1,7 @@
 #include "plugins/bevy/SceneText.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/serial/Record.h"
+#include "ecs/base/Text.h"
+#include "ecs/reflect/ObjectReader.h"
 #include "plugins/bevy/TypeWrappers.h"
 
 namespace bevy {
@@ -185,7 +185,8 @@ void SceneText::listedComponent()
 
 std::uint64_t SceneText::key()
 {
-    return underPath("the entity's id", [this] { return Record::convert<std::uint64_t>(parsedValue().toValue()); });
+    return underPath("the entity's id",
+                     [this] { return ObjectReader::convert<std::uint64_t>(parsedValue().toValue()); });
 }
 
 const Node& SceneText::parsedValue()

@@ -63,7 +63,7 @@ TypePtr vectorOf(std::vector<Field> parts)
         return nullptr;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         parts[i].name = axisNames.substr(i, 1);
-        setWrittenName(parts[i], std::to_string(i));
+        parts[i].provenance.writtenName = std::to_string(i);
     }
     return structType(std::move(parts));
 }
@@ -202,8 +202,8 @@ TypeGuess SceneTypes::plainGuess(Shape& shape, const Place& place)
     markReferences(shape, place.allAreReferences, *place.rules);
     std::map<const Shape*, std::string_view> names;
     nameParts(shape, place.name, names);
-    return guessType(
-        shape, {NumberStyle::Exact, [&](const Shape& part) { return place.rules->isReference(part, names[&part]); }});
+    return guessType(shape, {{.quoting = NumberStyle::Quoting::Never},
+                             [&](const Shape& part) { return place.rules->isReference(part, names[&part]); }});
 }
 
 /// The very type that was given, if nothing in it changes. The shape is null for a part that only another file has.

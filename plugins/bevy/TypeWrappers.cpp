@@ -1,7 +1,7 @@
 #include "plugins/bevy/TypeWrappers.h"
 
 #include "ecs/reflect/Convert.h"
-#include "ecs/reflect/Schema.h"
+#include "ecs/world/Schema.h"
 #include "plugins/bevy/Ron.h"
 
 namespace bevy {

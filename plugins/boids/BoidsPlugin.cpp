@@ -1,6 +1,5 @@
-#include "plugins/boids/BoidsPlugin.h"
-
 #include "ecs/Ecs.h"
+#include "inspector/sdk/Plugin.h"
 #include "plugins/boids/SpatialGrid.h"
 
 #include <cmath>
@@ -96,14 +95,24 @@ void face(const Query<Rotation, const Velocity>& flock)
 
 } // namespace
 
-void BoidsPlugin::install(Registry& registry) const
-{
-    registry.ensureResource<Flocking>();
-    registry.ensureResource<SpatialGrid>();
-    registry.addSystem("BuildGrid", buildGrid).inPhase(Phase::PreUpdate);
-    registry.addSystem("Steer", steer).inBatchesOf(500);
-    registry.addSystem("Fly", fly).inBatchesOf(2500);
-    registry.addSystem("Face", face).inBatchesOf(2500);
-}
+/// A flock that finds its neighbours through a grid.
+class BoidsPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
+
+public:
+    void install(Registry& registry) const override
+    {
+        registry.ensureResource<Flocking>();
+        registry.ensureResource<SpatialGrid>();
+        registry.addSystem("BuildGrid", buildGrid).inPhase(Phase::PreUpdate);
+        registry.addSystem("Steer", steer).inBatchesOf(500);
+        registry.addSystem("Fly", fly).inBatchesOf(2500);
+        registry.addSystem("Face", face).inBatchesOf(2500);
+    }
+};
 
 } // namespace boids
+
+#include "BoidsPlugin.moc"

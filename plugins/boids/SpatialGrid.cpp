@@ -1,6 +1,6 @@
 #include "plugins/boids/SpatialGrid.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 
 #include <cmath>
 #include <numeric>

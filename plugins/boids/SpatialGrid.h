@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/BuiltIns.h"
+#include "ecs/world/BuiltIns.h"
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,5 @@
-#include "plugins/couriers/CouriersPlugin.h"
-
 #include "ecs/Ecs.h"
+#include "inspector/sdk/Plugin.h"
 
 #include <cmath>
 
@@ -124,13 +123,23 @@ void collect(const Query<Entity, Courier, Round, Rotation>& couriers, Write<Posi
 
 } // namespace
 
-void CouriersPlugin::install(Registry& registry) const
-{
-    registry.registerComponent<Parcel>();
-    registry.registerComponent<Claimed>();
-    registry.addSystem("DropParcels", dropParcels);
-    registry.addSystem("Dispatch", dispatch);
-    registry.addSystem("Collect", collect);
-}
+/// Systems that are coroutines: they wait for timers, background work and access to the world.
+class CouriersPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
+
+public:
+    void install(Registry& registry) const override
+    {
+        registry.registerComponent<Parcel>();
+        registry.registerComponent<Claimed>();
+        registry.addSystem("DropParcels", dropParcels);
+        registry.addSystem("Dispatch", dispatch);
+        registry.addSystem("Collect", collect);
+    }
+};
 
 } // namespace couriers
+
+#include "CouriersPlugin.moc"

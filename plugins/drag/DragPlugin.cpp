@@ -1,6 +1,5 @@
-#include "plugins/drag/DragPlugin.h"
-
 #include "ecs/Ecs.h"
+#include "inspector/sdk/Plugin.h"
 
 namespace drag {
 namespace {
@@ -41,11 +40,21 @@ void moveOn(const Query<Position, const Velocity>& bodies, ResRead<Time> time)
 
 } // namespace
 
-void DragPlugin::install(Registry& registry) const
-{
-    registry.ensureResource<Air>();
-    registry.addSystem("Drag", slowDown);
-    registry.addSystem("Move", moveOn);
-}
+/// Bodies that slow down, with a bug to hunt: a body without mass gets a velocity of 0/0.
+class DragPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
+
+public:
+    void install(Registry& registry) const override
+    {
+        registry.ensureResource<Air>();
+        registry.addSystem("Drag", slowDown);
+        registry.addSystem("Move", moveOn);
+    }
+};
 
 } // namespace drag
+
+#include "DragPlugin.moc"

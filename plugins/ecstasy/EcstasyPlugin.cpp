@@ -1,8 +1,7 @@
-#include "plugins/ecstasy/EcstasyPlugin.h"
-
-#include "ecs/Registry.h"
-#include "ecs/import/Importer.h"
+#include "ecs/runtime/Registry.h"
+#include "inspector/import/Importer.h"
 #include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/Plugin.h"
 #include "plugins/ecstasy/Recognition.h"
 
 namespace ecstasy {
@@ -16,7 +15,7 @@ constexpr const char* formatName = "ecstasy";
 class EntityArray {
 public:
     EntityArray(const JsonText& text, Registry& registry, const WorldHost& host)
-        : m_reading(text, registry, host), m_importer(m_reading, formatName, NumberStyle::Json),
+        : m_reading(text, registry, host), m_importer(m_reading, formatName, NumberStyle()),
           m_reader(text, m_reading.makeTree()), m_elements(text.root().values)
     {
     }
@@ -28,7 +27,7 @@ public:
         if (!m_otherValues.empty()) {
             m_reading.warn(std::to_string(m_otherValues.size()) +
                            " of the list's values are not entities; they are kept, but not shown");
-            m_importer.setFact("otherValues", std::move(m_otherValues));
+            m_importer.keep("otherValues", std::move(m_otherValues));
         }
         for (const auto& [name, usage] : m_importer.usages(Role::Component))
             m_importer.declare(name, Role::Component, *usage, guessType(usage->shape, {}));
@@ -80,7 +79,7 @@ private:
 class EcstasyFormat final : public Format {
 public:
     [[nodiscard]] std::string name() const override { return formatName; }
-    [[nodiscard]] QString fileFilter() const override { return EcstasyPlugin::tr("ecstasy entities (*.json)"); }
+    [[nodiscard]] QString fileFilter() const override { return QObject::tr("ecstasy entities (*.json)"); }
 
     [[nodiscard]] bool recognises(const FileContent& file) const override { return looksLikeEntities(file.json()); }
 
@@ -92,9 +91,16 @@ public:
 
 } // namespace
 
-void EcstasyPlugin::extend(Catalog& catalog) const
-{
-    catalog.formats.push_back(std::make_unique<EcstasyFormat>());
-}
+/// Reads the entities that the JSON serializer of ecstasy writes.
+class EcstasyPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
+
+public:
+    void extend(Catalog& catalog) const override { catalog.formats.push_back(std::make_unique<EcstasyFormat>()); }
+};
 
 } // namespace ecstasy
+
+#include "EcstasyPlugin.moc"

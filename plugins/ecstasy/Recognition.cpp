@@ -1,6 +1,6 @@
 #include "plugins/ecstasy/Recognition.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,5 @@
-#include "plugins/entt/EnttPlugin.h"
-
 #include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/Plugin.h"
 #include "plugins/entt/SnapshotReader.h"
 
 namespace enttreader {
@@ -11,7 +10,7 @@ using namespace orrery;
 class EnttFormat final : public Format {
 public:
     [[nodiscard]] std::string name() const override { return formatName; }
-    [[nodiscard]] QString fileFilter() const override { return EnttPlugin::tr("EnTT snapshots (*.json)"); }
+    [[nodiscard]] QString fileFilter() const override { return QObject::tr("EnTT snapshots (*.json)"); }
     [[nodiscard]] bool recognises(const FileContent& file) const override
     {
         return file.json().hasTopLevelKey("value0");
@@ -25,9 +24,16 @@ public:
 
 } // namespace
 
-void EnttPlugin::extend(Catalog& catalog) const
-{
-    catalog.formats.push_back(std::make_unique<EnttFormat>());
-}
+/// Reads the snapshots that EnTT writes through cereal's JSON archive. The namespace `entt` is left to EnTT.
+class EnttPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
+
+public:
+    void extend(Catalog& catalog) const override { catalog.formats.push_back(std::make_unique<EnttFormat>()); }
+};
 
 } // namespace enttreader
+
+#include "EnttPlugin.moc"

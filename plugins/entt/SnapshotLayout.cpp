@@ -1,6 +1,6 @@
 #include "plugins/entt/SnapshotLayout.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 
 #include <algorithm>
 

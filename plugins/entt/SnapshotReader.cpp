@@ -1,8 +1,8 @@
 #include "plugins/entt/SnapshotReader.h"
 
-#include "ecs/Registry.h"
-#include "ecs/detail/Text.h"
-#include "ecs/import/Importer.h"
+#include "ecs/base/Text.h"
+#include "ecs/runtime/Registry.h"
+#include "inspector/import/Importer.h"
 #include "plugins/entt/SnapshotLayout.h"
 
 namespace enttreader {
@@ -54,11 +54,11 @@ void addNamed(const Node& value, const Type& type, Tree& out)
 class SnapshotReader {
 public:
     SnapshotReader(const JsonText& text, const SnapshotSchema& schema, Registry& registry, const WorldHost& host)
-        : m_schema(schema), m_reading(text, registry, host), m_importer(m_reading, formatName, NumberStyle::Json),
+        : m_schema(schema), m_reading(text, registry, host), m_importer(m_reading, formatName, NumberStyle()),
           m_reader(text, m_reading.makeTree()), m_named(m_reading.makeTree())
     {
         m_reading.hooks.entity = [this](const Value& given) {
-            const auto id = Record::convert<std::uint64_t>(given);
+            const auto id = ObjectReader::convert<std::uint64_t>(given);
             const auto found = m_byId.find(id);
             if (found != m_byId.end())
                 return found->second;
@@ -133,7 +133,7 @@ private:
                            " in the schema would confirm that");
         }
         if (!m_header.isNull())
-            m_importer.setFact("header", std::move(m_header));
+            m_importer.keep("header", std::move(m_header));
     }
 
     TextSpan take(const std::string& expected)
@@ -150,7 +150,7 @@ private:
     {
         const TextSpan span = take(expected);
         try {
-            return Record::convert<std::uint64_t>(m_reader.read(span).toValue());
+            return ObjectReader::convert<std::uint64_t>(m_reader.read(span).toValue());
         } catch (const PathError& error) {
             throw OffsetError(span.offset, "value" + std::to_string(m_next - 1) + " should be " + expected +
                                                ", if the schema is right: " + error.cause());
@@ -179,7 +179,7 @@ private:
                                                   " is used twice; components go to the first entity that has it");
         }
         if (!freed.empty())
-            m_importer.setFact("freeIds", std::move(freed));
+            m_importer.keep("freeIds", std::move(freed));
     }
 
     void readBlock(const SnapshotSchema::Component& component)
@@ -202,7 +202,7 @@ private:
         usage.holders = holders.size();
         const bool isGuessed = component.type->kind == Kind::Any;
         for (std::size_t i = 0; isGuessed && i < holders.size(); ++i)
-            usage.shape.observe(m_reader.read(holders[i].second), NumberStyle::Json);
+            usage.shape.observe(m_reader.read(holders[i].second), NumberStyle());
         m_importer.declare(component.name, Role::Component, usage,
                            isGuessed ? guessType(usage.shape, {}) : TypeGuess{component.type, nullptr});
         for (const auto& [id, span] : holders)

@@ -1,8 +1,9 @@
 #include "plugins/entt/SnapshotSchema.h"
 
-#include "ecs/Registry.h"
-#include "ecs/serial/detail/ByteIo.h"
-#include "ecs/serial/detail/TypeJson.h"
+#include "ecs/base/WholeFile.h"
+#include "ecs/runtime/Registry.h"
+#include "ecs/serial/Reading.h"
+#include "inspector/sdk/TextEncoding.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -18,7 +19,7 @@ SnapshotSchema readSchema(const JsonText& text)
     Registry scratch;
     const WorldHost host;
     Reading reading(text, scratch, host);
-    Record file(text.parse());
+    ObjectReader file(text.parse());
     if (file.require<std::int64_t>("entt") != 1)
         throw PathError({"entt"}, "this Orrery reads version 1 of the schema");
     SnapshotSchema schema;
@@ -28,8 +29,8 @@ SnapshotSchema readSchema(const JsonText& text)
     schema.headerLength = file.take<std::uint32_t>("header");
     const Value declarations = file.take("components").value_or(Value::List());
     file.requireNothingLeft();
-    Record types(Value::Object{{"components", declarations}});
-    detail::readTypeDeclarations(types, "components", Role::Component, reading);
+    ObjectReader types(Value::Object{{"components", declarations}});
+    reading.declareAll(types, "components", Role::Component);
     // One that took a built-in type's place has that type's number, so the file's order is asked for by name.
     for (const Value& declaration : *declarations.as<Value::List>()) {
         const std::string& name = *declaration.find("name")->as<std::string>();
@@ -71,7 +72,8 @@ SnapshotSchema SnapshotSchema::forFile(const FileContent& file)
             " beside it, or any file given with --schema. The manual's page on engines' files shows one");
     }
     try {
-        const JsonText text(detail::readFileBytes(path.toStdString()));
+        const JsonText text =
+            decodedText(std::make_shared<const std::string>(detail::readFileBytes(path.toStdString())));
         try {
             return readSchema(text);
         } catch (const PathError& error) {

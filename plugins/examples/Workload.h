@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 #include "ecs/reflect/Reflect.h"
 
 #include <chrono>

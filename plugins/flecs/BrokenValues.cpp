@@ -1,5 +1,7 @@
 #include "plugins/flecs/BrokenValues.h"
 
+#include "plugins/flecs/NumberStyle.h"
+
 #include <algorithm>
 
 namespace flecs {
@@ -16,7 +18,7 @@ bool holdsNull(const Node& value)
 void observeAroundNulls(Shape& shape, const Node& value)
 {
     if (shape.isEmpty() || !holdsNull(value)) {
-        shape.observe(value, NumberStyle::Flecs);
+        shape.observe(value, numberStyle);
         return;
     }
     for (const Node& part : value) {

@@ -1,7 +1,7 @@
 #include "plugins/flecs/DumpDoubts.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/base/Text.h"
+#include "ecs/world/EntityNames.h"
 
 namespace flecs {
 

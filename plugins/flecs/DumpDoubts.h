@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/WorldView.h"
+#include "ecs/world/WorldView.h"
 
 namespace flecs {
 

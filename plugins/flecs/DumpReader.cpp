@@ -1,15 +1,16 @@
 #include "plugins/flecs/DumpReader.h"
 
-#include "ecs/Registry.h"
-#include "ecs/check/Notes.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/import/Importer.h"
+#include "ecs/base/Text.h"
+#include "ecs/runtime/NoteEdits.h"
+#include "ecs/runtime/Registry.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/import/Importer.h"
 #include "plugins/flecs/BrokenValues.h"
 #include "plugins/flecs/BuiltInModules.h"
 #include "plugins/flecs/DumpText.h"
 #include "plugins/flecs/EntityPaths.h"
 #include "plugins/flecs/ExtractText.h"
+#include "plugins/flecs/NumberStyle.h"
 #include "plugins/flecs/QueryRules.h"
 #include "plugins/flecs/References.h"
 #include "plugins/flecs/TextGuesses.h"
@@ -29,29 +30,30 @@ constexpr Node emptyStruct{.form = Node::Form::Object};
 class DumpReader final : private RowVisitor {
 public:
     DumpReader(Reading& reading, RowSource& rows, std::optional<Extract> extract)
-        : m_registry(reading.registry()), m_reading(reading), m_importer(reading, formatName, NumberStyle::Flecs),
+        : m_registry(reading.registry()), m_reading(reading), m_importer(reading, formatName, numberStyle),
           m_rows(rows), m_isFlecs3(rows.isFlecs3()), m_extract(extract), m_references(reading, m_paths, m_isFlecs3)
     {
         m_reading.hooks.entity = [this](const Value& path) {
             const auto* spelled = path.as<std::string>();
-            const std::string text = spelled ? *spelled : '#' + std::to_string(Record::convert<std::uint64_t>(path));
+            const std::string text =
+                spelled ? *spelled : '#' + std::to_string(ObjectReader::convert<std::uint64_t>(path));
             return m_references.inValue(text);
         };
     }
 
     std::vector<std::string> read()
     {
-        m_importer.setFact("dialect", m_isFlecs3 ? 3 : 4);
-        m_importer.setFact("parentIsOptional", true);
+        m_importer.provenance().dialect = m_isFlecs3 ? flecs3Dialect : "4";
+        m_importer.provenance().parentIsOptional = true;
         if (m_extract)
-            m_importer.setFact("extract", m_extract == Extract::QueryResult ? "query result" : "entity data");
+            m_importer.provenance().extract = m_extract == Extract::QueryResult ? "query result" : "entity data";
 
         walk(Step::Create);
         if (Value rest = m_rows.otherMembers(); !rest.isNull()) {
             if (const Value* schemas = rest.find("type_info"))
                 m_definitions.noteSchemas(*schemas);
             if (!m_extract)
-                m_importer.setFact("rest", std::move(rest));
+                m_importer.keep("rest", std::move(rest));
         }
         if (const std::optional<std::uint64_t> id = m_paths.seal())
             m_reading.warn("the id " + std::to_string(*id) +
@@ -64,7 +66,7 @@ public:
         markDefinitions();
         // An extract leaves out any number of entities. So does a query's table, which unlike a world has no ids.
         const bool isPartial = m_extract || (!m_isFlecs3 && !m_hasIds && m_typeRows.empty());
-        m_importer.setFact("outside", isPartial ? Value::List{""} : m_references.outsidePrefixes());
+        m_importer.provenance().outside = isPartial ? std::vector<std::string>{""} : m_references.outsidePrefixes();
         m_textGuesses.keepIn(m_importer);
         return m_reading.finish();
     }
@@ -126,7 +128,7 @@ private:
         if (!m_name.empty())
             m_registry.setName(m_current, m_name);
         if (!head.rest.isNull())
-            m_importer.setFacts(m_current, head.rest);
+            m_importer.keep(m_current, head.rest);
         m_reading.spend(m_path.size());
         if (m_path.empty() || m_paths.addPath(m_path, m_current))
             return;
@@ -221,7 +223,7 @@ private:
                 if (m_isFlecs3)
                     relationship(idFlags.front());
                 else
-                    usage->shape.observe(noValue, NumberStyle::Flecs);
+                    usage->shape.observe(noValue, numberStyle);
             }
             m_importer.declare(name, Role::Component, *usage, typeOf(name, usage->shape), meaningFor(name));
         }
@@ -246,9 +248,8 @@ private:
             return {size != 0 && m_isFlecs3 ? primitiveType(Kind::Opaque) : structType({}), nullptr};
         m_definitions.declareIn(shape, path);
         const std::set<const Shape*> references = m_textGuesses.findReferences(path, shape, m_references);
-        TypeGuess guess =
-            guessType(shape, {NumberStyle::Flecs, [&](const Shape& part) { return references.contains(&part); },
-                              size != 0 && size == shape.leafCount().value_or(0) * 4});
+        TypeGuess guess = guessType(shape, {numberStyle, [&](const Shape& part) { return references.contains(&part); },
+                                            size != 0 && size == shape.leafCount().value_or(0) * 4});
         guess.type = m_definitions.withConstantsAsDefaults(guess.type, shape);
         return guess;
     }

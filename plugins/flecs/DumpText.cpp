@@ -76,26 +76,7 @@ void DumpText::mendingIfNeeded(const Work& work)
 
 Value DumpText::otherMembers()
 {
-    const JsonParts& root = text().root();
-    Value members;
-    std::set<std::string> seen;
-    for (std::size_t i = 0; i < root.keys.size(); ++i) {
-        std::string key;
-        const auto readMember = [&] {
-            key = m_json.read(root.keys[i]).text;
-            if (!seen.insert(key).second)
-                throw OffsetError(root.keys[i].offset, key + ": this key appears twice in its object; remove one");
-            if (key == "results" && text().topLevelList(key))
-                return;
-            const Node& value = m_json.read(root.values[i]);
-            m_reading.spend((value.span + seen.size()) * sizeof(Value::Object::value_type));
-            members[key] = value.toValue();
-        };
-        m_reading.attempt(root.values[i], [&] { return FieldPath{key.empty() ? "a key" : key}; }, readMember);
-    }
-    if (members.isNull())
-        return members;
-    Record file(std::move(members));
+    ObjectReader file = m_reading.readMembersExcept("results", text(), std::bind_front(&MendedJson::read, &m_json));
     file.eachElement("results", {}); // A list was left in the text; this rejects anything else.
     return file.rest();
 }
@@ -122,12 +103,26 @@ void DumpText::walk(Reading::Pass pass, RowVisitor& visitor)
         m_reading.reportDamage(flaw);
 }
 
+const Node& DumpText::readRow()
+{
+    if (const auto known = m_unreadableRows.find(m_position); known != m_unreadableRows.end())
+        throw OffsetError(known->second);
+    try {
+        const Node* row = nullptr;
+        mendingIfNeeded([&] { row = &m_json.read(current()); });
+        return *row;
+    } catch (const OffsetError& error) {
+        m_unreadableRows.emplace(m_position, error);
+        throw;
+    }
+}
+
 void DumpText::walkRow(const Node* row, RowVisitor& visitor)
 {
     RowHead head;
     const auto readHead = [&] {
         if (!row)
-            mendingIfNeeded([&] { row = &m_json.read(current()); });
+            row = &readRow();
         head = headOf(*row, current().offset);
     };
     if (!attempt(current(), {}, readHead))
@@ -269,7 +264,7 @@ JsonParts DumpText::listIn(const JsonParts& table, std::string_view key) const
         throw PathError({}, "expected an object");
     const std::optional<TextSpan> value = text().memberOf(table, key);
     if (!value && key == "entities")
-        Record::throwMissing(key);
+        ObjectReader::throwMissing(key);
     JsonParts list = value ? text().partsOf(*value) : JsonParts();
     requireSound(list);
     if (value && list.form != JsonParts::Form::List)

@@ -3,6 +3,8 @@
 #include "plugins/flecs/MendedJson.h"
 #include "plugins/flecs/RowSource.h"
 
+#include <map>
+
 namespace flecs {
 
 /// The "results" of a dump, entity by entity: Flecs 4 lists them so, and Flecs 3 in tables.
@@ -30,6 +32,8 @@ private:
     void findResults();
     bool mend();
 
+    const orrery::Node& readRow();
+
     /// The row is read from its text unless it is given.
     void walkRow(const orrery::Node* row, RowVisitor& visitor);
     void walkItems(const orrery::Node& row, RowVisitor& visitor);
@@ -45,6 +49,7 @@ private:
     bool m_hasTables = false;
     orrery::Reading::Pass m_pass = {};
     std::size_t m_position = 0;
+    std::map<std::size_t, orrery::OffsetError> m_unreadableRows; // So that the next walk need not parse them again.
 };
 
 } // namespace flecs

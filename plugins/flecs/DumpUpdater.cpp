@@ -1,13 +1,12 @@
 #include "plugins/flecs/DumpUpdater.h"
 
-#include "ecs/Registry.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/runtime/Registry.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/sdk/TextEncoding.h"
 #include "plugins/flecs/DumpReader.h"
 #include "plugins/flecs/DumpWriter.h"
 #include "plugins/flecs/RowUpdater.h"
 #include "plugins/flecs/ValueWriter.h"
-
-#include <QStringEncoder>
 
 namespace flecs {
 
@@ -24,25 +23,6 @@ SnapshotPtr readAgain(const JsonText& text, MendedJson& json, const std::stop_to
     Reading reading(text, registry, host);
     readRows(reading, json, std::nullopt);
     return registry.capture();
-}
-
-/// `text` is what the bytes read as.
-void writeInOwnEncoding(const std::string& bytes, std::string_view text, JsonEdits& edits, const TextSink& sink)
-{
-    if (edits.size() == 0) {
-        sink(bytes);
-    } else if (bytes.ends_with(text)) {
-        sink(std::string_view(bytes).substr(0, bytes.size() - text.size()));
-        edits.write(sink);
-    } else {
-        const bool isBigEndian = bytes.starts_with('\xFE') || bytes.starts_with('\0');
-        QStringEncoder encode(isBigEndian ? QStringEncoder::Utf16BE : QStringEncoder::Utf16LE);
-        if (bytes.starts_with("\xFE\xFF") || bytes.starts_with("\xFF\xFE"))
-            sink(bytes.substr(0, 2));
-        edits.write([&](std::string_view piece) {
-            sink(QByteArray(encode(QString::fromUtf8(QByteArrayView(piece)))).toStdString());
-        });
-    }
 }
 
 void addTextLosses(const MendedJson& json, const JsonEdits& edits, Losses& losses)
@@ -72,7 +52,7 @@ void noteRenamedType(const std::string& old, const std::string& now, const World
 std::vector<std::string> updateDump(const Snapshot& world, const SourceText& source, const TextSink& sink,
                                     const std::stop_token& stop)
 {
-    const JsonText text(source.bytes);
+    const JsonText text = decodedText(source.bytes);
     MendedJson json(text);
     const SnapshotPtr original = readAgain(text, json, stop);
     const JsonText& outline = json.outline();
@@ -110,7 +90,10 @@ std::vector<std::string> updateDump(const Snapshot& world, const SourceText& sou
             rows.added.emplace(results->values.size(), row.text());
     });
     edits.change(outline.memberOf(outline.root(), "results").value_or(TextSpan()), *results, rows);
-    writeInOwnEncoding(*source.bytes, text.text(), edits, sink);
+    if (edits.size() == 0)
+        sink(*source.bytes);
+    else
+        edits.write(encodingLike(*source.bytes, sink));
     addTextLosses(json, edits, losses);
     after.addWorldLosses(losses);
     return losses.sentences();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/import/SourceText.h"
 #include "ecs/serial/WorldFile.h"
+#include "ecs/world/SourceText.h"
 
 namespace flecs {
 

@@ -1,8 +1,7 @@
 #include "plugins/flecs/DumpWriter.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/Imported.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/world/BuiltIns.h"
 #include "plugins/flecs/DumpReader.h"
 #include "plugins/flecs/RowSpeller.h"
 #include "plugins/flecs/ValueWriter.h"
@@ -14,15 +13,15 @@ using namespace orrery;
 std::vector<std::string> writeDump(const Snapshot& world, const TextSink& sink, const std::stop_token& stop)
 {
     Losses losses(world);
-    const bool isFromFlecs = importedFact(world, "format") == Value(formatName);
+    const bool isFromFlecs = world.info().provenance.format == formatName;
     if (!isFromFlecs)
         losses.add(
             "the types are not defined in the dump; the game must register them, with reflection, before loading it");
-    if (isFromFlecs && importedFact(world, "dialect") == Value(3))
+    if (isFromFlecs && world.info().provenance.dialect == flecs3Dialect)
         losses.add(
             "the dump is from Flecs 3 and is written as rows for Flecs 4, which spells its own types differently");
-    if (const Value extract = importedFact(world, "extract"); isFromFlecs && extract.as<std::string>())
-        losses.add("the " + *extract.as<std::string>() +
+    if (const std::string& extract = world.info().provenance.extract; isFromFlecs && !extract.empty())
+        losses.add("the " + extract +
                    " is written as a world; loading that takes from its entities all that it does not list");
 
     RowSpeller speller(world, stop);
@@ -39,7 +38,7 @@ std::vector<std::string> writeDump(const Snapshot& world, const TextSink& sink, 
         sink(std::exchange(separator, ",\n") + text);
     });
     sink("\n]");
-    if (const Value rest = importedFact(world, "rest"); isFromFlecs && rest.as<Value::Object>()) {
+    if (const Value rest = world.info().provenance.fromPlugin("rest"); isFromFlecs && rest.as<Value::Object>()) {
         for (const auto& [key, value] : *rest.as<Value::Object>()) {
             if (key != "type_info") // Flecs writes it on request, but cannot load it.
                 sink(", " + toJson(key) + ':' + toJson(value));

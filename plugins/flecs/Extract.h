@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/serial/JsonText.h"
+#include "ecs/json/JsonText.h"
 
 namespace flecs {
 

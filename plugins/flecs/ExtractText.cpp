@@ -1,6 +1,6 @@
 #include "plugins/flecs/ExtractText.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "plugins/flecs/EntityPaths.h"
 
 #include <algorithm>
@@ -203,7 +203,7 @@ void ExtractText::gatherFlecs3Entity(TextSpan entity)
 {
     const Span path = member(entity, "path");
     if (!path)
-        Record::throwMissing("path");
+        ObjectReader::throwMissing("path");
     Row& row = rowAt(textAt(*path), entity.offset);
     const std::vector<TextSpan> ids = elements(member(entity, "ids"));
     const std::vector<TextSpan> values = elements(member(entity, "values"));

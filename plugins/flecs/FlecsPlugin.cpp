@@ -1,8 +1,6 @@
-#include "plugins/flecs/FlecsPlugin.h"
-
-#include "ecs/Registry.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/runtime/Registry.h"
 #include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/Plugin.h"
 #include "plugins/flecs/DumpDoubts.h"
 #include "plugins/flecs/DumpReader.h"
 #include "plugins/flecs/DumpUpdater.h"
@@ -19,7 +17,7 @@ using namespace orrery;
 class FlecsFormat final : public Format {
 public:
     [[nodiscard]] std::string name() const override { return formatName; }
-    [[nodiscard]] QString fileFilter() const override { return FlecsPlugin::tr("Flecs dumps (*.json)"); }
+    [[nodiscard]] QString fileFilter() const override { return QObject::tr("Flecs dumps (*.json)"); }
     [[nodiscard]] bool recognises(const FileContent& file) const override
     {
         return file.json().hasTopLevelKey("results") ? hasFlecsResults(file.json())
@@ -48,7 +46,7 @@ public:
     [[nodiscard]] bool canWrite() const override { return true; }
     [[nodiscard]] bool writesOwnDialect(const WorldView& world) const override
     {
-        return importedFact(world, "dialect") != Value(3) && importedFact(world, "extract").isNull();
+        return world.info().provenance.dialect != flecs3Dialect && world.info().provenance.extract.empty();
     }
 
     [[nodiscard]] std::vector<std::string> write(const Snapshot& world, const TextSink& sink,
@@ -63,15 +61,25 @@ public:
 
 } // namespace
 
-void FlecsPlugin::extend(Catalog& catalog) const
-{
-    catalog.formats.push_back(std::make_unique<FlecsFormat>());
-    catalog.gameLinks.push_back(
-        {formatName,
-         {"http", "flecs"},
-         "127.0.0.1:" + QString::number(defaultPort),
-         tr("A Flecs 4 game answers once it has set EcsRest.\nNothing in it changes until you edit or pause."),
-         [](const QUrl& address) { return std::make_unique<GameFeed>(address); }});
-}
+/// Reads the worlds, query results and entities of Flecs 3 and 4, writes worlds for Flecs 4, and attaches to its games.
+class FlecsPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
+
+public:
+    void extend(Catalog& catalog) const override
+    {
+        catalog.formats.push_back(std::make_unique<FlecsFormat>());
+        catalog.gameLinks.push_back(
+            {formatName,
+             {"http", "flecs"},
+             "127.0.0.1:" + QString::number(defaultPort),
+             tr("A Flecs 4 game answers once it has set EcsRest.\nNothing in it changes until you edit or pause."),
+             [](const QUrl& address) { return std::make_unique<GameFeed>(address); }});
+    }
+};
 
 } // namespace flecs
+
+#include "FlecsPlugin.moc"

@@ -1,6 +1,6 @@
 #include "plugins/flecs/JsonEdits.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "plugins/flecs/Mends.h"
 
 #include <algorithm>

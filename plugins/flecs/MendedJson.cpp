@@ -1,6 +1,6 @@
 #include "plugins/flecs/MendedJson.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "plugins/flecs/QuickJson.h"
 
 #include <QString>

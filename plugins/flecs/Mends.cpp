@@ -1,8 +1,8 @@
 #include "plugins/flecs/Mends.h"
 
-#include "ecs/serial/JsonWriter.h"
-#include "ecs/serial/detail/JsonCleaner.h"
-#include "ecs/serial/detail/JsonSkimmer.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/json/detail/JsonCleaner.h"
+#include "ecs/json/detail/JsonSkimmer.h"
 
 #include <QString>
 
@@ -154,7 +154,7 @@ private:
         const std::size_t known = m_mends.size();
         if (isAmong(at(start), "{[")) {
             // A row's own sections are too much to give up as one value.
-            if (depth < Tree::maxDepth && container(depth + 1))
+            if (depth < Value::maxDepth && container(depth + 1))
                 return true;
             if (depth == 0 || at(m_offset) == '{' || !skipBrackets(start))
                 return false;

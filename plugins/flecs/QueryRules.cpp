@@ -1,9 +1,10 @@
 #include "plugins/flecs/QueryRules.h"
 
-#include "ecs/Registry.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
-#include "ecs/query/EngineRules.h"
+#include "ecs/reflect/References.h"
+#include "ecs/runtime/Registry.h"
+#include "ecs/world/EngineRules.h"
+#include "ecs/world/EntityNames.h"
+#include "plugins/flecs/DumpReader.h"
 
 namespace flecs {
 namespace {
@@ -27,7 +28,7 @@ bool isBeforeParentStorage(const WorldView& world)
     const std::optional<TypeId> structs = schema.find("flecs.meta.struct");
     const std::optional<TypeId> members = schema.find("flecs.meta.member");
     if (!structs || !members || schema.find("flecs.core.Parent"))
-        return importedFact(world, "dialect") == Value(3);
+        return world.info().provenance.dialect == flecs3Dialect;
     std::set<Entity> withMembers;
     world.forEachHolder(*members,
                         [&](EntityIndex index) { withMembers.insert(world.parentOf(world.entityAt(index))); });
@@ -82,14 +83,14 @@ void declareQueryRules(Registry& registry)
     rules.reflexive = typesWithTrait(registry, "flecs.core.Reflexive");
     rules.singletons = typesWithTrait(registry, "flecs.core.Singleton");
     noteSubtypes(registry, rules);
-    rules.declareIn(registry.editInfo());
+    registry.editInfo().provenance.queries = rules;
 
     // With both in the schema, a game's own game.Disabled is shown by its full name, which is how queries need it.
     for (const EngineRules::Skip& skip : rules.skips) {
         if (registry.schema().find(skip.type) || registry.schema().candidates(shortName(skip.type)).empty())
             continue;
         TypeInfo tag{.name = skip.type, .type = structType({})};
-        setMeaning(tag, Meaning::Inactive);
+        tag.meaning = Meaning::Inactive;
         registry.declareType(std::move(tag));
     }
 }

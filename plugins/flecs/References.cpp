@@ -1,7 +1,7 @@
 #include "plugins/flecs/References.h"
 
-#include "ecs/Registry.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
+#include "ecs/runtime/Registry.h"
 #include "plugins/flecs/BuiltInModules.h"
 
 namespace flecs {
@@ -96,7 +96,7 @@ Entity References::toParent(std::string_view path)
     return m_reading.unresolved(path);
 }
 
-Value::List References::outsidePrefixes() const
+std::vector<std::string> References::outsidePrefixes() const
 {
     // "@1" is a number where a target would be, and a flag may stand before a pair or another flag.
     std::set<std::string> prefixes{"@", "(", "toggle|"};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/import/Shape.h"
+#include "inspector/import/Shape.h"
 #include "plugins/flecs/EntityPaths.h"
 
 namespace flecs {
@@ -34,7 +34,7 @@ public:
     orrery::Entity toParent(std::string_view path);
 
     /// How the references to what a dump leaves out begin: those to modules, and to what is in them.
-    [[nodiscard]] orrery::Value::List outsidePrefixes() const;
+    [[nodiscard]] std::vector<std::string> outsidePrefixes() const;
 
 private:
     [[nodiscard]] bool isLikelyId(std::string_view text) const;

@@ -1,6 +1,6 @@
 #include "plugins/flecs/RowSource.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 
 namespace flecs {
 
@@ -25,7 +25,7 @@ void readHeadMember(const Node& member, RowHead& head)
 std::uint64_t idIn(const Node& node)
 {
     const bool isPlain = node.form == Node::Form::Integer && static_cast<std::int64_t>(node.bits) >= 0;
-    return isPlain ? node.bits : Record::convert<std::uint64_t>(node.toValue());
+    return isPlain ? node.bits : ObjectReader::convert<std::uint64_t>(node.toValue());
 }
 
 RowHead headOf(const Node& row, std::size_t offset)
@@ -37,7 +37,7 @@ RowHead headOf(const Node& row, std::size_t offset)
             underPath(member.key, [&] { readHeadMember(member, head); });
     }
     if (head.name.empty() && !head.id)
-        Record::throwMissing("name");
+        ObjectReader::throwMissing("name");
     if (const auto index =
             head.name.starts_with('#') ? detail::parseExactly<std::uint64_t>(head.name.substr(1)) : std::nullopt) {
         head.id = head.id.value_or(*index);

@@ -1,9 +1,8 @@
 #include "plugins/flecs/RowSpeller.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/base/Text.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
 #include "plugins/flecs/DumpReader.h"
 #include "plugins/flecs/EntityPaths.h"
 #include "plugins/flecs/TextGuesses.h"
@@ -15,7 +14,7 @@ using namespace orrery;
 
 RowSpeller::RowSpeller(const Snapshot& world, std::stop_token stop)
     : m_world(world), m_schema(world.schema()), m_stop(std::move(stop)),
-      m_isFromFlecs(importedFact(world, "format") == Value(formatName)), m_numberTexts(numberTextsOf(world))
+      m_isFromFlecs(world.info().provenance.format == formatName), m_numberTexts(numberTextsOf(world))
 {
     survey();
 }
@@ -120,7 +119,9 @@ Value::Object RowSpeller::headFor(Entity entity)
         head.emplace_back("parent", std::move(parent));
     const std::string name(nameOf(entity));
     head.emplace_back("name", name.empty() ? '#' + std::to_string(idOf(entity)) : name);
-    Value rest = m_isFromFlecs ? m_world.valueOf(entity, intrinsic::extra).at(FieldPath{"imported"}).read() : Value();
+    Value rest = m_isFromFlecs
+                     ? m_world.valueOf(entity, intrinsic::extra).at(FieldPath{std::string(provenanceKey)}).read()
+                     : Value();
     const std::optional<Value> version = rest.take("version");
     // A named entity that came without an id is known by its path.
     if (name.empty() || idInFile(entity) || !m_isFromFlecs || !m_world.hasType(entity, intrinsic::sourceId)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/import/Losses.h"
+#include "inspector/import/Losses.h"
 #include "plugins/flecs/SpelledRow.h"
 
 #include <unordered_set>

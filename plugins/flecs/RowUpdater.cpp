@@ -1,7 +1,7 @@
 #include "plugins/flecs/RowUpdater.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonWriter.h"
 #include "plugins/flecs/EntityPaths.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "plugins/flecs/TextGuesses.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
+#include "ecs/world/BuiltIns.h"
 #include "plugins/flecs/BuiltInModules.h"
 #include "plugins/flecs/ValueWriter.h"
 
@@ -90,13 +90,13 @@ void TextGuesses::keepIn(Importer& importer) const
          {std::pair(numbersFact, &m_numbers), std::pair(referencesFact, &m_namesAsReferences),
           std::pair(textsFact, &m_namesAsTexts)}) {
         if (!kept->isNull())
-            importer.setFact(fact, *kept);
+            importer.keep(fact, *kept);
     }
 }
 
 Value numberTextsOf(const WorldView& world)
 {
-    return importedFact(world, numbersFact);
+    return world.info().provenance.fromPlugin(numbersFact);
 }
 
 std::optional<std::string> textOfNumber(const Value& numberTexts, std::string_view type, std::string_view field,
@@ -116,8 +116,8 @@ std::optional<std::string> textOfNumber(const Value& numberTexts, std::string_vi
 
 std::vector<std::string> doubtsAboutNames(const WorldView& world)
 {
-    const Value references = importedFact(world, referencesFact);
-    const Value texts = importedFact(world, textsFact);
+    const Value references = world.info().provenance.fromPlugin(referencesFact);
+    const Value texts = world.info().provenance.fromPlugin(textsFact);
     if (references.isNull() && texts.isNull())
         return {};
     std::set<std::string, std::less<>> roots;

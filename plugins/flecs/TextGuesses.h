@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/import/Importer.h"
+#include "inspector/import/Importer.h"
 #include "plugins/flecs/References.h"
 
 namespace flecs {

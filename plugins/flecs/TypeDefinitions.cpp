@@ -1,7 +1,7 @@
 #include "plugins/flecs/TypeDefinitions.h"
 
-#include "ecs/Error.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Error.h"
+#include "ecs/base/Text.h"
 
 #include <algorithm>
 #include <array>

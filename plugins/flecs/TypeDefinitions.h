@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/import/Shape.h"
+#include "inspector/import/Shape.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "plugins/flecs/ValueUpdater.h"
 
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/json/JsonWriter.h"
 #include "plugins/flecs/ValueWriter.h"
 
 namespace flecs {

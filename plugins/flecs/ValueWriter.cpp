@@ -1,6 +1,6 @@
 #include "plugins/flecs/ValueWriter.h"
 
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/json/JsonWriter.h"
 
 #include <array>
 #include <charconv>

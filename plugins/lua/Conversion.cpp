@@ -1,7 +1,7 @@
 // From Lua's values to the world's.
 
+#include "ecs/json/JsonWriter.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/serial/JsonWriter.h"
 #include "plugins/lua/Interpreter.h"
 #include "plugins/lua/Library.h"
 #include "plugins/lua/Limits.h"

@@ -1,7 +1,7 @@
 #include "plugins/lua/Interpreter.h"
 
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/Prefabs.h"
 #include "plugins/lua/Diagnostics.h"
 #include "plugins/lua/Library.h"
 #include "plugins/lua/Limits.h"
@@ -159,7 +159,7 @@ void Interpreter::pushValueOf(TypeId type, Entity owner)
         pushHeld({type, owner.index}, onOwnRow, false);
         return;
     }
-    const std::vector<InheritedComponent> inherited = meaningOf(world.schema()[type]) == Meaning::Inherited
+    const std::vector<InheritedComponent> inherited = world.schema()[type].meaning == Meaning::Inherited
                                                           ? inheritedComponents(world, owner)
                                                           : std::vector<InheritedComponent>();
     if (const auto found = std::ranges::find(inherited, type, &InheritedComponent::type); found != inherited.end())

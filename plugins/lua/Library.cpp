@@ -1,6 +1,6 @@
 #include "plugins/lua/Library.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "plugins/lua/Limits.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/schedule/System.h"
+#include "ecs/runtime/schedule/System.h"
 #include "inspector/sdk/ScriptDefinition.h"
 
 #include <mutex>

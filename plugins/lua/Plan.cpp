@@ -1,8 +1,7 @@
 #include "plugins/lua/Plan.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/Imported.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/world/BuiltIns.h"
 #include "plugins/lua/Tokens.h"
 
 #include <QRegularExpression>
@@ -100,7 +99,7 @@ Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::st
     noteNamedTypes(world, tokens, reads);
     if (const std::optional<TypeId> time = schema.find("Time", Role::Resource))
         note(reads, *time);
-    for (const TypeId prefabs : typesMeaning(schema, Meaning::Prefab))
+    for (const TypeId prefabs : schema.withMeaning(Meaning::Prefab))
         note(reads, prefabs);     // world:get follows them.
     note(reads, intrinsic::name); // A failure names its entity.
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/schedule/Parameters.h"
-#include "ecs/schedule/ScriptSupport.h"
+#include "ecs/runtime/schedule/Parameters.h"
+#include "ecs/runtime/schedule/ScriptSupport.h"
 #include "plugins/lua/Plan.h"
 
 #include <mutex>

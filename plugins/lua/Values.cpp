@@ -2,10 +2,10 @@
 
 #include "plugins/lua/Values.h"
 
-#include "ecs/detail/Named.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/base/Named.h"
+#include "ecs/json/JsonWriter.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/world/EntityNames.h"
 #include "plugins/lua/Diagnostics.h"
 #include "plugins/lua/Interpreter.h"
 #include "plugins/lua/Library.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/reflect/Box.h"
-#include "ecs/reflect/Schema.h"
+#include "ecs/world/Schema.h"
 #include "plugins/lua/Sandbox.h"
 
 /// The world's values as scripts see them.

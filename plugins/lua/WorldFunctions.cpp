@@ -1,9 +1,9 @@
 #include "plugins/lua/WorldFunctions.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/entity/DataClasses.h"
+#include "ecs/base/Text.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/schedule/Commands.h"
+#include "ecs/runtime/schedule/Commands.h"
+#include "ecs/world/DataClasses.h"
 #include "plugins/lua/Diagnostics.h"
 #include "plugins/lua/Interpreter.h"
 #include "plugins/lua/Library.h"

@@ -1,6 +1,5 @@
-#include "plugins/motion/MotionPlugin.h"
-
 #include "ecs/Ecs.h"
+#include "inspector/sdk/Plugin.h"
 #include "plugins/examples/Workload.h"
 
 #include <cmath>
@@ -61,13 +60,23 @@ void bounce(const Query<const Position, Velocity>& movers, ResRead<Bounds> bound
 
 } // namespace
 
-void MotionPlugin::install(Registry& registry) const
-{
-    registry.ensureResource<Workload>();
-    registry.ensureResource<Bounds>();
-    registry.addSystem("Movement", movement).inBatchesOf(50);
-    registry.addSystem("Spinning", spinning);
-    registry.addSystem("Bounce", bounce).inPhase(Phase::OnValidate);
-}
+/// Things that drift and bounce, slowly enough for their batches to be seen.
+class MotionPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
+
+public:
+    void install(Registry& registry) const override
+    {
+        registry.ensureResource<Workload>();
+        registry.ensureResource<Bounds>();
+        registry.addSystem("Movement", movement).inBatchesOf(50);
+        registry.addSystem("Spinning", spinning);
+        registry.addSystem("Bounce", bounce).inPhase(Phase::OnValidate);
+    }
+};
 
 } // namespace motion
+
+#include "MotionPlugin.moc"

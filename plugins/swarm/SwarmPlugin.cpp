@@ -1,6 +1,5 @@
-#include "plugins/swarm/SwarmPlugin.h"
-
 #include "ecs/Ecs.h"
+#include "inspector/sdk/Plugin.h"
 
 #include <cmath>
 #include <numbers>
@@ -23,13 +22,13 @@ struct Health {
 ORRERY_REFLECT(Health, hp)
 
 struct Swarm {
-    std::uint32_t size = 1'000'000;
+    std::uint32_t size = 1000000;
     std::uint32_t replacedEachFrame = 100;
     float pull = 0.09F;
 };
 ORRERY_REFLECT(Swarm, size, replacedEachFrame, pull)
 
-constexpr std::uint32_t mostMembers = 10'000'000;
+constexpr std::uint32_t mostMembers = 10000000;
 
 /// Somewhere along one of three arms, as they lie after turning by that angle.
 Position placeOf(Entity member, float turned)
@@ -104,15 +103,25 @@ void drift(const Query<Position, const Velocity>& members, ResRead<Time> time)
 
 } // namespace
 
-void SwarmPlugin::install(Registry& registry) const
-{
-    constexpr std::size_t batchSize = 125'000;
-    registry.registerComponent<Velocity>();
-    registry.registerComponent<Health>();
-    registry.ensureResource<Swarm>();
-    registry.addSystem("Populate", populate).inPhase(Phase::OnLoad);
-    registry.addSystem("Attract", attract).inBatchesOf(batchSize);
-    registry.addSystem("Drift", drift).inBatchesOf(batchSize);
-}
+/// Makes a spiral of as many entities as it is asked for, and keeps them turning.
+class SwarmPlugin final : public QObject, public Plugin {
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID ORRERY_PLUGIN_IID FILE "plugin.json")
+    Q_INTERFACES(orrery::Plugin)
+
+public:
+    void install(Registry& registry) const override
+    {
+        constexpr std::size_t batchSize = 125000;
+        registry.registerComponent<Velocity>();
+        registry.registerComponent<Health>();
+        registry.ensureResource<Swarm>();
+        registry.addSystem("Populate", populate).inPhase(Phase::OnLoad);
+        registry.addSystem("Attract", attract).inBatchesOf(batchSize);
+        registry.addSystem("Drift", drift).inBatchesOf(batchSize);
+    }
+};
 
 } // namespace swarm
+
+#include "SwarmPlugin.moc"

@@ -139,7 +139,7 @@ private Q_SLOTS:
         QStringList nameless;
         int seen = 0;
         for (const QDockWidget* dock : ui.window().findChildren<QDockWidget*>()) {
-            Q_EMIT ui.debugger().panelRequested(dock->objectName().chopped(4));
+            ui.debugger().show({dock->objectName().chopped(4)});
             ui.settle();
             for (QWidget* widget : ui.all<QWidget>()) {
                 const bool isPart =

@@ -1,6 +1,6 @@
 #include "ecs/history/Diff.h"
-#include "ecs/history/DumpSequence.h"
-#include "inspector/debugger/DumpOrder.h"
+#include "ecs/record/DumpSequence.h"
+#include "inspector/files/DumpOrder.h"
 #include "tests/support/ComparedFiles.h"
 #include "tests/support/EngineFiles.h"
 

@@ -1,6 +1,6 @@
-#include "inspector/models/SystemsModel.h"
-#include "inspector/models/ValueTreeModel.h"
+#include "inspector/panels/inspect/ValueTreeModel.h"
 #include "inspector/panels/script/ScriptEditor.h"
+#include "inspector/widgets/SystemsModel.h"
 #include "tests/support/LessonDriver.h"
 
 #include <QComboBox>

@@ -1,3 +1,4 @@
+#include "ecs/stream/Recording.h"
 #include "tests/support/EngineFiles.h"
 #include "tests/support/Program.h"
 #include "tests/support/WindowDriver.h"

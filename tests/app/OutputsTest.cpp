@@ -1,5 +1,6 @@
 #include "ecs/history/Recorder.h"
 #include "ecs/record/GameRecorder.h"
+#include "ecs/stream/Recording.h"
 #include "tests/support/Program.h"
 #include "tests/support/Recorded.h"
 #include "tests/support/WindowDriver.h"

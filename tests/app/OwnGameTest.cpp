@@ -1,5 +1,6 @@
 #include "app/embed/EmbeddedInspector.h"
 #include "ecs/record/GameRecorder.h"
+#include "ecs/stream/Recording.h"
 #include "tests/support/EngineFiles.h"
 #include "tests/support/MockFlecs.h"
 #include "tests/support/Program.h"
@@ -291,7 +292,7 @@ private Q_SLOTS:
         ui.chooseFromMenuBar({"Help", "Plugins…"});
         QCOMPARE(ui.text("pluginList", {"flecs"}, 1), "Loaded");
         QCOMPARE(ui.text("pluginList", {"stale"}, 1), "Not loaded");
-        VERIFY_CONTAINS(ui.find<QPlainTextEdit>("pluginDetails").toPlainText(), "this Orrery needs Orrery.Plugin/3");
+        VERIFY_CONTAINS(ui.find<QPlainTextEdit>("pluginDetails").toPlainText(), "this Orrery needs Orrery.Plugin/4");
     }
 };
 

@@ -10,7 +10,7 @@ if(ORRERY_TESTS)
     # Beside the tests it is only checked, and has another name so that nobody measures with it.
     set_target_properties(orrery_bench PROPERTIES OUTPUT_NAME orrery_bench_unoptimised)
     target_compile_options(orrery_bench PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
-    orrery_group_sources(orrery_bench) # For measuring, a large unit would limit inlining.
+    orrery_group_sources(orrery_bench PARTS 1) # For measuring, a large unit would limit inlining.
 endif()
 add_dependencies(orrery_bench orrery_plugins)
 

@@ -1,6 +1,6 @@
 #include "tests/bench/Contest.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 
 #include <algorithm>
 #include <chrono>

@@ -5,9 +5,9 @@
 
 #ifdef ORRERY_HAS_ENTT
 
+#include "ecs/base/WholeFile.h"
 #include "ecs/record/EnttRecorder.h"
-#include "ecs/serial/Recording.h"
-#include "ecs/serial/detail/ByteIo.h"
+#include "ecs/stream/Recording.h"
 
 #include <QTemporaryDir>
 

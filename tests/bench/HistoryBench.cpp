@@ -2,8 +2,8 @@
 
 #include "ecs/history/Diff.h"
 #include "ecs/history/Recorder.h"
-#include "inspector/debugger/PluginLoader.h"
-#include "inspector/debugger/WorldFiles.h"
+#include "inspector/files/PluginLoader.h"
+#include "inspector/files/WorldFiles.h"
 #include "tests/bench/Movers.h"
 #include "tests/bench/Targets.h"
 

@@ -1,9 +1,9 @@
 // What opening a large file costs, against merely checking that its bytes are JSON.
 
-#include "ecs/history/Snapshot.h"
-#include "ecs/serial/detail/ByteIo.h"
-#include "inspector/debugger/PluginLoader.h"
-#include "inspector/debugger/WorldFiles.h"
+#include "ecs/base/WholeFile.h"
+#include "ecs/world/Snapshot.h"
+#include "inspector/files/PluginLoader.h"
+#include "inspector/files/WorldFiles.h"
 #include "tests/bench/Contest.h"
 #include "tests/bench/Targets.h"
 

@@ -1,7 +1,7 @@
 // A Lua system against a bare Lua loop that does the same to the same kind of userdata.
 
 #include "ecs/Ecs.h"
-#include "inspector/debugger/PluginLoader.h"
+#include "inspector/files/PluginLoader.h"
 #include "inspector/sdk/Catalog.h"
 #include "tests/bench/Targets.h"
 

@@ -1,7 +1,7 @@
 // What the Query panel does with a snapshot, against the loops that one would write by hand over plain arrays.
 
-#include "ecs/history/Snapshot.h"
 #include "ecs/query/TextQuery.h"
+#include "ecs/world/Snapshot.h"
 #include "tests/bench/Movers.h"
 #include "tests/bench/Targets.h"
 

@@ -1,9 +1,9 @@
 // The real window, drawn off screen with every panel open, on the swarm example.
 
+#include "app/window/BuiltInPanels.h"
 #include "app/window/MainWindow.h"
-#include "inspector/debugger/LocalSource.h"
-#include "inspector/debugger/PluginLoader.h"
-#include "inspector/panels/BuiltInPanels.h"
+#include "inspector/files/PluginLoader.h"
+#include "inspector/session/RegistryDriver.h"
 #include "tests/bench/Contest.h"
 #include "tests/bench/Targets.h"
 
@@ -116,12 +116,12 @@ public:
     }
 
     /// The same world with the same recording, and no window.
-    [[nodiscard]] std::unique_ptr<LocalSource> unwatchedCopy() const
+    [[nodiscard]] std::unique_ptr<Source> unwatchedCopy() const
     {
         save();
         std::unique_ptr<Registry> registry = loadWorld(m_catalog, scratchFile()).registry;
         registry->schedule().setExecutor(makeExecutor(debugger().status().threads));
-        return std::make_unique<LocalSource>(std::move(registry));
+        return std::make_unique<Source>(std::make_unique<RegistryDriver>(std::move(registry)));
     }
 
 private:
@@ -206,7 +206,7 @@ void watching(benchmark::State& state, std::size_t count)
 {
     constexpr auto turn = 3s;
     const SwarmWindow window(count);
-    const std::unique_ptr<LocalSource> unwatched = window.unwatchedCopy();
+    const std::unique_ptr<Source> unwatched = window.unwatchedCopy();
     unwatched->submit(request::SetSpeed{0});
     std::array<double, 2> frames{};
     const auto takeTurns = [&] {

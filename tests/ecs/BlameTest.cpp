@@ -1,5 +1,5 @@
 #include "ecs/history/Origin.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/json/JsonWriter.h"
 #include "tests/support/Recorded.h"
 
 namespace orrery::test {

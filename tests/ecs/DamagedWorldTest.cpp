@@ -1,6 +1,7 @@
-#include "ecs/check/Problems.h"
 #include "ecs/history/Diff.h"
-#include "ecs/history/DumpSequence.h"
+#include "ecs/history/Problems.h"
+#include "ecs/record/DumpSequence.h"
+#include "ecs/runtime/NoteEdits.h"
 #include "tests/support/Checks.h"
 
 namespace orrery::test {

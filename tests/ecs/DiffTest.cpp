@@ -1,7 +1,7 @@
 #include "ecs/history/Diff.h"
-#include "ecs/entity/EntityNames.h"
 #include "ecs/history/Divergence.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/world/EntityNames.h"
 #include "tests/support/Recorded.h"
 
 namespace orrery::test {

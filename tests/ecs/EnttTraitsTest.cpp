@@ -1,5 +1,5 @@
-#include "ecs/entity/EntityNames.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/world/EntityNames.h"
 #include "tests/support/Checks.h"
 #include "tests/support/TapeFiles.h"
 

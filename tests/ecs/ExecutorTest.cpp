@@ -1,4 +1,4 @@
-#include "ecs/schedule/Executor.h"
+#include "ecs/runtime/schedule/Executor.h"
 #include "tests/support/Property.h"
 
 #include <QDir>
@@ -37,12 +37,6 @@ private:
     std::set<std::thread::id> m_threads;
 };
 
-std::shared_ptr<Executor> executorUnderTest(unsigned threadCount, std::vector<WorkerGroup> groups = {})
-{
-    QFETCH_GLOBAL(const bool, plainThreads);
-    return (plainThreads ? makeThreadExecutor : makeExecutor)(threadCount, std::move(groups));
-}
-
 /// Returns only if that many threads take a batch each.
 void occupyThreads(Executor& executor, unsigned count, LaneLog& log)
 {
@@ -70,16 +64,10 @@ class ExecutorTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
-    void initTestCase_data()
-    {
-        QTest::addColumn<bool>("plainThreads");
-        QTest::newRow("default") << false;
-        QTest::newRow("plain threads") << true;
-    }
 
     void oneThreadRunsEverythingOnTheCallerInOrder()
     {
-        const auto executor = executorUnderTest(1);
+        const auto executor = makeExecutor(1);
         LaneLog log;
         std::vector<std::size_t> order;
         const auto task = [&](std::size_t index) {
@@ -95,7 +83,7 @@ private Q_SLOTS:
 
     void everyBatchRunsOnce()
     {
-        const auto executor = executorUnderTest(4);
+        const auto executor = makeExecutor(4);
         for (const std::size_t count : {0U, 1U, 3U, 1000U}) {
             std::vector<int> runs(count);
             executor->runBatches(count, [&](std::size_t batch) { ++runs.at(batch); });
@@ -106,7 +94,7 @@ private Q_SLOTS:
     void everyTaskRunsOnceInItsGroupAfterThoseItWaitsFor()
     {
         for (const unsigned mainCount : {1U, 3U}) {
-            const auto executor = executorUnderTest(mainCount, {{"one", 1}, {"two", 2}});
+            const auto executor = makeExecutor(mainCount, {{"one", 1}, {"two", 2}});
             const auto groupAt = [&](unsigned lane) -> std::string {
                 if (lane < mainCount)
                     return "";
@@ -138,7 +126,7 @@ private Q_SLOTS:
 
     void tasksFreedByOneTaskRunSideBySide()
     {
-        const auto executor = executorUnderTest(3, {{"io", 1}});
+        const auto executor = makeExecutor(3, {{"io", 1}});
         for (const char* firstGroup : {"", "io"}) {
             LaneLog log;
             std::latch together(3);
@@ -154,7 +142,7 @@ private Q_SLOTS:
 
     void theCallerHelpsWithTheBatchesOfAWorkersTask()
     {
-        const auto executor = executorUnderTest(2);
+        const auto executor = makeExecutor(2);
         LaneLog log;
         std::latch together(2);
         executor->runGraph(TaskGraph(2), [&](std::size_t) {
@@ -167,7 +155,7 @@ private Q_SLOTS:
 
     void aThreadWaitingForItsBatchesTakesUpNoOtherTask()
     {
-        const auto executor = executorUnderTest(4);
+        const auto executor = makeExecutor(4);
         static thread_local bool insideTask = false;
         std::atomic<int> intrusions = 0;
         for (int round = 0; round < 20; ++round) {
@@ -182,7 +170,7 @@ private Q_SLOTS:
 
     void eachGroupHasThreadsAndLanesOfItsOwn()
     {
-        const auto executor = executorUnderTest(3, {{"audio", 1}, {"physics", 4}});
+        const auto executor = makeExecutor(3, {{"audio", 1}, {"physics", 4}});
         QCOMPARE(executor->threadCount(), 8U);
         const std::array sizes{3U, 1U, 4U};
         std::array<LaneLog, 3> logs;
@@ -203,7 +191,7 @@ private Q_SLOTS:
 
     void aGroupMovesOnWhileTheMainGroupIsBusy()
     {
-        const auto executor = executorUnderTest(2, {{"a", 1}, {"b", 1}});
+        const auto executor = makeExecutor(2, {{"a", 1}, {"b", 1}});
         LaneLog log;
         std::latch together(3);
         executor->runGraph({{}, {}, {{3}, "a"}, {{}, "b"}}, [&](std::size_t node) {
@@ -216,7 +204,7 @@ private Q_SLOTS:
 
     void aTaskMayRunAGraphOfItsOwn()
     {
-        const auto executor = executorUnderTest(2, {{"io", 1}});
+        const auto executor = makeExecutor(2, {{"io", 1}});
         const TaskGraph graph{{{2}, "io"}, {}, {}};
         std::atomic<int> runs = 0;
         executor->runGraph(graph, [&](std::size_t) { executor->runGraph(graph, [&](std::size_t) { ++runs; }); });
@@ -225,7 +213,7 @@ private Q_SLOTS:
 
     void twoCallersMayShareAnExecutor()
     {
-        const auto executor = executorUnderTest(2, {{"io", 1}});
+        const auto executor = makeExecutor(2, {{"io", 1}});
         std::atomic<int> runs = 0;
         const auto runFrames = [&] {
             for (int frame = 0; frame < 100; ++frame) {
@@ -242,7 +230,7 @@ private Q_SLOTS:
     void badSizesAndGroupsThrow()
     {
         const auto errorFor = [](unsigned count, const std::vector<WorkerGroup>& groups) {
-            return errorOf([&] { executorUnderTest(count, groups); });
+            return errorOf([&] { makeExecutor(count, groups); });
         };
         VERIFY_CONTAINS(errorFor(0, {{"io", 1}}), "Cannot run on 0 threads");
         VERIFY_CONTAINS(errorFor(257, {}), "Cannot run on 257 threads");
@@ -259,7 +247,7 @@ private Q_SLOTS:
         std::latch released(1);
         LaneLog background;
         LaneLog frame;
-        const auto executor = executorUnderTest(2, {{"io", 1}});
+        const auto executor = makeExecutor(2, {{"io", 1}});
         for (int i = 0; i < 3; ++i) {
             executor->runInBackground([&] {
                 background.note(*executor);
@@ -280,7 +268,7 @@ private Q_SLOTS:
         std::latch released(1);
         std::atomic<int> finished = 0;
         LaneLog log;
-        auto owner = executorUnderTest(2);
+        auto owner = makeExecutor(2);
         Executor& executor = *owner;
         for (int i = 0; i < 50; ++i) {
             executor.runInBackground([&] {
@@ -297,7 +285,7 @@ private Q_SLOTS:
 
     void backgroundWorkMayHoldTheLastReference()
     {
-        auto executor = executorUnderTest(2);
+        auto executor = makeExecutor(2);
         const std::weak_ptr<Executor> watched = executor;
         std::promise<void> released;
         const auto destroyed = std::make_shared<std::promise<void>>();

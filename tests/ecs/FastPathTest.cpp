@@ -1,6 +1,6 @@
-#include "ecs/detail/Vectors.h"
-#include "ecs/query/detail/SlotWalk.h"
+#include "ecs/base/Vectors.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/runtime/query/detail/SlotWalk.h"
 #include "tests/support/Checks.h"
 
 #include <random>

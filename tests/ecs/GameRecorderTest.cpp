@@ -1,4 +1,5 @@
 #include "ecs/record/GameRecorder.h"
+#include "ecs/stream/Recording.h"
 
 #include "tests/support/Checks.h"
 #include "tests/support/TapeFiles.h"

@@ -1,5 +1,5 @@
-#include "ecs/serial/JsonWriter.h"
-#include "ecs/serial/Recording.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/stream/Recording.h"
 #include "tests/support/Property.h"
 #include "tests/support/Recorded.h"
 

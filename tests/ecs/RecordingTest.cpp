@@ -1,5 +1,5 @@
-#include "ecs/serial/Recording.h"
-#include "ecs/serial/ChromeTrace.h"
+#include "ecs/stream/Recording.h"
+#include "ecs/history/ChromeTrace.h"
 #include "tests/support/Recorded.h"
 
 namespace orrery::test {

@@ -1,8 +1,8 @@
-#include "ecs/Redefinition.h"
-#include "ecs/entity/DataClasses.h"
+#include "ecs/runtime/Redefinition.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/schedule/Commands.h"
-#include "ecs/serial/Recording.h"
+#include "ecs/runtime/schedule/Commands.h"
+#include "ecs/stream/Recording.h"
+#include "ecs/world/DataClasses.h"
 #include "tests/support/Recorded.h"
 
 namespace orrery::test {

@@ -1,4 +1,4 @@
-#include "ecs/entity/EntityNames.h"
+#include "ecs/world/EntityNames.h"
 #include "tests/support/Worlds.h"
 
 namespace orrery::test {

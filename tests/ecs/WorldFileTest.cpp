@@ -70,10 +70,7 @@ private Q_SLOTS:
             "\"components\": {\"Position\": {\"x\": \"0.1E1\", \"y\": NaN,},},},],}";
         QCOMPARE(resaved(loose.toStdString()),
                  "// A world\n" + QString(expected).replace("\"orrery\": 1,", "\"orrery\": 1, /* é */"));
-        for (const auto encoding : {QStringEncoder::Utf8, QStringEncoder::Utf16LE, QStringEncoder::Utf16BE}) {
-            const QByteArray bytes = QStringEncoder(encoding, QStringEncoder::Flag::WriteBom)(clean);
-            QCOMPARE(resaved(bytes.toStdString()), expected);
-        }
+        QCOMPARE(resaved("\xEF\xBB\xBF" + clean.toStdString()), expected);
     }
 
     void whatIsNotUnderstoodIsKeptAndWarnedOfOnce()

@@ -1,13 +1,12 @@
 // One program for all the parsers. ORRERY_FUZZ names the one to feed.
 
 #include "ecs/Ecs.h"
-#include "ecs/check/Problems.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/base/WholeFile.h"
 #include "ecs/history/Diff.h"
+#include "ecs/history/Problems.h"
 #include "ecs/history/Recorder.h"
 #include "ecs/query/TextQuery.h"
-#include "ecs/serial/detail/ByteIo.h"
-#include "ecs/serial/detail/MomentCodec.h"
+#include "ecs/stream/detail/MomentCodec.h"
 #include "plugins/bevy/SceneReader.h"
 #include "plugins/bevy/SceneWriter.h"
 
@@ -86,7 +85,7 @@ void feedRon(const std::string& text)
         return;
     findProblems(*world);
     reopened(readWorld, worldText(*world));
-    if (isDamaged || importedFact(*world, "dialect") != Value(bevy::dialect::current))
+    if (isDamaged || world->info().provenance.dialect != bevy::dialect::current)
         return;
     std::string written;
     bevy::writeScene(*world, [&written](std::string_view piece) { written += piece; }, {});
@@ -97,11 +96,12 @@ void feedRon(const std::string& text)
 void feedRecording(const std::string& contents)
 {
     try {
-        MomentPtr moment;
+        MomentBuilder moments;
         for (detail::InArchive in(contents, std::size_t{64} << 20U); !in.atEnd();) {
             detail::RecordedItem item = {};
             in.choice(item, detail::RecordedItem::NotedMoment);
-            moment = detail::decodeMoment(in, item, moment.get());
+            detail::decodeMoment(in, item, moments);
+            const MomentPtr moment = moments.take().front();
             findProblems(*moment->snapshot());
             std::ignore = moment->trace();
             worldText(*moment->snapshot());

@@ -1,6 +1,6 @@
-#include "inspector/charts/FieldChart.h"
-#include "inspector/models/SystemsModel.h"
-#include "inspector/models/ValueTreeModel.h"
+#include "inspector/panels/blame/FieldChart.h"
+#include "inspector/panels/inspect/ValueTreeModel.h"
+#include "inspector/widgets/SystemsModel.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QComboBox>
@@ -96,7 +96,7 @@ private Q_SLOTS:
         QCOMPARE(ui.text("explanation", {"goal (#5) does not match", "Mass"}, 1), "fail");
         QCOMPARE(ui.text("explanation", {"The system does not run", "enabled"}, 2), "it is disabled");
 
-        Q_EMIT ui.debugger().queryRequested("Mass, Or(Rotation, Not(Velocity)) where Mass.value > 2");
+        ui.debugger().show({"query", "Mass, Or(Rotation, Not(Velocity)) where Mass.value > 2"});
         ui.click("entityTree", {"ball"});
         QCOMPARE(ui.label("whyEmpty"),
                  "Mass rules out 1, leaving 4.\nOr(Rotation, Not(Velocity)) rules out 4, leaving 0.\n"

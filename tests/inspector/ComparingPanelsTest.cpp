@@ -1,4 +1,3 @@
-#include "ecs/entity/BuiltInUse.h"
 #include "tests/support/ComparedFiles.h"
 #include "tests/support/WindowDriver.h"
 
@@ -20,8 +19,8 @@ private Q_SLOTS:
     {
         WindowDriver ui;
         ui.open(writeFile(ui.scratchFile("a.scn.ron"), heroScene(4294967300, "10")));
-        Q_EMIT ui.debugger().fileComparisonRequested(
-            {writeFile(ui.scratchFile("b.scn.ron"), heroScene(8589934601, "9"))});
+        ui.debugger().show(
+            {.panel = "diff", .files = {writeFile(ui.scratchFile("b.scn.ron"), heroScene(8589934601, "9"))}});
         ui.settle();
         const QString change = "hero  Hp.now | 10 | 9";
         QCOMPARE(ui.text("diff", {"Entities*"}, 0), "Entities are paired by name, since they have other ids now.");

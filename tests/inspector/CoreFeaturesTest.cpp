@@ -1,6 +1,6 @@
-#include "inspector/models/Outline.h"
-#include "inspector/models/SystemsModel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Outline.h"
+#include "inspector/widgets/SystemsModel.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QComboBox>
@@ -68,7 +68,7 @@ private Q_SLOTS:
     {
         WindowDriver ui;
         ui.open(exampleFile("arena"));
-        Q_EMIT ui.debugger().queryRequested("Maybe(Faction)");
+        ui.debugger().show({"query", "Maybe(Faction)"});
         ui.settle();
         QCOMPARE(ui.text("queryResults", {"blue base"}, 2), "yes");
         QCOMPARE(ui.text("queryResults", {"lead"}, 2), "–");

@@ -225,7 +225,7 @@ private Q_SLOTS:
         QCOMPARE(ui.world().schedule().frame, 1U);
         ui.chooseFromContextMenu("componentTree", {"Position", "y"}, "Show History");
         QCOMPARE(ui.rowText("blame", {"2"}), "2 | f11.json | 20 | 110");
-        Q_EMIT ui.debugger().panelRequested("diff");
+        ui.debugger().show({"diff"});
         ui.chooseInBox("diffBefore", "A frame…");
         ui.find<QInputDialog>().setIntValue(2);
         ui.find<QInputDialog>().accept();

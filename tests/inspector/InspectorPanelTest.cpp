@@ -1,4 +1,4 @@
-#include "inspector/models/ValueTreeModel.h"
+#include "inspector/panels/inspect/ValueTreeModel.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QApplication>

@@ -1,5 +1,5 @@
-#include "inspector/models/Outline.h"
 #include "inspector/panels/viewport/ViewportPanel.h"
+#include "inspector/widgets/Outline.h"
 #include "tests/support/Program.h"
 #include "tests/support/WindowDriver.h"
 

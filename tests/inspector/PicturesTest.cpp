@@ -1,4 +1,4 @@
-#include "inspector/pictures/BitView.h"
+#include "inspector/panels/memory/BitView.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QTreeView>

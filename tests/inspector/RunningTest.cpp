@@ -1,7 +1,7 @@
-#include "inspector/charts/BatchChart.h"
-#include "inspector/charts/TimingChart.h"
-#include "inspector/debugger/LocalWorld.h"
-#include "inspector/models/SystemsModel.h"
+#include "inspector/panels/timings/BatchChart.h"
+#include "inspector/panels/timings/TimingChart.h"
+#include "inspector/session/RegistryDriver.h"
+#include "inspector/widgets/SystemsModel.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QComboBox>
@@ -78,10 +78,12 @@ private Q_SLOTS:
 
         auto registry = std::make_unique<Registry>();
         registry->resource<Time>().dt = 0.5;
-        LocalWorld world(std::move(registry));
-        world.handle(request::SetSpeed{2});
+        Source world(std::make_unique<RegistryDriver>(std::move(registry)), Source::Turns::ByTheCaller);
+        world.submit(request::SetSpeed{2});
+        world.takeTurn();
         QCOMPARE(milliseconds(world.framePeriod()), 250.0);
-        world.handle(request::SetSpeed{0});
+        world.submit(request::SetSpeed{0});
+        world.takeTurn();
         QCOMPARE(world.framePeriod().count(), 0);
     }
 

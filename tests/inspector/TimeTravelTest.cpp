@@ -1,10 +1,10 @@
+#include "app/window/TimelineStrip.h"
 #include "ecs/history/Divergence.h"
-#include "inspector/charts/FieldChart.h"
-#include "inspector/charts/TimingChart.h"
-#include "inspector/debugger/LocalSource.h"
-#include "inspector/models/Appearance.h"
-#include "inspector/models/ValueTreeModel.h"
-#include "inspector/panels/time/TimelineStrip.h"
+#include "inspector/panels/blame/FieldChart.h"
+#include "inspector/panels/inspect/ValueTreeModel.h"
+#include "inspector/panels/timings/TimingChart.h"
+#include "inspector/session/RegistryDriver.h"
+#include "inspector/widgets/Appearance.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QComboBox>
@@ -33,7 +33,7 @@ class TimeTravelTest : public QObject {
         registry->addSystem("Touch", [](const Query<Position, Handle>& rows) {
             rows.each([](Position& position, Handle&) { ++position.x; });
         });
-        ui.debugger().setSource(std::make_unique<LocalSource>(std::move(registry)));
+        ui.debugger().setSource(std::make_unique<Source>(std::make_unique<RegistryDriver>(std::move(registry))));
         ui.settle();
     }
 
@@ -83,7 +83,8 @@ private Q_SLOTS:
         WindowDriver ui;
         ui.open(exampleFile("drag"));
         ui.stepFrames(3);
-        Q_EMIT ui.debugger().blameRequested(Subject::named(ui.world().schema(), {3}, "Position.x"), true);
+        ui.debugger().show(
+            {.panel = "blame", .field = Subject::named(ui.world().schema(), {3}, "Position.x"), .findsOrigin = true});
         ui.settle();
         VERIFY_CONTAINS(ui.rowText("blame", {"*"}), "Likely origin");
         ui.press(Qt::Key_Home, Qt::AltModifier);

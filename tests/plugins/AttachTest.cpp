@@ -93,7 +93,7 @@ private Q_SLOTS:
         QCOMPARE(trace.runs.size(), 2U);
         QCOMPARE(trace.runs[0].name, "Move");
         QCOMPARE(milliseconds(trace.runs[0].time.duration), 2.0);
-        QVERIFY(!attached.feed->state().limits.contains(Source::Ability::ShowTimings));
+        QVERIFY(!attached.feed->state().limits.contains(Ability::ShowTimings));
 
         // It is restarted without them, between two polls that both succeed.
         game.with([](MockFlecs::Game& restarted) { restarted.hasStats = false; });
@@ -101,7 +101,7 @@ private Q_SLOTS:
         QVERIFY(!game.with([](const MockFlecs::Game& restarted) { return restarted.hasCrashed; }));
         QVERIFY(attached.world->trace()->runs.empty());
         const Feed::State now = attached.feed->state();
-        VERIFY_CONTAINS(now.limits.at(Source::Ability::ShowTimings), "FlecsStats");
+        VERIFY_CONTAINS(now.limits.at(Ability::ShowTimings), "FlecsStats");
     }
 
     void editsSendOnlyWhatWasAskedAndAreReadBack() const

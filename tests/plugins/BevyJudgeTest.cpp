@@ -1,5 +1,5 @@
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/reflect/References.h"
+#include "ecs/world/BuiltIns.h"
 #include "inspector/sdk/VariantText.h"
 #include "tests/support/BevyScenes.h"
 #include "tests/support/Program.h"

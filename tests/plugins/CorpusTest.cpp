@@ -1,5 +1,5 @@
-#include "ecs/entity/Imported.h"
 
+#include "ecs/world/Prefabs.h"
 #include "tests/support/EngineFiles.h"
 #include "tests/support/MockFlecs.h"
 #include "tests/support/Program.h"
@@ -22,7 +22,7 @@ class CorpusTest : public QObject {
     /// The terms that let in what a Flecs query leaves out.
     static QString andTheInactive(const WorldView& world)
     {
-        return importedFact(world, "format") == Value("flecs") ? ", ?Prefab, ?Disabled" : "";
+        return world.info().provenance.format == "flecs" ? ", ?Prefab, ?Disabled" : "";
     }
 
     static QString queryFor(const WorldView& world, const QJsonObject& spec, Matching matching)
@@ -119,7 +119,7 @@ class CorpusTest : public QObject {
         };
         const auto isDanglingChild = [&world](const Problem& problem) {
             return problem.kind == Problem::Kind::DanglingReference && problem.field &&
-                   meaningOf(world.schema()[problem.field->type]) == Meaning::Children;
+                   world.schema()[problem.field->type].meaning == Meaning::Children;
         };
         QJsonObject counts{
             {"entities", countOf(world, "")},

@@ -1,4 +1,5 @@
-#include "ecs/entity/Imported.h"
+#include "ecs/world/Prefabs.h"
+#include "inspector/files/Outputs.h"
 #include "tests/support/EngineFiles.h"
 
 namespace orrery::test {

@@ -1,4 +1,4 @@
-#include "ecs/entity/Imported.h"
+#include "ecs/world/Prefabs.h"
 #include "tests/support/EngineFiles.h"
 
 namespace orrery::test {
@@ -271,7 +271,7 @@ private Q_SLOTS:
         for (EntityIndex index = 1; index <= 5; ++index)
             QCOMPARE(world.registry->hasAt(intrinsic::definition, index), index <= 3);
         for (const TypeId type : world.registry->componentsOf({4}))
-            QCOMPARE(meaningOf(schema[type]), Meaning::Inherited);
+            QCOMPARE(schema[type].meaning, Meaning::Inherited);
     }
 
     void danglingReferencesAreProblemsUnlessTheyLeadIntoAModule()

@@ -1,6 +1,6 @@
-#include "ecs/Redefinition.h"
 #include "ecs/query/Renaming.h"
-#include "inspector/debugger/PluginLoader.h"
+#include "ecs/runtime/Redefinition.h"
+#include "inspector/files/PluginLoader.h"
 #include "tests/support/Worlds.h"
 
 namespace orrery::test {

@@ -1,8 +1,8 @@
-#include "ecs/entity/EntityNames.h"
-#include "inspector/debugger/Definitions.h"
-#include "inspector/debugger/PluginLoader.h"
-#include "inspector/debugger/WorldFiles.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/files/PluginLoader.h"
+#include "inspector/files/WorldFiles.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/session/Definitions.h"
 #include "tests/support/Checks.h"
 #include "tests/support/Program.h"
 

@@ -1,4 +1,3 @@
-#include "ecs/entity/Imported.h"
 #include "tests/support/ComparedFiles.h"
 #include "tests/support/EngineFiles.h"
 
@@ -58,7 +57,8 @@ private Q_SLOTS:
         const LoadedWorld declared =
             snapshot(R"("header": 1, )" + m_numbers, "7 1 1 0 1 0 9 0", R"("title": "cave", )");
         QCOMPARE(healthIn(declared) + linesOf(declared.report->warnings), "0=9");
-        QCOMPARE(importedFact(*declared.registry, "header"), Value(Value::Object{{"title", "cave"}, {"value0", 7}}));
+        QCOMPARE(declared.registry->info().provenance.fromPlugin("header"),
+                 Value(Value::Object{{"title", "cave"}, {"value0", 7}}));
     }
 
     void deletedSlotsArePassedOverInEitherStyle()

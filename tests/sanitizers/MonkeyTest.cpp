@@ -161,7 +161,7 @@ private:
         if (const std::vector<EntityIndex> living = selectRows(world, {}).indices();
             !living.empty() && m_random.bounded(2) == 0)
             m_ui.debugger().select({world.entityAt(pick(living))});
-        Q_EMIT m_ui.debugger().panelRequested(pick(QStringList{"inspector", "inspector", "systems", "entities"}));
+        m_ui.debugger().show({pick(QStringList{"inspector", "inspector", "systems", "entities"})});
         QTest::qWait(1);
         QList<std::pair<QAbstractItemView*, QModelIndex>> cells;
         for (QAbstractItemView* view : m_ui.all<QAbstractItemView>()) {
@@ -204,7 +204,7 @@ private:
     QString showPanel()
     {
         QString id = pick(m_ui.window().findChildren<QDockWidget*>())->objectName().chopped(4);
-        Q_EMIT m_ui.debugger().panelRequested(id);
+        m_ui.debugger().show({id});
         return id;
     }
 
@@ -216,7 +216,7 @@ private:
                                               "%1, %2, Position where Position.x > 0"});
         const QString first = name();
         QString text = form.arg(first, name());
-        Q_EMIT m_ui.debugger().queryRequested(text);
+        m_ui.debugger().show({"query", text});
         return text;
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/import/Mirrors.h"
-#include "inspector/debugger/ApplyEdit.h"
+#include "inspector/import/Mirrors.h"
+#include "inspector/session/ApplyEdit.h"
 #include "tests/support/EngineFiles.h"
 
 namespace orrery::test {

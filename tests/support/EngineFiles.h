@@ -1,11 +1,12 @@
 #pragma once
 
-#include "ecs/check/Problems.h"
-#include "ecs/entity/EntityNames.h"
 #include "ecs/history/Diff.h"
-#include "inspector/debugger/FileIndex.h"
-#include "inspector/debugger/PluginLoader.h"
-#include "inspector/debugger/WorldFiles.h"
+#include "ecs/history/Problems.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/files/FileIndex.h"
+#include "inspector/files/Outputs.h"
+#include "inspector/files/PluginLoader.h"
+#include "inspector/files/WorldFiles.h"
 #include "inspector/sdk/ValueText.h"
 #include "tests/support/Files.h"
 #include "tests/support/Worlds.h"

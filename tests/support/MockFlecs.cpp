@@ -1,6 +1,6 @@
 #include "tests/support/MockFlecs.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>

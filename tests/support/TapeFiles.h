@@ -1,9 +1,9 @@
 #pragma once
 
+#include "ecs/base/WholeFile.h"
 #include "ecs/history/Blame.h"
 #include "ecs/history/History.h"
-#include "ecs/serial/Recording.h"
-#include "ecs/serial/detail/ByteIo.h"
+#include "ecs/stream/Recording.h"
 
 #include <QStringList>
 #include <QTemporaryDir>

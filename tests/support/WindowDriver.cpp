@@ -1,7 +1,7 @@
 #include "tests/support/WindowDriver.h"
 
-#include "inspector/debugger/PluginLoader.h"
-#include "inspector/panels/BuiltInPanels.h"
+#include "app/window/BuiltInPanels.h"
+#include "inspector/files/PluginLoader.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>

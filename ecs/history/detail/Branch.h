@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/history/Timeline.h"
+#include "ecs/world/Timeline.h"
 
 namespace orrery::detail {
 
@@ -13,6 +13,12 @@ public:
         bool edits = true;           ///< Each edit, and the moment before it.
         std::span<const std::uint64_t> positions;
     };
+
+    Branch() = default;
+    explicit Branch(const MomentPtr& only)
+        : m_entries{{only->position, {only, 0}}}, m_start(only->position), m_swept(m_start)
+    {
+    }
 
     std::vector<Mark> bookmarks;
     std::vector<Mark> edits;

@@ -1,8 +1,8 @@
 #include "ecs/history/detail/Footprint.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/history/detail/ChangedRows.h"
 #include "ecs/storage/FrozenColumn.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/detail/ChangedRows.h"
 
 #include <algorithm>
 #include <unordered_set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/history/RecordedMoment.h"
+#include "ecs/world/RecordedMoment.h"
 
 namespace orrery::detail {
 

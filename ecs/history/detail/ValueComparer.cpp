@@ -1,9 +1,9 @@
 #include "ecs/history/detail/ValueComparer.h"
 
-#include "ecs/entity/EntityNames.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/json/Tree.h"
 #include "ecs/reflect/Variants.h"
-#include "ecs/serial/JsonWriter.h"
-#include "ecs/serial/Tree.h"
+#include "ecs/world/EntityNames.h"
 
 #include <algorithm>
 #include <cmath>

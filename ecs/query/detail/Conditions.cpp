@@ -1,10 +1,10 @@
 #include "ecs/query/detail/Conditions.h"
 
-#include "ecs/detail/Named.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/base/Named.h"
+#include "ecs/json/Tree.h"
 #include "ecs/query/detail/RangeTest.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/serial/Tree.h"
+#include "ecs/world/EntityNames.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "ecs/query/detail/Lookup.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
 
 #include <algorithm>
 #include <set>

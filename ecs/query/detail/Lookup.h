@@ -28,7 +28,7 @@ struct Lookup {
     bool isInheriting = false;   ///< `along` leads to prefabs.
     bool isTransitive = false;   ///< `along` is the relationship itself.
     bool isReflexive = false;
-    std::optional<TypeId> switches; ///< As in EngineRules.
+    std::optional<TypeId> switches; ///< The type that means SwitchedOff.
 
     /// Whether the presence of its types decides it.
     [[nodiscard]] bool isPlain() const { return !up && !switches && !singleton; }

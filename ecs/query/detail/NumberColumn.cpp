@@ -1,6 +1,6 @@
 #include "ecs/query/detail/NumberColumn.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 
 namespace orrery::detail {
 

@@ -1,6 +1,6 @@
 #include "ecs/query/detail/NumberSort.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "ecs/query/detail/QueryScanner.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/serial/JsonText.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonText.h"
 
 #include <cmath>
 

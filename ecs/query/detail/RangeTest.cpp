@@ -1,6 +1,6 @@
 #include "ecs/query/detail/RangeTest.h"
 
-#include "ecs/detail/Vectors.h"
+#include "ecs/base/Vectors.h"
 #include "ecs/query/detail/NumberColumn.h"
 
 #include <cmath>

@@ -1,10 +1,10 @@
 #include "ecs/query/detail/Reasons.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/Prefabs.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "ecs/query/detail/Search.h"
 
-#include "ecs/BuiltIns.h"
+#include "ecs/world/BuiltIns.h"
 
 #include <algorithm>
 #include <utility>
@@ -162,19 +162,19 @@ bool Search::solveSource(const Step& step, const Found& found)
 {
     if (const Lookup::Wanted known = entitiesAt(step.source); !known.empty() || !step.source.variable)
         return !known.empty() && solveTarget(step, known.front(), found);
-    const auto tryAll = [&](Pairs::const_iterator first, Pairs::const_iterator last) {
+    const auto tryAll = [&](std::span<const RelationIndex::Link> links) {
         Entity before; // Without a variable for the target, its pairs are all one to the search.
-        return std::any_of(first, last, [&](const Pairs::value_type& pair) {
-            return std::exchange(before, pair.second) != pair.second &&
-                   with(*step.source.variable, pair.second, [&] { return solveTarget(step, pair.second, found); });
+        return std::ranges::any_of(links, [&](const RelationIndex::Link& pair) {
+            return std::exchange(before, pair.source) != pair.source &&
+                   with(*step.source.variable, pair.source, [&] { return solveTarget(step, pair.source, found); });
         });
     };
-    const Pairs& pairs = pairsOf(step);
+    const RelationIndex& pairs = pairsOf(step);
     const Lookup::Wanted targets = entitiesAt(step.target);
     if (targets.empty())
-        return tryAll(pairs.begin(), pairs.end());
+        return tryAll(pairs.links());
     return std::ranges::any_of(targets, [&](Entity target) {
-        return tryAll(pairs.lower_bound(target), pairs.upper_bound(target)) ||
+        return tryAll(pairs.linksTo(target)) ||
                (step.lookup.isReflexive && m_world.isAlive(target) && with(*step.source.variable, target, found));
     });
 }
@@ -222,20 +222,19 @@ bool Search::reflects(const Step& step, Entity entity) const
 }
 
 /// A component counts as a pair without a target.
-const Search::Pairs& Search::pairsOf(const Step& step)
+const RelationIndex& Search::pairsOf(const Step& step)
 {
-    const auto [known, isNew] = m_pairs.try_emplace(&step);
-    Pairs& pairs = known->second;
+    if (const auto known = m_pairs.find(&step); known != m_pairs.end())
+        return known->second;
+    std::vector<RelationIndex::Link> pairs;
     Lookup::Memory memory;
-    const auto add = [&](EntityIndex index) {
+    m_world.forEachHolder(intrinsic::alive, [&](EntityIndex index) {
         if (!step.lookup.find(m_world, index, {}, &memory))
             return;
         for (const Entity target : step.lookup.isPair ? step.lookup.targets(m_world, index) : std::vector{Entity()})
-            pairs.emplace(target, m_world.entityAt(index));
-    };
-    if (isNew)
-        m_world.forEachHolder(intrinsic::alive, add);
-    return pairs;
+            pairs.push_back({target, m_world.entityAt(index)});
+    });
+    return m_pairs.emplace(&step, std::move(pairs)).first->second;
 }
 
 std::vector<const Step*> inSearchOrder(std::span<const Step> steps)

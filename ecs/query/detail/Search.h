@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/query/detail/Step.h"
+#include "ecs/world/RelationIndex.h"
 
 #include <map>
 
@@ -39,8 +40,6 @@ public:
     [[nodiscard]] const WorldView& world() const { return m_world; }
 
 private:
-    using Pairs = std::multimap<Entity, Entity>; // Sources, by target.
-
     bool solveAll(std::span<const Step* const> steps, const Found& found);
     bool solveOne(const Step& step, const Found& found);
     bool solveOperands(std::span<const Step> operands, const Found& found);
@@ -51,13 +50,13 @@ private:
     bool with(std::size_t variable, Entity entity, const Found& found);
     bool withRestUnset(const Step& step, const Found& found);
     [[nodiscard]] bool reflects(const Step& step, Entity entity) const;
-    const Pairs& pairsOf(const Step& step);
+    const RelationIndex& pairsOf(const Step& step);
 
     const WorldView& m_world;
     const Steps& m_steps;
     std::vector<Entity> m_values;
     std::map<const Step*, Lookup::Memory> m_memories;
-    std::map<const Step*, Pairs> m_pairs;
+    std::map<const Step*, RelationIndex> m_pairs;
 };
 
 /// Orders the steps that have variables, so that each finds as many of them known as can be.

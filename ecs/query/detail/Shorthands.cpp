@@ -1,7 +1,6 @@
 #include "ecs/query/detail/Shorthands.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/world/BuiltIns.h"
 
 namespace orrery::detail {
 
@@ -30,7 +29,7 @@ TermSyntax withoutPrefix(const TermSyntax& term, const WorldView& world, Entity 
     for (const TypeId type : world.componentsOf(model)) {
         const TypeInfo& info = world.schema()[type];
         plain.name = info.name;
-        if (meaningOf(info) != Meaning::Inactive && relationshipIn(info.name).empty())
+        if (info.meaning != Meaning::Inactive && relationshipIn(info.name).empty())
             terms.push_back(plain);
     }
     const bool needsAll = term.prefix == "and" || terms.empty();

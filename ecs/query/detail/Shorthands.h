@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/query/EngineRules.h"
 #include "ecs/query/QuerySyntax.h"
+#include "ecs/world/EngineRules.h"
 
 /// Terms that stand for others.
 namespace orrery::detail {

@@ -4,7 +4,7 @@
 
 namespace orrery::detail {
 
-/// Reads the terms that are not modifiers. They are spelled as in Flecs, in every world.
+/// Reads the terms that are not modifiers. They are spelled alike in every world.
 class TermParser {
 public:
     explicit TermParser(QueryScanner& scanner) : m_scanner(scanner) {}

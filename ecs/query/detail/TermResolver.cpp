@@ -1,10 +1,9 @@
 #include "ecs/query/detail/TermResolver.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/base/Text.h"
 #include "ecs/query/detail/Shorthands.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
 
 #include <algorithm>
 #include <limits>
@@ -55,6 +54,25 @@ std::vector<std::size_t> wayBetween(const std::set<std::pair<std::size_t, std::s
 }
 
 } // namespace
+
+TermResolver::TermResolver(const WorldView& world, QueryUse use)
+    : m_world(world), m_use(use), m_rules(world.info().provenance.queries)
+{
+    if (!world.info().provenance.isForeign())
+        return;
+    for (const TypeId type : world.schema().withRole(Role::Component)) {
+        const TypeInfo& info = world.schema()[type];
+        if (info.meaning == Meaning::Inactive &&
+            std::ranges::count(m_rules.skips, info.name, &EngineRules::Skip::type) == 0) {
+            m_rules.skips.push_back({info.name});
+        } else if (info.meaning == Meaning::SwitchedOff) {
+            m_switches = type;
+        } else if (info.meaning == Meaning::Prefab) {
+            m_rules.transitive.emplace(relationshipIn(info.name));
+            m_rules.reflexive.emplace(relationshipIn(info.name));
+        }
+    }
+}
 
 std::vector<std::pair<TypeId, EngineRules::Skip>> TermResolver::skips() const
 {
@@ -213,7 +231,7 @@ void TermResolver::resolveReach(const TermSyntax& term, const NamedType& named, 
     const Schema& schema = m_world.schema();
     Lookup& lookup = step.lookup;
     if (!lookup.isPair && !term.name.empty())
-        lookup.switches = m_rules.switches;
+        lookup.switches = m_switches;
     const EntitySyntax::Kind target = term.target.kind;
     if (lookup.isPair && m_rules.transitive.contains(named.name) && !term.target.isExact &&
         target != EntitySyntax::Kind::AnyOne && (target != EntitySyntax::Kind::Any || place != Place::Excluded)) {
@@ -222,13 +240,13 @@ void TermResolver::resolveReach(const TermSyntax& term, const NamedType& named, 
         lookup.isReflexive = m_rules.reflexive.contains(named.name);
         return;
     }
-    const auto isInherited = [&](TypeId type) { return meaningOf(schema[type]) == Meaning::Inherited; };
-    const std::vector<TypeId> prefabs =
-        m_world.info().extra.isNull() ? std::vector<TypeId>() : typesMeaning(schema, Meaning::Prefab);
-    const bool inherits = !term.name.empty() && !prefabs.empty() && std::ranges::any_of(lookup.types, isInherited);
+    const auto isInherited = [&](TypeId type) { return schema[type].meaning == Meaning::Inherited; };
+    const bool isInheritable = !term.name.empty() && std::ranges::any_of(lookup.types, isInherited);
+    const std::vector<TypeId> prefabs = isInheritable ? schema.withMeaning(Meaning::Prefab) : std::vector<TypeId>();
+    const bool inherits = !prefabs.empty();
     if (!term.source.self && !term.source.up) {
         lookup.up = lookup.isInheriting = inherits;
-        lookup.along = inherits ? prefabs : std::vector<TypeId>();
+        lookup.along = prefabs;
         return;
     }
     lookup.self = term.source.self;
@@ -240,7 +258,7 @@ void TermResolver::resolveReach(const TermSyntax& term, const NamedType& named, 
     if (along)
         lookup.along = {*along};
     lookup.alongName = along == intrinsic::parent ? "" : shortName(term.source.along);
-    lookup.isInheriting = along && std::ranges::count(prefabs, *along) != 0;
+    lookup.isInheriting = along && schema[*along].meaning == Meaning::Prefab;
     if (inherits && !lookup.isInheriting)
         lookup.prefabs = prefabs;
 }

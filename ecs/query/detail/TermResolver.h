@@ -1,15 +1,15 @@
 #pragma once
 
-#include "ecs/query/EngineRules.h"
 #include "ecs/query/TextQuery.h"
 #include "ecs/query/detail/Step.h"
+#include "ecs/world/EngineRules.h"
 
 namespace orrery::detail {
 
 /// Looks up the names in a query's terms, and applies the rules of the world's engine. Throws QueryError.
 class TermResolver {
 public:
-    TermResolver(const WorldView& world, QueryUse use) : m_world(world), m_use(use), m_rules(EngineRules::of(world)) {}
+    TermResolver(const WorldView& world, QueryUse use);
 
     /// Takes the top-level terms in order.
     Step resolve(const TermSyntax& term) { return resolve(term, Place::Required); }
@@ -56,6 +56,7 @@ private:
     const WorldView& m_world;
     QueryUse m_use;
     EngineRules m_rules;
+    std::optional<TypeId> m_switches;                      // The type that means SwitchedOff.
     EngineRules::Names m_named;                            // Skips that a term has named.
     std::set<std::pair<std::size_t, std::size_t>> m_links; // From a variable to another, by a pair.
     std::size_t m_count = 0;

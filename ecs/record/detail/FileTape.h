@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/record/RecordingFile.h"
+#include "ecs/stream/RecordingFile.h"
 
 #include <condition_variable>
 #include <deque>

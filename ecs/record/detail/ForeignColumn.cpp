@@ -1,6 +1,6 @@
 #include "ecs/record/detail/ForeignColumn.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 
 #include <algorithm>
 #include <cstring>

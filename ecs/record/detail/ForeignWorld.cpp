@@ -1,9 +1,7 @@
 #include "ecs/record/detail/ForeignWorld.h"
 
-#include "ecs/Registry.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/BuiltInUse.h"
-#include "ecs/history/Recorder.h"
+#include "ecs/base/Error.h"
+#include "ecs/base/Text.h"
 
 #include <algorithm>
 
@@ -35,14 +33,13 @@ ForeignColumn::Converter converterOf(const ForeignType& type, const TypePtr& rec
 
 } // namespace
 
-ForeignWorld::ForeignWorld() : m_declarations(std::make_unique<Registry>())
+ForeignWorld::ForeignWorld()
 {
-    m_declarations->editInfo().defaultComponents.clear();
-    m_declarations->editInfo().extra["imported"]["countsFromZero"] = true;
-    removeBuiltInTime(*m_declarations);
+    WorldInfo info;
+    info.defaultComponents.clear();
+    info.provenance.countsFromZero = true;
+    m_info = std::make_shared<const WorldInfo>(std::move(info));
 }
-
-ForeignWorld::~ForeignWorld() = default;
 
 std::size_t ForeignWorld::addType(ForeignType type)
 {
@@ -77,7 +74,7 @@ void ForeignWorld::addField(std::size_t type, ForeignField field)
 void ForeignWorld::followEntities(const ForeignColumn::Reader& living, const ForeignColumn::Reader& reused,
                                   std::size_t idSize, const ForeignColumn::Converter& readVersion)
 {
-    const Schema& schema = m_declarations->schema();
+    const Schema& schema = m_declarations.schema();
     m_columns.try_emplace(intrinsic::alive, living, schema[intrinsic::alive].type, 0);
     m_columns.try_emplace(intrinsic::generation, reused, schema[intrinsic::generation].type, idSize, readVersion);
 }
@@ -87,14 +84,14 @@ void ForeignWorld::followNames(ForeignColumn::Reader read, std::size_t stride, F
     static_assert(sizeof(Name) == sizeof(std::string));
     m_columns.insert_or_assign(
         intrinsic::name,
-        ForeignColumn(std::move(read), m_declarations->schema()[intrinsic::name].type, stride, std::move(readName)));
+        ForeignColumn(std::move(read), m_declarations.schema()[intrinsic::name].type, stride, std::move(readName)));
 }
 
 std::vector<MomentPtr> ForeignWorld::beginFrame()
 {
     std::vector<MomentPtr> earlier = endFrame();
-    for (MomentPtr& changed : unfinishedMoments())
-        earlier.push_back(m_latest = std::move(changed));
+    addOutsideChanges(m_moments);
+    std::ranges::move(m_moments.take(), std::back_inserter(earlier));
     m_schedule.inFrame = true;
     m_trace = {};
     m_trace.frame = ++m_schedule.frame;
@@ -114,7 +111,9 @@ void ForeignWorld::endSystem(std::string_view name)
     SystemRun& run = m_trace.runs.emplace_back();
     run.name = name;
     run.time = {0, m_lastMark - m_frameStart, end - m_lastMark};
-    capture({Cause::Kind::System, run.name});
+    MomentBuilder::Draft moment = draft(m_moments, {Cause::Kind::System, run.name});
+    moment->runCount = m_trace.runs.size();
+    m_moments.add(std::move(moment));
     m_lastMark = Clock::now();
     m_trace.capture += m_lastMark - end;
 }
@@ -128,76 +127,45 @@ std::vector<MomentPtr> ForeignWorld::endFrame()
     for (SystemInfo& system : m_schedule.systems)
         system.passed = false;
     // What has changed since the last mark is found when the next frame begins.
-    if (m_frame.empty()) {
-        m_frame.push_back(std::make_shared<RecordedMoment>(FrozenView(*m_latest)));
-        m_frame.back()->position = m_latest->position + 1;
-        m_frame.back()->cause = {Cause::Kind::FrameEnd};
-        m_latest = m_frame.back();
-    }
-    m_frame.back()->state.schedule = m_schedules.store(m_schedule);
-    const auto trace = std::make_shared<const FrameTrace>(std::move(m_trace));
-    for (const std::shared_ptr<RecordedMoment>& moment : m_frame)
-        moment->frameTrace = trace;
-    std::vector<MomentPtr> moments(m_frame.begin(), m_frame.end());
-    m_frame.clear();
-    return moments;
+    if (!m_moments.lastOfRun())
+        m_moments.add(m_moments.draft(FrozenView(*m_moments.latest()), {Cause::Kind::FrameEnd}));
+    m_moments.lastOfRun()->state.schedule = m_moments.schedules.store(m_schedule);
+    m_moments.endRun(std::move(m_trace));
+    return m_moments.take();
 }
 
-void ForeignWorld::declareNewTypes()
+MomentBuilder::Draft ForeignWorld::draft(MomentBuilder& moments, Cause cause)
 {
-    if (m_blank && m_declaredCount == m_types.size())
-        return;
     for (; m_declaredCount < m_types.size(); ++m_declaredCount) {
         const ForeignType& type = m_types[m_declaredCount];
         const TypePtr recorded = recordedTypeOf(type);
-        m_columns.emplace(m_declarations->declareType({type.name, recorded, type.role}),
+        m_columns.emplace(m_declarations.declare({type.name, recorded, type.role}),
                           ForeignColumn(type.read, recorded, type.size, converterOf(type, recorded)));
     }
-    m_blank = Recorder(*m_declarations).latest();
-}
-
-std::shared_ptr<RecordedMoment> ForeignWorld::makeMoment(Cause cause)
-{
-    declareNewTypes();
-    FrozenTables tables = *m_blank->sharedTables();
+    FrozenTables tables = m_declarations.freeze();
     for (auto& [type, column] : m_columns)
         tables.columns[indexOf(type)] = column.capture();
-    auto moment = std::make_shared<RecordedMoment>(FrozenView(
-        m_latest && tables == *m_latest->sharedTables() ? m_latest->sharedTables()
-                                                        : std::make_shared<const FrozenTables>(std::move(tables)),
-        m_blank->sharedInfo()));
-    moment->position = m_latest ? m_latest->position + 1 : 0;
-    moment->cause = std::move(cause);
-    moment->state.schedule = m_schedules.store(m_schedule);
-    moment->runCount = m_trace.runs.size();
+    MomentBuilder::Draft moment = moments.draft(moments.values(std::move(tables), m_info), std::move(cause));
+    moment->state.schedule = moments.schedules.store(m_schedule);
     return moment;
 }
 
-void ForeignWorld::capture(Cause cause)
+void ForeignWorld::addOutsideChanges(MomentBuilder& moments)
 {
-    m_latest = m_frame.emplace_back(makeMoment(std::move(cause)));
+    const MomentPtr latest = moments.latest();
+    MomentBuilder::Draft moment =
+        draft(moments, latest ? Cause{Cause::Kind::Edit, {}, std::string(changedOutside)} : Cause());
+    if (!latest || moment->sharedTables() != latest->sharedTables())
+        moments.add(std::move(moment));
 }
 
 std::vector<MomentPtr> ForeignWorld::unfinishedMoments()
 {
-    if (!m_latest) {
-        const std::shared_ptr<RecordedMoment> start = makeMoment({});
-        start->frameTrace = std::make_shared<const FrameTrace>();
-        return {start};
-    }
-    const auto trace = m_schedule.inFrame ? std::make_shared<const FrameTrace>(m_trace) : m_latest->frameTrace;
-    std::vector<MomentPtr> moments;
-    const auto add = [&](RecordedMoment moment) {
-        moment.frameTrace = trace;
-        moments.push_back(std::make_shared<const RecordedMoment>(std::move(moment)));
-    };
-    for (const std::shared_ptr<RecordedMoment>& moment : m_frame)
-        add(*moment);
-    const auto changed = makeMoment({Cause::Kind::Edit, {}, std::string(changedOutside)});
-    changed->runCount = trace->runs.size();
-    if (changed->sharedTables() != m_latest->sharedTables())
-        add(*changed);
-    return moments;
+    MomentBuilder ahead = m_moments;
+    addOutsideChanges(ahead);
+    if (m_schedule.inFrame)
+        ahead.endRun(m_trace);
+    return ahead.take();
 }
 
 void ForeignWorld::markPassed(std::string_view name)

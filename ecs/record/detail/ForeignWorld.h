@@ -1,7 +1,9 @@
 #pragma once
 
-#include "ecs/history/RecordedMoment.h"
 #include "ecs/record/detail/ForeignColumn.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/MomentBuilder.h"
+#include "ecs/world/detail/Tables.h"
 
 namespace orrery::detail {
 
@@ -24,9 +26,6 @@ struct ForeignType {
 class ForeignWorld {
 public:
     ForeignWorld();
-    ForeignWorld(const ForeignWorld&) = delete;
-    ForeignWorld& operator=(const ForeignWorld&) = delete;
-    ~ForeignWorld();
 
     /// Returns its number for `addField`, which is possible until the next mark.
     std::size_t addType(ForeignType type);
@@ -50,22 +49,20 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    void declareNewTypes();
-    [[nodiscard]] std::shared_ptr<RecordedMoment> makeMoment(Cause cause);
-    void capture(Cause cause);
+    [[nodiscard]] MomentBuilder::Draft draft(MomentBuilder& moments, Cause cause);
+    void addOutsideChanges(MomentBuilder& moments);
     void markPassed(std::string_view name);
 
-    std::unique_ptr<Registry> m_declarations;
-    MomentPtr m_blank; // Has the types, and none of the game's values.
+    Tables m_declarations; // It has the types, and none of the game's values.
+    std::shared_ptr<const WorldInfo> m_info;
     std::vector<ForeignType> m_types;
     std::size_t m_declaredCount = 0;
     std::map<TypeId, ForeignColumn> m_columns;
 
     ScheduleState m_schedule;
-    ScheduleStore m_schedules;
+
     std::size_t m_nextSystem = 0; // Where one that is new joins the run order.
-    std::vector<std::shared_ptr<RecordedMoment>> m_frame;
-    MomentPtr m_latest;
+    MomentBuilder m_moments;
     FrameTrace m_trace;
     Clock::time_point m_frameStart;
     Clock::time_point m_lastMark;

@@ -1,8 +1,8 @@
 #include "ecs/record/detail/LoopTape.h"
 
-#include "ecs/Error.h"
+#include "ecs/base/Error.h"
 #include "ecs/history/detail/Footprint.h"
-#include "ecs/record/RecordingFile.h"
+#include "ecs/stream/RecordingFile.h"
 
 #include <algorithm>
 #include <random>

@@ -1,6 +1,6 @@
 #include "ecs/serial/detail/Codec.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/serial/Serializer.h"
 
 #include <algorithm>

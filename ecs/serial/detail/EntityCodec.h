@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/reflect/Schema.h"
 #include "ecs/serial/detail/Codec.h"
+#include "ecs/world/Schema.h"
 
 namespace orrery {
 

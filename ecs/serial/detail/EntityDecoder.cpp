@@ -1,6 +1,6 @@
-#include "ecs/Registry.h"
-#include "ecs/detail/Text.h"
-#include "ecs/serial/Record.h"
+#include "ecs/base/Text.h"
+#include "ecs/reflect/ObjectReader.h"
+#include "ecs/runtime/Registry.h"
 #include "ecs/serial/detail/EntityCodec.h"
 
 #include <limits>
@@ -49,7 +49,7 @@ public:
 
     void read(const Value& tree, Entity target)
     {
-        Record record(tree);
+        ObjectReader record(tree);
         record.take("id");
         Draft draft{.target = target, .name = record.take<std::string>("name").value_or("")};
         if (const std::optional<Value> parent = record.take("parent"))

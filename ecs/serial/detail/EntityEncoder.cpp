@@ -1,5 +1,5 @@
-#include "ecs/WorldView.h"
 #include "ecs/serial/detail/EntityCodec.h"
+#include "ecs/world/WorldView.h"
 
 #include <algorithm>
 #include <set>

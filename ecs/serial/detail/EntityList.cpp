@@ -1,7 +1,7 @@
 #include "ecs/serial/detail/EntityList.h"
 
-#include "ecs/check/Notes.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
+#include "ecs/runtime/NoteEdits.h"
 
 namespace orrery::detail {
 
@@ -138,7 +138,7 @@ void EntityList::fillComponents(Entity entity, const Node& components, Value& un
 
 void EntityList::fillRest(Entity entity, Value::Object members)
 {
-    Record entry(std::move(members));
+    ObjectReader entry(std::move(members));
     const auto set = [&](TypeId type, const Value& value) {
         m_registry.addValue(entity, type, m_values.read(type, value));
     };

@@ -1,10 +1,9 @@
 #include "ecs/serial/detail/QueuesJson.h"
 
-#include "ecs/detail/RegistryAccess.h"
-#include "ecs/detail/Text.h"
-#include "ecs/history/Snapshot.h"
+#include "ecs/base/Text.h"
 #include "ecs/query/QuerySyntax.h"
-#include "ecs/query/detail/PersistentQueries.h"
+#include "ecs/runtime/detail/RegistryAccess.h"
+#include "ecs/world/Snapshot.h"
 
 #include <algorithm>
 
@@ -13,26 +12,26 @@ namespace {
 
 constexpr std::array<std::string_view, 4> actionNames = {"spawn", "destroy", "add", "remove"};
 
-Entity takeEntity(Record& record, ValueReader& values)
+Entity takeEntity(ObjectReader& record, ValueReader& values)
 {
     const std::optional<Value> id = record.take("entity");
     return id ? underPath("entity", [&] { return values.reference(*id); }) : Entity();
 }
 
-std::shared_ptr<Box> takeValue(Record& record, TypeId type, ValueReader& values)
+std::shared_ptr<Box> takeValue(ObjectReader& record, TypeId type, ValueReader& values)
 {
     const Value value = record.take("value").value_or(Value());
     return underPath("value", [&] { return std::make_shared<Box>(values.read(type, value)); });
 }
 
-TypeId takeComponent(Record& record, const Schema& schema, ValueReader& values)
+TypeId takeComponent(ObjectReader& record, const Schema& schema, ValueReader& values)
 {
     const auto name = record.require<std::string>("component");
     const std::optional<TypeId> intrinsic = schema.find(name, Role::Intrinsic);
     return intrinsic ? *intrinsic : values.typeNamed(name, Role::Component);
 }
 
-Command readCommand(Record entry, const Schema& schema, ValueReader& values)
+Command readCommand(ObjectReader entry, const Schema& schema, ValueReader& values)
 {
     const auto action = entry.require<std::string>("do");
     const auto position = static_cast<std::size_t>(std::ranges::find(actionNames, action) - actionNames.begin());
@@ -50,13 +49,13 @@ Command readCommand(Record entry, const Schema& schema, ValueReader& values)
 Departure readDeparture(Value element, TypeId type, ValueReader& values)
 {
     const bool hasValue = element.find("value") != nullptr;
-    Record entry(std::move(element));
+    ObjectReader entry(std::move(element));
     Departure departure{takeEntity(entry, values), hasValue ? takeValue(entry, type, values) : nullptr};
     entry.requireNothingLeft();
     return departure;
 }
 
-TrackedType readTracked(Record entry, const Registry& registry, ValueReader& values)
+TrackedType readTracked(ObjectReader entry, const Registry& registry, ValueReader& values)
 {
     TrackedType tracked{takeComponent(entry, registry.schema(), values)};
     entry.eachElement("added", [&](const Value& id) { tracked.added.push_back(values.reference(id)); });
@@ -101,21 +100,21 @@ Value writeTracked(const TrackedType& tracked, const Schema& schema)
 
 } // namespace
 
-void readQueues(Record& file, Registry& registry, ValueReader& values)
+void readQueues(ObjectReader& file, Registry& registry, ValueReader& values)
 {
     Queues& queues = RegistryAccess::queues(registry);
     file.eachElement("commands", [&](Value element) {
-        Record entry(std::move(element));
+        ObjectReader entry(std::move(element));
         CommandGroup group{entry.take<std::string>("system").value_or(""), {}};
         entry.eachElement("queued", [&](Value command) {
-            group.commands.push_back(readCommand(Record(std::move(command)), registry.schema(), values));
+            group.commands.push_back(readCommand(ObjectReader(std::move(command)), registry.schema(), values));
         });
         entry.requireNothingLeft();
         queues.commands.push_back(std::move(group));
     });
     std::uint64_t order = queues.reserveEventOrders();
     file.eachElement("events", [&](Value element) {
-        Record entry(std::move(element));
+        ObjectReader entry(std::move(element));
         const TypeId type = values.typeNamed(entry.require<std::string>("type"), Role::Event);
         const Entity entity = takeEntity(entry, values);
         queues.addEvent({entity, type, takeValue(entry, type, values), order++});
@@ -123,11 +122,11 @@ void readQueues(Record& file, Registry& registry, ValueReader& values)
     });
 }
 
-void readPersistentQueries(Record& file, Registry& registry, ValueReader& values)
+void readPersistentQueries(ObjectReader& file, Registry& registry, ValueReader& values)
 {
     std::set<std::string> names;
     file.eachElement("persistentQueries", [&](Value element) {
-        Record entry(std::move(element));
+        ObjectReader entry(std::move(element));
         PersistentState state;
         state.name = entry.require<std::string>("name");
         if (!names.insert(state.name).second)
@@ -136,13 +135,13 @@ void readPersistentQueries(Record& file, Registry& registry, ValueReader& values
         underPath("text", [&] { std::ignore = parseQuery(state.query.text); });
         state.query.needsCode = entry.take<std::vector<std::string>>("needsCode").value_or(state.query.needsCode);
         entry.eachElement("sets", [&](Value set) {
-            TrackedType tracked = readTracked(Record(std::move(set)), registry, values);
+            TrackedType tracked = readTracked(ObjectReader(std::move(set)), registry, values);
             if (state.tracked.empty() != (tracked.type == intrinsic::alive))
                 throw Error("the first set, and no other, is that of orrery.Entity");
             state.tracked.push_back(std::move(tracked));
         });
         entry.requireNothingLeft();
-        RegistryAccess::persistent(registry).load(std::move(state));
+        RegistryAccess::queries(registry).persistent.load(std::move(state));
     });
 }
 

@@ -1,8 +1,8 @@
 #include "ecs/serial/detail/ScheduleJson.h"
 
-#include "ecs/Registry.h"
-#include "ecs/detail/Named.h"
-#include "ecs/serial/detail/TypeJson.h"
+#include "ecs/base/Named.h"
+#include "ecs/reflect/Convert.h"
+#include "ecs/runtime/Registry.h"
 
 #include <algorithm>
 
@@ -25,7 +25,7 @@ Value writePhase(Phase phase)
     return parseNumber(phaseName(phase)).value_or(phaseName(phase));
 }
 
-std::optional<Pace> takePace(Record& entry)
+std::optional<Pace> takePace(ObjectReader& entry)
 {
     const std::optional<std::uint32_t> rate = entry.take<std::uint32_t>("rate");
     const std::optional<double> interval = entry.take<double>("interval");
@@ -34,13 +34,13 @@ std::optional<Pace> takePace(Record& entry)
     return rate || interval ? std::optional(Pace{rate.value_or(1), interval.value_or(0)}) : std::nullopt;
 }
 
-std::optional<Waited> takeWaited(Record& entry)
+std::optional<Waited> takeWaited(ObjectReader& entry)
 {
     std::optional<Value> given = entry.take("waited");
     if (!given)
         return std::nullopt;
     return underPath("waited", [&] {
-        Record parts(std::move(*given));
+        ObjectReader parts(std::move(*given));
         const Waited waited{parts.require<std::uint32_t>("turns"), parts.require<double>("seconds")};
         if (!(waited.seconds >= 0))
             throw PathError({"seconds"}, "expected 0 or more, found " + numberText(waited.seconds));
@@ -74,7 +74,7 @@ SystemInfo provideSystem(const std::string& name, const Value& definition, Sched
     return schedule.addUnavailable(name, "No installed plugin provides it" + (hint.empty() ? "." : hint)).info();
 }
 
-SystemInfo readSystem(Record entry, Schedule& schedule, const WorldHost& host, Reading& reading)
+SystemInfo readSystem(ObjectReader entry, Schedule& schedule, const WorldHost& host, Reading& reading)
 {
     const auto name = entry.require<std::string>("name");
     const std::optional<Value> phase = entry.take("phase");
@@ -111,14 +111,14 @@ SystemInfo readSystem(Record entry, Schedule& schedule, const WorldHost& host, R
     return system;
 }
 
-void readPhases(Record& file, ScheduleState& state)
+void readPhases(ObjectReader& file, ScheduleState& state)
 {
     std::set<Phase> listed;
     file.eachElement("phases", [&](Value element) {
-        Record entry(std::move(element));
+        ObjectReader entry(std::move(element));
         const std::optional<Value> name = entry.take("phase");
         if (!name)
-            Record::throwMissing("phase");
+            ObjectReader::throwMissing("phase");
         const Phase phase = underPath("phase", [&] { return readPhase(*name); });
         if (!listed.insert(phase).second)
             throw Error("the phase " + phaseName(phase) + " is listed twice");
@@ -129,7 +129,7 @@ void readPhases(Record& file, ScheduleState& state)
 
 } // namespace
 
-void readSystems(Record& file, Registry& registry, const WorldHost& host, Reading& reading)
+void readSystems(ObjectReader& file, Registry& registry, const WorldHost& host, Reading& reading)
 {
     Schedule& schedule = registry.schedule();
     for (const std::string& name :
@@ -145,7 +145,7 @@ void readSystems(Record& file, Registry& registry, const WorldHost& host, Readin
     state.frame = file.take<std::uint64_t>("frame").value_or(0);
     state.inFrame = file.take<bool>("midFrame").value_or(false);
     file.eachElement("systems", [&](Value entry) {
-        SystemInfo system = readSystem(Record(std::move(entry)), schedule, host, reading);
+        SystemInfo system = readSystem(ObjectReader(std::move(entry)), schedule, host, reading);
         if (state.find(system.name))
             throw Error("the system " + inQuotes(system.name) + " is listed twice");
         system.passed = system.passed && state.inFrame;
@@ -185,7 +185,7 @@ Value::List writeSystems(const ScheduleState& schedule)
             entry["failure"] = system.failure;
         if (system.passed)
             entry["passed"] = true;
-        mergeExtra(entry, system.definition);
+        mergeMissing(entry, system.definition);
     }
     return entries;
 }

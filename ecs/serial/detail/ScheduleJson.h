@@ -1,14 +1,14 @@
 #pragma once
 
-#include "ecs/schedule/SystemInfo.h"
+#include "ecs/reflect/ObjectReader.h"
 #include "ecs/serial/Reading.h"
-#include "ecs/serial/Record.h"
 #include "ecs/serial/WorldFile.h"
+#include "ecs/world/SystemInfo.h"
 
 /// The frame, phases and systems as they stand in world files.
 namespace orrery::detail {
 
-void readSystems(Record& file, Registry& registry, const WorldHost& host, Reading& reading);
+void readSystems(ObjectReader& file, Registry& registry, const WorldHost& host, Reading& reading);
 
 Value::List writeSystems(const ScheduleState& schedule);
 Value::List writePhases(const ScheduleState& schedule);

@@ -1,8 +1,8 @@
 #include "ecs/serial/detail/ValueReader.h"
 
-#include "ecs/detail/Named.h"
+#include "ecs/base/Named.h"
+#include "ecs/json/detail/AnyText.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/serial/detail/AnyText.h"
 
 #include <algorithm>
 

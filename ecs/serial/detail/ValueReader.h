@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/Registry.h"
+#include "ecs/runtime/Registry.h"
 #include "ecs/serial/Reading.h"
 
 namespace orrery::detail {

@@ -1,13 +1,13 @@
 #include "inspector/panels/define/ClassDialog.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/entity/BuiltInUse.h"
-#include "ecs/entity/DataClasses.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonText.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/serial/JsonText.h"
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
+#include "ecs/world/DataClasses.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QComboBox>
 #include <QFormLayout>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/panels/define/DefinitionDialog.h"
+#include "inspector/widgets/DefinitionDialog.h"
 
 class QComboBox;
 class QTreeWidget;

@@ -1,16 +1,16 @@
 #include "inspector/panels/define/DefineMenu.h"
 
-#include "ecs/detail/Named.h"
-#include "ecs/entity/BuiltInUse.h"
-#include "ecs/entity/DataClasses.h"
-#include "inspector/debugger/NamesInUse.h"
-#include "inspector/panels/MessageBoxes.h"
-#include "inspector/panels/Panel.h"
+#include "ecs/base/Named.h"
+#include "ecs/world/DataClasses.h"
 #include "inspector/panels/define/ClassDialog.h"
-#include "inspector/panels/define/SystemDialog.h"
 #include "inspector/panels/define/TypeDialog.h"
 #include "inspector/sdk/CountText.h"
+#include "inspector/sdk/NamesInUse.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Controls.h"
+#include "inspector/widgets/MessageBoxes.h"
+#include "inspector/widgets/SystemDialog.h"
 
 #include <QMenu>
 
@@ -42,10 +42,9 @@ void confirmDeleting(Session& session, QWidget& window, TypeId type)
     const std::optional<TypeId> atStart = moment.work->start->schema().find(info.name, info.role);
     if (const std::size_t count = std::max(program->count(type), atStart ? moment.work->start->count(*atStart) : 0);
         count != 0)
-        losses.prepend(info.role == Role::Resource ? DefinitionDialog::tr("Its value is lost.")
-                                                   : DefinitionDialog::tr("It is taken from %1.")
-                                                         .arg(counted(count, DefinitionDialog::tr("entity"),
-                                                                      DefinitionDialog::tr("entities"))));
+        losses.prepend(info.role == Role::Resource
+                           ? DefinitionDialog::tr("Its value is lost.")
+                           : DefinitionDialog::tr("It is taken from %1.").arg(Counts::entities(count)));
     confirmLoss(window, DefinitionDialog::tr("Delete the type %1?").arg(toQt(printable(info.name))), losses,
                 DefinitionDialog::tr("Delete"),
                 [&session, program, type] { session.applyWithTypesOf(program, edit::DeleteType{type}); });
@@ -93,8 +92,10 @@ void fillDefineMenu(QMenu& menu, Session& session)
     const auto editType = [&session, window](TypeId type) {
         (new TypeDialog(session, window, session.moment().program()->schema()[type].role, type))->open();
     };
-    QObject::connect(&session, &Session::typeEditRequested, &menu, [&session, editType](TypeId shown) {
-        const TypeInfo& info = session.world().schema()[shown];
+    QObject::connect(&session, &Session::placeRequested, &menu, [&session, editType](const Place& place) {
+        if (!place.panel.isEmpty() || !place.type)
+            return;
+        const TypeInfo& info = session.world().schema()[*place.type];
         if (const std::optional<TypeId> type = session.moment().program()->schema().find(info.name, info.role))
             editType(*type);
         else
@@ -110,7 +111,7 @@ void fillDefineMenu(QMenu& menu, Session& session)
     QObject::connect(classes, &QMenu::aboutToShow, classes,
                      [&session, classes, window] { listClasses(*classes, session, window); });
     QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&session, &menu, fromEntity, classes] {
-        const QString obstacle = session.whyNot(Source::Ability::Restructure);
+        const QString obstacle = session.whyNot(Ability::Restructure);
         for (QAction* action : menu.actions())
             enableUnless(*action, obstacle);
         fromEntity->setEnabled(obstacle.isEmpty() && session.world().isAlive(session.current()));

@@ -1,10 +1,11 @@
 #include "inspector/panels/define/FieldTree.h"
 
+#include "ecs/json/JsonText.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/serial/JsonText.h"
-#include "inspector/panels/Panel.h"
 #include "inspector/panels/define/TypeSpelling.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QComboBox>
 #include <QHeaderView>

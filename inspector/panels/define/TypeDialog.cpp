@@ -1,12 +1,11 @@
 #include "inspector/panels/define/TypeDialog.h"
 
-#include "ecs/Registry.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/BuiltInUse.h"
-#include "inspector/debugger/NamesInUse.h"
-#include "inspector/models/Appearance.h"
+#include "ecs/base/Text.h"
+#include "ecs/runtime/Registry.h"
 #include "inspector/panels/define/FieldTree.h"
+#include "inspector/sdk/NamesInUse.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
 
 #include <QComboBox>
 #include <QFormLayout>

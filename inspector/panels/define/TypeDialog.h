@@ -1,7 +1,7 @@
 #pragma once
 
-#include "inspector/debugger/BackgroundJob.h"
-#include "inspector/panels/define/DefinitionDialog.h"
+#include "inspector/sdk/BackgroundJob.h"
+#include "inspector/widgets/DefinitionDialog.h"
 
 class QComboBox;
 

@@ -1,7 +1,7 @@
 #include "inspector/panels/define/TypeSpelling.h"
 
-#include "ecs/Error.h"
-#include "ecs/detail/Text.h"
+#include "ecs/base/Error.h"
+#include "ecs/base/Text.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QRegularExpression>

@@ -1,11 +1,11 @@
 #include "inspector/panels/inspect/FieldEditors.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/serial/JsonWriter.h"
-#include "inspector/models/Appearance.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/sdk/VariantText.h"
+#include "inspector/widgets/Appearance.h"
 
 #include <QComboBox>
 #include <QCoreApplication>

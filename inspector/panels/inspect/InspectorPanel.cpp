@@ -1,13 +1,13 @@
 #include "inspector/panels/inspect/InspectorPanel.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/BuiltInUse.h"
-#include "inspector/models/Appearance.h"
-#include "inspector/models/SystemsModel.h"
-#include "inspector/models/WorldOutline.h"
-#include "inspector/panels/OutlineView.h"
+#include "ecs/world/BuiltIns.h"
 #include "inspector/panels/inspect/ValueView.h"
+#include "inspector/panels/inspect/WorldOutline.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
+#include "inspector/widgets/OutlineView.h"
+#include "inspector/widgets/SystemsModel.h"
 
 #include <QLabel>
 #include <QMenu>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/Panel.h"
 
 class QMenu;
 class QTabWidget;

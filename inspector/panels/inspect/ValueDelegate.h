@@ -1,7 +1,7 @@
 #pragma once
 
-#include "inspector/models/ValueTreeModel.h"
-#include "inspector/panels/CellDelegate.h"
+#include "inspector/panels/inspect/ValueTreeModel.h"
+#include "inspector/widgets/CellDelegate.h"
 
 namespace orrery {
 

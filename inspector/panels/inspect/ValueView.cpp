@@ -1,8 +1,9 @@
 #include "inspector/panels/inspect/ValueView.h"
 
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/Panel.h"
 #include "inspector/panels/inspect/ValueDelegate.h"
+#include "inspector/sdk/Panel.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QHeaderView>
 #include <QLabel>

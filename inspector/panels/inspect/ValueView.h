@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/models/ValueTreeModel.h"
+#include "inspector/panels/inspect/ValueTreeModel.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "inspector/panels/query/Chips.h"
 
-#include "inspector/models/Appearance.h"
+#include "inspector/widgets/Appearance.h"
 
 #include <QBoxLayout>
 #include <QFrame>

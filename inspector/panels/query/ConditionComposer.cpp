@@ -1,9 +1,9 @@
 #include "inspector/panels/query/ConditionComposer.h"
 
 #include "ecs/reflect/Convert.h"
-#include "inspector/models/Appearance.h"
 #include "inspector/panels/query/Chips.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
 
 #include <QBoxLayout>
 #include <QFrame>

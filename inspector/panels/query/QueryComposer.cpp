@@ -1,6 +1,6 @@
 #include "inspector/panels/query/QueryComposer.h"
 
-#include "ecs/entity/EntityNames.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/panels/query/ConditionComposer.h"
 #include "inspector/panels/query/TermComposer.h"
 #include "inspector/sdk/Session.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/history/Snapshot.h"
 #include "ecs/query/QuerySyntax.h"
+#include "ecs/world/Snapshot.h"
 
 #include <QScrollArea>
 

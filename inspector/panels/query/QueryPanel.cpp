@@ -1,13 +1,15 @@
 #include "inspector/panels/query/QueryPanel.h"
 
-#include "ecs/BuiltIns.h"
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/EntityActions.h"
-#include "inspector/panels/SelectionLink.h"
+#include "ecs/world/BuiltIns.h"
 #include "inspector/panels/query/QueryComposer.h"
-#include "inspector/panels/query/QueryLine.h"
 #include "inspector/panels/query/SavedQueries.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
+#include "inspector/widgets/EntityActions.h"
+#include "inspector/widgets/QueryLine.h"
+#include "inspector/widgets/SelectionLink.h"
 
 #include <QCheckBox>
 #include <QHeaderView>
@@ -38,7 +40,7 @@ QueryPanel::QueryPanel(Session& session)
     auto* why = new QToolButton;
     why->setAutoRaise(true);
     why->setDefaultAction(makeAction(*this, "why", tr("Explain for the Selected Entity"), {},
-                                     [this] { Q_EMIT this->session().explanationRequested(m_line->text(), {}); }));
+                                     [this] { this->session().show({"explain", m_line->text()}); }));
 
     auto* first = new QToolButton;
     first->setAutoRaise(true);
@@ -60,7 +62,6 @@ QueryPanel::QueryPanel(Session& session)
 
     connect(m_line, &QLineEdit::textChanged, this, &QueryPanel::takeText);
     connect(m_composer, &QueryComposer::composed, m_line, &QLineEdit::setText);
-    connect(&session, &Session::queryRequested, m_line, &QLineEdit::setText);
     connect(&session, &Session::renamed, this, [this](const Renaming& renaming) {
         m_line->setText(toQt(renaming.inQuery(m_line->text().toStdString())));
     });
@@ -110,6 +111,12 @@ void QueryPanel::takeText()
     session().setShownQuery(m_line->text().toStdString());
     updateHighlight();
     requestRefresh();
+}
+
+void QueryPanel::goTo(const Place& place)
+{
+    if (place.query)
+        m_line->setText(*place.query);
 }
 
 void QueryPanel::refresh()
@@ -196,7 +203,7 @@ void QueryPanel::showResult(QueryResult& result)
         const QSignalBlocker blocker(header);
         header->setSortIndicator(sortColumn, order);
     }
-    m_count->setText(counted(m_model.result().rows.size(), tr("match"), tr("matches")));
+    m_count->setText(Counts::matches(m_model.result().rows.size()));
 }
 
 void QueryPanel::updateHighlight()

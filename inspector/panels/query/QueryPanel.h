@@ -1,8 +1,8 @@
 #pragma once
 
-#include "inspector/debugger/BackgroundJob.h"
-#include "inspector/models/QueryResultModel.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/panels/query/QueryResultModel.h"
+#include "inspector/sdk/BackgroundJob.h"
+#include "inspector/sdk/Panel.h"
 
 class QCheckBox;
 class QTableView;
@@ -19,6 +19,8 @@ class QueryPanel final : public Panel {
 
 public:
     explicit QueryPanel(Session& session);
+
+    void goTo(const Place& place) override;
 
 protected:
     void refresh() override;

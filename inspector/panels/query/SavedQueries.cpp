@@ -1,7 +1,7 @@
 #include "inspector/panels/query/SavedQueries.h"
 
-#include "inspector/models/Appearance.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
 
 #include <QInputDialog>
 #include <QLineEdit>
@@ -37,7 +37,7 @@ void SavedQueries::fillMenu()
     menu()->addAction(tr("Save This Query…"), this, &SavedQueries::askForName);
     menu()->addAction(namedIcon("track"), tr("Track as a Persistent Query"), this, [this] {
         m_session.apply(edit::TrackQuery{m_line.text().trimmed().toStdString()});
-        Q_EMIT m_session.panelRequested("activity");
+        m_session.show({"activity"});
     });
     if (shown) {
         menu()->addAction(tr("Remove \"%1\"").arg(plainMenuText(shown->name)), this,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/query/QuerySyntax.h"
-#include "ecs/reflect/Schema.h"
+#include "ecs/world/Schema.h"
 #include "inspector/panels/query/ComposerPart.h"
 
 namespace orrery {

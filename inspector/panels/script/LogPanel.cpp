@@ -1,7 +1,7 @@
 #include "inspector/panels/script/LogPanel.h"
 
-#include "inspector/panels/OutlineView.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/OutlineView.h"
 
 #include <QVBoxLayout>
 

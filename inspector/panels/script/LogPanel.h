@@ -1,7 +1,7 @@
 #pragma once
 
-#include "inspector/debugger/BackgroundJob.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/BackgroundJob.h"
+#include "inspector/sdk/Panel.h"
 
 namespace orrery {
 

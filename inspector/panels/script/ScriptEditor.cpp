@@ -1,6 +1,6 @@
 #include "inspector/panels/script/ScriptEditor.h"
 
-#include "inspector/models/Appearance.h"
+#include "inspector/widgets/Appearance.h"
 
 #include <QApplication>
 #include <QFontDatabase>

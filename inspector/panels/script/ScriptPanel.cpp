@@ -2,12 +2,13 @@
 
 #include "inspector/panels/script/ScriptPanel.h"
 
-#include "inspector/debugger/NamesInUse.h"
-#include "inspector/panels/OutlineView.h"
-#include "inspector/panels/define/SystemDialog.h"
 #include "inspector/panels/script/ScriptEditor.h"
 #include "inspector/panels/script/ScriptText.h"
+#include "inspector/sdk/NamesInUse.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Controls.h"
+#include "inspector/widgets/OutlineView.h"
+#include "inspector/widgets/SystemDialog.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -187,11 +188,15 @@ void ScriptPanel::connectToSession()
             draft.definition = renamedScript(draft.definition, *draft.kind, renaming);
         publishDrafts();
     });
-    connect(&session(), &Session::scriptRequested, this, [this](const QString& system) {
-        m_wanted = system.toStdString();
-        m_handler.clear();
-        requestRefresh();
-    });
+}
+
+void ScriptPanel::goTo(const Place& place)
+{
+    if (place.system.isEmpty())
+        return;
+    m_wanted = place.system.toStdString();
+    m_handler.clear();
+    requestRefresh();
 }
 
 const SystemInfo* ScriptPanel::currentSystem(const std::string& name) const

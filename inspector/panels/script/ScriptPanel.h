@@ -1,8 +1,8 @@
 #pragma once
 
-#include "inspector/debugger/BackgroundJob.h"
-#include "inspector/panels/Panel.h"
+#include "inspector/sdk/BackgroundJob.h"
 #include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/Panel.h"
 
 class QComboBox;
 class QLineEdit;
@@ -19,6 +19,8 @@ class ScriptPanel final : public Panel {
 
 public:
     explicit ScriptPanel(Session& session);
+
+    void goTo(const Place& place) override;
 
 protected:
     void refresh() override;

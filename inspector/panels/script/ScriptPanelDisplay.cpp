@@ -1,12 +1,13 @@
 // The part of ScriptPanel that shows a script, its marks and what is wrong with it.
 
-#include "ecs/detail/Text.h"
-#include "inspector/models/Appearance.h"
-#include "inspector/panels/OutlineView.h"
+#include "ecs/base/Text.h"
 #include "inspector/panels/script/ScriptEditor.h"
 #include "inspector/panels/script/ScriptPanel.h"
 #include "inspector/panels/script/ScriptText.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
+#include "inspector/widgets/OutlineView.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -41,7 +42,7 @@ void ScriptPanel::refresh()
 {
     listSystems();
     const std::optional<Script> script = shownScript();
-    const bool isEditable = script && session().whyNot(Source::Ability::Restructure).isEmpty();
+    const bool isEditable = script && session().whyNot(Ability::Restructure).isEmpty();
     showScript(script ? script->definition : ScriptDefinition());
     showMarks();
     m_editors->setEnabled(isEditable);

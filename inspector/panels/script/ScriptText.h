@@ -1,7 +1,7 @@
 #pragma once
 
-#include "inspector/models/Outline.h"
 #include "inspector/sdk/Session.h"
+#include "inspector/widgets/Outline.h"
 
 /// What the Script panel reads and shows besides the code.
 namespace orrery {

@@ -1,6 +1,6 @@
 #include "inspector/panels/viewport/DensityMap.h"
 
-#include "inspector/models/Appearance.h"
+#include "inspector/widgets/Appearance.h"
 
 #include <cmath>
 
@@ -14,7 +14,7 @@ constexpr std::size_t shadeCount = 64;
 static_assert(categoryCount <= 1U << categoryBits && maxEntityIndex < 1U << (32 - lookBits));
 
 /// From a lone entity, which must still be seen, through the full colour and on towards white.
-QRgb shadeOf(const QColor& color, double level, Emphasis emphasis)
+QRgb densityShade(const QColor& color, double level, Emphasis emphasis)
 {
     const double strength = std::min(0.5 + (0.8 * level), 1.0);
     const double whiteness = emphasis == Emphasis::Dimmed ? 0 : std::max(level - 0.6, 0.0) * 2;
@@ -30,7 +30,7 @@ const auto& shadesByLook()
             const auto emphasis = static_cast<Emphasis>(std::min<std::size_t>(look >> categoryBits, 2));
             const QColor color = markerColor(static_cast<std::uint8_t>(look % (1U << categoryBits)), emphasis);
             for (std::size_t shade = 0; shade < shadeCount; ++shade)
-                table[look][shade] = shadeOf(color, static_cast<double>(shade) / (shadeCount - 1), emphasis);
+                table[look][shade] = densityShade(color, static_cast<double>(shade) / (shadeCount - 1), emphasis);
         }
         return table;
     }();

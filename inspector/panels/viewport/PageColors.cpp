@@ -1,7 +1,7 @@
 #include "inspector/panels/viewport/PageColors.h"
 
-#include "ecs/schedule/RandomStream.h"
-#include "inspector/models/Appearance.h"
+#include "ecs/runtime/schedule/RandomStream.h"
+#include "inspector/widgets/Appearance.h"
 
 namespace orrery {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/history/Snapshot.h"
+#include "ecs/world/Snapshot.h"
 
 #include <QColor>
 

@@ -1,8 +1,7 @@
 #include "inspector/panels/viewport/Projection.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/detail/Text.h"
-#include "ecs/entity/Imported.h"
+#include "ecs/base/Text.h"
+#include "ecs/world/BuiltIns.h"
 
 #include <algorithm>
 #include <cmath>
@@ -127,7 +126,7 @@ std::vector<Projection> Projection::automatic(const WorldView& world)
         const auto isNumber = [&layout](std::string_view name) {
             return layout.field(name) && layout.field(name)->type->isNumber();
         };
-        const bool isFlat = !layout.field("z") || importedFact(world, "format").isNull();
+        const bool isFlat = !layout.field("z") || world.info().provenance.format.empty();
         if (shortName(schema[type].name) == "Position" && isNumber("x") && isNumber("y") && isFlat)
             chosen.push_back({{type, {"x"}}, {type, {"y"}}});
     }

@@ -1,6 +1,6 @@
 #include "inspector/panels/viewport/Scene.h"
 
-#include "ecs/detail/Vectors.h"
+#include "ecs/base/Vectors.h"
 #include "ecs/query/TextQuery.h"
 #include "ecs/query/detail/NumberColumn.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/history/Snapshot.h"
 #include "ecs/query/Filter.h"
+#include "ecs/world/Snapshot.h"
 #include "inspector/panels/viewport/Projection.h"
 
 #include <QRectF>

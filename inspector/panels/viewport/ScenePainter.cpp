@@ -1,6 +1,6 @@
 #include "inspector/panels/viewport/ScenePainter.h"
 
-#include "ecs/entity/EntityNames.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/panels/viewport/DensityMap.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
@@ -226,10 +226,9 @@ private:
         }
         if (m_scene.nonFinite != 0) {
             m_painter.setPen(QColor(0xFF8078));
-            m_painter.drawText(
-                area.adjusted(0, 28, 0, 0), Qt::AlignTop | Qt::AlignRight, // Below the button.
+            m_painter.drawText(area.adjusted(0, 28, 0, 0), Qt::AlignTop | Qt::AlignRight, // Below the button.
 
-                tr("Not shown: %1 at NaN or infinity").arg(counted(m_scene.nonFinite, tr("entity"), tr("entities"))));
+                               tr("Not shown: %1 at NaN or infinity").arg(Counts::entities(m_scene.nonFinite)));
         } else if (!m_scene.firstUsed) {
             m_painter.setPen(QColor(sceneTextColor));
             m_painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, tr("Entities with a position appear here."));

@@ -1,8 +1,9 @@
 #include "inspector/panels/viewport/ViewportPanel.h"
 
-#include "inspector/panels/EntityActions.h"
 #include "inspector/panels/viewport/ProjectionButton.h"
 #include "inspector/panels/viewport/ScenePainter.h"
+#include "inspector/widgets/Controls.h"
+#include "inspector/widgets/EntityActions.h"
 
 #include <QAction>
 #include <QApplication>

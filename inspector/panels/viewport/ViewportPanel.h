@@ -1,8 +1,8 @@
 #pragma once
 
-#include "inspector/debugger/BackgroundJob.h"
-#include "inspector/panels/Panel.h"
 #include "inspector/panels/viewport/Scene.h"
+#include "inspector/sdk/BackgroundJob.h"
+#include "inspector/sdk/Panel.h"
 
 namespace orrery {
 

@@ -1,6 +1,6 @@
 #include "plugins/flecs/rest/EditGuards.h"
 
-#include "ecs/entity/EntityNames.h"
+#include "ecs/world/EntityNames.h"
 #include "inspector/sdk/ValueText.h"
 #include "plugins/flecs/rest/GameRow.h"
 

@@ -1,11 +1,13 @@
 #include "plugins/flecs/rest/GameEditor.h"
 
-#include "ecs/BuiltIns.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/entity/Imported.h"
 #include "ecs/history/Blame.h"
+#include "ecs/json/JsonWriter.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/reflect/References.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/Prefabs.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 #include "plugins/flecs/BuiltInModules.h"
 #include "plugins/flecs/DumpReader.h"
@@ -195,7 +197,7 @@ GameEditor::Outcome GameEditor::operator()(const edit::Spawn& spawn) const
                    ? QString()
                    : tr("it is not there");
     };
-    return {tr("Spawn %1").arg(counted(spawn.count, tr("entity"), tr("entities"))), findMismatch, ids};
+    return {tr("Spawn %1").arg(Counts::entities(spawn.count)), findMismatch, ids};
 }
 
 GameEditor::Outcome GameEditor::operator()(const edit::Destroy& destroy) const
@@ -260,7 +262,8 @@ std::vector<Value> GameEditor::verify(const std::vector<Entity>& entities) const
         const Entity entity = entities[rows.size()];
         Value& row = rows.emplace_back(reply.status == 404 ? Value() : reply.json());
         if (row.take("name") != Value(entityLabel(m_world, entity)) ||
-            row.take("version").value_or(Value()) != importedFact(m_world, entity, "version"))
+            row.take("version").value_or(Value()) !=
+                m_world.valueOf(entity, intrinsic::extra).at(sourceVersionPath).read())
             refuse(tr("%1 no longer exists in the game, so nothing was changed.").arg(subject({entity})));
     }
     return rows;
@@ -403,8 +406,7 @@ std::string GameEditor::jsonOfParts(const Ref& value, const std::vector<FieldPat
 
 QString GameEditor::subject(const std::vector<Entity>& entities) const
 {
-    return entities.size() == 1 ? toQt(entityLabel(m_world, entities.front()))
-                                : counted(entities.size(), tr("entity"), tr("entities"));
+    return entities.size() == 1 ? toQt(entityLabel(m_world, entities.front())) : Counts::entities(entities.size());
 }
 
 } // namespace flecs

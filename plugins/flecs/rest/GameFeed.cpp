@@ -1,7 +1,8 @@
 #include "plugins/flecs/rest/GameFeed.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/entity/EntityNames.h"
+#include "ecs/base/Text.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 #include "plugins/flecs/DumpReader.h"
 #include "plugins/flecs/rest/GameEditor.h"
@@ -21,7 +22,7 @@ constexpr std::chrono::milliseconds slowPace = 1500ms;
 
 Feed::State GameFeed::state() const
 {
-    using enum Source::Ability;
+    using enum Ability;
     const QString noSteps =
         tr("Flecs's protocol has no exact step: a game that is resumed and paused runs several frames.");
     State state{(m_systems.isPaused() ? tr("%1 is paused") : tr("attached to %1")).arg(m_client.name()),
@@ -34,7 +35,7 @@ Feed::State GameFeed::state() const
                 m_rest,
                 m_systems.isPaused()};
     if (m_runningInPause != 0)
-        state.text += tr(", but has switched on %1").arg(counted(m_runningInPause, tr("system"), tr("systems")));
+        state.text += tr(", but has switched on %1").arg(Counts::systems(m_runningInPause));
     else if (m_changesInPause > 1) // The first may be what was under way.
         state.text += tr(", but code outside its pipeline still changes the world");
     if (m_rest >= slowPace)

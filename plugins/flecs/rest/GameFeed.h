@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/history/DumpSequence.h"
+#include "ecs/record/DumpSequence.h"
 #include "inspector/sdk/Feed.h"
 #include "plugins/flecs/rest/GameBuild.h"
 #include "plugins/flecs/rest/GameSystems.h"

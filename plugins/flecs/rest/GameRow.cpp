@@ -1,8 +1,8 @@
 #include "plugins/flecs/rest/GameRow.h"
 
-#include "ecs/Error.h"
-#include "ecs/serial/JsonText.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/base/Error.h"
+#include "ecs/json/JsonText.h"
+#include "ecs/json/JsonWriter.h"
 #include "plugins/flecs/EntityPaths.h"
 
 #include <algorithm>

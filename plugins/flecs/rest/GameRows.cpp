@@ -1,7 +1,7 @@
 #include "plugins/flecs/rest/GameRows.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonWriter.h"
 #include "plugins/flecs/BuiltInModules.h"
 
 #include <algorithm>

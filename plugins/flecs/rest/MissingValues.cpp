@@ -1,8 +1,9 @@
 #include "plugins/flecs/rest/MissingValues.h"
 
-#include "ecs/check/Notes.h"
-#include "ecs/entity/EntityNames.h"
-#include "ecs/serial/JsonText.h"
+#include "ecs/json/JsonText.h"
+#include "ecs/runtime/NoteEdits.h"
+#include "ecs/world/EntityNames.h"
+#include "ecs/world/Notes.h"
 
 #include <algorithm>
 #include <set>

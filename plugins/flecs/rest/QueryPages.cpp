@@ -1,7 +1,7 @@
 #include "plugins/flecs/rest/QueryPages.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/serial/JsonText.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonText.h"
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "plugins/flecs/rest/ReplyText.h"
 
-#include "ecs/serial/JsonWriter.h"
+#include "ecs/json/JsonWriter.h"
 
 #include <QString>
 

@@ -1,7 +1,7 @@
 #include "plugins/flecs/rest/RestClient.h"
 
-#include "ecs/detail/Text.h"
-#include "ecs/serial/JsonText.h"
+#include "ecs/base/Text.h"
+#include "ecs/json/JsonText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QEventLoop>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/schedule/SystemInfo.h"
+#include "ecs/world/SystemInfo.h"
 #include "plugins/flecs/rest/GameRows.h"
 
 namespace flecs {

@@ -1,6 +1,6 @@
 #include "plugins/flecs/rest/SystemQuery.h"
 
-#include "ecs/detail/Text.h"
+#include "ecs/base/Text.h"
 #include "ecs/query/TextQuery.h"
 #include "plugins/flecs/rest/GameRow.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/WorldView.h"
-#include "ecs/schedule/SystemInfo.h"
+#include "ecs/world/SystemInfo.h"
+#include "ecs/world/WorldView.h"
 
 namespace flecs {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/schedule/Trace.h"
+#include "ecs/world/Trace.h"
 #include "plugins/flecs/rest/GameSystems.h"
 
 namespace flecs {

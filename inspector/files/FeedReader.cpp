@@ -1,0 +1,50 @@
+#include "inspector/files/FeedReader.h"
+
+#include <thread>
+
+namespace orrery {
+
+FeedReader::FeedReader(std::unique_ptr<Feed> feed, std::vector<std::string>& warnings, std::stop_token stop,
+                       std::optional<std::uint64_t> samples)
+    : m_feed(std::move(feed)), m_warnings(warnings), m_stop(std::move(stop)), m_samples(samples)
+{
+    poll();
+    if (m_waiting.empty())
+        throw Error("it gave no moment");
+}
+
+MomentPtr FeedReader::next()
+{
+    while (m_waiting.empty() && m_feed->state().isBehind)
+        poll();
+    try {
+        while (m_waiting.empty() && m_samples > 0U) {
+            std::this_thread::sleep_for(m_feed->state().rest);
+            poll();
+        }
+    } catch (const Error& error) {
+        m_failure = error.what();
+        m_samples = 0;
+    }
+    if (m_waiting.empty() || m_samples == 0U)
+        return nullptr;
+    if (m_samples)
+        --*m_samples;
+    MomentPtr moment = std::move(m_waiting.front());
+    m_waiting.pop_front();
+    return moment;
+}
+
+void FeedReader::poll()
+{
+    Feed::News news = m_feed->poll(m_stop);
+    std::ranges::move(news.moments, std::back_inserter(m_waiting));
+    if (!news.bookmarks.empty())
+        bookmarks = std::move(news.bookmarks);
+    for (const Notice& notice : news.notices) {
+        if (notice.level != Notice::Level::Info)
+            m_warnings.push_back(notice.text.toStdString());
+    }
+}
+
+} // namespace orrery

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "inspector/sdk/Feed.h"
+
+#include <deque>
+
+namespace orrery {
+
+/// Takes a feed's moments one at a time, so that they need not all be in memory.
+class FeedReader {
+public:
+    /// Gives those that the feed has ready, or else so many samples. Throws unless there is a first.
+    FeedReader(std::unique_ptr<Feed> feed, std::vector<std::string>& warnings, std::stop_token stop,
+               std::optional<std::uint64_t> samples = {});
+
+    std::vector<Mark> bookmarks;
+
+    /// Null after the last.
+    MomentPtr next();
+
+    /// The feed's, with its failure as the problem.
+    [[nodiscard]] Feed::State state() const
+    {
+        return m_failure.empty() ? m_feed->state() : Feed::State{.problem = m_failure, .isDamaged = true};
+    }
+
+    /// Null unless it may bring further moments.
+    std::unique_ptr<Feed> release() { return state().hasEnded ? nullptr : std::move(m_feed); }
+
+private:
+    void poll();
+
+    std::unique_ptr<Feed> m_feed;
+    std::vector<std::string>& m_warnings;
+    std::stop_token m_stop;
+    std::optional<std::uint64_t> m_samples;
+    std::deque<MomentPtr> m_waiting;
+    std::string m_failure;
+};
+
+} // namespace orrery

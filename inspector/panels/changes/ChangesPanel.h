@@ -1,0 +1,26 @@
+#pragma once
+
+#include "inspector/sdk/BackgroundJob.h"
+#include "inspector/sdk/Panel.h"
+
+namespace orrery {
+
+class OutlineView;
+
+/// What each system of the last step wrote, spawned and destroyed.
+class ChangesPanel final : public Panel {
+    Q_OBJECT
+
+public:
+    explicit ChangesPanel(Session& session);
+
+protected:
+    void refresh() override;
+
+private:
+    QLabel* m_title;
+    OutlineView* m_view;
+    BackgroundJob m_job;
+};
+
+} // namespace orrery

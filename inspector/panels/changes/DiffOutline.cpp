@@ -1,0 +1,141 @@
+#include "inspector/panels/changes/DiffOutline.h"
+
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+
+#include <QCoreApplication>
+
+namespace orrery {
+namespace {
+
+class DiffRows {
+    Q_DECLARE_TR_FUNCTIONS(DiffRows)
+
+public:
+    DiffRows(std::shared_ptr<const MomentDiff> source, bool isStep, SelectableSides selects)
+        : m_source(std::move(source)), m_isStep(isStep), m_selects(selects)
+    {
+    }
+
+    void addEntities(std::vector<OutlineRow>& rows, const QString& title, bool added) const
+    {
+        const std::vector<Entity>& entities = added ? diff().added() : diff().removed();
+        if (!entities.empty()) {
+            rows.push_back(OutlineRow::heading(title, entities.size())
+                               .withChildren(entities.size(), [*this, &entities, added](std::size_t i) {
+                                   return entityRow(entities[i], added ? diff().after() : diff().before());
+                               }));
+        }
+    }
+
+    [[nodiscard]] OutlineRow entryRows(const QString& title, std::span<const Diff::Entry> entries) const
+    {
+        return OutlineRow::heading(title, entries.size()).withChildren(entries.size(), [*this, entries](std::size_t i) {
+            return entryRow(entries[i]);
+        });
+    }
+
+private:
+    [[nodiscard]] const Diff& diff() const { return m_source->diff; }
+
+    static QString sideText(const WorldView& world, const Ref& value)
+    {
+        if (!value)
+            return "–";
+        return value.type->isTag() ? tr("present") : valueSummary(world, value);
+    }
+
+    /// Empty where it is plainly the step's own system.
+    [[nodiscard]] QString authorText(Entity entity, TypeId type) const
+    {
+        const Author author = m_isStep ? m_source->after->authorOf(*m_source->before, entity, type) : Author();
+        QStringList parts;
+        if (author.queued)
+            parts << tr("by %1").arg(author.system.empty() ? tr("the user") : toQt(author.system));
+        if (!author.cascadeFrom.isNull())
+            parts << tr("with %1").arg(toQt(entityLabel(diff().before(), author.cascadeFrom)));
+        return parts.join(", ");
+    }
+
+    [[nodiscard]] OutlineRow entityRow(Entity entity, const FrozenView& world) const
+    {
+        const bool isSelectable = &world == &diff().after() ? m_selects.after : m_selects.before;
+        const QString author = authorText(entity, intrinsic::alive);
+        OutlineRow row{.cells = {referenceText(world, entity) + (author.isEmpty() ? "" : ", " + author)},
+                       .entity = isSelectable ? entity : Entity()};
+        return row.withChildrenOf(world.componentsOf(entity), [*this, &world, entity](TypeId type) {
+            const QString value = sideText(world, world.valueOf(entity, type));
+            const bool isNew = &world == &diff().after();
+            return OutlineRow{{toQt(world.schema().displayName(type)), isNew ? "–" : value, isNew ? value : "–"}};
+        });
+    }
+
+    [[nodiscard]] OutlineRow fieldRow(const Diff::Entry& entry, const FieldChange& change) const
+    {
+        const Entity onOldSide = m_selects.before ? entry.entityBefore : Entity();
+        return {.cells = {toQt(diff().fieldName(entry, change.path)), sideText(diff().before(), change.before),
+                          sideText(diff().after(), change.after)},
+                .entity = m_selects.after ? entry.entity : onOldSide};
+    }
+
+    [[nodiscard]] OutlineRow entryRow(const Diff::Entry& entry) const
+    {
+        std::vector<FieldChange> fields = diff().fieldsOf(entry);
+        const bool isOne = fields.size() == 1;
+        const auto whole = [](const FrozenView& world, std::optional<TypeId> type, Entity entity) {
+            return type ? Ref{world.schema()[*type].type.get(), world.valueAt(*type, entity.index)} : Ref();
+        };
+        OutlineRow row =
+            fieldRow(entry, isOne ? fields.front()
+                                  : FieldChange{{},
+                                                whole(diff().before(), entry.typeBefore, entry.entityBefore),
+                                                whole(diff().after(), entry.type, entry.entity)});
+        if (!entry.entity.isNull())
+            row.cells.front().prepend(toQt(entityLabel(diff().after(), entry.entity)) + "  ");
+        if (const QString author = authorText(entry.entity, entry.type.value_or(TypeId())); !author.isEmpty())
+            row.cells.front() += ", " + author;
+        if (!isOne)
+            row.withChildrenOf(std::move(fields),
+                               [*this, &entry](const FieldChange& change) { return fieldRow(entry, change); });
+        return row;
+    }
+
+    std::shared_ptr<const MomentDiff> m_source;
+    bool m_isStep;
+    SelectableSides m_selects;
+};
+
+} // namespace
+
+std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step)
+{
+    const DiffRows maker(step, true, {true, true});
+    std::vector<OutlineRow> rows;
+    maker.addEntities(rows, DiffRows::tr("Spawned"), true);
+    maker.addEntities(rows, DiffRows::tr("Destroyed"), false);
+    for (std::span rest(step->diff.changed()); !rest.empty();) {
+        const auto end = std::ranges::partition_point(rest, [first = rest.front()](const Diff::Entry& entry) {
+            return entry.type == first.type && entry.typeBefore == first.typeBefore;
+        });
+        rows.push_back(maker.entryRows(toQt(step->diff.fieldName(rest.front())), {rest.begin(), end}));
+        if (const std::optional<TypeId> type = rest.front().type)
+            rows.back().icon = namedIcon("swatch", typeColor(step->diff.after().schema(), *type));
+        rest = {end, rest.end()};
+    }
+    return rows;
+}
+
+std::vector<OutlineRow> differenceRows(const std::shared_ptr<const MomentDiff>& difference, SelectableSides selects)
+{
+    const DiffRows maker(difference, false, selects);
+    std::vector<OutlineRow> rows;
+    maker.addEntities(rows, DiffRows::tr("Added"), true);
+    maker.addEntities(rows, DiffRows::tr("Removed"), false);
+    if (!difference->diff.changed().empty())
+        rows.push_back(maker.entryRows(DiffRows::tr("Changed"), difference->diff.changed()));
+    return rows;
+}
+
+} // namespace orrery

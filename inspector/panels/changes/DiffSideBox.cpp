@@ -1,0 +1,142 @@
+#include "inspector/panels/changes/DiffSideBox.h"
+
+#include "inspector/files/WorldFiles.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QFileDialog>
+#include <QInputDialog>
+
+namespace orrery {
+
+DiffSideBox::DiffSideBox(Session& session, const QString& name, Choice initial)
+    : m_session(session), m_initial(initial), m_chosen{initial, {}},
+      m_job([&session](const QString& message) { session.notify(Notice::Level::Error, message); })
+{
+    setObjectName(name);
+    setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    setMinimumContentsLength(8);
+    connect(this, &QComboBox::activated, this, &DiffSideBox::choose);
+    listChoices();
+}
+
+void DiffSideBox::listChoices()
+{
+    const Moment& moment = m_session.moment();
+    std::vector<Item> items{{Choice::Current, tr("This moment")},
+                            {Choice::Opened, tr("As opened")},
+                            {Choice::Start, tr("The start")},
+                            {Choice::Latest, tr("The latest moment")}};
+    if (moment.abandoned.size() != 0)
+        items.push_back({Choice::Abandoned, tr("The abandoned future")});
+    for (const Mark& mark : moment.timeline.bookmarks())
+        items.push_back({Choice::Bookmark, toQt(printable(mark.label)), mark.position});
+    if (m_chosen.choice == Choice::Frame && moment.timeline.at(m_chosen.position)->position == m_chosen.position)
+        items.push_back(m_chosen);
+    if (m_file.size() != 0)
+        items.push_back({Choice::File, m_fileName});
+    items.push_back({Choice::AskFrame, tr("A frame…")});
+    items.push_back({Choice::OpenFile, tr("A file…")});
+    if (items != m_items) {
+        m_items = std::move(items);
+        clear();
+        for (const Item& item : m_items)
+            addItem(item.text);
+    }
+    auto chosen = std::ranges::find_if(m_items, [this](const Item& item) {
+        return item.choice == m_chosen.choice && item.position == m_chosen.position;
+    });
+    if (chosen == m_items.end())
+        chosen = std::ranges::find(m_items, m_initial, &Item::choice);
+    m_chosen = *chosen;
+    setCurrentIndex(static_cast<int>(chosen - m_items.begin()));
+}
+
+DiffSideBox::Side DiffSideBox::side() const
+{
+    const Moment& moment = m_session.moment();
+    switch (m_chosen.choice) {
+    case Choice::Abandoned:
+        return {moment.abandoned.back(), moment.abandoned};
+    case Choice::File:
+        return {m_file.back(), m_file};
+    case Choice::Start:
+        return {moment.timeline.start(), moment.timeline, true};
+    case Choice::Current:
+        return {moment.recorded(), moment.timeline, true};
+    default:
+        return {m_chosen.choice == Choice::Latest ? moment.timeline.back() : moment.timeline.at(m_chosen.position),
+                moment.timeline, true};
+    }
+}
+
+void DiffSideBox::choose(int index)
+{
+    const Item item = m_items.at(static_cast<std::size_t>(index));
+    if (item.choice != Choice::OpenFile && item.choice != Choice::AskFrame) {
+        m_chosen = item;
+        Q_EMIT sideChanged();
+        return;
+    }
+    listChoices();
+    if (item.choice == Choice::AskFrame) {
+        askForFrame();
+        return;
+    }
+    auto* dialog = new QFileDialog(window(), tr("Compare with a World or a Recording"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::filesSelected, this, &DiffSideBox::load);
+    dialog->open();
+}
+
+void DiffSideBox::askForFrame()
+{
+    const Timeline timeline = m_session.moment().timeline;
+    const auto asInt = [](std::uint64_t frame) { return static_cast<int>(std::min<std::uint64_t>(frame, INT_MAX)); };
+    auto* dialog = new QInputDialog(window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Compare with a Frame"));
+    dialog->setLabelText(tr("The end of frame"));
+    dialog->setIntRange(asInt(timeline.front()->frame()), asInt(timeline.back()->frame()));
+    dialog->setIntValue(asInt(m_session.moment().recorded()->frame()));
+    connect(dialog, &QInputDialog::intValueSelected, this, [this, timeline](int frame) {
+        const MomentPtr& end = timeline[timeline.indexAtFrame(static_cast<std::uint64_t>(frame))];
+        m_chosen = {Choice::Frame, tr("Frame %1").arg(end->frame()), end->position};
+        listChoices();
+        Q_EMIT sideChanged();
+    });
+    dialog->open();
+}
+
+void DiffSideBox::select(Choice choice)
+{
+    m_job.cancel();
+    m_chosen = {choice, {}};
+    listChoices();
+    Q_EMIT sideChanged();
+}
+
+void DiffSideBox::load(const QStringList& paths)
+{
+    m_job.restart([this, paths, &catalog = m_session.catalog(), budget = m_session.status().budget,
+                   schema = m_session.fileBehind().schema](const std::stop_token& stop) {
+        LoadedWorld loaded = loadWorlds(catalog, paths, {schema, stop});
+        const Timeline timeline = historyOf(loaded, budget, stop).timeline();
+        return [this, timeline, name = QFileInfo(paths.back()).fileName(), report = loaded.report] {
+            for (const std::string& warning : report->warnings)
+                m_session.notify(Notice::Level::Warning, name + ": " + toQt(warning));
+            for (const std::string& damage : report->damage)
+                m_session.notify(Notice::Level::Error, toQt(damage));
+            showFile(timeline, name);
+        };
+    });
+}
+
+void DiffSideBox::showFile(Timeline timeline, const QString& name)
+{
+    m_file = std::move(timeline);
+    m_fileName = toQt(printable(name.toStdString()));
+    select(Choice::File);
+}
+
+} // namespace orrery

@@ -1,0 +1,152 @@
+#include "inspector/panels/entities/EntitiesPanel.h"
+
+#include "ecs/world/EntityNames.h"
+#include "inspector/sdk/CountText.h"
+#include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/CellDelegate.h"
+#include "inspector/widgets/Controls.h"
+#include "inspector/widgets/EntityActions.h"
+#include "inspector/widgets/SelectionLink.h"
+
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolBar>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace orrery {
+namespace {
+
+constexpr const char* usualId = "000v00";
+
+/// A QLineEdit would otherwise cut a very long name short.
+class WholeNameDelegate final : public CellDelegate {
+public:
+    using CellDelegate::CellDelegate;
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
+                          const QModelIndex& /*index*/) const override
+    {
+        auto* editor = new QLineEdit(parent);
+        editor->setMaxLength(std::numeric_limits<int>::max());
+        return editor;
+    }
+};
+
+} // namespace
+
+EntitiesPanel::EntitiesPanel(Session& session)
+    : Panel(session), m_model(session), m_search(new QLineEdit),
+      m_view(makeRowView(m_model, "entityTree", tr("Entities"))), m_count(makePlainLabel("entityCount")),
+      m_link(new SelectionLink(session, *m_view, m_model)), m_job(errorReporter())
+{
+    setShareWhilePlaying(m_job, listShare);
+    m_search->setObjectName("entitySearch");
+    m_search->setPlaceholderText(tr("Search by name or id"));
+    m_search->setAccessibleName(m_search->placeholderText());
+    m_search->setClearButtonEnabled(true);
+    m_view->setRootIsDecorated(true);
+    m_view->setIndentation(14);
+    m_view->setItemDelegate(new WholeNameDelegate(m_view));
+    m_view->setEditTriggers(QAbstractItemView::DoubleClicked);
+    m_view->setExpandsOnDoubleClick(false);
+    m_view->setDragDropMode(QAbstractItemView::DragDrop);
+    m_view->setDefaultDropAction(Qt::MoveAction);
+    m_view->header()->setSectionResizeMode(EntityTreeModel::NameColumn, QHeaderView::Stretch);
+
+    m_view->setColumnWidth(EntityTreeModel::IdColumn, columnWidthFor(*m_view, usualId));
+    setTextColor(*m_count, mutedColor());
+    setFocusProxy(m_search);
+
+    const auto* actions = new EntityActions(session, *this);
+    QToolBar* toolBar = addToolBar();
+    actions->addTo(*toolBar);
+    // The keys for renaming and the like then apply to what was just spawned.
+    connect(toolBar, &QToolBar::actionTriggered, m_view, qOverload<>(&QWidget::setFocus));
+    QAction* rename = makeAction(*this, "", tr("&Rename"), Qt::Key_F2, [this] {
+        if (const QModelIndex index = m_model.indexOfEntity(this->session().current()); index.isValid())
+            m_view->edit(index);
+    });
+    actions->serveContextMenu(*m_view, {rename});
+    column().addWidget(m_search);
+    column().addWidget(m_view);
+    column().addWidget(m_count);
+
+    connect(m_search, &QLineEdit::textChanged, this, [this] {
+        forgetTree();
+        requestRefresh();
+    });
+    connect(&session, &Session::worldOpened, this, [this] {
+        forgetTree();
+        m_link->updateModel([this] { m_model.clear(); });
+        m_view->setColumnWidth(EntityTreeModel::IdColumn, columnWidthFor(*m_view, usualId));
+        m_search->clear();
+    });
+}
+
+void EntitiesPanel::refresh()
+{
+    const SnapshotPtr& world = session().moment().world;
+    if (m_requested && EntityTree::sameHierarchy(*world, *m_requested) && m_definitions == session().definitions())
+        return;
+    m_requested = world;
+    m_definitions = session().definitions();
+    m_job.refresh([this, world, search = m_search->text().trimmed(),
+                   definitions = m_definitions](const std::stop_token& stop) {
+        return
+            [this, tree = freedInBackground(EntityTree::build(world, search, definitions, stop))] { showTree(*tree); };
+    });
+}
+
+void EntitiesPanel::forgetTree()
+{
+    m_job.cancel();
+    m_requested.reset();
+    m_mustExpand = true;
+}
+
+/// It only grows, since a width that followed each frame would make the names jump.
+void EntitiesPanel::fitIdColumn()
+{
+    const EntityTree& tree = m_model.tree();
+    if (tree.nodes.size() == 1)
+        return;
+    constexpr qsizetype longest = 11;
+    const QString id = toQt(shownId(*tree.world, tree.nodes.back().entity)).left(longest);
+    m_view->setColumnWidth(EntityTreeModel::IdColumn,
+                           std::max(m_view->columnWidth(EntityTreeModel::IdColumn), columnWidthFor(*m_view, id)));
+}
+
+void EntitiesPanel::showTree(EntityTree& tree)
+{
+    const auto parentOfCurrent = [this] { return m_model.entityAt(m_view->currentIndex().parent()); };
+    const Entity oldParent = parentOfCurrent();
+    m_link->updateModel([&] { m_model.swapTree(tree); });
+    fitIdColumn();
+    // Otherwise an entity dropped on a collapsed row would seem to vanish.
+    if (parentOfCurrent() != oldParent && m_model.entityAt(m_view->currentIndex()) == session().current())
+        m_view->scrollTo(m_view->currentIndex());
+    const EntityTree& shown = m_model.tree();
+    for (const int position : shown.groups) {
+        if (const QModelIndex group = m_model.indexOfNode(position);
+            !m_view->isFirstColumnSpanned(group.row(), group.parent()))
+            m_view->setFirstColumnSpanned(group.row(), group.parent(), true);
+    }
+    const bool searching = !m_search->text().trimmed().isEmpty();
+    constexpr std::size_t mostExpanded = 5000;
+    if (std::exchange(m_mustExpand, false) && shown.nodes.size() <= mostExpanded) {
+        if (searching)
+            m_view->expandAll();
+        else if (shown.nodes.size() <= 40)
+            m_view->expandToDepth(0);
+    }
+    const QString total = Counts::entities(shown.total);
+    if (shown.total == 0)
+        m_count->setText(tr("No entities; spawn one with +"));
+    else
+        m_count->setText(searching ? tr("%1 of %2").arg(shown.matchCount).arg(total) : total);
+}
+
+} // namespace orrery

@@ -1,0 +1,409 @@
+#include "inspector/panels/inspect/ValueTreeModel.h"
+
+#include "ecs/history/Diff.h"
+#include "ecs/history/NonFinite.h"
+#include "ecs/query/QuerySyntax.h"
+#include "ecs/reflect/Convert.h"
+#include "ecs/reflect/References.h"
+#include "ecs/reflect/Variants.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/ValueText.h"
+#include "inspector/sdk/VariantText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/ValueRoles.h"
+
+#include <QFont>
+
+namespace orrery {
+
+void ValueTreeModel::show(const Moment& moment, std::optional<Entity> entity)
+{
+    const SnapshotPtr& world = moment.world;
+    m_before = moment.timeline[moment.since];
+    if (entity != m_entity || (m_world && &world->schema() != &m_world->schema()))
+        clear();
+    m_entity = entity;
+    // Nodes point into the old snapshot until they are rebound.
+    const SnapshotPtr old = std::exchange(m_world, world);
+    const std::vector<ComponentRow> parts = componentRows(*m_world, entity);
+    const auto isShownBy = [](const Node& node, const ComponentRow& part) {
+        return node.type == part.type && node.prefab == part.prefab && node.pair == part.pair;
+    };
+    for (auto row = static_cast<int>(m_topLevel.size()); row-- > 0;) {
+        if (std::ranges::none_of(parts,
+                                 std::bind_front(isShownBy, std::cref(*m_topLevel[static_cast<std::size_t>(row)]))))
+            removeTopLevel(row);
+    }
+    for (std::size_t row = 0; row < parts.size(); ++row) {
+        if (row < m_topLevel.size() && isShownBy(*m_topLevel[row], parts[row]))
+            rebind(*m_topLevel[row], parts[row].value);
+        else
+            insertTopLevel(static_cast<int>(row), parts[row]);
+    }
+}
+
+void ValueTreeModel::clear()
+{
+    beginResetModel();
+    m_topLevel.clear();
+    m_root.childCount = 0;
+    endResetModel();
+}
+
+QString ValueTreeModel::fieldName(const QModelIndex& index) const
+{
+    const Node& node = nodeAt(index);
+    return toQt(fieldText(m_world->schema().displayName(node.type), pathOf(node)));
+}
+
+void ValueTreeModel::setValue(const QModelIndex& index, Value value)
+{
+    const Node& node = nodeAt(index);
+    m_session.apply(edit::SetFields{m_entity.value_or(Entity()), node.type, {{pathOf(node), std::move(value)}}});
+}
+
+std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex& index) const
+{
+    std::vector<Action> actions;
+    const Node& node = nodeAt(index);
+    if (!index.isValid())
+        return actions;
+    if (node.pair && node.prefab.isNull())
+        actions.push_back(Action::RemoveElement);
+    if (isTopLevel(node) && m_entity)
+        actions.push_back(node.prefab.isNull() ? Action::RemoveComponent : Action::GoToPrefab);
+    if (m_world->isAlive(referenceAt(node)))
+        actions.push_back(Action::Follow);
+    if (!node.prefab.isNull()) {
+        actions.insert(actions.end(), {Action::Override, Action::ShowHistory});
+        if (!isTopLevel(node))
+            actions.push_back(Action::GoToPrefab);
+        return actions;
+    }
+    if (node.pair || (node.ref && node.ref.type->kind == Kind::List))
+        actions.push_back(Action::AppendElement);
+    if (!isTopLevel(node) && node.parent->ref.type->kind == Kind::List)
+        actions.push_back(Action::RemoveElement);
+    if (holdsNonFinite(node.ref))
+        actions.push_back(Action::FindOrigin);
+    actions.insert(actions.end(), {Action::ShowHistory, Action::Watch});
+    if (isGuess(node) && m_session.whyNot(Ability::Restructure).isEmpty())
+        actions.push_back(Action::CorrectType);
+    return actions;
+}
+
+void ValueTreeModel::perform(Action action, const QModelIndex& index)
+{
+    if (std::ranges::count(actionsAt(index), action) == 0)
+        return; // The row has changed since the action was offered.
+    const Node& node = nodeAt(index);
+    if (action == Action::Follow) {
+        m_session.select({referenceAt(node)});
+    } else if (action == Action::ShowHistory || action == Action::FindOrigin) {
+        m_session.show({.panel = "blame", .field = subjectOf(node), .findsOrigin = action == Action::FindOrigin});
+    } else if (action == Action::GoToPrefab) {
+        m_session.select({node.prefab});
+    } else if (action == Action::Override) {
+        m_session.apply(edit::Attach{m_entity.value_or(Entity()), node.type});
+    } else if (action == Action::CorrectType) {
+        m_session.show({.panel = {}, .type = node.type});
+    } else if (action == Action::Watch) {
+        m_session.watch(subjectOf(node));
+    } else if (action == Action::RemoveComponent) {
+        m_session.apply(edit::Detach{m_entity.value_or(Entity()), node.type});
+    } else {
+        editList(action, node);
+    }
+}
+
+void ValueTreeModel::editList(Action action, const Node& node)
+{
+    const Entity entity = m_entity.value_or(Entity());
+    const bool appends = action == Action::AppendElement;
+    const Node& owner = appends || node.pair ? node : *node.parent;
+    const Ref list = node.pair ? m_world->valueOf(entity, node.type) : owner.ref;
+    Value elements = list.read();
+    Value::List& items = *elements.as<Value::List>();
+    if (appends)
+        items.push_back(defaultValue(*list.type->element));
+    else
+        items.erase(items.begin() + (node.pair ? static_cast<int>(*node.pair) : node.row));
+    if (node.pair && items.empty())
+        m_session.apply(edit::Detach{entity, node.type});
+    else
+        m_session.apply(
+            edit::SetFields{entity, node.type, {{node.pair ? FieldPath() : pathOf(owner), std::move(elements)}}});
+}
+
+/// From the row's own value, since the world may already have lost the pair.
+Ref ValueTreeModel::targetOf(const Node& pair)
+{
+    return pair.ref.type->kind == Kind::Struct ? pair.ref.child(0) : pair.ref;
+}
+
+/// Null unless the row stands for just one.
+Entity ValueTreeModel::referenceAt(const Node& node)
+{
+    const Ref value = node.pair ? targetOf(node) : node.ref;
+    if (!value || (value.type->kind != Kind::Entity && !isSmallVariant(value)))
+        return {};
+    std::vector<Entity> references = referencesIn(value);
+    std::erase(references, Entity());
+    return references.size() == 1 ? references.front() : Entity();
+}
+
+QString ValueTreeModel::actionText(Action action)
+{
+    const std::array texts = {tr("Go to Entity"),         tr("Add Element"),  tr("Remove Element"),
+                              tr("Remove Component"),     tr("Override"),     tr("Go to Prefab"),
+                              tr("Correct Type…"),        tr("Show History"), tr("Find Origin"),
+                              tr("Break When It Changes")};
+    return texts[static_cast<std::size_t>(action)];
+}
+
+QIcon ValueTreeModel::actionIcon(Action action)
+{
+    constexpr std::array names = {"follow", "add",   "minus",   "close",  "duplicate",
+                                  "up",     "check", "history", "origin", "breakpoint"};
+    return namedIcon(names[static_cast<std::size_t>(action)]);
+}
+
+QModelIndex ValueTreeModel::index(int row, int column, const QModelIndex& parent) const
+{
+    if (!hasIndex(row, column, parent))
+        return {};
+    if (!parent.isValid())
+        return indexOfNode(*m_topLevel[static_cast<std::size_t>(row)], column);
+    Node& owner = *static_cast<Node*>(parent.internalPointer());
+    std::unique_ptr<Node>& child = owner.children[row];
+    if (!child) {
+        const Ref ref = owner.ref.child(partInRow(owner.ref, row));
+        child = std::make_unique<Node>(Node{&owner, row, owner.type, ref, rowsUnder(ref), {}, owner.prefab});
+    }
+    return indexOfNode(*child, column);
+}
+
+QModelIndex ValueTreeModel::parent(const QModelIndex& child) const
+{
+    return child.isValid() ? indexOfNode(*nodeAt(child).parent) : QModelIndex();
+}
+
+int ValueTreeModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.column() > 0 ? 0 : nodeAt(parent).childCount;
+}
+
+QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const Node& node = nodeAt(index);
+    if (index.column() == ActionColumn)
+        return actionData(index, role);
+
+    if (role == Qt::ToolTipRole)
+        return toolTip(node);
+    if (role == Qt::BackgroundRole && (index.column() == ValueColumn || index.column() == WasColumn))
+        return oldText(node) ? changedColor() : QVariant();
+    if (index.column() == WasColumn && role == Qt::ForegroundRole)
+        return mutedColor();
+    if (index.column() == WasColumn)
+        return role == Qt::DisplayRole ? oldText(node).value_or(QString()) : QVariant();
+    if (index.column() == ValueColumn)
+        return valueData(node, role);
+    return index.column() == TypeColumn ? typeData(node, role) : nameData(node, role);
+}
+
+QVariant ValueTreeModel::typeData(const Node& node, int role) const
+{
+    if (role != Qt::DisplayRole)
+        return role == Qt::ForegroundRole ? mutedColor() : QVariant();
+    const Kind kind = node.ref.type->kind == Kind::Struct && variantName(node.ref) ? Kind::Enum : node.ref.type->kind;
+    if (kind != Kind::Struct)
+        return toQt(kindName(kind)) + (isGuess(node) ? "?" : "");
+    return node.ref.type->isTag() ? tr("tag") : QVariant();
+}
+
+QVariant ValueTreeModel::nameData(const Node& node, int role) const
+{
+    if (role == Qt::DisplayRole && node.pair)
+        return pairText(*m_world, node.type, targetOf(node));
+    if (role == Qt::DisplayRole)
+        return toQt(printable(isTopLevel(node) ? m_world->schema().displayName(node.type) : pathOf(node).back()));
+    if (role == Qt::DecorationRole && isTopLevel(node))
+        return namedIcon("swatch", typeColor(m_world->schema(), node.type));
+    if (role == Qt::ForegroundRole && !node.prefab.isNull())
+        return mutedColor();
+    if (role != Qt::FontRole)
+        return {};
+    QFont font;
+    font.setBold(isTopLevel(node));
+    font.setItalic(!node.prefab.isNull());
+    return font;
+}
+
+/// A relationship's list and its targets are certain, whatever its data is.
+bool ValueTreeModel::isGuess(const Node& node) const
+{
+    const TypeInfo& info = m_world->schema()[node.type];
+    const FieldPath path = pathOf(node);
+    return info.origin == Origin::Inferred &&
+           (relationshipIn(info.name).empty() || (path.size() > 1 && path[1] != "target"));
+}
+
+QVariant ValueTreeModel::actionData(const QModelIndex& index, int role) const
+{
+    const std::vector<Action> actions = actionsAt(index);
+    if (actions.empty())
+        return {};
+    if (role == Qt::DecorationRole)
+        return actionIcon(actions.front());
+    return role == Qt::ToolTipRole || role == Qt::AccessibleTextRole ? actionText(actions.front()) : QVariant();
+}
+
+QVariant ValueTreeModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("Name"), tr("Value"), tr("Was"), tr("Type"), ""}.value(section);
+}
+
+Qt::ItemFlags ValueTreeModel::flags(const QModelIndex& index) const
+{
+    Qt::ItemFlags flags = QAbstractItemModel::flags(index);
+    if (const Ref ref = refAt(index); ref && index.column() == ValueColumn && nodeAt(index).prefab.isNull()) {
+        flags.setFlag(Qt::ItemIsUserCheckable, ref.type->kind == Kind::Bool);
+        flags.setFlag(Qt::ItemIsEditable,
+                      m_session.catalog().editorFor(*ref.type) != nullptr &&
+                          (ref.type->kind != Kind::Struct || !variantName(ref) || isSmallVariant(ref)));
+    }
+    return flags;
+}
+
+bool ValueTreeModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    if (role != Qt::CheckStateRole || !flags(index).testFlag(Qt::ItemIsUserCheckable))
+        return false;
+    setValue(index, value.toInt() == Qt::Checked);
+    return true;
+}
+
+const ValueTreeModel::Node& ValueTreeModel::nodeAt(const QModelIndex& index) const
+{
+    return index.isValid() ? *static_cast<const Node*>(index.internalPointer()) : m_root;
+}
+
+QModelIndex ValueTreeModel::indexOfNode(const Node& node, int column) const
+{
+    return &node == &m_root ? QModelIndex() : createIndex(node.row, column, &node);
+}
+
+FieldPath ValueTreeModel::pathOf(const Node& node) const
+{
+    if (node.pair && node.ref.type->kind == Kind::Entity)
+        return {std::to_string(*node.pair), "target"};
+    if (isTopLevel(node))
+        return node.pair ? FieldPath{std::to_string(*node.pair)} : FieldPath();
+    FieldPath path = pathOf(*node.parent);
+    path.push_back(node.parent->ref.childName(partInRow(node.parent->ref, node.row)));
+    return path;
+}
+
+Subject ValueTreeModel::subjectOf(const Node& node) const
+{
+    return {node.prefab.isNull() ? m_entity.value_or(Entity()) : node.prefab, {node.type, pathOf(node)}};
+}
+
+std::optional<QString> ValueTreeModel::oldText(const Node& node) const
+{
+    const Subject subject = subjectOf(node);
+    const bool hadType = m_before->knows(node.type) && m_before->hasAt(node.type, subject.entity.index);
+    const Ref old = hadType ? subject.in(*m_before) : Ref();
+    if (!valuesDiffer(old, node.ref))
+        return std::nullopt;
+    return old ? valueSummary(*m_before, old) : QString("–");
+}
+
+QVariant ValueTreeModel::valueData(const Node& node, int role) const
+{
+    if (role == Qt::CheckStateRole && node.ref && node.ref.type->kind == Kind::Bool)
+        return *static_cast<const bool*>(node.ref.data) ? Qt::Checked : Qt::Unchecked;
+    // The name of a pair's row has its target already.
+    const Ref shown = node.pair && node.ref.type->kind == Kind::Struct ? node.ref.child(1) : node.ref;
+    if (role == Qt::DisplayRole && isTopLevel(node) && !node.prefab.isNull())
+        return (tr("from %1").arg(toQt(printable(entityLabel(*m_world, node.prefab)))) + "  " +
+                valueSummary(*m_world, shown))
+            .trimmed();
+    const QVariant usual = valueRole(*m_world, shown, role);
+    return role == Qt::ForegroundRole && !usual.isValid() && node.childCount != 0 ? mutedColor() : usual;
+}
+
+QString ValueTreeModel::toolTip(const Node& node) const
+{
+    const TypeInfo& info = m_world->schema()[node.type];
+    QStringList lines{toQt(fieldText(info.name, pathOf(node)) + ": " + typeText(*node.ref.type)),
+                      valueSummary(*m_world, node.ref)};
+    if (const std::optional<QString> old = oldText(node))
+        lines << tr("Before the last step: %1").arg(*old);
+    if (!node.prefab.isNull())
+        lines << tr("Inherited from %1.").arg(referenceText(*m_world, node.prefab));
+    if (isGuess(node))
+        lines << tr("The file does not give this type; it is a guess from the values.");
+    if (isGuess(node) && m_session.whyNot(Ability::Restructure).isEmpty())
+        lines << tr("Right-click to correct it.");
+    if (info.origin == Origin::Undeclared)
+        lines << tr("Nothing declares this type, so its values are kept as they are.");
+    lines.removeAll(QString());
+    return plainToolTip(lines.join('\n'));
+}
+
+void ValueTreeModel::removeTopLevel(int row)
+{
+    beginRemoveRows({}, row, row);
+    m_topLevel.erase(m_topLevel.begin() + row);
+    renumberTopLevel();
+    endRemoveRows();
+}
+
+void ValueTreeModel::insertTopLevel(int row, const ComponentRow& part)
+{
+    beginInsertRows({}, row, row);
+    m_topLevel.insert(m_topLevel.begin() + row,
+                      std::make_unique<Node>(Node{
+                          &m_root, row, part.type, part.value, rowsUnder(part.value), {}, part.prefab, part.pair}));
+    renumberTopLevel();
+    endInsertRows();
+}
+
+void ValueTreeModel::renumberTopLevel()
+{
+    m_root.childCount = 0;
+    for (const auto& node : m_topLevel)
+        node->row = m_root.childCount++;
+}
+
+void ValueTreeModel::rebind(Node& node, const Ref& ref)
+{
+    const int count = rowsUnder(ref);
+    if (count < node.childCount) {
+        beginRemoveRows(indexOfNode(node), count, node.childCount - 1);
+        node.children.erase(node.children.lower_bound(count), node.children.end());
+        node.childCount = count;
+        endRemoveRows();
+    }
+    node.ref = ref;
+    for (const auto& [row, child] : node.children)
+        rebind(*child, ref.child(partInRow(ref, row)));
+    if (count > node.childCount) {
+        beginInsertRows(indexOfNode(node), node.childCount, count - 1);
+        node.childCount = count;
+        endInsertRows();
+    }
+    if (isTopLevel(node))
+        Q_EMIT dataChanged(indexOfNode(node), indexOfNode(node, ActionColumn));
+    if (count != 0)
+        Q_EMIT dataChanged(index(0, NameColumn, indexOfNode(node)), index(count - 1, ActionColumn, indexOfNode(node)));
+}
+
+} // namespace orrery

@@ -1,0 +1,185 @@
+#include "inspector/panels/query/QueryResultModel.h"
+
+#include "ecs/history/Blame.h"
+#include "ecs/history/Diff.h"
+#include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
+#include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/ValueRoles.h"
+
+#include <QFont>
+
+namespace orrery {
+
+QueryResult QueryResult::build(SnapshotPtr world, const TextQuery& query, const Order& order, Definitions definitions,
+                               const std::stop_token& stop)
+{
+    QueryResult result;
+    result.world = std::move(world);
+    const Snapshot& snapshot = *result.world;
+    result.fields = leafFields(snapshot.schema(), query.fetches);
+    result.headings = QStringList{QueryResultModel::tr("Entity"), QueryResultModel::tr("Id")};
+    for (const QueryField& field : result.fields)
+        result.headings << toQt(printable(field.text(snapshot.schema())));
+    result.rows = selectRows(snapshot, query.filter, definitions, stop).indices();
+
+    if (result.headings.contains(order.column))
+        result.sortColumn = static_cast<int>(result.headings.indexOf(order.column));
+    if (result.sortColumn >= firstFieldColumn) {
+        sortRows(result.rows, snapshot, result.fields[static_cast<std::size_t>(result.sortColumn - firstFieldColumn)],
+                 order.direction, stop);
+    } else if (result.sortColumn == nameColumn) {
+        sortRows(result.rows, snapshot, FieldRef{intrinsic::name, {"value"}}, order.direction, stop);
+    } else if (snapshot.count(intrinsic::sourceId) != 0) {
+        const auto shownId = [&snapshot](EntityIndex index) {
+            const std::string id = idText(snapshot, snapshot.entityAt(index));
+            return snapshot.hasAt(intrinsic::sourceId, index) ? std::optional(parseNumber(id).value_or(id))
+                                                              : std::nullopt;
+        };
+        sortRows(result.rows, shownId, order.direction, stop);
+    } else if (order.direction == SortOrder::Descending) {
+        std::ranges::reverse(result.rows);
+    }
+
+    result.rowOfIndex.assign(std::size_t{snapshot.pageCount()} * pageSize, -1);
+    for (std::size_t row = 0; row < result.rows.size(); ++row)
+        result.rowOfIndex[result.rows[row]] = static_cast<int>(row);
+    return result;
+}
+
+void QueryResultModel::clear()
+{
+    QueryResult none;
+    swapResult(none);
+}
+
+void QueryResultModel::swapResult(QueryResult& result)
+{
+    const auto count = static_cast<int>(result.rows.size());
+    if (result.headings != m_result.headings) {
+        beginResetModel();
+        std::swap(m_result, result);
+        m_rowCount = count;
+        endResetModel();
+        return;
+    }
+    if (count < m_rowCount) {
+        beginRemoveRows({}, count, m_rowCount - 1);
+        m_rowCount = count;
+        endRemoveRows();
+    }
+    std::swap(m_result, result);
+    if (m_rowCount != 0)
+        Q_EMIT dataChanged(index(0, 0), index(m_rowCount - 1, columnCount({}) - 1));
+    if (count > m_rowCount) {
+        beginInsertRows({}, m_rowCount, count - 1);
+        m_rowCount = count;
+        endInsertRows();
+    }
+}
+
+bool QueryResultModel::holdsNumbers(int column) const
+{
+    if (column < QueryResult::firstFieldColumn)
+        return false;
+    const QueryField& field = m_result.fields[static_cast<std::size_t>(column - QueryResult::firstFieldColumn)];
+    return field.type(m_result.world->schema()).isNumber();
+}
+
+Entity QueryResultModel::entityAt(const QModelIndex& index) const
+{
+    return index.isValid() ? m_result.world->entityAt(m_result.rows[static_cast<std::size_t>(index.row())]) : Entity();
+}
+
+QModelIndex QueryResultModel::indexOfEntity(Entity entity) const
+{
+    return m_result.world && m_result.world->isAlive(entity) ? index(m_result.rowOfIndex[entity.index], 0)
+                                                             : QModelIndex();
+}
+
+void QueryResultModel::addEntitiesOf(const QItemSelectionRange& rows, std::vector<Entity>& entities) const
+{
+    const std::span indices =
+        std::span(m_result.rows).subspan(static_cast<std::size_t>(rows.top()), static_cast<std::size_t>(rows.height()));
+    for (const EntityIndex index : indices)
+        entities.push_back(m_result.world->entityAt(index));
+}
+
+int QueryResultModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : m_rowCount;
+}
+
+int QueryResultModel::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_result.headings.size());
+}
+
+QVariant QueryResultModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    if (role == Qt::ToolTipRole && index.column() < QueryResult::firstFieldColumn)
+        return plainToolTip(data(index, Qt::DisplayRole).toString());
+    if (role == Qt::TextAlignmentRole && holdsNumbers(index.column()))
+        return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    const Snapshot& world = *m_result.world;
+    const Entity entity = entityAt(index);
+    if (const int field = index.column() - QueryResult::firstFieldColumn; field >= 0)
+        return fieldData(m_result.fields[static_cast<std::size_t>(field)], entity, role);
+    const bool isId = index.column() == QueryResult::idColumn;
+    if (role == Qt::ForegroundRole && isId)
+        return mutedColor();
+    if (role == Qt::DisplayRole)
+        return toQt(printable(isId ? shownId(world, entity) : entityLabel(world, entity)));
+    return {};
+}
+
+QVariant QueryResultModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation == Qt::Horizontal && role == Qt::DecorationRole && section >= QueryResult::firstFieldColumn &&
+        section < columnCount({})) {
+        const QueryField& field = m_result.fields[static_cast<std::size_t>(section - QueryResult::firstFieldColumn)];
+        return namedIcon("swatch", typeColor(m_result.world->schema(), field.fetch.type));
+    }
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_result.headings.value(section) : QVariant();
+}
+
+QVariant QueryResultModel::fieldData(const QueryField& field, Entity entity, int role) const
+{
+    const Snapshot& world = *m_result.world;
+    const std::optional<Held> held = field.fetch.at(world, entity.index);
+    const Ref value = held ? held->in(world).at(field.path) : Ref();
+    const Held place = held.value_or(Held{field.fetch.type, entity.index});
+    const Entity holder = place.index == 0 ? Entity() : world.entityAt(place.index);
+    const bool isInherited = holder != entity && field.fetch.source.empty() && !holder.isNull();
+    if (role == Qt::FontRole && isInherited) {
+        QFont font;
+        font.setItalic(true);
+        return font;
+    }
+    if (role == Qt::BackgroundRole || role == Qt::ToolTipRole) {
+        const FieldRef part{place.type, field.path};
+        const Ref old = m_result.before ? Subject{holder, part}.in(*m_result.before) : value;
+        const bool changed = valuesDiffer(old, value);
+        if (role == Qt::BackgroundRole)
+            return changed ? changedColor() : QVariant();
+        QString text = fieldData(field, entity, Qt::DisplayRole).toString();
+        if (holder != entity && !holder.isNull())
+            text = (isInherited ? tr("%1\nInherited from %2") : tr("%1\nHeld by %2"))
+                       .arg(text, referenceText(world, holder));
+        return plainToolTip(
+            changed ? tr("%1\nBefore the last step: %2").arg(text, old ? valueSummary(*m_result.before, old) : "–")
+                    : text);
+    }
+    if (role == Qt::DisplayRole && !held)
+        return QString("–");
+    if (role == Qt::DisplayRole &&
+        (!value || value.type->size == 0 || world.schema()[field.fetch.type].type->size == 0))
+        return tr("yes");
+
+    return valueRole(world, value, role);
+}
+
+} // namespace orrery

@@ -1,0 +1,109 @@
+#include "inspector/sdk/ScheduleGraph.h"
+
+#include "ecs/base/Named.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QCoreApplication>
+
+namespace orrery {
+namespace {
+
+QString sharedTypes(const Schema& schema, const std::vector<TypeId>& own, const std::vector<TypeId>& others,
+                    const std::vector<TypeId>& except = {})
+{
+    const auto isAmong = [&schema](TypeId type, const std::vector<TypeId>& types) {
+        return std::ranges::any_of(types, [&](TypeId other) { return schema.overlap(type, other); });
+    };
+    QStringList names;
+    for (const TypeId type : own) {
+        if (isAmong(type, others) && !isAmong(type, except))
+            names << toQt(schema.displayName(type));
+    }
+    return names.join(", ");
+}
+
+QString conflictText(const Schema& schema, const SystemInfo& earlier, const SystemInfo& later)
+{
+    for (const SystemInfo* system : {&later, &earlier}) {
+        if (system->isSync)
+            return QCoreApplication::translate("ScheduleGraph", "a sync point runs alone");
+        if (system->access.runsAlone())
+            return QCoreApplication::translate("ScheduleGraph", "%1 may touch anything, so it runs alone")
+                .arg(toQt(system->name));
+    }
+    const Access& first = earlier.access;
+    const Access& second = later.access;
+    QStringList reasons;
+    if (const QString types = sharedTypes(schema, second.writes, first.writes); !types.isEmpty())
+        reasons << QCoreApplication::translate("ScheduleGraph", "both write %1").arg(types);
+    if (const QString types = sharedTypes(schema, second.reads, first.writes, second.writes); !types.isEmpty())
+        reasons << QCoreApplication::translate("ScheduleGraph", "it writes %1, which this reads").arg(types);
+    if (const QString types = sharedTypes(schema, second.writes, first.reads, first.writes); !types.isEmpty())
+        reasons << QCoreApplication::translate("ScheduleGraph", "it reads %1, which this writes").arg(types);
+    return reasons.join("; ");
+}
+
+} // namespace
+
+ScheduleGraph::ScheduleGraph(const Snapshot& world, const FrameTrace& timings)
+{
+    for (const SystemInfo& system : world.schedule().systems) {
+        const SystemRun* run = detail::findNamed(timings.runs, system.name);
+        m_nodes.push_back({.system = &system, .time = run ? std::optional(run->time.duration) : std::nullopt});
+        connect(m_nodes.size() - 1, world.schema());
+    }
+    markCriticalPath();
+}
+
+void ScheduleGraph::connect(std::size_t position, const Schema& schema)
+{
+    Node& node = m_nodes[position];
+    node.follows.resize(position);
+    for (std::size_t i = node.system->canRun() ? position : 0; i-- > 0;) {
+        const Node& earlier = m_nodes[i];
+        if (node.follows[i] || !earlier.system->canRun() ||
+            !node.system->access.conflictsWith(earlier.system->access, schema))
+            continue;
+        node.waitsFor.insert(node.waitsFor.begin(), {i, conflictText(schema, *earlier.system, *node.system)});
+        node.depth = std::max(node.depth, earlier.depth + 1);
+        node.follows[i] = true;
+        for (std::size_t before = 0; before < i; ++before)
+            node.follows[before] = node.follows[before] || earlier.follows[before];
+    }
+}
+
+void ScheduleGraph::markCriticalPath()
+{
+    std::vector<Duration> finishes(m_nodes.size());
+    for (std::size_t i = 0; i < m_nodes.size(); ++i) {
+        Node& node = m_nodes[i];
+        if (!node.waitsFor.empty()) {
+            const std::size_t slowest = std::ranges::max_element(node.waitsFor, {}, [&](const Edge& edge) {
+                                            return finishes[edge.from];
+                                        })->from;
+            node.slowestBefore = slowest;
+            finishes[i] = finishes[slowest];
+        }
+        if (node.system->canRun())
+            finishes[i] += node.time.value_or(Duration(1));
+    }
+    const auto last = std::ranges::max_element(finishes);
+    if (last == finishes.end() || *last == Duration())
+        return;
+    for (std::optional at = static_cast<std::size_t>(last - finishes.begin()); at; at = m_nodes[*at].slowestBefore)
+        m_nodes[*at].isCritical = true;
+}
+
+bool ScheduleGraph::areIndependent(const std::string& one, const std::string& other) const
+{
+    const auto positionOf = [this](const std::string& name) {
+        const auto node = std::ranges::find(m_nodes, name, [](const Node& each) { return each.system->name; });
+        if (node == m_nodes.end() || !node->system->canRun())
+            throw Error(name + " does not run.");
+        return static_cast<std::size_t>(node - m_nodes.begin());
+    };
+    const auto [first, second] = std::minmax({positionOf(one), positionOf(other)});
+    return first != second && !m_nodes[second].follows[first];
+}
+
+} // namespace orrery

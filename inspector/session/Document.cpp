@@ -1,0 +1,224 @@
+#include "inspector/session/Document.h"
+
+#include "inspector/sdk/ValueText.h"
+#include "inspector/session/FeedDriver.h"
+#include "inspector/session/RegistryDriver.h"
+
+#include <QDir>
+
+namespace orrery {
+namespace {
+
+constexpr std::uint64_t neverSaved = std::numeric_limits<std::uint64_t>::max();
+
+} // namespace
+
+Document::Document(Debugger& debugger) : m_debugger(debugger), m_job([this](const QString& message) { fail(message); })
+{
+    connect(&debugger, &Session::statusChanged, this, &Document::changed);
+    connect(&debugger, &Session::draftsChanged, this, &Document::changed);
+    connect(&debugger, &Session::statusChanged, this, &Document::rememberThreads);
+    connect(&debugger, &Session::statusChanged, this, [this] {
+        if (const bool isOutdated = m_debugger.status().isOutdated;
+            !std::exchange(m_isOutdated, isOutdated) && isOutdated)
+            Q_EMIT diskChanged(true);
+    });
+    // What this program writes itself is looked at once it has been adopted.
+    connect(&m_disk, &DiskWatch::changed, this, [this] {
+        if (!m_saving)
+            Q_EMIT diskChanged(m_disk.hasChanged());
+    });
+    rememberThreads();
+}
+
+QString Document::path() const
+{
+    return m_state.files.paths.size() > 1 ? QFileInfo(m_state.files.paths.front()).path()
+                                          : m_state.files.paths.value(0);
+}
+
+Document::Revisions Document::revisions() const
+{
+    const std::shared_ptr<const Work>& work = m_debugger.moment().work;
+    return work ? Revisions{work->startRevision, work->runRevision} : Revisions();
+}
+
+bool Document::isModified() const
+{
+    const Revisions now = revisions();
+    const Revisions& saved = m_state.saved;
+    return now.start != saved.start || (now.run != saved.run && (now.run != 0 || saved.holdsRun)) ||
+           !m_debugger.drafts().empty();
+}
+
+std::vector<MadeEdit> Document::unsavedEdits() const
+{
+    const std::shared_ptr<const Work>& work = m_debugger.moment().work;
+    std::vector<MadeEdit> edits = work ? work->edits : std::vector<MadeEdit>();
+    std::erase_if(edits, [this](const MadeEdit& edit) {
+        const std::uint64_t saved = edit.part == MadeEdit::Part::Run ? m_state.saved.run : m_state.saved.start;
+        return saved != neverSaved && edit.revision <= saved;
+    });
+    return edits;
+}
+
+void Document::openEmpty()
+{
+    m_job.cancel();
+    m_debugger.setSource(localSource(std::make_unique<Registry>()));
+    adopt({});
+}
+
+void Document::open(const Files& files, std::function<void()> onOpened, std::optional<Undoable> undoable)
+{
+    const auto progress = std::make_shared<std::atomic<double>>(0);
+    setActivity(files.paths.size() == 1
+                    ? tr("Opening %1…").arg(QFileInfo(QDir::cleanPath(files.paths.front())).fileName())
+                    : tr("Opening %1 files…").arg(files.paths.size()),
+                progress);
+    m_job.restart([this, files, progress, onOpened = std::move(onOpened), undoable = std::move(undoable),
+                   before = revisions(), drafts = m_debugger.drafts(), budget = m_debugger.status().budget,
+                   &catalog = m_debugger.catalog()](const std::stop_token& stop) -> BackgroundJob::Finish {
+        const DiskWatch::Stamp stamp = DiskWatch::stampOf(files.paths);
+        std::shared_ptr<LoadedWorld> loaded;
+        try {
+            loaded = std::make_shared<LoadedWorld>(loadWorlds(
+                catalog, files.paths, {files.schema, stop, [progress](double share) { *progress = share; }}));
+        } catch (const SchemaNeeded& error) {
+            return [this, files, message = toQt(error.what())] {
+                setActivity({});
+                m_debugger.notify(Notice::Level::Error, message);
+                Q_EMIT schemaNeeded(files, message);
+            };
+        }
+        // The first capture copies everything, so it belongs here even for a world that will start a history of its
+        // own.
+        const auto history = std::make_shared<History>(historyOf(*loaded, budget, stop));
+        const auto replaceWorld = [this, files, onOpened, loaded, history, undoable, before, drafts, stamp, stop] {
+            if (stop.stop_requested())
+                return;
+            if (const Revisions now = revisions();
+                now.start != before.start || now.run != before.run || m_debugger.drafts() != drafts) {
+                fail(tr("%1 was not opened, so that the edits made while it loaded are not lost.")
+                         .arg(files.paths.front()));
+                return;
+            }
+            finishOpening(files, *loaded, *history, stamp, undoable);
+            if (onOpened)
+                onOpened();
+        };
+        return [this, replaceWorld] { m_debugger.whenSettled(replaceWorld); };
+    });
+}
+
+void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& history, const DiskWatch::Stamp& stamp,
+                             const std::optional<Undoable>& undoable)
+{
+    const LoadReport& report = *loaded.report;
+    const bool canReplace = loaded.registry && loaded.format->writesOwnDialect(*loaded.registry) &&
+                            report.damage.empty() && !files.isExample && !files.paths.front().startsWith(':');
+    const std::string shortness = loaded.recording ? loaded.recording->state().problem : "";
+    std::unique_ptr<Feed> feed = loaded.recording ? loaded.recording->release() : nullptr;
+    const bool isLive = feed != nullptr;
+    std::unique_ptr<Source> source;
+    if (loaded.registry) {
+        source = localSource(std::move(loaded.registry));
+    } else if (isLive) {
+        std::erase(loaded.report->warnings, shortness);
+        source = std::make_unique<Source>(std::make_unique<FeedDriver>(std::move(history), std::move(feed)));
+    } else {
+        source = std::make_unique<Source>(std::make_unique<RecordingDriver>(std::move(history)));
+    }
+    if (undoable) {
+        m_debugger.replaceSource(std::move(source), undoable->label, [this, old = m_state, next = undoable->onReturn] {
+            adopt(old);
+            next();
+        });
+    } else {
+        m_debugger.setSource(std::move(source));
+    }
+
+    QStringList damage;
+    std::ranges::transform(report.damage, std::back_inserter(damage), toQt);
+    std::vector<FileBehind> behind;
+    for (const QString& path : report.files) {
+        const auto isOfThisFile = [&path](const QString& message) { return message.startsWith(path + ':'); };
+        behind.push_back({path, files.schema, static_cast<std::size_t>(std::ranges::count_if(damage, isOfThisFile))});
+    }
+    if (files.recoveredFrom) {
+        adopt({.files = {QStringList(files.recoveredFrom->isEmpty() ? 0 : 1, *files.recoveredFrom)},
+               .saved = {neverSaved}});
+    } else {
+        adopt({.files = files,
+               .formatInPlace = canReplace ? loaded.format : nullptr,
+               .compression = loaded.compression,
+               .stamp = isLive ? std::nullopt : std::optional(stamp), // A feed watches what it follows.
+               .behind = std::move(behind),
+               .savesMoments = !files.lesson.isEmpty()});
+    }
+    warnAbout(path(), report.warnings);
+    for (const QString& message : std::as_const(damage))
+        m_debugger.notify(Notice::Level::Error, message);
+    if (!damage.isEmpty())
+        Q_EMIT openedInPart(damage);
+}
+
+void Document::cancel()
+{
+    m_job.cancel();
+    setActivity({});
+}
+
+void Document::fail(const QString& message)
+{
+    setActivity({});
+    reportFailure(message);
+}
+
+void Document::reportFailure(const QString& message)
+{
+    m_debugger.notify(Notice::Level::Error, message);
+    Q_EMIT failed(message);
+}
+
+std::unique_ptr<Source> Document::localSource(std::unique_ptr<Registry> registry) const
+{
+    registry->schedule().setExecutor(makeExecutor(m_threads));
+    return std::make_unique<Source>(
+        std::make_unique<RegistryDriver>(std::move(registry), m_debugger.status().budget, &m_debugger.catalog()));
+}
+
+void Document::rememberThreads()
+{
+    if (m_debugger.whyNot(Ability::ChooseThreads).isEmpty())
+        m_threads = m_debugger.status().threads;
+}
+
+void Document::setActivity(const QString& activity, std::shared_ptr<std::atomic<double>> progress)
+{
+    m_progress = std::move(progress);
+    m_activity = activity;
+    m_saving = false;
+    Q_EMIT changed();
+}
+
+void Document::adopt(State state)
+{
+    m_state = std::move(state);
+    for (QString& path : m_state.files.paths)
+        path = isAddress(path) ? QUrl(path).toString(QUrl::StripTrailingSlash | QUrl::RemoveUserInfo)
+                               : QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    setActivity({});
+    m_debugger.setFiles(m_state.behind);
+    Q_EMIT diskChanged(false);
+    m_disk.watch(isExample() || !m_state.stamp ? QStringList() : m_state.files.paths,
+                 m_state.stamp.value_or(DiskWatch::Stamp()));
+}
+
+void Document::warnAbout(const QString& path, const std::vector<std::string>& warnings)
+{
+    for (const std::string& warning : warnings)
+        m_debugger.notify(Notice::Level::Warning, QFileInfo(path).fileName() + ": " + toQt(warning));
+}
+
+} // namespace orrery

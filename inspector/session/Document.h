@@ -1,0 +1,175 @@
+#pragma once
+
+#include "inspector/files/DiskWatch.h"
+#include "inspector/files/Outputs.h"
+#include "inspector/files/WorldFiles.h"
+#include "inspector/sdk/BackgroundJob.h"
+#include "inspector/session/Debugger.h"
+
+namespace orrery {
+
+/// The file behind the open world. Opening and saving run off the GUI thread.
+class Document final : public QObject {
+    Q_OBJECT
+
+public:
+    /// What to open: one file, a folder of dumps, several dumps, or the address of a running game.
+    struct Files {
+        QStringList paths;
+        QString schema = {};
+        bool isExample = false; ///< Save never replaces it.
+
+        /// For an autosaved copy: the file that it stands for, or an empty text. It counts as unsaved.
+        std::optional<QString> recoveredFrom = {};
+        QString lesson = {}; ///< The folder of the lesson whose world it is.
+    };
+
+    enum class Contents : std::uint8_t {
+        Work,         ///< The start and the program. The file becomes this world's own.
+        MomentOnShow, ///< A copy, which leaves the world with the file that it has.
+    };
+
+    struct Target {
+        QString path;
+        const Format* format = nullptr;
+        Contents contents = Contents::Work;
+        bool keepsEngineFormat = false; ///< A file or a name that is an engine's then decides the format.
+    };
+
+    /// Makes opening a step that Undo takes back.
+    struct Undoable {
+        QString label;
+        std::function<void()> onReturn;
+    };
+
+    explicit Document(Debugger& debugger);
+
+    [[nodiscard]] const Files& files() const { return m_state.files; }
+
+    /// Empty for a world that has no file yet. Of several dumps, their folder.
+    [[nodiscard]] QString path() const;
+
+    [[nodiscard]] bool isExample() const { return m_state.files.isExample || path().startsWith(':'); }
+
+    /// Null unless Save may replace the file: not for a new world, an example, a series of dumps, a dialect that can
+    /// only be read, or a file of which a part was left out.
+    [[nodiscard]] const Format* formatInPlace() const { return m_state.formatInPlace; }
+
+    /// Edits and scripts that are only typed count; frames that merely ran do not.
+    [[nodiscard]] bool isModified() const;
+    [[nodiscard]] std::vector<MadeEdit> unsavedEdits() const;
+
+    /// What the last save had to leave out of the file, and the world still has.
+    [[nodiscard]] const QStringList& notInFile() const { return m_state.notInFile; }
+
+    /// What is being opened or saved, in words; empty when nothing is.
+    [[nodiscard]] const QString& activity() const { return m_activity; }
+
+    /// How much has been opened, from 0 to 1. Empty unless something is being.
+    [[nodiscard]] std::optional<double> progress() const
+    {
+        return m_progress ? std::optional(m_progress->load()) : std::nullopt;
+    }
+
+    [[nodiscard]] bool isSaving() const { return m_saving; }
+
+    void openEmpty();
+
+    /// The open world stays as it is unless this succeeds.
+    void open(const Files& files, std::function<void()> onOpened = {}, std::optional<Undoable> undoable = {});
+
+    /// Saves once the requests made so far have been handled.
+    void save(const Target& target, std::function<void()> onSaved = {});
+
+    /// Writes the whole timeline as a recording, or its timings as a Chrome trace. The world's own file stays as it is.
+    enum class Export : std::uint8_t { Recording, Timings };
+    void exportTimeline(Export kind, const QString& path);
+
+    /// Writes any other file off the GUI thread.
+    void exportFile(const QString& path, const FileWriter& write);
+
+    void cancel();
+
+    /// Among the messages and through `failed`. What is being opened or saved goes on.
+    void reportFailure(const QString& message);
+
+Q_SIGNALS:
+    void changed();
+    void failed(const QString& message);
+
+    /// The world is open, without the parts that these name.
+    void openedInPart(const QStringList& damage);
+
+    /// Nothing was opened; it can be once the user has chosen a schema.
+    void schemaNeeded(const orrery::Document::Files& files, const QString& message);
+
+    /// Nothing was saved, because of what that would lose. `saveAnyway` does it.
+    void lossesFound(const QString& path, const QStringList& losses, const std::function<void()>& saveAnyway);
+
+    /// Nothing was saved, because the start lacks these edits. `answer` saves the moment that has them, or the start.
+    void runEditsFound(const std::vector<orrery::MadeEdit>& edits, const std::function<void(bool withRun)>& answer);
+
+    /// Whether the file on disk is other than was read or written.
+    void diskChanged(bool isStale);
+
+private:
+    /// Which edits a file has, or was agreed to go without.
+    struct Revisions {
+        std::uint64_t start = 0;
+        std::uint64_t run = 0;
+        bool holdsRun = false;
+    };
+
+    struct Saving {
+        Target target;
+        std::function<void()> onSaved = {};
+        SnapshotPtr world = {};
+        Revisions revisions = {};
+        bool isConfirmed = false;
+    };
+
+    /// All that is known of the file.
+    struct State {
+        Files files = {};
+        const Format* formatInPlace = nullptr;
+        Compression compression = Compression::None;
+        Revisions saved = {};
+        std::optional<DiskWatch::Stamp> stamp = {}; ///< Empty for what is not to be watched.
+        std::vector<FileBehind> behind = {};
+        QStringList notInFile = {};
+        bool savesMoments = false; ///< Its worth lies in how far it has run, as a lesson's does.
+    };
+
+    [[nodiscard]] Revisions revisions() const;
+    [[nodiscard]] SnapshotPtr momentWithAllEdits() const;
+    void chooseContents(Saving saving);
+    void write(const Saving& saving);
+    void finishSaving(const Saving& saving, State state, const std::vector<std::string>& warnings);
+    void writeFile(const QString& path, std::function<void(const std::stop_token&)> check, const FileWriter& write);
+    /// False, having said so, if the world was read from that file.
+    [[nodiscard]] bool mayReplace(const QString& path);
+    void finishOpening(const Files& files, LoadedWorld& loaded, History& history, const DiskWatch::Stamp& stamp,
+                       const std::optional<Undoable>& undoable);
+    void fail(const QString& message);
+    [[nodiscard]] std::unique_ptr<Source> localSource(std::unique_ptr<Registry> registry) const;
+    void rememberThreads();
+    void warnAbout(const QString& path, const std::vector<std::string>& warnings);
+    void setActivity(const QString& activity, std::shared_ptr<std::atomic<double>> progress = {});
+    /// False, having said so, while another file is being written.
+    [[nodiscard]] bool beginSaving(const QString& path);
+    void adopt(State state);
+
+    Debugger& m_debugger;
+    State m_state;
+    QString m_activity;
+
+    std::shared_ptr<std::atomic<double>> m_progress;
+    bool m_saving = false;
+    QString m_savingPath;
+    bool m_isOutdated = false;
+    unsigned m_threads = 1; // A choice about the machine, so it outlives the world.
+    DiskWatch m_disk;
+    BackgroundJob m_job;
+};
+
+} // namespace orrery

@@ -1,0 +1,155 @@
+#include "inspector/session/FeedRunner.h"
+
+#include "inspector/sdk/CountText.h"
+#include "inspector/sdk/ValueText.h"
+
+#include <QDebug>
+
+namespace orrery {
+
+void FeedRunner::start(std::function<void()> onReport)
+{
+    m_onReport = std::move(onReport);
+    m_thread = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+void FeedRunner::submit(Request request, bool isCounted)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_report.isDetached)
+        return;
+    // A drag asks faster than a game answers, and only its last place matters.
+    const auto* edit = std::get_if<request::Apply>(&request);
+    const auto* last = m_jobs.empty() ? nullptr : std::get_if<request::Apply>(&m_jobs.back().request);
+    const auto* fields = edit ? std::get_if<edit::SetFields>(&edit->edit) : nullptr;
+    const auto* lastFields = last ? std::get_if<edit::SetFields>(&last->edit) : nullptr;
+    if (fields && lastFields && edit->gesture != 0 && edit->gesture == last->gesture &&
+        fields->entity == lastFields->entity && fields->type == lastFields->type) {
+        m_jobs.back().request = std::move(request);
+        return;
+    }
+    m_jobs.push_back({std::move(request), isCounted});
+    m_report.unfinished += isCounted ? 1 : 0;
+    m_wake.notify_one();
+}
+
+FeedRunner::Report FeedRunner::takeReport()
+{
+    const std::scoped_lock lock(m_mutex);
+    return {std::exchange(m_report.news, {}), m_report.state, m_report.unfinished,
+            std::exchange(m_report.hasActed, false), m_report.isDetached};
+}
+
+void FeedRunner::run(const std::stop_token& stop)
+{
+    constexpr std::chrono::milliseconds untilRetry(1000);
+    while (true) {
+        const std::chrono::milliseconds rest = m_isUnreachable ? untilRetry : m_feed->state().rest;
+        std::unique_lock lock(m_mutex);
+        const bool hasJob = m_wake.wait_for(lock, stop, rest, [this] { return !m_jobs.empty(); });
+        if (stop.stop_requested())
+            break;
+        const Job job = hasJob ? m_jobs.front() : Job();
+        if (hasJob)
+            m_jobs.pop_front();
+        lock.unlock();
+        if (hasJob)
+            perform(job, stop);
+        else
+            poll(stop);
+        if (isAnyOf<request::Detach>(job.request))
+            return;
+    }
+    try {
+        m_feed->detach();
+    } catch (const std::exception& error) {
+        qInfo().noquote() << toQt(printable(error.what())); // The window has gone on to something else.
+    }
+}
+
+void FeedRunner::poll(const std::stop_token& stop)
+{
+    Feed::News news;
+    try {
+        news = m_feed->poll(stop);
+        if (std::exchange(m_isUnreachable, false))
+            news.notices.insert(
+                news.notices.begin(),
+                {Notice::Level::Info, tr("The game answers again. If it was restarted, the timeline now "
+                                         "holds both runs.")});
+    } catch (const Cancelled&) {
+        return;
+    } catch (const std::exception& error) {
+        if (!std::exchange(m_isUnreachable, true))
+            news.notices.push_back(
+                {Notice::Level::Warning, tr("%1 The history stays, and Orrery keeps trying.").arg(toQt(error.what()))});
+    }
+    report(std::move(news));
+}
+
+void FeedRunner::perform(const Job& job, const std::stop_token& stop)
+{
+    Feed::News news;
+    bool hasActed = false;
+    try {
+        if (const auto* edit = std::get_if<request::Apply>(&job.request)) {
+            news = m_feed->apply(edit->edit, *edit->seen, stop);
+            hasActed = true;
+        } else if (const auto* wanted = std::get_if<request::SetPlaying>(&job.request)) {
+            news = m_feed->setPaused(!wanted->playing, stop);
+            hasActed = wanted->playing;
+        } else {
+            m_feed->detach();
+            news.notices.push_back({Notice::Level::Info, tr("Detached. The history stays, as a recording.")});
+        }
+    } catch (const Cancelled&) {
+        return;
+    } catch (const std::exception& error) {
+        news.notices.push_back({Notice::Level::Error, toQt(error.what())});
+        dropWaitingEdits();
+    }
+    report(std::move(news), [&] {
+        m_report.unfinished -= job.isCounted ? 1 : 0;
+        m_report.hasActed = m_report.hasActed || hasActed;
+        if (isAnyOf<request::Detach>(job.request)) {
+            m_report.isDetached = true;
+            m_report.unfinished = 0;
+        }
+    });
+}
+
+/// They may build on the one that failed, and each could take as long to fail.
+void FeedRunner::dropWaitingEdits()
+{
+    const std::scoped_lock lock(m_mutex);
+    const std::size_t dropped =
+        std::erase_if(m_jobs, [](const Job& job) { return isAnyOf<request::Apply>(job.request); });
+    m_report.unfinished -= dropped;
+    if (dropped != 0) {
+        m_report.news.notices.push_back(
+            {Notice::Level::Warning,
+             tr("Not sent, because of a failure just before: %1.").arg(Counts::edits(dropped))});
+    }
+}
+
+void FeedRunner::report(Feed::News news, const std::function<void()>& alsoUnderLock)
+{
+    Feed::State state = m_feed->state();
+    if (m_isUnreachable)
+        state.text = tr("no answer from the game; still trying");
+    {
+        const std::scoped_lock lock(m_mutex);
+        if (!alsoUnderLock && news.moments.empty() && news.notices.empty() && state.text == m_report.state.text &&
+            state.isPaused == m_report.state.isPaused && state.isOutdated == m_report.state.isOutdated)
+            return;
+        std::ranges::move(news.moments, std::back_inserter(m_report.news.moments));
+        std::ranges::move(news.notices, std::back_inserter(m_report.news.notices));
+        std::ranges::move(news.created, std::back_inserter(m_report.news.created));
+        m_report.state = std::move(state);
+        if (alsoUnderLock)
+            alsoUnderLock();
+    }
+    m_onReport();
+}
+
+} // namespace orrery

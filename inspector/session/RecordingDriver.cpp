@@ -1,0 +1,37 @@
+#include "inspector/session/RecordingDriver.h"
+
+namespace orrery {
+
+QString RecordingDriver::whyNot(Ability ability) const
+{
+    using enum Ability;
+    if (ability == Change || ability == Restructure || ability == StepScript || ability == ChooseThreads ||
+        ability == Restart)
+        return tr(
+            "A recording holds no code, so it can only be looked at. Save a moment as a world to run on from it.");
+    return ability == Detach ? tr("No game is attached.") : QString();
+}
+
+bool RecordingDriver::advance(request::Stride /*stride*/)
+{
+    Playhead& playhead = playback.playhead;
+    if (playhead.advance())
+        return true;
+    if (const MomentPtr moment = m_more()) {
+        playback.append(moment);
+        playhead.followToEnd();
+        return true;
+    }
+    playhead.seek(playhead.current()->position);
+    playback.notify(Notice::Level::Info,
+                    waitsAtEnd() ? tr("The recording has no more yet.") : tr("The recording ends here."));
+    return false;
+}
+
+void RecordingDriver::describe(SourceUpdate& update)
+{
+    update.status.threads = playback.playhead.current()->frameTrace->threadCount;
+    update.status.cannotFork = RecordingDriver::whyNot(Ability::Change);
+}
+
+} // namespace orrery

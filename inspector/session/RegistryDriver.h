@@ -1,0 +1,56 @@
+#pragma once
+
+#include "inspector/session/Driver.h"
+#include "inspector/session/Editor.h"
+#include "inspector/session/ScriptStepper.h"
+
+namespace orrery {
+
+/// Runs a registry. Looking at the past leaves it where it is; it goes back only when something runs or is edited
+/// there.
+class RegistryDriver : public Driver {
+    Q_DECLARE_TR_FUNCTIONS(RegistryDriver)
+
+public:
+    /// The catalog gives the script languages, and may be null.
+    explicit RegistryDriver(const std::shared_ptr<Registry>& registry, std::size_t budget = History::defaultBudget,
+                            const Catalog* catalog = nullptr)
+        : RegistryDriver(registry, std::make_unique<Recorder>(*registry), budget, catalog)
+    {
+    }
+
+    [[nodiscard]] QString whyNot(Ability ability) const override;
+    void interrupt() override;
+    void start(Source& source) override;
+    void handle(const Request& request, const std::function<void()>& usual) override;
+    void prepareToRun() override { m_editor.prepareToRun(); }
+    bool advance(request::Stride stride) override;
+    void describe(SourceUpdate& update) override;
+
+protected:
+    [[nodiscard]] Editor& editor() { return m_editor; }
+
+private:
+    RegistryDriver(std::shared_ptr<Registry> registry, std::unique_ptr<Recorder> recorder, std::size_t budget,
+                   const Catalog* catalog);
+
+    std::shared_ptr<Registry> m_registry;
+    std::unique_ptr<Recorder> m_recorder;
+    const Catalog* m_catalog;
+    Editor m_editor;
+    ScriptStepper m_stepper;
+};
+
+/// A registry that belongs to a game, which changes it between the turns that it gives. It begins playing.
+class HostedDriver final : public RegistryDriver {
+public:
+    using RegistryDriver::RegistryDriver;
+
+    [[nodiscard]] QString whyNot(Ability ability) const override;
+    void interrupt() override {} // The game's own loop would fail.
+    void start(Source& /*source*/) override { playback.status.playing = true; }
+    void beginTurn(bool hasRequests) override;
+    void endTurn() override { editor().showInRegistry(); }
+};
+
+} // namespace orrery

@@ -1,0 +1,257 @@
+#include "inspector/widgets/SystemsModel.h"
+
+#include "ecs/base/Text.h"
+#include "ecs/query/TextQuery.h"
+#include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/PaceText.h"
+
+#include <QFont>
+
+namespace orrery {
+
+std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system)
+{
+    try {
+        return system.queries.empty()
+                   ? std::nullopt
+                   : std::optional(compileQuery(world, system.queries.front().text, QueryUse::System).filter);
+    } catch (const QueryError&) {
+        return std::nullopt;
+    }
+}
+
+void SystemsModel::setMoment(const Moment& moment)
+{
+    const std::vector<SystemInfo>& fresh = moment.world->schedule().systems;
+    if (std::ranges::equal(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
+        m_moment = moment;
+        Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, ColumnCount - 1));
+    } else if (std::ranges::is_permutation(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
+        Q_EMIT layoutAboutToBeChanged();
+        const QModelIndexList before = persistentIndexList();
+        QModelIndexList after;
+        for (const QModelIndex& old : before) {
+            const SystemInfo* system = systemAt(old.row());
+            after << (system ? old.siblingAtRow(
+                                   static_cast<int>(moment.world->schedule().find(system->name) - fresh.data()))
+                             : old);
+        }
+        m_moment = moment;
+        changePersistentIndexList(before, after);
+        Q_EMIT layoutChanged();
+    } else {
+        beginResetModel();
+        m_moment = moment;
+        endResetModel();
+    }
+}
+
+const SystemInfo* SystemsModel::systemAt(int row) const
+{
+    return row >= 0 && row < std::ssize(schedule().systems) ? &schedule().systems[static_cast<std::size_t>(row)]
+                                                            : nullptr;
+}
+
+int SystemsModel::rowCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(schedule().systems.size()) + 1;
+}
+
+QVariant SystemsModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    const SystemInfo* system = systemAt(index.row());
+    const bool isName = index.column() == NameColumn;
+    switch (role) {
+    case Qt::DisplayRole:
+    case Qt::EditRole:
+        if (system)
+            return text(*system, index.column());
+        if (const std::size_t queued = m_moment.world->queuedChangeCount();
+            index.column() == PhaseColumn && queued != 0)
+            return tr("%1 queued").arg(queued);
+        return isName ? tr("End of frame") : QVariant();
+    case Qt::CheckStateRole:
+        return isName && system ? QVariant(system->settings.enabled ? Qt::Checked : Qt::Unchecked) : QVariant();
+    case Qt::DecorationRole:
+        return isName ? decoration(system) : QVariant();
+    case Qt::ForegroundRole:
+        if (system && isBroken(*system))
+            return errorColor();
+        return !system || !system->canRun() ? mutedColor() : QVariant();
+    case Qt::FontRole: {
+        QFont font;
+        font.setBold(isName && isNext(system));
+        font.setItalic(system == nullptr);
+        return font;
+    }
+    case Qt::TextAlignmentRole:
+        return index.column() == RowsColumn || index.column() == BatchColumn
+                   ? static_cast<int>(Qt::AlignRight | Qt::AlignVCenter)
+                   : QVariant();
+    case Qt::ToolTipRole:
+        return toolTip(system);
+    default:
+        return {};
+    }
+}
+
+QVariant SystemsModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("System"), tr("Phase"), tr("Pace"), tr("Rows"), tr("Batch"), tr("Writes"), tr("Reads")}.value(
+        section);
+}
+
+Qt::ItemFlags SystemsModel::flags(const QModelIndex& index) const
+{
+    Qt::ItemFlags flags = QAbstractTableModel::flags(index);
+    if (const SystemInfo* system = systemAt(index.row())) {
+        flags.setFlag(Qt::ItemIsUserCheckable, index.column() == NameColumn);
+        const bool isSetting = index.column() == PhaseColumn || index.column() == PaceColumn ||
+                               (index.column() == BatchColumn && system->settings.batchSize);
+        flags.setFlag(Qt::ItemIsEditable, isSetting && m_session.whyNot(Ability::Restructure).isEmpty());
+    }
+    return flags;
+}
+
+bool SystemsModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    const SystemInfo* system = systemAt(index.row());
+    if (!system || (role != Qt::CheckStateRole && !flags(index).testFlag(Qt::ItemIsEditable)))
+        return false;
+    if (index.column() == PaceColumn)
+        return setPace(*system, value.toString());
+    const std::string typed = value.toString().trimmed().toStdString();
+    edit::ConfigureSystem change{system->name};
+    QString expected;
+    if (role == Qt::CheckStateRole) {
+        change.enabled = value.toInt() == Qt::Checked;
+    } else if (index.column() == PhaseColumn) {
+        change.phase = parsePhase(typed);
+        expected = tr("A phase is a name such as OnUpdate, or a whole number");
+    } else {
+        change.batchSize = detail::parseExactly<std::uint32_t>(typed);
+        expected = tr("A batch size is a number of rows, or 0 for a single batch");
+    }
+    if (!change.enabled && !change.phase && !change.batchSize) {
+        m_session.notify(Notice::Level::Error, tr("%1; \"%2\" is neither.").arg(expected, value.toString()));
+        return false;
+    }
+    m_session.apply(change);
+    return true;
+}
+
+bool SystemsModel::setPace(const SystemInfo& system, const QString& text)
+{
+    try {
+        m_session.apply(parsePace(system.name, text));
+        return true;
+    } catch (const Error& error) {
+        m_session.notify(Notice::Level::Error, toQt(error.what()));
+        return false;
+    }
+}
+
+bool SystemsModel::isNext(const SystemInfo* system) const
+{
+    return m_moment.nextSystem() == system && m_moment.recorded()->cause.kind != Cause::Kind::Sample;
+}
+
+bool SystemsModel::isBroken(const SystemInfo& system) const
+{
+    return !system.failure.empty() ||
+           (!system.problem.empty() && m_moment.recorded()->cause.kind != Cause::Kind::Sample);
+}
+
+QString SystemsModel::text(const SystemInfo& system, int column) const
+{
+    switch (column) {
+    case NameColumn:
+        return toQt(printable(system.name));
+    case PhaseColumn:
+        return toQt(phaseName(system.settings.phase));
+    case PaceColumn:
+        return paceText(system.settings.pace, system.settings.once);
+    case RowsColumn:
+        return rowsText(system);
+    case BatchColumn:
+        return system.settings.batchSize ? QString::number(*system.settings.batchSize) : QString("–");
+    default:
+        if (system.isSync)
+            return column == WritesColumn ? tr("what is queued") : QString();
+        return system.access.exclusive ? tr("anything")
+                                       : typeNames(column == WritesColumn ? system.access.writes : system.access.reads);
+    }
+}
+
+QString SystemsModel::rowsText(const SystemInfo& system) const
+{
+    const std::optional<Filter> filter = mainFilterOf(*m_moment.world, system);
+    if (!filter) {
+        // A game may tell the count, though not the query.
+        const auto run = std::ranges::find(m_moment.trace->runs, system.name, &SystemRun::name);
+        return run == m_moment.trace->runs.end() || run->rows == 0 ? QString("–") : QString::number(run->rows);
+    }
+    const QString count = QString::number(selectRows(*m_moment.world, *filter).count());
+    return system.queries.front().needsCode.empty() ? count : "≤" + count;
+}
+
+QString SystemsModel::typeNames(const std::vector<TypeId>& types) const
+{
+    QStringList names;
+    for (const TypeId type : types)
+        names << toQt(printable(m_moment.world->schema().displayName(type)));
+    return names.join(", ");
+}
+
+QString SystemsModel::toolTip(const SystemInfo* system) const
+{
+    if (!system)
+        return plainToolTip(tr("Applies queued commands, then destroys the entities that are queued for it."));
+    QStringList lines{toQt(system->name)};
+    if (!system->problem.empty())
+        lines << tr("Cannot run: %1").arg(toQt(system->problem));
+    if (!system->failure.empty())
+        lines << tr("Disabled because it failed: %1").arg(toQt(system->failure));
+    for (const PublishedQuery& query : system->queries) {
+        lines << tr("Query: %1").arg(toQt(query.text));
+        for (const std::string& term : query.needsCode)
+            lines << tr("    and %1, which cannot be evaluated here").arg(toQt(term));
+    }
+    if (system->settings.once)
+        lines << tr("It is removed after it has run.");
+    if (const auto paced = schedule().phases.find(system->settings.phase); paced != schedule().phases.end())
+        lines << tr("Its phase has a pace of its own: %1").arg(paceText(paced->second.pace, false));
+    if (!schedule().isDue(*system) && !system->passed)
+        lines << tr("It is not due in this frame.");
+    if (!system->settings.group.empty())
+        lines << tr("Worker group: %1").arg(toQt(system->settings.group));
+    if (!system->access.entityTypes.empty())
+        lines << tr("Adds and removes: %1").arg(toQt(detail::joined(system->access.entityTypes, ", ")));
+    if (const QString writes = text(*system, WritesColumn); !writes.isEmpty())
+        lines << tr("Writes: %1").arg(writes);
+    if (const QString reads = text(*system, ReadsColumn); !reads.isEmpty())
+        lines << tr("Reads: %1").arg(reads);
+    if (!system->settings.batchSize)
+        lines << tr("It does not split its rows into batches.");
+    return plainToolTip(lines.join('\n'));
+}
+
+QVariant SystemsModel::decoration(const SystemInfo* system) const
+{
+    if (system && isBroken(*system))
+        return namedIcon("warning", errorColor());
+    const auto stopsHere = [system](const Breakpoint& breakpoint) {
+        return breakpoint.enabled && breakpoint.kind <= Breakpoint::Kind::AfterSystem &&
+               breakpoint.text == system->name;
+    };
+    if (system && std::ranges::any_of(m_session.breakpoints(), stopsHere))
+        return namedIcon(isNext(system) ? "play" : "breakpoint", errorColor());
+    return namedIcon(isNext(system) ? "play" : "swatch", system ? systemColor(schedule(), system->name) : mutedColor());
+}
+
+} // namespace orrery
