@@ -60,7 +60,7 @@ try_to_install() {
 
 # Installs what the library needs, and any further packages given.
 install_core_packages() {
-    try_to_install g++ cmake ninja-build ccache  libzstd-dev nlohmann-json3-dev "$@"
+    try_to_install g++ cmake ninja-build ccache libzstd-dev nlohmann-json3-dev "$@"
 }
 
 has_entt() {
@@ -81,7 +81,7 @@ list_dependencies() {
     cat >&2 <<'TEXT'
 Orrery installs what it needs on Debian 12 and Ubuntu 24.04. Elsewhere, or if that failed, install:
   a C++20 compiler (GCC 12 or later), CMake 3.25 or later, Ninja,
-  Qt 6.4 or later with Widgets, Charts, Svg, Network, Test and lrelease,  zstd, nlohmann/json, CLI11,
+  Qt 6.4 or later with Widgets, Charts, Svg, Network, Test and lrelease, zstd, nlohmann/json, CLI11,
   Lua 5.4 built as C++, QScintilla for Qt 6, simdjson, zlib,
   and for the tests, RapidCheck.
 Then run this again, or use CMake directly: cmake -S . -B build && cmake --build build

@@ -5,6 +5,17 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE recording_sources CONFIGURE_DEPENDS stream/*.cpp record/*Tape.cpp record/GameRecorder.cpp)
 list(REMOVE_ITEM sources ${recording_sources})
 
+
+# These do little for each entity, so they are optimised lightly. They come last, since the linker keeps the first copy
+# of a template that it meets.
+string(JOIN | light Blame ChromeTrace Comments Completion DataClasses Divergence EntityTypes Explain FileClaim NoteEdits
+    Origin PartMaker Provenance QueryParser QueryScanner QuerySyntax QueuesJson Reasons Redefinition Renaming
+    ScheduleJson ScriptReplay Shorthands TermParser TermResolver TypeDeclarations WholeFile)
+set(light_sources ${sources})
+list(FILTER light_sources INCLUDE REGEX "/(${light})\\.cpp$")
+list(REMOVE_ITEM sources ${light_sources})
+list(APPEND sources ${light_sources})
+
 if(EMSCRIPTEN)
     add_library(orrery_ecs STATIC ${sources})
     # Every file of a program must agree on these. Its libc++ has std::stop_token only as an experiment.
@@ -37,7 +48,10 @@ target_compile_options(orrery_ecs PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClan
 orrery_write_api_header(EcsApi.h ^ecs/)
 target_precompile_headers(orrery_ecs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/EcsApi.h)
 orrery_export_only_the_api(orrery_ecs)
-orrery_group_sources(orrery_ecs APART "^ecs/(query|history)/" "^ecs/(runtime|serial|record)/")
+orrery_group_sources(orrery_ecs APART "^ecs/(runtime|serial|record|stream)/")
+set_source_files_properties(${light_sources} PROPERTIES UNITY_GROUP light)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/orrery_ecs.dir/Unity/unity_light_cxx.cxx
+    PROPERTIES COMPILE_OPTIONS ${light_optimisation})
 
 if(ORRERY_INSTALL)
     include(cmake/Install.cmake)

@@ -32,7 +32,7 @@ target_include_directories(orrery_session SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
 target_link_libraries(orrery_session PUBLIC orrery_sdk PRIVATE ZLIB::ZLIB ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 target_precompile_headers(orrery_session REUSE_FROM sdk_prelude)
 orrery_group_sources(orrery_session)
-orrery_optimise_lightly(orrery_session)
+target_compile_options(orrery_session PRIVATE ${light_optimisation})
 
 file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/worlds/*.world.json ${PROJECT_SOURCE_DIR}/resources/lessons/*/*)
 qt_add_resources(orrery_session shipped PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})

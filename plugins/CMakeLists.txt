@@ -26,8 +26,8 @@ foreach(name IN ITEMS arena bevy boids couriers drag ecstasy entt flecs lua moti
 endforeach()
 
 # Their worlds and files are small.
-foreach(name IN ITEMS couriers drag ecstasy)
-    orrery_optimise_lightly(${name}_plugin)
+foreach(name IN ITEMS arena couriers drag ecstasy)
+    target_compile_options(${name}_plugin PRIVATE ${light_optimisation})
 endforeach()
 
 find_package(simdjson REQUIRED)

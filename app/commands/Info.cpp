@@ -1,6 +1,5 @@
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"
-#include "ecs/json/JsonWriter.h"
 #include "ecs/query/Filter.h"
 
 #include <ostream>

@@ -1,7 +1,6 @@
 #include "app/window/AttachActions.h"
 
 #include "inspector/files/WorldFiles.h"
-#include "inspector/sdk/Panel.h"
 #include "inspector/widgets/Controls.h"
 
 #include <QInputDialog>

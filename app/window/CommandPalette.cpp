@@ -2,7 +2,6 @@
 
 #include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
-#include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 
 #include <QApplication>

@@ -1,7 +1,6 @@
 #include "app/window/LearnPanel.h"
 
 #include "app/window/FileActions.h"
-#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"

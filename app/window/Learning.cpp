@@ -3,7 +3,6 @@
 #include "app/window/DockLayout.h"
 #include "app/window/FileActions.h"
 #include "app/window/LearnPanel.h"
-#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/MessageBoxes.h"

@@ -3,7 +3,6 @@
 #include "app/window/TimelineStrip.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/HistoryText.h"
-#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"

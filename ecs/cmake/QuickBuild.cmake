@@ -40,7 +40,4 @@ function(orrery_add_prelude target)
 endfunction()
 
 # For code whose time goes to Qt or to the user, and not to each entity. Optimising it fully takes twice as long.
-function(orrery_optimise_lightly target)
-    target_compile_options(${target} PRIVATE
-        $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Og>)
-endfunction()
+set(light_optimisation $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Og>)

@@ -1,6 +1,5 @@
 #include "ecs/json/Comments.h"
 
-#include "ecs/base/Text.h"
 #include "ecs/json/JsonText.h"
 #include "ecs/json/detail/JsonCleaner.h"
 #include "ecs/json/detail/JsonSkimmer.h"

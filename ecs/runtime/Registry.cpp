@@ -6,9 +6,6 @@
 #include "ecs/runtime/query/detail/SelectionCache.h"
 #include "ecs/runtime/schedule/Commands.h"
 
-#include <algorithm>
-#include <map>
-
 namespace orrery {
 
 Registry::Registry()

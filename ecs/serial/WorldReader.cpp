@@ -1,7 +1,6 @@
 #include "ecs/base/Named.h"
 #include "ecs/json/Comments.h"
 #include "ecs/reflect/Convert.h"
-#include "ecs/runtime/detail/RegistryAccess.h"
 #include "ecs/serial/detail/EntityList.h"
 #include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"

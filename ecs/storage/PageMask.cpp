@@ -2,8 +2,6 @@
 
 #include "ecs/base/Vectors.h"
 
-#include <functional>
-
 namespace orrery {
 namespace {
 

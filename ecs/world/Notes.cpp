@@ -1,6 +1,5 @@
 #include "ecs/world/Notes.h"
 
-#include "ecs/reflect/Convert.h"
 #include "ecs/world/BuiltIns.h"
 
 #include <algorithm>

@@ -1,7 +1,6 @@
 #include "ecs/world/Trace.h"
 
 #include "ecs/base/Error.h"
-#include "ecs/storage/FrozenColumn.h"
 
 namespace orrery {
 

@@ -7,8 +7,6 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include <array>
-
 namespace orrery {
 namespace {
 

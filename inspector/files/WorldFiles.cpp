@@ -12,7 +12,6 @@
 #include <QUrl>
 
 #include <cerrno>
-#include <filesystem>
 #include <system_error>
 
 namespace orrery {

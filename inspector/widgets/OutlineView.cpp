@@ -1,6 +1,5 @@
 #include "inspector/widgets/OutlineView.h"
 
-#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"

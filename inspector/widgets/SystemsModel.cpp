@@ -1,14 +1,56 @@
 #include "inspector/widgets/SystemsModel.h"
 
+#include "ecs/base/Error.h"
 #include "ecs/base/Text.h"
 #include "ecs/query/TextQuery.h"
+#include "inspector/sdk/Edit.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
-#include "inspector/widgets/PaceText.h"
 
 #include <QFont>
+#include <QString>
+#include <QStringList>
 
 namespace orrery {
+namespace {
+
+/// "once", "1/3" for a rate, "0.5 s" for an interval, or several of those; empty for every turn.
+QString paceText(const std::optional<Pace>& pace, bool once)
+{
+    QStringList parts;
+    if (once)
+        parts << "once";
+    if (pace && pace->rate != 1)
+        parts << QString("1/%1").arg(pace->rate);
+    if (pace && pace->interval != 0)
+        parts << toQt(numberText(pace->interval)) + " s";
+    return parts.join(", ");
+}
+
+/// Reads what `paceText` writes, and a bare number as a rate. Throws an Error that lists the forms.
+edit::PaceSystem parsePace(std::string system, const QString& text)
+{
+    edit::PaceSystem change{std::move(system)};
+    for (const QString& piece : text.toLower().remove(' ').split(',', Qt::SkipEmptyParts)) {
+        const std::string part = piece.toStdString();
+        const auto rate = detail::parseExactly<std::uint32_t>(part.substr(part.starts_with("1/") ? 2 : 0));
+        const auto seconds =
+            part.ends_with('s') ? detail::parseExactly<double>(part.substr(0, part.size() - 1)) : std::nullopt;
+        if (part == "once")
+            change.once = true;
+        else if (rate)
+            change.pace.rate = *rate;
+        else if (seconds)
+            change.pace.interval = *seconds;
+        else
+            throw Error("A pace is \"1/3\" for every third turn, \"0.5 s\" for an interval, \"once\", or nothing for "
+                        "every turn; " +
+                        detail::inQuotes(part) + " is none of those.");
+    }
+    return change;
+}
+
+} // namespace
 
 std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system)
 {

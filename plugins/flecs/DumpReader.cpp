@@ -1,6 +1,5 @@
 #include "plugins/flecs/DumpReader.h"
 
-#include "ecs/base/Text.h"
 #include "ecs/runtime/NoteEdits.h"
 #include "ecs/runtime/Registry.h"
 #include "ecs/world/EntityNames.h"

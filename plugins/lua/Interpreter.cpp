@@ -3,7 +3,6 @@
 #include "ecs/world/EntityNames.h"
 #include "ecs/world/Prefabs.h"
 #include "plugins/lua/Diagnostics.h"
-#include "plugins/lua/Library.h"
 #include "plugins/lua/Limits.h"
 #include "plugins/lua/WorldFunctions.h"
 

@@ -4,7 +4,6 @@
 #include "plugins/lua/Limits.h"
 
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 #include <vector>
 

@@ -12,7 +12,6 @@
 #include "plugins/lua/Limits.h"
 
 #include <cmath>
-#include <cstring>
 
 namespace orrery::lua {
 namespace {

@@ -153,12 +153,23 @@ private Q_SLOTS:
             return QStringEncoder(encoding, QStringEncoder::Flag::WriteBom)(windows);
         };
         for (const QByteArray& bytes :
-             {marked(QStringEncoder::Utf8), marked(QStringEncoder::Utf16LE), packed(clean, Compression::Zstd),
+             {marked(QStringEncoder::Utf8), marked(QStringEncoder::Utf16LE), marked(QStringEncoder::Utf16BE),
+              packed(clean, Compression::Zstd),
               packed(clean.left(99), Compression::Gzip) + packed(clean.mid(99), Compression::Gzip)}) {
             const ProgramResult result = listing(writeFile(m_folder.filePath("variant"), bytes));
             QCOMPARE(result.err, "");
             QCOMPARE(result.out, expected);
         }
+    }
+
+    void badUtf16IsPlaced()
+    {
+        const QString text = QString("{\"orrery\": 1,\n\"name\": \"") + QChar(0xD800) + "x\"}";
+        const QByteArray bytes = "\xFF\xFE" + QByteArray(reinterpret_cast<const char*>(text.utf16()), text.size() * 2);
+        const ProgramResult result = listing(writeFile(m_folder.filePath("broken"), bytes));
+        QCOMPARE(result.status, 2);
+        VERIFY_CONTAINS(result.err, "2:10");
+        VERIFY_CONTAINS(result.err, "not UTF-16");
     }
 
     void compressedFilesAreWrittenByNameAndGuarded()

@@ -286,7 +286,8 @@ private Q_SLOTS:
         QVERIFY(!qEnvironmentVariableIsSet("ORRERY_STALE_PLUGIN_RAN"));
         QVERIFY(QLibrary(ORRERY_STALE_PLUGIN).load());
         QVERIFY(qEnvironmentVariableIsSet("ORRERY_STALE_PLUGIN_RAN"));
-        QCOMPARE(catalog.pluginReports.at(0).additions.join(", "), "spawn systems, the panel Probe, a field editor");
+        QCOMPARE(catalog.pluginReports.at(0).additions.join(", "),
+                 "the format probe, spawn systems, the panel Probe, a field editor");
 
         const WindowDriver ui({QFileInfo(ORRERY_STALE_PLUGIN).path()});
         ui.chooseFromMenuBar({"Help", "Plugins…"});

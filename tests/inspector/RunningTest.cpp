@@ -1,5 +1,8 @@
+#include "app/window/BuiltInPanels.h"
+#include "inspector/lessons/Lesson.h"
 #include "inspector/panels/timings/BatchChart.h"
 #include "inspector/panels/timings/TimingChart.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/session/RegistryDriver.h"
 #include "inspector/widgets/SystemsModel.h"
 #include "tests/support/WindowDriver.h"
@@ -190,8 +193,38 @@ private Q_SLOTS:
         QCOMPARE(ui.label("queryCount"), "0 matches");
         ui.press(Qt::Key_F11);
         QCOMPARE(ui.label("queryCount"), "3 matches");
-        QCOMPARE(ui.window().findChild<QLabel*>("probeFrame")->text(), "1");
+        const QLabel* frame = ui.window().findChild<QLabel*>("probeFrame");
+        ui.debugger().show({.panel = "probe", .system = "Three"});
+        QTRY_COMPARE(frame->text(), "1");
+        QCOMPARE(frame->parentWidget()->toolTip(), "Three");
         VERIFY_CONTAINS(ui.bytes(), R"("spawn": 3)");
+    }
+
+    void aBinaryFileReachesItsPlugin()
+    {
+        WindowDriver ui;
+        ui.openText(QByteArray("\1\0\0\0\3\0\0\0", 8));
+        QCOMPARE(ui.world().count(intrinsic::alive), 3U);
+    }
+
+    void lessonsKnowEveryBuiltInPanel()
+    {
+        Catalog catalog;
+        addBuiltInPanels(catalog);
+        QSet<QString> ids;
+        for (const PanelKind& panel : catalog.panels)
+            ids << panel.id;
+        const QStringList known = builtInPanelIds();
+        QCOMPARE(QSet(known.begin(), known.end()), ids);
+    }
+
+    void countsHaveTheirNounsNumber()
+    {
+        const WindowDriver ui;
+        QCOMPARE(Counts::entities(0), "0 entities");
+        QCOMPARE(Counts::entities(1), "1 entity");
+        QCOMPARE(Counts::entities(5000), "5,000 entities");
+        QCOMPARE(Counts::queuedChanges(1), "1 queued change");
     }
 };
 

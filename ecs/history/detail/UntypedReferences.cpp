@@ -2,7 +2,6 @@
 
 #include "ecs/base/Error.h"
 #include "ecs/base/Text.h"
-#include "ecs/history/Pairing.h"
 #include "ecs/world/EntityNames.h"
 
 #include <algorithm>

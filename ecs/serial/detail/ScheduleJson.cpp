@@ -4,8 +4,6 @@
 #include "ecs/reflect/Convert.h"
 #include "ecs/runtime/Registry.h"
 
-#include <algorithm>
-
 namespace orrery::detail {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "ecs/storage/FrozenColumn.h"
 #include "ecs/stream/detail/MomentCodec.h"
 #include "ecs/world/BuiltIns.h"
-#include "ecs/world/detail/ChangedRows.h"
 #include "ecs/world/detail/Tables.h"
 #include "ecs/world/detail/TypeDeclarations.h"
 

@@ -1,7 +1,6 @@
 #include "inspector/panels/inspect/FieldEditors.h"
 
 #include "ecs/base/Text.h"
-#include "ecs/json/JsonWriter.h"
 #include "ecs/world/EntityNames.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/sdk/VariantText.h"

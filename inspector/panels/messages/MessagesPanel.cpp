@@ -1,6 +1,5 @@
 #include "inspector/panels/messages/MessagesPanel.h"
 
-#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"

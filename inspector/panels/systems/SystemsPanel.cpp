@@ -1,6 +1,5 @@
 #include "inspector/panels/systems/SystemsPanel.h"
 
-#include "ecs/runtime/schedule/Executor.h"
 #include "ecs/world/BuiltIns.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"

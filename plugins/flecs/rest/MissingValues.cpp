@@ -5,7 +5,6 @@
 #include "ecs/world/EntityNames.h"
 #include "ecs/world/Notes.h"
 
-#include <algorithm>
 #include <set>
 
 namespace flecs {

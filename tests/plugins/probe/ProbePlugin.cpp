@@ -2,8 +2,9 @@
 
 #include "ecs/Ecs.h"
 #include "inspector/sdk/Catalog.h"
-#include "inspector/sdk/Session.h"
+#include "inspector/sdk/Panel.h"
 
+#include <QBoxLayout>
 #include <QLabel>
 #include <QSpinBox>
 
@@ -27,6 +28,24 @@ public:
 
 private:
     std::int64_t m_count;
+};
+
+/// A version and a count of entities, in four bytes each.
+class BinaryFormat final : public Format {
+public:
+    [[nodiscard]] std::string name() const override { return "probe"; }
+    [[nodiscard]] QString fileFilter() const override { return "Probe files (*.probe)"; }
+    [[nodiscard]] bool recognises(const FileContent& file) const override
+    {
+        return file.bytes().size() == 8 && file.bytes().starts_with(std::string_view("\1\0\0\0", 4));
+    }
+
+    std::vector<std::string> read(const FileContent& file, Registry& registry, const WorldHost& /*host*/) const override
+    {
+        for (char i = 0; i < file.bytes()[4]; ++i)
+            registry.spawn();
+        return {};
+    }
 };
 
 class SpinBoxEditor final : public FieldEditor {
@@ -63,15 +82,29 @@ void actOnOpening(Session& session, const QString& action)
     });
 }
 
+/// Shows the frame, and where it was sent.
+class FramePanel final : public Panel {
+public:
+    explicit FramePanel(Session& session) : Panel(session)
+    {
+        m_frame->setObjectName("probeFrame");
+        column().addWidget(m_frame);
+    }
+
+    void goTo(const Place& place) override { setToolTip(place.system); }
+
+protected:
+    void refresh() override { m_frame->setText(QString::number(session().world().schedule().frame)); }
+
+private:
+    QLabel* m_frame = new QLabel;
+};
+
 QWidget* makeFrameLabel(Session& session)
 {
     if (const QString action = qEnvironmentVariable("ORRERY_PROBE_ACTION"); !action.isEmpty())
         actOnOpening(session, action);
-    auto* label = new QLabel;
-    label->setObjectName("probeFrame");
-    QObject::connect(&session, &Session::momentChanged, label,
-                     [label, &session] { label->setText(QString::number(session.world().schedule().frame)); });
-    return label;
+    return new FramePanel(session);
 }
 
 std::shared_ptr<System> compileSpawner(const Value& definition)
@@ -87,6 +120,8 @@ std::shared_ptr<System> compileSpawner(const Value& definition)
 void ProbePlugin::extend(Catalog& catalog) const
 {
     catalog.systemKinds.push_back({"spawn", compileSpawner});
+
+    catalog.formats.push_back(std::make_unique<BinaryFormat>());
     catalog.fieldEditors.push_back(std::make_unique<SpinBoxEditor>());
     catalog.panels.push_back({"probe", "Probe", makeFrameLabel});
 }
