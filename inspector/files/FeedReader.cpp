@@ -8,23 +8,23 @@ FeedReader::FeedReader(std::unique_ptr<Feed> feed, std::vector<std::string>& war
                        std::optional<std::uint64_t> samples)
     : m_feed(std::move(feed)), m_warnings(warnings), m_stop(std::move(stop)), m_samples(samples)
 {
-    poll();
+    if (m_feed)
+        poll();
     if (m_waiting.empty())
-        throw Error("it gave no moment");
+        throw Error(m_feed && !state().problem.empty() ? state().problem : "it gave no moment");
 }
 
 MomentPtr FeedReader::next()
 {
-    while (m_waiting.empty() && m_feed->state().isBehind)
-        poll();
     try {
-        while (m_waiting.empty() && m_samples > 0U) {
-            std::this_thread::sleep_for(m_feed->state().rest);
+        while (m_waiting.empty() && mayHaveMore()) {
+            if (m_samples && !state().isBehind)
+                std::this_thread::sleep_for(state().rest);
             poll();
         }
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
+        throwIfStopped(m_stop);
         m_failure = error.what();
-        m_samples = 0;
     }
     if (m_waiting.empty() || m_samples == 0U)
         return nullptr;
@@ -35,9 +35,15 @@ MomentPtr FeedReader::next()
     return moment;
 }
 
+bool FeedReader::mayHaveMore() const
+{
+    return m_failure.empty() && (state().isBehind || (m_samples ? m_samples > 0U : m_gaveMoments && !state().hasEnded));
+}
+
 void FeedReader::poll()
 {
     Feed::News news = m_feed->poll(m_stop);
+    m_gaveMoments = !news.moments.empty();
     std::ranges::move(news.moments, std::back_inserter(m_waiting));
     if (!news.bookmarks.empty())
         bookmarks = std::move(news.bookmarks);

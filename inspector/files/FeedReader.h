@@ -9,7 +9,7 @@ namespace orrery {
 /// Takes a feed's moments one at a time, so that they need not all be in memory.
 class FeedReader {
 public:
-    /// Gives those that the feed has ready, or else so many samples. Throws unless there is a first.
+    /// Polls until the feed ends or brings none, or else takes so many samples. Throws unless there is a first.
     FeedReader(std::unique_ptr<Feed> feed, std::vector<std::string>& warnings, std::stop_token stop,
                std::optional<std::uint64_t> samples = {});
 
@@ -21,13 +21,15 @@ public:
     /// The feed's, with its failure as the problem.
     [[nodiscard]] Feed::State state() const
     {
-        return m_failure.empty() ? m_feed->state() : Feed::State{.problem = m_failure, .isDamaged = true};
+        return m_failure.empty() ? m_feed->state()
+                                 : Feed::State{.hasEnded = true, .problem = m_failure, .isDamaged = true};
     }
 
     /// Null unless it may bring further moments.
     std::unique_ptr<Feed> release() { return state().hasEnded ? nullptr : std::move(m_feed); }
 
 private:
+    [[nodiscard]] bool mayHaveMore() const;
     void poll();
 
     std::unique_ptr<Feed> m_feed;
@@ -36,6 +38,7 @@ private:
     std::optional<std::uint64_t> m_samples;
     std::deque<MomentPtr> m_waiting;
     std::string m_failure;
+    bool m_gaveMoments = false;
 };
 
 } // namespace orrery

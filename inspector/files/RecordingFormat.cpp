@@ -45,7 +45,8 @@ public:
         News news;
         if (m_stage == Stage::Opening) {
             news.bookmarks = m_reader.bookmarks();
-            if (!takeMoments(news, stop))
+            // One that may grow says with an empty poll that this is all for now.
+            if (!takeMoments(news, stop) && (news.moments.empty() || !m_canGrow || !m_reader.wantsMore()))
                 m_stage = m_canGrow && m_reader.wantsMore() ? Stage::Opened : Stage::Ended;
             return news;
         }

@@ -27,7 +27,7 @@ public:
         bool isPaused = false;
         bool isOutdated = false;  ///< What it follows has begun anew, and must be opened again.
         bool hasEnded = false;    ///< No more moments will come.
-        bool isBehind = false;    ///< It has more ready, which is read before the world is shown.
+        bool isBehind = false;    ///< It has more ready, even if the last poll brought none.
         std::string problem = {}; ///< Why the moments stop short, if they do.
         bool isDamaged = false;   ///< That is because its bytes are wrong, and not just too few.
     };
@@ -37,7 +37,8 @@ public:
     /// It does not wait.
     [[nodiscard]] virtual State state() const = 0;
 
-    /// The first call must bring a moment. When a later one throws, the user is told once, and polling goes on.
+    /// The first call must bring a moment. When a later one throws, the user is told once, and a game is polled
+    /// on. A file keeps its earlier moments, and counts as damaged.
     virtual News poll(const std::stop_token& stop) = 0;
 
     /// If so, edits and pausing go to the game. Otherwise its moments are played as a recording's are.
