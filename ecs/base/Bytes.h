@@ -58,7 +58,8 @@ public:
     Number fixed()
     {
         Number number{};
-        std::memcpy(&number, take(sizeof number).data(), sizeof number);
+        const std::string_view bytes = take(sizeof number);
+        std::memcpy(&number, bytes.data(), bytes.size());
         return number;
     }
 

@@ -31,7 +31,7 @@ std::vector<FieldRef> fieldsCalled(const Schema& schema, const std::string& text
 Ref withoutMereVersion(const Ref& extra)
 {
     const bool hasOnePart = extra && extra.childCount() == 1 && extra.child(0).childCount() == 1;
-    return hasOnePart && extra.at(sourceVersionPath) ? Ref() : extra;
+    return hasOnePart && extra.at(sourceVersionPath()) ? Ref() : extra;
 }
 
 /// Whether finite values differ just when their bits do.
@@ -87,7 +87,7 @@ Diff::Diff(const FrozenView& before, const FrozenView& after, const DiffRules& r
                 m_ignored[{(*schema)[field.type].role, (*schema)[field.type].name}].push_back(field.path);
         }
     }
-    m_ignored[{Role::Intrinsic, after.schema()[intrinsic::extra].name}].push_back(sourceVersionPath);
+    m_ignored[{Role::Intrinsic, after.schema()[intrinsic::extra].name}].push_back(sourceVersionPath());
     // Within one world, and between worlds without source ids, an id means the same index on both sides.
     const bool goesById = rules.pairBy.kind == PairBy::Kind::Automatic || rules.pairBy.kind == PairBy::Kind::Id;
     const bool sameIndices =

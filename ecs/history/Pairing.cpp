@@ -43,12 +43,12 @@ public:
 
     void pairById()
     {
-        match(m_candidates, Repeats::InOrder,
-              [this](std::size_t side, Entity entity) { // An engine may give an id out again, and then counts that.
-                  const Value version = m_worlds[side]->valueOf(entity, intrinsic::extra).at(sourceVersionPath).read();
-                  return idText(*m_worlds[side], entity) +
-                         (version.isNull() || version == Value(0) ? "" : '\n' + describeValue(version));
-              });
+        match(m_candidates, Repeats::InOrder, [this, path = sourceVersionPath()](std::size_t side, Entity entity) {
+            // An engine may give an id out again, and then counts that.
+            const Value version = m_worlds[side]->valueOf(entity, intrinsic::extra).at(path).read();
+            return idText(*m_worlds[side], entity) +
+                   (version.isNull() || version == Value(0) ? "" : '\n' + describeValue(version));
+        });
     }
 
     /// Those that have the field are no longer candidates afterwards, whether or not they found a partner.

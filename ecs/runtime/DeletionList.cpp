@@ -6,6 +6,7 @@
 
 namespace orrery {
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a locked registry refuses, and that one gets a queue.
 DeletionList::~DeletionList()
 {
     // Batches add in any order, which must not show in the queue.

@@ -17,6 +17,7 @@ Registry::Registry()
     ensureResource<Time>();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): it throws only if destroyed while in use, which cannot go on.
 Registry::~Registry()
 {
     // A task's coroutine may hold things that need the world when they are destroyed.

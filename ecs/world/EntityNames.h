@@ -38,7 +38,10 @@ std::optional<Entity> entityWithId(const WorldView& world, std::string_view id);
 std::string sourceIdOf(const WorldView& world, Entity entity);
 
 /// Where an entity's `intrinsic::extra` has the count of how often its engine has given that id out.
-inline const FieldPath sourceVersionPath{std::string(provenanceKey), "version"};
+inline FieldPath sourceVersionPath()
+{
+    return {std::string(provenanceKey), "version"};
+}
 
 /// Whether an unresolved reference leads to something that such files never hold: a type, or `Provenance::outside`.
 bool isOutsideReference(const WorldView& world, Entity reference);

@@ -2,6 +2,7 @@
 
 #include "ecs/base/FileClaim.h"
 #include "ecs/world/Snapshot.h"
+#include "ecs/world/SourceText.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/serial/Reading.h"
+#include "ecs/world/Provenance.h"
 #include "inspector/import/TypeGuess.h"
 
 namespace orrery {

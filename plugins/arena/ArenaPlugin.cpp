@@ -161,8 +161,6 @@ void showLead(const Query<Position, const LeadMarker, Require<ScreenSpace>>& mar
         [lead](Position& position, const LeadMarker& marker) { position.x = marker.centre + (lead * marker.reach); });
 }
 
-} // namespace
-
 /// Two teams that spawn, fight and die: classes, scenes, commands, events, and systems that run side by side.
 class ArenaPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -206,6 +204,7 @@ public:
     }
 };
 
+} // namespace
 } // namespace arena
 
 #include "ArenaPlugin.moc"

@@ -56,8 +56,6 @@ public:
     }
 };
 
-} // namespace
-
 /// Reads the scenes of every version of Bevy and its remote replies, and writes the scenes of 0.9 and later.
 class BevyPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -68,6 +66,7 @@ public:
     void extend(Catalog& catalog) const override { catalog.formats.push_back(std::make_unique<BevyFormat>()); }
 };
 
+} // namespace
 } // namespace bevy
 
 #include "BevyPlugin.moc"

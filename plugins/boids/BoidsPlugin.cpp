@@ -93,8 +93,6 @@ void face(const Query<Rotation, const Velocity>& flock)
         [](Rotation& rotation, const Velocity& velocity) { rotation.angle = std::atan2(velocity.y, velocity.x); });
 }
 
-} // namespace
-
 /// A flock that finds its neighbours through a grid.
 class BoidsPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -113,6 +111,7 @@ public:
     }
 };
 
+} // namespace
 } // namespace boids
 
 #include "BoidsPlugin.moc"

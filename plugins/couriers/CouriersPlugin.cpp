@@ -121,8 +121,6 @@ void collect(const Query<Entity, Courier, Round, Rotation>& couriers, Write<Posi
     });
 }
 
-} // namespace
-
 /// Systems that are coroutines: they wait for timers, background work and access to the world.
 class CouriersPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -140,6 +138,7 @@ public:
     }
 };
 
+} // namespace
 } // namespace couriers
 
 #include "CouriersPlugin.moc"

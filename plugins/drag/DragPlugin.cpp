@@ -38,8 +38,6 @@ void moveOn(const Query<Position, const Velocity>& bodies, ResRead<Time> time)
     });
 }
 
-} // namespace
-
 /// Bodies that slow down, with a bug to hunt: a body without mass gets a velocity of 0/0.
 class DragPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -55,6 +53,7 @@ public:
     }
 };
 
+} // namespace
 } // namespace drag
 
 #include "DragPlugin.moc"

@@ -5,6 +5,10 @@
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/Plugin.h"
 
+#include <QRegularExpression>
+
+#include <algorithm>
+
 namespace ecstasy {
 namespace {
 
@@ -138,8 +142,6 @@ public:
     }
 };
 
-} // namespace
-
 /// Reads the entities that the JSON serializer of ecstasy writes.
 class EcstasyPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -150,10 +152,7 @@ public:
     void extend(Catalog& catalog) const override { catalog.formats.push_back(std::make_unique<EcstasyFormat>()); }
 };
 
+} // namespace
 } // namespace ecstasy
 
 #include "EcstasyPlugin.moc"
-
-#include <QRegularExpression>
-
-#include <algorithm>

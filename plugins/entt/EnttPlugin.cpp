@@ -271,8 +271,6 @@ public:
     }
 };
 
-} // namespace
-
 /// Reads the snapshots that EnTT writes through cereal's JSON archive. The namespace `entt` is left to EnTT.
 class EnttPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -283,6 +281,7 @@ public:
     void extend(Catalog& catalog) const override { catalog.formats.push_back(std::make_unique<EnttFormat>()); }
 };
 
+} // namespace
 } // namespace enttreader
 
 #include "EnttPlugin.moc"

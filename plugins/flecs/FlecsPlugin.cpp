@@ -59,8 +59,6 @@ public:
     }
 };
 
-} // namespace
-
 /// Reads the worlds, query results and entities of Flecs 3 and 4, writes worlds for Flecs 4, and attaches to its games.
 class FlecsPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -80,6 +78,7 @@ public:
     }
 };
 
+} // namespace
 } // namespace flecs
 
 #include "FlecsPlugin.moc"

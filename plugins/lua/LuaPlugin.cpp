@@ -6,6 +6,10 @@
 #include "plugins/lua/Interpreter.h"
 #include "plugins/lua/Renamer.h"
 
+#include <QScopeGuard>
+
+#include <mutex>
+
 namespace orrery::lua {
 namespace {
 
@@ -108,8 +112,6 @@ void LuaSystem::runBatch(Run& run, const RowSet* rows, RowRange range)
     interpreter->runRows(run, rows, range);
 }
 
-} // namespace
-
 /// Systems written in Lua.
 class LuaPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -136,10 +138,7 @@ public:
     }
 };
 
+} // namespace
 } // namespace orrery::lua
 
 #include "LuaPlugin.moc"
-
-#include <QScopeGuard>
-
-#include <mutex>

@@ -58,8 +58,6 @@ void bounce(const Query<const Position, Velocity>& movers, ResRead<Bounds> bound
     });
 }
 
-} // namespace
-
 /// Things that drift and bounce, slowly enough for their batches to be seen.
 class MotionPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -77,6 +75,7 @@ public:
     }
 };
 
+} // namespace
 } // namespace motion
 
 #include "MotionPlugin.moc"

@@ -101,8 +101,6 @@ void drift(const Query<Position, const Velocity>& members, ResRead<Time> time)
     });
 }
 
-} // namespace
-
 /// Makes a spiral of as many entities as it is asked for, and keeps them turning.
 class SwarmPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -122,6 +120,7 @@ public:
     }
 };
 
+} // namespace
 } // namespace swarm
 
 #include "SwarmPlugin.moc"

@@ -40,7 +40,7 @@ void listParts(auto& io, MaybeConst<LogLine> auto& line)
 
 void listParts(auto& io, MaybeConst<WorldInfo> auto& info)
 {
-    Value extra = withProvenance(info.extra, info.provenance);
+    Value extra = withProvenance(info.extra, info.provenance); // NOLINT(misc-const-correctness): reading fills it.
     io(info.description, info.plugins, info.seed, info.defaultComponents, info.queries, info.entityTypes, info.classes,
        info.contexts, info.scene, info.unresolvedReferences, extra, info.resourceExtra);
     if constexpr (std::same_as<decltype(io), InArchive&>) {

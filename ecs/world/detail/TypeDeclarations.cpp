@@ -220,8 +220,9 @@ Declaration readTypeDeclaration(Value declaration, Role role, const DeclarationH
     if (record.take<bool>("inferred").value_or(false))
         info.origin = Origin::Inferred;
     readProvenance(record, [&info](ObjectReader& facts) {
-        const auto meaning = std::ranges::find(meaningNames, facts.take<std::string>("meaning").value_or(""));
-        info.meaning = static_cast<Meaning>(meaning == meaningNames.end() ? 0 : meaning - meaningNames.begin());
+        const auto position =
+            std::ranges::find(meaningNames, facts.take<std::string>("meaning").value_or("")) - meaningNames.begin();
+        info.meaning = static_cast<Meaning>(position == std::ssize(meaningNames) ? 0 : position);
         info.isCorrected = facts.take<bool>("corrected").value_or(false);
     });
     reader.keepRest(record, info.extra);

@@ -2,6 +2,7 @@
 
 #include "ecs/base/Error.h"
 #include "ecs/reflect/Lifetime.h"
+#include "ecs/storage/Column.h"
 
 #include <chrono>
 #include <random>

@@ -263,7 +263,7 @@ std::vector<Value> GameEditor::verify(const std::vector<Entity>& entities) const
         Value& row = rows.emplace_back(reply.status == 404 ? Value() : reply.json());
         if (row.take("name") != Value(entityLabel(m_world, entity)) ||
             row.take("version").value_or(Value()) !=
-                m_world.valueOf(entity, intrinsic::extra).at(sourceVersionPath).read())
+                m_world.valueOf(entity, intrinsic::extra).at(sourceVersionPath()).read())
             refuse(tr("%1 no longer exists in the game, so nothing was changed.").arg(subject({entity})));
     }
     return rows;
