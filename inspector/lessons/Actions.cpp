@@ -167,8 +167,8 @@ LessonAction parseLessonAction(Value entry)
         {"syncAfter", syncAction},    {"saveQuery", queryAction}};
     std::vector<std::string> keys(kinds.size());
     std::ranges::transform(kinds, keys.begin(), [](const auto& kind) { return kind.first; });
-    ObjectReader record(
-        std::move(entry)); // NOLINT(misc-const-correctness): the function that is picked takes keys from it.
+    // NOLINTNEXTLINE(misc-const-correctness): the function that is picked takes keys from it.
+    ObjectReader record(std::move(entry));
     LessonAction action = kinds[kindAmong(record.rest(), keys)].second(record);
     record.requireNothingLeft();
     return action;

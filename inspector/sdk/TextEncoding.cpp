@@ -27,7 +27,7 @@ TextSink encodingLike(std::string_view original, const TextSink& sink)
     const std::optional<QStringConverter::Encoding> encoding = QStringConverter::encodingForData(original);
     if (encoding == QStringConverter::Utf8)
         sink("\xEF\xBB\xBF");
-    if (encoding.value_or(QStringConverter::Utf8) == QStringConverter::Utf8)
+    if (!encoding || encoding == QStringConverter::Utf8)
         return sink;
     return [sink, encode = std::make_shared<QStringEncoder>(*encoding, QStringConverter::Flag::WriteBom)](
                std::string_view piece) {
