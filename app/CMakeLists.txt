@@ -12,7 +12,7 @@ target_compile_options(orrery_window PRIVATE ${light_optimisation})
 foreach(target IN ITEMS orrery_window orrery_window_busy)
     target_link_libraries(${target} PUBLIC orrery_session orrery_panel PRIVATE Qt6::Charts Qt6::Svg)
     target_precompile_headers(${target} REUSE_FROM widgets_prelude)
-    endforeach()
+endforeach()
 orrery_group_sources(orrery_window APART "^inspector/panels/")
 orrery_group_sources(orrery_window_busy)
 

@@ -5,7 +5,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE recording_sources CONFIGURE_DEPENDS stream/*.cpp record/*Tape.cpp record/GameRecorder.cpp)
 list(REMOVE_ITEM sources ${recording_sources})
 
-
 # These do little for each entity, so they are optimised lightly. They come last, since the linker keeps the first copy
 # of a template that it meets.
 string(JOIN | light Blame ChromeTrace Comments Completion DataClasses Divergence EntityTypes Explain FileClaim NoteEdits

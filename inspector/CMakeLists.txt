@@ -10,7 +10,11 @@ list(FILTER sources EXCLUDE REGEX "/Panel\\.cpp$")
 add_library(orrery_sdk SHARED ${sources})
 add_library(orrery::sdk ALIAS orrery_sdk)
 target_link_libraries(orrery_sdk PUBLIC orrery::ecs Qt6::Core)
-target_precompile_headers(orrery_sdk REUSE_FROM sdk_prelude)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_precompile_headers(orrery_sdk REUSE_FROM sdk_prelude)
+else() # Clang refuses one that was made with another visibility.
+    target_precompile_headers(orrery_sdk PRIVATE ${sdk_headers})
+endif()
 orrery_export_only_the_api(orrery_sdk)
 orrery_group_sources(orrery_sdk)
 

@@ -17,7 +17,6 @@ foreach(name IN ITEMS arena bevy boids couriers drag ecstasy entt flecs lua moti
     set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}_plugin_autogen/mocs_compilation.cpp
         PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
     add_dependencies(orrery_plugins ${name}_plugin)
-
     add_dependencies(plugin_mocs ${name}_plugin_autogen)
     if(ORRERY_INSTALL)
         orrery_find_libraries_from(${name}_plugin ${CMAKE_INSTALL_LIBDIR}/orrery/plugins)

@@ -26,7 +26,6 @@ function(orrery_group_sources target)
         string(MAKE_C_IDENTIFIER ${group} group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()
-    
 endfunction()
 
 # Makes a target that only holds a precompiled header, for `target_precompile_headers(REUSE_FROM)`.
@@ -40,4 +39,14 @@ function(orrery_add_prelude target)
 endfunction()
 
 # For code whose time goes to Qt or to the user, and not to each entity. Optimising it fully takes twice as long.
-set(light_optimisation $<$<AND:$<CXX_COMPILER_ID:GNU,Clang,AppleClang>,$<CONFIG:Release,RelWithDebInfo>>:-Og>)
+# Clang refuses a precompiled header that was made at another level.
+set(light_optimisation $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release,RelWithDebInfo>>:-Og>)
+
+# GCC otherwise spends a tenth of its time collecting garbage, to save a sixth of its memory.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=2000000>)
+
+# The largest groups take 2 GiB each to compile, so Ninja runs no more at once than fit.
+cmake_host_system_information(RESULT mebibytes QUERY TOTAL_PHYSICAL_MEMORY)
+math(EXPR compilers "1 + ${mebibytes} / 3072")
+set_property(GLOBAL APPEND PROPERTY JOB_POOLS orrery_compilers=${compilers})
+set(CMAKE_JOB_POOL_COMPILE orrery_compilers)
