@@ -61,11 +61,13 @@ DockLayout::DockLayout(QMainWindow& window, Session& session) : m_window(window)
     window.installEventFilter(this);
     for (const PanelKind& kind : session.catalog().panels)
         add(kind.id, kind.title, kind.create(session));
-    connect(&session, &Session::placeRequested, this, [this](const Place& place) {
+    connect(&session, &Session::placeRequested, this, [this, &session](const Place& place) {
         if (const auto* dock = m_window.findChild<QDockWidget*>(place.panel + "Dock")) {
             if (auto* panel = qobject_cast<Panel*>(dock->widget()))
                 panel->goTo(place);
             reveal(place.panel);
+        } else if (!place.panel.isEmpty()) {
+            session.notify(Notice::Level::Error, tr("There is no panel with the id \"%1\".").arg(place.panel));
         }
     });
 }

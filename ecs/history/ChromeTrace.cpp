@@ -1,5 +1,6 @@
 #include "ecs/history/ChromeTrace.h"
 
+#include "ecs/base/Error.h"
 #include "ecs/json/JsonWriter.h"
 
 namespace orrery {

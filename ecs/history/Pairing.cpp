@@ -66,7 +66,8 @@ public:
             const WorldView& world = *m_worlds[side];
             const std::optional<FieldRef>& field = fields[side];
             const Ref value = field ? field->at(world, entity.index) : Ref();
-            return value ? toJson(value.read(), [&world](Entity target) { return sourceIdOf(world, target); }) : "";
+            const auto spell = [&world](Entity target) { return sourceIdOf(world, target); };
+            return value ? toJson(value.read(), spell, OddBytes::SpellOut) : "";
         };
         matchAlike(m_candidates, keyOf);
         for (const std::size_t side : sides)
@@ -201,7 +202,7 @@ private:
         std::map<std::string_view, std::string> values;
         for (const TypeId type : world.componentsOf(entity))
             values[world.schema()[type].name] =
-                withValues ? toJson(world.valueOf(entity, type).read(), targetName) : "";
+                withValues ? toJson(world.valueOf(entity, type).read(), targetName, OddBytes::SpellOut) : "";
         std::string text;
         for (const auto& [name, value] : values)
             text.append("\n").append(name).append(value);

@@ -163,7 +163,7 @@ private:
             const std::optional<TypeId> type =
                 m_schema.find(note.type, entity.isNull() ? Role::Resource : Role::Component);
             const Ref now = type ? valueOf(entity, *type).at(note.field) : Ref();
-            if (type && now && toJson(now.read()) == toJson(note.held))
+            if (type && now && toJson(now.read(), {}, OddBytes::SpellOut) == toJson(note.held, {}, OddBytes::SpellOut))
                 m_found.push_back({Kind::UnfitValue, note.message, entity, FieldRef{*type, note.field}, {}, note});
         }
     }

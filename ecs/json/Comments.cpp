@@ -93,6 +93,9 @@ private:
             if (length != 0) {
                 m_found.push_back(previous ? Comment{*previous, Comment::Side::After, {}} : place);
                 m_found.back().text = m_text.substr(from, length);
+                // Left open, as at the end of a damaged file, it would swallow what is saved after it.
+                if (detail::isOpenJsonComment(m_found.back().text))
+                    m_found.back().text += " */";
             } else if (m_text[from] == '\n' || m_text[from] == '\r') {
                 previous = nullptr;
             }

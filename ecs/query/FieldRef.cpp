@@ -42,7 +42,7 @@ SortKey sortKey(EntityIndex row, std::optional<Value> key)
     if (key->isNull() || *key == Value(Entity()))
         return {SortClass::Null, row, {}};
     if (key->as<Value::List>() || key->as<Value::Object>())
-        return {SortClass::Text, row, toJson(*key)};
+        return {SortClass::Text, row, toJson(*key, {}, OddBytes::SpellOut)};
     if (key->as<bool>())
         return {SortClass::Boolean, row, std::move(*key)};
     return {key->as<Entity>() ? SortClass::Reference : SortClass::Text, row, std::move(*key)};

@@ -9,6 +9,7 @@
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
 #include "ecs/world/Snapshot.h"
+#include "ecs/world/detail/Tables.h"
 
 #include <unordered_map>
 
@@ -88,7 +89,8 @@ void forEachValueOf(const Snapshot& world, TypeId type, const std::function<void
 std::string lossText(Migration::Loss loss, std::size_t count, const Value& example)
 {
     const std::string values = count == 1 ? "1 value" : std::to_string(count) + " values";
-    const std::string such = (count == 1 ? " (" : " (such as ") + detail::excerpt(toJson(example)) + ')';
+    const std::string such =
+        (count == 1 ? " (" : " (such as ") + detail::excerpt(toJson(example, {}, OddBytes::SpellOut)) + ')';
     if (loss == Migration::Loss::Unfit)
         return values + such + " will not fit, and will take the default";
     return values + such + (loss == Migration::Loss::Removed ? " will be removed" : " will be rounded");

@@ -1,6 +1,7 @@
 // The part of Registry that works on many entities at once, a word of a mask at a time where nothing needs more care.
 
 #include "ecs/runtime/Registry.h"
+#include "ecs/runtime/query/detail/RowCursor.h"
 
 #include <algorithm>
 

@@ -6,6 +6,7 @@
 #include "ecs/reflect/Convert.h"
 #include "ecs/runtime/Redefinition.h"
 #include "ecs/runtime/Registry.h"
+#include "ecs/runtime/detail/RegistryAccess.h"
 #include "ecs/runtime/schedule/detail/Scope.h"
 #include "ecs/world/Notes.h"
 #include "ecs/world/Snapshot.h"

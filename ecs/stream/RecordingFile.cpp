@@ -1,5 +1,7 @@
 #include "ecs/stream/RecordingFile.h"
 
+#include "ecs/base/Error.h"
+
 namespace orrery {
 namespace {
 

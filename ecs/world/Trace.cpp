@@ -1,6 +1,7 @@
 #include "ecs/world/Trace.h"
 
 #include "ecs/base/Error.h"
+#include "ecs/storage/FrozenColumn.h"
 
 namespace orrery {
 

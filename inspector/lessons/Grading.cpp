@@ -1,5 +1,6 @@
 #include "inspector/lessons/Grading.h"
 
+#include "ecs/runtime/Registry.h"
 #include "inspector/session/ApplyEdit.h"
 
 namespace orrery {

@@ -60,7 +60,7 @@ std::string leafText(const Ref& value, const std::function<std::string(Entity)>&
     if (value.type->kind == Kind::Enum && leaf.as<std::string>())
         return *leaf.as<std::string>();
     if (!leaf.isNumber())
-        return toJson(leaf);
+        return toJson(leaf, {}, OddBytes::SpellOut);
     const std::string digits = numberText(leaf);
     return !leaf.isInteger() && digits.find_first_not_of("-0123456789") == std::string::npos ? digits + ".0" : digits;
 }

@@ -1,6 +1,7 @@
 #include "inspector/session/Definitions.h"
 
 #include "ecs/reflect/Convert.h"
+#include "ecs/runtime/Registry.h"
 #include "ecs/runtime/schedule/RandomStream.h"
 
 #include <cmath>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/json/Tree.h"
+#include "ecs/world/Schema.h"
 
 #include <map>
 

@@ -2,6 +2,8 @@
 
 #include "ecs/json/Tree.h"
 
+#include <functional>
+
 namespace bevy {
 
 /// A typed value as the tree that "plugins/bevy/Ron.h" describes, so without what guessing its type has added.

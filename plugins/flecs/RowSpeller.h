@@ -3,6 +3,7 @@
 #include "inspector/import/Losses.h"
 #include "plugins/flecs/SpelledRow.h"
 
+#include <stop_token>
 #include <unordered_set>
 
 namespace flecs {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/world/WorldView.h"
 #include "inspector/import/Importer.h"
 #include "plugins/flecs/References.h"
 

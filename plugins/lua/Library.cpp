@@ -4,6 +4,7 @@
 #include "plugins/lua/Limits.h"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <vector>
 

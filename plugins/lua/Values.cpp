@@ -282,8 +282,8 @@ int viewText(lua_State* state)
 {
     Sandbox::of(state).checkLimits();
     const WorldView& world = Interpreter::of(state).run().registry;
-    pushText(state,
-             toJson(resolve(state, viewAt(state)).read(), [&world](Entity entity) { return idText(world, entity); }));
+    const auto spell = [&world](Entity entity) { return idText(world, entity); };
+    pushText(state, toJson(resolve(state, viewAt(state)).read(), spell, OddBytes::SpellOut));
     return 1;
 }
 

@@ -122,6 +122,21 @@ private Q_SLOTS:
         QCOMPARE(QString(contentsOf(path("again.json"))), written);
     }
 
+    void aCommentThatWasCutShortIsClosedOnSaving()
+    {
+        for (const char* text : {R"({"orrery": 1, "entities": [{"name": "a"}, /* To do)",
+                                 R"({"orrery": 1, "entities": [{"name": "a"}], /* To do)"}) {
+            Registry registry;
+            readWorld(JsonText(text), registry, {.onDamage = [](const FileError&) {}});
+            registry.spawn(Name{"b"});
+            const std::string written = worldText(*registry.capture());
+            VERIFY_CONTAINS(QString::fromStdString(written), "/* To do */");
+            Registry reopened;
+            load(reopened, written);
+            QCOMPARE(reopened.count(intrinsic::alive), 2U);
+        }
+    }
+
     void commentsFollowARenamedType()
     {
         Registry registry;

@@ -7,6 +7,7 @@
 #include "ecs/history/Recorder.h"
 #include "ecs/query/TextQuery.h"
 #include "ecs/stream/detail/MomentCodec.h"
+#include "plugins/bevy/KnownTypes.h"
 #include "plugins/bevy/SceneReader.h"
 #include "plugins/bevy/SceneWriter.h"
 
@@ -89,7 +90,16 @@ void feedRon(const std::string& text)
         return;
     std::string written;
     bevy::writeScene(*world, [&written](std::string_view piece) { written += piece; }, {});
-    require(Diff(*world, *reopened(bevy::readScene, written)).empty(), "a scene is written back the same:\n" + written);
+    const SnapshotPtr again = reopened(bevy::readScene, written);
+    const Diff diff(*world, *again);
+    // The writer makes Bevy's Name, ChildOf and Children agree with the built-ins, which are still compared.
+    const auto isMirror = [&again](const Diff::Entry& entry) {
+        const Meaning meaning = entry.type ? bevy::meaningOfType(again->schema()[*entry.type].name) : Meaning::None;
+        return entry.type != intrinsic::parent && entry.type != intrinsic::name &&
+               (meaning == Meaning::Name || meaning == Meaning::Parent || meaning == Meaning::Children);
+    };
+    require(diff.added().empty() && diff.removed().empty() && std::ranges::all_of(diff.changed(), isMirror),
+            "a scene is written back the same:\n" + written);
 }
 
 /// Random bytes would never pass a block's checksum, so the input is taken as what a block holds once unpacked.

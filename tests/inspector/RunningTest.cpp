@@ -200,6 +200,14 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.bytes(), R"("spawn": 3)");
     }
 
+    void showingAnUnknownPanelSaysSo()
+    {
+        WindowDriver ui;
+        ui.debugger().show({"Query"});
+        QCOMPARE(ui.window().findChild<QPlainTextEdit*>("messages")->toPlainText(),
+                 "Error: There is no panel with the id \"Query\".");
+    }
+
     void aBinaryFileReachesItsPlugin()
     {
         WindowDriver ui;

@@ -172,14 +172,15 @@ std::vector<std::pair<Ref, Ref>> ValueComparer::matchElements(const Ref& before,
 /// An entity is spelled as the new world's file would, so that it also matches a key that was taken for a number.
 std::string ValueComparer::keyText(const Ref& key, bool isOld) const
 {
-    return toJson(withoutBareVariant(key).read(), [&](Entity entity) -> Value {
+    const auto spell = [&](Entity entity) -> Value {
         if (!m_rules.before)
             return toText(entity);
         const Entity partner = isOld ? partnerOf(entity, true) : Entity();
         const std::string id = partner.isNull() ? sourceIdOf(isOld ? *m_rules.before : *m_rules.after, entity)
                                                 : sourceIdOf(*m_rules.after, partner);
         return parseNumber(id).value_or(id);
-    });
+    };
+    return toJson(withoutBareVariant(key).read(), spell, OddBytes::SpellOut);
 }
 
 std::string ValueComparer::keyLabel(const Ref& before, const Ref& after) const
@@ -193,7 +194,7 @@ std::string ValueComparer::keyLabel(const Ref& before, const Ref& after) const
     const Value key = withoutBareVariant(after ? after : before).read();
     if (const auto* entity = key.as<Entity>())
         return label(*entity);
-    return key.as<std::string>() ? *key.as<std::string>() : toJson(key, label);
+    return key.as<std::string>() ? *key.as<std::string>() : toJson(key, label, OddBytes::SpellOut);
 }
 
 bool ValueComparer::isIgnored() const

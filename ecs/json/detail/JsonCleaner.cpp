@@ -71,7 +71,7 @@ private:
     bool blankComment()
     {
         const std::size_t length = jsonCommentLength(m_rest);
-        if (m_rest.starts_with("/*") && (length < 4 || !m_rest.substr(0, length).ends_with("*/"))) {
+        if (isOpenJsonComment(m_rest.substr(0, length))) {
             copy(length);
             return true;
         }
@@ -117,6 +117,11 @@ std::size_t jsonCommentLength(std::string_view text)
         return std::min(text.find_first_of("\r\n"), text.size());
     // One that never closes takes the rest, so that no one looks for its end twice.
     return text.starts_with("/*") ? std::min(text.find("*/", 2), text.size() - 2) + 2 : 0;
+}
+
+bool isOpenJsonComment(std::string_view comment)
+{
+    return comment.starts_with("/*") && !comment.substr(2).ends_with("*/");
 }
 
 } // namespace orrery::detail

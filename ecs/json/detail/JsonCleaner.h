@@ -16,6 +16,7 @@ CleanJson cleanJson(std::string_view text, bool allowBackslashDot);
 
 /// The length of the comment that the text begins with, or 0.
 std::size_t jsonCommentLength(std::string_view text);
+bool isOpenJsonComment(std::string_view comment);
 
 /// The offset just past the string that opens at `start`. One that never closes ends with its line.
 inline std::size_t endOfJsonString(std::string_view text, std::size_t start)

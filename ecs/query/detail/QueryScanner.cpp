@@ -2,7 +2,9 @@
 
 #include "ecs/base/Text.h"
 #include "ecs/json/JsonText.h"
+#include "ecs/json/JsonWriter.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace orrery::detail {
@@ -25,6 +27,13 @@ std::optional<Value> numberToCompare(std::string_view token)
 }
 
 } // namespace
+
+QueryScanner::QueryScanner(std::string_view text) : m_text(text)
+{
+    const std::string spelled = withOddBytesSpelled(text);
+    if (const auto odd = std::ranges::mismatch(text, spelled).in1; odd != text.end())
+        throw QueryError(static_cast<std::size_t>(odd - text.begin()), "the text is not valid UTF-8");
+}
 
 std::size_t QueryScanner::position()
 {

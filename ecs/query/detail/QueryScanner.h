@@ -7,7 +7,7 @@ namespace orrery::detail {
 /// Reads the tokens of query text on demand. Every call skips the blanks and comments before its token.
 class QueryScanner {
 public:
-    explicit QueryScanner(std::string_view text) : m_text(text) {}
+    explicit QueryScanner(std::string_view text);
 
     /// The offset of the next token.
     std::size_t position();

@@ -53,7 +53,8 @@ private:
         const Value tree = value.read();
         if (tree.isNumber())
             return numberText(tree);
-        return excerpt(toJson(tree, [this](Entity entity) { return idText(m_world, entity); }));
+        const auto spell = [this](Entity entity) { return idText(m_world, entity); };
+        return excerpt(toJson(tree, spell, OddBytes::SpellOut));
     }
 
     [[nodiscard]] std::string pairText(const Step& step, Lookup::Wanted targets) const

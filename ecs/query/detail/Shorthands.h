@@ -2,6 +2,7 @@
 
 #include "ecs/query/QuerySyntax.h"
 #include "ecs/world/EngineRules.h"
+#include "ecs/world/WorldView.h"
 
 /// Terms that stand for others.
 namespace orrery::detail {

@@ -5,6 +5,7 @@
 #include "inspector/sdk/Panel.h"
 
 class QLineEdit;
+class QTreeView;
 
 namespace orrery {
 

@@ -4,6 +4,7 @@
 #include "inspector/widgets/SystemsModel.h"
 
 class QSpinBox;
+class QTreeView;
 
 namespace orrery {
 

@@ -2,6 +2,7 @@
 
 #include "plugins/flecs/rest/QueryPages.h"
 
+#include <span>
 #include <unordered_map>
 
 namespace flecs {

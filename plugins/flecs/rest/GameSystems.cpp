@@ -7,6 +7,9 @@
 #include <algorithm>
 
 namespace flecs {
+
+using namespace orrery;
+
 namespace {
 
 /// Where a system stands in Flecs's pipeline.
@@ -69,8 +72,6 @@ SystemPlace SystemPlace::of(const GameRow& system, const GameRows& rows)
 }
 
 } // namespace
-
-using namespace orrery;
 
 void GameSystems::refresh(const std::stop_token& stop)
 {

@@ -1,6 +1,7 @@
 #include "ecs/runtime/schedule/detail/Scope.h"
 
 #include "ecs/runtime/detail/RegistryAccess.h"
+#include "ecs/runtime/schedule/detail/TaskRunner.h"
 
 namespace orrery::detail {
 namespace {
