@@ -9,10 +9,9 @@
 #include <QByteArrayView>
 
 #include <CLI/CLI.hpp>
-#include <span>
-
 #include <cmath>
 #include <iostream>
+#include <span>
 
 namespace orrery::cli {
 namespace {

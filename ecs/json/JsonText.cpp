@@ -12,7 +12,6 @@ namespace orrery {
 
 JsonText::JsonText(std::shared_ptr<const std::string> bytes) : m_bytes(std::move(bytes))
 {
-
     m_text = *m_bytes;
     if (m_text.starts_with("\xEF\xBB\xBF"))
         m_text.remove_prefix(3);

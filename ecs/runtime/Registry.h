@@ -471,7 +471,7 @@ public:
     [[nodiscard]] WorldInfo& editInfo();
 
     /// A copy that stays as it is, and is the same one until the next edit.
-    [[nodiscard]] const std::shared_ptr<const WorldInfo>& sharedInfo();
+    [[nodiscard]] const std::shared_ptr<const WorldInfo>& sharedInfo() { return m_info.share(); }
 
     /// An immutable copy that any thread may read. It copies what has changed since the last one.
     [[nodiscard]] std::shared_ptr<const Snapshot> capture();

@@ -36,11 +36,6 @@ void Registry::switchScene(std::string_view name)
         (*scene.load)(*this);
 }
 
-const std::shared_ptr<const WorldInfo>& Registry::sharedInfo()
-{
-    return m_info.share();
-}
-
 WorldInfo& Registry::editInfo()
 {
     m_guard.beginChange("change the world's settings");

@@ -75,7 +75,6 @@ template <class T>
 T readPart(const Value& value)
 {
     T part{};
-
     if constexpr (std::same_as<T, IdPacking>) {
         part = value == Value("plain") ? IdPacking::Plain : IdPacking::InvertedIndex;
     } else if constexpr (std::same_as<T, std::string>) {

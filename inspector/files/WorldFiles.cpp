@@ -63,7 +63,6 @@ bool holdsMoments(const Format* format)
 
 std::string readBytes(const Catalog& catalog, const QString& path, const std::stop_token& stop)
 {
-
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         throw Error(file.errorString().toStdString());
@@ -129,7 +128,6 @@ void keepSource(const FileContent& file, const Format& format, bool isSound, Reg
 void readContent(const FileContent& file, WorldHost host, bool makesIndex, std::vector<PlacedProblem> damage,
                  LoadedWorld& loaded)
 {
-
     std::vector<FileIndex::Entry> entries;
     Entity damaged;
     host.onDamagedEntity = [&damaged](Entity entity) { damaged = entity; };

@@ -4,16 +4,6 @@
 
 namespace orrery {
 
-void Session::apply(Edit edit, std::uint64_t gesture)
-{
-    submit(request::Apply{std::move(edit), gesture});
-}
-
-void Session::applyWithTypesOf(SnapshotPtr program, Edit edit)
-{
-    submit(request::Apply{std::move(edit), 0, {}, std::move(program)});
-}
-
 std::vector<Entity> Session::livingSelection() const
 {
     std::vector<Entity> living = selection();

@@ -49,9 +49,12 @@ public:
 
     /// Takes effect later, with a new moment or a notice.
     virtual void submit(Request request) = 0;
-    void apply(Edit edit, std::uint64_t gesture = 0);
+    void apply(Edit edit, std::uint64_t gesture = 0) { submit(request::Apply{std::move(edit), gesture}); }
     /// For an edit whose type ids are those of `Moment::program`.
-    void applyWithTypesOf(SnapshotPtr program, Edit edit);
+    void applyWithTypesOf(SnapshotPtr program, Edit edit)
+    {
+        submit(request::Apply{std::move(edit), 0, {}, std::move(program)});
+    }
 
     /// A fresh number for `apply`.
     [[nodiscard]] virtual std::uint64_t beginGesture() = 0;

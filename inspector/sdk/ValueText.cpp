@@ -9,7 +9,6 @@
 #include "inspector/sdk/VariantText.h"
 
 #include <QCoreApplication>
-
 #include <QStringList>
 
 namespace orrery {

@@ -167,7 +167,6 @@ void Editor::restart()
     const std::uint64_t reached = m_playback.history().last()->frame();
     const bool hasRun = !m_playback.playhead.isAtEnd();
     try {
-
         prepareToRun();
     } catch (...) {
         m_playback.playhead.seek(left->position);

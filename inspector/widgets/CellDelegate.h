@@ -13,7 +13,6 @@ public:
     /// Return commits by a queued call, which must not come after the editor's row has gone.
     void destroyEditor(QWidget* editor, const QModelIndex& index) const override
     {
-
         QCoreApplication::removePostedEvents(const_cast<CellDelegate*>(this), QEvent::MetaCall);
         QStyledItemDelegate::destroyEditor(editor, index);
     }

@@ -81,7 +81,6 @@ void EntityActions::copy() const
 
 void EntityActions::askHowMany()
 {
-
     auto* dialog = new QInputDialog(m_scope.window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(tr("Spawn Many"));

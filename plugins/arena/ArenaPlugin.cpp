@@ -1,7 +1,6 @@
 #include "inspector/sdk/Plugin.h"
 #include "plugins/arena/Classes.h"
 #include "plugins/arena/Scenes.h"
-#include "plugins/examples/Workload.h"
 
 #include <cmath>
 

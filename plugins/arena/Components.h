@@ -1,8 +1,11 @@
 #pragma once
 
 #include "ecs/world/BuiltIns.h"
+#include "plugins/examples/Common.h"
 
 namespace arena {
+
+using examples::Velocity;
 
 /// A query for it finds both teams.
 struct Faction {};
@@ -27,12 +30,6 @@ struct Spawner {
     std::uint32_t spawned = 0;
 };
 ORRERY_REFLECT(Spawner, team, interval, cooldown, mostAlive, spawned)
-
-struct Velocity {
-    float x = 0;
-    float y = 0;
-};
-ORRERY_REFLECT(Velocity, x, y)
 
 struct Health {
     float current = 100;

@@ -1,6 +1,7 @@
 #include "ecs/Ecs.h"
 #include "inspector/sdk/Plugin.h"
 #include "plugins/boids/SpatialGrid.h"
+#include "plugins/examples/Common.h"
 
 #include <cmath>
 
@@ -8,12 +9,7 @@ namespace boids {
 namespace {
 
 using namespace orrery;
-
-struct Velocity {
-    float x = 0;
-    float y = 0;
-};
-ORRERY_REFLECT(Velocity, x, y)
+using examples::Velocity;
 
 struct Flocking {
     float width = 2000;

@@ -1,16 +1,12 @@
 #include "ecs/Ecs.h"
 #include "inspector/sdk/Plugin.h"
+#include "plugins/examples/Common.h"
 
 namespace drag {
 namespace {
 
 using namespace orrery;
-
-struct Velocity {
-    float x = 0;
-    float y = 0;
-};
-ORRERY_REFLECT(Velocity, x, y)
+using examples::Velocity;
 
 struct Mass {
     float value = 1;

@@ -1,6 +1,6 @@
 #include "ecs/Ecs.h"
 #include "inspector/sdk/Plugin.h"
-#include "plugins/examples/Workload.h"
+#include "plugins/examples/Common.h"
 
 #include <cmath>
 
@@ -8,13 +8,7 @@ namespace motion {
 namespace {
 
 using namespace orrery;
-using examples::Workload;
-
-struct Velocity {
-    float x = 0;
-    float y = 0;
-};
-ORRERY_REFLECT(Velocity, x, y)
+using namespace examples;
 
 struct Spin {
     float speed = 1;

@@ -1,5 +1,6 @@
 #include "ecs/Ecs.h"
 #include "inspector/sdk/Plugin.h"
+#include "plugins/examples/Common.h"
 
 #include <cmath>
 #include <numbers>
@@ -8,12 +9,7 @@ namespace swarm {
 namespace {
 
 using namespace orrery;
-
-struct Velocity {
-    float x = 0;
-    float y = 0;
-};
-ORRERY_REFLECT(Velocity, x, y)
+using examples::Velocity;
 
 /// A member's place in the swarm, counted from 0.
 struct Health {

@@ -10,11 +10,27 @@
 namespace orrery::test {
 namespace {
 
+struct MenuPrice {
+    std::string key;
+    int value = 0;
+};
+ORRERY_REFLECT(MenuPrice, key, value)
+
+/// In the form that importers give a map.
+struct MenuPrices {
+    std::vector<MenuPrice> entries;
+};
+
+void describe(TypeBuilder<MenuPrices>& builder)
+{
+    builder.field("map entries", &MenuPrices::entries);
+}
+
 struct Menu {
     std::string title;
-    std::map<std::string, int> prices;
+    MenuPrices prices;
 };
-ORRERY_REFLECT(Menu, title, prices);
+ORRERY_REFLECT(Menu, title, prices)
 
 class OddBytesTest : public QObject {
     Q_OBJECT
@@ -27,8 +43,8 @@ class OddBytesTest : public QObject {
         return registry.capture();
     }
 
-    const Menu m_tea{"th\xE9", {{"th\xE9", 1}}};
-    const Menu m_coffee{"caf\xE9", {{"caf\xE9", 2}}};
+    const Menu m_tea{"th\xE9", {{{"th\xE9", 1}}}};
+    const Menu m_coffee{"caf\xE9", {{{"caf\xE9", 2}}}};
 
 private Q_SLOTS:
     void aQueryIsRefusedAtItsFirstOddByte()
@@ -69,7 +85,7 @@ private Q_SLOTS:
     void aDiffFollowsThemAsKeys()
     {
         Menu dearer = m_tea;
-        dearer.prices = {{"ale", 5}, {"th\xE9", 3}};
+        dearer.prices.entries = {{"ale", 5}, {"th\xE9", 3}};
         const SnapshotPtr before = menus({m_tea});
         const SnapshotPtr after = menus({dearer});
         const Diff diff(*before, *after);

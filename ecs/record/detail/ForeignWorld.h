@@ -60,7 +60,6 @@ private:
     std::map<TypeId, ForeignColumn> m_columns;
 
     ScheduleState m_schedule;
-
     std::size_t m_nextSystem = 0; // Where one that is new joins the run order.
     MomentBuilder m_moments;
     FrameTrace m_trace;

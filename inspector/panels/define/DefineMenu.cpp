@@ -71,7 +71,6 @@ void listClasses(QMenu& menu, Session& session, QWidget* window)
 
 void fillDefineMenu(QMenu& menu, Session& session)
 {
-
     QWidget* window = menu.parentWidget()->window();
     for (const auto& [text, role] : {std::pair(DefinitionDialog::tr("New &Component Type…"), Role::Component),
                                      {DefinitionDialog::tr("New &Resource Type…"), Role::Resource},

@@ -4,7 +4,6 @@
 
 #include <QApplication>
 #include <QFontDatabase>
-
 #include <QKeyEvent>
 
 namespace orrery {

@@ -5,7 +5,14 @@
 
 #include <chrono>
 
+/// The types that several examples have.
 namespace examples {
+
+struct Velocity {
+    float x = 0;
+    float y = 0;
+};
+ORRERY_REFLECT(Velocity, x, y)
 
 /// Stands in for real work. Systems and batches that take no time all finish before a second thread has woken up.
 struct Workload {
