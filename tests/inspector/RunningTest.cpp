@@ -202,7 +202,7 @@ private Q_SLOTS:
 
     void showingAnUnknownPanelSaysSo()
     {
-        WindowDriver ui;
+        const WindowDriver ui;
         ui.debugger().show({"Query"});
         QCOMPARE(ui.window().findChild<QPlainTextEdit*>("messages")->toPlainText(),
                  "Error: There is no panel with the id \"Query\".");

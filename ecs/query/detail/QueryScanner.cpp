@@ -31,8 +31,8 @@ std::optional<Value> numberToCompare(std::string_view token)
 QueryScanner::QueryScanner(std::string_view text) : m_text(text)
 {
     const std::string spelled = withOddBytesSpelled(text);
-    if (const auto odd = std::ranges::mismatch(text, spelled).in1; odd != text.end())
-        throw QueryError(static_cast<std::size_t>(odd - text.begin()), "the text is not valid UTF-8");
+    if (const auto odd = std::ranges::mismatch(text, spelled); odd.in1 != text.end())
+        throw QueryError(static_cast<std::size_t>(odd.in1 - text.begin()), "the text is not valid UTF-8");
 }
 
 std::size_t QueryScanner::position()
