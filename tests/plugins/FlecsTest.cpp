@@ -1,3 +1,4 @@
+#include "ecs/reflect/Convert.h"
 #include "ecs/world/Prefabs.h"
 #include "tests/support/EngineFiles.h"
 
