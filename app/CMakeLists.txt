@@ -3,7 +3,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS window/*.cpp ${inspector}/widgets/*.
 
 # These go through every entity, so they are optimised fully. The rest is widgets and their glue.
 set(busy_sources ${sources})
-list(FILTER busy_sources INCLUDE REGEX "/(DensityMap|PageColors|Scene|EntityTree|QueryResultModel|DiffOutline|StorageCost|Projection)\\.cpp$")
+list(FILTER busy_sources INCLUDE REGEX "/(DensityMap|PageColors|Scene|EntityTree|QueryResultModel|DiffOutline|StorageCost|Projection|FramePicture|FrameSummary|Timings|LastWrites)\\.cpp$")
 list(REMOVE_ITEM sources ${busy_sources})
 add_library(orrery_window_busy OBJECT ${busy_sources})
 list(TRANSFORM busy_sources REPLACE "cpp$" h OUTPUT_VARIABLE busy_headers)
@@ -21,7 +21,8 @@ find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 target_include_directories(orrery_window SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
 target_link_libraries(orrery_window PUBLIC ${QSCINTILLA_LIBRARY})
 
-file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg ${PROJECT_SOURCE_DIR}/resources/docs/*.md)
+file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg ${PROJECT_SOURCE_DIR}/resources/docs/*.md
+    ${PROJECT_SOURCE_DIR}/resources/pictures/*.png)
 qt_add_resources(orrery_window shown PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})
 
 # A game that embeds the window sees only the core and Qt Widgets.

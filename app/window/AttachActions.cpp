@@ -35,7 +35,7 @@ void askForAddress(QMainWindow& window, const std::vector<GameLink>& links, File
 
 } // namespace
 
-void addAttachActions(QMenu& menu, QMainWindow& window, Session& session, FileActions& files, QSettings& settings)
+QAction* addAttachActions(QMenu& menu, QMainWindow& window, Session& session, FileActions& files, QSettings& settings)
 {
     const std::vector<GameLink>& links = session.catalog().gameLinks;
     QAction* attach = makeAction(window, "", FileActions::tr("Attac&h…"), Qt::CTRL | Qt::SHIFT | Qt::Key_A,
@@ -47,6 +47,7 @@ void addAttachActions(QMenu& menu, QMainWindow& window, Session& session, FileAc
     const auto update = [detach, &session] { enableUnless(*detach, session.whyNot(Ability::Detach)); };
     QObject::connect(&session, &Session::statusChanged, detach, update);
     update();
+    return attach;
 }
 
 } // namespace orrery

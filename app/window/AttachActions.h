@@ -4,7 +4,7 @@
 
 namespace orrery {
 
-/// Adds Attach and Detach to the File menu.
-void addAttachActions(QMenu& menu, QMainWindow& window, Session& session, FileActions& files, QSettings& settings);
+/// Adds Attach and Detach to the File menu, and returns the first.
+QAction* addAttachActions(QMenu& menu, QMainWindow& window, Session& session, FileActions& files, QSettings& settings);
 
 } // namespace orrery

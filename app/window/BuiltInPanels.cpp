@@ -13,13 +13,14 @@
 #include "inspector/panels/memory/StoragePanel.h"
 #include "inspector/panels/messages/MessagesPanel.h"
 #include "inspector/panels/problems/ProblemsPanel.h"
+#include "inspector/panels/profile/ProfilePanel.h"
 #include "inspector/panels/query/QueryPanel.h"
+#include "inspector/panels/query/TablePanel.h"
 #include "inspector/panels/script/LogPanel.h"
 #include "inspector/panels/script/ScriptPanel.h"
-#include "inspector/panels/systems/SchedulePanel.h"
 #include "inspector/panels/systems/SystemsPanel.h"
-#include "inspector/panels/timings/BatchesPanel.h"
-#include "inspector/panels/timings/TimingsPanel.h"
+#include "inspector/panels/timeline/TimelinePanel.h"
+#include "inspector/panels/types/TypesPanel.h"
 #include "inspector/panels/viewport/ViewportPanel.h"
 
 namespace orrery {
@@ -41,16 +42,17 @@ void addBuiltInPanels(Catalog& catalog)
                               panelKind<ViewportPanel>("viewport", Panel::tr("Viewport")),
                               panelKind<QueryPanel>("query", Panel::tr("Query")),
                               panelKind<ScriptPanel>("script", Panel::tr("Script")),
-                              panelKind<InspectorPanel>("inspector", Panel::tr("Inspector")),
+                              panelKind<InspectorPanel>("inspector", Panel::tr("Selection")),
                               panelKind<SystemsPanel>("systems", Panel::tr("Systems")),
-                              panelKind<TimingsPanel>("timings", Panel::tr("Timings")),
-                              panelKind<BatchesPanel>("batches", Panel::tr("Batches")),
+                              panelKind<ProfilePanel>("timings", Panel::tr("Profile")),
+                              panelKind<TimelinePanel>("batches", Panel::tr("Timeline")),
                               panelKind<BlamePanel>("blame", Panel::tr("Blame")),
                               panelKind<DiffPanel>("diff", Panel::tr("Diff")),
                               panelKind<ProblemsPanel>("problems", Panel::tr("Problems")),
                               panelKind<MasksPanel>("masks", Panel::tr("Masks")),
                               panelKind<StoragePanel>("storage", Panel::tr("Storage")),
-                              panelKind<SchedulePanel>("schedule", Panel::tr("Schedule")),
+                              panelKind<TablePanel>("table", Panel::tr("Table")),
+                              panelKind<TypesPanel>("types", Panel::tr("Types")),
                               panelKind<ChangesPanel>("changes", Panel::tr("Changes")),
                               panelKind<ExplainPanel>("explain", Panel::tr("Explain")),
                               panelKind<LogPanel>("log", Panel::tr("Log")),

@@ -9,6 +9,7 @@
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/MessageBoxes.h"
 
+#include "app/window/Welcome.h"
 #include <QApplication>
 #include <QFileDialog>
 #include <QMainWindow>
@@ -16,7 +17,6 @@
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QSettings>
-#include <QToolBar>
 
 namespace orrery {
 namespace {
@@ -58,37 +58,36 @@ FileActions::FileActions(QMainWindow& window, Debugger& debugger, Document& docu
     });
 }
 
-void FileActions::addOpeningTo(QMenu& menu, QToolBar& toolBar)
+void FileActions::addOpeningTo(QMenu& menu)
 {
     QAction* openAction =
         makeAction(m_window, "open", tr("&Open…"), QKeySequence::Open, [this] { chooseFilesToOpen(); });
 
-    menu.addAction(makeAction(m_window, "", tr("&New"), QKeySequence::New,
-                              [this] { confirmLeaving([this] { m_document.openEmpty(); }); }));
+    menu.addAction(makeAction(m_window, "", tr("&New"), QKeySequence::New, [this] { openEmpty(); }));
     menu.addAction(openAction);
     menu.addAction(tr("Open &Folder of Dumps…"), this, &FileActions::chooseFolderToOpen);
     QMenu* recent = menu.addMenu(tr("Open &Recent"));
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(*recent); });
     QMenu* examples = menu.addMenu(tr("Open &Example"));
+    examples->addAction(tr("By &Picture…"), this, &FileActions::showExamples);
+    examples->addSeparator();
     for (const QString& name : exampleNames())
         examples->addAction(name, this, [this, name] { playExample(name); });
     menu.addSeparator();
-    addAttachActions(menu, m_window, m_debugger, *this, m_settings);
+    m_openers = {openAction, addAttachActions(menu, m_window, m_debugger, *this, m_settings)};
     menu.addSeparator();
-    toolBar.addAction(openAction);
 }
 
-void FileActions::addTo(QMenu& menu, QToolBar& toolBar)
+void FileActions::addTo(QMenu& menu)
 {
     if (!m_keepsWorld)
-        addOpeningTo(menu, toolBar);
+        addOpeningTo(menu);
     QAction* saveAction = makeAction(m_window, "save", tr("&Save"), QKeySequence::Save, [this] { save(); });
     menu.addAction(saveAction);
     menu.addAction(makeAction(m_window, "", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }));
     menu.addAction(tr("Save This &Moment…"), this, [this] { saveAs({}, Document::Contents::MomentOnShow); });
     menu.addAction(tr("Save Re&cording…"), this, [this] { exportAs(Document::Export::Recording); });
     menu.addAction(tr("Export &Timings…"), this, [this] { exportAs(Document::Export::Timings); });
-    toolBar.addAction(saveAction);
 }
 
 void FileActions::open(const Document::Files& files, const std::function<void()>& onOpened)
@@ -98,6 +97,28 @@ void FileActions::open(const Document::Files& files, const std::function<void()>
         Q_EMIT lessonChosen(lesson);
     else
         confirmLeaving([this, files, onOpened] { m_document.open(files, rememberingFile(onOpened)); });
+}
+
+void FileActions::openEmpty()
+{
+    confirmLeaving([this] { m_document.openEmpty(); });
+}
+
+void FileActions::offerFileOrGame()
+{
+    auto* menu = new QMenu(&m_window);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("A world, a recording or a dump of Flecs, Bevy or EnTT…"), m_openers.front(), &QAction::trigger);
+    menu->addAction(tr("A game that is running…"), m_openers.back(), &QAction::trigger)
+        ->setEnabled(m_openers.back()->isEnabled());
+    menu->popup(QCursor::pos());
+}
+
+void FileActions::showExamples()
+{
+    auto* gallery = new ExampleGallery(&m_window);
+    connect(gallery, &ExampleGallery::chosen, this, &FileActions::playExample, Qt::QueuedConnection);
+    gallery->open();
 }
 
 void FileActions::playExample(const QString& name)

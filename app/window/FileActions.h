@@ -2,11 +2,11 @@
 
 #include "inspector/session/Document.h"
 
+class QAction;
 class QFileDialog;
 class QMainWindow;
 class QMenu;
 class QSettings;
-class QToolBar;
 
 namespace orrery {
 
@@ -20,7 +20,7 @@ public:
     /// For a window that belongs to a game: nothing else can be opened in it. Call it before `addTo`.
     void keepWorld() { m_keepsWorld = true; }
 
-    void addTo(QMenu& menu, QToolBar& toolBar);
+    void addTo(QMenu& menu);
 
     /// Asks first if there are unsaved changes. A lesson goes to `lessonChosen` instead.
     void open(const Document::Files& files, const std::function<void()>& onOpened = {});
@@ -29,7 +29,10 @@ public:
         open(Document::Files{{path}}, onOpened);
     }
 
+    void openEmpty();
     void chooseFilesToOpen();
+    void offerFileOrGame();
+    void showExamples();
     void playExample(const QString& name);
 
     /// Opens the document's files again, and shows what has changed.
@@ -48,7 +51,7 @@ Q_SIGNALS:
 
 private:
     void showFailure(const QString& message);
-    void addOpeningTo(QMenu& menu, QToolBar& toolBar);
+    void addOpeningTo(QMenu& menu);
     void openAgain();
 
     void chooseFolderToOpen();
@@ -70,6 +73,7 @@ private:
     Debugger& m_debugger;
     Document& m_document;
     QSettings& m_settings;
+    QList<QAction*> m_openers; // Open, and Attach.
     bool m_keepsWorld = false;
 };
 

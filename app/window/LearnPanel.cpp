@@ -1,6 +1,5 @@
 #include "app/window/LearnPanel.h"
 
-#include "app/window/FileActions.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
@@ -10,15 +9,31 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollBar>
+#include <QShortcut>
 #include <QTextBlock>
 #include <QTextBrowser>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 namespace orrery {
+namespace {
+
+/// One of its buttons may be what is calling.
+void clearOut(QLayout& layout)
+{
+    while (const QLayoutItem* item = layout.takeAt(0)) {
+        item->widget()->hide();
+        item->widget()->deleteLater();
+        delete item;
+    }
+}
+
+} // namespace
 
 LearnPanel::LearnPanel(Tutor& tutor, const QSettings& settings)
     : m_tutor(tutor), m_settings(settings), m_title(makePlainLabel("lessonTitle")), m_page(new QTextBrowser),
-      m_controls(new QWidget), m_choices(new QVBoxLayout), m_feedback(makePlainLabel("lessonFeedback"))
+      m_steps(new QHBoxLayout), m_controls(new QWidget), m_choices(new QVBoxLayout),
+      m_feedback(makePlainLabel("lessonFeedback"))
 {
     m_title->setWordWrap(true);
     m_title->setContentsMargins(8, 6, 8, 0);
@@ -35,33 +50,27 @@ LearnPanel::LearnPanel(Tutor& tutor, const QSettings& settings)
     m_title->setForegroundRole(QPalette::WindowText);
     setFocusProxy(m_page);
 
-    auto* taskRow = new QHBoxLayout;
-    m_check = addButton(*taskRow, "lessonCheck", tr("Check"), [this] { m_tutor.check(); });
-    m_showMe = addButton(*taskRow, "lessonShowMe", tr("Show Me"), [this] {
-        if (m_tutor.step().task)
-            m_tutor.showMe();
-        else
-            m_tutor.predict(m_tutor.step().rightChoice);
-    });
-    addButton(*taskRow, "lessonReset", tr("Reset"), [this] {
-        Q_EMIT requested(QUrl("do:reset"));
-    })->setToolTip(tr("Put the world back as this step expects it"));
-    auto* pageRow = new QHBoxLayout;
-    addButton(*pageRow, "lessonLeave", tr("Lessons"), [this] { m_tutor.leave(); });
-    m_back = addButton(*pageRow, "lessonBack", tr("Back"), [this] { m_tutor.goToStep(m_tutor.stepIndex() - 1); });
-    m_next = addButton(*pageRow, "lessonNext", tr("Next"), [this] { goOn(); });
     auto* controls = new QVBoxLayout(m_controls);
     controls->setContentsMargins(8, 4, 8, 6);
     controls->setSpacing(4);
     controls->addLayout(m_choices);
     controls->addWidget(m_feedback);
-    controls->addLayout(taskRow);
     controls->addStretch();
-    controls->addLayout(pageRow);
+    addButtons(*controls);
+    m_steps->setContentsMargins(6, 2, 6, 0);
+    m_steps->setSpacing(2);
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(m_title, 1);
+    QToolButton* close =
+        makeTextButton(makeAction(*this, "close", tr("Close"), {}, [this] { Q_EMIT requested(QUrl("do:close")); }));
+    close->setObjectName("lessonLeave");
+    close->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    heading->addWidget(close, 0, Qt::AlignTop | Qt::AlignRight);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(m_title);
+    column->addLayout(heading);
+    column->addLayout(m_steps);
     column->addWidget(m_page, 1000);
     column->addWidget(m_controls, 1);
 
@@ -79,6 +88,74 @@ LearnPanel::LearnPanel(Tutor& tutor, const QSettings& settings)
     showWelcome();
 }
 
+void LearnPanel::addButtons(QVBoxLayout& column)
+{
+    const auto withKey = [](QPushButton* button, const QKeySequence& key, const QString& what) {
+        // Unlike a button's own, this key outlasts a change of its text.
+        auto* shortcut = new QShortcut(key, button);
+        connect(shortcut, &QShortcut::activated, button, &QPushButton::click);
+        button->setToolTip(QString("%1 (%2)").arg(what, key.toString(QKeySequence::NativeText)));
+        return button;
+    };
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    m_back = withKey(addButton(*row, "lessonBack", tr("Back"), [this] { m_tutor.goToStep(m_tutor.stepIndex() - 1); }),
+                     Qt::ALT | Qt::Key_Left, tr("The step before"));
+    m_showMe = withKey(addButton(*row, "lessonShowMe", tr("Show Me"),
+                                 [this] {
+                                     if (m_tutor.step().task)
+                                         m_tutor.showMe();
+                                     else
+                                         m_tutor.predict(m_tutor.step().rightChoice);
+                                 }),
+                       Qt::ALT | Qt::Key_S, tr("Show the solution"));
+    addButton(*row, "lessonReset", tr("Reset"), [this] {
+        Q_EMIT requested(QUrl("do:reset"));
+    })->setToolTip(tr("Put the world back as this step expects it"));
+    withKey(addButton(*row, "lessonSkip", tr("Skip"), [this] { goOn(); }), Qt::ALT | Qt::Key_Right,
+            tr("The next step"));
+    for (int item = 0; item < row->count(); ++item) {
+        auto* button = qobject_cast<QPushButton*>(row->itemAt(item)->widget());
+        button->setFlat(true);
+        button->setStyleSheet("padding: 4px 6px;");
+    }
+    column.addLayout(row);
+    m_main = withKey(addButton(column, "lessonMain", {},
+                               [this] {
+                                   if (needsChecking())
+                                       m_tutor.check();
+                                   else
+                                       goOn();
+                               }),
+                     Qt::ALT | Qt::Key_Return, tr("Check the task, or go on"));
+    m_main->setStyleSheet("QPushButton { background: palette(highlight); color: palette(highlighted-text); "
+                          "font-weight: bold; border-radius: 3px; padding: 7px; }");
+}
+
+bool LearnPanel::needsChecking() const
+{
+    return m_tutor.step().task && m_tutor.attempt().state != Tutor::Attempt::State::Right;
+}
+
+void LearnPanel::showSteps()
+{
+    clearOut(*m_steps);
+    for (std::size_t index = 0; m_tutor.lesson() && index < m_tutor.lesson()->steps.size(); ++index) {
+        const QString& heading = m_tutor.lesson()->steps[index].heading;
+        auto* button = new QToolButton;
+        button->setObjectName("lessonStep");
+        button->setText(m_tutor.progress().passed.contains(heading) ? "✓" : QString::number(index + 1));
+        button->setToolTip(plainToolTip(heading));
+        button->setAccessibleName(heading);
+        button->setCheckable(true);
+        button->setChecked(index == m_tutor.stepIndex());
+        button->setAutoRaise(true);
+        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        connect(button, &QToolButton::clicked, this, [this, index] { m_tutor.goToStep(index); });
+        m_steps->addWidget(button);
+    }
+}
+
 QPushButton* LearnPanel::addButton(QLayout& row, const char* name, const QString& text,
                                    const std::function<void()>& press)
 {
@@ -91,12 +168,12 @@ QPushButton* LearnPanel::addButton(QLayout& row, const char* name, const QString
 
 void LearnPanel::showWelcome()
 {
-    m_title->setVisible(m_tutor.lesson() != nullptr);
+    m_title->clear();
+    showSteps();
     m_controls->setVisible(m_tutor.lesson() != nullptr);
     if (m_tutor.lesson())
         return;
-    QString text = tr("## Welcome to Orrery\n\n[Open a world](do:open) of your own, or of Flecs, Bevy or EnTT.\n\n"
-                      "### Learn ECS\n\nTwelve lessons of about five minutes each.\n\n");
+    QString text = tr("### Learn ECS\n\nTwelve lessons of about five minutes each.\n\n");
     for (const QString& folder : builtInLessonFolders()) {
         const LessonProgress progress = LessonProgress::load(m_settings, folder);
         const QString begun = progress.step.isEmpty() ? QString() : tr(" (begun)");
@@ -104,13 +181,8 @@ void LearnPanel::showWelcome()
             QString("1. [%1](lesson:%2)%3\n")
                 .arg(lessonTitle(folder), QFileInfo(folder).fileName(), progress.isComplete ? tr(" ✓ done") : begun);
     }
-    QStringList examples;
-    for (const QString& name : exampleNames())
-        examples << QString("[%1](example:%1)").arg(name);
-    showMarkdown(text +
-                 tr("\nOr [open a lesson](do:open-lesson) from a folder.\n\n### Examples\n\n%1\n\n### Look it up\n\n"
-                    "[Glossary](manual:glossary) · [Manual](manual:index)")
-                     .arg(examples.join(" · ")));
+    showMarkdown(text + tr("\nOr [open a lesson](do:open-lesson) from a folder.\n\n[Examples](do:examples) · "
+                           "[Glossary](manual:glossary) · [Manual](manual:index)"));
 }
 
 void LearnPanel::showStep()
@@ -120,21 +192,14 @@ void LearnPanel::showStep()
     m_title->setText(
         tr("%1 · step %2 of %3")
             .arg(lesson.title, QString::number(m_tutor.stepIndex() + 1), QString::number(lesson.steps.size())));
-    while (const QLayoutItem* item = m_choices->takeAt(0)) {
-        item->widget()->hide();
-        item->widget()->deleteLater();
-        delete item;
-    }
+    clearOut(*m_choices);
     for (qsizetype choice = 0; choice < step.choices.size(); ++choice) {
         addButton(*m_choices, "lessonChoice", {}, [this, choice] {
             m_tutor.predict(choice);
         })->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     }
-    const bool isLast = m_tutor.stepIndex() + 1 == lesson.steps.size();
-    m_check->setEnabled(step.task.has_value());
     m_showMe->setEnabled(step.task || !step.choices.isEmpty());
     m_back->setEnabled(m_tutor.stepIndex() != 0);
-    m_next->setText(isLast ? tr("Finish") : tr("Next"));
     m_page->setSearchPaths({lesson.folder});
     showAttempt();
     m_page->verticalScrollBar()->setValue(0);
@@ -147,6 +212,9 @@ void LearnPanel::showAttempt()
         return;
     const LessonStep& step = m_tutor.step();
     const Tutor::Attempt& attempt = m_tutor.attempt();
+    const QString onward = m_tutor.stepIndex() + 1 == m_tutor.lesson()->steps.size() ? tr("Finish") : tr("Next");
+    m_main->setText(needsChecking() ? tr("Check") : onward);
+    showSteps();
     const bool isAnswered = m_tutor.showsAnswer();
     QString more = attempt.showsSolution ? step.solution : QString();
     more += isAnswered ? '\n' + step.answer : QString();

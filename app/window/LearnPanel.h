@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QHBoxLayout;
 class QLabel;
 class QPushButton;
 class QTextBrowser;
@@ -11,7 +12,7 @@ class QVBoxLayout;
 
 namespace orrery {
 
-/// The welcome page, or a lesson's step.
+/// The rail: the list of lessons, or one's step.
 class LearnPanel final : public QWidget {
     Q_OBJECT
 
@@ -20,7 +21,7 @@ public:
 
 Q_SIGNALS:
     /// A link was followed, or a button that stands for one: "lesson:FOLDER", "example:NAME", "panel:ID",
-    /// "glossary:TERM", "manual:PAGE", "do:open", "do:open-lesson", "do:reset", or a web address.
+    /// "glossary:TERM", "manual:PAGE", "do:" and a command of `Learning`, or a web address.
     void requested(const QUrl& link);
 
 protected:
@@ -28,7 +29,10 @@ protected:
 
 private:
     QPushButton* addButton(QLayout& row, const char* name, const QString& text, const std::function<void()>& press);
+    void addButtons(QVBoxLayout& column);
+    [[nodiscard]] bool needsChecking() const;
     void showWelcome();
+    void showSteps();
     void showStep();
     void showAttempt();
     void showMarkdown(const QString& text);
@@ -38,13 +42,13 @@ private:
     const QSettings& m_settings;
     QLabel* m_title;
     QTextBrowser* m_page;
+    QHBoxLayout* m_steps;
     QWidget* m_controls;
     QVBoxLayout* m_choices;
     QLabel* m_feedback;
-    QPushButton* m_check = nullptr;
+    QPushButton* m_main = nullptr;
     QPushButton* m_showMe = nullptr;
     QPushButton* m_back = nullptr;
-    QPushButton* m_next = nullptr;
 };
 
 } // namespace orrery

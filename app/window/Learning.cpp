@@ -1,55 +1,91 @@
 #include "app/window/Learning.h"
 
-#include "app/window/DockLayout.h"
 #include "app/window/FileActions.h"
 #include "app/window/LearnPanel.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/MessageBoxes.h"
 
+#include "app/window/ManualWindow.h"
+#include "app/window/Welcome.h"
+#include "app/window/Workspace.h"
+#include <QBoxLayout>
 #include <QDesktopServices>
 #include <QFileDialog>
 #include <QMainWindow>
 #include <QMenu>
-#include <QScrollBar>
-#include <QTextBlock>
-#include <QTextBrowser>
 
 namespace orrery {
+namespace {
 
-Learning::Learning(QMainWindow& window, DockLayout& docks, FileActions& files, Document& document, Tutor& tutor,
-                   Debugger& debugger, const QSettings& settings)
-    : m_window(window), m_docks(docks), m_files(files), m_document(document), m_tutor(tutor), m_debugger(debugger)
+/// The glossary's entry that says most about a panel.
+QString termFor(const QString& panel)
 {
-    auto* panel = new LearnPanel(tutor, settings);
-    docks.add("learn", tr("Learn"), panel);
-    connect(panel, &LearnPanel::requested, this, &Learning::follow);
-    connect(&docks, &DockLayout::glossaryRequested, this,
-            [this](const QString& term) { showManual("glossary", term); });
+    static const QHash<QString, QString> terms = {{"entities", "Entity"},
+                                                  {"viewport", "World"},
+                                                  {"table", "Component"},
+                                                  {"types", "Component"},
+                                                  {"query", "Query"},
+                                                  {"script", "Script"},
+                                                  {"inspector", "Component"},
+                                                  {"systems", "System"},
+                                                  {"timings", "Schedule"},
+                                                  {"batches", "Batch"},
+                                                  {"blame", "Blame"},
+                                                  {"diff", "Diff"},
+                                                  {"problems", "Stale id"},
+                                                  {"changes", "Moment"},
+                                                  {"explain", "Term"},
+                                                  {"log", "Script"},
+                                                  {"activity", "Queued change"},
+                                                  {"breakpoints", "Breakpoint"},
+                                                  {"messages", "World"},
+                                                  {"masks", "Mask"},
+                                                  {"storage", "Storage"}};
+    return terms.value(panel);
+}
+
+} // namespace
+
+Learning::Learning(QMainWindow& window, Workspace& workspace, FileActions& files, Document& document, Tutor& tutor,
+                   Debugger& debugger)
+    : m_window(window), m_workspace(workspace), m_files(files), m_document(document), m_tutor(tutor),
+      m_debugger(debugger)
+{
+    connect(qobject_cast<LearnPanel*>(workspace.panel("learn")), &LearnPanel::requested, this, &Learning::follow);
+    connect(&workspace, &Workspace::glossaryRequested, this,
+            [this](const QString& panel) { showManual("glossary", termFor(panel)); });
     // Queued, since one from the command line is chosen before the window is on show.
     connect(&files, &FileActions::lessonChosen, this, &Learning::openLesson, Qt::QueuedConnection);
-    connect(&tutor, &Tutor::lessonChanged, this, &Learning::arrangePanels);
-    connect(&tutor, &Tutor::stepChanged, this, [this] { m_docks.pointAt(m_tutor.step().panels); });
-    connect(&tutor, &Tutor::attemptChanged, this, [this] {
-        if (m_tutor.lesson() && m_tutor.showsAnswer() && !m_tutor.step().answerPanels.isEmpty())
-            m_docks.pointAt(m_tutor.step().answerPanels);
-    });
+    for (const auto signal : {&Tutor::lessonChanged, &Tutor::stepChanged, &Tutor::attemptChanged})
+        connect(&tutor, signal, this, &Learning::arrangePanels);
 }
 
 void Learning::addTo(QMenu& menu)
 {
-    menu.addAction(tr("&Welcome and Lessons"), this, &Learning::showWelcome);
+    menu.addAction(tr("&Welcome and Lessons"), this, &Learning::showLessons);
     menu.addAction(tr("Open a &Lesson…"), this, &Learning::chooseLesson);
     menu.addSeparator();
     menu.addAction(makeAction(m_window, "", tr("&Manual"), Qt::Key_F1, [this] { showManual("index"); }));
     menu.addAction(tr("&Glossary"), this, [this] { showManual("glossary"); });
 }
 
-void Learning::showWelcome()
+void Learning::showLessons()
 {
     if (m_tutor.lesson())
         m_tutor.leave();
-    m_docks.reveal("learn");
+    m_workspace.reveal("learn");
+}
+
+void Learning::greet()
+{
+    auto* card = new WelcomeCard;
+    QLayout& overViewport = *m_workspace.panel("viewport")->layout();
+    overViewport.setContentsMargins(12, 12, 12, 12);
+    overViewport.addWidget(card);
+    overViewport.setAlignment(card, Qt::AlignLeft | Qt::AlignTop);
+    connect(card, &WelcomeCard::requested, this, &Learning::follow);
+    connect(&m_debugger, &Session::worldOpened, card, &QObject::deleteLater);
 }
 
 void Learning::openLesson(const QString& folder)
@@ -70,20 +106,34 @@ void Learning::follow(const QUrl& link)
     else if (kind == "example")
         m_files.playExample(name);
     else if (kind == "panel")
-        m_docks.pointAt({name});
+        m_debugger.show({name});
     else if (kind == "glossary")
         showManual("glossary", name);
     else if (kind == "manual")
         showManual(name);
     else if (kind == "http" || kind == "https")
         QDesktopServices::openUrl(link);
-    else if (link == QUrl("do:open"))
-        m_files.chooseFilesToOpen();
-    else if (link == QUrl("do:open-lesson"))
+    else if (kind == "do")
+        doCommand(name);
+}
+
+void Learning::doCommand(const QString& command)
+{
+    if (command == "new")
+        m_files.openEmpty();
+    else if (command == "open")
+        m_files.offerFileOrGame();
+    else if (command == "examples")
+        m_files.showExamples();
+    else if (command == "open-lesson")
         chooseLesson();
-    else if (link == QUrl("do:reset") && m_tutor.hasLessonWorld())
+    else if (command == "close" && m_tutor.lesson())
+        m_tutor.leave();
+    else if (command == "close")
+        m_workspace.showRail(false);
+    else if (command == "reset" && m_tutor.hasLessonWorld())
         confirmReset();
-    else if (link == QUrl("do:reset"))
+    else if (command == "reset")
         m_files.confirmLeaving([this] { m_tutor.resetWorld(); });
 }
 
@@ -111,44 +161,25 @@ void Learning::chooseLesson()
 void Learning::arrangePanels()
 {
     if (!m_tutor.lesson()) {
-        m_docks.showAllAgain();
-        m_docks.reveal("learn");
+        if (!std::exchange(m_arranged, {}).isEmpty())
+            m_workspace.showFirstMode();
         return;
     }
-    QStringList wanted{"learn"};
-    for (const LessonStep& step : m_tutor.lesson()->steps)
-        wanted << step.panels;
-    m_docks.showOnly(wanted);
+    // A step that names no panel goes on with those of the step before.
+    QStringList panels;
+    for (std::size_t index = m_tutor.stepIndex() + 1; panels.isEmpty() && index-- > 0;) {
+        const LessonStep& step = m_tutor.lesson()->steps[index];
+        panels = index != m_tutor.stepIndex() || m_tutor.showsAnswer() ? step.answerPanels + step.panels : step.panels;
+    }
+    if (const QStringList wanted = QStringList(m_tutor.step().heading) + panels;
+        std::exchange(m_arranged, wanted) != wanted)
+        m_workspace.showOnly(panels);
 }
 
 void Learning::showManual(const QString& page, const QString& heading)
 {
-    auto* manual = m_window.findChild<QTextBrowser*>("manual");
-    if (!manual) {
-        manual = new QTextBrowser(&m_window);
-        manual->setObjectName("manual");
-        manual->setWindowFlag(Qt::Window);
-        manual->setWindowTitle(tr("Orrery Manual"));
-        manual->setAccessibleName(manual->windowTitle());
-        manual->document()->setDocumentMargin(18);
-        manual->resize(860, 720);
-    }
-    manual->setSource(QUrl("qrc:/docs/" + page + ".md"));
-    followTheme(*manual->document());
-    manual->show();
-    manual->raise();
-    manual->activateWindow();
-    // Qt gives Markdown headings no anchors.
-    for (QTextBlock block = manual->document()->begin(); block.isValid(); block = block.next()) {
-        if (block.blockFormat().headingLevel() != 0 &&
-            block.text().compare(QString(heading).replace('-', ' '), Qt::CaseInsensitive) == 0) {
-            QTextCursor cursor(block);
-            cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
-            manual->setTextCursor(cursor);
-            manual->verticalScrollBar()->setValue(manual->verticalScrollBar()->value() + manual->cursorRect().top() -
-                                                  8);
-        }
-    }
+    m_manual = m_manual ? m_manual : new ManualWindow(&m_window);
+    m_manual->showPage(page, heading);
 }
 
 } // namespace orrery

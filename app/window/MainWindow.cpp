@@ -6,15 +6,17 @@
 #include "app/window/ReloadBar.h"
 #include "app/window/StatusBar.h"
 #include "app/window/TimelineBar.h"
-#include "inspector/panels/define/DefineMenu.h"
 #include "inspector/sdk/Panel.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/EntityActions.h"
 #include "inspector/widgets/MessageBoxes.h"
+#include "inspector/widgets/define/DefineMenu.h"
 
+#include "app/window/Area.h"
+#include "app/window/LearnPanel.h"
+#include "app/window/MemoryButton.h"
 #include <QCloseEvent>
-#include <QDockWidget>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QMenuBar>
@@ -27,7 +29,6 @@ namespace orrery {
 namespace {
 
 constexpr const char* geometryKey = "window/geometry";
-constexpr const char* layoutKey = "window/layout";
 
 /// Empty unless all are local.
 QStringList droppedFiles(const QMimeData& data)
@@ -42,10 +43,11 @@ QStringList droppedFiles(const QMimeData& data)
 
 MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_ptr<Source> game)
     : m_settings(settings), m_isEmbedded(game != nullptr), m_theme(*this, settings),
-      m_debugger(catalog, std::move(game)), m_document(m_debugger), m_docks(*this, m_debugger),
-      m_files(*this, m_debugger, m_document, settings), m_exports(*this, m_document, m_files), m_run(*this, m_debugger),
-      m_tutor(m_debugger, m_document, settings),
-      m_learning(*this, m_docks, m_files, m_document, m_tutor, m_debugger, settings), m_textSize(*this, settings)
+      m_debugger(catalog, std::move(game)), m_document(m_debugger), m_tutor(m_debugger, m_document, settings),
+      m_workspace(*this, m_debugger, settings, new LearnPanel(m_tutor, settings)),
+      m_files(*this, m_debugger, m_document, settings), m_exports(m_workspace, m_document, m_files),
+      m_run(*this, m_debugger), m_learning(*this, m_workspace, m_files, m_document, m_tutor, m_debugger),
+      m_textSize(*this, settings)
 {
     setWindowIcon(namedIcon("orrery"));
     setAcceptDrops(!m_isEmbedded);
@@ -53,13 +55,13 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
         m_files.keepWorld();
     else
         m_autosave.emplace(m_debugger, m_document, autosaveFolderFor(settings));
+    setCentralWidget(&m_workspace);
     buildMenus();
-    auto* status = new StatusBar(m_debugger, m_document);
-    setStatusBar(status);
+    setStatusBar(new StatusBar(m_debugger, m_document, m_workspace));
     auto* reload = new ReloadBar(m_debugger, m_document, m_files);
     addToolBarBreak();
     addToolBar(reload);
-    restoreLayout();
+    restoreSize();
     m_textSize.restore();
     reload->hide();
     updateTitle();
@@ -71,19 +73,6 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
     });
     connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
     connect(&m_debugger, &Debugger::questionRaised, this, &MainWindow::askBeforeDropping);
-}
-
-MainWindow::~MainWindow()
-{
-    // Panels use the debugger to the end, and Qt would delete them only after it.
-    qDeleteAll(findChildren<QDockWidget*>());
-}
-
-void MainWindow::greet()
-{
-    if (!m_settings.contains(layoutKey))
-        m_docks.use(DockLayout::Preset::Learn);
-    m_learning.showWelcome();
 }
 
 void MainWindow::offerRecovery()
@@ -106,7 +95,6 @@ bool MainWindow::isIdle() const
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_settings.setValue(geometryKey, saveGeometry());
-    m_settings.setValue(layoutKey, m_docks.state());
     if (m_isEmbedded) {
         m_debugger.setBreakpoints({});
         m_debugger.submit(request::Detach{});
@@ -142,9 +130,17 @@ void MainWindow::buildMenus()
     QToolBar* toolBar = addToolBar(tr("Toolbar"));
     toolBar->setObjectName("toolBar");
     toolBar->setMovable(false);
-    toolBar->setIconSize({18, 18});
+    toolBar->setIconSize({16, 16});
+    toolBar->toggleViewAction()->setVisible(false);
+    toolBar->addActions(m_workspace.modeActions());
+    for (QAction* mode : m_workspace.modeActions()) {
+        toolBar->widgetForAction(mode)->setStyleSheet(
+            "QToolButton { border: none; border-radius: 3px; padding: 5px 8px; } QToolButton:hover { background: "
+            "palette(midlight); } "
+            "QToolButton:checked { background: palette(highlight); color: palette(highlighted-text); }");
+    }
     QMenu* fileMenu = menuBar()->addMenu(tr("&File"));
-    m_files.addTo(*fileMenu, *toolBar);
+    m_files.addTo(*fileMenu);
     m_exports.addTo(*fileMenu);
     fileMenu->addSeparator();
     fileMenu->addAction(
@@ -154,10 +150,16 @@ void MainWindow::buildMenus()
     editMenu->addSeparator();
     new EntityActions(m_debugger, *editMenu);
     fillDefineMenu(*menuBar()->addMenu(tr("&Define")), m_debugger);
-    auto* timeline = new TimelineBar(*this, m_debugger, m_settings);
-    addToolBarBreak();
-    addToolBar(timeline);
-    timeline->addTo(*menuBar()->addMenu(tr("&Time")));
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    toolBar->addWidget(gap);
+    auto* memory = new MemoryButton(m_debugger, m_settings);
+    toolBar->addWidget(memory);
+    auto* timeline = new TimelineBar(*this, m_debugger);
+    m_workspace.areaOf("batches")->setHeading(timeline);
+    QMenu* timeMenu = menuBar()->addMenu(tr("&Time"));
+    timeline->addTo(*timeMenu);
+    timeMenu->addAction(tr("&Memory Budget…"), memory, [memory] { Q_EMIT memory->clicked(); });
     buildViewMenu(*menuBar()->addMenu(tr("&View")));
     QMenu* help = menuBar()->addMenu(tr("&Help"));
     m_learning.addTo(*help);
@@ -169,10 +171,10 @@ void MainWindow::buildViewMenu(QMenu& menu)
 {
     menu.addAction(makeAction(*this, "", tr("&Commands…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P,
                               [this] { (new CommandPalette(*menuBar(), this))->open(); }));
+    menu.addAction(makeAction(*this, "search", tr("&Find Entity"), QKeySequence::Find,
+                              [this] { m_workspace.reveal("entities"); }));
     menu.addAction(
-        makeAction(*this, "search", tr("&Find Entity"), QKeySequence::Find, [this] { m_docks.reveal("entities"); }));
-    menu.addAction(
-        makeAction(*this, "", tr("Write a &Query"), Qt::CTRL | Qt::Key_L, [this] { m_docks.reveal("query"); }));
+        makeAction(*this, "", tr("Write a &Query"), Qt::CTRL | Qt::Key_L, [this] { m_workspace.reveal("query"); }));
     QAction* definitions = menu.addAction(tr("Show Type &Definitions"));
     definitions->setCheckable(true);
     definitions->setStatusTip(tr("Include the entities that only define an imported engine's types"));
@@ -186,10 +188,10 @@ void MainWindow::buildViewMenu(QMenu& menu)
         m_textSize.addTo(menu);
     }
     menu.addSeparator();
-    m_docks.addTo(menu);
+    m_workspace.addTo(menu);
 }
 
-void MainWindow::restoreLayout()
+void MainWindow::restoreSize()
 {
     constexpr QSize roomy(1520, 920);
     constexpr QSize frame(16, 48); // The real one is not known until the window is shown.
@@ -197,13 +199,6 @@ void MainWindow::restoreLayout()
     const bool hasRealScreen = QGuiApplication::platformName() != "offscreen";
     if (!restoreGeometry(m_settings.value(geometryKey).toByteArray()))
         resize(hasRealScreen ? roomy.boundedTo(screen()->availableSize() - frame) : roomy);
-    m_docks.use(DockLayout::Preset::Debug);
-    // For a window that is about to be maximised Qt keeps a copy of the layout, and puts that back later, even if the
-    // docks have been rearranged and the copy's parts deleted.
-    const Qt::WindowStates state = windowState();
-    setWindowState(Qt::WindowNoState);
-    restoreState(m_settings.value(layoutKey).toByteArray());
-    setWindowState(state);
 }
 
 void MainWindow::askBeforeDropping(const Question& question)

@@ -5,20 +5,14 @@
 #include "inspector/panels/query/QueryResultModel.h"
 #include "inspector/sdk/ValueText.h"
 
+#include "app/window/Area.h"
+#include "app/window/Workspace.h"
 #include <QAbstractItemView>
 #include <QBuffer>
-#include <QDockWidget>
-#include <QMainWindow>
 #include <QMenu>
 
 namespace orrery {
 namespace {
-
-/// A dock behind another's tab is visible to Qt, but has no region.
-bool isInSight(const QWidget& widget, const QDockWidget& dock)
-{
-    return widget.isVisible() && !dock.visibleRegion().isEmpty();
-}
 
 bool isChart(const QWidget& widget)
 {
@@ -33,8 +27,8 @@ void noteIfEmpty(QMenu& menu)
 
 } // namespace
 
-PanelExports::PanelExports(QMainWindow& window, Document& document, FileActions& files)
-    : m_window(window), m_document(document), m_files(files)
+PanelExports::PanelExports(Workspace& workspace, Document& document, FileActions& files)
+    : m_workspace(workspace), m_document(document), m_files(files)
 {
 }
 
@@ -44,7 +38,7 @@ void PanelExports::addTo(QMenu& menu)
     connect(tables, &QMenu::aboutToShow, this, [this, tables] { listTables(*tables); });
     QMenu* pictures = menu.addMenu(tr("Export &Picture"));
     connect(pictures, &QMenu::aboutToShow, this, [this, pictures] { listPictures(*pictures); });
-    for (QWidget* widget : m_window.findChildren<QWidget*>()) {
+    for (QWidget* widget : m_workspace.findChildren<QWidget*>()) {
         if (isChart(*widget)) {
             widget->addAction(tr("Export as Picture…"), this, [this, widget] { exportPicture(*widget); });
             widget->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -55,11 +49,9 @@ void PanelExports::addTo(QMenu& menu)
 void PanelExports::listTables(QMenu& menu)
 {
     menu.clear();
-    for (const QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
-        for (QAbstractItemView* view : dock->findChildren<QAbstractItemView*>()) {
-            if (isInSight(*view, *dock) && !view->accessibleName().isEmpty())
-                menu.addAction(view->accessibleName() + "…", view, [this, view] { exportTable(*view); });
-        }
+    for (QAbstractItemView* view : m_workspace.findChildren<QAbstractItemView*>()) {
+        if (view->isVisible() && !view->accessibleName().isEmpty())
+            menu.addAction(view->accessibleName() + "…", view, [this, view] { exportTable(*view); });
     }
     noteIfEmpty(menu);
 }
@@ -67,11 +59,12 @@ void PanelExports::listTables(QMenu& menu)
 void PanelExports::listPictures(QMenu& menu)
 {
     menu.clear();
-    for (const QDockWidget* dock : m_window.findChildren<QDockWidget*>()) {
-        QList<QWidget*> charts = dock->findChildren<QWidget*>();
-        charts.removeIf([](const QWidget* widget) { return !isChart(*widget) || !widget->isVisible(); });
-        if (QWidget* shown = charts.value(0, dock->widget()); isInSight(*shown, *dock))
-            menu.addAction(dock->windowTitle() + "…", shown, [this, shown] { exportPicture(*shown); });
+    for (const Area* area : m_workspace.areas()) {
+        for (const Area::Page& page : area->pages()) {
+            if (page.panel->isVisible() && !page.panel->size().isEmpty())
+                menu.addAction(plainMenuText(page.title.toStdString()) + "…", this,
+                               [this, shown = page.panel] { exportPicture(*shown); });
+        }
     }
     noteIfEmpty(menu);
 }

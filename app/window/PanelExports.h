@@ -6,12 +6,14 @@ class QAbstractItemView;
 
 namespace orrery {
 
+class Workspace;
+
 /// Saves any table that is in sight as CSV, and any chart or picture as an image.
 class PanelExports final : public QObject {
     Q_OBJECT
 
 public:
-    PanelExports(QMainWindow& window, Document& document, FileActions& files);
+    PanelExports(Workspace& workspace, Document& document, FileActions& files);
 
     /// Also gives the charts their context menus, so call it once the panels exist.
     void addTo(QMenu& menu);
@@ -22,7 +24,7 @@ private:
     void exportTable(QAbstractItemView& view);
     void exportPicture(QWidget& widget);
 
-    QMainWindow& m_window;
+    Workspace& m_workspace;
     Document& m_document;
     FileActions& m_files;
 };

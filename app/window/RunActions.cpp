@@ -1,21 +1,18 @@
 #include "app/window/RunActions.h"
 
 #include "inspector/sdk/Catalog.h"
-#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 
-#include <QAbstractSpinBox>
 #include <QApplication>
 #include <QComboBox>
-#include <QFileInfo>
 #include <QKeyEvent>
-#include <QLabel>
 #include <QLineEdit>
 #include <QMainWindow>
 #include <QMenu>
+#include <QSpinBox>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -37,7 +34,7 @@ RunActions::RunActions(QMainWindow& window, Session& session)
       m_applyQueues(
           makeAction(window, "", tr("&Apply Queued Changes"), {}, [this] { m_session.apply(edit::ApplyQueues{}); })),
       m_scenes(new QMenu(tr("Switch Sce&ne"), &window)), m_speed(new QComboBox(&window)),
-      m_position(makePlainLabel("position"))
+      m_threads(new QSpinBox(&window))
 {
     using Depth = request::StepScript::Depth;
     const auto stepScript = [&](const QString& icon, const QString& text, const QKeySequence& key, Depth depth) {
@@ -55,18 +52,21 @@ RunActions::RunActions(QMainWindow& window, Session& session)
     for (const double factor : {0.02, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0})
         m_speed->addItem(QString("%1×").arg(factor), factor);
     m_speed->addItem(tr("Max"), 0.0);
-    m_position->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    m_position->setMinimumWidth(1);
+    m_threads->setObjectName("threadCount");
+    m_threads->setAccessibleName(tr("Threads"));
+    m_threads->setPrefix(tr("Threads: "));
+    m_threads->setRange(1, maxThreadCount);
+    m_threads->setKeyboardTracking(false);
+    connect(m_threads, &QSpinBox::valueChanged, this,
+            [this](int count) { m_session.submit(request::SetThreads{static_cast<unsigned>(count)}); });
 
     connect(m_scenes, &QMenu::aboutToShow, this, [this] { listScenes(*m_scenes); });
     connect(m_speed, &QComboBox::activated, this,
             [this] { m_session.submit(request::SetSpeed{m_speed->currentData().toDouble()}); });
-    connect(&session, &Session::statusChanged, this, &RunActions::update);
     connect(&session, &Session::worldOpened, this,
             [this] { m_speed->setCurrentIndex(m_speed->findData(m_session.status().speed)); });
     m_speed->setCurrentIndex(m_speed->findData(session.status().speed));
     QApplication::instance()->installEventFilter(this);
-    update();
 }
 
 bool RunActions::eventFilter(QObject* object, QEvent* event)
@@ -82,7 +82,7 @@ bool RunActions::eventFilter(QObject* object, QEvent* event)
            (m_redo->shortcuts().contains(pressed) && !line->isRedoAvailable());
 }
 
-void RunActions::addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const
+void RunActions::addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar)
 {
     editMenu.addActions({m_undo, m_redo});
     runMenu.addActions({m_play, m_restart, m_stop, m_stepFrame, m_stepSystem});
@@ -97,14 +97,19 @@ void RunActions::addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const
         toolBar.addAction(action);
         qobject_cast<QToolButton*>(toolBar.widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     }
-    toolBar.addActions(m_scriptSteps);
-    toolBar.addAction(m_stop);
+    // These show only where they apply, though the menu always has them.
+    for (QAction* action : m_scriptSteps + QList{m_stop}) {
+        QToolButton* button = makeTextButton(action);
+        button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+        m_scriptButtons << toolBar.addWidget(button);
+    }
     // So that its neighbours stay put when its text changes.
     toolBar.widgetForAction(m_play)->setMinimumWidth(columnWidthFor(toolBar, tr("Pause")) + toolBar.iconSize().width() +
                                                      10);
-    toolBar.addWidget(m_speed);
-    toolBar.addSeparator();
-    toolBar.addWidget(m_position);
+    m_speedSlot = toolBar.addWidget(m_speed);
+    m_threadsSlot = toolBar.addWidget(m_threads);
+    connect(&m_session, &Session::statusChanged, this, &RunActions::update);
+    update();
 }
 
 void RunActions::update()
@@ -122,16 +127,18 @@ void RunActions::update()
     enableUnless(*m_restart, m_session.whyNot(Ability::Restart));
     for (QAction* action : {m_stepFrame, m_stepSystem})
         enableUnless(*action, m_session.whyNot(Ability::Step));
-    const QString fixedSpeed = m_session.whyNot(Ability::ChooseSpeed);
-    m_speed->setEnabled(fixedSpeed.isEmpty());
-    m_speed->setStatusTip(fixedSpeed);
+    m_speedSlot->setVisible(m_session.whyNot(Ability::ChooseSpeed).isEmpty());
+    m_threadsSlot->setVisible(m_session.whyNot(Ability::ChooseThreads).isEmpty());
+    if (const QSignalBlocker blocker(m_threads); !m_threads->hasFocus())
+        m_threads->setValue(static_cast<int>(status.threads));
     const bool hasScripts = std::ranges::any_of(m_session.world().schedule().systems, [this](const SystemInfo& system) {
         return m_session.catalog().scriptKindOf(system) != nullptr;
     });
     for (QAction* action : m_scriptSteps)
         enableUnless(*action, m_session.whyNot(Ability::StepScript), hasScripts);
     m_applyQueues->setEnabled(m_session.world().queuedChangeCount() != 0);
-    m_position->setText(positionText());
+    for (QAction* button : std::as_const(m_scriptButtons))
+        button->setVisible(hasScripts && m_session.whyNot(Ability::Change).isEmpty());
 }
 
 void RunActions::listScenes(QMenu& menu) const
@@ -146,38 +153,6 @@ void RunActions::listScenes(QMenu& menu) const
     }
     menu.addSeparator();
     menu.addAction(tr("Empty Scene"), this, [this] { m_session.apply(edit::SwitchScene{}); });
-}
-
-QString RunActions::positionText() const
-{
-    const ScheduleState& schedule = m_session.world().schedule();
-    const std::uint64_t rewound = m_session.moment().recorded()->framesRewound;
-    QStringList parts{(schedule.inFrame ? tr("In frame %1") : tr("Frame %1")).arg(schedule.frame + rewound)};
-    if (m_session.moment().recorded()->cause.kind == Cause::Kind::Sample)
-        parts.front() = tr("Sample %1").arg(schedule.frame);
-    else if (const std::shared_ptr<const ScriptPause>& pause = m_session.moment().pause)
-        parts << tr("in %1, line %2").arg(toQt(printable(pause->place.system)), QString::number(pause->place.line));
-    else if (const SystemInfo* next = schedule.next(); next && !m_session.status().playing)
-        parts << tr("next: %1").arg(toQt(printable(next->name)));
-    else if (schedule.inFrame)
-        parts << tr("next: end of frame");
-    if (rewound != 0)
-        parts << tr("the game counts it as %1").arg(schedule.frame);
-    if (m_session.moment().hasOlderProgram())
-        parts << tr("older program");
-    if (const std::size_t queued = m_session.world().queuedChangeCount(); queued != 0)
-        parts << Counts::queuedChanges(queued);
-    if (const Moment& moment = m_session.moment(); !moment.isLatest() && m_session.whyNot(Ability::Change).isEmpty()) {
-        const QString& obstacle = m_session.status().cannotFork;
-        parts << (obstacle.isEmpty() ? tr("in the past: running or editing forks")
-                                     : tr("in the past. %1").arg(toQt(printable(obstacle.toStdString()))));
-    } else if (!m_session.whyNot(Ability::Change).isEmpty() && m_session.status().feed.isEmpty()) {
-        const QString dump = QFileInfo(m_session.fileBehind().path).fileName();
-        parts << (dump.isEmpty() ? tr("a recording") : toQt(printable(dump.toStdString())));
-    }
-    if (const QString& feed = m_session.status().feed; !feed.isEmpty())
-        parts << feed;
-    return parts.join("  ·  ");
 }
 
 } // namespace orrery

@@ -4,28 +4,27 @@
 
 class QAction;
 class QComboBox;
-class QLabel;
 class QMainWindow;
 class QMenu;
+class QSpinBox;
 class QToolBar;
 
 namespace orrery {
 
-/// Undo and redo, play and step, and the readout of where in time the world is.
+/// Undo and redo, play and step, the speed and the number of threads.
 class RunActions final : public QObject {
     Q_OBJECT
 
 public:
     RunActions(QMainWindow& window, Session& session);
 
-    void addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar) const;
+    void addTo(QMenu& editMenu, QMenu& runMenu, QToolBar& toolBar);
 
     bool eventFilter(QObject* object, QEvent* event) override;
 
 private:
     void update();
     void listScenes(QMenu& menu) const;
-    [[nodiscard]] QString positionText() const;
 
     Session& m_session;
     QAction* m_undo;
@@ -39,7 +38,11 @@ private:
     QAction* m_applyQueues;
     QMenu* m_scenes;
     QComboBox* m_speed;
-    QLabel* m_position;
+    QSpinBox* m_threads;
+    // The places of widgets in the toolbar.
+    QList<QAction*> m_scriptButtons;
+    QAction* m_speedSlot = nullptr;
+    QAction* m_threadsSlot = nullptr;
 };
 
 } // namespace orrery

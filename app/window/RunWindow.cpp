@@ -22,8 +22,6 @@
 namespace orrery {
 namespace {
 
-constexpr const char* welcomedKey = "window/welcomed"; // From then on the layout says whether Learn is open.
-
 bool lacksDisplay()
 {
 #if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
@@ -176,6 +174,8 @@ int runWindow(const cli::Invocation& invocation, char* programName)
     const auto start = [&] {
         constexpr std::uint64_t framesForCharts = 120;
         const std::uint64_t frames = options.frames.value_or(0);
+        if (isExample && !invocation.screenshot)
+            window.learning().greet();
         if (!debugger.status().feed.isEmpty() && (!options.frames || !debugger.whyNot(Ability::Step).isEmpty()))
             return; // It follows the game.
         if (debugger.moment().timeline.size() > 1)
@@ -195,10 +195,6 @@ int runWindow(const cli::Invocation& invocation, char* programName)
     window.files().open(files, start);
     window.show();
     window.offerRecovery();
-    if (isExample && !invocation.screenshot && !settings->value(welcomedKey).toBool()) {
-        window.greet();
-        settings->setValue(welcomedKey, true);
-    }
     if (invocation.screenshot)
         return takeScreenshot(window, toQt(*invocation.screenshot));
     const int status = QApplication::exec();

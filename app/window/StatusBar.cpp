@@ -1,90 +1,65 @@
 #include "app/window/StatusBar.h"
 
+#include "app/window/Area.h"
+#include "app/window/WorkInProgress.h"
+#include "app/window/Workspace.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 
+#include <QEvent>
 #include <QLabel>
-#include <QProgressBar>
 #include <QToolButton>
 
 namespace orrery {
-namespace {
 
-QProgressBar* makeProgressBar(const Document& document)
+StatusBar::StatusBar(Session& session, Document& document, Workspace& workspace)
+    : m_session(session), m_workspace(workspace), m_notice(makeCaption("notice"))
 {
-    auto* bar = new QProgressBar;
-    bar->setObjectName("loadProgress");
-    bar->setFixedSize(160, bar->fontMetrics().height() + 2);
-    auto* poll = new QTimer(bar);
-    poll->setInterval(std::chrono::milliseconds(100));
-    const auto show = [bar, poll, &document] {
-        const std::optional<double> share = document.progress();
-        bar->setValue(static_cast<int>(100 * share.value_or(0)));
-        bar->setVisible(share.has_value());
-        if (!share)
-            poll->stop();
-        else if (!poll->isActive())
-            poll->start();
-    };
-    QObject::connect(poll, &QTimer::timeout, bar, show);
-    QObject::connect(&document, &Document::changed, bar, show);
-    bar->hide();
-    return bar;
+    setSizeGripEnabled(false);
+    for (QAction* action : workspace.drawerActions())
+        addWidget(makeTextButton(action));
+    addWidget(m_notice, 1);
+    addPermanentWidget(new WorkInProgress(document));
+    workspace.panel("messages")->installEventFilter(this);
+
+    connect(workspace.drawerActions().front(), &QAction::triggered, this, [this](bool isOpen) {
+        if (isOpen && m_unreadErrors + m_unreadWarnings + m_problems + m_hints != 0)
+            m_workspace.reveal(m_unreadErrors + m_unreadWarnings != 0 ? "messages" : "problems");
+    });
+    connect(&session, &Session::problemsCounted, this, [this](std::size_t errors, std::size_t hints) {
+        m_problems = errors;
+        m_hints = hints;
+        showBadge();
+    });
+    connect(&session, &Session::statusChanged, this, [this] {
+        if (m_session.status().playing && m_problems + m_hints != 0) {
+            m_problems = m_hints = 0; // They are counted only while paused.
+            showBadge();
+        }
+    });
+    connect(&session, &Session::momentChanged, this, &StatusBar::dropMendedError);
+    connect(&session, &Session::noticed, this, &StatusBar::showNotice);
+    connect(&session, &Session::worldOpened, this, [this] {
+        m_unreadErrors = m_unreadWarnings = m_problems = m_hints = 0;
+        showNotice({Notice::Level::Info, toQt(m_session.world().info().description)});
+    });
 }
 
-} // namespace
-
-StatusBar::StatusBar(Session& session, Document& document)
-    : m_notice(makePlainLabel("notice")), m_problems(new QToolButton)
+bool StatusBar::eventFilter(QObject* /*object*/, QEvent* event)
 {
-    auto* cancel = new QToolButton;
-    cancel->setIcon(namedIcon("close"));
-    cancel->setToolTip(tr("Cancel"));
-    m_problems->setObjectName("problemCount");
-    m_problems->setIcon(namedIcon("warning", warningColor()));
-    m_problems->setToolTip(tr("Show the Messages panel"));
-    auto* findings = new QToolButton;
-    findings->setObjectName("worldProblems");
-    findings->setToolTip(tr("Show the Problems panel"));
-    addWidget(m_notice, 1);
-    addPermanentWidget(makeProgressBar(document));
-    for (QToolButton* button : {cancel, findings, m_problems}) {
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        button->setAutoRaise(true);
-        addPermanentWidget(button);
-        button->hide();
+    if (event->type() == QEvent::Show) {
+        m_unreadErrors = m_unreadWarnings = 0;
+        showBadge();
     }
-    // As tall as with the buttons, so that the panels do not jump when one appears.
-    m_notice->setMinimumHeight(m_problems->sizeHint().height());
+    return false;
+}
 
-    connect(m_problems, &QToolButton::clicked, this, [&session] { session.show({"messages"}); });
-    connect(findings, &QToolButton::clicked, this, [&session] { session.show({"problems"}); });
-    connect(&session, &Session::problemsCounted, findings, [findings](std::size_t errors, std::size_t hints) {
-        QStringList parts;
-        if (errors != 0)
-            parts << Counts::problems(errors);
-        if (hints != 0)
-            parts << Counts::hints(hints);
-        findings->setIcon(errors != 0 ? namedIcon("warning", errorColor()) : namedIcon("why"));
-        findings->setText(parts.join(", "));
-        findings->setVisible(!parts.isEmpty());
-    });
-    connect(&session, &Session::statusChanged, findings, [findings, &session] {
-        if (session.status().playing)
-            findings->hide(); // They are counted only while paused.
-    });
-    connect(cancel, &QToolButton::clicked, &document, &Document::cancel);
-    connect(&document, &Document::changed, cancel, [cancel, &document] {
-        cancel->setText(plainMenuText(document.activity().toStdString()));
-        cancel->setVisible(!document.activity().isEmpty());
-    });
-    connect(&session, &Session::noticed, this, &StatusBar::showNotice);
-    connect(&session, &Session::worldOpened, this, [this, &session] {
-        m_problemCount = 0;
-        showNotice({Notice::Level::Info, toQt(session.world().info().description)});
-    });
+StatusBar::Revisions StatusBar::revisions() const
+{
+    const std::shared_ptr<const Work>& work = m_session.moment().work;
+    return work ? Revisions{work->programRevision, work->startRevision, work->runRevision} : Revisions();
 }
 
 void StatusBar::showNotice(const Notice& notice)
@@ -93,9 +68,46 @@ void StatusBar::showNotice(const Notice& notice)
     m_notice->setText(toQt(printable(notice.text.toStdString())));
     m_notice->setToolTip(plainToolTip(notice.text));
     setTextColor(*m_notice, colors[static_cast<std::size_t>(notice.level)]);
-    m_problemCount += notice.level == Notice::Level::Info ? 0 : 1;
-    m_problems->setText(Counts::messages(m_problemCount));
-    m_problems->setVisible(m_problemCount != 0);
+    m_level = notice.level;
+    m_noticedAt = revisions();
+    if (notice.level != Notice::Level::Info && !m_workspace.panel("messages")->isVisible())
+        ++(notice.level == Notice::Level::Error ? m_unreadErrors : m_unreadWarnings);
+    showBadge();
+}
+
+/// An error is about input that was refused, or a system that failed. Both are over once an edit has gone through and
+/// no system is left broken. Messages keeps them.
+void StatusBar::dropMendedError()
+{
+    if (std::exchange(m_noticedAt, revisions()) == revisions() ||
+        std::ranges::any_of(m_session.world().schedule().systems,
+                            [](const SystemInfo& system) { return !system.failure.empty(); }))
+        return;
+    m_unreadErrors = 0;
+    if (m_level == Notice::Level::Error)
+        showNotice({});
+    showBadge();
+}
+
+void StatusBar::showBadge()
+{
+    const std::size_t unread = m_unreadErrors + m_unreadWarnings;
+    QStringList parts;
+    if (m_problems != 0)
+        parts << Counts::problems(m_problems);
+    if (m_hints != 0)
+        parts << Counts::hints(m_hints);
+    if (unread != 0)
+        parts << Counts::messages(unread);
+    Area& console = *m_workspace.areaOf("messages");
+    console.setCount("problems", m_problems + m_hints);
+    console.setCount("messages", unread);
+    QAction& button = *m_workspace.drawerActions().front();
+    button.setIconText(parts.isEmpty() ? console.title() : tr("%1: %2").arg(console.title(), parts.join(", ")));
+    if (m_problems + unread != 0)
+        button.setIcon(namedIcon("warning", m_problems + m_unreadErrors != 0 ? errorColor() : warningColor()));
+    else
+        button.setIcon({});
 }
 
 } // namespace orrery

@@ -5,23 +5,39 @@
 #include <QStatusBar>
 
 class QLabel;
-class QToolButton;
 
 namespace orrery {
 
-/// The latest notice, how many problems there have been, and any opening or saving in progress.
+class Workspace;
+
+/// The drawer's buttons, with the console's badge, and the latest notice.
 class StatusBar final : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(Session& session, Document& document);
+    StatusBar(Session& session, Document& document, Workspace& workspace);
+
+protected:
+    bool eventFilter(QObject* object, QEvent* event) override;
 
 private:
-    void showNotice(const Notice& notice);
+    using Revisions = std::array<std::uint64_t, 3>;
 
+    [[nodiscard]] Revisions revisions() const;
+    void showNotice(const Notice& notice);
+    void dropMendedError();
+    void showBadge();
+
+    Session& m_session;
+    Workspace& m_workspace;
     QLabel* m_notice;
-    QToolButton* m_problems;
-    std::size_t m_problemCount = 0;
+    Notice::Level m_level = Notice::Level::Info;
+    Revisions m_noticedAt{};
+    std::size_t m_problems = 0;
+    std::size_t m_hints = 0;
+    // Since Messages was last in sight.
+    std::size_t m_unreadErrors = 0;
+    std::size_t m_unreadWarnings = 0;
 };
 
 } // namespace orrery

@@ -3,11 +3,15 @@
 #include "inspector/sdk/Panel.h"
 #include "inspector/widgets/Controls.h"
 
+#include "inspector/widgets/Appearance.h"
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QHeaderView>
 #include <QMainWindow>
 #include <QMenu>
 #include <QSettings>
+#include <QToolBar>
+#include <QToolButton>
 
 namespace orrery {
 namespace {
@@ -35,6 +39,19 @@ void scaleHeader(QHeaderView& header, double factor)
         header.resizeSection(section, qRound(header.sectionSize(section) * factor));
 }
 
+void scaleMarks(QWidget& widget, double scale, double factor)
+{
+    const QSize icon = QSize(16, 16) * scale;
+    if (auto* toolBar = qobject_cast<QToolBar*>(&widget))
+        toolBar->setIconSize(icon);
+    else if (auto* button = qobject_cast<QToolButton*>(&widget))
+        button->setIconSize(icon);
+    else if (auto* view = qobject_cast<QAbstractItemView*>(&widget))
+        view->setIconSize(icon);
+    else if (widget.inherits("QLineEdit") && widget.minimumWidth() == widget.maximumWidth())
+        widget.setFixedWidth(qRound(widget.minimumWidth() * factor));
+}
+
 } // namespace
 
 TextSize::TextSize(QMainWindow& window, QSettings& settings)
@@ -44,8 +61,10 @@ TextSize::TextSize(QMainWindow& window, QSettings& settings)
 
 TextSize::~TextSize()
 {
-    if (m_percent != 100)
+    if (m_percent != 100) {
         QApplication::setFont(m_usual);
+        setPresentationScale(1);
+    }
 }
 
 void TextSize::addTo(QMenu& menu)
@@ -72,11 +91,14 @@ void TextSize::setPercent(int percent)
     m_settings.setValue(textSizeKey, percent);
     std::vector<std::pair<QWidget*, QFont>> withOwnFont;
     for (QWidget* widget : m_window.findChildren<QWidget*>()) {
-        if (widget->testAttribute(Qt::WA_SetFont))
+        // One that is only bold follows the application's size by itself.
+        if (widget->testAttribute(Qt::WA_SetFont) && (widget->font().resolveMask() & QFont::SizeResolved) != 0)
             withOwnFont.emplace_back(widget, widget->font());
         if (auto* header = qobject_cast<QHeaderView*>(widget))
             scaleHeader(*header, factor);
+        scaleMarks(*widget, percent / 100.0, factor);
     }
+    setPresentationScale(percent / 100.0);
     QApplication::setFont(scaledFont(m_usual, percent / 100.0));
     for (const auto& [widget, font] : withOwnFont)
         widget->setFont(scaledFont(font, factor));

@@ -9,7 +9,7 @@ class QSettings;
 
 namespace orrery {
 
-/// Makes all text larger or smaller, as for a projector, and remembers that.
+/// Makes all text, marks and lines larger or smaller, as for a projector, and remembers that.
 class TextSize final : public QObject {
     Q_OBJECT
 

@@ -1,36 +1,34 @@
 #include "app/window/TimelineBar.h"
 
-#include "app/window/TimelineStrip.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 
+#include <QFileInfo>
 #include <QInputDialog>
+#include <QLabel>
+#include <QLineEdit>
 #include <QMainWindow>
 #include <QMenu>
-#include <QSettings>
+#include <QRegularExpression>
 #include <QToolButton>
 
 namespace orrery {
-namespace {
 
-constexpr const char* budgetKey = "history/budgetMiB";
-constexpr unsigned mebibyteShift = 20;
-constexpr int largestBudget = 1'000'000;
-
-} // namespace
-
-TimelineBar::TimelineBar(QMainWindow& window, Session& session, QSettings& settings)
-    : QToolBar(tr("Timeline"), &window), m_session(session), m_settings(settings),
+TimelineBar::TimelineBar(QMainWindow& window, Session& session)
+    : QToolBar(tr("Timeline"), &window), m_session(session),
+      m_goTo(makeAction(window, "", tr("&Go to Frame"), Qt::CTRL | Qt::Key_G, [this] { m_frame->setFocus(); })),
       m_toBreakpoint(makeAction(window, "", tr("Back to Brea&kpoint"), Qt::SHIFT | Qt::Key_F5,
                                 [this] { m_session.findBreakpoint(Direction::Backwards); })),
       m_bookmark(
           makeAction(window, "", tr("&Bookmark This Moment…"), Qt::CTRL | Qt::Key_B, [this] { askForBookmark(); })),
       m_swap(makeAction(window, "fork", tr("Return to the &Abandoned Future"), {},
                         [this] { m_session.submit(request::SwapFutures{}); })),
-      m_budget(makeAction(window, "", tr("&Memory Budget…"), {}, [this] { askForBudget(); })), m_memory(new QToolButton)
+      m_clearRange(
+          makeAction(window, "close", tr("&Clear the Range"), {}, [this] { m_session.setRange(std::nullopt); })),
+      m_frame(new QLineEdit), m_position(makePlainLabel("position"))
 {
     using request::Stride;
     const auto way = [&](const char* icon, const QString& text, const QKeySequence& keys, const Request& request) {
@@ -49,6 +47,14 @@ TimelineBar::TimelineBar(QMainWindow& window, Session& session, QSettings& setti
         way("to-end", tr("To the &Latest Moment"), Qt::ALT | Qt::Key_End,
             request::Seek{std::numeric_limits<std::uint64_t>::max()})};
 
+    addControls();
+    connect(&session, &Session::statusChanged, this, &TimelineBar::showState);
+    connect(&session, &Session::rangeChanged, this, &TimelineBar::showState);
+    showState();
+}
+
+void TimelineBar::addControls()
+{
     auto* bookmarks = new QToolButton;
     bookmarks->setObjectName("bookmarks");
     bookmarks->setIcon(namedIcon("bookmark"));
@@ -57,32 +63,69 @@ TimelineBar::TimelineBar(QMainWindow& window, Session& session, QSettings& setti
     bookmarks->setPopupMode(QToolButton::InstantPopup);
     bookmarks->setMenu(new QMenu(bookmarks));
     connect(bookmarks->menu(), &QMenu::aboutToShow, this, [this, bookmarks] { listBookmarks(*bookmarks->menu()); });
-    m_memory->setObjectName("memory");
-    m_memory->setMinimumWidth(
-        columnWidthFor(*this, tr("%1 of %2 MiB, keeping %3").arg("000.0", "000", resolutionText(10))));
-    connect(m_memory, &QToolButton::clicked, m_budget, &QAction::trigger);
+    m_frame->setObjectName("goToFrame");
+    m_frame->setPlaceholderText(tr("Go to frame"));
+    m_frame->setAccessibleName(m_frame->placeholderText());
+    m_frame->setToolTip(tr("A frame's number, or a range such as 10-20 (Ctrl+G)"));
+    m_frame->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    m_frame->setFixedWidth(columnWidthFor(*m_frame, m_frame->placeholderText()));
+    connect(m_frame, &QLineEdit::returnPressed, this, &TimelineBar::goToTyped);
+    m_position->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    m_position->setMinimumWidth(1);
+    auto* toLatest = new QToolButton;
+    toLatest->setObjectName("backToLatest");
+    toLatest->setText(tr("In the past. Back to the Latest"));
+    toLatest->setStyleSheet(
+        QString("QToolButton { background: %1; color: black; border-radius: 3px; padding: 3px 6px; }")
+            .arg(pastColor().name()));
+    connect(toLatest, &QToolButton::clicked, m_forwards.back(), &QAction::trigger);
 
     setObjectName("timelineBar");
-    setMovable(false);
     setIconSize({16, 16});
+    setStyleSheet("QToolBar { border: none; padding: 0; spacing: 1px; }");
     addActions(m_backwards + m_forwards);
-    addWidget(new TimelineStrip(session));
+    addWidget(m_frame);
+    m_toLatest = addWidget(toLatest);
+    addWidget(m_position);
+    addActions({m_clearRange, m_swap});
+    qobject_cast<QToolButton*>(widgetForAction(m_clearRange))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addWidget(bookmarks);
-    addAction(m_swap);
-    addWidget(m_memory);
+}
 
-    connect(&session, &Session::statusChanged, this, &TimelineBar::showState);
-    if (const int stored = settings.value(budgetKey).toInt(); stored >= 1 && stored <= largestBudget)
-        session.submit(request::SetBudget{static_cast<std::size_t>(stored) << mebibyteShift});
-    showState();
+void TimelineBar::goToTyped()
+{
+    static const QRegularExpression form(R"(^\s*(\d{1,18})\s*(?:(?:-|–|to)\s*(\d{1,18})\s*)?$)");
+    const QRegularExpressionMatch typed = form.match(m_frame->text().remove(','));
+    if (!typed.hasMatch()) {
+        m_session.notify(
+            Notice::Level::Warning,
+            tr("Type a frame's number, or a range such as 10-20; \"%1\" is neither.").arg(m_frame->text()));
+        return;
+    }
+    const Timeline& timeline = m_session.moment().timeline;
+    const std::uint64_t frame = typed.captured(1).toULongLong();
+    const MomentPtr& found = timeline[timeline.indexAtFrame(frame)];
+    if (!typed.captured(2).isEmpty()) {
+        const auto kept = [&timeline](std::uint64_t wanted) {
+            return std::clamp(wanted, timeline.front()->frame(), timeline.back()->frame());
+        };
+        const std::uint64_t other = typed.captured(2).toULongLong();
+        m_session.setRange(FrameRange{kept(std::min(frame, other)), kept(std::max(frame, other))});
+    } else {
+        if (found->frame() != frame)
+            m_session.notify(Notice::Level::Info,
+                             tr("The history has no frame %1, so frame %2 is shown.").arg(frame).arg(found->frame()));
+        m_session.submit(request::Seek{found->position, request::Stride::Frame});
+    }
+    m_frame->clear();
 }
 
 void TimelineBar::addTo(QMenu& menu)
 {
     menu.addActions(m_backwards + m_forwards);
-    menu.addAction(m_toBreakpoint);
+    menu.addActions({m_goTo, m_toBreakpoint, m_clearRange});
     menu.addSeparator();
-    menu.addActions({m_bookmark, m_swap, m_budget});
+    menu.addActions({m_bookmark, m_swap});
 }
 
 void TimelineBar::askForBookmark()
@@ -100,21 +143,6 @@ void TimelineBar::askForBookmark()
                 m_session.submit(request::SetBookmark{
                     {position, (typed.trimmed().isEmpty() ? proposed : typed.trimmed()).toStdString()}});
             });
-    dialog->open();
-}
-
-void TimelineBar::askForBudget()
-{
-    auto* dialog = new QInputDialog(window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Memory Budget"));
-    dialog->setLabelText(tr("MiB of history to keep. Lowering it thins the history at once."));
-    dialog->setIntRange(1, largestBudget);
-    dialog->setIntValue(static_cast<int>(m_session.status().budget >> mebibyteShift));
-    connect(dialog, &QInputDialog::intValueSelected, this, [this](int mebibytes) {
-        m_settings.setValue(budgetKey, mebibytes);
-        m_session.submit(request::SetBudget{static_cast<std::size_t>(mebibytes) << mebibyteShift});
-    });
     dialog->open();
 }
 
@@ -141,40 +169,53 @@ void TimelineBar::listBookmarks(QMenu& menu)
 void TimelineBar::showState()
 {
     const Moment& moment = m_session.moment();
-    const SourceStatus& status = m_session.status();
-    setEnabled(m_session.whyNot(Ability::Travel).isEmpty());
     for (QAction* action : m_backwards)
         action->setEnabled(moment.index != 0);
     for (QAction* action : m_forwards)
         action->setEnabled(!moment.isLatest());
-    m_swap->setEnabled(moment.abandoned.size() != 0);
-    m_swap->setToolTip(m_swap->isEnabled() ? tr("Return to the abandoned future, frames %1 to %2")
-                                                 .arg(moment.abandoned.front()->frame())
-                                                 .arg(moment.abandoned.back()->frame())
-                                           : tr("Editing the past or running from it leaves a future to return to"));
-    const std::size_t unbroken = moment.timeline.firstUnbroken();
-    // The oldest stretch is the coarsest, but an edit or a bookmark may cut it short.
-    std::uint64_t stride = 0;
-    for (std::size_t index = 1; index <= std::min<std::size_t>(unbroken, 16); ++index)
-        stride = std::max(stride, moment.timeline.strideAt(index));
-    stride = unbroken == 0 ? 0 : std::max(stride, moment.timeline.strideAt(unbroken));
-    m_memory->setText(
-        tr("%1 of %2 MiB, keeping %3")
-            .arg(QString::number(static_cast<double>(status.historyBytes) / (1U << mebibyteShift), 'f', 1),
-                 QString::number(status.budget >> mebibyteShift), resolutionText(stride)));
-    m_memory->setToolTip(plainToolTip(historyText()));
+    m_swap->setVisible(moment.abandoned.size() != 0);
+    if (moment.abandoned.size() != 0) {
+        m_swap->setToolTip(tr("Return to the abandoned future, frames %1 to %2")
+                               .arg(moment.abandoned.front()->frame())
+                               .arg(moment.abandoned.back()->frame()));
+    }
+    m_toLatest->setVisible(!moment.isLatest());
+    const std::optional<FrameRange>& range = m_session.range();
+    m_clearRange->setVisible(range.has_value());
+    if (range)
+        m_clearRange->setIconText(tr("Frames %1 to %2").arg(range->first).arg(range->last));
+    m_position->setText(positionText());
 }
 
-QString TimelineBar::historyText() const
+QString TimelineBar::positionText() const
 {
-    const Timeline& timeline = m_session.moment().timeline;
-    QStringList lines{tr("%1 kept.").arg(Counts::moments(timeline.size()))};
-    if (const std::size_t unbroken = timeline.firstUnbroken(); unbroken != 0)
-        lines << tr("History is thinned before frame %1, and whole from there on.").arg(timeline[unbroken]->frame());
-    if (m_session.status().historyBytes > m_session.status().budget)
-        lines << tr("The start, the latest moment and the bookmarks always stay, and they alone exceed the budget.");
-    lines << tr("Click to set the budget.");
-    return lines.join('\n');
+    const ScheduleState& schedule = m_session.world().schedule();
+    const std::uint64_t rewound = m_session.moment().recorded()->framesRewound;
+    QStringList parts{(schedule.inFrame ? tr("In frame %1") : tr("Frame %1")).arg(schedule.frame + rewound)};
+    if (m_session.moment().recorded()->cause.kind == Cause::Kind::Sample)
+        parts.front() = tr("Sample %1").arg(schedule.frame);
+    else if (const std::shared_ptr<const ScriptPause>& pause = m_session.moment().pause)
+        parts << tr("in %1, line %2").arg(toQt(printable(pause->place.system)), QString::number(pause->place.line));
+    else if (const SystemInfo* next = schedule.next(); next && !m_session.status().playing)
+        parts << tr("next: %1").arg(toQt(printable(next->name)));
+    else if (schedule.inFrame)
+        parts << tr("next: end of frame");
+    if (rewound != 0)
+        parts << tr("the game counts it as %1").arg(schedule.frame);
+    if (m_session.moment().hasOlderProgram())
+        parts << tr("older program");
+    if (const std::size_t queued = m_session.world().queuedChangeCount(); queued != 0)
+        parts << Counts::queuedChanges(queued);
+    if (const Moment& moment = m_session.moment(); !moment.isLatest() && m_session.whyNot(Ability::Change).isEmpty()) {
+        const QString& obstacle = m_session.status().cannotFork;
+        parts << (obstacle.isEmpty() ? tr("running or editing forks") : toQt(printable(obstacle.toStdString())));
+    } else if (!m_session.whyNot(Ability::Change).isEmpty() && m_session.status().feed.isEmpty()) {
+        const QString dump = QFileInfo(m_session.fileBehind().path).fileName();
+        parts << (dump.isEmpty() ? tr("a recording") : toQt(printable(dump.toStdString())));
+    }
+    if (const QString& feed = m_session.status().feed; !feed.isEmpty())
+        parts << feed;
+    return parts.join("  ·  ");
 }
 
 } // namespace orrery

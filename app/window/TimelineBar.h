@@ -4,38 +4,40 @@
 
 #include <QToolBar>
 
+class QLabel;
+class QLineEdit;
 class QMainWindow;
-class QSettings;
-class QToolButton;
 
 namespace orrery {
 
-/// The ways through recorded time: stepping back and forth, scrubbing, bookmarks, futures and the memory budget.
+/// The row above the timeline: where in time the world is, and the ways through it.
 class TimelineBar final : public QToolBar {
     Q_OBJECT
 
 public:
-    /// The budget is kept in `settings`.
-    TimelineBar(QMainWindow& window, Session& session, QSettings& settings);
+    TimelineBar(QMainWindow& window, Session& session);
 
     void addTo(QMenu& menu);
 
 private:
+    void addControls();
+    void goToTyped();
     void askForBookmark();
-    void askForBudget();
     void listBookmarks(QMenu& menu);
     void showState();
-    [[nodiscard]] QString historyText() const;
+    [[nodiscard]] QString positionText() const;
 
     Session& m_session;
-    QSettings& m_settings;
     QList<QAction*> m_backwards;
     QList<QAction*> m_forwards;
+    QAction* m_goTo;
     QAction* m_toBreakpoint;
     QAction* m_bookmark;
     QAction* m_swap;
-    QAction* m_budget;
-    QToolButton* m_memory;
+    QAction* m_clearRange;
+    QAction* m_toLatest = nullptr;
+    QLineEdit* m_frame;
+    QLabel* m_position;
 };
 
 } // namespace orrery

@@ -50,11 +50,14 @@ std::optional<Revision> revisionBetween(const RecordedMoment& earlier, const Rec
     return revision;
 }
 
-std::vector<Revision> blame(const Timeline& timeline, const Subject& subject, const std::stop_token& stop)
+std::vector<Revision> blame(const Timeline& timeline, const Subject& subject, const std::stop_token& stop,
+                            const std::function<void(double)>& progress)
 {
     std::vector<Revision> revisions;
     for (std::size_t index = 1; index < timeline.size(); ++index) {
         throwIfStopped(stop);
+        if (progress)
+            progress(static_cast<double>(index) / static_cast<double>(timeline.size()));
         if (std::optional<Revision> revision = revisionBetween(*timeline[index - 1], *timeline[index], subject))
             revisions.push_back(std::move(*revision));
     }

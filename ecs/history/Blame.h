@@ -2,6 +2,7 @@
 
 #include "ecs/query/FieldRef.h"
 #include "ecs/world/Timeline.h"
+#include <functional>
 
 namespace orrery {
 
@@ -34,6 +35,8 @@ std::optional<Revision> revisionBetween(const RecordedMoment& earlier, const Rec
                                         const Subject& subject);
 
 /// Oldest first. Before `Timeline::firstUnbroken`, changes that cancelled out may be missing.
-std::vector<Revision> blame(const Timeline& timeline, const Subject& subject, const std::stop_token& stop = {});
+/// `progress` hears what share has been searched.
+std::vector<Revision> blame(const Timeline& timeline, const Subject& subject, const std::stop_token& stop = {},
+                            const std::function<void(double)>& progress = {});
 
 } // namespace orrery

@@ -121,10 +121,15 @@ std::optional<BreakpointHit> testBreakpoints(std::span<const Breakpoint> breakpo
 }
 
 std::optional<BreakpointHit> searchBreakpoints(std::span<const Breakpoint> breakpoints, const Timeline& timeline,
-                                               std::size_t index, Direction direction, const std::stop_token& stop)
+                                               std::size_t index, Direction direction, const std::stop_token& stop,
+                                               const std::function<void(double)>& progress)
 {
+    const auto count = static_cast<double>(direction == Direction::Backwards ? index : timeline.size() - index);
+    double searched = 0;
     while (direction == Direction::Backwards ? index-- > 0 : ++index < timeline.size()) {
         throwIfStopped(stop);
+        if (progress)
+            progress(searched++ / count);
         if (auto hit = testBreakpoints(breakpoints, index == 0 ? nullptr : timeline[index - 1].get(), *timeline[index]))
             return hit;
     }

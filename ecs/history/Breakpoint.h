@@ -2,6 +2,7 @@
 
 #include "ecs/world/Timeline.h"
 
+#include <functional>
 #include <stop_token>
 
 namespace orrery {
@@ -46,9 +47,9 @@ std::optional<BreakpointHit> testBreakpoints(std::span<const Breakpoint> breakpo
 
 enum class Direction : std::uint8_t { Backwards, Forwards };
 
-/// The nearest hit before or after the moment at that index.
+/// The nearest hit before or after the moment at that index. `progress` hears what share has been searched.
 std::optional<BreakpointHit> searchBreakpoints(std::span<const Breakpoint> breakpoints, const Timeline& timeline,
-                                               std::size_t index, Direction direction,
-                                               const std::stop_token& stop = {});
+                                               std::size_t index, Direction direction, const std::stop_token& stop = {},
+                                               const std::function<void(double)>& progress = {});
 
 } // namespace orrery

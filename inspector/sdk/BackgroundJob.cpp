@@ -10,7 +10,19 @@ int& runningJobCount()
     return count;
 }
 
+std::atomic<double>*& progressOfThisThread()
+{
+    thread_local std::atomic<double>* progress = nullptr;
+    return progress;
+}
+
 } // namespace
+
+LongWork& LongWork::instance()
+{
+    static LongWork work;
+    return work;
+}
 
 BackgroundJob::BackgroundJob(std::function<void(const QString&)> onError) : m_onError(std::move(onError))
 {
@@ -22,6 +34,8 @@ BackgroundJob::~BackgroundJob()
     cancel();
     m_pool.waitForDone();
     runningJobCount() -= m_running ? 1 : 0;
+    if (m_running)
+        std::erase(LongWork::instance().jobs, this);
 }
 
 void BackgroundJob::restart(Work work)
@@ -42,6 +56,31 @@ void BackgroundJob::cancel()
     m_waiting = nullptr;
 }
 
+void BackgroundJob::setTitle(QString title, std::function<void()> onGivenUp)
+{
+    m_title = std::move(title);
+    m_onGivenUp = std::move(onGivenUp);
+}
+
+void BackgroundJob::giveUp()
+{
+    cancel();
+    if (m_onGivenUp)
+        m_onGivenUp();
+}
+
+void BackgroundJob::reportProgress(double share)
+{
+    if (std::atomic<double>* progress = progressOfThisThread())
+        progress->store(share, std::memory_order_relaxed);
+}
+
+std::optional<double> BackgroundJob::progress() const
+{
+    const double share = m_progress;
+    return share < 0 ? std::nullopt : std::optional(share);
+}
+
 bool BackgroundJob::anyBusy()
 {
     return runningJobCount() != 0;
@@ -54,8 +93,15 @@ void BackgroundJob::startWaiting()
     m_running = true;
     ++runningJobCount();
     m_stop = {};
+    m_progress = -1;
+    m_started = std::chrono::steady_clock::now();
+    if (!m_title.isEmpty()) {
+        LongWork::instance().jobs.push_back(this);
+        Q_EMIT LongWork::instance().started();
+    }
     m_pool.start([this, work = std::exchange(m_waiting, nullptr), stop = m_stop.get_token()] {
         const auto start = std::chrono::steady_clock::now();
+        progressOfThisThread() = &m_progress;
         Finish finish;
         try {
             finish = work(stop);
@@ -67,6 +113,7 @@ void BackgroundJob::startWaiting()
             m_running = false;
             m_lastDuration = duration;
             --runningJobCount();
+            std::erase(LongWork::instance().jobs, this);
             if (!stop.stop_requested())
                 finish();
             startWaiting();

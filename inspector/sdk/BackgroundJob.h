@@ -3,12 +3,30 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stop_token>
+#include <vector>
 
 namespace orrery {
+
+class BackgroundJob;
+
+/// Knows the running jobs that have a title, so that the window can show them.
+class LongWork final : public QObject {
+    Q_OBJECT
+
+public:
+    static LongWork& instance();
+
+    std::vector<BackgroundJob*> jobs; ///< Oldest first.
+
+Q_SIGNALS:
+    void started();
+};
 
 /// Runs one piece of slow work at a time off the GUI thread, and finishes it on the GUI thread.
 /// Declare it after the members that its work uses: its destructor stops the work and waits.
@@ -30,6 +48,17 @@ public:
 
     void cancel();
 
+    /// Work that has a title shows in the status bar if it takes long, and the user can give it up there.
+    void setTitle(QString title, std::function<void()> onGivenUp = {});
+    [[nodiscard]] const QString& title() const { return m_title; }
+    void giveUp();
+
+    /// From inside the work: how much of it is done, from 0 to 1.
+    static void reportProgress(double share);
+    /// Empty until the work has reported any.
+    [[nodiscard]] std::optional<double> progress() const;
+    [[nodiscard]] std::chrono::nanoseconds runningFor() const { return std::chrono::steady_clock::now() - m_started; }
+
     [[nodiscard]] bool isBusy() const { return m_running; }
 
     /// How long the work took that finished last.
@@ -42,6 +71,10 @@ private:
     void startWaiting();
 
     std::function<void(const QString&)> m_onError;
+    QString m_title;
+    std::function<void()> m_onGivenUp;
+    std::atomic<double> m_progress = -1;
+    std::chrono::steady_clock::time_point m_started;
     Work m_waiting;
     bool m_running = false;
     std::chrono::nanoseconds m_lastDuration{};

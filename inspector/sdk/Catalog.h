@@ -35,10 +35,12 @@ struct SystemKind {
     QStringList words = {}; ///< To offer as completions, such as "math.floor".
     /// Gives its query, declarations and code the new names. Returns the places where an old one may be left.
     std::function<std::vector<ScriptProblem>(ScriptDefinition&, const Renaming&)> rename = {};
+    /// A first script for the matches of a query: one that runs, with the writes that it needs.
+    std::function<ScriptDefinition(const WorldView&, const std::string& query)> starter = {};
 };
 
 struct PanelKind {
-    QString id; ///< Names it in saved layouts.
+    QString id; ///< Names it in a Place, and in a lesson's links.
     QString title;
 
     /// Called only when there is a window.

@@ -11,12 +11,6 @@ namespace orrery::edit {
 
 inline constexpr int mostSpawned = 10'000'000;
 
-/// With the world's default components.
-struct Spawn {
-    std::uint32_t count = 1;
-    Entity parent = {};
-};
-
 /// Gives a number field of each new entity its own value from a range. A whole-number field gets whole numbers.
 struct Spread {
     TypeId type = {};
@@ -24,6 +18,14 @@ struct Spread {
     double from = 0;
     double to = 0;
     bool isRandom = false; ///< Otherwise in even steps.
+};
+
+struct Spawn {
+    std::uint32_t count = 1;
+    Entity parent = {};
+    bool hasDefaults = true; ///< The world's default components, besides these.
+    std::vector<TypeId> components = {};
+    std::vector<Spread> spreads = {};
 };
 
 struct SpawnClass {
@@ -95,15 +97,19 @@ struct Destroy {
     When when = When::Now;
 };
 
+// The next three do the same to `others`, in the one edit. A feed gets an edit for each entity instead.
+
 /// With the value that the entity inherits, if any, and otherwise with the defaults.
 struct Attach {
     Entity entity;
     TypeId type;
+    std::vector<Entity> others = {};
 };
 
 struct Detach {
     Entity entity;
     TypeId type;
+    std::vector<Entity> others = {};
 };
 
 /// Changes parts of a component, or of a resource when the type is one.
@@ -111,7 +117,16 @@ struct SetFields {
     Entity entity;
     TypeId type;
     std::vector<std::pair<FieldPath, Value>> values;
+    std::vector<Entity> others = {}; ///< Each must have the component.
 };
+
+template <class Kind>
+std::vector<Entity> entitiesOf(const Kind& change)
+{
+    std::vector<Entity> all{change.entity};
+    all.insert(all.end(), change.others.begin(), change.others.end());
+    return all;
+}
 
 struct DismissNote {
     Entity entity;

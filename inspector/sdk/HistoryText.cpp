@@ -28,6 +28,13 @@ QString momentText(const RecordedMoment& moment)
         .arg(frame, toQt(printable(moment.cause.text())));
 }
 
+QString resolutionText(std::uint64_t stride)
+{
+    if (stride <= 1)
+        return stride == 0 ? HistoryWords::tr("every moment") : HistoryWords::tr("frame ends");
+    return HistoryWords::tr("every %1 frames").arg(stride);
+}
+
 QString frameText(const Author& author, std::uint64_t sinceFrame, std::uint64_t frame)
 {
     const bool isRange = author.kind == Author::Kind::Unknown && sinceFrame != frame;

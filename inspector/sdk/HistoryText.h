@@ -10,6 +10,9 @@ namespace orrery {
 /// "frame 3, after Movement", "end of frame 3".
 QString momentText(const RecordedMoment& moment);
 
+/// "every moment", "frame ends" or "every 4 frames", for a stride as `Timeline::strideAt` gives it.
+QString resolutionText(std::uint64_t stride);
+
 /// "3", or across a gap "32 to 64".
 QString frameText(const Author& author, std::uint64_t sinceFrame, std::uint64_t frame);
 

@@ -1,49 +1,59 @@
 #include "inspector/sdk/Panel.h"
 
 #include <QEvent>
+#include <QLabel>
 #include <QThread>
 #include <QToolBar>
 #include <QVBoxLayout>
 
 namespace orrery {
+namespace {
 
-Panel::Panel(Session& session) : m_session(session), m_column(new QVBoxLayout(this))
+constexpr std::chrono::milliseconds longestHold(100);
+constexpr std::chrono::milliseconds untilNextLook(30);
+
+} // namespace
+
+Panel::Panel(Session& session) : m_session(session), m_column(new QVBoxLayout(this)), m_lag(new QLabel(this))
 {
     m_column->setContentsMargins(0, 0, 0, 0);
     m_column->setSpacing(0);
+    m_lag->setObjectName("lag");
+    m_lag->setStyleSheet("background: #F0B849; color: black; padding: 1px 5px;");
+    m_lag->setToolTip(tr("This takes too long to follow every frame. It catches up when you pause."));
+    m_lag->hide();
     connect(&session, &Session::momentChanged, this, &Panel::followMoment);
     m_pacing.setSingleShot(true);
     const auto catchUp = [this] {
         if (m_stale)
             followMoment();
+        else
+            showLag();
     };
     connect(&m_pacing, &QTimer::timeout, this, catchUp);
     connect(&session, &Session::statusChanged, this, catchUp);
 }
 
-void Panel::setExposed(bool exposed)
-{
-    m_exposed = exposed;
-    if (m_stale)
-        requestRefresh();
-}
-
 QToolBar* Panel::addToolBar()
 {
     auto* toolBar = new QToolBar;
-    toolBar->setIconSize({16, 16});
+    toolBar->setIconSize(QSize(1, 1) * fontMetrics().height());
     m_column->addWidget(toolBar);
     return toolBar;
 }
 
 void Panel::requestRefresh()
 {
-    m_stale = !m_exposed;
+    m_stale = !isVisible();
     if (m_stale)
         return;
     m_pacing.stop();
     m_lastRefresh = std::chrono::steady_clock::now();
+    if (!m_job || !m_job->isBusy())
+        m_shownFrame = m_askedFrame;
+    m_askedFrame = m_session.moment().recorded()->frame();
     refresh();
+    showLag();
 }
 
 void Panel::setShareWhilePlaying(const BackgroundJob& job, double share)
@@ -52,32 +62,60 @@ void Panel::setShareWhilePlaying(const BackgroundJob& job, double share)
     m_share = share;
 }
 
+std::chrono::milliseconds Panel::restWhilePlaying() const
+{
+    constexpr double withTimeToSpare = 3;
+    const double cores = m_share * QThread::idealThreadCount() * (m_session.status().isFlatOut ? 1 : withTimeToSpare);
+    return m_job ? std::chrono::floor<std::chrono::milliseconds>(m_job->lastDuration() / cores)
+                 : std::chrono::milliseconds();
+}
+
 void Panel::followMoment()
 {
-    using std::chrono::milliseconds;
-    constexpr double withTimeToSpare = 3;
-    constexpr milliseconds untilNextLook(30);
     m_stale = true;
-    const SourceStatus& status = m_session.status();
-    if (!m_exposed || !status.playing) {
+    if (!isVisible() || !m_session.status().playing) {
         requestRefresh();
         return;
     }
-    const double cores = m_share * QThread::idealThreadCount() * (status.isFlatOut ? 1 : withTimeToSpare);
-    const auto pace = m_job ? std::max(m_shortestPace, std::chrono::floor<milliseconds>(m_job->lastDuration() / cores))
-                            : m_shortestPace;
-    const auto wait = std::chrono::ceil<milliseconds>(m_lastRefresh + pace - std::chrono::steady_clock::now());
-    if (wait.count() > 0 || (m_job && m_job->isBusy()))
+    const std::chrono::milliseconds rest = restWhilePlaying();
+    const bool isBusy = m_job && m_job->isBusy();
+    const auto wait =
+        std::chrono::ceil<std::chrono::milliseconds>(m_lastRefresh + rest - std::chrono::steady_clock::now());
+    if (rest <= longestHold)
+        m_session.holdMoment(rest);
+    if (isBusy || (rest > longestHold && wait.count() > 0)) {
         m_pacing.start(std::max(wait, untilNextLook));
-    else
+        showLag();
+    } else {
         requestRefresh();
+    }
 }
 
-void Panel::changeEvent(QEvent* event)
+void Panel::showLag()
 {
-    QWidget::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange)
+    const bool isBusy = m_job && m_job->isBusy();
+    if (!isBusy)
+        m_shownFrame = m_askedFrame;
+    const bool isSlow = m_session.status().playing ? restWhilePlaying() > longestHold : !m_lag->isHidden();
+    const bool isBehind = isSlow || (isBusy && m_job->runningFor() > longestHold);
+    m_lag->setVisible(isBehind && m_shownFrame != m_session.moment().recorded()->frame());
+    if (isBusy && !m_pacing.isActive())
+        m_pacing.start(m_lag->isHidden() ? longestHold : untilNextLook);
+    if (m_lag->isHidden())
+        return;
+    m_lag->setText(tr("as of frame %1").arg(m_shownFrame));
+    m_lag->adjustSize();
+    m_lag->move(width() - m_lag->width(), height() - m_lag->height());
+    m_lag->raise();
+}
+
+bool Panel::event(QEvent* event)
+{
+    if (event->type() == QEvent::Show && m_stale)
+        requestRefresh();
+    else if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
         QMetaObject::invokeMethod(this, &Panel::requestRefresh, Qt::QueuedConnection);
+    return QWidget::event(event);
 }
 
 std::function<void(const QString&)> Panel::errorReporter() const

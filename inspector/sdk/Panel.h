@@ -20,11 +20,18 @@ class Panel : public QWidget {
 public:
     explicit Panel(Session& session);
 
-    /// A dock that lies behind another's tab still counts as visible to Qt, so its owner must say.
-    void setExposed(bool exposed);
-
     /// Called for each `Session::show` that names this panel, before it comes to the front.
     virtual void goTo(const Place& /*place*/) {}
+
+    /// False while it has nothing to say of this world or selection. It then takes no room, unless it is asked for.
+    [[nodiscard]] virtual bool applies() const { return true; }
+
+    /// For the row of its title.
+    [[nodiscard]] const QList<QAction*>& titleActions() const { return m_titleActions; }
+
+Q_SIGNALS:
+    /// For when `applies` changes by itself, and not with the moment or the selection.
+    void appliesChanged();
 
 protected:
     // Shares of the machine. With every panel open they add up to about a tenth.
@@ -38,34 +45,39 @@ protected:
     [[nodiscard]] QVBoxLayout& column() const { return *m_column; }
     QToolBar* addToolBar();
 
-    /// Shows the session's moment, now or when next exposed.
+    /// Only while it is being constructed.
+    void addTitleAction(QAction* action) { m_titleActions << action; }
+
+    /// Shows the session's moment, now or when next in sight.
     void requestRefresh();
     virtual void refresh() = 0;
 
-    /// For a panel that is costly to refresh: while the world plays, it follows no more often than this.
-    void setPaceWhilePlaying(std::chrono::milliseconds interval) { m_shortestPace = interval; }
-
     /// For one whose work grows with the world: while that plays, the job rests between its turns so as to take no more
-    /// than this share of the machine, or a multiple of it when the simulation has time to spare.
+    /// than this share of the machine, or a multiple of it when the simulation has time to spare. The other panels wait
+    /// for it, up to a point. Beyond that it falls behind, and says which frame it shows.
     void setShareWhilePlaying(const BackgroundJob& job, double share);
 
-    /// Refreshes when the theme changes.
-    void changeEvent(QEvent* event) override;
+    /// Refreshes when it comes into sight, and when the theme or the size of the text changes.
+    bool event(QEvent* event) override;
 
     /// For the errors of background jobs.
     [[nodiscard]] std::function<void(const QString&)> errorReporter() const;
 
 private:
     void followMoment();
+    [[nodiscard]] std::chrono::milliseconds restWhilePlaying() const;
+    void showLag();
 
     Session& m_session;
     QVBoxLayout* m_column;
-    bool m_exposed = false;
+    QLabel* m_lag;
+    QList<QAction*> m_titleActions;
     bool m_stale = true;
-    std::chrono::milliseconds m_shortestPace{};
     const BackgroundJob* m_job = nullptr;
     double m_share = 1;
     std::chrono::steady_clock::time_point m_lastRefresh;
+    std::uint64_t m_askedFrame = 0; // That of the last refresh,
+    std::uint64_t m_shownFrame = 0; // and of the last whose job has finished.
     QTimer m_pacing;
 };
 

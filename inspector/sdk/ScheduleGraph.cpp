@@ -94,6 +94,18 @@ void ScheduleGraph::markCriticalPath()
         m_nodes[*at].isCritical = true;
 }
 
+QStringList ScheduleGraph::waitsOf(const Node& node) const
+{
+    QStringList waits;
+    for (const Edge& edge : node.waitsFor)
+        waits << toQt(printable(m_nodes[edge.from].system->name + ": " + edge.reason.toStdString()));
+    if (waits.isEmpty()) {
+        waits << (node.system->canRun() ? QCoreApplication::translate("ScheduleGraph", "nothing")
+                                        : QCoreApplication::translate("ScheduleGraph", "it does not run"));
+    }
+    return waits;
+}
+
 bool ScheduleGraph::areIndependent(const std::string& one, const std::string& other) const
 {
     const auto positionOf = [this](const std::string& name) {

@@ -31,6 +31,9 @@ public:
     /// One for each system, in run order. One that cannot run has no edges.
     [[nodiscard]] const std::vector<Node>& nodes() const { return m_nodes; }
 
+    /// "Move: both write Position" for each system that it waits for, or else a word on why there is none.
+    [[nodiscard]] QStringList waitsOf(const Node& node) const;
+
     /// Whether neither waits for the other. Throws unless both can run.
     [[nodiscard]] bool areIndependent(const std::string& one, const std::string& other) const;
 

@@ -11,6 +11,34 @@ std::vector<Entity> Session::livingSelection() const
     return living;
 }
 
+std::vector<Entity> Session::selectedWith(Entity entity, TypeId type) const
+{
+    std::vector<Entity> others;
+    if (sharedSelection()->contains(entity)) {
+        std::ranges::copy_if(selection(), std::back_inserter(others),
+                             [&](Entity other) { return other != entity && world().hasType(other, type); });
+    }
+    return others;
+}
+
+void Session::pick(Picked picked)
+{
+    if (std::exchange(m_picked, picked) != picked)
+        Q_EMIT pickChanged();
+}
+
+void Session::setRange(std::optional<FrameRange> range)
+{
+    if (std::exchange(m_range, range) != range)
+        Q_EMIT rangeChanged();
+}
+
+void Session::forgetChoices()
+{
+    m_picked = {};
+    m_range.reset();
+}
+
 void Session::setShownQuery(std::string text)
 {
     m_shownQuery = std::move(text);

@@ -35,6 +35,24 @@ struct Place {
     MomentPtr earlier = {};          ///< Of the world that was open before, to compare with.
 };
 
+/// What was clicked last, if that was anything but entities.
+struct Picked {
+    enum class Kind : std::uint8_t { Entities, Batch, System, Type, Resources };
+
+    Kind kind = Kind::Entities;
+    std::string name = {}; ///< Of the system or the type. For a batch, whose entities are selected, a line about it.
+
+    friend bool operator==(const Picked&, const Picked&) = default;
+};
+
+/// Both ends are included.
+struct FrameRange {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+
+    friend bool operator==(const FrameRange&, const FrameRange&) = default;
+};
+
 /// What every panel sees: one moment, one selection, and a way to ask for changes. For the GUI thread only.
 class Session : public QObject {
     Q_OBJECT
@@ -67,6 +85,18 @@ public:
     [[nodiscard]] Entity current() const { return selection().empty() ? Entity() : selection().back(); }
     [[nodiscard]] std::vector<Entity> livingSelection() const;
 
+    /// Where an edit of one entity's component goes as well: to the rest of the selection that has it, if that entity
+    /// is selected.
+    [[nodiscard]] std::vector<Entity> selectedWith(Entity entity, TypeId type) const;
+
+    /// Selecting entities puts it back to those.
+    [[nodiscard]] const Picked& picked() const { return m_picked; }
+    void pick(Picked picked);
+
+    /// The frames that are selected on the timeline.
+    [[nodiscard]] const std::optional<FrameRange>& range() const { return m_range; }
+    void setRange(std::optional<FrameRange> range);
+
     /// The query whose matches views should pick out; empty for none.
     [[nodiscard]] virtual const std::string& highlightQuery() const = 0;
     virtual void setHighlightQuery(std::string text) = 0;
@@ -91,11 +121,17 @@ public:
     /// Adds a breakpoint on changes of the field, and says so.
     void watch(const Subject& subject);
 
+    /// Where breakpoints have stopped this run, in order.
+    [[nodiscard]] virtual std::vector<Mark> hits() const = 0;
+
     /// Goes to the nearest recorded moment that sets off a breakpoint.
     virtual void findBreakpoint(Direction direction) = 0;
 
     /// Goes to the first recorded moment at which the query has a match.
     virtual void findFirstMatch(const std::string& query) = 0;
+
+    /// While the world plays, keeps the moment on show for at least that long, so that every view can get to it.
+    virtual void holdMoment(std::chrono::milliseconds span) = 0;
 
     void notify(Notice::Level level, const QString& text) { Q_EMIT noticed({level, text}); }
     void show(const Place& place) { Q_EMIT placeRequested(place); }
@@ -106,6 +142,8 @@ Q_SIGNALS:
     void momentChanged();
     void statusChanged();
     void selectionChanged();
+    void pickChanged();
+    void rangeChanged();
     void highlightChanged();
     void shownQueryChanged();
     void draftsChanged();
@@ -121,7 +159,13 @@ Q_SIGNALS:
 
     void placeRequested(const orrery::Place& place);
 
+protected:
+    /// For another world. It signals nothing, since `worldOpened` follows.
+    void forgetChoices();
+
 private:
+    Picked m_picked;
+    std::optional<FrameRange> m_range;
     std::string m_shownQuery;
     std::vector<edit::DefineSystem> m_drafts;
 };

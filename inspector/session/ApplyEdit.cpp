@@ -36,6 +36,15 @@ public:
         EditOutcome outcome{tr("Spawn %1").arg(Counts::entities(spawn.count))};
         for (std::uint32_t i = 0; i < spawn.count; ++i)
             m_registry.setParent(outcome.created.emplace_back(m_registry.create()), spawn.parent);
+        for (const Entity entity : outcome.created) {
+            for (const TypeId type : spawn.hasDefaults ? std::vector<TypeId>() : m_registry.componentsOf(entity)) {
+                if (std::ranges::count(spawn.components, type) == 0)
+                    m_registry.removeType(entity, type);
+            }
+            for (const TypeId type : spawn.components)
+                attachTo(entity, type);
+        }
+        spreadValues(m_registry, outcome.created, spawn.spreads);
         return outcome;
     }
 
@@ -157,15 +166,10 @@ public:
 
     EditOutcome operator()(const edit::Attach& attach) const
     {
-        const TypePtr type = m_registry.schema()[attach.type].type;
-        const std::vector<InheritedComponent> inherited = inheritedComponents(m_registry, attach.entity);
-        if (const auto own = std::ranges::find(inherited, attach.type, &InheritedComponent::type);
-            own != inherited.end())
-            m_registry.addValue(attach.entity, attach.type,
-                                Box::copyOf(type, m_registry.valueOf(own->from, attach.type).data));
-        else if (!m_registry.hasType(attach.entity, attach.type))
-            m_registry.addValue(attach.entity, attach.type, makeBox(type));
-        return {tr("Attach %1 to %2").arg(typeName(attach.type), subject({attach.entity}))};
+        const std::vector<Entity> entities = entitiesOf(attach);
+        for (const Entity entity : entities)
+            attachTo(entity, attach.type);
+        return {tr("Attach %1 to %2").arg(typeName(attach.type), subject(entities))};
     }
 
     EditOutcome operator()(const edit::DismissNote& dismiss) const
@@ -176,22 +180,27 @@ public:
 
     EditOutcome operator()(const edit::Detach& detach) const
     {
-        m_registry.removeType(detach.entity, detach.type);
-        return {tr("Remove %1 from %2").arg(typeName(detach.type), subject({detach.entity}))};
+        const std::vector<Entity> entities = entitiesOf(detach);
+        for (const Entity entity : entities)
+            m_registry.removeType(entity, detach.type);
+        return {tr("Remove %1 from %2").arg(typeName(detach.type), subject(entities))};
     }
 
     EditOutcome operator()(const edit::SetFields& set) const
     {
         const bool isResource = m_registry.schema()[set.type].role == Role::Resource;
-        for (const auto& [path, value] : set.values) {
-            if (isResource)
-                m_registry.setResourceField(set.type, path, value);
-            else
-                m_registry.setField(set.entity, set.type, path, value);
+        const std::vector<Entity> entities = entitiesOf(set);
+        for (const Entity entity : entities) {
+            for (const auto& [path, value] : set.values) {
+                if (isResource)
+                    m_registry.setResourceField(set.type, path, value);
+                else
+                    m_registry.setField(entity, set.type, path, value);
+            }
         }
         const FieldRef field{set.type, set.values.size() == 1 ? set.values.front().first : FieldPath()};
         const QString name = toQt(printable(field.text(m_registry.schema())));
-        return {isResource ? tr("Set %1").arg(name) : tr("Set %1 of %2").arg(name, subject({set.entity}))};
+        return {isResource ? tr("Set %1").arg(name) : tr("Set %1 of %2").arg(name, subject(entities))};
     }
 
     EditOutcome operator()(const edit::ConfigureSystem& configure) const
@@ -296,6 +305,16 @@ public:
     }
 
 private:
+    void attachTo(Entity entity, TypeId id) const
+    {
+        const TypePtr type = m_registry.schema()[id].type;
+        const std::vector<InheritedComponent> inherited = inheritedComponents(m_registry, entity);
+        if (const auto own = std::ranges::find(inherited, id, &InheritedComponent::type); own != inherited.end())
+            m_registry.addValue(entity, id, Box::copyOf(type, m_registry.valueOf(own->from, id).data));
+        else if (!m_registry.hasType(entity, id))
+            m_registry.addValue(entity, id, makeBox(type));
+    }
+
     [[nodiscard]] QString subject(const std::vector<Entity>& entities) const
     {
         if (entities.size() == 1)

@@ -24,9 +24,10 @@ bool isPlainChange(const Edit& change)
         return destroy->when == Destroy::When::Now;
     if (const auto* system = std::get_if<ConfigureSystem>(&change))
         return !system->phase && !system->batchSize;
+    if (const auto* spawn = std::get_if<Spawn>(&change))
+        return spawn->hasDefaults && spawn->components.empty() && spawn->spreads.empty();
     return std::holds_alternative<SetFields>(change) || std::holds_alternative<Attach>(change) ||
-           std::holds_alternative<Detach>(change) || std::holds_alternative<Spawn>(change) ||
-           std::holds_alternative<Reparent>(change);
+           std::holds_alternative<Detach>(change) || std::holds_alternative<Reparent>(change);
 }
 
 Ability abilityFor(const Request& request)
@@ -56,6 +57,7 @@ Ability abilityFor(const Request& request)
 Debugger::Debugger(const Catalog& catalog, std::unique_ptr<Source> source)
     : m_catalog(catalog), m_search([this](const QString& message) { notify(Notice::Level::Error, message); })
 {
+    m_search.setTitle(tr("Searching the history"));
     m_refreshTimer.setSingleShot(true);
     connect(&m_refreshTimer, &QTimer::timeout, this, &Debugger::refresh);
     m_sinceRefresh.start();
@@ -135,6 +137,8 @@ void Debugger::adoptSource(std::unique_ptr<Source> source)
     m_whenSettled.clear();
     m_selection = std::make_shared<const Selection>();
     m_highlightQuery.clear();
+    m_hits.clear();
+    forgetChoices();
     m_breakpoints.clear();
     m_files.clear();
     m_search.cancel();
@@ -182,10 +186,12 @@ void Debugger::submit(Request request)
 
 void Debugger::select(std::vector<Entity> entities)
 {
-    if (entities == selection())
-        return;
-    m_selection = std::make_shared<const Selection>(std::move(entities));
-    Q_EMIT selectionChanged();
+    const bool isNew = entities != selection();
+    if (isNew)
+        m_selection = std::make_shared<const Selection>(std::move(entities));
+    pick({});
+    if (isNew)
+        Q_EMIT selectionChanged();
 }
 
 void Debugger::setHighlightQuery(std::string text)
@@ -214,7 +220,7 @@ void Debugger::setBreakpoints(std::vector<Breakpoint> breakpoints)
 void Debugger::findBreakpoint(Direction direction)
 {
     if (std::ranges::none_of(m_breakpoints, &Breakpoint::enabled)) {
-        notify(Notice::Level::Info, tr("There is no breakpoint to look for; add one in the Breakpoints panel."));
+        notify(Notice::Level::Info, tr("There is no breakpoint to look for; add one under Breakpoints."));
         return;
     }
     const auto show = [this, direction](const std::optional<BreakpointHit>& hit) {
@@ -234,8 +240,8 @@ void Debugger::findBreakpoint(Direction direction)
     submit(request::Hold{});
     whenSettled([this, direction, show] {
         m_search.restart([show, direction, breakpoints = m_breakpoints, from = moment()](const std::stop_token& stop) {
-            return
-                [show, hit = searchBreakpoints(breakpoints, from.timeline, from.index, direction, stop)] { show(hit); };
+            return [show, hit = searchBreakpoints(breakpoints, from.timeline, from.index, direction, stop,
+                                                  BackgroundJob::reportProgress)] { show(hit); };
         });
     });
 }
@@ -248,7 +254,7 @@ void Debugger::findFirstMatch(const std::string& query)
             const std::array wanted{Breakpoint{Breakpoint::Kind::StartsMatching, query}};
             std::optional<BreakpointHit> hit = testBreakpoints(wanted, nullptr, *timeline.front());
             if (!hit)
-                hit = searchBreakpoints(wanted, timeline, 0, Direction::Forwards, stop);
+                hit = searchBreakpoints(wanted, timeline, 0, Direction::Forwards, stop, BackgroundJob::reportProgress);
             if (!hit)
                 wanted.front().check(*timeline.back()->snapshot());
             return
@@ -282,6 +288,16 @@ FileBehind Debugger::fileBehind() const
                            : m_files[std::min<std::size_t>(moment().recorded()->frame(), m_files.size() - 1)];
 }
 
+std::vector<Mark> Debugger::hits() const
+{
+    std::vector<Mark> marks;
+    for (const auto& [position, hit] : m_hits) {
+        if (hit.first.lock() == moment().timeline.at(position))
+            marks.push_back({position, hit.second});
+    }
+    return marks;
+}
+
 void Debugger::goTo(const BreakpointHit& hit)
 {
     submit(request::Seek{hit.position});
@@ -292,6 +308,7 @@ void Debugger::announce(const BreakpointHit& hit)
 {
     if (!hit.entity.isNull())
         select({hit.entity});
+    m_hits[hit.position] = {moment().timeline.at(hit.position), hit.what};
     const QString place = momentText(*moment().timeline.at(hit.position));
     notify(Notice::Level::Info,
            (hit.exact ? tr("Stopped at %1: %2.") : tr("Stopped at %1: %2, somewhere in the gap before this."))
@@ -315,8 +332,10 @@ void Debugger::follow(const Renaming& renaming)
 
 void Debugger::scheduleRefresh()
 {
-    const qint64 wait =
-        std::max<qint64>(refreshIntervalMs(status().isFlatOut && isSettled()) - m_sinceRefresh.elapsed(), 0);
+    qint64 interval = refreshIntervalMs(status().isFlatOut && isSettled());
+    if (status().playing && isSettled())
+        interval = std::max<qint64>(interval, m_held.count());
+    const qint64 wait = std::max<qint64>(interval - m_sinceRefresh.elapsed(), 0);
     if (!m_refreshTimer.isActive() || m_refreshTimer.remainingTime() > wait)
         m_refreshTimer.start(static_cast<int>(wait));
 }
@@ -324,6 +343,7 @@ void Debugger::scheduleRefresh()
 void Debugger::refresh()
 {
     m_sinceRefresh.restart();
+    m_held = {};
     const Moment previous = std::exchange(m_update, m_source->takeUpdate()).moment;
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
     if (undoesReplacing())

@@ -7,6 +7,7 @@
 #include <QElapsedTimer>
 #include <QThreadPool>
 #include <QTimer>
+#include <map>
 
 namespace orrery {
 
@@ -51,6 +52,8 @@ public:
     void findBreakpoint(Direction direction) override;
     void findFirstMatch(const std::string& query) override;
     [[nodiscard]] FileBehind fileBehind() const override;
+    [[nodiscard]] std::vector<Mark> hits() const override;
+    void holdMoment(std::chrono::milliseconds span) override { m_held = std::max(m_held, span); }
 
 Q_SIGNALS:
     /// Nothing was done. Submit AllowDropping and then the requests again, if the user agrees.
@@ -83,12 +86,14 @@ private:
     std::vector<std::function<void()>> m_whenSettled;
     QTimer m_refreshTimer;
     QElapsedTimer m_sinceRefresh;
+    std::chrono::milliseconds m_held{};
 
     SelectionPtr m_selection;
     std::string m_highlightQuery;
     Definitions m_definitions = Definitions::Hidden;
     std::uint64_t m_lastGesture = 0;
     std::vector<Breakpoint> m_breakpoints;
+    std::map<std::uint64_t, std::pair<std::weak_ptr<const RecordedMoment>, std::string>> m_hits; // By position.
     std::vector<FileBehind> m_files;
     BackgroundJob m_search;
 };

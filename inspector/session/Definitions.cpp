@@ -67,7 +67,7 @@ void spreadValues(Registry& registry, const std::vector<Entity>& entities, const
     for (const edit::Spread& spread : spreads) {
         if (!registry.hasType(entities.front(), spread.type))
             throw Error("Cannot spread a field of " + registry.schema().displayName(spread.type) +
-                        ": the class has none.");
+                        ": the new entities have none.");
         const bool isWhole = registry.valueOf(entities.front(), spread.type).at(spread.path).type->isInteger();
         for (std::size_t i = 0; i < entities.size(); ++i) {
             const double fraction =

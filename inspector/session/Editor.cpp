@@ -343,12 +343,16 @@ void Editor::revertFields(const EditLog::Entry& entry, const RecordedMoment& bef
 {
     const MadeEdit made = entry.made;
     const std::uint64_t position = entry.position;
-    edit::SetFields old = entry.fields.value_or(edit::SetFields());
-    for (auto& [path, value] : old.values)
-        value = Subject{old.entity, {old.type, path}}.in(before).read();
     m_playback.playhead.seek(m_playback.history().last()->position);
     bringRegistryTo(m_playback.playhead.current());
-    applyEdit(m_registry, old, m_catalog);
+    const edit::SetFields fields = entry.fields.value_or(edit::SetFields());
+    for (const Entity entity : entitiesOf(fields)) {
+        edit::SetFields old{entity, fields.type, fields.values};
+        for (auto& [path, value] : old.values)
+            value = Subject{entity, {old.type, path}}.in(before).read();
+        if (entity == fields.entity || m_registry.hasType(entity, old.type))
+            applyEdit(m_registry, old, m_catalog);
+    }
     m_edits.takeNewest();
     m_playback.history().forgetEdit(position);
     if (const MomentPtr moment = m_recorder.takeEdit(tr("Undo %1").arg(made.label).toStdString())) {

@@ -30,7 +30,9 @@ void FeedDriver::start(Source& source)
 void FeedDriver::handle(const Request& request, const std::function<void()>& usual)
 {
     using namespace request;
-    if (isAnyOf<Detach>(request) || (m_controlsGame && isAnyOf<Apply, SetPlaying>(request)))
+    if (m_controlsGame && isAnyOf<Apply>(request))
+        sendEdit(std::get<Apply>(request));
+    else if (isAnyOf<Detach>(request) || (m_controlsGame && isAnyOf<SetPlaying>(request)))
         m_runner.submit(request);
     else if (m_controlsGame && isAnyOf<Stop>(request))
         m_runner.submit(SetPlaying{false});
@@ -65,6 +67,24 @@ void FeedDriver::endTurn()
     playback.unfinishedRequests = report.unfinished;
     const std::scoped_lock lock(m_stateMutex);
     m_state = std::move(report.state);
+}
+
+void FeedDriver::sendEdit(const request::Apply& request)
+{
+    const auto sendEach = [&]<class Kind>(Kind change) {
+        if constexpr (requires { change.others; }) {
+            constexpr std::size_t mostAtOnce = 100; // Each is sent and read back by itself.
+            if (change.others.size() >= mostAtOnce)
+                throw Error(tr("At most %1 entities of a game can be edited at once.").arg(mostAtOnce).toStdString());
+            for (const Entity other : std::exchange(change.others, {})) {
+                Kind single = change;
+                single.entity = other;
+                m_runner.submit(request::Apply{single, 0, request.seen, request.typesOf}, false);
+            }
+        }
+        m_runner.submit(request::Apply{change, request.gesture, request.seen, request.typesOf});
+    };
+    std::visit(sendEach, request.edit);
 }
 
 void FeedDriver::describe(SourceUpdate& update)

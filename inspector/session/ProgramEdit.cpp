@@ -27,6 +27,14 @@ public:
     void operator()(edit::AddSync& add) const { add.position = add.position == 0 ? 0 : placeOf(add.position - 1) + 1; }
     void operator()(auto& /*other*/) const {}
 
+    void operator()(edit::Spawn& spawn) const
+    {
+        for (TypeId& type : spawn.components)
+            translate(type);
+        for (edit::Spread& spread : spawn.spreads)
+            translate(spread.type);
+    }
+
     void operator()(edit::SpawnClass& spawn) const
     {
         for (edit::Spread& spread : spawn.spreads)

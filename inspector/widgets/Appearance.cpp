@@ -29,6 +29,12 @@ QColor shadeOf(Shades shades)
     return {QGuiApplication::palette().color(QPalette::Base).lightness() < 128 ? shades.dark : shades.light};
 }
 
+double& storedScale()
+{
+    static double scale = 1;
+    return scale;
+}
+
 /// Draws at whatever size is asked for, and in the theme of that moment.
 class TintedIcon final : public QIconEngine {
 public:
@@ -84,7 +90,9 @@ QColor systemColor(const ScheduleState& schedule, std::string_view name)
         std::ranges::count_if(schedule.systems, [name](const SystemInfo& system) { return system.name < name; });
     // Those that have gone still count, so that the rest keep their colours.
     const auto earlierRemoved = std::distance(schedule.removed.begin(), schedule.removed.lower_bound(name));
-    return categoryColor(static_cast<std::size_t>(earlierNames + earlierRemoved));
+    const auto position = static_cast<std::size_t>(earlierNames + earlierRemoved);
+    constexpr std::array brightness{100, 58, 145}; // For each further dozen.
+    return categoryColor(position).lighter(brightness[position / categoryCount % brightness.size()]);
 }
 
 std::optional<std::uint8_t> categoryNamedBy(const TypeInfo& type)
@@ -123,6 +131,11 @@ QColor mutedColor()
     return shadeOf(mutedShades);
 }
 
+QColor pastColor()
+{
+    return {0xF5A623};
+}
+
 QColor changedColor()
 {
     return shadeOf(changedShades);
@@ -148,9 +161,25 @@ QIcon namedIcon(const QString& name, QColor color)
     return icon;
 }
 
-QString millisecondsText(double milliseconds)
+QString timeText(double milliseconds)
 {
-    return QString::number(milliseconds, 'f', 3);
+    const auto inUnit = [](double value, const char* unit) {
+        const int decimals = (value < 99.95 ? 1 : 0) + (value < 9.995 ? 1 : 0);
+        return QString::number(value, 'f', decimals) + ' ' + unit;
+    };
+    if (milliseconds < 0.9995)
+        return inUnit(milliseconds * 1000, "µs");
+    return milliseconds < 999.5 ? inUnit(milliseconds, "ms") : inUnit(milliseconds / 1000, "s");
+}
+
+double presentationScale()
+{
+    return storedScale();
+}
+
+void setPresentationScale(double scale)
+{
+    storedScale() = scale;
 }
 
 } // namespace orrery

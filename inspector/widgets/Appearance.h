@@ -26,6 +26,9 @@ QColor warningColor();
 QColor goodColor();
 QColor mutedColor();
 
+/// The background of what says that the moment on show is not the latest. Text on it is black.
+QColor pastColor();
+
 /// The background of a value that the last step changed.
 QColor changedColor();
 
@@ -35,7 +38,11 @@ QColor inThisTheme(const QColor& color);
 /// An icon from resources/icons, in the text colour unless another is given.
 QIcon namedIcon(const QString& name, QColor color = {});
 
-/// Milliseconds to the microsecond.
-QString millisecondsText(double milliseconds);
+/// "120 µs", "3.25 ms": three digits, in the unit that suits.
+QString timeText(double milliseconds);
+
+/// How much larger than usual marks and lines are to be drawn, as the text is.
+double presentationScale();
+void setPresentationScale(double scale);
 
 } // namespace orrery

@@ -5,7 +5,7 @@
 
 namespace orrery {
 
-/// The base of delegates that edit a model which a new moment may reset at any time.
+/// The base of delegates that edit a model which a new moment may reset at any time. A long name loses its start.
 class CellDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
@@ -15,6 +15,19 @@ public:
     {
         QCoreApplication::removePostedEvents(const_cast<CellDelegate*>(this), QEvent::MetaCall);
         QStyledItemDelegate::destroyEditor(editor, index);
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        const QString& text = option->text;
+        if (text.isEmpty() || text.contains(' '))
+            return;
+        if (!text.front().isLetter())
+            option->textElideMode = Qt::ElideMiddle; // A number without its exponent would be another.
+        else if (index.column() == 0 || text.contains('.') || text.contains("::"))
+            option->textElideMode = Qt::ElideLeft;
     }
 };
 

@@ -9,16 +9,29 @@
 #include <cmath>
 
 namespace orrery {
+namespace {
+
+/// The least of the factors, times a power of ten, that is no less than `rough`.
+double roundedUp(double rough, std::initializer_list<double> factors)
+{
+    const double magnitude = std::pow(10, std::floor(std::log10(rough)));
+    const auto* factor = std::ranges::lower_bound(factors, rough / magnitude * (1 - 1e-9));
+    return magnitude * (factor == factors.end() ? 10 : *factor);
+}
+
+} // namespace
 
 ChartView::ChartView() : m_readout(new QLabel(this))
 {
     setFrameShape(QFrame::NoFrame);
     setMouseTracking(true);
-    setMinimumSize(160, 100);
+    setMinimumSize(120, 60);
     chart()->legend()->hide(); // It would read names as markup.
     chart()->setBackgroundRoundness(0);
     chart()->setBackgroundBrush(palette().base());
-    chart()->setMargins({6, 6, 6, 0});
+    chart()->setMargins({2, 4, 10, 0});
+    chart()->setLocale(QLocale::c());
+    chart()->setLocalizeNumbers(true); // Only then may a label's format hold more than ASCII.
     chart()->layout()->setContentsMargins(0, 0, 0, 0);
 
     m_readout->setObjectName("chartReadout");
@@ -30,25 +43,38 @@ ChartView::ChartView() : m_readout(new QLabel(this))
     m_readout->hide();
 }
 
-void ChartView::setCurrentFrame(std::optional<double> frame)
+QValueAxis* ChartView::addAxis(Qt::Alignment side, const QString& title)
 {
-    if (std::exchange(m_currentFrame, frame) != frame)
-        viewport()->update();
+    auto* axis = new QValueAxis;
+    axis->setTitleText(title);
+    axis->setTitleVisible(side != Qt::AlignBottom); // That one is drawn beside its labels, to save a line.
+    axis->setTickInterval(1);
+    axis->setTickType(QValueAxis::TicksDynamic);
+    styleAxis(*axis);
+    chart()->addAxis(axis, side);
+    return axis;
 }
 
-QValueAxis* ChartView::addFrameAxis()
+void ChartView::showRange(QValueAxis& axis, double from, double to, double finest, const QString& unit) const
 {
-    m_frameAxis = new QValueAxis;
-    m_frameAxis->setLabelFormat("%.0f");
-    m_frameAxis->setTickCount(3);
-    styleAxis(*m_frameAxis);
-    chart()->addAxis(m_frameAxis, Qt::AlignBottom);
-    return m_frameAxis;
+    const double line = fontMetrics().height();
+    const double room = axis.orientation() == Qt::Horizontal ? width() / (7 * line) : (height() - line) / (1.9 * line);
+    const double step = roundedUp(std::max((to - from) / std::max(room, 2.0), finest), {1, 2, 5});
+    const int decimals = std::max(0, -static_cast<int>(std::floor(std::log10(step) + 1e-9)));
+    const bool isPlain = decimals <= 6 && std::max(std::abs(from), std::abs(to)) < 1e10;
+    axis.setLabelFormat((isPlain ? QString("%.%1f").arg(decimals) : "%.7g") + (unit.isEmpty() ? unit : ' ' + unit));
+    // A wide range with the old, fine step would make millions of ticks.
+    axis.setTickInterval(std::max(step, axis.tickInterval()));
+    axis.setRange(from, to);
+    axis.setTickInterval(step);
 }
 
-void ChartView::showFrames(QValueAxis& axis, double first, double last)
+void ChartView::showTimes(QValueAxis& axis, double from, double to) const
 {
-    axis.setRange(first, first + (std::max(std::ceil((last - first) / 10), 1.0) * 10));
+    if (to < 1)
+        showRange(axis, from * 1000, to * 1000, 0, "µs");
+    else
+        showRange(axis, from, to, 0, "ms");
 }
 
 std::optional<double> ChartView::valueAt(const QValueAxis& axis, QPointF point) const
@@ -59,10 +85,16 @@ std::optional<double> ChartView::valueAt(const QValueAxis& axis, QPointF point) 
     return std::lerp(axis.min(), axis.max(), (point.x() - plot.left()) / plot.width());
 }
 
+double ChartView::xOfValue(const QValueAxis& axis, double value) const
+{
+    const QRectF plot = chart()->plotArea();
+    return plot.left() + (plot.width() * (value - axis.min()) / (axis.max() - axis.min()));
+}
+
 void ChartView::drawLineAt(QPainter& painter, const QValueAxis& axis, double value) const
 {
     const QRectF plot = chart()->plotArea();
-    const double x = plot.left() + (plot.width() * (value - axis.min()) / (axis.max() - axis.min()));
+    const double x = xOfValue(axis, value);
     if (value >= axis.min() && value <= axis.max())
         painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()));
 }
@@ -84,6 +116,8 @@ void ChartView::styleAxis(QAbstractAxis& axis) const
     faint.setAlpha(28);
     axis.setLabelsColor(mutedColor());
     axis.setLabelsFont(font());
+    axis.setTitleBrush(mutedColor());
+    axis.setTitleFont(font());
     axis.setGridLineColor(faint);
     axis.setLineVisible(false);
     axis.setTruncateLabels(false);
@@ -124,26 +158,24 @@ void ChartView::leaveEvent(QEvent* /*event*/)
 
 void ChartView::drawForeground(QPainter* painter, const QRectF& /*area*/)
 {
-    if (m_frameAxis && m_currentFrame) {
-        painter->setPen(palette().color(QPalette::Text));
-        drawLineAt(*painter, *m_frameAxis, *m_currentFrame);
-    }
+    const QRectF plot = chart()->plotArea();
     painter->setPen(mutedColor());
-    painter->drawText(chart()->plotArea(), Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
+    painter->setFont(font());
+    painter->drawText(plot, Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
+    for (const QAbstractAxis* axis : chart()->axes(Qt::Horizontal)) {
+        // It takes the place of a label that reaches that far.
+        QRectF corner(0, 0, fontMetrics().horizontalAdvance(axis->titleText()) + 8, fontMetrics().height());
+        corner.moveBottomLeft({0, std::min<double>(plot.bottom() + corner.height() + 7, height())});
+        painter->fillRect(corner, palette().base());
+        painter->drawText(corner, Qt::AlignCenter, axis->titleText());
+    }
 }
 
-void fitAxis(QValueAxis& axis, double highest)
+double roundTop(double highest, double before)
 {
-    constexpr int steps = 4;
-    constexpr double shortestStep = 0.001;
-    const double rough = std::max(highest / steps, shortestStep);
-    const double magnitude = std::pow(10, std::floor(std::log10(rough)));
-    double step = magnitude;
-    for (const double factor : {1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0})
-        step = step < rough ? magnitude * factor : step;
-    axis.setTickCount(steps + 1);
-    if (axis.min() != 0 || highest > axis.max() || step * steps < axis.max() * 0.6)
-        axis.setRange(0, step * steps);
+    constexpr double lowest = 0.004;
+    const double top = roundedUp(std::max(highest, lowest), {1, 1.5, 2, 3, 4, 5, 6, 8});
+    return highest > before || top < before * 0.6 ? top : before;
 }
 
 } // namespace orrery

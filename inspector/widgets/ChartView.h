@@ -14,16 +14,18 @@ class ChartView : public QChartView {
 public:
     ChartView();
 
-    /// Marked with a line on a chart that has a frame axis.
-    void setCurrentFrame(std::optional<double> frame);
-
 protected:
-    /// Along the bottom.
-    QValueAxis* addFrameAxis();
-    static void showFrames(QValueAxis& axis, double first, double last);
+    QValueAxis* addAxis(Qt::Alignment side, const QString& title);
+
+    /// Gives the axis that range, and ticks at round numbers. Labels are in `unit`, and never closer than `finest`.
+    void showRange(QValueAxis& axis, double from, double to, double finest = 0, const QString& unit = {}) const;
+
+    /// The same for milliseconds, in the unit that suits them.
+    void showTimes(QValueAxis& axis, double from, double to) const;
 
     /// For a horizontal axis. Empty outside the plot.
     [[nodiscard]] std::optional<double> valueAt(const QValueAxis& axis, QPointF point) const;
+    [[nodiscard]] double xOfValue(const QValueAxis& axis, double value) const;
     void drawLineAt(QPainter& painter, const QValueAxis& axis, double value) const;
 
     void styleAxis(QAbstractAxis& axis) const;
@@ -37,8 +39,6 @@ protected:
     /// Call when the data under a resting pointer has changed.
     void updateReadout();
 
-    [[nodiscard]] std::optional<QPointF> pointer() const { return m_pointer; }
-
     void mouseMoveEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void changeEvent(QEvent* event) override;
@@ -48,12 +48,10 @@ private:
     QLabel* m_readout;
     QString m_placeholder;
     std::optional<QPointF> m_pointer;
-    QValueAxis* m_frameAxis = nullptr;
-    std::optional<double> m_currentFrame;
 };
 
-/// Makes the axis run from 0 to a round number that holds `highest`. It shrinks only once that saves much room, so
-/// that live data does not make it jitter.
-void fitAxis(QValueAxis& axis, double highest);
+/// A round number that holds `highest`. It stays at `before` unless that is too low or wastes much room, so that live
+/// data does not make an axis jitter.
+double roundTop(double highest, double before);
 
 } // namespace orrery

@@ -2,25 +2,87 @@
 
 #include "inspector/widgets/Appearance.h"
 
+#include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/CellDelegate.h"
 #include <QGuiApplication>
 #include <QHeaderView>
+#include <QHelpEvent>
 #include <QLabel>
-#include <QStyledItemDelegate>
+#include <QPainter>
 #include <QTextBlock>
 #include <QTextCursor>
 #include <QTextDocument>
+#include <QToolButton>
+#include <QToolTip>
 #include <QTreeView>
+#include <QWidgetAction>
 
 namespace orrery {
 
-QLabel* makePlainLabel(const QString& objectName)
+namespace {
+
+class ElidingLabel final : public QLabel {
+protected:
+    bool event(QEvent* event) override
+    {
+        if (event->type() != QEvent::ToolTip || fits() || !toolTip().isEmpty())
+            return QLabel::event(event);
+        QToolTip::showText(dynamic_cast<QHelpEvent&>(*event).globalPos(), plainToolTip(text()), this);
+        return true;
+    }
+
+    void paintEvent(QPaintEvent* event) override
+    {
+        if (fits()) {
+            QLabel::paintEvent(event);
+            return;
+        }
+        QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()),
+                                fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+    }
+
+private:
+    [[nodiscard]] bool fits() const { return wordWrap() || sizeHint().width() <= width(); }
+};
+
+class Caption final : public QLabel {
+public:
+    Caption()
+    {
+        setWordWrap(true);
+        fitHeight();
+    }
+
+protected:
+    void changeEvent(QEvent* event) override
+    {
+        QLabel::changeEvent(event);
+        fitHeight();
+    }
+
+private:
+    void fitHeight() { setFixedHeight((2 * fontMetrics().lineSpacing()) + 2); }
+};
+
+QLabel* setUpLabel(QLabel* label, const QString& objectName, const QMargins& margins)
 {
-    auto* label = new QLabel;
     label->setObjectName(objectName);
     label->setTextFormat(Qt::PlainText);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    label->setContentsMargins(6, 3, 6, 3);
+    label->setContentsMargins(margins);
     return label;
+}
+
+} // namespace
+
+QLabel* makePlainLabel(const QString& objectName)
+{
+    return setUpLabel(new ElidingLabel, objectName, {6, 3, 6, 3});
+}
+
+QLabel* makeCaption(const QString& objectName)
+{
+    return setUpLabel(new Caption, objectName, {6, 0, 6, 0});
 }
 
 void setTextColor(QWidget& widget, const QColor& color)
@@ -64,6 +126,7 @@ void setUpRowView(QTreeView& view, QAbstractItemModel& model, const QString& obj
     view.setObjectName(objectName);
     view.setAccessibleName(accessibleName);
     view.setModel(&model);
+    view.setItemDelegate(new CellDelegate(&view));
     view.setUniformRowHeights(true);
     view.setRootIsDecorated(false);
     view.setAllColumnsShowFocus(true);
@@ -71,26 +134,25 @@ void setUpRowView(QTreeView& view, QAbstractItemModel& model, const QString& obj
     view.header()->setMinimumSectionSize(20);
 }
 
-void keepEndsInSight(QTreeView& view, int column)
-{
-    class Delegate final : public QStyledItemDelegate {
-    public:
-        using QStyledItemDelegate::QStyledItemDelegate;
-
-    protected:
-        void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
-        {
-            QStyledItemDelegate::initStyleOption(option, index);
-            if (option->text.contains('.'))
-                option->textElideMode = Qt::ElideLeft;
-        }
-    };
-    view.setItemDelegateForColumn(column, new Delegate(&view));
-}
-
 int columnWidthFor(const QWidget& view, const QString& sample)
 {
     return view.fontMetrics().horizontalAdvance(sample) + 12;
+}
+
+QToolButton* makeTextButton(QAction* action)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAutoRaise(true);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    return button;
+}
+
+QAction* widgetAction(QWidget& scope, QWidget* widget)
+{
+    auto* action = new QWidgetAction(&scope);
+    action->setDefaultWidget(widget);
+    return action;
 }
 
 void enableUnless(QAction& action, const QString& reason, bool applies)

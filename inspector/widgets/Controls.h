@@ -8,28 +8,36 @@
 class QAbstractItemModel;
 class QLabel;
 class QTextDocument;
+class QToolButton;
 class QTreeView;
 class QWidget;
 
 namespace orrery {
 
-/// Shows text as it is, and never makes its panel wider.
+/// Shows text as it is, and never makes its panel wider. A line that does not fit ends in dots, and has a tooltip.
 QLabel* makePlainLabel(const QString& objectName);
+
+/// The same with room for two lines, whatever it says, so that its neighbours do not jump.
+QLabel* makeCaption(const QString& objectName);
 
 void setTextColor(QWidget& widget, const QColor& color);
 
 /// Gives a text's links, code blocks and coloured lines the shades of the present theme.
 void followTheme(QTextDocument& document);
 
-/// A view of flat rows in the panels' common style.
+/// A view of flat rows in the panels' common style. A name that does not fit loses its start, since the end of a path
+/// such as `game.ai.FindTarget` tells it apart.
 QTreeView* makeRowView(QAbstractItemModel& model, const QString& objectName, const QString& accessibleName);
 void setUpRowView(QTreeView& view, QAbstractItemModel& model, const QString& objectName, const QString& accessibleName);
 
-/// Shortens a column of paths, such as `game.ai.FindTarget`, at the start, since their ends tell them apart.
-void keepEndsInSight(QTreeView& view, int column);
-
 /// The width of a column that fits this text.
 int columnWidthFor(const QWidget& view, const QString& sample);
+
+/// A flat button with the action's icon and text.
+QToolButton* makeTextButton(QAction* action);
+
+/// An action that stands for the widget in a row of actions, and owns it.
+QAction* widgetAction(QWidget& scope, QWidget* widget);
 
 /// Disables the action, with the reason as its status tip, unless that is empty and it `applies`.
 void enableUnless(QAction& action, const QString& reason, bool applies = true);

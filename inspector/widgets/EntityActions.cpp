@@ -8,10 +8,10 @@
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/SpawnClassDialog.h"
 
+#include "inspector/widgets/SpawnManyDialog.h"
 #include <QAbstractScrollArea>
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QInputDialog>
 #include <QMenu>
 
 namespace orrery {
@@ -21,7 +21,8 @@ EntityActions::EntityActions(Session& session, QWidget& scope) : QObject(&scope)
     using When = edit::Destroy::When;
     m_creating = {
         makeAction(scope, "add", tr("&Spawn"), Qt::Key_Insert, [this] { m_session.apply(edit::Spawn{}); }),
-        makeAction(scope, "add-many", tr("Spawn &Many…"), Qt::SHIFT | Qt::Key_Insert, [this] { askHowMany(); }),
+        makeAction(scope, "add-many", tr("Spawn &Many…"), Qt::SHIFT | Qt::Key_Insert,
+                   [this] { (new SpawnManyDialog(m_session, m_scope.window()))->open(); }),
         makeAction(scope, "add-class", tr("Spawn from C&lass…"), Qt::CTRL | Qt::SHIFT | Qt::Key_Insert,
                    [this] { (new SpawnClassDialog(m_session, m_scope.window()))->open(); }),
     };
@@ -47,12 +48,9 @@ EntityActions::EntityActions(Session& session, QWidget& scope) : QObject(&scope)
     updateEnabled();
 }
 
-void EntityActions::addTo(QWidget& menuOrToolBar) const
+void EntityActions::addTo(QMenu& menu) const
 {
-    for (QAction* action : m_creating + QList{m_copy, m_paste} + m_onSelection) {
-        if (!action->icon().isNull() || qobject_cast<QMenu*>(&menuOrToolBar))
-            menuOrToolBar.addAction(action);
-    }
+    menu.addActions(m_creating + QList{m_copy, m_paste} + m_onSelection);
 }
 
 void EntityActions::serveContextMenu(QWidget& widget, const QList<QAction*>& others) const
@@ -77,19 +75,6 @@ void EntityActions::copy() const
     } catch (const Error& error) {
         m_session.notify(Notice::Level::Error, tr("Cannot copy: %1").arg(toQt(error.what())));
     }
-}
-
-void EntityActions::askHowMany()
-{
-    auto* dialog = new QInputDialog(m_scope.window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Spawn Many"));
-    dialog->setLabelText(tr("How many entities?"));
-    dialog->setIntRange(1, edit::mostSpawned);
-    dialog->setIntValue(100);
-    connect(dialog, &QInputDialog::intValueSelected, this,
-            [this](int count) { m_session.apply(edit::Spawn{static_cast<std::uint32_t>(count)}); });
-    dialog->open();
 }
 
 void EntityActions::updateEnabled()

@@ -3,6 +3,7 @@
 #include "inspector/sdk/Session.h"
 
 class QAction;
+class QMenu;
 class QWidget;
 
 namespace orrery {
@@ -14,14 +15,16 @@ class EntityActions final : public QObject {
 public:
     EntityActions(Session& session, QWidget& scope);
 
-    void addTo(QWidget& menuOrToolBar) const;
+    void addTo(QMenu& menu) const;
+
+    /// Spawn and Spawn Many.
+    [[nodiscard]] QList<QAction*> spawning() const { return m_creating.first(2); }
 
     /// Offers the actions, and any others, when the widget is right-clicked.
     void serveContextMenu(QWidget& widget, const QList<QAction*>& others = {}) const;
 
 private:
     void copy() const;
-    void askHowMany();
     void updateEnabled();
 
     Session& m_session;

@@ -27,12 +27,18 @@ QVariant toneColor(OutlineRow::Tone tone)
 
 } // namespace
 
-OutlineRow& OutlineRow::withChildren(std::size_t count, std::function<OutlineRow(std::size_t)> make, std::size_t before)
+std::size_t OutlineRow::groupSizeFor(std::size_t count)
 {
     constexpr std::size_t mostInOneList = 1000;
     std::size_t groupSize = 1;
     while (count > groupSize * mostInOneList)
         groupSize *= mostInOneList;
+    return groupSize;
+}
+
+OutlineRow& OutlineRow::withChildren(std::size_t count, std::function<OutlineRow(std::size_t)> make, std::size_t before)
+{
+    const std::size_t groupSize = groupSizeFor(count);
     childCount = (count + groupSize - 1) / groupSize;
     if (groupSize == 1) {
         childAt = std::move(make);
@@ -95,7 +101,7 @@ QVariant OutlineModel::data(const QModelIndex& index, int role) const
     case Qt::DisplayRole:
         return toQt(printable(row.cells.value(index.column()).toStdString()));
     case Qt::ToolTipRole:
-        return plainToolTip(row.cells.value(index.column()));
+        return plainToolTip(row.cells.value(row.cells.size() == 1 ? 0 : index.column()));
     case Qt::SizeHintRole:
         return QSize(0, QFontMetrics(QFont()).height() + 4);
     case Qt::ForegroundRole:

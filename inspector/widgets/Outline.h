@@ -39,6 +39,9 @@ struct OutlineRow {
         return withChildren(kept->size(), [kept, make = std::move(make)](std::size_t i) { return make((*kept)[i]); });
     }
 
+    /// How many of that many children each of the topmost groups has; 1 if there are no groups.
+    static std::size_t groupSizeFor(std::size_t count);
+
     /// "Events (3)".
     static OutlineRow heading(const QString& title, std::size_t count);
 };

@@ -51,6 +51,20 @@ void OutlineView::showRows(OutlineRow root, const QString& whenEmpty)
     viewport()->update();
 }
 
+void OutlineView::revealChild(int first, std::size_t number, std::size_t count)
+{
+    QModelIndex row;
+    for (std::size_t groupSize = 0; groupSize != 1; first = 0) {
+        groupSize = OutlineRow::groupSizeFor(count);
+        row = m_model.index(first + static_cast<int>(number / groupSize), 0, row);
+        count = std::min(groupSize, count - (number / groupSize * groupSize));
+        number %= groupSize;
+    }
+    const QRect place = visualRect(row);
+    if (!place.isValid() || place.top() < 0 || place.bottom() > viewport()->height())
+        scrollTo(row, PositionAtCenter);
+}
+
 void OutlineView::paintEvent(QPaintEvent* event)
 {
     QTreeView::paintEvent(event);

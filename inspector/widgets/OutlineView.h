@@ -22,6 +22,10 @@ public:
     /// New rows this near the top open by themselves. At first only the top level does.
     void setOpenDepth(int depth) { m_openDepth = depth; }
 
+    /// Scrolls to one of the rows that `withChildren` made, by its number among them, whatever groups it lies in.
+    /// `first` is the top-level row at which they or their groups begin.
+    void revealChild(int first, std::size_t number, std::size_t count);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void drawRow(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;

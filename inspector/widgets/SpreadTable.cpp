@@ -12,9 +12,17 @@
 
 namespace orrery {
 
-SpreadTable::SpreadTable(SnapshotPtr world) : m_world(std::move(world)), m_grid(new QGridLayout(this))
+SpreadTable::SpreadTable(SnapshotPtr world) : m_grid(new QGridLayout(this))
 {
     m_grid->setContentsMargins({});
+    setWorld(std::move(world));
+    addRow();
+}
+
+void SpreadTable::setWorld(SnapshotPtr world)
+{
+    m_world = std::move(world);
+    m_fields.clear();
     const Schema& schema = m_world->schema();
     for (const TypeId type : offeredTypes(*m_world, Role::Component)) {
         if (!schema[type].type->copyable || !schema[type].type->fullyVisible)
@@ -25,7 +33,42 @@ SpreadTable::SpreadTable(SnapshotPtr world) : m_world(std::move(world)), m_grid(
                 m_fields.push_back({type, path});
         }
     }
-    addRow();
+    for (const Row& row : m_rows)
+        listFields(*row.field);
+}
+
+void SpreadTable::setScattered(TypeId type, bool isScattered)
+{
+    const double reach = shortName(m_world->schema()[type].name) == "Position" ? 200 : 50;
+    for (int item = 1; item <= std::ssize(m_fields); ++item) {
+        const FieldRef& field = m_fields[static_cast<std::size_t>(item - 1)];
+        if (field.type != type)
+            continue;
+        for (const Row& row : m_rows) {
+            if (row.field->currentIndex() == item)
+                row.field->setCurrentIndex(0);
+        }
+        const Type& held = *typeAt(*m_world->schema()[type].type, field.path);
+        if (!isScattered || held.isInteger() || field.path.size() != 1 ||
+            !QStringList{"x", "y", "z"}.contains(toQt(field.path.front())))
+            continue;
+        const Row row = *std::ranges::find(m_rows, 0, [](const Row& one) { return one.field->currentIndex(); });
+        row.from->setText(QString::number(-reach));
+        row.to->setText(QString::number(reach));
+        row.random->setChecked(true);
+        row.field->setCurrentIndex(item);
+    }
+}
+
+void SpreadTable::listFields(QComboBox& box) const
+{
+    const QSignalBlocker blocker(box);
+    const QString chosen = box.currentText();
+    box.clear();
+    box.addItem(tr("Spread a field…"));
+    for (const FieldRef& field : m_fields)
+        box.addItem(toQt(printable(field.text(m_world->schema()))));
+    box.setCurrentText(chosen);
 }
 
 std::vector<edit::Spread> SpreadTable::spreads() const
@@ -55,9 +98,7 @@ std::vector<edit::Spread> SpreadTable::spreads() const
 void SpreadTable::addRow()
 {
     const Row row{new QComboBox, new QLineEdit, new QLineEdit, new QCheckBox(tr("Random"))};
-    row.field->addItem(tr("Spread a field…"));
-    for (const FieldRef& field : m_fields)
-        row.field->addItem(toQt(printable(field.text(m_world->schema()))));
+    listFields(*row.field);
     row.field->setAccessibleName(tr("Field to spread"));
     row.from->setPlaceholderText(tr("From"));
     row.to->setPlaceholderText(tr("To"));

@@ -18,6 +18,12 @@ class SpreadTable final : public QWidget {
 public:
     explicit SpreadTable(SnapshotPtr world);
 
+    /// For a newer program. The rows keep their fields, by name.
+    void setWorld(SnapshotPtr world);
+
+    /// Adds rows that scatter the type's fields x, y and z, or takes all of its rows away.
+    void setScattered(TypeId type, bool isScattered);
+
     /// Throws for an end of a range that its field cannot hold.
     [[nodiscard]] std::vector<edit::Spread> spreads() const;
 
@@ -30,6 +36,7 @@ private:
     };
 
     void addRow();
+    void listFields(QComboBox& box) const;
 
     SnapshotPtr m_world;
     std::vector<FieldRef> m_fields;

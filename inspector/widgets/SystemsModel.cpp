@@ -8,11 +8,14 @@
 #include "inspector/widgets/Appearance.h"
 
 #include <QFont>
+#include <QMimeData>
 #include <QString>
 #include <QStringList>
 
 namespace orrery {
 namespace {
+
+constexpr const char* systemMimeType = "application/x-orrery-system";
 
 /// "once", "1/3" for a rate, "0.5 s" for an interval, or several of those; empty for every turn.
 QString paceText(const std::optional<Pace>& pace, bool once)
@@ -68,7 +71,7 @@ void SystemsModel::setMoment(const Moment& moment)
     const std::vector<SystemInfo>& fresh = moment.world->schedule().systems;
     if (std::ranges::equal(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
         m_moment = moment;
-        Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, ColumnCount - 1));
+        Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
     } else if (std::ranges::is_permutation(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
         Q_EMIT layoutAboutToBeChanged();
         const QModelIndexList before = persistentIndexList();
@@ -111,8 +114,7 @@ QVariant SystemsModel::data(const QModelIndex& index, int role) const
     case Qt::EditRole:
         if (system)
             return text(*system, index.column());
-        if (const std::size_t queued = m_moment.world->queuedChangeCount();
-            index.column() == PhaseColumn && queued != 0)
+        if (const std::size_t queued = m_moment.world->queuedChangeCount(); index.column() == RowsColumn && queued != 0)
             return tr("%1 queued").arg(queued);
         return isName ? tr("End of frame") : QVariant();
     case Qt::CheckStateRole:
@@ -134,7 +136,8 @@ QVariant SystemsModel::data(const QModelIndex& index, int role) const
                    ? static_cast<int>(Qt::AlignRight | Qt::AlignVCenter)
                    : QVariant();
     case Qt::ToolTipRole:
-        return toolTip(system);
+        return system && index.column() == RowsColumn ? tr("Rows: how many entities its query matches")
+                                                      : toolTip(system);
     default:
         return {};
     }
@@ -150,8 +153,11 @@ QVariant SystemsModel::headerData(int section, Qt::Orientation orientation, int 
 
 Qt::ItemFlags SystemsModel::flags(const QModelIndex& index) const
 {
+    if (!index.isValid())
+        return Qt::ItemIsDropEnabled;
     Qt::ItemFlags flags = QAbstractTableModel::flags(index);
     if (const SystemInfo* system = systemAt(index.row())) {
+        flags.setFlag(Qt::ItemIsDragEnabled, m_session.whyNot(Ability::Restructure).isEmpty());
         flags.setFlag(Qt::ItemIsUserCheckable, index.column() == NameColumn);
         const bool isSetting = index.column() == PhaseColumn || index.column() == PaceColumn ||
                                (index.column() == BatchColumn && system->settings.batchSize);
@@ -185,6 +191,39 @@ bool SystemsModel::setData(const QModelIndex& index, const QVariant& value, int 
     }
     m_session.apply(change);
     return true;
+}
+
+QStringList SystemsModel::mimeTypes() const
+{
+    return {systemMimeType};
+}
+
+QMimeData* SystemsModel::mimeData(const QModelIndexList& indexes) const
+{
+    const SystemInfo* system = systemAt(indexes.value(0).row());
+    if (!system)
+        return nullptr;
+    auto* dragged = new QMimeData;
+    dragged->setData(systemMimeType, QByteArray::fromStdString(system->name));
+    return dragged;
+}
+
+bool SystemsModel::dropMimeData(const QMimeData* data, Qt::DropAction /*action*/, int row, int /*column*/,
+                                const QModelIndex& /*parent*/)
+{
+    const std::string name = data->data(systemMimeType).toStdString();
+    const int from = rowOf(name);
+    const auto count = static_cast<int>(schedule().systems.size());
+    const int gap = row < 0 ? count : std::min(row, count);
+    if (const int to = gap > from ? gap - 1 : gap; from >= 0 && to != from)
+        m_session.apply(edit::MoveSystem{name, static_cast<std::size_t>(to)});
+    return from >= 0;
+}
+
+int SystemsModel::rowOf(std::string_view system) const
+{
+    const SystemInfo* found = schedule().find(system);
+    return found ? static_cast<int>(found - schedule().systems.data()) : -1;
 }
 
 bool SystemsModel::setPace(const SystemInfo& system, const QString& text)
@@ -255,6 +294,8 @@ QString SystemsModel::toolTip(const SystemInfo* system) const
     if (!system)
         return plainToolTip(tr("Applies queued commands, then destroys the entities that are queued for it."));
     QStringList lines{toQt(system->name)};
+    if (isNext(system))
+        lines << (m_moment.pause ? tr("Paused at a line") : tr("About to run"));
     if (!system->problem.empty())
         lines << tr("Cannot run: %1").arg(toQt(system->problem));
     if (!system->failure.empty())

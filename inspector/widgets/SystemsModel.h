@@ -7,7 +7,7 @@
 namespace orrery {
 
 /// The systems in run order, and a last row for the end of the frame.
-class SystemsModel final : public QAbstractTableModel {
+class SystemsModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
@@ -27,7 +27,7 @@ public:
     /// Rows follow their systems when the order changes.
     void setMoment(const Moment& moment);
 
-    /// Null for the last row.
+    /// Null for a row after the systems.
     [[nodiscard]] const SystemInfo* systemAt(int row) const;
 
     /// What keeps an attached game's system from running is that game's own choice, and no fault.
@@ -42,6 +42,15 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+
+    [[nodiscard]] Qt::DropActions supportedDropActions() const override { return Qt::MoveAction; }
+    [[nodiscard]] QStringList mimeTypes() const override;
+    [[nodiscard]] QMimeData* mimeData(const QModelIndexList& indexes) const override;
+    bool dropMimeData(const QMimeData* data, Qt::DropAction action, int row, int column,
+                      const QModelIndex& parent) override;
+
+    /// -1 if there is none of that name.
+    [[nodiscard]] int rowOf(std::string_view system) const;
 
 private:
     [[nodiscard]] const ScheduleState& schedule() const { return m_moment.world->schedule(); }

@@ -8,6 +8,7 @@
 
 #include <QScopeGuard>
 
+#include "plugins/lua/Starter.h"
 #include <mutex>
 
 namespace orrery::lua {
@@ -127,6 +128,7 @@ public:
         kind.diagnose = diagnose;
         kind.explainFailure = explainFailure;
         kind.rename = rename;
+        kind.starter = starterFor;
         kind.words = {"entity",       "entity.id",    "entity.name", "entity.parent",  "entity.alive", "dt",
                       "frame",        "random",       "print",       "world",          "world.spawn",  "world.destroy",
                       "world.add",    "world.remove", "world.get",   "world.resource", "world.query",  "world.raise",

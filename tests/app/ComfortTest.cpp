@@ -2,11 +2,11 @@
 #include "tests/support/EngineFiles.h"
 #include "tests/support/WindowDriver.h"
 
+#include "inspector/panels/profile/ProfileModel.h"
 #include <QAccessible>
 #include <QApplication>
 #include <QChartView>
 #include <QClipboard>
-#include <QDockWidget>
 #include <QLabel>
 #include <QTreeWidget>
 
@@ -28,17 +28,6 @@ class ComfortTest : public QObject {
         ui.press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
         ui.type(words);
         ui.press(Qt::Key_Return);
-    }
-
-    static QStringList panelsInSight(const WindowDriver& ui)
-    {
-        QStringList titles;
-        for (const QDockWidget* dock : ui.all<QDockWidget>()) {
-            if (!dock->visibleRegion().isEmpty())
-                titles << dock->windowTitle();
-        }
-        titles.sort();
-        return titles;
     }
 
 private Q_SLOTS:
@@ -63,8 +52,9 @@ private Q_SLOTS:
     {
         WindowDriver ui;
         const auto lightness = [&ui] {
-            return std::array{ui.find<QChartView>("timingChart").chart()->backgroundBrush().color().lightness(),
-                              ui.find<QLabel>("entityCount").palette().color(QPalette::WindowText).lightness()};
+            return std::array{
+                ui.window().findChild<QChartView*>("frameChart")->chart()->backgroundBrush().color().lightness(),
+                ui.find<QLabel>("entityCount").palette().color(QPalette::WindowText).lightness()};
         };
         ui.chooseFromMenuBar({"View", "Theme", "Light"});
         const std::array light = lightness();
@@ -76,33 +66,11 @@ private Q_SLOTS:
         QCOMPARE(lightness(), dark);
     }
 
-    void eachLayoutFitsASmallScreen_data()
-    {
-        QTest::addColumn<QString>("layout");
-        QTest::addColumn<QString>("panels");
-        QTest::newRow("learn") << "Learn" << "Entities,Inspector,Learn,Masks,Query,Systems,Viewport";
-        QTest::newRow("debug") << "Debug" << "Batches,Entities,Inspector,Query,Systems,Timings,Viewport";
-        QTest::newRow("profile") << "Profile" << "Batches,Schedule,Systems,Timings";
-    }
-
-    void eachLayoutFitsASmallScreen()
-    {
-        QFETCH(const QString, layout);
-        QFETCH(const QString, panels);
-        WindowDriver ui;
-        ui.open(exampleFile("arena"));
-        const QSize insideTheFrame(1366, 700);
-        ui.window().resize(insideTheFrame);
-        ui.chooseFromMenuBar({"View", "Layout", layout});
-        QCOMPARE(ui.window().size(), insideTheFrame);
-        QCOMPARE(panelsInSight(ui).join(','), panels);
-    }
-
     void aCommitThatComesAfterItsRowHasGoneIsDropped()
     {
         WindowDriver ui;
         ui.open(exampleFile("motion"));
-        ui.doubleClick("systemList", {"Movement"}, 4);
+        ui.doubleClick("profileTable", {"Movement"}, 4);
         QKeyEvent enter(QEvent::KeyPress, Qt::Key_Return, Qt::NoModifier);
         QApplication::sendEvent(QApplication::focusWidget(), &enter);
         ui.window().document().openEmpty();
@@ -115,9 +83,11 @@ private Q_SLOTS:
         WindowDriver ui;
         ui.open(exampleFile("motion"));
         ui.stepFrames(20);
-        ui.edit("systemList", {"Movement"}, 4, "10");
+        ui.edit("profileTable", {"Movement"}, 4, "10");
         ui.stepFrames(1);
-        const QStringList figures = ui.rowText("timingTable", {"Movement"}).split(" | ").mid(1);
+        const QStringList figures =
+            ui.rowText("profileTable", {"Movement"}).split(" | ").mid(ProfileModel::LastColumn, 4);
+        QVERIFY(figures.front().endsWith("s"));
         QCOMPARE(figures, QStringList(4, figures.front()));
     }
 
@@ -129,7 +99,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(toQt(explain(ui.world(), ui.debugger().current(), "Ripeness").terms.front().detail),
                         "inherited from Fruit");
         ui.click("entityTree", {"Fruit"});
-        VERIFY_CONTAINS(ui.label("matchingSystems"), "skip it, since it has Prefab");
+        VERIFY_CONTAINS(ui.label("selectionNote"), "skip it, since it has Prefab");
     }
 
     void everyControlHasANameToBeReadOut()
@@ -138,8 +108,8 @@ private Q_SLOTS:
         ui.open(exampleFile("sparks"));
         QStringList nameless;
         int seen = 0;
-        for (const QDockWidget* dock : ui.window().findChildren<QDockWidget*>()) {
-            ui.debugger().show({dock->objectName().chopped(4)});
+        for (const PanelKind& kind : ui.debugger().catalog().panels) {
+            ui.debugger().show({kind.id});
             ui.settle();
             for (QWidget* widget : ui.all<QWidget>()) {
                 const bool isPart =
@@ -211,10 +181,13 @@ private Q_SLOTS:
                  R"(id,name,parent,Watch.friend,Watch.foe,Watch.note,Watch.range
 2,guard,,3,1,"'=1+1, ""x""",-0.12345678901234
 )");
+        ui.press(Qt::Key_1, Qt::ControlModifier);
         QCOMPARE(exported("Export Table as CSV", "Entities…", "b.csv"),
                  "depth,Name,Id\n0,wolf,1\n0,guard,2\n1,dog,3\n");
-        const QImage picture = QImage::fromData(exported("Export Picture", "Timings…", "c.png"));
-        QCOMPARE(picture.size(), ui.find<QChartView>("timingChart").size() * 2);
+        QVERIFY(!ui.window().isWindowModified());
+        ui.open(exampleFile("motion"));
+        const QImage picture = QImage::fromData(exported("Export Picture", "Timeline…", "c.png"));
+        QCOMPARE(picture.size(), ui.window().workspace().panel("batches")->size() * 2);
         QVERIFY(!ui.window().isWindowModified());
     }
 };

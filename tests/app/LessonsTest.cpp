@@ -3,6 +3,7 @@
 #include "inspector/widgets/SystemsModel.h"
 #include "tests/support/LessonDriver.h"
 
+#include "inspector/panels/profile/ProfileModel.h"
 #include <QComboBox>
 #include <QToolButton>
 
@@ -156,7 +157,7 @@ private Q_SLOTS:
         ui.next();
         VERIFY_CONTAINS(ui.check(), "the camera at 20");
         ui.press(Qt::Key_Home, Qt::AltModifier);
-        ui.edit("systemList", {"Follow"}, SystemsModel::PhaseColumn, "PreUpdate");
+        ui.edit("profileTable", {"Follow"}, SystemsModel::PhaseColumn, "PreUpdate");
         VERIFY_CONTAINS(ui.check(), "the camera at 20");
         moveSystem(ui, "Run", -1);
         pressTimes(ui, Qt::Key_F10, 3);
@@ -281,7 +282,7 @@ private Q_SLOTS:
         ui.replaceText("scriptQuery", "Mana");
         ui.replaceText("scriptWrites", "Stats, Mana");
         VERIFY_CONTAINS(ui.check(), "still waits");
-        QCOMPARE(ui.text("scheduleGraph", {"Recharge"}, 4), "Heal: both write Stats");
+        QCOMPARE(ui.text("profileTable", {"Recharge"}, ProfileModel::WaitsColumn), "Heal: both write Stats");
         ui.replaceText("scriptWrites", "Mana");
         ui.passAndFinish();
     }
@@ -290,7 +291,7 @@ private Q_SLOTS:
     {
         const LessonDriver ui("11-batches");
         const auto setBatch = [&ui](const QString& system, const QString& size) {
-            ui.edit("systemList", {system}, SystemsModel::BatchColumn, size);
+            ui.edit("profileTable", {system}, SystemsModel::BatchColumn, size);
         };
         ui.predict("50, 50, 50, 17");
         ui.next();
@@ -327,7 +328,7 @@ private Q_SLOTS:
         QCOMPARE(ui.label("blameTitle"), "Position.y of Juno (#3)");
         ui.next();
         VERIFY_CONTAINS(ui.check(), "not the first ship");
-        ui.showTab("Resources");
+        ui.clickAction("Resources");
         report("ship", "Juno");
         report("frame", "45");
         report("system", "Sway");

@@ -110,8 +110,8 @@ private Q_SLOTS:
         EVENTUALLY(field(ui, "hero", "Position.x") == "5");
         QCOMPARE(game.writes(), "");
 
-        VERIFY_CONTAINS(ui.label("batchSummary"), "tells nothing of batches");
-        VERIFY_CONTAINS(ui.label("noTimings"), "FlecsStats");
+        QVERIFY(ui.all<QWidget>("batchChart").isEmpty());
+        EVENTUALLY(ui.label("frameSummary").contains("FlecsStats"));
         ui.debugger().submit(request::StepFrame{});
         VERIFY_CONTAINS(ui.label("notice"), "no exact step");
     }
@@ -293,7 +293,7 @@ private Q_SLOTS:
         ui.chooseFromMenuBar({"Help", "Plugins…"});
         QCOMPARE(ui.text("pluginList", {"flecs"}, 1), "Loaded");
         QCOMPARE(ui.text("pluginList", {"stale"}, 1), "Not loaded");
-        VERIFY_CONTAINS(ui.find<QPlainTextEdit>("pluginDetails").toPlainText(), "this Orrery needs Orrery.Plugin/4");
+        VERIFY_CONTAINS(ui.find<QPlainTextEdit>("pluginDetails").toPlainText(), "this Orrery needs Orrery.Plugin/5");
     }
 };
 

@@ -2,9 +2,10 @@
 #include "tests/support/LessonDriver.h"
 #include "tests/support/Program.h"
 
+#include "app/window/Area.h"
 #include <QApplication>
-#include <QDockWidget>
 #include <QFileDialog>
+#include <QMenu>
 #include <QMessageBox>
 #include <QToolButton>
 
@@ -42,7 +43,7 @@ private Q_SLOTS:
         const LessonDriver ui(name);
         const QString saved = ui.scratchFile("learner.world.json");
         QCOMPARE(runOrrery({"lesson", "check", name, writeFile(saved, ui.bytes().toUtf8())}).status, 1);
-        while (ui.find<QPushButton>("lessonNext").text() == "Next") {
+        while (ui.mainButton() != "Finish") {
             if (ui.find<QPushButton>("lessonShowMe").isEnabled()) {
                 ui.push("lessonShowMe");
                 VERIFY_CONTAINS(ui.label("lessonFeedback"), "✓");
@@ -62,7 +63,7 @@ private Q_SLOTS:
     void progressAndTheLayoutOutliveTheWindow()
     {
         LessonDriver ui("01-entities");
-        QVERIFY(ui.all<QDockWidget>("systemsDock").isEmpty());
+        QVERIFY(ui.all<Area>("systemsArea").isEmpty());
         ui.next();
         QVERIFY(!ui.page().contains("never sees it"));
         ui.pick("Nothing");
@@ -71,7 +72,8 @@ private Q_SLOTS:
         ui.next();
         ui.next();
         ui.restart();
-        QCOMPARE(ui.all<QDockWidget>("systemsDock").size(), 1);
+        QCOMPARE(ui.all<Area>("systemsArea").size(), 1);
+        ui.chooseFromMenuBar({"Help", "Welcome and Lessons"});
         VERIFY_CONTAINS(ui.page(), "Entities and components (begun)");
         ui.follow("lesson:01-entities");
         VERIFY_CONTAINS(ui.label("lessonTitle"), "step 4 of 5");
@@ -162,7 +164,9 @@ private Q_SLOTS:
     {
         const WindowDriver ui;
         for (const PanelKind& kind : ui.debugger().catalog().panels) {
-            ui.window().findChild<QDockWidget*>(kind.id + "Dock")->findChild<QToolButton*>("glossaryButton")->click();
+            Area& area = *ui.window().workspace().areaOf(kind.id);
+            area.showPage(kind.id);
+            area.findChild<QMenu*>(QString(), Qt::FindDirectChildrenOnly)->actions().back()->trigger();
             auto& manual = ui.find<QTextBrowser>("manual");
             QCOMPARE(manual.source().fileName(), "glossary.md");
             QVERIFY2(manual.textCursor().hasSelection() || kind.id.startsWith("probe"), qPrintable(kind.id));

@@ -1,7 +1,6 @@
 #include "tests/support/WindowDriver.h"
 
 #include <QAbstractButton>
-#include <QDockWidget>
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QMessageBox>
@@ -78,12 +77,12 @@ private Q_SLOTS:
             R"({"results": [{"ids": [], "entities": ["Sol"]}, {"ids": [], "parent": "Sol", "entities": [501]}]})";
         ui.press(Qt::Key_O, Qt::ControlModifier);
         ui.chooseFile(writeFile(ui.scratchFile("dump.json"), dump));
-        QCOMPARE(ui.text("entityTree", {"Sol", "(unnamed)"}, 1), "501");
+        QCOMPARE(ui.text("entityTree", {"Sol", "#501"}, 1), "501");
         ui.press(Qt::Key_S, Qt::ControlModifier);
         ui.chooseFile(ui.scratchFile("copy"));
         QCOMPARE(contentsOf(ui.scratchFile("dump.json")), dump);
         ui.open(ui.scratchFile("copy.world.json"));
-        QCOMPARE(ui.text("entityTree", {"Sol", "(unnamed)"}, 1), "501");
+        QCOMPARE(ui.text("entityTree", {"Sol", "#501"}, 1), "501");
     }
 
     void aFailedSaveKeepsTheWorldOpenAndModified()
@@ -135,16 +134,6 @@ private Q_SLOTS:
             QVERIFY(window.isMaximized());
             window.close();
         }
-    }
-
-    void theLayoutIsRememberedAndCanBeReset()
-    {
-        WindowDriver ui;
-        ui.chooseFromMenuBar({"View", "Panels", "Timings"});
-        ui.restart();
-        QCOMPARE(ui.all<QDockWidget>("timingsDock").size(), 0);
-        ui.chooseFromMenuBar({"View", "Layout", "Debug"});
-        QCOMPARE(ui.all<QDockWidget>("timingsDock").size(), 1);
     }
 
     void theManualOpensAndItsLinksLeadSomewhere()

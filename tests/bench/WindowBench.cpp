@@ -7,7 +7,6 @@
 #include "tests/bench/Contest.h"
 #include "tests/bench/Targets.h"
 
-#include <QDockWidget>
 #include <QEventLoop>
 #include <QHeaderView>
 #include <QSettings>
@@ -15,6 +14,7 @@
 #include <QTemporaryDir>
 #include <QTreeView>
 
+#include "app/window/Area.h"
 #include <ctime>
 #include <thread>
 
@@ -49,12 +49,11 @@ public:
         m_window = std::make_unique<MainWindow>(m_catalog, m_settings);
         m_window->show();
         settle();
-        // A panel behind a tab does no work, so those get windows of their own.
-        for (QDockWidget* dock : m_window->findChildren<QDockWidget*>()) {
-            if (dock->visibleRegion().isEmpty()) {
-                dock->setFloating(true);
-                dock->show();
-                dock->resize(480, 280);
+        // A panel that is out of sight does no work, so those get windows of their own.
+        for (Area* area : m_window->workspace().areas()) {
+            for (const Area::Page& page : area->pages()) {
+                if (!page.panel->isVisible())
+                    area->popOut(page.id);
             }
         }
         open(ORRERY_SOURCE_DIR "/resources/worlds/swarm.world.json");
@@ -67,9 +66,9 @@ public:
             throw Error("the swarm has the wrong size");
         debugger().select({debugger().world().entityAt(static_cast<EntityIndex>(count))});
         settle();
-        for (const QDockWidget* dock : m_window->findChildren<QDockWidget*>()) {
-            if (dock->visibleRegion().isEmpty())
-                throw Error(dock->windowTitle().toStdString() + " is not in sight");
+        for (const PanelKind& kind : m_catalog.panels) {
+            if (!m_window->workspace().panel(kind.id)->isVisible())
+                throw Error(kind.title.toStdString() + " is not in sight");
         }
     }
 

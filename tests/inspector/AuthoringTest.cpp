@@ -156,8 +156,7 @@ private Q_SLOTS:
         QVERIFY(ui.debugger().moment().pause);
         const QString name = QString::fromStdString(ui.world().schedule().systems.front().name);
         QVERIFY(ui.cell("systemList", {name}).data(Qt::FontRole).value<QFont>().bold());
-        ui.showTab("Schedule");
-        QCOMPARE(ui.cell("scheduleGraph", {name}).data(Qt::ToolTipRole).toString(), "Paused at a line");
+        VERIFY_CONTAINS(ui.cell("profileTable", {name}).data(Qt::ToolTipRole).toString(), "Paused at a line");
     }
 
     void aBugIsFixedOneStepBack()

@@ -48,7 +48,7 @@ private Q_SLOTS:
         QCOMPARE(ui.rowText("blame", {"1"}), "1 | Move | -300 | NaN");
         ui.click("blame", {origin});
         VERIFY_CONTAINS(ui.label("position"), "In frame 1  ·  next: Move");
-        QCOMPARE(ui.rowText("componentTree", {"Velocity", "x"}), "x | NaN | 0 | f32 | ");
+        QCOMPARE(ui.rowText("componentTree", {"Velocity", "x"}), "x | NaN | 0 | f32 |  | Drag · 1");
         QCOMPARE(ui.text("componentTree", {"Position", "x"}, 1), "-300");
     }
 

@@ -39,9 +39,9 @@ private Q_SLOTS:
         WindowDriver ui;
         ui.open(writeFile(ui.scratchFile("a.scn.ron"),
                           bevyEntities({{4294967300, R"("g::Lens": (far: inf, near: NaN))"}})));
-        auto& button = ui.find<QToolButton>("worldProblems");
-        QCOMPARE(button.text(), "1 problem, 1 hint");
-        ui.click(button);
+        QCOMPARE(ui.consoleBadge(), "Console: 1 problem, 1 hint");
+        ui.press(Qt::Key_1, Qt::AltModifier);
+        QCOMPARE(ui.all<QWidget>("problems").size(), 1);
         QCOMPARE(ui.text("problems", {"NaN and infinity (1)", "#*"}, 2), "it is NaN");
         QCOMPARE(ui.text("problems", {"NaN and infinity: hints (1)", "#*"}, 2), "it is Inf");
     }

@@ -5,6 +5,7 @@
 
 #include <QComboBox>
 #include <QDialog>
+#include <QLabel>
 #include <QSpinBox>
 #include <QToolButton>
 
@@ -51,17 +52,22 @@ private Q_SLOTS:
         QCOMPARE(ui.world().count(intrinsic::alive), 26U);
     }
 
-    void theWorldTabGivesStorageAndBase()
+    void aTypeGivesItsStorageAndBase()
     {
         WindowDriver ui;
         ui.open(exampleFile("arena"));
-        ui.showTab("World");
-        const auto described = [&ui](const QString& type) { return ui.rowText("worldOutline", {"Components*", type}); };
+        const auto described = [&ui](const QString& type) {
+            ui.click("typeList", {"Components*", type});
+            const auto fact = [&ui](const char* name) { return ui.window().findChild<QLabel*>(name)->text(); };
+            return QStringList{type, fact("typeBase"), fact("typeStorage"),
+                               ui.text("typeList", {"Components*", type}, 1)}
+                .join(" | ");
+        };
         QCOMPARE(described("Red"), "Red | Faction | marker | 12");
         QCOMPARE(described("Spawner"), "Spawner |  | map | 2");
         QCOMPARE(described("Health"), "Health |  | vector | 10");
-        QCOMPARE(ui.text("worldOutline", {"Entity classes (4)", "Captain"}, 1), "Fighter");
-        QCOMPARE(ui.text("worldOutline", {"Entity types (2)", "RedBase"}, 3), "1");
+        QVERIFY(ui.cell("typeList", {"Entity classes (4)", "Captain, from Fighter"}).isValid());
+        QCOMPARE(ui.text("typeList", {"Entity types (2)", "RedBase"}, 1), "1");
     }
 
     void aQueryForABaseShowsItsSubtypesAsPresent()
@@ -103,15 +109,15 @@ private Q_SLOTS:
     {
         WindowDriver ui;
         ui.openText(R"({"orrery": 1, "plugins": ["probe"], "entities": [{"id": 1, "components": {"Position": {}}}]})");
-        ui.edit("systemList", {"Drift"}, SystemsModel::PaceColumn, "3");
-        ui.edit("systemList", {"Drift"}, SystemsModel::PhaseColumn, "50");
+        ui.edit("profileTable", {"Drift"}, SystemsModel::PaceColumn, "3");
+        ui.edit("profileTable", {"Drift"}, SystemsModel::PhaseColumn, "50");
         for (int frame = 1; frame <= 4; ++frame)
             ui.press(Qt::Key_F10);
         QCOMPARE(fieldOf(ui.world(), {1}, "Position.x"), Value(2.F));
-        ui.edit("systemList", {"Drift"}, SystemsModel::PaceColumn, "often");
+        ui.edit("profileTable", {"Drift"}, SystemsModel::PaceColumn, "often");
         VERIFY_CONTAINS(ui.label("notice"), "\"often\" is none of those");
-        ui.edit("systemList", {"Drift"}, SystemsModel::PaceColumn, "0.5s, Once");
-        QCOMPARE(ui.text("systemList", {"Drift"}, SystemsModel::PaceColumn), "once, 0.5 s");
+        ui.edit("profileTable", {"Drift"}, SystemsModel::PaceColumn, "0.5s, Once");
+        QCOMPARE(ui.text("profileTable", {"Drift"}, SystemsModel::PaceColumn), "once, 0.5 s");
     }
 
     void queuedSpawnsShowUntilTheSyncPoint()

@@ -79,7 +79,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(text, R"(4294967293: ( components: { "bevy_ecs::name::Name": "Otter")");
         VERIFY_CONTAINS(text, R"(spare: [4294967294]), "bevy_ecs::hierarchy::Children": ([4294967294]),)");
         QCOMPARE(ui.text("entityTree", {"Queen"}, 1), "0v0");
-        QCOMPARE(ui.all<QToolButton>("worldProblems").size(), 0);
+        QVERIFY(!ui.consoleBadge().contains("problem"));
     }
 
     void whatTheTargetCannotHoldIsListedBeforeWriting()
@@ -170,7 +170,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.find<QMessageBox>().text(), "entities.1 (id 2) is left out");
         ui.answer(QMessageBox::Ok);
         QVERIFY(!ui.window().document().formatInPlace());
-        QCOMPARE(ui.find<QToolButton>("worldProblems").text(), "3 problems");
+        VERIFY_CONTAINS(ui.consoleBadge(), ": 3 problems");
         QCOMPARE(ui.text("problems", {"Unreadable*", "opened*"}, 1), "4");
         QCOMPARE(ui.rowText("problems", {"NaN*", "<b>*"}), "<b> (#1) Position.y | 3 | it is NaN");
         ui.click("problems", {"NaN*", "<b>*"});
@@ -184,7 +184,7 @@ private Q_SLOTS:
         ui.edit("componentTree", {"Position", "y"}, 1, "2");
         QVERIFY(ui.all<QPlainTextEdit>("problemExcerpt").isEmpty());
         ui.chooseFromContextMenu("problems", {"Values*", "<b>*"}, "Accept as It Is Now");
-        QCOMPARE(ui.find<QToolButton>("worldProblems").text(), "1 problem");
+        VERIFY_CONTAINS(ui.consoleBadge(), ": 1 problem");
     }
 
     void theViewportFindsATranslationAndTakesAnotherPlane()

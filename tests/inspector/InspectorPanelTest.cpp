@@ -129,11 +129,14 @@ private Q_SLOTS:
         WindowDriver ui;
         ui.open(exampleFile("motion"));
         ui.click("entityTree", {"rock 3"});
-        QCOMPARE(ui.label("matchingSystems"), "Matching systems: Movement, Bounce");
+        const auto verdicts = [&ui] {
+            return ui.rowText("explanation", {"Movement"}) + "\n" + ui.rowText("explanation", {"Bounce"});
+        };
+        QCOMPARE(verdicts(), "Movement | pass | \nBounce | pass | ");
         ui.choose(ui.find<QToolButton>("attachComponent"), {"Frozen"});
-        QCOMPARE(ui.label("matchingSystems"), "Matching systems: Bounce");
+        QCOMPARE(verdicts(), "Movement | fail | Not(Frozen): has Frozen\nBounce | pass | ");
         ui.click("componentTree", {"Velocity"}, actionColumn);
-        QCOMPARE(ui.label("matchingSystems"), "No system matches it.");
+        QCOMPARE(verdicts(), "Movement | fail | has no Velocity\nBounce | fail | has no Velocity");
     }
 
     void aSmallVariantIsOneRowAndIsTypedAsItReads()

@@ -114,6 +114,7 @@ private Q_SLOTS:
         QCOMPARE(ui.debugger().selection().size(), 25'000U);
         QCOMPARE(ui.find<QTreeView>("entityTree").selectionModel()->selectedRows().isEmpty(), false);
 
+        ui.showTab("Query");
         clickRow(ui, table, 20'000, Qt::ControlModifier);
         QCOMPARE(ui.debugger().selection().size(), 24'999U);
         QVERIFY(!table.selectionModel()->isRowSelected(20'000) && table.selectionModel()->isRowSelected(19'999));

@@ -1,6 +1,7 @@
 #include "inspector/panels/memory/BitView.h"
 #include "tests/support/WindowDriver.h"
 
+#include "inspector/panels/profile/ProfileModel.h"
 #include <QTreeView>
 
 namespace orrery::test {
@@ -59,6 +60,7 @@ private Q_SLOTS:
              "components": {"flecs.core.Component": {"size": 4, "alignment": 4}}}]})");
         ui.replaceText("queryText", "Armor ");
         ui.click("entityTree", {"a"});
+        ui.showTab("Query");
         ui.clickAction("Explain for the Selected Entity");
         VERIFY_CONTAINS(ui.text("explanation", {"a (#11) matches", "Armor"}, 2), "inherited from Tank");
         ui.showTab("Masks");
@@ -143,18 +145,19 @@ private Q_SLOTS:
             {"name": "Look", "query": "Position, Rotation", "lua": "", "phase": "PostUpdate"},
             {"name": "Snap", "query": "Position", "writes": ["Position"], "lua": "", "phase": "PostUpdate"},
             {"name": "Flush", "sync": true, "phase": "OnStore"}]})");
-        ui.showTab("Schedule");
-        const auto waits = [&ui](const QString& system) { return ui.text("scheduleGraph", {system}, 4); };
+        const auto waits = [&ui](const QString& system) {
+            return ui.text("profileTable", {system}, ProfileModel::WaitsColumn);
+        };
         QCOMPARE(waits("Turn"), "nothing");
         QCOMPARE(waits("Off"), "it does not run");
         QCOMPARE(waits("Look"),
-                 "Move: it writes Position, which this reads\nTurn: it writes Rotation, which this reads");
+                 "Move: it writes Position, which this reads; Turn: it writes Rotation, which this reads");
         QCOMPARE(waits("Snap"), "Look: it reads Position, which this writes");
         QCOMPARE(waits("Flush"), "Snap: a sync point runs alone");
-        QCOMPARE(ui.text("scheduleGraph", {"Look"}, 1), "PostUpdate");
+        QCOMPARE(ui.text("profileTable", {"Look"}, 1), "PostUpdate");
         QCOMPARE(ui.label("criticalPath"), "Critical path (thick): Move → Look → Snap → Flush");
         ui.press(Qt::Key_F11);
-        QCOMPARE(ui.cell("scheduleGraph", {"Turn"}).data(Qt::ToolTipRole).toString(), "About to run");
+        VERIFY_CONTAINS(ui.cell("profileTable", {"Turn"}).data(Qt::ToolTipRole).toString(), "About to run");
     }
 };
 

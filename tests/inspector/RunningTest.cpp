@@ -1,12 +1,14 @@
 #include "app/window/BuiltInPanels.h"
 #include "inspector/lessons/Lesson.h"
-#include "inspector/panels/timings/BatchChart.h"
-#include "inspector/panels/timings/TimingChart.h"
+#include "inspector/panels/timeline/BatchChart.h"
+#include "inspector/panels/timeline/FrameChart.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/session/RegistryDriver.h"
 #include "inspector/widgets/SystemsModel.h"
 #include "tests/support/WindowDriver.h"
 
+#include "inspector/panels/profile/ProfileModel.h"
+#include "inspector/widgets/Appearance.h"
 #include <QComboBox>
 #include <QLabel>
 #include <QPlainTextEdit>
@@ -15,7 +17,7 @@
 namespace orrery::test {
 namespace {
 
-/// Run control, and the Systems, Timings and Batches panels.
+/// Run control, and the systems with their timings and batches.
 class RunningTest : public QObject {
     Q_OBJECT
 
@@ -66,10 +68,10 @@ private Q_SLOTS:
         QCOMPARE(ui.bytes(), start);
         QCOMPARE(ui.label("notice"),
                  QString("Undid: Spawn 1 entity. That went back from frame %1 to frame 0.").arg(frame));
-        QCOMPARE(ui.text("timingTable", {"Movement"}, 1), "–");
+        QCOMPARE(ui.text("profileTable", {"Movement"}, ProfileModel::LastColumn), "–");
         ui.press(Qt::Key_Y, Qt::ControlModifier);
         QCOMPARE(ui.bytes(), paused);
-        QCOMPARE(timedFramesOf(ui.debugger().moment()).size(), frame);
+        QCOMPARE(Timings::of(ui.debugger().moment(), {}).frameCount, frame);
     }
 
     void speedDividesTheTimeBetweenFrames()
@@ -120,15 +122,15 @@ private Q_SLOTS:
             ui.press(Qt::Key_Down, Qt::ControlModifier);
         QCOMPARE(ui.cell("systemList", {"Movement"}).row(), 2);
         QCOMPARE(ui.text("systemList", {"Movement"}, SystemsModel::PhaseColumn), "OnValidate");
-        ui.edit("systemList", {"Bounce"}, SystemsModel::PhaseColumn, "50");
-        QCOMPARE(ui.cell("systemList", {"Bounce"}).row(), 0);
+        ui.edit("profileTable", {"Bounce"}, SystemsModel::PhaseColumn, "50");
+        QCOMPARE(ui.cell("profileTable", {"Bounce"}).row(), 0);
     }
 
     void batchesFollowTheirSettingsAndSelectTheirEntities()
     {
         WindowDriver ui;
         ui.open(exampleFile("motion"));
-        ui.edit("systemList", {"Movement"}, SystemsModel::BatchColumn, "82");
+        ui.edit("profileTable", {"Movement"}, SystemsModel::BatchColumn, "82");
         ui.click(ui.find<QSpinBox>("threadCount"));
         ui.press(Qt::Key_A, Qt::ControlModifier);
         ui.type("3");
@@ -150,26 +152,25 @@ private Q_SLOTS:
         WindowDriver ui;
         ui.open(exampleFile("motion"));
         ui.press(Qt::Key_F10);
-        const auto& chart = ui.find<TimingChart>();
-        const QPointF point = chart.chart()->plotArea().center();
+        const auto& chart = ui.find<FrameChart>();
+        const QPointF point(chart.xOf(1), chart.chart()->plotArea().center().y());
         QMouseEvent move(QEvent::MouseMove, point, point, Qt::NoButton, {}, {});
         QCoreApplication::sendEvent(chart.viewport(), &move);
-        VERIFY_CONTAINS(ui.label("chartReadout"), "Frame 1\n" +
-                                                      ui.text("timingTable", {"Movement"}, TimingsModel::LastColumn) +
-                                                      " ms   Movement");
+        const QString readout = ui.label("chartReadout");
+        QVERIFY(readout.startsWith("Frame 1\n"));
+        VERIFY_CONTAINS(readout, ui.text("profileTable", {"Movement"}, ProfileModel::LastColumn) + "   Movement");
     }
 
     void theTimingTableGivesLastMeanP95AndMax()
     {
-        TimingSeries series{"S", Qt::red, {}};
+        std::vector<double> times;
         for (int frame = 1; frame <= 100; ++frame)
-            series.points.emplace_back(frame, 101 - frame);
-        TimingsModel model;
-        model.setSeries({series});
-        QStringList figures;
-        for (int column = TimingsModel::LastColumn; column < TimingsModel::ColumnCount; ++column)
-            figures << model.index(0, column).data().toString();
-        QCOMPARE(figures.join(' '), "1.000 50.500 95.000 100.000");
+            times.push_back(101 - frame);
+        const TimeFigures figures = TimeFigures::of(times);
+        QCOMPARE((QList{figures.last, figures.mean, figures.p95, figures.max}), (QList<double>{1, 50.5, 95, 100}));
+        QCOMPARE(QStringList({timeText(0.0004), timeText(0.12), timeText(0.9996), timeText(50.5), timeText(1500)})
+                     .join(", "),
+                 "0.40 µs, 120 µs, 1.00 ms, 50.5 ms, 1.50 s");
     }
 
     void aThrowingSystemIsReportedWhileTheRestGoOn()
@@ -219,7 +220,7 @@ private Q_SLOTS:
     {
         Catalog catalog;
         addBuiltInPanels(catalog);
-        QSet<QString> ids;
+        QSet<QString> ids{"schedule"}; // A part of the profile's table.
         for (const PanelKind& panel : catalog.panels)
             ids << panel.id;
         const QStringList known = builtInPanelIds();

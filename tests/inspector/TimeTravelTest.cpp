@@ -1,12 +1,13 @@
-#include "app/window/TimelineStrip.h"
 #include "ecs/history/Divergence.h"
 #include "inspector/panels/blame/FieldChart.h"
 #include "inspector/panels/inspect/ValueTreeModel.h"
-#include "inspector/panels/timings/TimingChart.h"
+#include "inspector/panels/timeline/FrameChart.h"
 #include "inspector/session/RegistryDriver.h"
 #include "inspector/widgets/Appearance.h"
 #include "tests/support/WindowDriver.h"
 
+#include "inspector/panels/profile/ProfileModel.h"
+#include "inspector/panels/timeline/BatchChart.h"
 #include <QComboBox>
 #include <QInputDialog>
 #include <QMessageBox>
@@ -44,18 +45,20 @@ private Q_SLOTS:
         ui.open(exampleFile("motion"));
         QStringList seen;
         for (int step = 0; step < 6; ++step) {
-            seen << ui.bytes() + ui.label("batchSummary").left(7) + ui.text("timingTable", {"Spinning"}, 1) +
+            seen << ui.bytes() + ui.label("frameSummary").left(7) +
+                        ui.text("profileTable", {"Spinning"}, ProfileModel::LastColumn) +
                         ui.text("queryResults", {"*"}, 2);
             ui.press(Qt::Key_F11);
         }
         for (int step = 6; step-- > 0;) {
             back(ui, Qt::Key_F11);
-            QCOMPARE(ui.bytes() + ui.label("batchSummary").left(7) + ui.text("timingTable", {"Spinning"}, 1) +
+            QCOMPARE(ui.bytes() + ui.label("frameSummary").left(7) +
+                         ui.text("profileTable", {"Spinning"}, ProfileModel::LastColumn) +
                          ui.text("queryResults", {"*"}, 2),
                      seen[step]);
         }
         ui.press(Qt::Key_F10, Qt::ControlModifier);
-        QCOMPARE(ui.label("position"), "Frame 1  ·  next: Movement  ·  in the past: running or editing forks");
+        QCOMPARE(ui.label("position"), "Frame 1  ·  next: Movement  ·  running or editing forks");
         ui.press(Qt::Key_End, Qt::AltModifier);
         back(ui, Qt::Key_F10);
         QCOMPARE(ui.debugger().moment().index, 3U);
@@ -93,13 +96,15 @@ private Q_SLOTS:
         QCOMPARE(ui.find<QAbstractItemView>("blame").model()->rowCount(), 0);
     }
 
-    void theStripScrubsAndBookmarksLeadBack()
+    void theTimelineScrubsAndBookmarksLeadBack()
     {
         WindowDriver ui;
         ui.open(exampleFile("drag"));
         ui.stepFrames(10);
-        auto& strip = ui.find<TimelineStrip>();
-        ui.click(strip, {static_cast<int>(strip.xOf(7)), 10});
+        const auto& chart = ui.find<FrameChart>();
+        ui.click(*chart.viewport(), {static_cast<int>(chart.xOf(4)), chart.height() / 2});
+        VERIFY_CONTAINS(ui.label("position"), "Frame 4  ·  next: Drag");
+        ui.press(Qt::Key_Left);
         VERIFY_CONTAINS(ui.label("position"), "In frame 4  ·  next: Move");
         ui.press(Qt::Key_B, Qt::ControlModifier);
         ui.type("<b>odd & all");
@@ -111,17 +116,20 @@ private Q_SLOTS:
         QVERIFY(ui.debugger().moment().timeline.bookmarks().empty());
     }
 
-    void aClickOnTheTimingChartGoesToThatSystemsMoment()
+    void aDoubleClickOnASystemsBarGoesToItsMoment()
     {
         WindowDriver ui;
         ui.open(exampleFile("motion"));
         ui.stepFrames(10);
-        const auto& chart = ui.find<TimingChart>();
+        ui.debugger().submit(request::Seek{12});
+        ui.settle();
+        const auto& chart = ui.find<BatchChart>();
         const Timeline timeline = ui.debugger().moment().timeline;
         const double time = milliseconds(timeline.at(12)->frameTrace->runs[0].time.duration);
-        ui.click(*chart.viewport(), chart.chart()->mapToPosition({4, time}).toPoint());
+        QTest::mouseDClick(chart.viewport(), Qt::LeftButton, {}, chart.rectOf(chart.bars().front()).center().toPoint());
+        ui.settle();
         VERIFY_CONTAINS(ui.label("position"), "In frame 4  ·  next: Spinning");
-        QCOMPARE(ui.text("timingTable", {"Movement"}, 1), millisecondsText(time));
+        QCOMPARE(ui.text("profileTable", {"Movement"}, ProfileModel::LastColumn), timeText(time));
     }
 
     void runningFromThePastRepeatsItAndEditingItForks()
@@ -177,7 +185,7 @@ private Q_SLOTS:
     {
         WindowDriver ui;
         ui.open(exampleFile("drag"));
-        VERIFY_CONTAINS(ui.find<QToolButton>("memory").text(), "of 512 MiB, keeping every moment");
+        QVERIFY(ui.find<QToolButton>("memory").text().endsWith("of 512 MiB"));
         ui.click(ui.find<QToolButton>("memory"));
         ui.type("1");
         ui.press(Qt::Key_Return);

@@ -6,8 +6,8 @@
 #include "tests/sanitizers/EditWatch.h"
 #include "tests/support/WindowDriver.h"
 
+#include "inspector/lessons/Lesson.h"
 #include <QApplication>
-#include <QDockWidget>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenuBar>
@@ -134,8 +134,7 @@ private:
             // A link in a page could open a browser.
             if (area && !area->inherits("QTextBrowser") && !area->visibleRegion().isEmpty())
                 found << area->viewport();
-            else if (widget->inherits("orrery::TimelineStrip") || widget->inherits("orrery::ViewportPanel") ||
-                     widget->inherits("QTabBar"))
+            else if (widget->inherits("orrery::ViewportPanel") || widget->inherits("QTabBar"))
                 found << widget;
         }
         return found;
@@ -161,7 +160,7 @@ private:
         if (const std::vector<EntityIndex> living = selectRows(world, {}).indices();
             !living.empty() && m_random.bounded(2) == 0)
             m_ui.debugger().select({world.entityAt(pick(living))});
-        m_ui.debugger().show({pick(QStringList{"inspector", "inspector", "systems", "entities"})});
+        m_ui.debugger().show({pick(QStringList{"inspector", "inspector", "timings", "entities", "table"})});
         QTest::qWait(1);
         QList<std::pair<QAbstractItemView*, QModelIndex>> cells;
         for (QAbstractItemView* view : m_ui.all<QAbstractItemView>()) {
@@ -203,7 +202,7 @@ private:
 
     QString showPanel()
     {
-        QString id = pick(m_ui.window().findChildren<QDockWidget*>())->objectName().chopped(4);
+        QString id = pick(builtInPanelIds());
         m_ui.debugger().show({id});
         return id;
     }

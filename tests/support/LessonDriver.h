@@ -28,17 +28,21 @@ public:
     [[nodiscard]] QString page() const { return find<QTextBrowser>("lessonPage").toPlainText(); }
     void push(const QString& button) const { click(find<QPushButton>(button)); }
 
+    [[nodiscard]] QString mainButton() const { return find<QPushButton>("lessonMain").text(); }
+
     void next() const
     {
         if (const QString folder = qEnvironmentVariable("ORRERY_TEST_PICTURES"); !folder.isEmpty())
             window().grab().save(folder + '/' + label("lessonTitle") + ".png");
-        push("lessonNext");
+        push(mainButton() == "Check" ? "lessonSkip" : "lessonMain");
     }
 
     /// Returns the feedback.
     [[nodiscard]] QString check() const
     {
-        push("lessonCheck");
+        if (mainButton() != "Check")
+            throw Error("there is nothing to check");
+        push("lessonMain");
         return label("lessonFeedback");
     }
 

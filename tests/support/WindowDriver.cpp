@@ -3,6 +3,7 @@
 #include "app/window/BuiltInPanels.h"
 #include "inspector/files/PluginLoader.h"
 
+#include "app/window/Area.h"
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QComboBox>
@@ -259,7 +260,20 @@ void WindowDriver::showTab(const QString& title) const
             }
         }
     }
-    throw Error("no tab " + title.toStdString());
+    chooseFromMenuBar({"View", "Go to Panel", title});
+}
+
+void WindowDriver::goToPanelOf(const QWidget* widget) const
+{
+    for (const Area* area : m_window->workspace().areas()) {
+        for (const Area::Page& page : area->pages()) {
+            if (widget && !page.panel->isVisible() &&
+                (page.panel->isAncestorOf(widget) || page.controls->isAncestorOf(widget))) {
+                m_window->workspace().reveal(page.id);
+                settle();
+            }
+        }
+    }
 }
 
 void WindowDriver::clickAction(const QString& text) const

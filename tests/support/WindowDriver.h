@@ -37,10 +37,13 @@ public:
     /// Selected ids, in ascending order: "2,5".
     [[nodiscard]] QString selection() const;
 
-    /// The last visible widget of that type, and of that name if one is given.
+    /// The last visible widget of that type, and of that name if one is given. If it is named and lies in a panel that
+    /// is out of sight, this goes to that panel first.
     template <class Widget>
     [[nodiscard]] Widget& find(const QString& name = {}) const
     {
+        if (!name.isEmpty() && all<Widget>(name).isEmpty())
+            goToPanelOf(m_window->findChild<Widget*>(name));
         const QList<Widget*> found = all<Widget>(name);
         if (found.isEmpty())
             throw Error("no visible " + std::string(Widget::staticMetaObject.className()) + ' ' + name.toStdString());
@@ -54,6 +57,9 @@ public:
         found.removeIf([](const QWidget* widget) { return !widget->isVisible(); });
         return found;
     }
+
+    /// What the drawer's first button says.
+    [[nodiscard]] QString consoleBadge() const { return m_window->workspace().drawerActions().front()->iconText(); }
 
     [[nodiscard]] QString label(const QString& name) const;
 
@@ -82,7 +88,7 @@ public:
     void chooseFromMenuBar(const QStringList& items) const;
     void chooseFromContextMenu(const QString& view, const QStringList& path, const QString& item) const;
 
-    /// Clicks the tab of a dock or of a panel.
+    /// Clicks a tab, or else goes to the panel of that title by the View menu.
     void showTab(const QString& title) const;
 
     /// Clicks the visible tool button of the action with this text.
@@ -102,6 +108,7 @@ public:
     void stepFrames(int count) const;
 
 private:
+    void goToPanelOf(const QWidget* widget) const;
     [[nodiscard]] QRect reveal(const QString& view, const QStringList& path, int column) const;
 
     QTemporaryDir m_folder;

@@ -11,7 +11,6 @@
 
 #include <QLabel>
 #include <QSplitter>
-#include <QToolBar>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -69,15 +68,12 @@ BlamePanel::BlamePanel(Session& session)
                              {tr("Frame"), tr("System"), tr("Old"), tr("New")}, {"000000000", "", "", ""})),
       m_job(errorReporter()), m_originJob(errorReporter())
 {
-    setPaceWhilePlaying(std::chrono::milliseconds(500));
     setShareWhilePlaying(m_job, detailShare);
-    m_title->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    m_title->setMinimumWidth(1);
-    QToolBar* toolBar = addToolBar();
-    toolBar->addWidget(m_title);
-    toolBar->addActions(actions());
-    qobject_cast<QToolButton*>(toolBar->widgetForAction(m_findOrigin))
-        ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_job.setTitle(tr("Searching the field's history"), [this] { setSubject(std::nullopt); });
+    m_originJob.setTitle(tr("Looking for the origin"));
+    addTitleAction(widgetAction(*this, m_title));
+    addTitleAction(widgetAction(*this, makeTextButton(m_findOrigin)));
+    addTitleAction(m_watch);
     auto* splitter = new QSplitter;
     splitter->addWidget(m_view);
     splitter->addWidget(m_chart);
@@ -96,6 +92,7 @@ void BlamePanel::setSubject(std::optional<Subject> subject)
     m_scanned = {};
     m_revisions.reset();
     m_origin.reset();
+    m_revealed.reset();
     requestRefresh();
 }
 
@@ -130,10 +127,12 @@ void BlamePanel::refresh()
         return;
     m_scanned = {timeline.back(), timeline.size()};
     m_job.refresh([this, timeline, subject = *m_subject](const std::stop_token& stop) {
-        const auto revisions = std::make_shared<const std::vector<Revision>>(blame(timeline, subject, stop));
+        const auto revisions = std::make_shared<const std::vector<Revision>>(
+            blame(timeline, subject, stop, BackgroundJob::reportProgress));
         return [this, revisions, samples = samplesOf(timeline, subject, *revisions), first = timeline.front()->frame(),
                 last = timeline.back()->frame()] {
             m_revisions = revisions;
+            m_revealed.reset();
             m_chart->setSamples(samples, static_cast<double>(first), static_cast<double>(last));
             showRows();
         };
@@ -180,6 +179,7 @@ void BlamePanel::showOrigin(const OriginTracker::Trail& trail, const Timeline& t
     m_origin->icon = namedIcon("origin", errorColor());
     m_origin->withChildren(std::move(steps));
     showRows();
+    m_view->scrollToTop();
 }
 
 void BlamePanel::showRows()
@@ -211,10 +211,16 @@ void BlamePanel::showRows()
     root.childAt = [sections, listed](std::size_t i) {
         return i < sections.size() ? sections[i] : listed.childAt(i - sections.size());
     };
-    QString whenEmpty = tr("Right-click a field in the Inspector and choose Show History to see who changed it.");
+    QString whenEmpty = tr("Click the clock beside a field in the Selection to see who changed it.");
     if (m_subject)
         whenEmpty = m_revisions ? tr("Nothing has changed it.") : tr("Searching…");
     m_view->showRows(std::move(root), whenEmpty);
+    const std::uint64_t now = moment.recorded()->position;
+    if (count == 0 || std::exchange(m_revealed, now) == now || m_origin)
+        return;
+    const auto later = std::ranges::upper_bound(*m_revisions, now, {}, &Revision::position);
+    m_view->revealChild(static_cast<int>(sections.size()),
+                        static_cast<std::size_t>(std::max<std::ptrdiff_t>(later - m_revisions->begin() - 1, 0)), count);
 }
 
 std::function<void()> BlamePanel::jumpTo(std::uint64_t position) const

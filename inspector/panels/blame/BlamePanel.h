@@ -37,6 +37,7 @@ private:
     std::optional<Subject> m_subject;
     std::pair<std::weak_ptr<const RecordedMoment>, std::size_t> m_scanned; // The last moment, and how many there were.
     std::shared_ptr<const std::vector<Revision>> m_revisions;
+    std::optional<std::uint64_t> m_revealed; // The position that the list was last scrolled for.
     std::optional<OutlineRow> m_origin;
     std::weak_ptr<const RecordedMoment> m_originAskedAt; // The answer holds only on a timeline with this moment.
     BackgroundJob m_job;

@@ -10,14 +10,12 @@
 
 namespace orrery {
 
-FieldChart::FieldChart() : m_frames(addFrameAxis()), m_values(new QValueAxis), m_line(new QLineSeries)
+FieldChart::FieldChart()
+    : m_frames(addAxis(Qt::AlignBottom, tr("Frame"))), m_values(addAxis(Qt::AlignLeft, tr("Value"))),
+      m_line(new QLineSeries)
 {
     setObjectName("fieldChart");
     setAccessibleName(tr("The field over frames"));
-    m_values->setLabelFormat("%g");
-    m_values->setTickCount(3);
-    styleAxis(*m_values);
-    chart()->addAxis(m_values, Qt::AlignLeft);
     chart()->addSeries(m_line);
     m_line->attachAxis(m_frames);
     m_line->attachAxis(m_values);
@@ -27,7 +25,13 @@ FieldChart::FieldChart() : m_frames(addFrameAxis()), m_values(new QValueAxis), m
 
 void FieldChart::setLineColor(const QColor& color)
 {
-    m_line->setPen(QPen(color, 1));
+    m_line->setPen(QPen(color, presentationScale()));
+}
+
+void FieldChart::setCurrentFrame(double frame)
+{
+    m_currentFrame = frame;
+    viewport()->update();
 }
 
 std::vector<std::size_t> FieldChart::worthPlotting(std::span<const double> values)
@@ -78,8 +82,8 @@ void FieldChart::setSamples(std::vector<Sample> samples, double firstFrame, doub
                                                           std::ranges::max(points, {}, &QPointF::y).y());
     const double margin =
         std::max((high - low) / 20, high == low ? std::max(std::abs(high) / 10, 1.0) : std::abs(high) * 1e-6);
-    m_values->setRange(low - margin, high + margin);
-    showFrames(*m_frames, firstFrame, lastFrame);
+    showRange(*m_values, low - margin, high + margin);
+    showRange(*m_frames, firstFrame, firstFrame + roundTop(std::max(lastFrame - firstFrame, 10.0), 0), 1);
     setPlaceholder(m_samples.empty() ? tr("Only numbers are plotted.") : QString());
     updateReadout();
     viewport()->update();
@@ -100,7 +104,9 @@ void FieldChart::mousePressEvent(QMouseEvent* event)
 void FieldChart::drawForeground(QPainter* painter, const QRectF& area)
 {
     ChartView::drawForeground(painter, area);
-    painter->setPen(QPen(errorColor(), 1, Qt::DashLine));
+    painter->setPen(QPen(palette().color(QPalette::Text), presentationScale()));
+    drawLineAt(*painter, *m_frames, m_currentFrame);
+    painter->setPen(QPen(errorColor(), presentationScale(), Qt::DashLine));
     for (const Sample& sample : m_samples) {
         if (!std::isfinite(sample.value))
             drawLineAt(*painter, *m_frames, sample.frame);

@@ -27,6 +27,7 @@ public:
     static std::vector<std::size_t> worthPlotting(std::span<const double> values);
 
     void setLineColor(const QColor& color);
+    void setCurrentFrame(double frame);
     void setSamples(std::vector<Sample> samples, double firstFrame, double lastFrame);
 
 Q_SIGNALS:
@@ -44,6 +45,7 @@ private:
     QValueAxis* m_values;
     QLineSeries* m_line;
     std::vector<Sample> m_samples;
+    double m_currentFrame = 0;
 };
 
 } // namespace orrery

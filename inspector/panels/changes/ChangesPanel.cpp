@@ -37,25 +37,51 @@ OutlineRow stepRow(const std::shared_ptr<const MomentDiff>& step, const Schedule
 ChangesPanel::ChangesPanel(Session& session)
     : Panel(session), m_title(makePlainLabel("changesTitle")),
       m_view(new OutlineView(session, "changes", tr("Changes"), {tr("What"), tr("Old"), tr("New")},
-                             {"", "-000.00000", "-000.00000"})),
+                             {"", QString(20, '0'), QString(20, '0')})),
       m_job(errorReporter())
 {
-    setPaceWhilePlaying(std::chrono::milliseconds(500));
     setShareWhilePlaying(m_job, detailShare);
     setTextColor(*m_title, mutedColor());
     m_view->setOpenDepth(2);
-    column().addWidget(m_title);
+    m_job.setTitle(tr("Finding the changes"), [this] { m_view->showRows({}, tr("Cancelled.")); });
+    connect(&session, &Session::rangeChanged, this, [this] {
+        m_job.cancel();
+        requestRefresh();
+    });
+    addTitleAction(widgetAction(*this, m_title));
     column().addWidget(m_view);
     connect(&session, &Session::worldOpened, this, [this] { m_job.cancel(); });
 }
 
+void ChangesPanel::showRange(FrameRange range)
+{
+    const Timeline& timeline = session().moment().timeline;
+    m_job.refresh([this, from = timeline[timeline.indexAtFrame(std::max<std::uint64_t>(range.first, 1) - 1)],
+                   to = timeline[timeline.indexAtFrame(range.last)]](const std::stop_token& stop) {
+        const auto difference = freedInBackground(MomentDiff(from, to, {}, stop));
+        difference->diff.sortByEntity();
+        return [this, difference] {
+            m_title->setText(tr("From %1 to %2").arg(momentText(*difference->before), momentText(*difference->after)));
+            m_view->showRows(OutlineRow().withChildren(differenceRows(difference, {true, true})),
+                             tr("Nothing differs between the two ends of the range."));
+        };
+    });
+}
+
 void ChangesPanel::refresh()
 {
+    if (const std::optional<FrameRange>& range = session().range()) {
+        showRange(*range);
+        return;
+    }
     m_job.refresh([this, moment = session().moment()](const std::stop_token& stop) {
         Steps steps;
-        for (std::size_t index = moment.since + 1; index <= moment.index; ++index)
+        for (std::size_t index = moment.since + 1; index <= moment.index; ++index) {
             steps.push_back(
                 freedInBackground(MomentDiff(moment.timeline[index - 1], moment.timeline[index], {}, stop)));
+            BackgroundJob::reportProgress(static_cast<double>(steps.size()) /
+                                          static_cast<double>(moment.index - moment.since));
+        }
         return [this, steps, world = moment.world, now = moment.recorded()] {
             m_title->setText(steps.size() > 1 ? tr("In frame %1").arg(now->frame())
                                               : tr("At %1").arg(momentText(*now)));

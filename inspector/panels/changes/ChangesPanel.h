@@ -7,7 +7,7 @@ namespace orrery {
 
 class OutlineView;
 
-/// What each system of the last step wrote, spawned and destroyed.
+/// What each system of the last step wrote, spawned and destroyed, or else the net changes of the selected range.
 class ChangesPanel final : public Panel {
     Q_OBJECT
 
@@ -18,6 +18,8 @@ protected:
     void refresh() override;
 
 private:
+    void showRange(FrameRange range);
+
     QLabel* m_title;
     OutlineView* m_view;
     BackgroundJob m_job;

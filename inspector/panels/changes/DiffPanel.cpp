@@ -35,6 +35,14 @@ OutlineRow divergenceRow(Session& session, const Divergence& divergence, const D
     return row;
 }
 
+MomentSource momentsWithProgress(const Timeline& run)
+{
+    return [next = momentsOf(run), taken = 0.0, count = static_cast<double>(run.size())]() mutable {
+        BackgroundJob::reportProgress(taken++ / count);
+        return next();
+    };
+}
+
 /// Empty for the usual pairing by id.
 QString pairingNote(const PairBy& used, const PairBy& chosen)
 {
@@ -56,7 +64,6 @@ DiffPanel::DiffPanel(Session& session)
                              {"", QString(20, '0'), QString(20, '0')})),
       m_job(errorReporter())
 {
-    setPaceWhilePlaying(std::chrono::milliseconds(500));
     setShareWhilePlaying(m_job, detailShare);
     m_before->setAccessibleName(tr("The old side"));
     m_after->setAccessibleName(tr("The new side"));
@@ -79,8 +86,9 @@ DiffPanel::DiffPanel(Session& session)
     header->addWidget(new QLabel("→"));
     header->addWidget(m_after, 1);
     header->addWidget(divergence);
+    header->addLayout(makeRuleRow(), 2);
     column().addLayout(header);
-    column().addLayout(makeRuleRow());
+    m_job.setTitle(tr("Comparing"), [this] { m_view->showRows({}, tr("Cancelled.")); });
     column().addWidget(m_view);
 
     for (DiffSideBox* box : {m_before, m_after}) {
@@ -114,7 +122,7 @@ QLayout* DiffPanel::makeRuleRow()
     connect(m_pairBy, &QComboBox::currentTextChanged, this, &DiffPanel::askAnew);
     connect(m_ignored, &QLineEdit::textChanged, this, &DiffPanel::askAnew);
     auto* row = new QHBoxLayout;
-    row->setContentsMargins(4, 0, 2, 2);
+    row->setContentsMargins(8, 0, 0, 0);
     row->setSpacing(4);
     row->addWidget(new QLabel(tr("Pair by")));
     row->addWidget(m_pairBy, 1);
@@ -178,7 +186,7 @@ void DiffPanel::refresh()
     }
     m_job.refresh([=, this](const std::stop_token& stop) -> BackgroundJob::Finish {
         const std::optional<Divergence> pair =
-            findsDivergence ? firstDivergence(momentsOf(before.run), momentsOf(after.run), rules, stop)
+            findsDivergence ? firstDivergence(momentsWithProgress(before.run), momentsOf(after.run), rules, stop)
                             : Divergence{before.moment, after.moment};
         if (!pair)
             return [this] { m_view->showRows({}, tr("The runs agree at every moment that both have kept.")); };

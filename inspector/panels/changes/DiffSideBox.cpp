@@ -13,6 +13,7 @@ DiffSideBox::DiffSideBox(Session& session, const QString& name, Choice initial)
       m_job([&session](const QString& message) { session.notify(Notice::Level::Error, message); })
 {
     setObjectName(name);
+    m_job.setTitle(tr("Reading the file to compare with"));
     setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(8);
     connect(this, &QComboBox::activated, this, &DiffSideBox::choose);

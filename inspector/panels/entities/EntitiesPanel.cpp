@@ -12,14 +12,11 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
-#include <QToolBar>
 #include <QTreeView>
 #include <QVBoxLayout>
 
 namespace orrery {
 namespace {
-
-constexpr const char* usualId = "000v00";
 
 /// A QLineEdit would otherwise cut a very long name short.
 class WholeNameDelegate final : public CellDelegate {
@@ -55,16 +52,20 @@ EntitiesPanel::EntitiesPanel(Session& session)
     m_view->setDragDropMode(QAbstractItemView::DragDrop);
     m_view->setDefaultDropAction(Qt::MoveAction);
     m_view->header()->setSectionResizeMode(EntityTreeModel::NameColumn, QHeaderView::Stretch);
-
-    m_view->setColumnWidth(EntityTreeModel::IdColumn, columnWidthFor(*m_view, usualId));
+    m_view->setHeaderHidden(true);
+    m_view->setFrameShape(QFrame::NoFrame);
+    m_count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_count->setContentsMargins(0, 0, 2, 0);
     setTextColor(*m_count, mutedColor());
     setFocusProxy(m_search);
 
     const auto* actions = new EntityActions(session, *this);
-    QToolBar* toolBar = addToolBar();
-    actions->addTo(*toolBar);
-    // The keys for renaming and the like then apply to what was just spawned.
-    connect(toolBar, &QToolBar::actionTriggered, m_view, qOverload<>(&QWidget::setFocus));
+    addTitleAction(widgetAction(*this, m_count));
+    for (QAction* action : actions->spawning()) {
+        addTitleAction(action);
+        // The keys for renaming and the like then apply to what was just spawned.
+        connect(action, &QAction::triggered, m_view, qOverload<>(&QWidget::setFocus));
+    }
     QAction* rename = makeAction(*this, "", tr("&Rename"), Qt::Key_F2, [this] {
         if (const QModelIndex index = m_model.indexOfEntity(this->session().current()); index.isValid())
             m_view->edit(index);
@@ -72,7 +73,6 @@ EntitiesPanel::EntitiesPanel(Session& session)
     actions->serveContextMenu(*m_view, {rename});
     column().addWidget(m_search);
     column().addWidget(m_view);
-    column().addWidget(m_count);
 
     connect(m_search, &QLineEdit::textChanged, this, [this] {
         forgetTree();
@@ -81,7 +81,7 @@ EntitiesPanel::EntitiesPanel(Session& session)
     connect(&session, &Session::worldOpened, this, [this] {
         forgetTree();
         m_link->updateModel([this] { m_model.clear(); });
-        m_view->setColumnWidth(EntityTreeModel::IdColumn, columnWidthFor(*m_view, usualId));
+        m_idWidth = 0;
         m_search->clear();
     });
 }
@@ -107,16 +107,19 @@ void EntitiesPanel::forgetTree()
     m_mustExpand = true;
 }
 
-/// It only grows, since a width that followed each frame would make the names jump.
+/// It only grows, since a width that followed each frame would make the names jump. Ids that would crowd out the names
+/// are left to the tooltips.
 void EntitiesPanel::fitIdColumn()
 {
-    const EntityTree& tree = m_model.tree();
-    if (tree.nodes.size() == 1)
-        return;
-    constexpr qsizetype longest = 11;
-    const QString id = toQt(shownId(*tree.world, tree.nodes.back().entity)).left(longest);
-    m_view->setColumnWidth(EntityTreeModel::IdColumn,
-                           std::max(m_view->columnWidth(EntityTreeModel::IdColumn), columnWidthFor(*m_view, id)));
+    if (const EntityTree& tree = m_model.tree(); tree.nodes.size() != 1)
+        m_idWidth = std::max(m_idWidth, columnWidthFor(*m_view, toQt(shownId(*tree.world, tree.nodes.back().entity))));
+    m_view->setColumnHidden(EntityTreeModel::IdColumn, m_idWidth > width() / 4);
+    m_view->setColumnWidth(EntityTreeModel::IdColumn, m_idWidth);
+}
+
+void EntitiesPanel::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitIdColumn();
 }
 
 void EntitiesPanel::showTree(EntityTree& tree)
@@ -143,10 +146,7 @@ void EntitiesPanel::showTree(EntityTree& tree)
             m_view->expandToDepth(0);
     }
     const QString total = Counts::entities(shown.total);
-    if (shown.total == 0)
-        m_count->setText(tr("No entities; spawn one with +"));
-    else
-        m_count->setText(searching ? tr("%1 of %2").arg(shown.matchCount).arg(total) : total);
+    m_count->setText(searching ? tr("%1 of %2").arg(shown.matchCount).arg(total) : total);
 }
 
 } // namespace orrery

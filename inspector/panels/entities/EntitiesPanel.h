@@ -19,6 +19,7 @@ public:
 
 protected:
     void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void forgetTree();
@@ -33,6 +34,7 @@ private:
     SnapshotPtr m_requested;
     Definitions m_definitions = Definitions::Hidden;
     bool m_mustExpand = true;
+    int m_idWidth = 0;
     BackgroundJob m_job;
 };
 

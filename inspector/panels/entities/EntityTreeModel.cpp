@@ -87,7 +87,7 @@ QVariant EntityTreeModel::data(const QModelIndex& index, int role) const
     case Qt::DisplayRole:
         if (isId)
             return toQt(printable(shownId(world, entity)));
-        return name.empty() ? tr("(unnamed)") : toQt(printable(name));
+        return toQt(printable(name.empty() ? '#' + shownId(world, entity) : std::string(name)));
     case Qt::EditRole:
         return toQt(name);
     case Qt::ForegroundRole:

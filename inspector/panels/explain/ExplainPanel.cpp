@@ -7,11 +7,17 @@
 #include "inspector/widgets/OutlineView.h"
 #include "inspector/widgets/QueryLine.h"
 
+#include "inspector/widgets/Controls.h"
 #include <QComboBox>
+#include <QHeaderView>
 #include <QVBoxLayout>
 
 namespace orrery {
 namespace {
+
+// The items of the list. One for each system follows.
+constexpr int allSystemsItem = 0;
+constexpr int queryItem = 1;
 
 struct Asking {
     SnapshotPtr world;
@@ -101,6 +107,68 @@ OutlineRow answerOutline(const Asking& question, const Answer& answer)
     return OutlineRow().withChildren(std::move(sections));
 }
 
+/// The values that decided it, which for a modifier are those of its parts.
+QString groundsOf(const Verdict& verdict)
+{
+    QStringList parts{toQt(verdict.detail)};
+    for (const Verdict& operand : verdict.detail.empty() ? verdict.operands : std::vector<Verdict>())
+        parts << groundsOf(operand);
+    parts.removeAll(QString());
+    return parts.join(", ");
+}
+
+/// Whether it works on the entity. If not, the detail is the first reason.
+Verdict verdictOfSystem(const Snapshot& world, Entity entity, const SystemInfo& system)
+{
+    Verdict whole{system.name, std::nullopt};
+    try {
+        Explanation explanation = explain(world, entity, world.schedule(), system);
+        whole.passed = explanation.matches();
+        whole.operands = std::move(explanation.terms);
+        std::ranges::copy_if(explanation.schedule, std::back_inserter(whole.operands),
+                             [](const Verdict& verdict) { return verdict.passed == false; });
+    } catch (const QueryError& error) {
+        whole.detail = error.what();
+    }
+    const auto failed = std::ranges::find_if(whole.operands, [](const Verdict& part) { return part.passed == false; });
+    const auto unknown = std::ranges::find_if(whole.operands, [](const Verdict& part) { return !part.passed; });
+    if (system.queries.empty()) {
+        // A game that was recorded or attached to does not tell them.
+        whole.passed.reset();
+        whole.detail =
+            (system.access.exclusive ? ExplainPanel::tr("its query is not known") : ExplainPanel::tr("it has no query"))
+                .toStdString();
+    } else if (failed != whole.operands.end()) {
+        whole.passed = false;
+        const std::string grounds = groundsOf(*failed).toStdString();
+        whole.detail = grounds.ends_with(failed->text) ? grounds : failed->text + ": " + grounds;
+    } else if (unknown != whole.operands.end()) {
+        whole.detail = ExplainPanel::tr("perhaps, by %1").arg(toQt(unknown->text)).toStdString();
+    }
+    return whole;
+}
+
+/// Those that work on it come first, and those that cannot be told last.
+std::vector<Verdict> verdictsOfSystems(const Snapshot& world, Entity entity)
+{
+    std::vector<Verdict> verdicts;
+    for (const SystemInfo& system : world.schedule().systems) {
+        if (world.isAlive(entity) && !system.isSync)
+            verdicts.push_back(verdictOfSystem(world, entity, system));
+    }
+    std::ranges::stable_sort(verdicts, std::greater(), &Verdict::passed);
+    return verdicts;
+}
+
+OutlineRow systemRow(const Verdict& verdict)
+{
+    OutlineRow row = verdictRow(verdict);
+    row.tone = verdict.passed ? OutlineRow::Tone::Plain : OutlineRow::Tone::Muted;
+    if (!verdict.passed)
+        row.icon = namedIcon("why");
+    return row;
+}
+
 } // namespace
 
 ExplainPanel::ExplainPanel(Session& session)
@@ -109,28 +177,41 @@ ExplainPanel::ExplainPanel(Session& session)
                              {"", "unknown", ""})),
       m_job(errorReporter())
 {
-    setPaceWhilePlaying(std::chrono::milliseconds(250));
     setShareWhilePlaying(m_job, detailShare);
     m_subjects->setObjectName("explained");
     m_subjects->setAccessibleName(tr("What to explain"));
-    m_subjects->addItem(tr("Query"));
+    m_subjects->addItems({tr("All systems"), tr("Query")});
     m_subjects->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_subjects->setMinimumContentsLength(11);
     m_query->setObjectName("explainedQuery");
-    m_view->setOpenDepth(8);
-    auto* header = new QHBoxLayout;
-    header->addWidget(m_subjects);
-    header->addWidget(m_query, 1);
-    column().addLayout(header);
+    m_view->setColumnHidden(1, true); // The icons say it.
+    m_view->setHeaderHidden(true);
+    m_view->header()->setSectionResizeMode(0, QHeaderView::Interactive);
+    m_view->setFrameShape(QFrame::NoFrame);
+    addTitleAction(widgetAction(*this, m_subjects));
+    column().addWidget(m_query);
     column().addWidget(m_view);
 
     connect(m_subjects, &QComboBox::activated, this, &ExplainPanel::askAnew);
     connect(m_query, &QLineEdit::textChanged, this, &ExplainPanel::askAnew);
     connect(&session, &Session::selectionChanged, this, &ExplainPanel::askAnew);
     connect(&session, &Session::worldOpened, this, [this] {
-        m_subjects->setCurrentIndex(0);
+        m_subjects->setCurrentIndex(allSystemsItem);
         m_query->clear();
+        m_isAskedFor = false;
     });
+    connect(&session, &Session::pickChanged, this, [this] { m_isAskedFor = false; });
+}
+
+bool ExplainPanel::applies() const
+{
+    return m_isAskedFor || (session().picked().kind <= Picked::Kind::Batch && !session().selection().empty() &&
+                            (!session().world().schedule().systems.empty() || m_subjects->currentIndex() == queryItem));
+}
+
+void ExplainPanel::resizeEvent(QResizeEvent* /*event*/)
+{
+    m_view->setColumnWidth(0, width() * 2 / 5);
 }
 
 void ExplainPanel::listSystems()
@@ -139,16 +220,17 @@ void ExplainPanel::listSystems()
     for (const SystemInfo& system : session().world().schedule().systems)
         names << toQt(system.name);
     QStringList listed;
-    for (int item = 1; item < m_subjects->count(); ++item)
+    for (int item = queryItem + 1; item < m_subjects->count(); ++item)
         listed << m_subjects->itemData(item).toString();
     if (names == listed)
         return;
     const QVariant chosen = m_subjects->currentData();
-    while (m_subjects->count() > 1)
-        m_subjects->removeItem(1);
+    const int before = std::min(m_subjects->currentIndex(), queryItem + 1);
+    while (m_subjects->count() > queryItem + 1)
+        m_subjects->removeItem(queryItem + 1);
     for (const QString& name : names)
         m_subjects->addItem(toQt(printable(name.toStdString())), name);
-    m_subjects->setCurrentIndex(std::max(m_subjects->findData(chosen), 0));
+    m_subjects->setCurrentIndex(before <= queryItem ? before : std::max(m_subjects->findData(chosen), allSystemsItem));
 }
 
 void ExplainPanel::askAnew()
@@ -159,10 +241,12 @@ void ExplainPanel::askAnew()
 
 void ExplainPanel::goTo(const Place& place)
 {
+    m_isAskedFor = true;
     if (!place.query && place.system.isEmpty())
         return;
     listSystems();
-    m_subjects->setCurrentIndex(place.system.isEmpty() ? 0 : m_subjects->findData(place.system));
+    m_subjects->setCurrentIndex(place.system.isEmpty() ? queryItem
+                                                       : std::max(m_subjects->findData(place.system), allSystemsItem));
     m_query->setText(place.query.value_or(""));
     askAnew();
 }
@@ -170,6 +254,20 @@ void ExplainPanel::goTo(const Place& place)
 void ExplainPanel::refresh()
 {
     listSystems();
+    const bool isOfAll = m_subjects->currentIndex() == allSystemsItem;
+    m_query->setHidden(isOfAll);
+    if (std::exchange(m_wasOfAll, isOfAll) != isOfAll)
+        m_view->showRows({});
+    m_view->setOpenDepth(isOfAll ? 0 : 8);
+    if (isOfAll) {
+        m_job.refresh([this, world = session().moment().world, entity = session().current()](const std::stop_token&) {
+            return [this, verdicts = verdictsOfSystems(*world, entity)] {
+                m_view->showRows(OutlineRow().withChildrenOf(verdicts, systemRow),
+                                 tr("Select a living entity to see which systems work on it, and why others do not."));
+            };
+        });
+        return;
+    }
     Asking question{
         session().moment().world, session().current(), m_query->text().toStdString(), {}, session().definitions()};
     if (const SystemInfo* system =

@@ -10,7 +10,8 @@ namespace orrery {
 class OutlineView;
 class QueryLine;
 
-/// Why the current entity matches a query or a system, or why not, and what each term rules out.
+/// Which systems work on the current entity, and why the others do not. For one system or a query, also what each term
+/// rules out.
 class ExplainPanel final : public Panel {
     Q_OBJECT
 
@@ -18,9 +19,11 @@ public:
     explicit ExplainPanel(Session& session);
 
     void goTo(const Place& place) override;
+    [[nodiscard]] bool applies() const override;
 
 protected:
     void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void listSystems();
@@ -29,6 +32,8 @@ private:
     QComboBox* m_subjects;
     QueryLine* m_query;
     OutlineView* m_view;
+    bool m_isAskedFor = false;
+    bool m_wasOfAll = true;
     BackgroundJob m_job;
 };
 

@@ -1,65 +1,66 @@
 #include "inspector/panels/inspect/InspectorPanel.h"
 
 #include "ecs/world/BuiltIns.h"
+#include "inspector/panels/inspect/AttachMenu.h"
+#include "inspector/panels/inspect/SystemPage.h"
+#include "inspector/panels/inspect/TypePage.h"
 #include "inspector/panels/inspect/ValueView.h"
-#include "inspector/panels/inspect/WorldOutline.h"
+#include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
-#include "inspector/widgets/OutlineView.h"
-#include "inspector/widgets/SystemsModel.h"
 
+#include <QBoxLayout>
 #include <QLabel>
-#include <QMenu>
-#include <QTabWidget>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace orrery {
-namespace {
-constexpr int entityTab = 0;
-constexpr int resourcesTab = 1;
-constexpr int worldTab = 2;
-} // namespace
 
 InspectorPanel::InspectorPanel(Session& session)
-    : Panel(session), m_tabs(new QTabWidget), m_components(new ValueView(session, "componentTree", tr("Components"))),
-      m_resources(new ValueView(session, "resourceTree", tr("Resources"))),
-      m_declarations(new OutlineView(session, "worldOutline", tr("World"),
-                                     {tr("Name"), tr("Base"), tr("Storage"), tr("Count")},
-                                     {"", QString(12, '0'), "Storage", "00000000"})),
-      m_title(makePlainLabel("inspectorTitle")), m_systems(makePlainLabel("matchingSystems")),
-      m_parent(new QToolButton), m_attach(new QToolButton)
+    : Panel(session), m_components(new ValueView(session, "componentTree", tr("Components"))),
+      m_resources(new ValueView(session, "resourceTree", tr("Resources"))), m_system(new SystemPage(session)),
+      m_type(new TypePage(session)), m_title(makePlainLabel("inspectorTitle")), m_note(makePlainLabel("selectionNote")),
+      m_parent(new QToolButton), m_attach(new QToolButton), m_showResources(new QAction(tr("Resources"), this)),
+      m_job(errorReporter())
 {
-    m_tabs->setObjectName("inspectorTabs");
-    m_tabs->setDocumentMode(true);
-    m_tabs->addTab(makeEntityTab(), tr("Entity"));
-    m_tabs->addTab(m_resources, tr("Resources"));
-    m_tabs->setCurrentIndex(resourcesTab);
-    m_tabs->addTab(m_declarations, tr("World"));
-    column().addWidget(m_tabs);
+    setShareWhilePlaying(m_job, listShare);
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    m_note->setWordWrap(true);
+    setTextColor(*m_note, mutedColor());
+    m_showResources->setCheckable(true);
+    m_showResources->setToolTip(tr("Show the values that belong to the whole world"));
+    addTitleAction(m_showResources);
+    column().addLayout(makeHeading());
+    column().addWidget(m_note);
+    for (QWidget* page : std::initializer_list<QWidget*>{m_components, m_resources, m_system, m_type})
+        column().addWidget(page, 1);
 
-    connect(m_tabs, &QTabWidget::currentChanged, this, &InspectorPanel::requestRefresh);
-    connect(&session, &Session::worldOpened, this, [this] { m_tabs->setCurrentIndex(resourcesTab); });
-    connect(&session, &Session::selectionChanged, this, [this] {
-        if (!this->session().selection().empty())
-            m_tabs->setCurrentIndex(entityTab);
+    connect(m_showResources, &QAction::triggered, this, [this](bool isShown) {
+        this->session().pick({isShown ? Picked::Kind::Resources : Picked::Kind::Entities});
         requestRefresh();
+    });
+    connect(&session, &Session::selectionChanged, this, [this] {
+        m_job.cancel();
+        requestRefresh();
+    });
+    connect(&session, &Session::pickChanged, this, &InspectorPanel::requestRefresh);
+    connect(&session, &Session::worldOpened, this, [this] {
+        m_job.cancel();
+        m_components->showLastWrites(nullptr);
+        m_resources->showLastWrites(nullptr);
     });
 }
 
-QWidget* InspectorPanel::makeEntityTab()
+QLayout* InspectorPanel::makeHeading()
 {
-    auto* attachable = new QMenu(m_attach);
-    attachable->setStyleSheet("QMenu { menu-scrollable: 1; }");
-    connect(attachable, &QMenu::aboutToShow, this, [this, attachable] { listAttachable(*attachable); });
     m_attach->setObjectName("attachComponent");
     m_attach->setText(tr("Attach"));
-    m_attach->setToolTip(tr("Attach a component"));
+    m_attach->setToolTip(tr("Attach a component to all that is selected"));
     m_attach->setIcon(namedIcon("add"));
     m_attach->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_attach->setPopupMode(QToolButton::InstantPopup);
-    m_attach->setMenu(attachable);
+    m_attach->setMenu(new AttachMenu(session(), m_attach));
     m_parent->setObjectName("goToParent");
     m_parent->setIcon(namedIcon("up"));
     m_parent->setAccessibleName(tr("Go to the parent"));
@@ -67,103 +68,85 @@ QWidget* InspectorPanel::makeEntityTab()
     connect(m_parent, &QToolButton::clicked, this,
             [this] { session().select({session().world().parentOf(session().current())}); });
     m_title->setWordWrap(true);
-    m_systems->setWordWrap(true);
-
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(0, 2, 2, 2);
-    header->addWidget(m_title, 1);
-    header->addWidget(m_parent);
-    header->addWidget(m_attach);
-    auto* tab = new QWidget;
-    auto* layout = new QVBoxLayout(tab);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
-    layout->addLayout(header);
-    layout->addWidget(m_components, 1);
-    layout->addWidget(m_systems);
-    return tab;
+    auto* heading = new QHBoxLayout;
+    heading->setContentsMargins(0, 2, 2, 2);
+    heading->addWidget(m_title, 1);
+    heading->addWidget(m_parent);
+    heading->addWidget(m_attach);
+    return heading;
 }
 
 void InspectorPanel::refresh()
 {
-    const SnapshotPtr& world = session().moment().world;
-    if (m_tabs->currentIndex() == resourcesTab) {
-        m_resources->showValues(session().moment(), std::nullopt);
-        return;
+    const Picked& picked = session().picked();
+    const bool isEntity = picked.kind <= Picked::Kind::Batch && !session().selection().empty();
+    const bool isResources =
+        picked.kind == Picked::Kind::Resources || (picked.kind <= Picked::Kind::Batch && !isEntity);
+    m_showResources->setChecked(isResources);
+    m_components->setVisible(isEntity);
+    m_resources->setVisible(isResources);
+    m_system->setVisible(picked.kind == Picked::Kind::System);
+    m_type->setVisible(picked.kind == Picked::Kind::Type);
+    m_attach->setVisible(isEntity);
+    m_parent->setVisible(isEntity && !session().world().parentOf(session().current()).isNull());
+    m_note->clear();
+    if (isEntity) {
+        showEntity();
+    } else if (isResources) {
+        m_title->setText(session().selection().empty() ? tr("Click an entity, a system or a type to see it here.")
+                                                       : tr("These belong to the whole world."));
+        showValues(*m_resources, std::nullopt);
+    } else {
+        if (picked.kind == Picked::Kind::System)
+            m_system->refresh();
+        else
+            m_type->refresh();
+        const QScrollArea* page = picked.kind == Picked::Kind::System ? static_cast<QScrollArea*>(m_system) : m_type;
+        m_title->setText(
+            (picked.kind == Picked::Kind::System ? tr("System %1") : tr("Type %1")).arg(toQt(printable(picked.name))));
+        m_note->setText(page->widget()->isHidden() ? tr("It does not exist at this moment.") : QString());
     }
-    if (m_tabs->currentIndex() == worldTab) {
-        m_declarations->showRows(worldOutline(session()));
-        return;
-    }
-    const Entity entity = session().current();
-    const Entity parent = world->parentOf(entity);
-    m_components->showValues(session().moment(), entity);
-    m_title->setText(titleText());
-    m_attach->setEnabled(world->isAlive(entity));
-    m_parent->setVisible(!parent.isNull());
-    m_parent->setEnabled(world->isAlive(parent));
-    m_parent->setToolTip(plainToolTip(tr("Parent: %1").arg(referenceText(*world, parent))));
-    m_systems->setVisible(world->isAlive(entity));
-    m_systems->setText(matchingSystemsText());
+    m_note->setHidden(m_note->text().isEmpty());
 }
 
-void InspectorPanel::listAttachable(QMenu& menu)
+void InspectorPanel::showEntity()
 {
-    menu.clear();
     const Snapshot& world = session().world();
     const Entity entity = session().current();
-    std::map<std::pair<bool, std::string>, TypeId> byName; // Relationships come last.
-    const SnapshotPtr program = session().moment().program();
-    for (const TypeId type : offeredTypes(*program, Role::Component)) {
-        const std::string name = program->schema().displayName(type);
-        if (const std::optional<TypeId> shown = world.schema().find(program->schema()[type].name);
-            !shown || !world.hasType(entity, *shown))
-            byName.emplace(std::pair(!relationshipIn(name).empty(), name), type);
-    }
-    for (const auto& [key, type] : byName)
-        menu.addAction(plainMenuText(key.second), this, [this, program, change = edit::Attach{entity, type}] {
-            session().applyWithTypesOf(program, change);
-        });
-    if (byName.empty())
-        menu.addAction(tr("It has every component"))->setEnabled(false);
+    showValues(*m_components, entity);
+    m_title->setText(entityTitle());
+    m_attach->setEnabled(world.isAlive(entity) && session().whyNot(Ability::Change).isEmpty());
+    m_parent->setEnabled(world.isAlive(world.parentOf(entity)));
+    m_parent->setToolTip(plainToolTip(tr("Parent: %1").arg(referenceText(world, world.parentOf(entity)))));
+    QStringList notes{toQt(session().picked().name), world.isAlive(entity) ? inactivityText(world, entity) : QString()};
+    if (session().selection().size() > 1 && m_attach->isEnabled())
+        notes << tr("Edits go to all that are selected.");
+    notes.removeAll(QString());
+    m_note->setText(notes.join('\n'));
 }
 
-QString InspectorPanel::titleText() const
+void InspectorPanel::showValues(ValueView& view, std::optional<Entity> entity)
 {
-    if (session().selection().empty())
-        return tr("Select an entity to inspect it.");
+    const Moment& moment = session().moment();
+    view.showValues(moment, entity);
+    m_job.refresh([this, &view, timeline = moment.timeline, index = moment.index, entity,
+                   known = m_writes](const std::stop_token& stop) {
+        return [this, &view,
+                writes = std::make_shared<const LastWrites>(LastWrites::find(timeline, index, entity, *known, stop))] {
+            m_writes = writes;
+            view.showLastWrites(writes);
+        };
+    });
+}
+
+QString InspectorPanel::entityTitle() const
+{
     QStringList parts{referenceText(session().world(), session().current())};
     if (session().world().hasType(session().current(), intrinsic::pending))
         parts << tr("queued for destruction");
     if (session().selection().size() > 1)
-        parts << tr("1 of %1 selected").arg(session().selection().size());
+        parts << tr("1 of %1 selected").arg(countText(session().selection().size()));
     return parts.join(", ");
-}
-
-QString InspectorPanel::matchingSystemsText() const
-{
-    const Snapshot& world = session().world();
-    const Entity entity = session().current();
-    if (QString skipped = inactivityText(world, entity); !skipped.isEmpty())
-        return skipped;
-    QStringList names;
-    for (const SystemInfo& system : world.schedule().systems) {
-        const std::optional<Filter> filter = mainFilterOf(world, system);
-        if (!filter || !world.isAlive(entity) || world.hasType(entity, intrinsic::definition) ||
-            !passes(world, *filter, entity.index))
-            continue;
-        QString name = toQt(system.name);
-        if (!system.queries.front().needsCode.empty())
-            name = tr("%1 (perhaps)").arg(name);
-        names << toQt(printable((system.canRun() ? name : tr("%1 (off)").arg(name)).toStdString()));
-    }
-    // A game that was recorded or attached to does not tell them.
-    const auto isUntold = [](const SystemInfo& system) {
-        return system.queries.empty() && system.access.exclusive && !system.isSync;
-    };
-    if (names.isEmpty() && std::ranges::any_of(world.schedule().systems, isUntold))
-        return tr("No system whose query is known matches it.");
-    return names.isEmpty() ? tr("No system matches it.") : tr("Matching systems: %1").arg(names.join(", "));
 }
 
 } // namespace orrery

@@ -1,17 +1,17 @@
 #pragma once
 
+#include "inspector/panels/inspect/LastWrites.h"
 #include "inspector/sdk/Panel.h"
 
-class QMenu;
-class QTabWidget;
 class QToolButton;
 
 namespace orrery {
 
-class OutlineView;
+class SystemPage;
+class TypePage;
 class ValueView;
 
-/// The current entity's components on one tab, the resources on another, and what the world declares on a third.
+/// The Selection: whatever was clicked last, or else the resources.
 class InspectorPanel final : public Panel {
     Q_OBJECT
 
@@ -22,19 +22,22 @@ protected:
     void refresh() override;
 
 private:
-    QWidget* makeEntityTab();
-    void listAttachable(QMenu& menu);
-    [[nodiscard]] QString titleText() const;
-    [[nodiscard]] QString matchingSystemsText() const;
+    QLayout* makeHeading();
+    void showEntity();
+    void showValues(ValueView& view, std::optional<Entity> entity);
+    [[nodiscard]] QString entityTitle() const;
 
-    QTabWidget* m_tabs;
     ValueView* m_components;
     ValueView* m_resources;
-    OutlineView* m_declarations;
+    SystemPage* m_system;
+    TypePage* m_type;
     QLabel* m_title;
-    QLabel* m_systems;
+    QLabel* m_note;
     QToolButton* m_parent;
     QToolButton* m_attach;
+    QAction* m_showResources;
+    std::shared_ptr<const LastWrites> m_writes = std::make_shared<const LastWrites>();
+    BackgroundJob m_job;
 };
 
 } // namespace orrery

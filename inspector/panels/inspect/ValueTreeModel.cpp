@@ -13,6 +13,7 @@
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/ValueRoles.h"
 
+#include "inspector/sdk/HistoryText.h"
 #include <QFont>
 
 namespace orrery {
@@ -21,6 +22,8 @@ void ValueTreeModel::show(const Moment& moment, std::optional<Entity> entity)
 {
     const SnapshotPtr& world = moment.world;
     m_before = moment.timeline[moment.since];
+    m_pause = moment.pause;
+    m_recorded = moment.recorded();
     if (entity != m_entity || (m_world && &world->schema() != &m_world->schema()))
         clear();
     m_entity = entity;
@@ -60,7 +63,19 @@ QString ValueTreeModel::fieldName(const QModelIndex& index) const
 void ValueTreeModel::setValue(const QModelIndex& index, Value value)
 {
     const Node& node = nodeAt(index);
-    m_session.apply(edit::SetFields{m_entity.value_or(Entity()), node.type, {{pathOf(node), std::move(value)}}});
+    m_session.apply(
+        edit::SetFields{m_entity.value_or(Entity()), node.type, {{pathOf(node), std::move(value)}}, othersFor(node)});
+}
+
+std::vector<Entity> ValueTreeModel::othersFor(const Node& node) const
+{
+    if (!m_entity || !relationshipIn(m_world->schema()[node.type].name).empty())
+        return {};
+    std::vector<Entity> others = m_session.selectedWith(*m_entity, node.type);
+    std::erase_if(others, [&world = m_session.world(), type = node.type, path = pathOf(node)](Entity other) {
+        return !path.empty() && !world.valueOf(other, type).at(path);
+    });
+    return others;
 }
 
 std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex& index) const
@@ -111,7 +126,7 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
     } else if (action == Action::Watch) {
         m_session.watch(subjectOf(node));
     } else if (action == Action::RemoveComponent) {
-        m_session.apply(edit::Detach{m_entity.value_or(Entity()), node.type});
+        m_session.apply(edit::Detach{m_entity.value_or(Entity()), node.type, othersFor(node)});
     } else {
         editList(action, node);
     }
@@ -201,7 +216,8 @@ QVariant ValueTreeModel::data(const QModelIndex& index, int role) const
     const Node& node = nodeAt(index);
     if (index.column() == ActionColumn)
         return actionData(index, role);
-
+    if (index.column() == SetByColumn)
+        return setByData(node, role);
     if (role == Qt::ToolTipRole)
         return toolTip(node);
     if (role == Qt::BackgroundRole && (index.column() == ValueColumn || index.column() == WasColumn))
@@ -252,6 +268,29 @@ bool ValueTreeModel::isGuess(const Node& node) const
            (relationshipIn(info.name).empty() || (path.size() > 1 && path[1] != "target"));
 }
 
+QVariant ValueTreeModel::setByData(const Node& node, int role) const
+{
+    if (role == Qt::ForegroundRole)
+        return mutedColor();
+    if ((role != Qt::DisplayRole && role != Qt::ToolTipRole) || !m_writes || m_writes->entity != m_entity ||
+        !node.prefab.isNull())
+        return {};
+    const auto found = m_writes->fields.find({node.type, node.pair ? FieldPath() : pathOf(node)});
+    if (found == m_writes->fields.end() || (isTopLevel(node) && node.childCount != 0 && role == Qt::DisplayRole))
+        return {};
+    // What a paused script has written is in no moment yet.
+    if (m_pause && valuesDiffer(subjectOf(node).in(*m_recorded), node.ref))
+        return role == Qt::DisplayRole ? tr("%1 · now").arg(toQt(printable(m_pause->place.system))) : QVariant();
+    const std::optional<Revision>& last = found->second;
+    if (!last)
+        return m_writes->isThinned ? tr("none kept") : tr("the start");
+    const QString author = authorText(*m_world, last->author);
+    const QString frame = frameText(last->author, last->sinceFrame, last->frame);
+    return role == Qt::DisplayRole
+               ? author + " · " + frame
+               : plainToolTip(tr("Set by %1 in frame %2. Click for its history.").arg(author, frame));
+}
+
 QVariant ValueTreeModel::actionData(const QModelIndex& index, int role) const
 {
     const std::vector<Action> actions = actionsAt(index);
@@ -266,7 +305,7 @@ QVariant ValueTreeModel::headerData(int section, Qt::Orientation orientation, in
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Name"), tr("Value"), tr("Was"), tr("Type"), ""}.value(section);
+    return QStringList{tr("Name"), tr("Value"), tr("Was"), tr("Type"), "", tr("Set by · frame")}.value(section);
 }
 
 Qt::ItemFlags ValueTreeModel::flags(const QModelIndex& index) const
@@ -335,6 +374,9 @@ QVariant ValueTreeModel::valueData(const Node& node, int role) const
         return (tr("from %1").arg(toQt(printable(entityLabel(*m_world, node.prefab)))) + "  " +
                 valueSummary(*m_world, shown))
             .trimmed();
+    if (role == repeatsChildrenRole)
+        return node.childCount != 0 && node.prefab.isNull() && node.ref.type->kind == Kind::Struct &&
+               !variantName(node.ref);
     const QVariant usual = valueRole(*m_world, shown, role);
     return role == Qt::ForegroundRole && !usual.isValid() && node.childCount != 0 ? mutedColor() : usual;
 }
@@ -401,9 +443,10 @@ void ValueTreeModel::rebind(Node& node, const Ref& ref)
         endInsertRows();
     }
     if (isTopLevel(node))
-        Q_EMIT dataChanged(indexOfNode(node), indexOfNode(node, ActionColumn));
+        Q_EMIT dataChanged(indexOfNode(node), indexOfNode(node, ColumnCount - 1));
     if (count != 0)
-        Q_EMIT dataChanged(index(0, NameColumn, indexOfNode(node)), index(count - 1, ActionColumn, indexOfNode(node)));
+        Q_EMIT dataChanged(index(0, NameColumn, indexOfNode(node)),
+                           index(count - 1, ColumnCount - 1, indexOfNode(node)));
 }
 
 } // namespace orrery

@@ -3,6 +3,8 @@
 #include "inspector/panels/inspect/ValueRows.h"
 #include "inspector/sdk/Session.h"
 
+#include "inspector/panels/inspect/LastWrites.h"
+#include "inspector/widgets/EditableValues.h"
 #include <QAbstractItemModel>
 
 namespace orrery {
@@ -10,11 +12,19 @@ namespace orrery {
 /// The components of one entity, then those that it inherits, or the resources, down to their last field.
 /// Each pair of a relationship has a row of its own, and a small variant has no rows under it.
 /// Nodes are made when a view first asks for them, so a long list costs nothing until it is opened.
-class ValueTreeModel final : public QAbstractItemModel {
+class ValueTreeModel final : public QAbstractItemModel, public EditableValues {
     Q_OBJECT
 
 public:
-    enum Column : std::uint8_t { NameColumn, ValueColumn, WasColumn, TypeColumn, ActionColumn, ColumnCount };
+    enum Column : std::uint8_t {
+        NameColumn,
+        ValueColumn,
+        WasColumn,
+        TypeColumn,
+        ActionColumn,
+        SetByColumn,
+        ColumnCount
+    };
     enum class Action : std::uint8_t {
         Follow,
         AppendElement,
@@ -34,15 +44,18 @@ public:
     void show(const Moment& moment, std::optional<Entity> entity);
     void clear();
 
-    [[nodiscard]] const Snapshot& world() const { return *m_world; }
-    [[nodiscard]] Ref refAt(const QModelIndex& index) const { return nodeAt(index).ref; }
+    /// They are shown while they are of the entity on show.
+    void setLastWrites(std::shared_ptr<const LastWrites> writes) { m_writes = std::move(writes); }
+
     [[nodiscard]] bool isPair(const QModelIndex& index) const { return nodeAt(index).pair.has_value(); }
-
-    /// "Position.x".
-    [[nodiscard]] QString fieldName(const QModelIndex& index) const;
-
-    /// Asks the session for the edit.
-    void setValue(const QModelIndex& index, Value value);
+    [[nodiscard]] const Snapshot& world() const override { return *m_world; }
+    [[nodiscard]] Ref refAt(const QModelIndex& index) const override { return nodeAt(index).ref; }
+    [[nodiscard]] QString fieldName(const QModelIndex& index) const override;
+    [[nodiscard]] bool reachesOthers(const QModelIndex& index) const override
+    {
+        return !othersFor(nodeAt(index)).empty();
+    }
+    void setValue(const QModelIndex& index, Value value) override;
 
     /// What can be done with a row besides editing it. The first is shown in the action column.
     [[nodiscard]] std::vector<Action> actionsAt(const QModelIndex& index) const;
@@ -80,6 +93,10 @@ private:
     /// Empty unless the last step changed the value.
     [[nodiscard]] std::optional<QString> oldText(const Node& node) const;
     [[nodiscard]] QVariant valueData(const Node& node, int role) const;
+    [[nodiscard]] QVariant setByData(const Node& node, int role) const;
+
+    /// The rest of the selection that has that field. Pairs differ from entity to entity, so they have none.
+    [[nodiscard]] std::vector<Entity> othersFor(const Node& node) const;
     [[nodiscard]] QVariant actionData(const QModelIndex& index, int role) const;
     [[nodiscard]] QString toolTip(const Node& node) const;
     void removeTopLevel(int row);
@@ -96,6 +113,9 @@ private:
     Session& m_session;
     SnapshotPtr m_world;
     MomentPtr m_before;
+    MomentPtr m_recorded;
+    std::shared_ptr<const ScriptPause> m_pause;
+    std::shared_ptr<const LastWrites> m_writes;
     std::optional<Entity> m_entity;
     Node m_root;
     std::vector<std::unique_ptr<Node>> m_topLevel;

@@ -1,9 +1,9 @@
 #include "inspector/panels/inspect/ValueView.h"
 
-#include "inspector/panels/inspect/ValueDelegate.h"
 #include "inspector/sdk/Panel.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
+#include "inspector/widgets/ValueDelegate.h"
 
 #include <QHeaderView>
 #include <QLabel>
@@ -24,8 +24,8 @@ ValueView::ValueView(Session& session, const QString& objectName, const QString&
     m_tree->setEditTriggers(QAbstractItemView::DoubleClicked | QAbstractItemView::SelectedClicked);
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
     m_tree->header()->setSectionResizeMode(ValueTreeModel::ValueColumn, QHeaderView::Stretch);
-    m_tree->setColumnWidth(ValueTreeModel::TypeColumn, columnWidthFor(*m_tree, "opaque"));
-    m_tree->setColumnWidth(ValueTreeModel::ActionColumn, 22);
+    m_tree->header()->moveSection(ValueTreeModel::SetByColumn, ValueTreeModel::TypeColumn);
+    m_tree->setFrameShape(QFrame::NoFrame);
     m_feedback->setWordWrap(true);
     m_feedback->hide();
 
@@ -55,6 +55,8 @@ ValueView::ValueView(Session& session, const QString& objectName, const QString&
         if (const auto actions = m_model.actionsAt(index);
             index.column() == ValueTreeModel::ActionColumn && !actions.empty())
             m_model.perform(actions.front(), index);
+        else if (index.column() == ValueTreeModel::SetByColumn)
+            m_model.perform(ValueTreeModel::Action::ShowHistory, index);
     });
 }
 
@@ -93,12 +95,36 @@ void ValueView::showFeedback(const Notice& notice)
     m_feedback->setVisible(!notice.text.isEmpty());
 }
 
-/// In a narrow panel the names and the old values give way, so that the values stay readable.
+void ValueView::showValues(const Moment& moment, std::optional<Entity> entity)
+{
+    m_model.show(moment, entity);
+    if (std::exchange(m_hasHistory, moment.timeline.size() > 1) != (moment.timeline.size() > 1))
+        fitColumns();
+}
+
+void ValueView::showLastWrites(std::shared_ptr<const LastWrites> writes)
+{
+    m_model.setLastWrites(std::move(writes));
+    m_tree->viewport()->update();
+}
+
 void ValueView::resizeEvent(QResizeEvent* /*event*/)
 {
-    m_tree->setColumnWidth(ValueTreeModel::NameColumn,
-                           std::min(columnWidthFor(*m_tree, QString(18, '0')), width() / 3));
-    m_tree->setColumnWidth(ValueTreeModel::WasColumn, std::min(columnWidthFor(*m_tree, QString(11, '0')), width() / 5));
+    fitColumns();
+}
+
+/// In a narrow panel the types and the old values are left to the tooltips, so that the rest stays readable.
+void ValueView::fitColumns()
+{
+    const auto room = [this](int digits) { return columnWidthFor(*m_tree, QString(digits, '0')); };
+    m_tree->setColumnHidden(ValueTreeModel::SetByColumn, !m_hasHistory || width() < room(36));
+    m_tree->setColumnHidden(ValueTreeModel::WasColumn, !m_hasHistory || width() < room(62));
+    m_tree->setColumnHidden(ValueTreeModel::TypeColumn, width() < room(m_hasHistory ? 72 : 36));
+    m_tree->setColumnWidth(ValueTreeModel::NameColumn, std::min(room(26), width() * (m_hasHistory ? 35 : 45) / 100));
+    m_tree->setColumnWidth(ValueTreeModel::SetByColumn, std::min(room(24), width() * 32 / 100));
+    m_tree->setColumnWidth(ValueTreeModel::WasColumn, room(10));
+    m_tree->setColumnWidth(ValueTreeModel::TypeColumn, columnWidthFor(*m_tree, "opaque"));
+    m_tree->setColumnWidth(ValueTreeModel::ActionColumn, fontMetrics().height() + 7);
 }
 
 } // namespace orrery

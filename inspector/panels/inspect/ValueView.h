@@ -17,12 +17,14 @@ public:
     ValueView(Session& session, const QString& objectName, const QString& accessibleName);
 
     /// An empty `entity` stands for the resources.
-    void showValues(const Moment& moment, std::optional<Entity> entity) { m_model.show(moment, entity); }
+    void showValues(const Moment& moment, std::optional<Entity> entity);
+    void showLastWrites(std::shared_ptr<const LastWrites> writes);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void fitColumns();
     void expandNewRows(const QModelIndex& parent, int first, int last);
     void offerActions(const QPoint& position);
     void showFeedback(const Notice& notice);
@@ -30,6 +32,7 @@ private:
     ValueTreeModel m_model;
     QTreeView* m_tree;
     QLabel* m_feedback;
+    bool m_hasHistory = false;
 };
 
 } // namespace orrery

@@ -79,11 +79,10 @@ QString matchText(const Snapshot& world, Entity entity, const std::string& query
 } // namespace
 
 MasksPanel::MasksPanel(Session& session)
-    : Panel(session), m_caption(makePlainLabel("maskCaption")),
+    : Panel(session), m_caption(makeCaption("maskCaption")),
       m_view(new BitView(session, *m_caption, tr("Point at a column; the wheel zooms."))), m_job(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
-    setPaceWhilePlaying(std::chrono::milliseconds(100));
     m_view->setObjectName("maskRows");
     m_view->setAccessibleName(tr("Query masks"));
     column().addWidget(m_view, 1);

@@ -125,7 +125,7 @@ OutlineRow archetypeRows(const SnapshotPtr& world, Definitions definitions, cons
 } // namespace
 
 StoragePanel::StoragePanel(Session& session)
-    : Panel(session), m_tabs(new QTabBar), m_caption(makePlainLabel("storageCaption")),
+    : Panel(session), m_tabs(new QTabBar), m_caption(makeCaption("storageCaption")),
       m_columns(new BitView(session, *m_caption,
                             tr("Solid is a value, and dotted a hole that takes room. Lines part the pages."))),
       m_costs(new OutlineView(session, "storageCosts", tr("Costs"),
@@ -139,7 +139,7 @@ StoragePanel::StoragePanel(Session& session)
       m_job(errorReporter()), m_measuring(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
-    setPaceWhilePlaying(std::chrono::milliseconds(100));
+    m_measuring.setTitle(tr("Measuring the storages"));
     m_columns->setObjectName("storageColumns");
     m_columns->setAccessibleName(tr("Columns"));
     m_archetypes->setOpenDepth(0);
@@ -197,8 +197,11 @@ void StoragePanel::measure()
     m_tabs->setCurrentIndex(costsTab);
     m_measuring.restart([this, world = session().moment().world](const std::stop_token& stop) {
         Speeds speeds;
-        for (const TypeId type : heldComponents(*world))
+        const std::vector<TypeId> types = heldComponents(*world);
+        for (const TypeId type : types) {
+            BackgroundJob::reportProgress(static_cast<double>(speeds.size()) / static_cast<double>(types.size()));
             speeds[world->schema()[type].name] = measureStorages(*world, type, stop);
+        }
         return [this, speeds] {
             m_speeds = speeds;
             requestRefresh();

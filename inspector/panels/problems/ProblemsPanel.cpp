@@ -73,7 +73,6 @@ ProblemsPanel::ProblemsPanel(Session& session)
       m_location(makePlainLabel("problemLocation")), m_excerpt(new QPlainTextEdit), m_job(errorReporter()),
       m_countJob(errorReporter())
 {
-    setPaceWhilePlaying(std::chrono::seconds(1));
     setShareWhilePlaying(m_job, detailShare);
     m_location->setWordWrap(true);
     m_excerpt->setObjectName("problemExcerpt");

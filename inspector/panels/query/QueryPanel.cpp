@@ -7,14 +7,12 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
-#include "inspector/widgets/EntityActions.h"
 #include "inspector/widgets/QueryLine.h"
-#include "inspector/widgets/SelectionLink.h"
 
+#include "inspector/panels/query/ResultView.h"
+#include "inspector/widgets/define/SystemDialog.h"
 #include <QCheckBox>
-#include <QHeaderView>
 #include <QLabel>
-#include <QTableView>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -22,10 +20,16 @@ namespace orrery {
 
 QueryPanel::QueryPanel(Session& session)
     : Panel(session), m_line(new QueryLine(session)), m_error(makePlainLabel("queryError")),
-      m_composer(new QueryComposer(session)), m_table(new QTableView), m_count(makePlainLabel("queryCount")),
-      m_whyEmpty(makePlainLabel("whyEmpty")), m_highlight(new QCheckBox(tr("Highlight"))), m_job(errorReporter())
+      m_composer(new QueryComposer(session)),
+      m_table(new ResultView(session, "queryResults", tr("Query results"), false)),
+      m_count(makePlainLabel("queryCount")), m_whyEmpty(makePlainLabel("whyEmpty")),
+      m_highlight(new QCheckBox(tr("Highlight"))),
+      m_newSystem(
+          makeAction(*this, "add", tr("New System from This Query…"), {},
+                     [this] { askForNewSystem(this->session(), window(), m_line->text().trimmed().toStdString()); })),
+      m_job(errorReporter())
 {
-    setUpTable();
+    addTitleAction(widgetAction(*this, makeTextButton(m_newSystem)));
     setShareWhilePlaying(m_job, listShare);
     m_error->setFont(m_line->font());
     m_error->setWordWrap(true);
@@ -65,43 +69,24 @@ QueryPanel::QueryPanel(Session& session)
     connect(&session, &Session::renamed, this, [this](const Renaming& renaming) {
         m_line->setText(toQt(renaming.inQuery(m_line->text().toStdString())));
     });
+    connect(m_table, &ResultView::orderChanged, this, [this] {
+        m_job.cancel();
+        requestRefresh();
+    });
     connect(m_highlight, &QCheckBox::toggled, this, &QueryPanel::updateHighlight);
     connect(&session, &Session::worldOpened, this, [this] {
         const std::vector<SavedQuery>& saved = this->session().world().info().queries;
-        m_order = {};
-        m_link->updateModel([this] { m_model.clear(); });
         m_line->setText(saved.empty() ? QString() : toQt(saved.front().text));
         m_line->setCursorPosition(0);
         takeText();
     });
 }
 
-void QueryPanel::setUpTable()
+bool QueryPanel::event(QEvent* event)
 {
-    m_table->setObjectName("queryResults");
-    m_table->setAccessibleName(tr("Query results"));
-    m_table->setModel(&m_model);
-    m_table->setShowGrid(false);
-    m_table->setWordWrap(false);
-    m_table->setAlternatingRowColors(true);
-    m_table->setTabKeyNavigation(false);
-    m_table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setMinimumSectionSize(1);
-    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
-    QHeaderView* header = m_table->horizontalHeader();
-    header->setSortIndicatorShown(true);
-    header->setHighlightSections(false);
-    header->setMinimumSectionSize(20);
-    header->setResizeContentsPrecision(50);
-    connect(header, &QHeaderView::sortIndicatorChanged, this, [this](int section, Qt::SortOrder order) {
-        m_order = {m_model.result().headings.value(section),
-                   order == Qt::AscendingOrder ? SortOrder::Ascending : SortOrder::Descending};
-        m_job.cancel();
-        requestRefresh();
-    });
-    m_link = new SelectionLink(session(), *m_table, m_model);
-    (new EntityActions(session(), *m_table))->serveContextMenu(*m_table);
+    if (event->type() == QEvent::Show || event->type() == QEvent::Hide)
+        QMetaObject::invokeMethod(this, &QueryPanel::updateHighlight, Qt::QueuedConnection);
+    return Panel::event(event);
 }
 
 void QueryPanel::takeText()
@@ -132,7 +117,7 @@ void QueryPanel::refresh()
             m_composer->setQuery(syntax, world);
         }
         // Compiling is slow too when it must find an entity by name.
-        m_job.refresh([this, world, syntax, order = m_order, before = moment.timeline[moment.since],
+        m_job.refresh([this, world, syntax, order = m_table->order(), before = moment.timeline[moment.since],
                        definitions = session().definitions()](const std::stop_token& stop) -> BackgroundJob::Finish {
             try {
                 const auto result = freedInBackground(
@@ -140,7 +125,7 @@ void QueryPanel::refresh()
                 result->before = before;
                 if (result->rows.empty() && world->count(intrinsic::alive) != 0)
                     result->eliminations = eliminations(*world, toText(syntax), definitions, stop);
-                return [this, result] { showResult(*result); };
+                return [this, result] { showResult(result); };
             } catch (const QueryError& error) {
                 return [this, error] { showError(error); };
             }
@@ -172,43 +157,29 @@ void QueryPanel::showError(const QueryError& error)
     m_error->show();
     m_count->clear();
     m_whyEmpty->hide();
-    m_link->updateModel([this] { m_model.clear(); });
+    m_table->clear();
+    m_newSystem->setEnabled(false);
 }
 
-void QueryPanel::showResult(QueryResult& result)
+void QueryPanel::showResult(const std::shared_ptr<QueryResult>& result)
 {
     m_error->hide();
     QStringList reasons;
-    for (const Elimination& step : result.eliminations)
+    for (const Elimination& step : result->eliminations)
         reasons << tr("%1 rules out %2, leaving %3.")
                        .arg(toQt(printable(step.text)), QString::number(step.alone), QString::number(step.remaining));
     m_whyEmpty->setText(reasons.join('\n'));
     m_whyEmpty->setVisible(!reasons.isEmpty());
-    const bool newColumns = result.headings != m_model.result().headings;
-    m_link->updateModel([&] { m_model.swapResult(result); });
-    QHeaderView* header = m_table->horizontalHeader();
-    if (newColumns) {
-        m_table->resizeColumnsToContents();
-        for (int section = 0; section < header->count(); ++section) {
-            // Room for numbers to grow as the world runs, but not for one long text to push the rest away.
-            const bool isNumber = m_model.holdsNumbers(section);
-            const int least = columnWidthFor(*m_table, isNumber ? "-000.0000" : "000v0");
-            header->resizeSection(
-                section, std::clamp(header->sectionSize(section), least, columnWidthFor(*m_table, QString(32, '0'))));
-        }
-    }
-    const int sortColumn = m_model.result().sortColumn;
-    const Qt::SortOrder order = m_order.direction == SortOrder::Ascending ? Qt::AscendingOrder : Qt::DescendingOrder;
-    if (header->sortIndicatorSection() != sortColumn || header->sortIndicatorOrder() != order) {
-        const QSignalBlocker blocker(header);
-        header->setSortIndicator(sortColumn, order);
-    }
-    m_count->setText(Counts::matches(m_model.result().rows.size()));
+    m_count->setText(Counts::matches(result->rows.size()));
+    enableUnless(*m_newSystem, session().whyNot(Ability::Restructure));
+    m_table->showResult(result);
 }
 
+/// Out of sight, the query would dim the viewport for no reason that anyone could see.
 void QueryPanel::updateHighlight()
 {
-    session().setHighlightQuery(m_highlight->isChecked() ? m_line->text().trimmed().toStdString() : std::string());
+    session().setHighlightQuery(m_highlight->isChecked() && isVisible() ? m_line->text().trimmed().toStdString()
+                                                                        : std::string());
 }
 
 } // namespace orrery

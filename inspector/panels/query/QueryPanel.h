@@ -5,13 +5,12 @@
 #include "inspector/sdk/Panel.h"
 
 class QCheckBox;
-class QTableView;
 
 namespace orrery {
 
 class QueryComposer;
 class QueryLine;
-class SelectionLink;
+class ResultView;
 
 /// A query as text and as chips, with its live results.
 class QueryPanel final : public Panel {
@@ -24,24 +23,22 @@ public:
 
 protected:
     void refresh() override;
+    bool event(QEvent* event) override;
 
 private:
-    void setUpTable();
     void takeText();
     void showError(const QueryError& error);
-    void showResult(QueryResult& result);
+    void showResult(const std::shared_ptr<QueryResult>& result);
     void updateHighlight();
 
-    QueryResultModel m_model;
     QueryLine* m_line;
     QLabel* m_error;
     QueryComposer* m_composer;
-    QTableView* m_table;
+    ResultView* m_table;
     QLabel* m_count;
     QLabel* m_whyEmpty;
     QCheckBox* m_highlight;
-    SelectionLink* m_link = nullptr;
-    QueryResult::Order m_order;
+    QAction* m_newSystem;
     SnapshotPtr m_composedFor;
     BackgroundJob m_job;
 };

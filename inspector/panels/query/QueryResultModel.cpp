@@ -8,6 +8,8 @@
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/ValueRoles.h"
 
+#include "ecs/base/Text.h"
+#include "inspector/sdk/Catalog.h"
 #include <QFont>
 
 namespace orrery {
@@ -106,6 +108,57 @@ void QueryResultModel::addEntitiesOf(const QItemSelectionRange& rows, std::vecto
         entities.push_back(m_result.world->entityAt(index));
 }
 
+const QueryField* QueryResultModel::fieldAt(int column) const
+{
+    const int field = column - QueryResult::firstFieldColumn;
+    return field >= 0 && field < std::ssize(m_result.fields) ? &m_result.fields[static_cast<std::size_t>(field)]
+                                                             : nullptr;
+}
+
+std::optional<FieldRef> QueryResultModel::ownFieldAt(const QModelIndex& index) const
+{
+    const QueryField* field = fieldAt(index.column());
+    const EntityIndex row = entityAt(index).index;
+    const std::optional<Held> held = field && !field->isPairData ? field->fetch.at(world(), row) : std::nullopt;
+    return held && held->index == row ? std::optional(FieldRef{held->type, field->path}) : std::nullopt;
+}
+
+Ref QueryResultModel::refAt(const QModelIndex& index) const
+{
+    const std::optional<FieldRef> field = ownFieldAt(index);
+    return field ? field->at(world(), entityAt(index).index) : Ref();
+}
+
+QString QueryResultModel::fieldName(const QModelIndex& index) const
+{
+    return m_result.headings.value(index.column());
+}
+
+bool QueryResultModel::reachesOthers(const QModelIndex& index) const
+{
+    const std::optional<FieldRef> field = ownFieldAt(index);
+    return field && !m_session.selectedWith(entityAt(index), field->type).empty();
+}
+
+void QueryResultModel::setValue(const QModelIndex& index, Value value)
+{
+    if (const std::optional<FieldRef> field = ownFieldAt(index)) {
+        m_session.apply(edit::SetFields{entityAt(index),
+                                        field->type,
+                                        {{field->path, std::move(value)}},
+                                        m_session.selectedWith(entityAt(index), field->type)});
+    }
+}
+
+Qt::ItemFlags QueryResultModel::flags(const QModelIndex& index) const
+{
+    Qt::ItemFlags flags = QAbstractTableModel::flags(index);
+    if (const Ref value = refAt(index))
+        flags.setFlag(Qt::ItemIsEditable, m_session.catalog().editorFor(*value.type) != nullptr &&
+                                              m_session.whyNot(Ability::Change).isEmpty());
+    return flags;
+}
+
 int QueryResultModel::rowCount(const QModelIndex& parent) const
 {
     return parent.isValid() ? 0 : m_rowCount;
@@ -138,10 +191,12 @@ QVariant QueryResultModel::data(const QModelIndex& index, int role) const
 
 QVariant QueryResultModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-    if (orientation == Qt::Horizontal && role == Qt::DecorationRole && section >= QueryResult::firstFieldColumn &&
-        section < columnCount({})) {
-        const QueryField& field = m_result.fields[static_cast<std::size_t>(section - QueryResult::firstFieldColumn)];
-        return namedIcon("swatch", typeColor(m_result.world->schema(), field.fetch.type));
+    if (orientation == Qt::Horizontal && role == Qt::DecorationRole && fieldAt(section) && !m_isTinted)
+        return namedIcon("swatch", typeColor(world().schema(), fieldAt(section)->fetch.type));
+    if (const QueryField* field = fieldAt(section);
+        field && m_isTinted && orientation == Qt::Horizontal && role == Qt::DisplayRole) {
+        const std::string type = world().schema().displayName(field->fetch.type);
+        return toQt(printable(type)) + '\n' + toQt(printable(detail::joined(field->path, ".")));
     }
     return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_result.headings.value(section) : QVariant();
 }
@@ -163,6 +218,11 @@ QVariant QueryResultModel::fieldData(const QueryField& field, Entity entity, int
         const FieldRef part{place.type, field.path};
         const Ref old = m_result.before ? Subject{holder, part}.in(*m_result.before) : value;
         const bool changed = valuesDiffer(old, value);
+        if (role == Qt::BackgroundRole && held && m_isTinted) {
+            QColor tint = typeColor(world.schema(), field.fetch.type);
+            tint.setAlpha(changed ? 105 : 45);
+            return tint;
+        }
         if (role == Qt::BackgroundRole)
             return changed ? changedColor() : QVariant();
         QString text = fieldData(field, entity, Qt::DisplayRole).toString();
@@ -174,7 +234,7 @@ QVariant QueryResultModel::fieldData(const QueryField& field, Entity entity, int
                     : text);
     }
     if (role == Qt::DisplayRole && !held)
-        return QString("–");
+        return m_isTinted ? QString() : QString("–");
     if (role == Qt::DisplayRole &&
         (!value || value.type->size == 0 || world.schema()[field.fetch.type].type->size == 0))
         return tr("yes");

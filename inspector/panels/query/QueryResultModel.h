@@ -3,6 +3,8 @@
 #include "ecs/query/Explain.h"
 #include "ecs/query/TextQuery.h"
 #include "ecs/world/RecordedMoment.h"
+#include "inspector/sdk/Session.h"
+#include "inspector/widgets/EditableValues.h"
 #include "inspector/widgets/EntityRows.h"
 
 namespace orrery {
@@ -31,10 +33,14 @@ struct QueryResult {
                              const std::stop_token& stop = {});
 };
 
-class QueryResultModel final : public QAbstractTableModel, public EntityRows {
+/// A field that an entity itself holds can be edited in its cell.
+class QueryResultModel final : public QAbstractTableModel, public EntityRows, public EditableValues {
     Q_OBJECT
 
 public:
+    /// A tinted one gives each component that is there its colour, and its heading two lines.
+    QueryResultModel(Session& session, bool isTinted) : m_session(session), m_isTinted(isTinted) {}
+
     /// While the columns stay the same, so does the view's scroll position. The caller is left with the old result.
     void swapResult(QueryResult& result);
     void clear();
@@ -45,6 +51,19 @@ public:
     [[nodiscard]] QModelIndex indexOfEntity(Entity entity) const override;
     void addEntitiesOf(const QItemSelectionRange& rows, std::vector<Entity>& entities) const override;
 
+    /// Null in the columns of names and ids.
+    [[nodiscard]] const QueryField* fieldAt(int column) const;
+
+    /// Where the cell's value lies, if its entity holds it itself.
+    [[nodiscard]] std::optional<FieldRef> ownFieldAt(const QModelIndex& index) const;
+
+    [[nodiscard]] const Snapshot& world() const override { return *m_result.world; }
+    [[nodiscard]] Ref refAt(const QModelIndex& index) const override;
+    [[nodiscard]] QString fieldName(const QModelIndex& index) const override;
+    [[nodiscard]] bool reachesOthers(const QModelIndex& index) const override;
+    void setValue(const QModelIndex& index, Value value) override;
+
+    [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
@@ -53,6 +72,8 @@ public:
 private:
     [[nodiscard]] QVariant fieldData(const QueryField& field, Entity entity, int role) const;
 
+    Session& m_session;
+    bool m_isTinted;
     QueryResult m_result;
     int m_rowCount = 0;
 };

@@ -31,10 +31,10 @@ OutlineRow logRow(Session& session, const std::vector<PrintingMoment>& moments, 
 LogPanel::LogPanel(Session& session)
     : Panel(session),
       m_view(new OutlineView(session, "log", tr("Log"), {tr("Frame"), tr("System"), tr("Entity"), tr("Text")},
-                             {"0000000", "00000000", "0000000000", ""})),
+                             {"0000000", QString(16, '0'), QString(16, '0'), ""})),
       m_job(errorReporter())
 {
-    setPaceWhilePlaying(std::chrono::milliseconds(250));
+    setShareWhilePlaying(m_job, detailShare);
     column().addWidget(m_view);
     connect(&session, &Session::worldOpened, this, [this] { m_job.cancel(); });
 }

@@ -8,7 +8,7 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/OutlineView.h"
-#include "inspector/widgets/SystemDialog.h"
+#include "inspector/widgets/define/SystemDialog.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -34,7 +34,6 @@ ScriptPanel::ScriptPanel(Session& session)
           new OutlineView(session, "locals", tr("Variables"), {tr("Variable"), tr("Value")}, {QString(14, '0'), ""})),
       m_status(makePlainLabel("scriptStatus")), m_declare(new QPushButton), m_job(errorReporter())
 {
-    setPaceWhilePlaying(std::chrono::milliseconds(500));
     addCommands();
     addEditors();
     connectToSession();
@@ -82,7 +81,12 @@ void ScriptPanel::addCommands()
     more->menu()->addActions(m_onScript + m_onHandler + QList{m_revert});
 
     QToolBar* toolBar = addToolBar();
-    toolBar->addAction(create);
+    m_close = makeAction(*this, "close", tr("Close the Script"), {}, [this] {
+        m_isOpen = false;
+        Q_EMIT appliesChanged();
+    });
+    addTitleAction(create);
+    addTitleAction(m_close);
     toolBar->addWidget(m_systems);
     toolBar->addWidget(m_pieces);
     toolBar->addAction(m_apply);
@@ -159,6 +163,14 @@ void ScriptPanel::connectToSession()
         m_drafts.clear();
         publishDrafts();
         m_system.clear();
+        m_isOpen = false;
+    });
+    connect(&session(), &Session::pickChanged, this, [this] {
+        if (const Picked& picked = session().picked(); picked.kind == Picked::Kind::System) {
+            m_isOpen = false;
+            if (appliedScript(picked.name))
+                goTo({.panel = {}, .system = toQt(picked.name)});
+        }
     });
     connect(&session(), &Session::breakpointsChanged, this, &ScriptPanel::showMarks);
     connect(&session(), &Session::commitRequested, this, [this] {
@@ -179,6 +191,7 @@ void ScriptPanel::connectToSession()
                     m_drafts.contains(draft.name) ? nullptr : session().catalog().scriptKindOf(draft.definition)) {
                 m_drafts[draft.name] = {kind, ScriptDefinition::of(draft.definition, kind->key)};
                 m_wanted = draft.name; // It was recovered after a crash.
+                Q_EMIT appliesChanged();
                 requestRefresh();
             }
         }
@@ -192,6 +205,7 @@ void ScriptPanel::connectToSession()
 
 void ScriptPanel::goTo(const Place& place)
 {
+    m_isOpen = true;
     if (place.system.isEmpty())
         return;
     m_wanted = place.system.toStdString();
@@ -246,6 +260,7 @@ void ScriptPanel::publishDrafts()
     drafts.reserve(m_drafts.size());
     for (const auto& [system, draft] : m_drafts)
         drafts.push_back({system, draft.kind->key, draft.definition.entry(draft.kind->key), draft.settings});
+    m_isOpen = m_isOpen || !drafts.empty();
     session().setDrafts(std::move(drafts));
 }
 

@@ -22,6 +22,9 @@ public:
 
     void goTo(const Place& place) override;
 
+    /// From when a script is picked until it is closed, and for as long as any is not applied.
+    [[nodiscard]] bool applies() const override { return m_isOpen || !m_drafts.empty(); }
+
 protected:
     void refresh() override;
 
@@ -58,6 +61,7 @@ private:
     std::string m_handler; // Empty for the body.
     std::map<std::string, Script> m_drafts;
     std::string m_undeclaredWrite;
+    bool m_isOpen = false;
     bool m_isShowing = false; // The editors are being filled, not typed in.
 
     QComboBox* m_systems;
@@ -72,6 +76,7 @@ private:
     QPushButton* m_declare;
     QAction* m_apply = nullptr;
     QAction* m_revert = nullptr;
+    QAction* m_close = nullptr;
     QList<QAction*> m_onScript;
     QList<QAction*> m_onHandler;
     BackgroundJob m_job;

@@ -48,6 +48,7 @@ void ScriptPanel::refresh()
     m_editors->setEnabled(isEditable);
     m_code->setReadOnly(!isEditable);
     const SystemInfo* system = currentSystem(m_system);
+    enableUnless(*m_close, m_drafts.empty() ? QString() : tr("Apply or discard what is typed first."));
     m_revert->setEnabled(m_drafts.contains(m_system));
     m_apply->setEnabled(isEditable && (m_drafts.contains(m_system) || (system && !system->failure.empty())));
     for (QAction* action : m_onScript)

@@ -3,39 +3,27 @@
 #include "inspector/sdk/Panel.h"
 #include "inspector/widgets/SystemsModel.h"
 
-class QSpinBox;
-class QTreeView;
-
 namespace orrery {
 
+class SystemView;
+
+/// The systems in run order, as a section of the outline.
 class SystemsPanel final : public Panel {
     Q_OBJECT
 
 public:
     explicit SystemsPanel(Session& session);
 
+    [[nodiscard]] bool applies() const override;
+    [[nodiscard]] QSize sizeHint() const override;
+
 protected:
     void refresh() override;
 
 private:
-    void buildToolBar();
-    [[nodiscard]] const SystemInfo* currentSystem() const;
-    void moveCurrent(int rows);
-    void toggleBreakpoint();
-    void updateControls();
-
     SystemsModel m_model;
-    QTreeView* m_view;
-    QLabel* m_detail;
-    QSpinBox* m_threads;
-    QAction* m_run = nullptr;
-    QAction* m_earlier = nullptr;
-    QAction* m_later = nullptr;
-    QAction* m_showQuery = nullptr;
-    QAction* m_remove = nullptr;
-    QAction* m_sync = nullptr;
-    QAction* m_explain = nullptr;
-    QAction* m_break = nullptr;
+    SystemView* m_view;
+    QAction* m_create;
 };
 
 } // namespace orrery

@@ -143,37 +143,44 @@ private:
 
     void paintGridLine(const QLineF& line, double coordinate, QPointF labelAt)
     {
-        m_painter.setPen(QColor(coordinate == 0 ? 0x3C4452 : 0x242A33));
+        m_painter.setPen(QPen(QColor(coordinate == 0 ? 0x3C4452 : 0x242A33), m_look.scale));
         m_painter.drawLine(line);
         m_painter.setPen(QColor(0x6D7787));
         m_painter.drawText(labelAt, QString::number(coordinate + 0.0, 'g', 9));
     }
 
+    [[nodiscard]] QRectF squareAround(QPointF at, double radius) const
+    {
+        const QPointF corner = QPointF(radius, radius) * m_look.scale;
+        return {at - corner, at + corner};
+    }
+
     void paintShape(const Marker& marker)
     {
         const QPointF at = marker.pixel(m_camera);
-        m_painter.setPen(marker.highlighted ? QPen(QColor(0xFFF3C4), 1) : QPen(Qt::NoPen));
+        m_painter.setPen(marker.highlighted ? QPen(QColor(0xFFF3C4), m_look.scale) : QPen(Qt::NoPen));
         m_painter.setBrush(colorOf(marker));
         if (marker.angle) {
-            const QPointF ahead(std::cos(*marker.angle), std::sin(*marker.angle));
+            const QPointF ahead = QPointF(std::cos(*marker.angle), std::sin(*marker.angle)) * m_look.scale;
             const QPointF aside(-ahead.y(), ahead.x());
             m_painter.drawPolygon(QPolygonF({at + (ahead * 7), at - (ahead * 5) + (aside * 4.5), at - (ahead * 2.5),
                                              at - (ahead * 5) - (aside * 4.5)}));
         } else if (marker.screenSpace) {
-            m_painter.drawRect(QRectF(at.x() - 4, at.y() - 4, 8, 8));
+            m_painter.drawRect(squareAround(at, 4));
         } else {
-            m_painter.drawEllipse(at, 3.5, 3.5);
+            m_painter.drawEllipse(squareAround(at, 3.5));
         }
     }
 
     void paintStroke(const Marker& marker)
     {
         const QPointF at = marker.pixel(m_camera);
-        const QPointF ahead = marker.angle ? QPointF(std::cos(*marker.angle), std::sin(*marker.angle)) * 4 : QPointF();
+        const QPointF ahead =
+            marker.angle ? QPointF(std::cos(*marker.angle), std::sin(*marker.angle)) * 4 * m_look.scale : QPointF();
         const QColor color = colorOf(marker);
         m_painter.setPen(QPen(color, 0));
         m_painter.drawLine(at - ahead, at);
-        m_painter.fillRect(QRectF(at.x() - 1, at.y() - 1, 2, 2), color);
+        m_painter.fillRect(squareAround(at, 1), color);
     }
 
     void paintName(const Marker& marker)
@@ -198,19 +205,19 @@ private:
         const bool isLabelled = m_look.selection->entities().size() <= mostLabelled;
         const QPointF at = marker.pixel(m_camera);
         if (m_look.selection->isLarge()) {
-            m_painter.fillRect(QRectF(at.x() - 1, at.y() - 1, 2, 2), Qt::white);
+            m_painter.fillRect(squareAround(at, 1), Qt::white);
             return;
         }
         m_painter.setRenderHint(QPainter::Antialiasing);
-        m_painter.setPen(QPen(Qt::white, 1.4));
+        m_painter.setPen(QPen(Qt::white, 1.4 * m_look.scale));
         m_painter.setBrush(Qt::NoBrush);
-        const double radius = areFew || isLabelled ? 10 : 3;
-        m_painter.drawEllipse(at, radius, radius);
+        m_painter.drawEllipse(squareAround(at, areFew || isLabelled ? 10 : 3));
         if (!isLabelled)
             return;
         const QString label = toQt(printable(entityLabel(*m_scene.world, marker.entity)));
-        const QRectF box =
-            QRectF(m_painter.fontMetrics().boundingRect(label)).translated(at + QPointF(15, 4)).adjusted(-3, 0, 3, 0);
+        const QRectF box = QRectF(m_painter.fontMetrics().boundingRect(label))
+                               .translated(at + (QPointF(15, 4) * m_look.scale))
+                               .adjusted(-3, 0, 3, 0);
         m_painter.fillRect(box, QColor(0, 0, 0, 190));
         m_painter.drawText(box, Qt::AlignCenter, label);
     }

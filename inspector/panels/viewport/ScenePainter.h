@@ -13,6 +13,7 @@ struct SceneLook {
     double pixelRatio = 1;
     QFont font;
     SelectionPtr selection;
+    double scale = 1; ///< Of marks and lines.
 };
 
 /// Draws into an image, so that it can run off the GUI thread. The more markers are in view, the simpler each gets.

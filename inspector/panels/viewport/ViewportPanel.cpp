@@ -10,6 +10,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "inspector/widgets/Appearance.h"
 #include <cmath>
 
 namespace orrery {
@@ -60,8 +61,8 @@ void ViewportPanel::refresh()
                                  chosen ? std::vector{*chosen} : m_automatic};
     const bool sceneIsCurrent = m_scene && m_scene->world == world && m_sceneSettings == settings;
     m_job.refresh([this, world, settings, known = sceneIsCurrent ? m_scene : nullptr,
-                   look = SceneLook{m_camera, devicePixelRatioF(), font(), session().sharedSelection()}](
-                      const std::stop_token& stop) {
+                   look = SceneLook{m_camera, devicePixelRatioF(), font(), session().sharedSelection(),
+                                    presentationScale()}](const std::stop_token& stop) {
         const auto scene = known ? known : std::make_shared<const Scene>(Scene::build(world, settings, stop));
         return [this, scene, settings, image = paintScene(*scene, look)] {
             // A world may start empty, and make its entities as it runs.

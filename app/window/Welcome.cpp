@@ -1,0 +1,78 @@
+#include "app/window/Welcome.h"
+
+#include "app/window/FileActions.h"
+#include "inspector/widgets/Controls.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+#include <QUrl>
+
+namespace orrery {
+namespace {
+
+QString captionOf(const QString& example)
+{
+    const QHash<QString, QString> captions{{"arena", ExampleGallery::tr("Two teams fight")},
+                                           {"boids", ExampleGallery::tr("5,000 birds flock")},
+                                           {"couriers", ExampleGallery::tr("Work in the background")},
+                                           {"drag", ExampleGallery::tr("A bug to find")},
+                                           {"motion", ExampleGallery::tr("Work shared by threads")},
+                                           {"sparks", ExampleGallery::tr("Code to step through")},
+                                           {"swarm", ExampleGallery::tr("A million at once")}};
+    return captions.value(example);
+}
+
+} // namespace
+
+WelcomeCard::WelcomeCard()
+{
+    setObjectName("welcomeCard");
+    setFrameShape(QFrame::StyledPanel);
+    setAutoFillBackground(true);
+    setAttribute(Qt::WA_NoMousePropagation);
+    auto* title = new QLabel(tr("<b>Welcome to Orrery</b>"));
+    QToolButton* close = makeTextButton(makeAction(*this, "close", tr("Close"), {}, [this] { deleteLater(); }));
+    close->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    auto* grid = new QGridLayout(this);
+    grid->setSpacing(4);
+    grid->addWidget(title, 0, 0);
+    grid->addWidget(close, 0, 1, Qt::AlignRight);
+    for (const auto& [text, link] : {std::pair(tr("Take the first lesson"), "lesson:01-entities"),
+                                     {tr("Start with an empty world"), "do:new"},
+                                     {tr("Open a file or a game…"), "do:open"}}) {
+        auto* choice = new QPushButton(text);
+        connect(choice, &QPushButton::clicked, this, [this, target = QUrl(link)] { Q_EMIT requested(target); });
+        grid->addWidget(choice, grid->rowCount(), 0, 1, 2);
+    }
+    auto* more = new QLabel(tr(R"(Or look at the <a href="do:examples">examples</a>.)"));
+    more->setObjectName("welcomeExamples");
+    more->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
+    connect(more, &QLabel::linkActivated, this, [this](const QString& link) { Q_EMIT requested(QUrl(link)); });
+    grid->addWidget(more, grid->rowCount(), 0, 1, 2);
+}
+
+ExampleGallery::ExampleGallery(QWidget* parent) : QDialog(parent)
+{
+    constexpr int columns = 4;
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Examples"));
+    auto* grid = new QGridLayout(this);
+    for (const QString& name : exampleNames()) {
+        auto* button = new QToolButton;
+        button->setObjectName(name + "Example");
+        button->setText(name + '\n' + captionOf(name));
+        button->setIcon(QIcon(":/pictures/" + name + ".png"));
+        button->setIconSize(QSize(13, 9) * fontMetrics().height());
+        button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+        button->setAutoRaise(true);
+        connect(button, &QToolButton::clicked, this, [this, name] {
+            accept();
+            Q_EMIT chosen(name);
+        });
+        grid->addWidget(button, grid->count() / columns, grid->count() % columns);
+    }
+}
+
+} // namespace orrery

@@ -1,0 +1,86 @@
+#include "inspector/panels/profile/Timings.h"
+
+#include "ecs/base/Error.h"
+
+#include <algorithm>
+#include <numeric>
+#include <ranges>
+
+namespace orrery {
+namespace {
+
+bool isSplitAlike(const RecordedMoment& one, const RecordedMoment& other)
+{
+    const auto sameBatches = [&other](const SystemInfo& system) {
+        const SystemInfo* namesake = other.system(system.name);
+        return !namesake || namesake->settings.batchSize == system.settings.batchSize;
+    };
+    const auto& arrangement = one.state.schedule.arrangement;
+    return one.frameTrace->threadCount == other.frameTrace->threadCount &&
+           (arrangement == other.state.schedule.arrangement || std::ranges::all_of(arrangement->systems, sameBatches));
+}
+
+/// The last moment of each, newest first.
+std::vector<const RecordedMoment*> timedFrames(const Moment& moment, const std::optional<FrameRange>& range)
+{
+    constexpr std::uint64_t span = 600;
+    const Timeline& timeline = moment.timeline;
+    const std::size_t newest = range ? timeline.indexAtFrame(range->last) : moment.index;
+    const std::uint64_t first = range ? range->first : std::max(moment.recorded()->frame(), span) - span + 1;
+    std::vector<const RecordedMoment*> frames;
+    for (std::size_t index = newest; index > 0 && timeline[index]->frame() >= first; --index) {
+        const RecordedMoment& kept = *timeline[index];
+        if (!kept.endsFrame() && (index != newest || !kept.inFrame()))
+            continue;
+        // Someone who tries batch sizes or thread counts needs figures of the present ones alone.
+        if (!range && !frames.empty() && !isSplitAlike(kept, *frames.front()))
+            break;
+        frames.push_back(&kept);
+    }
+    return frames;
+}
+
+} // namespace
+
+TimeFigures TimeFigures::of(std::vector<double> times)
+{
+    const double last = times.back();
+    std::ranges::sort(times);
+    const std::size_t nearestRank = ((times.size() * 95) + 99) / 100;
+    return {last, std::reduce(times.begin(), times.end()) / static_cast<double>(times.size()), times[nearestRank - 1],
+            times.back()};
+}
+
+Timings Timings::of(const Moment& moment, const std::optional<FrameRange>& range, const std::stop_token& stop)
+{
+    const std::vector<const RecordedMoment*> frames = timedFrames(moment, range);
+    std::map<std::string, std::pair<const RecordedMoment*, std::vector<double>>> times;
+    std::vector<double> whole;
+    std::vector<double> recording;
+    for (const RecordedMoment* end : std::views::reverse(frames)) {
+        throwIfStopped(stop);
+        const std::shared_ptr<const FrameTrace> trace = end->trace();
+        for (const SystemRun& run : trace->runs) {
+            // A system that was also run by hand has both runs in one figure.
+            auto& [latest, own] = times[run.name];
+            if (std::exchange(latest, end) != end)
+                own.push_back(0);
+            own.back() += milliseconds(run.time.duration);
+        }
+        if (!end->inFrame()) {
+            whole.push_back(milliseconds(trace->duration));
+            recording.push_back(milliseconds(trace->capture));
+        }
+    }
+    Timings timings;
+    timings.frameCount = frames.size();
+    for (auto& [name, own] : times)
+        timings.systems[name] = TimeFigures::of(std::move(own.second));
+    if (!whole.empty()) {
+        timings.wholeFrame = TimeFigures::of(std::move(whole));
+        timings.recording = TimeFigures::of(std::move(recording));
+    }
+    return timings;
+}
+
+} // namespace orrery

@@ -1,0 +1,307 @@
+#include "inspector/panels/timeline/FrameChart.h"
+
+#include "inspector/sdk/HistoryText.h"
+#include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
+
+#include <QKeyEvent>
+#include <QValueAxis>
+
+#include <cmath>
+#include <numeric>
+
+namespace orrery {
+namespace {
+
+constexpr double fewestFrames = 5;
+
+QColor withAlpha(QColor color, int alpha)
+{
+    color.setAlpha(alpha);
+    return color;
+}
+
+} // namespace
+
+FrameChart::FrameChart(Session& session)
+    : m_session(session), m_frames(addAxis(Qt::AlignBottom, tr("Frame"))), m_time(addAxis(Qt::AlignLeft, tr("Time")))
+{
+    setObjectName("frameChart");
+    setAccessibleName(tr("Time of each frame, by system"));
+    setFocusPolicy(Qt::StrongFocus);
+    m_frames->setGridLineVisible(false);
+    connect(chart(), &QChart::plotAreaChanged, this, &FrameChart::lookChanged, Qt::QueuedConnection);
+    connect(&session, &Session::statusChanged, viewport(), qOverload<>(&QWidget::update));
+    connect(&session, &Session::rangeChanged, viewport(), qOverload<>(&QWidget::update));
+}
+
+/// It grows in steps, so that the bars stand still while the world plays.
+FrameSpan FrameChart::wholeRun() const
+{
+    constexpr double shortest = 20;
+    const double from = static_cast<double>(timeline().front()->frame()) + 0.5;
+    const double used = static_cast<double>(timeline().back()->frame()) + 0.5 - from;
+    const bool isClosed = !m_session.whyNot(Ability::Change).isEmpty() && m_session.status().feed.isEmpty();
+    return {from, from + (isClosed ? std::max(used, fewestFrames) : roundTop(std::max(used, shortest), 0))};
+}
+
+FramePicture::Look FrameChart::nextLook()
+{
+    const double now = placeOnAxis(*m_session.moment().recorded());
+    if (m_zoomed && std::exchange(m_followed, now) != now && (now < m_zoomed->from || now > m_zoomed->to)) {
+        const double from = std::max(now - (m_zoomed->length() / 4), wholeRun().from);
+        m_zoomed = FrameSpan{from, from + m_zoomed->length()};
+    }
+    FramePicture::Look look{m_zoomed.value_or(wholeRun()), chart()->plotArea().size(), devicePixelRatioF(),
+                            presentationScale(), m_picture->top};
+    const ScheduleState& schedule = m_session.world().schedule();
+    const bool hasPick = m_session.picked().kind == Picked::Kind::System;
+    for (const SystemInfo& system : schedule.systems) {
+        look.colors[system.name] =
+            withAlpha(systemColor(schedule, system.name), hasPick && system.name != m_session.picked().name ? 90 : 255);
+    }
+    look.other = mutedColor();
+    look.kept = palette().color(QPalette::Highlight);
+    return look;
+}
+
+void FrameChart::showPicture(std::shared_ptr<const FramePicture> picture)
+{
+    m_picture = std::move(picture);
+    const bool isTimed = std::ranges::any_of(m_picture->bars, [](const auto& bar) { return bar.height > 0; });
+    showRange(*m_frames, m_picture->span.from, m_picture->span.to, 1);
+    showTimes(*m_time, 0, isTimed ? m_picture->top : 1);
+    m_time->setVisible(isTimed || m_picture->bars.empty());
+    setPlaceholder(m_picture->bars.empty() && !m_zoomed ? tr("Play or step to see what each frame takes.") : QString());
+    updateReadout();
+    viewport()->update();
+}
+
+void FrameChart::showWholeRun()
+{
+    m_zoomed.reset();
+    Q_EMIT lookChanged();
+}
+
+double FrameChart::xOf(double place) const
+{
+    return xOfValue(*m_frames, place);
+}
+
+double FrameChart::placeAt(double x) const
+{
+    const QRectF plot = chart()->plotArea();
+    return std::lerp(m_frames->min(), m_frames->max(), (x - plot.left()) / std::max(plot.width(), 1.0));
+}
+
+std::uint64_t FrameChart::frameAt(double x) const
+{
+    return std::clamp(static_cast<std::uint64_t>(std::max(std::round(placeAt(x)), 0.0)), timeline().front()->frame(),
+                      timeline().back()->frame());
+}
+
+std::vector<FrameChart::Sign> FrameChart::signs() const
+{
+    std::vector<Sign> all;
+    const auto add = [&](const std::vector<Mark>& marks, const char* icon, const QColor& color, const QString& kind) {
+        double lastX = -1e9;
+        for (const Mark& mark : marks) {
+            const double place = placeOnAxis(*timeline().at(mark.position));
+            if (place >= m_frames->min() && place <= m_frames->max() && xOf(place) - lastX >= 3) {
+                all.push_back({mark, icon, color, kind});
+                lastX = xOf(place);
+            }
+        }
+    };
+    std::vector<Mark> restarts = m_picture->restarts;
+    if (const Timeline& abandoned = m_session.moment().abandoned; abandoned.size() != 0)
+        restarts.insert(restarts.begin(),
+                        {abandoned.front()->position, tr("another run went on from here").toStdString()});
+    add(timeline().edits(), "edit", palette().color(QPalette::Text), tr("Edit"));
+    add(restarts, "restart", categoryColor(4), tr("Restart"));
+    add(timeline().bookmarks(), "bookmark", categoryColor(1), tr("Bookmark"));
+    add(m_session.hits(), "breakpoint", errorColor(), tr("Hit"));
+    add(m_picture->failures, "warning", errorColor(), tr("Failure"));
+    return all;
+}
+
+QRectF FrameChart::rectOf(const Sign& sign) const
+{
+    const double side = 14 * presentationScale();
+    return {xOf(placeOnAxis(*timeline().at(sign.mark.position))) - (side / 2), 1, side, side};
+}
+
+const FramePicture::Bar* FrameChart::barNear(double x) const
+{
+    constexpr double reach = 4;
+    const FramePicture::Bar* under = nullptr;
+    const FramePicture::Bar* spike = nullptr;
+    for (const FramePicture::Bar& bar : m_picture->bars) {
+        const double left = xOf(bar.span.from);
+        const double right = xOf(bar.span.to);
+        if (x >= left && x < right)
+            under = &bar;
+        if (right - left < reach && x >= left - reach && x <= right + reach && (!spike || bar.height > spike->height))
+            spike = &bar;
+    }
+    return spike && (!under || spike->height > under->height * 1.5) ? spike : under;
+}
+
+QString FrameChart::readoutAt(QPointF point) const
+{
+    QStringList lines;
+    for (const Sign& sign : signs()) {
+        if (rectOf(sign).contains(point))
+            lines << tr("%1: %2").arg(sign.kind, toQt(printable(sign.mark.label)));
+    }
+    const FramePicture::Bar* bar = lines.isEmpty() ? barNear(point.x()) : nullptr;
+    if (!bar)
+        return lines.join('\n');
+    lines << (bar->span.length() > 1 ? tr("Frame %1, the slowest here") : tr("Frame %1")).arg(bar->frame);
+    constexpr std::size_t mostListed = 8;
+    std::multimap<Duration, const SystemRun*, std::greater<>> slowest;
+    for (const SystemRun& run : bar->trace->runs)
+        slowest.emplace(run.time.duration, &run);
+    for (const auto& [time, run] : slowest) {
+        if (lines.size() <= static_cast<qsizetype>(mostListed))
+            lines << timeText(milliseconds(time)) + "   " + toQt(printable(run->name));
+    }
+    if (bar->isThinned)
+        lines << tr("Kept here: %1").arg(resolutionText(timeline().strideAt(timeline().indexAt(bar->position))));
+    return lines.join('\n');
+}
+
+void FrameChart::drawForeground(QPainter* painter, const QRectF& area)
+{
+    const QRectF plot = chart()->plotArea();
+    painter->drawImage(QRectF(plot.topLeft(), QSizeF(plot.width(), plot.height() + (3 * presentationScale()))),
+                       m_picture->image);
+    ChartView::drawForeground(painter, area);
+    const auto between = [&](double from, double to) {
+        return QRectF(QPointF(xOf(from), plot.top()), QPointF(xOf(to), plot.bottom())).intersected(plot);
+    };
+    const double now = placeOnAxis(*m_session.moment().recorded());
+    if (!m_session.moment().isLatest())
+        painter->fillRect(between(now, m_frames->max() + 1), withAlpha(palette().color(QPalette::Base), 130));
+    if (const std::optional<FrameRange>& range = m_session.range()) {
+        painter->fillRect(between(static_cast<double>(range->first) - 0.5, static_cast<double>(range->last) + 0.5),
+                          withAlpha(palette().color(QPalette::Highlight), 70));
+    }
+    painter->setPen(QPen(m_session.moment().isLatest() ? palette().color(QPalette::Text) : warningColor(),
+                         2 * presentationScale()));
+    drawLineAt(*painter, *m_frames, now);
+    paintMarks(*painter);
+}
+
+void FrameChart::paintMarks(QPainter& painter) const
+{
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(palette().text());
+    const double top = chart()->plotArea().top();
+    const double half = 3 * presentationScale();
+    for (const FramePicture::Bar& bar : m_picture->bars) {
+        const double middle = std::midpoint(bar.span.from, bar.span.to);
+        if (const double x = xOf(middle);
+            bar.height > m_picture->top && middle >= m_frames->min() && middle <= m_frames->max())
+            painter.drawPolygon(QPolygonF({{x - half, top}, {x + half, top}, {x, top - (2 * half)}}));
+    }
+    painter.setBrush(palette().base());
+    for (const Sign& sign : signs()) {
+        painter.drawEllipse(rectOf(sign));
+        namedIcon(sign.icon, sign.color).paint(&painter, rectOf(sign).toRect());
+    }
+}
+
+void FrameChart::goTo(QPointF point)
+{
+    const std::vector<Sign> all = signs();
+    const auto sign =
+        std::find_if(all.rbegin(), all.rend(), [&](const Sign& one) { return rectOf(one).contains(point); });
+    const FramePicture::Bar* bar = barNear(point.x());
+    if (sign != all.rend())
+        m_session.submit(request::Seek{sign->mark.position});
+    else if (bar)
+        m_session.submit(request::Seek{bar->position, request::Stride::Frame});
+    else
+        m_session.submit(
+            request::Seek{timeline()[timeline().indexAtFrame(frameAt(point.x()))]->position, request::Stride::Frame});
+}
+
+void FrameChart::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() != Qt::LeftButton)
+        return;
+    m_rangeStart =
+        event->modifiers().testFlag(Qt::ShiftModifier) ? std::optional(frameAt(event->position().x())) : std::nullopt;
+    mouseMoveEvent(event);
+}
+
+void FrameChart::mouseMoveEvent(QMouseEvent* event)
+{
+    ChartView::mouseMoveEvent(event);
+    if (!event->buttons().testFlag(Qt::LeftButton))
+        return;
+    const std::uint64_t frame = frameAt(event->position().x());
+    if (m_rangeStart)
+        m_session.setRange(FrameRange{std::min(*m_rangeStart, frame), std::max(*m_rangeStart, frame)});
+    else
+        goTo(event->position());
+}
+
+void FrameChart::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+{
+    Q_EMIT frameEntered();
+}
+
+void FrameChart::zoom(double place, double factor)
+{
+    const FrameSpan before = m_zoomed.value_or(wholeRun());
+    const FrameSpan whole = wholeRun();
+    const double length = std::max(before.length() * factor, fewestFrames);
+    m_zoomed.reset();
+    if (length < whole.length()) {
+        const double from =
+            std::clamp(place - ((place - before.from) * length / before.length()), whole.from, whole.to - length);
+        m_zoomed = FrameSpan{from, from + length};
+    }
+    m_followed = placeOnAxis(*m_session.moment().recorded());
+    Q_EMIT lookChanged();
+}
+
+void FrameChart::wheelEvent(QWheelEvent* event)
+{
+    const QPointF turn = QPointF(event->angleDelta()) / 120;
+    if (m_zoomed && (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(turn.x()) > std::abs(turn.y()))) {
+        const double shift = -(turn.x() + turn.y()) * m_zoomed->length() / 5;
+        m_zoomed = FrameSpan{m_zoomed->from + shift, m_zoomed->to + shift};
+        zoom(m_zoomed->from, 1);
+    } else if (turn.y() > 0 && m_zoomed.value_or(wholeRun()).length() <= fewestFrames + 0.01) {
+        if (!m_session.status().playing)
+            goTo(event->position());
+        Q_EMIT frameEntered();
+    } else {
+        zoom(placeAt(event->position().x()), std::pow(1.5, -turn.y()));
+    }
+}
+
+void FrameChart::keyPressEvent(QKeyEvent* event)
+{
+    const double now = placeOnAxis(*m_session.moment().recorded());
+    const int key = event->key();
+    if (key == Qt::Key_Left || key == Qt::Key_Right) {
+        m_session.submit(request::Move{key == Qt::Key_Left ? Direction::Backwards : Direction::Forwards,
+                                       event->modifiers().testFlag(Qt::ShiftModifier) ? request::Stride::Frame
+                                                                                      : request::Stride::Moment});
+    } else if (key == Qt::Key_Plus || key == Qt::Key_Minus) {
+        zoom(now, key == Qt::Key_Plus ? 0.5 : 2);
+    } else if (key == Qt::Key_F) {
+        showWholeRun();
+    } else if (key == Qt::Key_Escape) {
+        m_session.setRange(std::nullopt);
+    } else {
+        event->ignore();
+    }
+}
+
+} // namespace orrery

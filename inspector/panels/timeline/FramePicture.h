@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ecs/world/Timeline.h"
+
+#include <QColor>
+#include <QImage>
+
+#include <map>
+#include <stop_token>
+
+namespace orrery {
+
+/// A stretch of the axis of frames, on which frame 3 lies from 2.5 to 3.5.
+struct FrameSpan {
+    double from = 0.5;
+    double to = 1.5;
+
+    [[nodiscard]] double length() const { return to - from; }
+    friend bool operator==(const FrameSpan&, const FrameSpan&) = default;
+};
+
+/// Frames as bars of their systems' times. Where a bar must stand for several frames, it is the slowest of them.
+struct FramePicture {
+    struct Look {
+        FrameSpan span;
+        QSizeF size;
+        double pixelRatio = 1;
+        double scale = 1;
+        double topBefore = 0;
+        std::map<std::string, QColor, std::less<>> colors = {}; ///< By system.
+        QColor other = {};                                      ///< For a system that has none.
+        QColor kept = {};                                       ///< For the line under the bars.
+    };
+
+    struct Bar {
+        FrameSpan span;
+        std::uint64_t frame = 0;
+        std::uint64_t position = 0; ///< Of its last moment.
+        std::shared_ptr<const FrameTrace> trace;
+        double height = 0; ///< In milliseconds.
+        bool isThinned = false;
+    };
+
+    FrameSpan span;
+    double top = 0; ///< Of the scale, in milliseconds. It suits most bars; a spike goes through it.
+    std::vector<Bar> bars;
+    std::vector<Mark> failures;
+    std::vector<Mark> restarts;
+    QImage image;
+
+    /// It goes through every moment of the span, so it is for a background job.
+    static FramePicture paint(const Timeline& timeline, const Look& look, const std::stop_token& stop = {});
+};
+
+/// Where on that axis a moment lies.
+double placeOnAxis(const RecordedMoment& moment);
+
+} // namespace orrery

@@ -1,0 +1,100 @@
+#include "inspector/panels/timeline/TimelinePanel.h"
+
+#include "inspector/panels/timeline/BatchChart.h"
+#include "inspector/panels/timeline/FrameChart.h"
+#include "inspector/panels/timeline/FrameSummary.h"
+#include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Controls.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+
+namespace orrery {
+
+TimelinePanel::TimelinePanel(Session& session)
+    : Panel(session), m_frames(new FrameChart(session)), m_batches(new BatchChart(session)),
+      m_summary(makePlainLabel("frameSummary")), m_job(errorReporter())
+{
+    setShareWhilePlaying(m_job, pictureShare);
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    setFocusProxy(m_frames);
+    m_summary->setContentsMargins(6, 0, 6, 2);
+    auto* charts = new QHBoxLayout;
+    for (const auto& [chart, share] : {std::pair<QWidget*, int>(m_frames, 3), {m_batches, 2}}) {
+        chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        charts->addWidget(chart, share);
+    }
+    column().addLayout(charts, 1);
+    column().addWidget(m_summary);
+
+    connect(m_frames, &FrameChart::lookChanged, this, &TimelinePanel::requestRefresh);
+    connect(m_frames, &FrameChart::frameEntered, this, [this] { enterFrame(true); });
+    connect(m_batches, &BatchChart::frameEntered, this, [this] { enterFrame(true); });
+    connect(m_batches, &BatchChart::frameLeft, this, [this] { enterFrame(false); });
+    connect(&session, &Session::pickChanged, this, &TimelinePanel::requestRefresh);
+    connect(&session, &Session::worldOpened, this, [this] {
+        m_job.cancel();
+        m_isInsideFrame = false;
+        m_frames->showPicture(std::make_shared<const FramePicture>());
+        m_frames->showWholeRun();
+    });
+    makeAction(*this, "fit", tr("Show the Whole Run"), {}, [this] {
+        m_isInsideFrame = false;
+        m_frames->showWholeRun();
+    });
+    m_frames->addActions(actions());
+    m_batches->addActions(actions());
+}
+
+bool TimelinePanel::hasTimings() const
+{
+    return session().whyNot(Ability::ShowTimings).isEmpty() && !session().world().schedule().systems.empty();
+}
+
+bool TimelinePanel::hasFrames() const
+{
+    const Timeline& timeline = session().moment().timeline;
+    return hasTimings() || timeline.front()->frame() != timeline.back()->frame();
+}
+
+QSize TimelinePanel::sizeHint() const
+{
+    if (hasTimings())
+        return {0, QWIDGETSIZE_MAX / 2};
+    return {0,
+            hasFrames() ? m_frames->minimumHeight() + (m_summary->isHidden() ? 0 : m_summary->sizeHint().height()) : 0};
+}
+
+void TimelinePanel::enterFrame(bool isInside)
+{
+    m_isInsideFrame = isInside;
+    requestRefresh();
+}
+
+void TimelinePanel::refresh()
+{
+    const Moment& moment = session().moment();
+    const bool hasBatches = hasTimings() && session().whyNot(Ability::ShowBatches).isEmpty();
+    m_batches->setVisible(hasBatches);
+    m_frames->setVisible(hasFrames() && !(hasBatches && m_isInsideFrame));
+    m_summary->setVisible(!moment.world->schedule().systems.empty());
+    if (hasBatches)
+        m_batches->followMoment();
+    QString note = session().whyNot(Ability::ShowTimings);
+    if (const std::shared_ptr<const ScriptPause>& pause = moment.pause) {
+        note = tr("Paused in %1, in batch %2 of %3.")
+                   .arg(toQt(printable(pause->place.system)), QString::number(pause->place.batch + 1),
+                        QString::number(pause->place.batchCount));
+    }
+    m_job.refresh([this, timeline = moment.timeline, index = moment.index, note,
+                   look = m_frames->nextLook()](const std::stop_token& stop) {
+        return [this, summary = note.isEmpty() ? frameSummary(timeline, index) : note,
+                picture = std::make_shared<const FramePicture>(FramePicture::paint(timeline, look, stop))] {
+            m_frames->showPicture(picture);
+            m_summary->setText(summary);
+        };
+    });
+}
+
+} // namespace orrery
