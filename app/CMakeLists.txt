@@ -21,7 +21,7 @@ find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 target_include_directories(orrery_window SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
 target_link_libraries(orrery_window PUBLIC ${QSCINTILLA_LIBRARY})
 
-file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg ${PROJECT_SOURCE_DIR}/resources/docs/*.md
+file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg ${PROJECT_SOURCE_DIR}/resources/docs/*
     ${PROJECT_SOURCE_DIR}/resources/pictures/*.png)
 qt_add_resources(orrery_window shown PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})
 

@@ -82,6 +82,11 @@ class ManualBrowser final : public QTextBrowser {
 public:
     QVariant loadResource(int type, const QUrl& name) override
     {
+        if (type == QTextDocument::ImageResource) {
+            const int room = viewport()->width() - static_cast<int>(4 * document()->documentMargin());
+            return QImage::fromData(QTextBrowser::loadResource(type, name).toByteArray())
+                .scaledToWidth(room, Qt::SmoothTransformation);
+        }
         return name.scheme() == "search" ? searchResults(QString::fromUtf8(QByteArray::fromHex(name.path().toLatin1())))
                                          : QTextBrowser::loadResource(type, name);
     }

@@ -48,17 +48,25 @@ Workspace::Workspace(QWidget& window, Session& session, QSettings& settings, QWi
     auto* learn = new Area("learn", tr("Learn"));
     learn->addPage("learn", learn->title(), rail);
     adopt(learn);
+    // The built-in panels come first in the catalog, so a plugin's may share an id with one.
+    std::vector<const PanelKind*> unplaced;
+    for (const PanelKind& kind : session.catalog().panels)
+        unplaced.push_back(&kind);
+    const auto place = [&](const QStringList& ids, const QString& title = {}) {
+        std::vector<const PanelKind*> kinds;
+        for (const QString& id : ids)
+            std::erase(unplaced, kinds.emplace_back(*std::ranges::find(unplaced, id, &PanelKind::id)));
+        addArea(title.isEmpty() ? kinds.front()->title : title, kinds);
+    };
     for (const char* id : {"systems", "entities", "types", "query", "masks", "script", "timings", "storage",
                            "inspector", "explain", "batches"})
-        addArea({}, {id});
-    addArea({}, {"viewport", "table"});
+        place({id});
+    place({"viewport", "table"});
     const qsizetype outsideDrawer = m_areas.size();
-    addArea(tr("Console"), {"problems", "messages", "log"});
-    addArea({}, {"changes", "diff", "activity"});
-    for (const PanelKind& kind : session.catalog().panels) {
-        if (!areaOf(kind.id))
-            addArea({}, {kind.id});
-    }
+    place({"problems", "messages", "log"}, tr("Console"));
+    place({"changes", "diff", "activity"});
+    while (!unplaced.empty())
+        place({unplaced.front()->id});
     m_drawer = m_areas.mid(outsideDrawer);
     for (Area* area : std::as_const(m_drawer)) {
         m_drawerActions << makeAction(
@@ -74,19 +82,18 @@ Workspace::Workspace(QWidget& window, Session& session, QSettings& settings, QWi
     addModes(window);
 
     connect(&session, &Session::placeRequested, this, &Workspace::follow);
+    connect(&session, &Session::worldOpened, this, [this] { areaOf("viewport")->showPage("viewport"); });
     for (const auto signal : {&Session::statusChanged, &Session::selectionChanged, &Session::pickChanged})
         connect(&session, signal, this, &Workspace::arrange);
     showFirstMode();
 }
 
-void Workspace::addArea(const QString& title, const QStringList& panels)
+void Workspace::addArea(const QString& title, const std::vector<const PanelKind*>& panels)
 {
-    Area* area = nullptr;
-    for (const QString& id : panels) {
-        const PanelKind& kind = *std::ranges::find(m_session.catalog().panels, id, &PanelKind::id);
-        area = area ? area : new Area(id, title.isEmpty() ? kind.title : title);
-        QWidget* widget = kind.create(m_session);
-        area->addPage(id, kind.title, widget);
+    auto* area = new Area(panels.front()->id, title);
+    for (const PanelKind* kind : panels) {
+        QWidget* widget = kind->create(m_session);
+        area->addPage(kind->id, kind->title, widget);
         if (const auto* own = qobject_cast<Panel*>(widget))
             connect(own, &Panel::appliesChanged, this, &Workspace::arrange);
     }
@@ -305,7 +312,7 @@ void Workspace::arrange()
     const bool showsPick = m_mode == lessonMode && m_session.picked().kind > Picked::Kind::Batch &&
                            (m_shown.contains("systems") || m_shown.contains("types"));
     for (Area* area : std::as_const(m_areas)) {
-        const QString& id = area->id();
+        const QString id = m_drawer.contains(area) ? QString() : area->id();
         bool isWanted = m_maximised ? area == m_maximised
                                     : m_shown.contains(id) || area == m_openDrawer || (showsPick && id == "inspector");
         isWanted = isWanted && area->applies(m_askedFor.contains(id));

@@ -12,6 +12,7 @@ namespace orrery {
 
 class Area;
 class Split;
+struct PanelKind;
 
 /// Every panel in its one place. A mode, or a lesson's step, only chooses which of those are in sight.
 class Workspace final : public QWidget {
@@ -48,7 +49,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    void addArea(const QString& title, const QStringList& panels);
+    void addArea(const QString& title, const std::vector<const PanelKind*>& panels);
     void adopt(Area* area);
     void buildSplits();
     void addModes(QWidget& window);

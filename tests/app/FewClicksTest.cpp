@@ -118,7 +118,8 @@ private Q_SLOTS:
         Clicks whoSet(ui);
         whoSet.row("entityTree", {"ship"});
         QCOMPARE(whoSet.cell("componentTree", {"Position", "x"}, ValueTreeModel::SetByColumn), "Fly · 20");
-        QCOMPARE(whoSet.cell("componentTree", {"Position", "y"}, ValueTreeModel::SetByColumn), "the start");
+        QCOMPARE(whoSet.cell("componentTree", {"Position", "y"}, ValueTreeModel::SetByColumn),
+                 asRecording ? "earlier" : "the start");
 
         Clicks whySlow(ui);
         const auto& chart = whySlow.inSight<FrameChart>();

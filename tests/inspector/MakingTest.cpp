@@ -8,6 +8,7 @@
 #include <QApplication>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QTableView>
 #include <QToolButton>
 
 namespace orrery::test {
@@ -127,6 +128,21 @@ private Q_SLOTS:
         QCOMPARE(matching(ui.world(), "Legs"), "1,3");
         ui.clickAction("Undo Attach Legs to rock");
         QCOMPARE(matching(ui.world(), "Legs"), "1");
+    }
+
+    void anEnginesWorldWithNothingToDrawOpensOnTheTable()
+    {
+        WindowDriver ui;
+        QStringList fields;
+        for (char name = 'a'; name <= 'k'; ++name)
+            fields << QString(R"("%1": 1)").arg(name);
+        ui.openText(R"({"results": [{"name": "one", "id": 10, "components": {"Wide": {)" + fields.join(',') + "}}}]}");
+        QCOMPARE(ui.all<QWidget>("entityTable").size(), 1);
+        QCOMPARE(ui.find<QAbstractItemView>("entityTable").model()->columnCount(), 3);
+        VERIFY_CONTAINS(ui.text("entityTable", {"one"}, 2), "a: 1, b: 1");
+        ui.find<QTableView>("entityTable").sortByColumn(2, Qt::DescendingOrder);
+        ui.settle();
+        QCOMPARE(ui.consoleBadge(), "Console");
     }
 
     void anOpenCellStaysWithItsEntityWhileOthersComeAndGo()

@@ -282,8 +282,10 @@ QVariant ValueTreeModel::setByData(const Node& node, int role) const
     if (m_pause && valuesDiffer(subjectOf(node).in(*m_recorded), node.ref))
         return role == Qt::DisplayRole ? tr("%1 · now").arg(toQt(printable(m_pause->place.system))) : QVariant();
     const std::optional<Revision>& last = found->second;
+    if (!last && (m_writes->isThinned || !node.ref.type->fullyVisible))
+        return tr("unknown");
     if (!last)
-        return m_writes->isThinned ? tr("none kept") : tr("the start");
+        return m_session.whyNot(Ability::Restart).isEmpty() ? tr("the start") : tr("earlier");
     const QString author = authorText(*m_world, last->author);
     const QString frame = frameText(last->author, last->sinceFrame, last->frame);
     return role == Qt::DisplayRole

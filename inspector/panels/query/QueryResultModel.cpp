@@ -15,12 +15,20 @@
 namespace orrery {
 
 QueryResult QueryResult::build(SnapshotPtr world, const TextQuery& query, const Order& order, Definitions definitions,
-                               const std::stop_token& stop)
+                               const std::stop_token& stop, std::size_t mostColumns)
 {
     QueryResult result;
     result.world = std::move(world);
     const Snapshot& snapshot = *result.world;
     result.fields = leafFields(snapshot.schema(), query.fetches);
+    for (const Fetch& fetch : query.fetches) {
+        const auto isOfIt = [&fetch](const QueryField& field) { return field.fetch.type == fetch.type; };
+        if (std::cmp_greater(std::ranges::count_if(result.fields, isOfIt), mostColumns)) {
+            const auto first = std::ranges::find_if(result.fields, isOfIt);
+            *first = {fetch, {}};
+            result.fields.erase(std::remove_if(first + 1, result.fields.end(), isOfIt), result.fields.end());
+        }
+    }
     result.headings = QStringList{QueryResultModel::tr("Entity"), QueryResultModel::tr("Id")};
     for (const QueryField& field : result.fields)
         result.headings << toQt(printable(field.text(snapshot.schema())));

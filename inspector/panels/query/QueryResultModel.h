@@ -29,8 +29,9 @@ struct QueryResult {
     std::vector<int> rowOfIndex; ///< -1 for an entity that did not match.
     int sortColumn = idColumn;
 
+    /// A component with more fields than `mostColumns` gets one column, which sums it up.
     static QueryResult build(SnapshotPtr world, const TextQuery& query, const Order& order, Definitions definitions,
-                             const std::stop_token& stop = {});
+                             const std::stop_token& stop = {}, std::size_t mostColumns = SIZE_MAX);
 };
 
 /// A field that an entity itself holds can be edited in its cell.

@@ -37,7 +37,8 @@ void TablePanel::refresh()
     }
     m_job.refresh([this, world = moment.world, query, order = m_table->order(), before = moment.timeline[moment.since],
                    definitions = session().definitions()](const std::stop_token& stop) {
-        const auto result = freedInBackground(QueryResult::build(world, query, order, definitions, stop));
+        constexpr std::size_t mostColumns = 10;
+        const auto result = freedInBackground(QueryResult::build(world, query, order, definitions, stop, mostColumns));
         result->before = before;
         return [this, result] { m_table->showResult(result); };
     });

@@ -69,6 +69,7 @@ void FrameChart::showPicture(std::shared_ptr<const FramePicture> picture)
 {
     m_picture = std::move(picture);
     const bool isTimed = std::ranges::any_of(m_picture->bars, [](const auto& bar) { return bar.height > 0; });
+    m_frames->setTitleText(timeline().back()->cause.kind == Cause::Kind::Sample ? tr("Sample") : tr("Frame"));
     showRange(*m_frames, m_picture->span.from, m_picture->span.to, 1);
     showTimes(*m_time, 0, isTimed ? m_picture->top : 1);
     m_time->setVisible(isTimed || m_picture->bars.empty());
@@ -157,7 +158,9 @@ QString FrameChart::readoutAt(QPointF point) const
     const FramePicture::Bar* bar = lines.isEmpty() ? barNear(point.x()) : nullptr;
     if (!bar)
         return lines.join('\n');
-    lines << (bar->span.length() > 1 ? tr("Frame %1, the slowest here") : tr("Frame %1")).arg(bar->frame);
+    lines << (bar->span.length() > 1 ? tr("%1 %2, the slowest here") : QString("%1 %2"))
+                 .arg(m_frames->titleText())
+                 .arg(bar->frame);
     constexpr std::size_t mostListed = 8;
     std::multimap<Duration, const SystemRun*, std::greater<>> slowest;
     for (const SystemRun& run : bar->trace->runs)

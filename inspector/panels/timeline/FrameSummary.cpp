@@ -56,6 +56,8 @@ QString frameSummary(const Timeline& timeline, std::size_t index)
         return {};
     const double whole = milliseconds(trace->duration);
     QString head = moment.inFrame() ? SummaryWords::tr("Frame %1 so far: %2") : SummaryWords::tr("Frame %1: %2");
+    if (moment.cause.kind == Cause::Kind::Sample)
+        head = SummaryWords::tr("Sample %1: a frame took %2");
     head = head.arg(moment.frame()).arg(timeText(whole));
     const auto& [slowest, longest] = *std::ranges::max_element(times, {}, &TimesBySystem::value_type::second);
     QString plain = SummaryWords::tr("%1. The slowest system was %2, with %3.")

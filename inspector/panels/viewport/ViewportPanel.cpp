@@ -10,6 +10,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "ecs/world/BuiltIns.h"
 #include "inspector/widgets/Appearance.h"
 #include <cmath>
 
@@ -44,7 +45,10 @@ ViewportPanel::ViewportPanel(Session& session)
         m_mustFit = true;
         requestRefresh();
     };
-    connect(&session, &Session::worldOpened, this, startAnew);
+    connect(&session, &Session::worldOpened, this, [this, startAnew] {
+        m_isNewWorld = true;
+        startAnew();
+    });
     connect(m_projection, &ProjectionButton::choiceChanged, this, startAnew);
 }
 
@@ -67,6 +71,9 @@ void ViewportPanel::refresh()
         return [this, scene, settings, image = paintScene(*scene, look)] {
             // A world may start empty, and make its entities as it runs.
             m_mustFit = m_mustFit || (m_fitted && m_fitted->isNull() && m_scene && !m_scene->bounds && scene->bounds);
+            if (std::exchange(m_isNewWorld, false) && !scene->bounds && scene->world->info().provenance.isForeign() &&
+                scene->world->count(intrinsic::alive) != 0 && isVisible())
+                session().show({"table"}); // There is nothing to draw.
             m_scene = scene;
             m_sceneSettings = settings;
             if (settings.projections.empty() && scene->firstUsed)

@@ -42,6 +42,7 @@ private:
     Camera m_camera;
     std::optional<QRectF> m_fitted; // What the camera keeps in view as the panel is resized, until the user moves it.
     bool m_mustFit = true;
+    bool m_isNewWorld = false;
     std::shared_ptr<const Scene> m_scene;
     SceneSettings m_sceneSettings;
     ProjectionButton* m_projection;

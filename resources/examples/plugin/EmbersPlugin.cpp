@@ -69,7 +69,7 @@ public:
     }
 };
 
-// A field editor, for every u8 in the Inspector.
+// A field editor, for every u8 in the Selection.
 
 class ByteSlider final : public FieldEditor {
 public:
