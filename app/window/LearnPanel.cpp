@@ -10,6 +10,8 @@
 #include <QPushButton>
 #include <QScrollBar>
 #include <QShortcut>
+#include <QStyleOptionButton>
+#include <QStylePainter>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QToolButton>
@@ -17,6 +19,39 @@
 
 namespace orrery {
 namespace {
+
+/// A button whose text wraps, since the rail is narrow.
+class ChoiceButton final : public QPushButton {
+public:
+    ChoiceButton()
+    {
+        setObjectName("lessonChoice");
+        QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        policy.setHeightForWidth(true);
+        setSizePolicy(policy);
+    }
+
+    [[nodiscard]] int heightForWidth(int width) const override
+    {
+        return fontMetrics().boundingRect(0, 0, width - (2 * margin), 0, flags, text()).height() + (2 * margin);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QStyleOptionButton option;
+        initStyleOption(&option);
+        option.text.clear();
+        QStylePainter painter(this);
+        painter.drawControl(QStyle::CE_PushButton, option);
+        painter.drawItemText(rect().adjusted(margin, 0, -margin, 0), flags, palette(), true, text(),
+                             QPalette::ButtonText);
+    }
+
+private:
+    static constexpr int margin = 5;
+    static constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap | Qt::TextHideMnemonic;
+};
 
 /// One of its buttons may be what is calling.
 void clearOut(QLayout& layout)
@@ -194,9 +229,9 @@ void LearnPanel::showStep()
             .arg(lesson.title, QString::number(m_tutor.stepIndex() + 1), QString::number(lesson.steps.size())));
     clearOut(*m_choices);
     for (qsizetype choice = 0; choice < step.choices.size(); ++choice) {
-        addButton(*m_choices, "lessonChoice", {}, [this, choice] {
-            m_tutor.predict(choice);
-        })->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        auto* button = new ChoiceButton;
+        connect(button, &QPushButton::clicked, this, [this, choice] { m_tutor.predict(choice); });
+        m_choices->addWidget(button);
     }
     m_showMe->setEnabled(step.task || !step.choices.isEmpty());
     m_back->setEnabled(m_tutor.stepIndex() != 0);
@@ -226,7 +261,6 @@ void LearnPanel::showAttempt()
     for (int choice = 0; choice < m_choices->count(); ++choice) {
         auto* button = qobject_cast<QPushButton*>(m_choices->itemAt(choice)->widget());
         button->setText(plainMenuText(step.choices[choice].toStdString()));
-        button->setToolTip(plainToolTip(step.choices[choice]));
         button->setVisible(!isAnswered);
     }
     const std::array<QString, 4> ofTask{QString(), tr("Checking…"), tr("✗ Not yet. %1").arg(attempt.hint),

@@ -3,6 +3,7 @@
 #include "tests/support/Program.h"
 
 #include "app/window/Area.h"
+#include "tests/support/Clipping.h"
 #include <QApplication>
 #include <QFileDialog>
 #include <QMenu>
@@ -43,7 +44,10 @@ private Q_SLOTS:
         const LessonDriver ui(name);
         const QString saved = ui.scratchFile("learner.world.json");
         QCOMPARE(runOrrery({"lesson", "check", name, writeFile(saved, ui.bytes().toUtf8())}).status, 1);
+        ui.window().resize(1366, 700);
+        ui.settle();
         while (ui.mainButton() != "Finish") {
+            QCOMPARE(clippedParts(ui).join("; "), "");
             if (ui.find<QPushButton>("lessonShowMe").isEnabled()) {
                 ui.push("lessonShowMe");
                 VERIFY_CONTAINS(ui.label("lessonFeedback"), "✓");

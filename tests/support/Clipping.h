@@ -30,9 +30,11 @@ inline QStringList clippedParts(const WindowDriver& ui)
         const int needed = button->sizePolicy().horizontalPolicy() == QSizePolicy::Ignored
                                ? button->fontMetrics().horizontalAdvance(button->text()) + 8
                                : button->sizeHint().width();
+        const bool fits = button->hasHeightForWidth() ? button->heightForWidth(button->width()) <= button->height()
+                                                      : needed <= button->width();
         if (button->objectName() == "qt_toolbar_ext_button")
             clipped << "a toolbar in " + QString(button->parent()->parent()->metaObject()->className());
-        else if (!button->text().isEmpty() && (needed > button->width() || isCutOff(*button)))
+        else if (!button->text().isEmpty() && (!fits || isCutOff(*button)))
             clipped << "the button " + button->text();
     }
     for (const QTabBar* tabs : ui.all<QTabBar>()) {
