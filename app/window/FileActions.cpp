@@ -1,6 +1,7 @@
 #include "app/window/FileActions.h"
 
 #include "app/window/AttachActions.h"
+#include "app/window/Welcome.h"
 #include "ecs/world/EntityNames.h"
 #include "inspector/files/WorldFiles.h"
 #include "inspector/lessons/Lesson.h"
@@ -9,7 +10,6 @@
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/MessageBoxes.h"
 
-#include "app/window/Welcome.h"
 #include <QApplication>
 #include <QFileDialog>
 #include <QMainWindow>

@@ -2,13 +2,13 @@
 
 #include "app/window/FileActions.h"
 #include "app/window/LearnPanel.h"
+#include "app/window/ManualWindow.h"
+#include "app/window/Welcome.h"
+#include "app/window/Workspace.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/MessageBoxes.h"
 
-#include "app/window/ManualWindow.h"
-#include "app/window/Welcome.h"
-#include "app/window/Workspace.h"
 #include <QBoxLayout>
 #include <QDesktopServices>
 #include <QFileDialog>

@@ -1,6 +1,9 @@
 #include "app/window/MainWindow.h"
 
+#include "app/window/Area.h"
 #include "app/window/CommandPalette.h"
+#include "app/window/LearnPanel.h"
+#include "app/window/MemoryButton.h"
 #include "app/window/PluginsDialog.h"
 #include "app/window/Recovery.h"
 #include "app/window/ReloadBar.h"
@@ -13,9 +16,6 @@
 #include "inspector/widgets/MessageBoxes.h"
 #include "inspector/widgets/define/DefineMenu.h"
 
-#include "app/window/Area.h"
-#include "app/window/LearnPanel.h"
-#include "app/window/MemoryButton.h"
 #include <QCloseEvent>
 #include <QFileInfo>
 #include <QGuiApplication>

@@ -2,6 +2,7 @@
 
 #include "app/window/FileActions.h"
 #include "app/window/Learning.h"
+#include "app/window/PaintInStep.h"
 #include "app/window/PanelExports.h"
 #include "app/window/RunActions.h"
 #include "app/window/TextSize.h"
@@ -9,7 +10,6 @@
 #include "app/window/Workspace.h"
 #include "inspector/session/Autosave.h"
 
-#include "app/window/PaintInStep.h"
 #include <QMainWindow>
 #include <QPointer>
 

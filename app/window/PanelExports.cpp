@@ -1,12 +1,12 @@
 #include "app/window/PanelExports.h"
 
+#include "app/window/Area.h"
+#include "app/window/Workspace.h"
 #include "inspector/files/Outputs.h"
 #include "inspector/files/RowTables.h"
 #include "inspector/panels/query/QueryResultModel.h"
 #include "inspector/sdk/ValueText.h"
 
-#include "app/window/Area.h"
-#include "app/window/Workspace.h"
 #include <QAbstractItemView>
 #include <QBuffer>
 #include <QMenu>

@@ -43,6 +43,7 @@ void Split::resizeEvent(QResizeEvent* event)
 
 void Split::shareOut()
 {
+    constexpr double widestSide = 0.38;
     const auto along = [this](QSize size) { return orientation() == Qt::Horizontal ? size.width() : size.height(); };
     std::vector<double> wanted;
     double room = along(size()) + handleWidth();
@@ -55,6 +56,8 @@ void Split::shareOut()
         double pixels = part.widget->isHidden() ? 0 : size.lines * fontMetrics().height();
         if (part.fit == Fit::Snug && pixels != 0)
             pixels = std::min<double>(pixels, along(part.widget->sizeHint()));
+        if (part.fit == Fit::Fixed && !size.isSetByUser && orientation() == Qt::Horizontal)
+            pixels = std::min(pixels, width() * widestSide);
         (part.fit == Fit::Elastic ? elastic : fixed) += pixels;
         room -= pixels == 0 ? 0 : handleWidth();
         wanted.push_back(pixels);
@@ -67,6 +70,15 @@ void Split::shareOut()
         pixels << (wanted[part] == 0
                        ? 0
                        : qRound(wanted[part] * (isElastic ? (room - forFixed) / elastic : forFixed / fixed)));
+    }
+    for (int part = 0; !isSetByUser && part + 1 < count(); ++part) {
+        const int lacking =
+            qRound(m_parts[static_cast<std::size_t>(part)].least * fontMetrics().height()) - pixels[part];
+        const int taken = std::min(lacking, pixels[part + 1] - along(widget(part + 1)->minimumSizeHint()));
+        if (taken > 0 && pixels[part] != 0) {
+            pixels[part] += taken;
+            pixels[part + 1] -= taken;
+        }
     }
     if (std::exchange(m_shared, pixels) != pixels)
         setSizes(pixels);

@@ -19,6 +19,7 @@ public:
         QWidget* widget;
         Fit fit;
         double size;
+        double least = 0; ///< What an elastic part keeps in a small window, at the cost of the next.
     };
 
     struct Size {

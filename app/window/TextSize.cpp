@@ -1,9 +1,9 @@
 #include "app/window/TextSize.h"
 
 #include "inspector/sdk/Panel.h"
+#include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 
-#include "inspector/widgets/Appearance.h"
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QHeaderView>
@@ -102,6 +102,11 @@ void TextSize::setPercent(int percent)
     QApplication::setFont(scaledFont(m_usual, percent / 100.0));
     for (const auto& [widget, font] : withOwnFont)
         widget->setFont(scaledFont(font, factor));
+    for (QWidget* widget : m_window.findChildren<QWidget*>()) {
+        // A style sheet keeps the font that it was set under.
+        if (const QString sheet = widget->styleSheet(); !sheet.isEmpty())
+            widget->setStyleSheet(sheet);
+    }
 }
 
 } // namespace orrery

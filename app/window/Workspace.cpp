@@ -131,7 +131,8 @@ void Workspace::buildSplits()
     Split* outline =
         split("outline", Qt::Vertical,
               {{areaOf("systems"), Snug, 13}, {areaOf("entities"), Elastic, 12}, {areaOf("types"), Elastic, 6}});
-    Split* queries = split("queries", Qt::Vertical, {{areaOf("query"), Elastic, 18}, {areaOf("masks"), Elastic, 12}});
+    Split* queries =
+        split("queries", Qt::Vertical, {{areaOf("query"), Elastic, 18, 16}, {areaOf("masks"), Elastic, 12}});
     Split* stage = split("stage", Qt::Horizontal,
                          {{queries, Elastic, 40}, {areaOf("viewport"), Elastic, 24}, {areaOf("script"), Elastic, 26}});
     Split* centre = split("centre", Qt::Vertical,

@@ -2,6 +2,7 @@
 
 #include "ecs/query/FieldRef.h"
 #include "ecs/world/Timeline.h"
+
 #include <functional>
 
 namespace orrery {

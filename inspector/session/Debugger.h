@@ -7,6 +7,7 @@
 #include <QElapsedTimer>
 #include <QThreadPool>
 #include <QTimer>
+
 #include <map>
 
 namespace orrery {

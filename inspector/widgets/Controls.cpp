@@ -1,9 +1,9 @@
 #include "inspector/widgets/Controls.h"
 
-#include "inspector/widgets/Appearance.h"
-
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/CellDelegate.h"
+
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QHelpEvent>

@@ -7,8 +7,8 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/SpawnClassDialog.h"
-
 #include "inspector/widgets/SpawnManyDialog.h"
+
 #include <QAbstractScrollArea>
 #include <QClipboard>
 #include <QGuiApplication>

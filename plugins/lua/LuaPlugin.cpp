@@ -5,10 +5,10 @@
 #include "plugins/lua/Diagnostics.h"
 #include "plugins/lua/Interpreter.h"
 #include "plugins/lua/Renamer.h"
+#include "plugins/lua/Starter.h"
 
 #include <QScopeGuard>
 
-#include "plugins/lua/Starter.h"
 #include <mutex>
 
 namespace orrery::lua {

@@ -1,8 +1,8 @@
 #include "ecs/query/Explain.h"
+#include "inspector/panels/profile/ProfileModel.h"
 #include "tests/support/EngineFiles.h"
 #include "tests/support/WindowDriver.h"
 
-#include "inspector/panels/profile/ProfileModel.h"
 #include <QAccessible>
 #include <QApplication>
 #include <QChartView>

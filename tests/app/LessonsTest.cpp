@@ -1,9 +1,9 @@
 #include "inspector/panels/inspect/ValueTreeModel.h"
+#include "inspector/panels/profile/ProfileModel.h"
 #include "inspector/panels/script/ScriptEditor.h"
 #include "inspector/widgets/SystemsModel.h"
 #include "tests/support/LessonDriver.h"
 
-#include "inspector/panels/profile/ProfileModel.h"
 #include <QComboBox>
 #include <QToolButton>
 

@@ -90,6 +90,17 @@ private Q_SLOTS:
         ui.press(Qt::Key_Escape);
     }
 
+    void theProfileOfSamplesClaimsNoCostOfRecording()
+    {
+        MockFlecs::Game state = MockFlecs::smallGame();
+        state.hasStats = true;
+        const MockFlecs game(state);
+        WindowDriver ui;
+        attach(ui, game);
+        EVENTUALLY(ui.text("profileTable", {"Move"}, ProfileModel::MaxColumn) == "2.00 ms");
+        QCOMPARE(ui.text("profileTable", {"Recording"}, ProfileModel::MaxColumn), "–");
+    }
+
     void samplesBecomeATimelineThatCanBeTravelledWithoutWriting()
     {
         MockFlecs game(MockFlecs::smallGame());
@@ -303,3 +314,4 @@ ORRERY_SUITE(OwnGameTest)
 } // namespace orrery::test
 
 #include "OwnGameTest.moc"
+#include "inspector/panels/profile/ProfileModel.h"

@@ -1,9 +1,9 @@
+#include "app/window/Area.h"
 #include "inspector/lessons/Lesson.h"
+#include "tests/support/Clipping.h"
 #include "tests/support/LessonDriver.h"
 #include "tests/support/Program.h"
 
-#include "app/window/Area.h"
-#include "tests/support/Clipping.h"
 #include <QApplication>
 #include <QFileDialog>
 #include <QMenu>

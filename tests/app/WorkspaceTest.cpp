@@ -10,6 +10,7 @@
 #include <QLineEdit>
 #include <QProgressBar>
 #include <QSemaphore>
+#include <QTableView>
 #include <QToolButton>
 #include <QTreeView>
 
@@ -162,6 +163,11 @@ private Q_SLOTS:
             ui.settle();
             QCOMPARE(ui.window().size(), inside);
         }
+        ui.window().workspace().showRail(false);
+        ui.window().workspace().showFirstMode();
+        ui.press(Qt::Key_2, Qt::ControlModifier);
+        const auto& results = ui.find<QTableView>("queryResults");
+        QVERIFY(results.viewport()->height() >= results.rowHeight(0));
     }
 
     void oneKeyMaximisesTheAreaWithTheKeyboard()
@@ -316,6 +322,12 @@ private Q_SLOTS:
             ui.press(Qt::Key_Equal, Qt::ControlModifier);
         QCOMPARE(presentationScale(), 2.0);
         QVERIFY(usual > 0 && markPixels() > usual * 3);
+        QStringList leftSmall;
+        for (const QWidget* widget : ui.all<QWidget>()) {
+            if (widget->font().pointSizeF() < QApplication::font().pointSizeF() * 0.7)
+                leftSmall << widget->metaObject()->className() + (' ' + widget->objectName());
+        }
+        QCOMPARE(leftSmall.join(", "), "");
     }
 
     void theManualHasSearchAndBack()

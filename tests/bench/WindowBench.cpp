@@ -1,5 +1,6 @@
 // The real window, drawn off screen with every panel open, on the swarm example.
 
+#include "app/window/Area.h"
 #include "app/window/BuiltInPanels.h"
 #include "app/window/MainWindow.h"
 #include "inspector/files/PluginLoader.h"
@@ -14,7 +15,6 @@
 #include <QTemporaryDir>
 #include <QTreeView>
 
-#include "app/window/Area.h"
 #include <ctime>
 #include <thread>
 

@@ -1,10 +1,10 @@
+#include "ecs/world/EntityNames.h"
 #include "inspector/panels/inspect/ValueTreeModel.h"
 #include "inspector/sdk/ValueText.h"
 #include "tests/support/Clicks.h"
 #include "tests/support/MockFlecs.h"
 #include "tests/support/Suite.h"
 
-#include "ecs/world/EntityNames.h"
 #include <QApplication>
 #include <QLineEdit>
 #include <QMimeData>

@@ -1,7 +1,7 @@
 #include "inspector/panels/memory/BitView.h"
+#include "inspector/panels/profile/ProfileModel.h"
 #include "tests/support/WindowDriver.h"
 
-#include "inspector/panels/profile/ProfileModel.h"
 #include <QTreeView>
 
 namespace orrery::test {

@@ -1,14 +1,14 @@
 #include "app/window/BuiltInPanels.h"
 #include "inspector/lessons/Lesson.h"
+#include "inspector/panels/profile/ProfileModel.h"
 #include "inspector/panels/timeline/BatchChart.h"
 #include "inspector/panels/timeline/FrameChart.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/session/RegistryDriver.h"
+#include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/SystemsModel.h"
 #include "tests/support/WindowDriver.h"
 
-#include "inspector/panels/profile/ProfileModel.h"
-#include "inspector/widgets/Appearance.h"
 #include <QComboBox>
 #include <QLabel>
 #include <QPlainTextEdit>

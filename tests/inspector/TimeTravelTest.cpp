@@ -1,13 +1,13 @@
 #include "ecs/history/Divergence.h"
 #include "inspector/panels/blame/FieldChart.h"
 #include "inspector/panels/inspect/ValueTreeModel.h"
+#include "inspector/panels/profile/ProfileModel.h"
+#include "inspector/panels/timeline/BatchChart.h"
 #include "inspector/panels/timeline/FrameChart.h"
 #include "inspector/session/RegistryDriver.h"
 #include "inspector/widgets/Appearance.h"
 #include "tests/support/WindowDriver.h"
 
-#include "inspector/panels/profile/ProfileModel.h"
-#include "inspector/panels/timeline/BatchChart.h"
 #include <QComboBox>
 #include <QInputDialog>
 #include <QMessageBox>

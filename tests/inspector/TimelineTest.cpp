@@ -1,10 +1,10 @@
+#include "inspector/panels/inspect/ValueTreeModel.h"
 #include "inspector/panels/timeline/BatchChart.h"
 #include "inspector/panels/timeline/FrameChart.h"
 #include "inspector/widgets/Appearance.h"
 #include "tests/support/Suite.h"
 #include "tests/support/WindowDriver.h"
 
-#include "inspector/panels/inspect/ValueTreeModel.h"
 #include <QToolButton>
 #include <QTreeView>
 #include <QValueAxis>

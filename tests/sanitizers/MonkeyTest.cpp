@@ -3,10 +3,10 @@
 // ORRERY_MONKEY_SEED and ORRERY_MONKEY_ACTIONS choose the run. Play depends on timing, so a seed fixes only the
 // choices.
 
+#include "inspector/lessons/Lesson.h"
 #include "tests/sanitizers/EditWatch.h"
 #include "tests/support/WindowDriver.h"
 
-#include "inspector/lessons/Lesson.h"
 #include <QApplication>
 #include <QFileDialog>
 #include <QLineEdit>

@@ -1,9 +1,9 @@
 #include "tests/support/WindowDriver.h"
 
+#include "app/window/Area.h"
 #include "app/window/BuiltInPanels.h"
 #include "inspector/files/PluginLoader.h"
 
-#include "app/window/Area.h"
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QComboBox>

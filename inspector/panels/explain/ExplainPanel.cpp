@@ -4,10 +4,10 @@
 #include "ecs/world/BuiltIns.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 #include "inspector/widgets/OutlineView.h"
 #include "inspector/widgets/QueryLine.h"
 
-#include "inspector/widgets/Controls.h"
 #include <QComboBox>
 #include <QHeaderView>
 #include <QVBoxLayout>

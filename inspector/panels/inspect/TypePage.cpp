@@ -1,12 +1,12 @@
 #include "inspector/panels/inspect/TypePage.h"
 
 #include "ecs/query/QuerySyntax.h"
+#include "ecs/runtime/Redefinition.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/define/DefineMenu.h"
 
-#include "ecs/runtime/Redefinition.h"
 #include <QFormLayout>
 #include <QToolButton>
 

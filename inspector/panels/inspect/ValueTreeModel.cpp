@@ -8,12 +8,12 @@
 #include "ecs/reflect/Variants.h"
 #include "ecs/world/EntityNames.h"
 #include "inspector/sdk/Catalog.h"
+#include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/sdk/VariantText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/ValueRoles.h"
 
-#include "inspector/sdk/HistoryText.h"
 #include <QFont>
 
 namespace orrery {

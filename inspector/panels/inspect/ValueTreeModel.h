@@ -1,10 +1,10 @@
 #pragma once
 
+#include "inspector/panels/inspect/LastWrites.h"
 #include "inspector/panels/inspect/ValueRows.h"
 #include "inspector/sdk/Session.h"
-
-#include "inspector/panels/inspect/LastWrites.h"
 #include "inspector/widgets/EditableValues.h"
+
 #include <QAbstractItemModel>
 
 namespace orrery {

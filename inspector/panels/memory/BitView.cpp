@@ -181,6 +181,9 @@ void BitView::paintHeading(QPainter& painter) const
     const QString cellTitle = namesFit || !hasForeignIds(*m_picture->world) ? tr("Entity") : tr("Index");
     painter.drawText(QRect(4, 0, m_left - 4, rowHeight()), Qt::AlignVCenter,
                      now.span == 1 ? cellTitle : tr("Index, %1 in a bar").arg(countText(now.span)));
+    const auto columns = static_cast<std::size_t>(std::max(viewport()->width() - m_left, 0) / now.width);
+    const QString lastIndex = QString::number(indexAt(m_left).value_or(0) + (columns * now.span));
+    const bool fits = namesFit || fontMetrics().horizontalAdvance(lastIndex) + 2 <= now.width;
     int free = m_left;
     for (int x = m_left; x < viewport()->width(); x += now.width) {
         const std::optional<EntityIndex> index = indexAt(x);
@@ -192,7 +195,6 @@ void BitView::paintHeading(QPainter& painter) const
         const QString name = namesFit ? nameAt(*m_picture->world, *index) : QString();
         const QString text = name.isEmpty() ? QString::number(*index) : name;
         const int width = fontMetrics().horizontalAdvance(text);
-        const bool fits = width + 2 <= now.width;
         if (x >= free && (fits || *index % (now.span == 1 ? 10 : now.span * 32) == 0)) {
             painter.drawText(QRect(x, 0, std::max(width, now.width), rowHeight()), Qt::AlignCenter, text);
             free = x + (fits ? 0 : width + 10);

@@ -1,9 +1,9 @@
 #include "inspector/panels/profile/ProfileView.h"
 
-#include "inspector/widgets/Appearance.h"
-
 #include "ecs/world/BuiltIns.h"
+#include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
+
 #include <QHeaderView>
 #include <QPainter>
 #include <QPainterPath>

@@ -69,17 +69,18 @@ Timings Timings::of(const Moment& moment, const std::optional<FrameRange>& range
         }
         if (!end->inFrame()) {
             whole.push_back(milliseconds(trace->duration));
-            recording.push_back(milliseconds(trace->capture));
+            if (end->cause.kind != Cause::Kind::Sample) // What sampling costs the game is not known.
+                recording.push_back(milliseconds(trace->capture));
         }
     }
     Timings timings;
     timings.frameCount = frames.size();
     for (auto& [name, own] : times)
         timings.systems[name] = TimeFigures::of(std::move(own.second));
-    if (!whole.empty()) {
+    if (!whole.empty())
         timings.wholeFrame = TimeFigures::of(std::move(whole));
+    if (!recording.empty())
         timings.recording = TimeFigures::of(std::move(recording));
-    }
     return timings;
 }
 

@@ -2,15 +2,15 @@
 
 #include "ecs/world/BuiltIns.h"
 #include "inspector/panels/query/QueryComposer.h"
+#include "inspector/panels/query/ResultView.h"
 #include "inspector/panels/query/SavedQueries.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/QueryLine.h"
-
-#include "inspector/panels/query/ResultView.h"
 #include "inspector/widgets/define/SystemDialog.h"
+
 #include <QCheckBox>
 #include <QLabel>
 #include <QToolButton>

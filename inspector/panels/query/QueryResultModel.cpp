@@ -1,15 +1,15 @@
 #include "inspector/panels/query/QueryResultModel.h"
 
+#include "ecs/base/Text.h"
 #include "ecs/history/Blame.h"
 #include "ecs/history/Diff.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
+#include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/ValueRoles.h"
 
-#include "ecs/base/Text.h"
-#include "inspector/sdk/Catalog.h"
 #include <QFont>
 
 namespace orrery {

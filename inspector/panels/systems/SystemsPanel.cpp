@@ -40,9 +40,9 @@ void SystemsPanel::refresh()
     m_view->showMoment(session().moment());
     m_view->setVisible(m_model.systemAt(0) != nullptr);
     const QString most = QString::number(session().world().count(intrinsic::alive));
-    m_view->setColumnWidth(
-        SystemsModel::RowsColumn,
-        std::max(columnWidthFor(*m_view, "≤" + most), columnWidthFor(*m_view, SystemsModel::tr("%1 queued").arg(0))));
+    const QString queued = m_model.index(m_model.rowCount({}) - 1, SystemsModel::RowsColumn).data().toString();
+    m_view->setColumnWidth(SystemsModel::RowsColumn,
+                           std::max(columnWidthFor(*m_view, "≤" + most), columnWidthFor(*m_view, queued)));
     enableUnless(*m_create, session().whyNot(Ability::Restructure));
 }
 

@@ -9,6 +9,7 @@
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/OutlineView.h"
 #include "inspector/widgets/define/DefineMenu.h"
+
 #include <QMenu>
 #include <QVBoxLayout>
 

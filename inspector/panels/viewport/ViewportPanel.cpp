@@ -1,7 +1,9 @@
 #include "inspector/panels/viewport/ViewportPanel.h"
 
+#include "ecs/world/BuiltIns.h"
 #include "inspector/panels/viewport/ProjectionButton.h"
 #include "inspector/panels/viewport/ScenePainter.h"
+#include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/EntityActions.h"
 
@@ -10,8 +12,6 @@
 #include <QMouseEvent>
 #include <QPainter>
 
-#include "ecs/world/BuiltIns.h"
-#include "inspector/widgets/Appearance.h"
 #include <cmath>
 
 namespace orrery {
