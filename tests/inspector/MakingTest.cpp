@@ -160,6 +160,21 @@ private Q_SLOTS:
         QCOMPARE(ui.cell("entityTable", {"dog"}).row(), 0);
     }
 
+    void anOpenCellIsLeftForARowThatHasGone()
+    {
+        WindowDriver ui;
+        openPets(ui);
+        ui.showTab("Table");
+        const int level = columnOf(ui, "Hunger\nlevel");
+        ui.doubleClick("entityTable", {"cat"}, level);
+        ui.debugger().apply(edit::Destroy{{{2}, {3}}});
+        ui.settle();
+        auto& table = ui.find<QAbstractItemView>("entityTable");
+        table.setCurrentIndex(ui.cell("entityTable", {"rock"}, level));
+        QCOMPARE(table.model()->rowCount(), 3);
+        EVENTUALLY(table.model()->rowCount() == 1);
+    }
+
     void systemsAreReorderedByDragging()
     {
         WindowDriver ui;

@@ -132,7 +132,7 @@ private:
         for (QWidget* widget : m_ui.all<QWidget>()) {
             const auto* area = qobject_cast<QAbstractScrollArea*>(widget);
             // A link in a page could open a browser.
-            if (area && !area->inherits("QTextBrowser") && !area->visibleRegion().isEmpty())
+            if (area && !area->inherits("QTextBrowser") && !area->viewport()->visibleRegion().isEmpty())
                 found << area->viewport();
             else if (widget->inherits("orrery::ViewportPanel") || widget->inherits("QTabBar"))
                 found << widget;
@@ -164,7 +164,7 @@ private:
         QTest::qWait(1);
         QList<std::pair<QAbstractItemView*, QModelIndex>> cells;
         for (QAbstractItemView* view : m_ui.all<QAbstractItemView>()) {
-            for (int attempt = 0; attempt < 30 && !view->visibleRegion().isEmpty(); ++attempt) {
+            for (int attempt = 0; attempt < 30 && !view->viewport()->visibleRegion().isEmpty(); ++attempt) {
                 const QModelIndex cell = view->indexAt({m_random.bounded(view->width() + 1), m_random.bounded(200)});
                 if (cell.flags().testFlag(Qt::ItemIsEditable))
                     cells.emplace_back(view, cell);

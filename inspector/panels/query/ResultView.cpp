@@ -6,6 +6,7 @@
 #include "inspector/widgets/ValueDelegate.h"
 
 #include <QHeaderView>
+#include <QTimer>
 
 namespace orrery {
 
@@ -95,8 +96,11 @@ void ResultView::clear()
 void ResultView::closeEditor(QWidget* editor, QAbstractItemDelegate::EndEditHint hint)
 {
     QTableView::closeEditor(editor, hint);
-    if (m_waiting)
-        showResult(std::exchange(m_waiting, {}));
+    // Later, as the click or key that closed the editor still holds an index of the rows on show.
+    QTimer::singleShot(0, this, [this] {
+        if (m_waiting)
+            showResult(std::exchange(m_waiting, {}));
+    });
 }
 
 void ResultView::showResult(std::shared_ptr<QueryResult> result)
