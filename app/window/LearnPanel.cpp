@@ -295,6 +295,8 @@ void LearnPanel::changeEvent(QEvent* event)
     QWidget::changeEvent(event);
     if (event->type() == QEvent::PaletteChange)
         followTheme(*m_page->document());
+    else if (event->type() == QEvent::FontChange) // Code keeps the size that it was laid out in.
+        QMetaObject::invokeMethod(this, &LearnPanel::showAttempt, Qt::QueuedConnection);
 }
 
 void LearnPanel::goOn()

@@ -59,6 +59,21 @@ Learning::Learning(QMainWindow& window, Workspace& workspace, FileActions& files
     connect(&files, &FileActions::lessonChosen, this, &Learning::openLesson, Qt::QueuedConnection);
     for (const auto signal : {&Tutor::lessonChanged, &Tutor::stepChanged, &Tutor::attemptChanged})
         connect(&tutor, signal, this, &Learning::arrangePanels);
+    // Queued, since the document learns of its files after the session has the world.
+    connect(&debugger, &Session::worldOpened, this, &Learning::makeWayForWorld, Qt::QueuedConnection);
+}
+
+/// A file may be the learner's saved work for the lesson, so only an example ends it.
+void Learning::makeWayForWorld()
+{
+    if (!m_tutor.lesson() || !m_document.files().lesson.isEmpty() || !m_document.activity().isEmpty())
+        return;
+    if (m_document.isExample()) {
+        m_tutor.leave();
+        m_workspace.showRail(false);
+    }
+    m_arranged.clear();
+    m_workspace.showFirstMode();
 }
 
 void Learning::addTo(QMenu& menu)

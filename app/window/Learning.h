@@ -34,6 +34,7 @@ private:
     void confirmReset();
     void chooseLesson();
     void arrangePanels();
+    void makeWayForWorld();
     void doCommand(const QString& command);
     void showManual(const QString& page, const QString& heading = {});
 

@@ -47,6 +47,16 @@ const std::vector<ManualSection>& manualSections()
     return sections;
 }
 
+/// Whole words around the first match, which is in bold.
+QString excerptOf(const QString& text, const QString& wanted)
+{
+    const qsizetype at = text.indexOf(wanted, 0, Qt::CaseInsensitive);
+    const qsizetype end = at + wanted.size();
+    const qsizetype from = text.lastIndexOf(' ', std::max<qsizetype>(at - 60, 0)) + 1;
+    return text.mid(from, at - from).toHtmlEscaped() + "<b>" + text.mid(at, wanted.size()).toHtmlEscaped() + "</b>" +
+           text.mid(end, text.indexOf(' ', end + 120) - end).toHtmlEscaped();
+}
+
 /// The sections that have every word, those with the whole phrase first.
 QString searchResults(const QString& phrase)
 {
@@ -58,13 +68,12 @@ QString searchResults(const QString& phrase)
                                  [&whole](const QString& word) { return whole.contains(word, Qt::CaseInsensitive); }))
             continue;
         const auto count = static_cast<int>(whole.count(phrase, Qt::CaseInsensitive));
-        const qsizetype at = whole.indexOf(count == 0 ? words.value(0) : phrase, 0, Qt::CaseInsensitive);
         const QString title =
             section.heading == section.pageTitle ? section.heading : section.pageTitle + " › " + section.heading;
         ranked.emplace(count + (section.heading.contains(phrase, Qt::CaseInsensitive) ? 100 : 0),
                        QString(R"(<p><a href="qrc:/docs/%1#%2">%3</a><br>…%4…</p>)")
                            .arg(section.page, anchorOf(section.heading), title.toHtmlEscaped(),
-                                whole.mid(std::max<qsizetype>(at - 60, 0), 200).toHtmlEscaped()));
+                                excerptOf(whole, count == 0 ? words.value(0) : phrase)));
     }
     QString page = "<h2>" +
                    (ranked.empty() ? ManualWindow::tr("The manual has nothing on \"%1\"")

@@ -21,6 +21,7 @@ Split::Split(const QString& name, Qt::Orientation orientation, std::vector<Part>
                 Q_EMIT partResized(widget(part)->objectName(),
                                    static_cast<double>(pixels[part]) / fontMetrics().height());
         }
+        m_shared = pixels;
     });
 }
 

@@ -18,7 +18,8 @@ StatusBar::StatusBar(Session& session, Document& document, Workspace& workspace)
     : m_session(session), m_workspace(workspace), m_notice(makeCaption("notice"))
 {
     setSizeGripEnabled(false);
-    for (QAction* action : workspace.drawerActions())
+    // The Console's comes last, since its counts would move the others from under the pointer.
+    for (QAction* action : workspace.drawerActions().mid(1) + workspace.drawerActions().first(1))
         addWidget(makeTextButton(action));
     addWidget(m_notice, 1);
     addPermanentWidget(new WorkInProgress(document));

@@ -13,6 +13,7 @@
 #include <QMainWindow>
 #include <QMenu>
 #include <QRegularExpression>
+#include <QShortcut>
 #include <QToolButton>
 
 namespace orrery {
@@ -70,6 +71,7 @@ void TimelineBar::addControls()
     m_frame->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     m_frame->setFixedWidth(columnWidthFor(*m_frame, m_frame->placeholderText()));
     connect(m_frame, &QLineEdit::returnPressed, this, &TimelineBar::goToTyped);
+    new QShortcut(Qt::Key_Escape, m_frame, m_clearRange, &QAction::trigger, Qt::WidgetShortcut);
     m_position->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     m_position->setMinimumWidth(1);
     auto* toLatest = new QToolButton;
@@ -152,8 +154,8 @@ void TimelineBar::listBookmarks(QMenu& menu)
     const Moment& moment = m_session.moment();
     const Mark* here = nullptr;
     for (const Mark& mark : moment.timeline.bookmarks()) {
-        QAction* action = menu.addAction(plainMenuText(mark.label), this,
-                                         [this, seek = request::Seek{mark.position}] { m_session.submit(seek); });
+        QAction* action =
+            menu.addAction(plainMenuText(mark.label), this, [this, mark] { m_session.goToBookmark(mark); });
         action->setCheckable(true);
         action->setChecked(mark.position == moment.recorded()->position);
         here = action->isChecked() ? &mark : here;

@@ -3,6 +3,7 @@
 #include "app/window/FileActions.h"
 #include "inspector/widgets/Controls.h"
 
+#include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 #include <QPushButton>
@@ -51,6 +52,17 @@ WelcomeCard::WelcomeCard()
     more->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
     connect(more, &QLabel::linkActivated, this, [this](const QString& link) { Q_EMIT requested(QUrl(link)); });
     grid->addWidget(more, grid->rowCount(), 0, 1, 2);
+}
+
+/// A link keeps the colour that it was laid out in.
+void WelcomeCard::changeEvent(QEvent* event)
+{
+    QFrame::changeEvent(event);
+    if (auto* more = findChild<QLabel*>("welcomeExamples"); more && event->type() == QEvent::PaletteChange) {
+        const QString text = more->text();
+        more->clear();
+        more->setText(text);
+    }
 }
 
 ExampleGallery::ExampleGallery(QWidget* parent) : QDialog(parent)

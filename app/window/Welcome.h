@@ -14,6 +14,9 @@ public:
 
 Q_SIGNALS:
     void requested(const QUrl& link);
+
+protected:
+    void changeEvent(QEvent* event) override;
 };
 
 /// A picture for each example world. It deletes itself when closed.

@@ -27,6 +27,12 @@ void Session::pick(Picked picked)
         Q_EMIT pickChanged();
 }
 
+void Session::goToBookmark(const Mark& bookmark)
+{
+    const bool isInFrame = moment().timeline.at(bookmark.position)->inFrame();
+    submit(request::Seek{bookmark.position, isInFrame ? request::Stride::Moment : request::Stride::Frame});
+}
+
 void Session::setRange(std::optional<FrameRange> range)
 {
     if (std::exchange(m_range, range) != range)

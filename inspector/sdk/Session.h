@@ -97,6 +97,9 @@ public:
     [[nodiscard]] const std::optional<FrameRange>& range() const { return m_range; }
     void setRange(std::optional<FrameRange> range);
 
+    /// At the end of a frame, "what changed" is then about that whole frame.
+    void goToBookmark(const Mark& bookmark);
+
     /// The query whose matches views should pick out; empty for none.
     [[nodiscard]] virtual const std::string& highlightQuery() const = 0;
     virtual void setHighlightQuery(std::string text) = 0;

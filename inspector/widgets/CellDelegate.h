@@ -22,9 +22,12 @@ protected:
     {
         QStyledItemDelegate::initStyleOption(option, index);
         const QString& text = option->text;
-        if (text.isEmpty() || text.contains(' '))
+        if (text.isEmpty())
             return;
-        if (!text.front().isLetter())
+        if (text.contains(' '))
+            option->textElideMode =
+                text.back().isDigit() ? Qt::ElideMiddle : option->textElideMode; // Keeps its figure.
+        else if (!text.front().isLetter())
             option->textElideMode = Qt::ElideMiddle; // A number without its exponent would be another.
         else if (index.column() == 0 || text.contains('.') || text.contains("::"))
             option->textElideMode = Qt::ElideLeft;

@@ -28,8 +28,6 @@ protected:
     [[nodiscard]] double xOfValue(const QValueAxis& axis, double value) const;
     void drawLineAt(QPainter& painter, const QValueAxis& axis, double value) const;
 
-    void styleAxis(QAbstractAxis& axis) const;
-
     /// Shown in the middle of the chart while it has nothing else.
     void setPlaceholder(const QString& text);
 
@@ -45,6 +43,8 @@ protected:
     void drawForeground(QPainter* painter, const QRectF& area) override;
 
 private:
+    void styleAxis(QAbstractAxis& axis) const;
+
     QLabel* m_readout;
     QString m_placeholder;
     std::optional<QPointF> m_pointer;

@@ -12,6 +12,7 @@
 #include <QTextBlock>
 #include <QTextCursor>
 #include <QTextDocument>
+#include <QTextLayout>
 #include <QToolButton>
 #include <QToolTip>
 #include <QTreeView>
@@ -58,6 +59,23 @@ protected:
     {
         QLabel::changeEvent(event);
         fitHeight();
+    }
+
+    /// What two lines cannot hold is cut from the end of the second.
+    void paintEvent(QPaintEvent* event) override
+    {
+        const QRect room = contentsRect();
+        if (fontMetrics().boundingRect(room, Qt::TextWordWrap, text()).height() <= room.height()) {
+            QLabel::paintEvent(event);
+            return;
+        }
+        QTextLayout layout(text(), font());
+        layout.beginLayout();
+        QTextLine first = layout.createLine();
+        first.setLineWidth(room.width());
+        layout.endLayout();
+        const QString rest = fontMetrics().elidedText(text().mid(first.textLength()), Qt::ElideRight, room.width());
+        QPainter(this).drawText(room, static_cast<int>(alignment()), text().left(first.textLength()) + '\n' + rest);
     }
 
 private:

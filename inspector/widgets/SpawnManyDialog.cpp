@@ -59,7 +59,9 @@ SpawnManyDialog::SpawnManyDialog(Session& session, QWidget* parent)
             m_world = m_session.moment().program();
             m_spreads->setWorld(m_world);
             addComponent(type, true);
-            m_components->scrollToBottom();
+            // At the top it stays in sight while its scattered fields take room from the list.
+            m_components->insertItem(0, m_components->takeItem(m_components->count() - 1));
+            m_components->scrollToTop();
         });
     });
     connect(buttons, &QDialogButtonBox::accepted, this, &SpawnManyDialog::accept);

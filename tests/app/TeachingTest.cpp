@@ -92,6 +92,16 @@ private Q_SLOTS:
         QCOMPARE(matching(ui.world(), "Velocity"), "1");
     }
 
+    void anExampleEndsTheLessonAndAFileGetsTheWholeWindowBesideIt()
+    {
+        LessonDriver ui("04-queries");
+        ui.openText(R"({"orrery": 1})");
+        QCOMPARE(ui.all<Area>("typesArea").size(), 1);
+        VERIFY_CONTAINS(ui.label("lessonTitle"), "step 1");
+        ui.window().files().playExample("drag");
+        EVENTUALLY(ui.all<Area>("learnArea").isEmpty());
+    }
+
     void aTeachersLessonOpensAndItsWorldIsNeverOverwritten()
     {
         const WindowDriver ui;

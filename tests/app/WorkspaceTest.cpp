@@ -57,6 +57,15 @@ class WorkspaceTest : public QObject {
 
     static void useMode(const WindowDriver& ui, const QString& mode) { Clicks(ui).button(mode); }
 
+    static void drag(QSplitterHandle& handle, QPoint by)
+    {
+        const QPoint grip(1, 1);
+        QTest::mousePress(&handle, Qt::LeftButton, {}, grip);
+        QMouseEvent move(QEvent::MouseMove, grip + by, handle.mapToGlobal(grip + by), Qt::NoButton, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&handle, &move);
+        QTest::mouseRelease(&handle, Qt::LeftButton, {}, grip);
+    }
+
 private Q_SLOTS:
     void eachModeShowsItsOwnPlaces()
     {
@@ -190,12 +199,7 @@ private Q_SLOTS:
         WindowDriver ui;
         const auto selectionWidth = [&ui] { return ui.find<Area>("inspectorArea").width(); };
         const int usual = selectionWidth();
-        QSplitterHandle* handle = ui.find<Split>("row").handle(2);
-        QTest::mousePress(handle, Qt::LeftButton, {}, {1, 50});
-        const QPointF target(-99, 50);
-        QMouseEvent move(QEvent::MouseMove, target, handle->mapToGlobal(target), Qt::NoButton, Qt::LeftButton, {});
-        QCoreApplication::sendEvent(handle, &move);
-        QTest::mouseRelease(handle, Qt::LeftButton, {}, {1, 50});
+        drag(*ui.find<Split>("row").handle(2), {-100, 0});
         const int dragged = selectionWidth();
         QVERIFY(dragged > usual + 90);
         useMode(ui, "Query");
@@ -204,6 +208,29 @@ private Q_SLOTS:
         QCOMPARE(selectionWidth(), dragged);
         ui.chooseFromMenuBar({"View", "Reset the Sizes"});
         QCOMPARE(selectionWidth(), usual);
+
+        ui.open(exampleFile("motion"));
+        const int height = ui.find<Area>("batchesArea").height();
+        drag(*ui.find<Split>("rows").handle(1), {0, -100});
+        QVERIFY(ui.find<Area>("batchesArea").height() > height + 90);
+        useMode(ui, "Query");
+        QCOMPARE(ui.find<Area>("batchesArea").height(), height);
+    }
+
+    void valuesAndIdsKeepTheirRoomAtEveryWidth()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"orrery": 1, "entities": [{"id": 1000, "name": "a", "components": {"Position": {}}},
+            {"id": 1, "name": "b", "parent": 1000}]})");
+        ui.stepFrames(1);
+        ui.click("entityTree", {"a"});
+        const int number = ui.window().fontMetrics().horizontalAdvance("-000.00000");
+        for (int step = 0; step < 20; ++step) {
+            drag(*ui.find<Split>("row").handle(2), {-20, 0});
+            ui.settle();
+            QVERIFY(ui.find<QTreeView>("componentTree").columnWidth(1) > number);
+        }
+        QVERIFY(ui.find<QTreeView>("entityTree").columnWidth(1) > ui.window().fontMetrics().horizontalAdvance("1000"));
     }
 
     void aPanelCanHaveAWindowOfItsOwn()

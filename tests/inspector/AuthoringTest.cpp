@@ -49,6 +49,41 @@ class AuthoringTest : public QObject {
     static QString place(const WindowDriver& ui) { return ui.rowText("locals", {"Line*"}); }
 
 private Q_SLOTS:
+    void oneClickCreatesATypeWhileACellIsOpenButNeverLosesData()
+    {
+        WindowDriver ui;
+        openLives(ui, "");
+        const auto confirmAtOnce = [&ui] {
+            ui.find<QPushButton>("define").setFocus();
+            QTest::mouseClick(&ui.find<QPushButton>("define"), Qt::LeftButton);
+            ui.settle();
+        };
+        ui.chooseFromMenuBar({"Define", "New Component Type…"});
+        ui.replaceText("definitionName", "Mass");
+        ui.clickAction("Add Field");
+        ui.type("kg");
+        confirmAtOnce();
+        QCOMPARE(matches(ui, "Mass where Mass.kg > 0"), 0);
+
+        ui.chooseFromMenuBar({"Define", "Edit Type", "Life"});
+        ui.doubleClick("fields", {"value"}, 1);
+        ui.type("i16");
+        confirmAtOnce();
+        QCOMPARE(ui.find<QPushButton>("define").text(), "Apply and Lose Data");
+        VERIFY_CONTAINS(lifeOf(ui, 1), "2.5");
+        confirm(ui);
+        QVERIFY(!lifeOf(ui, 1).contains("2.5"));
+    }
+
+    void aFieldIsEditedFromItsNameToo()
+    {
+        WindowDriver ui;
+        openLives(ui, "");
+        ui.click("entityTree", {"a"});
+        ui.edit("componentTree", {"Life", "value"}, 0, "30");
+        QCOMPARE(matches(ui, "Life where Life.value == 30"), 2);
+    }
+
     void aWorldIsMadeFromNothingSteppedSavedAndReopened()
     {
         WindowDriver ui;

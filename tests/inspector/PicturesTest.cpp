@@ -103,7 +103,7 @@ private Q_SLOTS:
         pointAt(view, 2);
         QCOMPARE(ui.label("storageCaption"), "Index 2 is free. Its next entity will be 2v1.");
         pointAt(view, 1);
-        QCOMPARE(ui.label("storageCaption"), "#1v2: page 0, slot 1 · its index was freed 2 times · Position");
+        QCOMPARE(ui.label("storageCaption"), "Entity #1v2: page 0, slot 1 · its index was freed 2 times · Position");
         ui.showTab("Costs");
         VERIFY_CONTAINS(ui.rowText("storageCosts", {"Position"}), "vector | 2 | 1 | 4,094 | 32.5 KiB");
         ui.showTab("Archetypes");

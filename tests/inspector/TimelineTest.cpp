@@ -79,6 +79,53 @@ private Q_SLOTS:
         QCOMPARE(ui.label("timedFrames"), "Times of 3 frames, from 18 to 20");
         ui.chooseFromMenuBar({"Time", "Clear the Range"});
         QCOMPARE(ui.label("timedFrames"), "Times of 20 frames, up to the moment on show");
+        goTo(ui, "2-3");
+        ui.press(Qt::Key_Escape);
+        QVERIFY(!ui.debugger().range());
+    }
+
+    void aBookmarkShowsItsWholeFrameWithALineForEachSystem()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("motion"));
+        ui.stepFrames(2);
+        ui.debugger().submit(request::SetBookmark{{ui.debugger().moment().recorded()->position, "here"}});
+        ui.stepFrames(2);
+        ui.choose(ui.find<QToolButton>("bookmarks"), {"here"});
+        QCOMPARE(ui.text("changes", {"Spinning*"}, 0), "Spinning: Rotation (111)"); // One of 112 has no speed.
+        QCOMPARE(ui.label("changesTitle"), "In frame 2");
+        QVERIFY(!ui.find<QTreeView>("changes").isExpanded(ui.cell("changes", {"Movement*"})));
+    }
+
+    void anEntityOfTheFutureIsNotCalledDead()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"orrery": 1, "entities": [{"id": 1}]})");
+        ui.stepFrames(2);
+        ui.debugger().apply(edit::Destroy{{{1}}});
+        ui.stepFrames(2);
+        ui.debugger().apply(edit::Spawn{});
+        ui.stepFrames(2);
+        ui.debugger().select({{1, 1}});
+        goTo(ui, "1");
+        QCOMPARE(ui.label("inspectorTitle"), "#1v1, not spawned yet");
+        ui.debugger().select({{1}});
+        goTo(ui, "3");
+        QCOMPARE(ui.label("inspectorTitle"), "#1 (dead)");
+    }
+
+    void theWheelStaysOnASpikeThatIsNarrowerThanThePointersAim()
+    {
+        WindowDriver ui;
+        ui.openText(R"({"orrery": 1, "plugins": ["lua"], "systems": [{"name": "Tick", "lua": ""}]})");
+        ui.stepFrames(600);
+        const auto& frames = ui.find<FrameChart>();
+        const QPointF point(frames.xOf(348) + 2, 50);
+        ui.click(*frames.viewport(), point.toPoint());
+        const std::uint64_t clicked = ui.world().schedule().frame;
+        for (int turn = 0; turn < 20 && frames.isVisible(); ++turn)
+            turnWheel(ui, frames, point, 1);
+        QCOMPARE(ui.world().schedule().frame, clicked);
     }
 
     void theWheelGoesFromTheWholeRunIntoOneFrameAndBack()

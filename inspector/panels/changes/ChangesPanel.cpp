@@ -15,7 +15,7 @@ namespace {
 
 using Steps = std::vector<std::shared_ptr<const MomentDiff>>;
 
-OutlineRow stepRow(const std::shared_ptr<const MomentDiff>& step, const ScheduleState& schedule)
+OutlineRow stepRow(const std::shared_ptr<const MomentDiff>& step, const ScheduleState& schedule, bool isFolded)
 {
     const RecordedMoment& moment = *step->after;
     OutlineRow row{{toQt(moment.cause.text())}, moment.cause.failed ? OutlineRow::Tone::Bad : OutlineRow::Tone::Plain};
@@ -29,7 +29,20 @@ OutlineRow stepRow(const std::shared_ptr<const MomentDiff>& step, const Schedule
     }
     if (moment.directlyFollows(*step->before) && !moment.cause.system.empty())
         row.icon = namedIcon("swatch", systemColor(schedule, moment.cause.system));
-    return row.withChildren(stepRows(step));
+    std::vector<OutlineRow> kinds = stepRows(step);
+    for (const OutlineRow& kind : std::span(kinds).first(isFolded ? kinds.size() : 0))
+        row.cells.front() += (&kind == kinds.data() ? ": " : ", ") + kind.cells.front();
+    return row.withChildren(std::move(kinds));
+}
+
+/// Then each step gets one line, so that the first does not push the others out of sight.
+bool areMany(const Steps& steps)
+{
+    constexpr std::size_t mostListed = 20;
+    std::size_t count = 0;
+    for (const auto& step : steps)
+        count += step->diff.added().size() + step->diff.removed().size() + step->diff.changed().size();
+    return steps.size() > 1 && count > mostListed;
 }
 
 } // namespace
@@ -42,7 +55,6 @@ ChangesPanel::ChangesPanel(Session& session)
 {
     setShareWhilePlaying(m_job, detailShare);
     setTextColor(*m_title, mutedColor());
-    m_view->setOpenDepth(2);
     m_job.setTitle(tr("Finding the changes"), [this] { m_view->showRows({}, tr("Cancelled.")); });
     connect(&session, &Session::rangeChanged, this, [this] {
         m_job.cancel();
@@ -51,6 +63,13 @@ ChangesPanel::ChangesPanel(Session& session)
     addTitleAction(widgetAction(*this, m_title));
     column().addWidget(m_view);
     connect(&session, &Session::worldOpened, this, [this] { m_job.cancel(); });
+}
+
+void ChangesPanel::setFolded(bool isFolded)
+{
+    if (std::exchange(m_isFolded, isFolded) != isFolded)
+        m_view->showRows({});
+    m_view->setOpenDepth(isFolded ? 0 : 2);
 }
 
 void ChangesPanel::showRange(FrameRange range)
@@ -62,6 +81,7 @@ void ChangesPanel::showRange(FrameRange range)
         difference->diff.sortByEntity();
         return [this, difference] {
             m_title->setText(tr("From %1 to %2").arg(momentText(*difference->before), momentText(*difference->after)));
+            setFolded(false);
             m_view->showRows(OutlineRow().withChildren(differenceRows(difference, {true, true})),
                              tr("Nothing differs between the two ends of the range."));
         };
@@ -85,9 +105,11 @@ void ChangesPanel::refresh()
         return [this, steps, world = moment.world, now = moment.recorded()] {
             m_title->setText(steps.size() > 1 ? tr("In frame %1").arg(now->frame())
                                               : tr("At %1").arg(momentText(*now)));
-            m_view->showRows(OutlineRow().withChildrenOf(
-                                 steps, [world](const auto& step) { return stepRow(step, world->schedule()); }),
-                             tr("Step or edit to see what changes."));
+            setFolded(areMany(steps));
+            const auto rowOf = [world, isFolded = m_isFolded](const auto& step) {
+                return stepRow(step, world->schedule(), isFolded);
+            };
+            m_view->showRows(OutlineRow().withChildrenOf(steps, rowOf), tr("Step or edit to see what changes."));
         };
     });
 }

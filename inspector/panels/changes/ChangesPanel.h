@@ -18,10 +18,12 @@ protected:
     void refresh() override;
 
 private:
+    void setFolded(bool isFolded);
     void showRange(FrameRange range);
 
     QLabel* m_title;
     OutlineView* m_view;
+    bool m_isFolded = false;
     BackgroundJob m_job;
 };
 

@@ -1,6 +1,5 @@
 #include "inspector/panels/entities/EntitiesPanel.h"
 
-#include "ecs/world/EntityNames.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
@@ -111,8 +110,7 @@ void EntitiesPanel::forgetTree()
 /// are left to the tooltips.
 void EntitiesPanel::fitIdColumn()
 {
-    if (const EntityTree& tree = m_model.tree(); tree.nodes.size() != 1)
-        m_idWidth = std::max(m_idWidth, columnWidthFor(*m_view, toQt(shownId(*tree.world, tree.nodes.back().entity))));
+    m_idWidth = std::max(m_idWidth, columnWidthFor(*m_view, toQt(m_model.tree().longestId)));
     m_view->setColumnHidden(EntityTreeModel::IdColumn, m_idWidth > width() / 4);
     m_view->setColumnWidth(EntityTreeModel::IdColumn, m_idWidth);
 }

@@ -98,6 +98,8 @@ EntityTree EntityTree::build(SnapshotPtr world, const QString& search, Definitio
         tree.nodes[static_cast<std::size_t>(parent)].firstChild = static_cast<int>(tree.nodes.size());
         tree.nodes[static_cast<std::size_t>(parent)].childCount = static_cast<int>(children.size());
         for (const auto& [above, child] : children) {
+            if (std::string shown = shownId(snapshot, child); shown.size() > tree.longestId.size())
+                tree.longestId = std::move(shown);
             tree.nodeOfIndex[child.index] = static_cast<int>(tree.nodes.size());
             tree.nodes.push_back({.entity = child, .parent = parent, .matches = matches(child)});
         }

@@ -29,6 +29,7 @@ struct EntityTree {
     std::vector<Node> nodes{Node()}; ///< The first is the invisible root.
     std::vector<int> nodeOfIndex;    ///< 0 for an entity that is not in the tree.
     std::vector<int> groups;
+    std::string longestId;
     std::size_t total = 0;
     std::size_t matchCount = 0;
 

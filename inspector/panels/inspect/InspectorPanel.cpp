@@ -141,7 +141,13 @@ void InspectorPanel::showValues(ValueView& view, std::optional<Entity> entity)
 
 QString InspectorPanel::entityTitle() const
 {
-    QStringList parts{referenceText(session().world(), session().current())};
+    const Entity entity = session().current();
+    const bool isYetToCome = !session().moment().isLatest() && !session().world().isAlive(entity) &&
+                             entity.generation >= session().world().entityAt(entity.index).generation;
+    const RecordedMoment& latest = *session().moment().timeline.back();
+    QStringList parts{referenceText(session().world(), entity)};
+    if (isYetToCome)
+        parts = {latest.isAlive(entity) ? referenceText(latest, entity) : tr("This entity"), tr("not spawned yet")};
     if (session().world().hasType(session().current(), intrinsic::pending))
         parts << tr("queued for destruction");
     if (session().selection().size() > 1)

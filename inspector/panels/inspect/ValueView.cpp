@@ -51,6 +51,10 @@ ValueView::ValueView(Session& session, const QString& objectName, const QString&
     connect(&m_model, &QAbstractItemModel::rowsInserted, this, &ValueView::expandNewRows);
     connect(&session, &Session::worldOpened, &m_model, &ValueTreeModel::clear);
     connect(m_tree, &QWidget::customContextMenuRequested, this, &ValueView::offerActions);
+    connect(m_tree, &QAbstractItemView::doubleClicked, this, [this, editCurrent](const QModelIndex& index) {
+        if (index.column() == ValueTreeModel::NameColumn && m_model.rowCount(index) == 0)
+            editCurrent();
+    });
     connect(m_tree, &QAbstractItemView::clicked, this, [this](const QModelIndex& index) {
         if (const auto actions = m_model.actionsAt(index);
             index.column() == ValueTreeModel::ActionColumn && !actions.empty())
@@ -98,6 +102,7 @@ void ValueView::showFeedback(const Notice& notice)
 void ValueView::showValues(const Moment& moment, std::optional<Entity> entity)
 {
     m_model.show(moment, entity);
+    m_hasLongNames = !entity;
     if (std::exchange(m_hasHistory, moment.timeline.size() > 1) != (moment.timeline.size() > 1))
         fitColumns();
 }
@@ -117,14 +122,20 @@ void ValueView::resizeEvent(QResizeEvent* /*event*/)
 void ValueView::fitColumns()
 {
     const auto room = [this](int digits) { return columnWidthFor(*m_tree, QString(digits, '0')); };
-    m_tree->setColumnHidden(ValueTreeModel::SetByColumn, !m_hasHistory || width() < room(36));
-    m_tree->setColumnHidden(ValueTreeModel::WasColumn, !m_hasHistory || width() < room(62));
-    m_tree->setColumnHidden(ValueTreeModel::TypeColumn, width() < room(m_hasHistory ? 72 : 36));
-    m_tree->setColumnWidth(ValueTreeModel::NameColumn, std::min(room(26), width() * (m_hasHistory ? 35 : 45) / 100));
-    m_tree->setColumnWidth(ValueTreeModel::SetByColumn, std::min(room(24), width() * 32 / 100));
-    m_tree->setColumnWidth(ValueTreeModel::WasColumn, room(10));
-    m_tree->setColumnWidth(ValueTreeModel::TypeColumn, columnWidthFor(*m_tree, "opaque"));
-    m_tree->setColumnWidth(ValueTreeModel::ActionColumn, fontMetrics().height() + 7);
+    int rest = width();
+    const auto give = [&](int column, int pixels, bool isShown = true) {
+        m_tree->setColumnHidden(column, !isShown);
+        m_tree->setColumnWidth(column, pixels);
+        rest -= isShown ? pixels : 0;
+    };
+    give(ValueTreeModel::ActionColumn, fontMetrics().height() + 7);
+    give(ValueTreeModel::TypeColumn, columnWidthFor(*m_tree, "opaque"), width() >= room(m_hasHistory ? 78 : 44));
+    give(ValueTreeModel::WasColumn, room(11), m_hasHistory && width() >= room(68));
+    const bool showsAuthors = m_hasHistory && width() >= room(40);
+    const int nameShare = showsAuthors && !m_hasLongNames ? 34 : 42;
+    const int authorWidth = std::min(room(28), rest * (m_hasLongNames ? 31 : 35) / 100);
+    give(ValueTreeModel::NameColumn, std::min(room(26), rest * nameShare / 100));
+    give(ValueTreeModel::SetByColumn, authorWidth, showsAuthors);
 }
 
 } // namespace orrery

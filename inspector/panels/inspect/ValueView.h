@@ -33,6 +33,7 @@ private:
     QTreeView* m_tree;
     QLabel* m_feedback;
     bool m_hasHistory = false;
+    bool m_hasLongNames = false; // As the fields of resources tend to.
 };
 
 } // namespace orrery

@@ -135,7 +135,8 @@ void BitView::updateCaption()
         text =
             tr("Indices %1 to %2: ").arg(countText(*m_hovered), countText(*m_hovered + span - 1)) + counts.join(" · ");
     } else if (world && world->isAlive(entity)) {
-        text = referenceText(*world, entity) + m_describe(*world, entity);
+        text = (world->nameOf(entity).empty() ? tr("Entity %1") : "%1").arg(referenceText(*world, entity)) +
+               m_describe(*world, entity);
     } else if (world && m_hovered && hasForeignIds(*world)) {
         text = tr("Index %1 is free.").arg(entity.index);
     } else if (world && m_hovered) {
@@ -175,9 +176,13 @@ void BitView::paintHeading(QPainter& painter) const
     painter.fillRect(0, 0, viewport()->width(), rowHeight(), palette().window());
     painter.setPen(mutedColor());
     const Scale now = scale();
+    const auto labelAt = [this](EntityIndex index) {
+        const QString name = nameAt(*m_picture->world, index);
+        return name.isEmpty() ? QString::number(index) : name;
+    };
     bool namesFit = now.span == 1;
     for (int x = m_left; namesFit && x < viewport()->width(); x += now.width)
-        namesFit = fontMetrics().horizontalAdvance(nameAt(*m_picture->world, indexAt(x).value_or(0))) + 2 <= now.width;
+        namesFit = fontMetrics().horizontalAdvance(labelAt(indexAt(x).value_or(0))) + 2 <= now.width;
     const QString cellTitle = namesFit || !hasForeignIds(*m_picture->world) ? tr("Entity") : tr("Index");
     painter.drawText(QRect(4, 0, m_left - 4, rowHeight()), Qt::AlignVCenter,
                      now.span == 1 ? cellTitle : tr("Index, %1 in a bar").arg(countText(now.span)));
@@ -192,8 +197,7 @@ void BitView::paintHeading(QPainter& painter) const
         const bool beginsPage = *index % pageSize == 0 && *index != 0 && now.span * 4 < pageSize;
         if (beginsPage)
             painter.drawLine(x - 1, rowHeight(), x - 1, cellOf(m_picture->rows.size(), 0).top());
-        const QString name = namesFit ? nameAt(*m_picture->world, *index) : QString();
-        const QString text = name.isEmpty() ? QString::number(*index) : name;
+        const QString text = namesFit ? labelAt(*index) : QString::number(*index);
         const int width = fontMetrics().horizontalAdvance(text);
         if (x >= free && (fits || *index % (now.span == 1 ? 10 : now.span * 32) == 0)) {
             painter.drawText(QRect(x, 0, std::max(width, now.width), rowHeight()), Qt::AlignCenter, text);

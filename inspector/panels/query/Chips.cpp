@@ -30,7 +30,7 @@ QToolButton* makeAddChip(const QString& objectName, const QString& text, const Q
 {
     QToolButton* chip = makeChip(objectName, text, fillMenu);
     chip->setIcon(namedIcon("add"));
-    chip->setIconSize({12, 12});
+    chip->setIconSize(QSize(12, 12) * presentationScale());
     chip->setToolButtonStyle(text.isEmpty() ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
     chip->setAutoRaise(true);
     chip->setToolTip(toolTip);

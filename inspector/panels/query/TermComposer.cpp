@@ -64,7 +64,7 @@ QWidget* TermComposer::widgetFor(Place place)
         QToolButton* chip = makeChip("term", plainMenuText(toText(term)), fill);
         if (const auto color = m_colors.find(toText(TermSyntax{term.op, term.name})); color != m_colors.end()) {
             chip->setIcon(namedIcon("swatch", color->second));
-            chip->setIconSize({12, 12});
+            chip->setIconSize(QSize(12, 12) * presentationScale());
             chip->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         }
         return chip;

@@ -4,24 +4,20 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 
-#include <QCategoryAxis>
+#include <QValueAxis>
 
 #include <cmath>
 
 namespace orrery {
 
 BatchChart::BatchChart(Session& session)
-    : m_session(session), m_time(addAxis(Qt::AlignBottom, tr("Time"))), m_lanes(new QCategoryAxis)
+    : m_session(session), m_time(addAxis(Qt::AlignBottom, tr("Time"))), m_lanes(addAxis(Qt::AlignLeft, tr("Thread")))
 {
     setObjectName("batchChart");
     setAccessibleName(tr("Systems and batches of one frame, by thread"));
     m_lanes->setReverse(true);
     m_lanes->setGridLineVisible(false);
-    m_lanes->setTitleText(tr("Thread"));
-    styleAxis(*m_lanes);
-    chart()->addAxis(m_lanes, Qt::AlignLeft);
     chart()->setMargins(chart()->margins() + QMargins(24, 0, 0, 0)); // For the title beside the first label.
-    setLaneCount(1);
 }
 
 void BatchChart::followMoment()
@@ -39,7 +35,6 @@ void BatchChart::followMoment()
         for (const BatchRun& batch : run.batches)
             m_bars.push_back({&run, &batch, color});
     }
-    setLaneCount(m_trace->threadCount);
     m_zoomed = m_zoomed && !m_bars.empty();
     if (!m_zoomed) {
         m_from = 0;
@@ -54,7 +49,7 @@ void BatchChart::followMoment()
 void BatchChart::showSpan()
 {
     showTimes(*m_time, m_from, m_to);
-    m_lanes->setLabelsVisible((height() - (2 * fontMetrics().height())) / m_lanes->count() >= fontMetrics().ascent());
+    showRange(*m_lanes, -0.5, m_trace->threadCount - 0.5, 1);
 }
 
 void BatchChart::resizeEvent(QResizeEvent* event)
@@ -194,18 +189,6 @@ void BatchChart::wheelEvent(QWheelEvent* event)
     m_to = m_zoomed ? m_from + span : roundTop(whole, 0);
     showSpan();
     viewport()->update();
-}
-
-void BatchChart::setLaneCount(unsigned count)
-{
-    if (std::cmp_equal(m_lanes->count(), count))
-        return;
-    for (const QString& label : m_lanes->categoriesLabels())
-        m_lanes->remove(label);
-    m_lanes->setStartValue(0);
-    for (unsigned thread = 0; thread < count; ++thread)
-        m_lanes->append(QString::number(thread), thread + 1);
-    m_lanes->setRange(0, count);
 }
 
 double BatchChart::xOf(Duration time) const

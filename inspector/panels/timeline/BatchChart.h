@@ -3,8 +3,6 @@
 #include "inspector/sdk/Session.h"
 #include "inspector/widgets/ChartView.h"
 
-class QCategoryAxis;
-
 namespace orrery {
 
 /// One frame on a lane for each thread: a thin bar for each system, and under it a bar for each batch.
@@ -45,7 +43,6 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
-    void setLaneCount(unsigned count);
     [[nodiscard]] double xOf(Duration time) const;
     [[nodiscard]] QRectF laneRect(unsigned thread) const;
     [[nodiscard]] const Bar* barAt(QPointF point) const;
@@ -56,7 +53,7 @@ private:
 
     Session& m_session;
     QValueAxis* m_time;
-    QCategoryAxis* m_lanes;
+    QValueAxis* m_lanes;
     std::shared_ptr<const FrameTrace> m_trace = std::make_shared<const FrameTrace>();
     std::vector<Bar> m_bars;
     std::shared_ptr<const ScriptPause> m_pause;

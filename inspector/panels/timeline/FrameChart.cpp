@@ -222,7 +222,9 @@ void FrameChart::goTo(QPointF point)
     const auto sign =
         std::find_if(all.rbegin(), all.rend(), [&](const Sign& one) { return rectOf(one).contains(point); });
     const FramePicture::Bar* bar = barNear(point.x());
-    if (sign != all.rend())
+    if (sign != all.rend() && std::string_view(sign->icon) == "bookmark")
+        m_session.goToBookmark(sign->mark);
+    else if (sign != all.rend())
         m_session.submit(request::Seek{sign->mark.position});
     else if (bar)
         m_session.submit(request::Seek{bar->position, request::Stride::Frame});
@@ -257,15 +259,15 @@ void FrameChart::mouseDoubleClickEvent(QMouseEvent* /*event*/)
     Q_EMIT frameEntered();
 }
 
-void FrameChart::zoom(double place, double factor)
+void FrameChart::zoom(double place, double factor, std::optional<double> share)
 {
     const FrameSpan before = m_zoomed.value_or(wholeRun());
     const FrameSpan whole = wholeRun();
     const double length = std::max(before.length() * factor, fewestFrames);
     m_zoomed.reset();
     if (length < whole.length()) {
-        const double from =
-            std::clamp(place - ((place - before.from) * length / before.length()), whole.from, whole.to - length);
+        const double left = length * share.value_or((place - before.from) / before.length());
+        const double from = std::clamp(place - left, whole.from, whole.to - length);
         m_zoomed = FrameSpan{from, from + length};
     }
     m_followed = placeOnAxis(*m_session.moment().recorded());
@@ -284,7 +286,11 @@ void FrameChart::wheelEvent(QWheelEvent* event)
             goTo(event->position());
         Q_EMIT frameEntered();
     } else {
-        zoom(placeAt(event->position().x()), std::pow(1.5, -turn.y()));
+        // The bar that a click would go to comes under the pointer, however thin it is.
+        const double x = event->position().x();
+        if (const FramePicture::Bar* bar = barNear(x); std::abs(xOf(m_anchor) - x) > 0.01)
+            m_anchor = bar ? static_cast<double>(bar->frame) : placeAt(x);
+        zoom(m_anchor, std::pow(1.5, -turn.y()), (placeAt(x) - m_frames->min()) / (m_frames->max() - m_frames->min()));
     }
 }
 

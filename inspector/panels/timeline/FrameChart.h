@@ -55,7 +55,8 @@ private:
     /// A spike is narrower than anyone can aim, so one that is near wins.
     [[nodiscard]] const FramePicture::Bar* barNear(double x) const;
     void goTo(QPointF point);
-    void zoom(double place, double factor);
+    /// The place ends up at `share` of the chart's width, or else stays where it is.
+    void zoom(double place, double factor, std::optional<double> share = {});
     void paintMarks(QPainter& painter) const;
 
     Session& m_session;
@@ -63,6 +64,7 @@ private:
     QValueAxis* m_time;
     std::shared_ptr<const FramePicture> m_picture = std::make_shared<const FramePicture>();
     std::optional<FrameSpan> m_zoomed;
+    double m_anchor = -1;                      // What the wheel last zoomed on.
     double m_followed = 0;                     // Where the moment was when the zoomed span was last made to hold it.
     std::optional<std::uint64_t> m_rangeStart; // While a range is being dragged out.
 };

@@ -41,7 +41,7 @@ ClassDialog::ClassDialog(Session& session, QWidget* parent, const DataClass& rec
     for (const TypeId type : offeredTypes(*world(), Role::Component))
         adder->addItem(toQt(printable(schema.displayName(type))), static_cast<uint>(type));
     auto* toolBar = new QToolBar;
-    toolBar->setIconSize({16, 16});
+    toolBar->setIconSize(QSize(1, 1) * fontMetrics().height());
     toolBar->addWidget(adder);
     toolBar->addAction(makeAction(*m_components, "trash", tr("Remove Component"), QKeySequence::Delete,
                                   [this] { delete m_components->currentItem(); }));

@@ -16,7 +16,7 @@ class DefinitionDialog : public QDialog {
     Q_OBJECT
 
 public:
-    void accept() final;
+    void accept() override;
 
 protected:
     /// It works on the current program, or on the moment on show if it copies an entity. A name that is given cannot be

@@ -5,6 +5,7 @@
 #include "inspector/sdk/NamesInUse.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 #include "inspector/widgets/define/FieldTree.h"
 
 #include <QComboBox>
@@ -12,6 +13,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace orrery {
 namespace {
@@ -58,11 +60,14 @@ TypeDialog::TypeDialog(Session& session, QWidget* parent, Role role, std::option
     if (role == Role::Component)
         addStorageAndBase();
     auto* toolBar = new QToolBar;
-    toolBar->setIconSize({16, 16});
-    toolBar->addActions(m_fields->actions());
+    toolBar->setIconSize(QSize(1, 1) * fontMetrics().height());
+    toolBar->addWidget(makeTextButton(m_fields->actions().front()));
+    toolBar->addActions(m_fields->actions().mid(1));
     form().addRow(toolBar);
     form().addRow(m_fields);
     connect(m_fields, &FieldTree::edited, this, &TypeDialog::preview);
+    // Pressing it commits an open cell, and so starts a count.
+    connect(&okButton(), &QPushButton::pressed, this, [this] { m_wasPressedEarly = m_isCounting; });
     if (type) {
         nameLine().setEnabled(true);
         connect(&nameLine(), &QLineEdit::textChanged, this, &TypeDialog::preview);
@@ -167,10 +172,18 @@ Edit TypeDialog::makeEdit() const
     return edit::DefineType{info};
 }
 
+void TypeDialog::accept()
+{
+    m_acceptsOnceCounted = m_isCounting;
+    if (!m_isCounting && !(std::exchange(m_wasPressedEarly, false) && m_hasNotes))
+        DefinitionDialog::accept();
+}
+
 void TypeDialog::preview()
 {
     m_job.cancel();
-    okButton().setEnabled(false);
+    m_isCounting = true;
+    m_acceptsOnceCounted = false;
     try {
         m_job.restart([this, change = redefinition(), warnings = m_fields->readLayout().warnings, isNew = !m_type,
                        moment = session().moment(), names = world(),
@@ -185,10 +198,17 @@ void TypeDialog::preview()
                 showNote(notes.join('\n'), warningColor());
                 if (!isNew)
                     okButton().setText(losses.empty() ? tr("Apply") : tr("Apply and Lose Data"));
-                okButton().setEnabled(true);
+                m_isCounting = false;
+                m_hasNotes = !notes.isEmpty();
+                if (m_acceptsOnceCounted)
+                    accept();
             };
         });
+        okButton().setEnabled(true);
     } catch (const Error& error) {
+        if (okButton().hasFocus())
+            m_fields->setFocus(); // It would pass to Cancel, where Return discards all.
+        okButton().setEnabled(false);
         showNote(toQt(error.what()), errorColor());
     }
 }

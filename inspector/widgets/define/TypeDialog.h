@@ -19,6 +19,9 @@ public:
     /// Asks for a new component type. Once the program has it, `then` gets its id there, unless `parent` has gone.
     static void askForComponent(Session& session, QWidget& parent, const std::function<void(TypeId)>& then);
 
+    /// Waits for the losses to be counted, and does nothing if the user has not had the chance to read of them.
+    void accept() override;
+
 protected:
     [[nodiscard]] Edit makeEdit() const override;
 
@@ -33,6 +36,10 @@ private:
     QComboBox* m_storage = nullptr;
     QComboBox* m_base = nullptr;
     std::vector<StorageKind> m_storages{vectorStorage(), mapStorage(), markerStorage()};
+    bool m_isCounting = false;
+    bool m_wasPressedEarly = false;
+    bool m_acceptsOnceCounted = false;
+    bool m_hasNotes = false;
     BackgroundJob m_job;
 };
 
