@@ -48,6 +48,7 @@ public:
     /// The title's row and the panel's own wish.
     [[nodiscard]] QSize sizeHint() const override;
     [[nodiscard]] QSize minimumSizeHint() const override;
+    bool eventFilter(QObject* object, QEvent* event) override;
 
 Q_SIGNALS:
     void maximiseToggled();
@@ -55,7 +56,6 @@ Q_SIGNALS:
     void pagesMoved();
 
 protected:
-    bool eventFilter(QObject* object, QEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
 
 private:

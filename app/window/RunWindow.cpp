@@ -134,6 +134,16 @@ int takeScreenshot(MainWindow& window, const QString& path)
     return status;
 }
 
+void refuseScreenshotOverInput(const cli::Invocation& invocation)
+{
+    for (const std::string& input : invocation.windowFiles) {
+        if (invocation.screenshot &&
+            isAmong(toQt(*invocation.screenshot), {toQt(input), toQt(invocation.common.schema)}) &&
+            QImageReader::imageFormat(toQt(*invocation.screenshot)).isEmpty())
+            throw Error("Cannot write " + *invocation.screenshot + ": it is one of the files being read.");
+    }
+}
+
 int runWindow(const cli::Invocation& invocation, char* programName)
 {
     if (lacksDisplay() && !invocation.screenshot)
@@ -141,12 +151,7 @@ int runWindow(const cli::Invocation& invocation, char* programName)
                     "--help.");
     if (lacksDisplay())
         renderOffscreen();
-    for (const std::string& input : invocation.windowFiles) {
-        if (invocation.screenshot &&
-            isAmong(toQt(*invocation.screenshot), {toQt(input), toQt(invocation.common.schema)}) &&
-            QImageReader::imageFormat(toQt(*invocation.screenshot)).isEmpty())
-            throw Error("Cannot write " + *invocation.screenshot + ": it is one of the files being read.");
-    }
+    refuseScreenshotOverInput(invocation);
     int argumentCount = 1;
     const QApplication application(argumentCount, &programName);
     QGuiApplication::setDesktopFileName("orrery");

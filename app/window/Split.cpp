@@ -42,10 +42,14 @@ void Split::resizeEvent(QResizeEvent* event)
     shareOut();
 }
 
+int Split::along(QSize size) const
+{
+    return orientation() == Qt::Horizontal ? size.width() : size.height();
+}
+
 void Split::shareOut()
 {
     constexpr double widestSide = 0.38;
-    const auto along = [this](QSize size) { return orientation() == Qt::Horizontal ? size.width() : size.height(); };
     std::vector<double> wanted;
     double room = along(size()) + handleWidth();
     double fixed = 0;
@@ -72,7 +76,15 @@ void Split::shareOut()
                        ? 0
                        : qRound(wanted[part] * (isElastic ? (room - forFixed) / elastic : forFixed / fixed)));
     }
-    for (int part = 0; !isSetByUser && part + 1 < count(); ++part) {
+    if (!isSetByUser)
+        raiseToLeast(pixels);
+    if (std::exchange(m_shared, pixels) != pixels)
+        setSizes(pixels);
+}
+
+void Split::raiseToLeast(QList<int>& pixels) const
+{
+    for (int part = 0; part + 1 < count(); ++part) {
         const int lacking =
             qRound(m_parts[static_cast<std::size_t>(part)].least * fontMetrics().height()) - pixels[part];
         const int taken = std::min(lacking, pixels[part + 1] - along(widget(part + 1)->minimumSizeHint()));
@@ -81,8 +93,6 @@ void Split::shareOut()
             pixels[part + 1] -= taken;
         }
     }
-    if (std::exchange(m_shared, pixels) != pixels)
-        setSizes(pixels);
 }
 
 } // namespace orrery

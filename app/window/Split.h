@@ -42,7 +42,11 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    [[nodiscard]] int along(QSize size) const;
     void shareOut();
+
+    /// A part with less than its least takes from the next.
+    void raiseToLeast(QList<int>& pixels) const;
 
     std::vector<Part> m_parts;
     SizeOf m_sizeOf;

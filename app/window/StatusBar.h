@@ -17,7 +17,6 @@ class StatusBar final : public QStatusBar {
 public:
     StatusBar(Session& session, Document& document, Workspace& workspace);
 
-protected:
     bool eventFilter(QObject* object, QEvent* event) override;
 
 private:

@@ -21,7 +21,7 @@ std::vector<Entity> Session::selectedWith(Entity entity, TypeId type) const
     return others;
 }
 
-void Session::pick(Picked picked)
+void Session::pick(const Picked& picked)
 {
     if (std::exchange(m_picked, picked) != picked)
         Q_EMIT pickChanged();

@@ -91,7 +91,7 @@ public:
 
     /// Selecting entities puts it back to those.
     [[nodiscard]] const Picked& picked() const { return m_picked; }
-    void pick(Picked picked);
+    void pick(const Picked& picked);
 
     /// The frames that are selected on the timeline.
     [[nodiscard]] const std::optional<FrameRange>& range() const { return m_range; }

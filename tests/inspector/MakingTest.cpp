@@ -99,7 +99,7 @@ private Q_SLOTS:
 
     void aGameGetsTheEditForEachEntity()
     {
-        MockFlecs game(MockFlecs::smallGame());
+        const MockFlecs game(MockFlecs::smallGame());
         WindowDriver ui;
         ui.open(game.address());
         const TypeId velocity = ui.world().schema().require("Velocity");

@@ -9,17 +9,19 @@
 
 namespace orrery::test {
 
+inline bool isCutOff(const QWidget& widget)
+{
+    for (const QWidget* owner = widget.parentWidget(); owner; owner = owner->parentWidget()) {
+        if (owner->inherits("QAbstractScrollArea"))
+            return false; // It can be scrolled to.
+    }
+    return widget.visibleRegion().boundingRect() != widget.rect();
+}
+
 /// Every label, button, tab and heading in sight whose text has too little room, and every toolbar that overflows.
 inline QStringList clippedParts(const WindowDriver& ui)
 {
     QStringList clipped;
-    const auto isCutOff = [](const QWidget& widget) {
-        for (const QWidget* owner = widget.parentWidget(); owner; owner = owner->parentWidget()) {
-            if (owner->inherits("QAbstractScrollArea"))
-                return false; // It can be scrolled to.
-        }
-        return widget.visibleRegion().boundingRect() != widget.rect();
-    };
     for (const QLabel* label : ui.all<QLabel>()) {
         const bool fits = label->wordWrap() ? label->heightForWidth(label->width()) <= label->height()
                                             : label->sizeHint().width() <= label->width();

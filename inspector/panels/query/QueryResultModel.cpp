@@ -209,6 +209,15 @@ QVariant QueryResultModel::headerData(int section, Qt::Orientation orientation, 
     return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_result.headings.value(section) : QVariant();
 }
 
+QVariant QueryResultModel::background(TypeId type, bool isHeld, bool hasChanged) const
+{
+    if (!isHeld || !m_isTinted)
+        return hasChanged ? changedColor() : QVariant();
+    QColor tint = typeColor(world().schema(), type);
+    tint.setAlpha(hasChanged ? 105 : 45);
+    return tint;
+}
+
 QVariant QueryResultModel::fieldData(const QueryField& field, Entity entity, int role) const
 {
     const Snapshot& world = *m_result.world;
@@ -226,13 +235,8 @@ QVariant QueryResultModel::fieldData(const QueryField& field, Entity entity, int
         const FieldRef part{place.type, field.path};
         const Ref old = m_result.before ? Subject{holder, part}.in(*m_result.before) : value;
         const bool changed = valuesDiffer(old, value);
-        if (role == Qt::BackgroundRole && held && m_isTinted) {
-            QColor tint = typeColor(world.schema(), field.fetch.type);
-            tint.setAlpha(changed ? 105 : 45);
-            return tint;
-        }
         if (role == Qt::BackgroundRole)
-            return changed ? changedColor() : QVariant();
+            return background(field.fetch.type, held.has_value(), changed);
         QString text = fieldData(field, entity, Qt::DisplayRole).toString();
         if (holder != entity && !holder.isNull())
             text = (isInherited ? tr("%1\nInherited from %2") : tr("%1\nHeld by %2"))

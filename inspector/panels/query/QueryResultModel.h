@@ -71,6 +71,7 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
+    [[nodiscard]] QVariant background(TypeId type, bool isHeld, bool hasChanged) const;
     [[nodiscard]] QVariant fieldData(const QueryField& field, Entity entity, int role) const;
 
     Session& m_session;

@@ -218,13 +218,13 @@ void FrameChart::paintMarks(QPainter& painter) const
 
 void FrameChart::goTo(QPointF point)
 {
-    const std::vector<Sign> all = signs();
-    const auto sign =
-        std::find_if(all.rbegin(), all.rend(), [&](const Sign& one) { return rectOf(one).contains(point); });
+    std::vector<Sign> all = signs();
+    std::ranges::reverse(all); // The last is drawn on top.
+    const auto sign = std::ranges::find_if(all, [&](const Sign& one) { return rectOf(one).contains(point); });
     const FramePicture::Bar* bar = barNear(point.x());
-    if (sign != all.rend() && std::string_view(sign->icon) == "bookmark")
+    if (sign != all.end() && std::string_view(sign->icon) == "bookmark")
         m_session.goToBookmark(sign->mark);
-    else if (sign != all.rend())
+    else if (sign != all.end())
         m_session.submit(request::Seek{sign->mark.position});
     else if (bar)
         m_session.submit(request::Seek{bar->position, request::Stride::Frame});
