@@ -52,8 +52,10 @@ public:
         // A panel that is out of sight does no work, so those get windows of their own.
         for (Area* area : m_window->workspace().areas()) {
             for (const Area::Page& page : area->pages()) {
-                if (!page.panel->isVisible())
+                if (!page.panel->isVisible()) {
                     area->popOut(page.id);
+                    page.ownWindow->resize(480, 280);
+                }
             }
         }
         open(ORRERY_SOURCE_DIR "/resources/worlds/swarm.world.json");

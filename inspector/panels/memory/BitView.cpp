@@ -83,27 +83,26 @@ int BitView::fittingLevel() const
 
 QRect BitView::cellOf(std::size_t row, EntityIndex index) const
 {
-    const Scale now = scale();
-    return {m_left + ((static_cast<int>(index / now.span) - horizontalScrollBar()->value()) * now.width),
-            ((static_cast<int>(row) + 1) * rowHeight()) - verticalScrollBar()->value(), now.width, rowHeight()};
+    return {m_left + ((static_cast<int>(index / m_scale.span) - horizontalScrollBar()->value()) * m_scale.width),
+            ((static_cast<int>(row) + 1) * rowHeight()) - verticalScrollBar()->value(), m_scale.width, rowHeight()};
 }
 
 std::optional<EntityIndex> BitView::indexAt(int x) const
 {
-    const Scale now = scale();
-    const auto index = static_cast<EntityIndex>(((x - m_left) / now.width) + horizontalScrollBar()->value()) * now.span;
-    return x >= m_left && index < m_picture->end && index + now.span > 1 ? std::optional(index) : std::nullopt;
+    const auto index =
+        static_cast<EntityIndex>(((x - m_left) / m_scale.width) + horizontalScrollBar()->value()) * m_scale.span;
+    return x >= m_left && index < m_picture->end && index + m_scale.span > 1 ? std::optional(index) : std::nullopt;
 }
 
 void BitView::layOut()
 {
     m_left = labelWidth();
-    const Scale now = scale();
-    const int columns = (viewport()->width() - m_left) / now.width;
+    m_scale = scaleAt(std::min(m_level.value_or(std::numeric_limits<int>::max()), fittingLevel()));
+    const int columns = (viewport()->width() - m_left) / m_scale.width;
     // Index 0 is no entity's, and so has no column of its own.
-    const int first = now.span == 1 ? 1 : 0;
+    const int first = m_scale.span == 1 ? 1 : 0;
     horizontalScrollBar()->setRange(
-        first, std::max(static_cast<int>((m_picture->end + now.span - 1) / now.span) - columns, first));
+        first, std::max(static_cast<int>((m_picture->end + m_scale.span - 1) / m_scale.span) - columns, first));
     horizontalScrollBar()->setPageStep(columns);
     verticalScrollBar()->setRange(0, ((static_cast<int>(m_picture->rows.size()) + 1) * rowHeight()) -
                                          viewport()->height());
@@ -118,8 +117,8 @@ void BitView::zoom(int levels, int x)
     const int level = std::max(std::min(m_level.value_or(fittingLevel()), fittingLevel()) - levels, 0);
     m_level = level < fittingLevel() ? std::optional(level) : std::nullopt;
     layOut();
-    horizontalScrollBar()->setValue(static_cast<int>(anchor / scale().span) -
-                                    (std::max(x - m_left, 0) / scale().width));
+    horizontalScrollBar()->setValue(static_cast<int>(anchor / m_scale.span) -
+                                    (std::max(x - m_left, 0) / m_scale.width));
 }
 
 void BitView::updateCaption()
@@ -128,7 +127,7 @@ void BitView::updateCaption()
     const Snapshot* world = m_picture->world.get();
     const Entity entity = world && m_hovered ? world->entityAt(*m_hovered) : m_session.current();
     QString text = m_legend;
-    if (const EntityIndex span = scale().span; m_hovered && span > 1) {
+    if (const EntityIndex span = m_scale.span; m_hovered && span > 1) {
         QStringList counts;
         for (const BitRow& row : m_picture->rows)
             counts << row.label + ' ' + countText(countBetween(row.bits, *m_hovered, *m_hovered + span));
@@ -175,32 +174,31 @@ void BitView::paintHeading(QPainter& painter) const
 {
     painter.fillRect(0, 0, viewport()->width(), rowHeight(), palette().window());
     painter.setPen(mutedColor());
-    const Scale now = scale();
     const auto labelAt = [this](EntityIndex index) {
         const QString name = nameAt(*m_picture->world, index);
         return name.isEmpty() ? QString::number(index) : name;
     };
-    bool namesFit = now.span == 1;
-    for (int x = m_left; namesFit && x < viewport()->width(); x += now.width)
-        namesFit = fontMetrics().horizontalAdvance(labelAt(indexAt(x).value_or(0))) + 2 <= now.width;
+    bool namesFit = m_scale.span == 1;
+    for (int x = m_left; namesFit && x < viewport()->width(); x += m_scale.width)
+        namesFit = fontMetrics().horizontalAdvance(labelAt(indexAt(x).value_or(0))) + 2 <= m_scale.width;
     const QString cellTitle = namesFit || !hasForeignIds(*m_picture->world) ? tr("Entity") : tr("Index");
     painter.drawText(QRect(4, 0, m_left - 4, rowHeight()), Qt::AlignVCenter,
-                     now.span == 1 ? cellTitle : tr("Index, %1 in a bar").arg(countText(now.span)));
-    const auto columns = static_cast<std::size_t>(std::max(viewport()->width() - m_left, 0) / now.width);
-    const QString lastIndex = QString::number(indexAt(m_left).value_or(0) + (columns * now.span));
-    const bool fits = namesFit || fontMetrics().horizontalAdvance(lastIndex) + 2 <= now.width;
+                     m_scale.span == 1 ? cellTitle : tr("Index, %1 in a bar").arg(countText(m_scale.span)));
+    const auto columns = static_cast<std::size_t>(std::max(viewport()->width() - m_left, 0) / m_scale.width);
+    const QString lastIndex = QString::number(indexAt(m_left).value_or(0) + (columns * m_scale.span));
+    const bool fits = namesFit || fontMetrics().horizontalAdvance(lastIndex) + 2 <= m_scale.width;
     int free = m_left;
-    for (int x = m_left; x < viewport()->width(); x += now.width) {
+    for (int x = m_left; x < viewport()->width(); x += m_scale.width) {
         const std::optional<EntityIndex> index = indexAt(x);
         if (!index)
             break;
-        const bool beginsPage = *index % pageSize == 0 && *index != 0 && now.span * 4 < pageSize;
+        const bool beginsPage = *index % pageSize == 0 && *index != 0 && m_scale.span * 4 < pageSize;
         if (beginsPage)
             painter.drawLine(x - 1, rowHeight(), x - 1, cellOf(m_picture->rows.size(), 0).top());
         const QString text = namesFit ? labelAt(*index) : QString::number(*index);
         const int width = fontMetrics().horizontalAdvance(text);
-        if (x >= free && (fits || *index % (now.span == 1 ? 10 : now.span * 32) == 0)) {
-            painter.drawText(QRect(x, 0, std::max(width, now.width), rowHeight()), Qt::AlignCenter, text);
+        if (x >= free && (fits || *index % (m_scale.span == 1 ? 10 : m_scale.span * 32) == 0)) {
+            painter.drawText(QRect(x, 0, std::max(width, m_scale.width), rowHeight()), Qt::AlignCenter, text);
             free = x + (fits ? 0 : width + 10);
         }
     }
@@ -222,22 +220,21 @@ void BitView::paintRow(QPainter& painter, std::size_t position) const
                                               label.width() - fontMetrics().horizontalAdvance(countNote(row) + ' ')));
     painter.setPen(mutedColor());
     painter.drawText(label, Qt::AlignVCenter | Qt::AlignRight, countNote(row));
-    const Scale now = scale();
-    for (int x = m_left; x < viewport()->width(); x += now.width) {
+    for (int x = m_left; x < viewport()->width(); x += m_scale.width) {
         const std::optional<EntityIndex> index = indexAt(x);
         if (!index)
             break;
-        const QRect cell(x, top + 2, now.width - (now.width > barWidth ? 1 : 0), rowHeight() - 3);
-        if (now.span == 1) {
+        const QRect cell(x, top + 2, m_scale.width - (m_scale.width > barWidth ? 1 : 0), label.height() - 3);
+        if (m_scale.span == 1) {
             paintCell(painter, row, *index, cell);
             continue;
         }
         if (row.style == BitRow::Style::Places && touchesPage(row.bits, pageOf(*index)))
             painter.fillRect(cell, QBrush(mutedColor(), Qt::Dense6Pattern));
         // A single entity must still show.
-        const std::size_t set = countBetween(row.bits, *index, *index + now.span);
+        const std::size_t set = countBetween(row.bits, *index, *index + m_scale.span);
         const int height =
-            set == 0 ? 0 : std::max(3, static_cast<int>(set * static_cast<std::size_t>(cell.height()) / now.span));
+            set == 0 ? 0 : std::max(3, static_cast<int>(set * static_cast<std::size_t>(cell.height()) / m_scale.span));
         painter.fillRect(x, cell.bottom() + 1 - height, cell.width(), height, row.color);
     }
 }
@@ -274,7 +271,7 @@ void BitView::mouseMoveEvent(QMouseEvent* event)
 void BitView::mousePressEvent(QMouseEvent* event)
 {
     const std::optional<EntityIndex> index = indexAt(event->pos().x());
-    if (index && scale().span > 1)
+    if (index && m_scale.span > 1)
         zoom(2, event->pos().x());
     else if (index && m_picture->world->hasAt(intrinsic::alive, *index))
         m_session.select({m_picture->world->entityAt(*index)});
@@ -307,7 +304,7 @@ void BitView::keyPressEvent(QKeyEvent* event)
         m_hovered.reset();
         m_session.select({m_picture->world->entityAt(index)});
         QScrollBar& bar = *horizontalScrollBar();
-        const auto column = static_cast<int>(index / scale().span);
+        const auto column = static_cast<int>(index / m_scale.span);
         bar.setValue(std::min(std::max(bar.value(), column - bar.pageStep() + 1), column));
     } else {
         QAbstractScrollArea::keyPressEvent(event);

@@ -48,10 +48,6 @@ private:
     [[nodiscard]] int labelWidth() const;
     [[nodiscard]] Scale scaleAt(int level) const;
     [[nodiscard]] int fittingLevel() const;
-    [[nodiscard]] Scale scale() const
-    {
-        return scaleAt(std::min(m_level.value_or(std::numeric_limits<int>::max()), fittingLevel()));
-    }
 
     /// The first index of the column at that place.
     [[nodiscard]] std::optional<EntityIndex> indexAt(int x) const;
@@ -69,6 +65,7 @@ private:
     std::shared_ptr<const BitRows> m_picture = std::make_shared<BitRows>();
     Describe m_describe;
     std::optional<int> m_level; // 0 is the closest. Empty to keep all in view.
+    Scale m_scale;
     std::optional<EntityIndex> m_hovered;
     int m_left = 0;      // Where the columns begin.
     int m_wheelRest = 0; // Of a wheel that turns in small steps.

@@ -32,13 +32,14 @@ bool SystemsPanel::applies() const
 QSize SystemsPanel::sizeHint() const
 {
     const auto count = static_cast<int>(session().world().schedule().systems.size());
-    return {0, count == 0 ? 0 : ((count + 1) * m_view->sizeHintForRow(0)) + 2};
+    return {0, count == 0 ? 0 : ((count + 1) * m_rowHeight) + 2};
 }
 
 void SystemsPanel::refresh()
 {
     m_view->showMoment(session().moment());
     m_view->setVisible(m_model.systemAt(0) != nullptr);
+    m_rowHeight = m_view->sizeHintForRow(0);
     const QString most = QString::number(session().world().count(intrinsic::alive));
     const QString queued = m_model.index(m_model.rowCount({}) - 1, SystemsModel::RowsColumn).data().toString();
     m_view->setColumnWidth(SystemsModel::RowsColumn,

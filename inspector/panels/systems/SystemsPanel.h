@@ -24,6 +24,7 @@ private:
     SystemsModel m_model;
     SystemView* m_view;
     QAction* m_create;
+    int m_rowHeight = 0; // Layouts ask for it many times a frame.
 };
 
 } // namespace orrery
