@@ -48,6 +48,9 @@ public:
 
     void cancel();
 
+    /// The work then gets a core only after the GUI thread and the simulation, so that many jobs cannot hold up input.
+    void giveWay() { m_givesWay = true; }
+
     /// Work that has a title shows in the status bar if it takes long, and the user can give it up there.
     void setTitle(QString title, std::function<void()> onGivenUp = {});
     [[nodiscard]] const QString& title() const { return m_title; }
@@ -77,6 +80,7 @@ private:
     std::chrono::steady_clock::time_point m_started;
     Work m_waiting;
     bool m_running = false;
+    bool m_givesWay = false;
     std::chrono::nanoseconds m_lastDuration{};
     std::stop_source m_stop;
     QObject m_receiver;

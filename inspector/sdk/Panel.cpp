@@ -56,8 +56,9 @@ void Panel::requestRefresh()
     showLag();
 }
 
-void Panel::setShareWhilePlaying(const BackgroundJob& job, double share)
+void Panel::setShareWhilePlaying(BackgroundJob& job, double share)
 {
+    job.giveWay();
     m_job = &job;
     m_share = share;
 }

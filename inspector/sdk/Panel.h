@@ -55,7 +55,7 @@ protected:
     /// For one whose work grows with the world: while that plays, the job rests between its turns so as to take no more
     /// than this share of the machine, or a multiple of it when the simulation has time to spare. The other panels wait
     /// for it, up to a point. Beyond that it falls behind, and says which frame it shows.
-    void setShareWhilePlaying(const BackgroundJob& job, double share);
+    void setShareWhilePlaying(BackgroundJob& job, double share);
 
     /// Refreshes when it comes into sight, and when the theme or the size of the text changes.
     bool event(QEvent* event) override;
