@@ -62,7 +62,11 @@ void ChartView::showRange(QValueAxis& axis, double from, double to, double fines
     const double step = roundedUp(std::max((to - from) / std::max(room, 2.0), finest), {1, 2, 5});
     const int decimals = std::max(0, -static_cast<int>(std::floor(std::log10(step) + 1e-9)));
     const bool isPlain = decimals <= 6 && std::max(std::abs(from), std::abs(to)) < 1e10;
-    axis.setLabelFormat((isPlain ? QString("%.%1f").arg(decimals) : "%.7g") + (unit.isEmpty() ? unit : ' ' + unit));
+    const QString format = (isPlain ? QString("%.%1f").arg(decimals) : "%.7g") + (unit.isEmpty() ? unit : ' ' + unit);
+    // Each setter lays the chart out again, even for the same value.
+    if (format == axis.labelFormat() && step == axis.tickInterval() && from == axis.min() && to == axis.max())
+        return;
+    axis.setLabelFormat(format);
     // A wide range with the old, fine step would make millions of ticks.
     axis.setTickInterval(std::max(step, axis.tickInterval()));
     axis.setRange(from, to);

@@ -69,8 +69,12 @@ std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& sys
 void SystemsModel::setMoment(const Moment& moment)
 {
     const std::vector<SystemInfo>& fresh = moment.world->schedule().systems;
-    if (std::ranges::equal(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
+    const auto adopt = [&] {
         m_moment = moment;
+        m_matchCounts.clear();
+    };
+    if (std::ranges::equal(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
+        adopt();
         Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
     } else if (std::ranges::is_permutation(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
         Q_EMIT layoutAboutToBeChanged();
@@ -82,12 +86,12 @@ void SystemsModel::setMoment(const Moment& moment)
                                    static_cast<int>(moment.world->schedule().find(system->name) - fresh.data()))
                              : old);
         }
-        m_moment = moment;
+        adopt();
         changePersistentIndexList(before, after);
         Q_EMIT layoutChanged();
     } else {
         beginResetModel();
-        m_moment = moment;
+        adopt();
         endResetModel();
     }
 }
@@ -277,7 +281,9 @@ QString SystemsModel::rowsText(const SystemInfo& system) const
         const auto run = std::ranges::find(m_moment.trace->runs, system.name, &SystemRun::name);
         return run == m_moment.trace->runs.end() || run->rows == 0 ? QString("–") : QString::number(run->rows);
     }
-    const QString count = QString::number(selectRows(*m_moment.world, *filter).count());
+    if (!m_matchCounts.contains(system.name))
+        m_matchCounts[system.name] = selectRows(*m_moment.world, *filter).count();
+    const QString count = QString::number(m_matchCounts[system.name]);
     return system.queries.front().needsCode.empty() ? count : "≤" + count;
 }
 

@@ -4,6 +4,8 @@
 
 #include <QAbstractTableModel>
 
+#include <map>
+
 namespace orrery {
 
 /// The systems in run order, and a last row for the end of the frame.
@@ -64,6 +66,7 @@ private:
 
     Session& m_session;
     Moment m_moment;
+    mutable std::map<std::string, std::size_t> m_matchCounts; // By system, as far as asked for in this moment.
 };
 
 /// Null when the system has no query, or one that this world cannot evaluate. It leaves out terms that need C++ code.

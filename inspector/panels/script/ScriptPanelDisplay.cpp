@@ -61,7 +61,6 @@ void ScriptPanel::refresh()
     }
     m_job.cancel();
     showProblem({});
-    m_status->setText(tr("This world has no scripts. Add a system with +, and write its code here."));
 }
 
 void ScriptPanel::listSystems()
@@ -145,7 +144,9 @@ void ScriptPanel::showProblem(const ScriptProblem& problem)
     const SystemInfo* then = session().world().schedule().find(m_system);
     const SystemInfo* now = currentSystem(m_system);
     QString state;
-    if (m_drafts.contains(m_system))
+    if (!shownScript())
+        state = tr("This world has no scripts. Add a system with +, and write its code here.");
+    else if (m_drafts.contains(m_system))
         state = tr("Not applied yet: the world still runs the old code.");
     else if (then && now && then->definition != now->definition)
         state = tr("This moment was reached with older code. Running on uses the code above.");
