@@ -25,6 +25,8 @@
   <translation><numerusform>%n queued change</numerusform><numerusform>%n queued changes</numerusform></translation></message>
 <message numerus="yes"><source>%n rows</source>
   <translation><numerusform>%n row</numerusform><numerusform>%n rows</numerusform></translation></message>
+<message numerus="yes"><source>%n samples</source>
+  <translation><numerusform>%n sample</numerusform><numerusform>%n samples</numerusform></translation></message>
 <message numerus="yes"><source>%n systems</source>
   <translation><numerusform>%n system</numerusform><numerusform>%n systems</numerusform></translation></message>
 <message numerus="yes"><source>%n tasks</source>

@@ -30,6 +30,7 @@ public:
         return grouped(tr("%n queued changes", nullptr, static_cast<int>(n)), n);
     }
     static QString rows(std::size_t n) { return grouped(tr("%n rows", nullptr, static_cast<int>(n)), n); }
+    static QString samples(std::size_t n) { return grouped(tr("%n samples", nullptr, static_cast<int>(n)), n); }
     static QString systems(std::size_t n) { return grouped(tr("%n systems", nullptr, static_cast<int>(n)), n); }
     static QString tasks(std::size_t n) { return grouped(tr("%n tasks", nullptr, static_cast<int>(n)), n); }
     static QString times(std::size_t n) { return grouped(tr("%n times", nullptr, static_cast<int>(n)), n); }

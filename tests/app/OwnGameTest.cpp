@@ -1,6 +1,7 @@
 #include "app/embed/EmbeddedInspector.h"
 #include "ecs/record/GameRecorder.h"
 #include "ecs/stream/Recording.h"
+#include "inspector/panels/profile/ProfileModel.h"
 #include "tests/support/EngineFiles.h"
 #include "tests/support/MockFlecs.h"
 #include "tests/support/Program.h"
@@ -99,6 +100,7 @@ private Q_SLOTS:
         attach(ui, game);
         EVENTUALLY(ui.text("profileTable", {"Move"}, ProfileModel::MaxColumn) == "2.00 ms");
         QCOMPARE(ui.text("profileTable", {"Recording"}, ProfileModel::MaxColumn), "–");
+        VERIFY_CONTAINS(ui.label("timedFrames"), "sample");
     }
 
     void samplesBecomeATimelineThatCanBeTravelledWithoutWriting()
@@ -314,4 +316,3 @@ ORRERY_SUITE(OwnGameTest)
 } // namespace orrery::test
 
 #include "OwnGameTest.moc"
-#include "inspector/panels/profile/ProfileModel.h"

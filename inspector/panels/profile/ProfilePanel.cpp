@@ -50,7 +50,8 @@ void ProfilePanel::refresh()
 
 void ProfilePanel::showSummary(const Profile& profile, const std::optional<FrameRange>& range)
 {
-    const QString frames = Counts::frames(profile.timings.frameCount);
+    const bool isSampled = profile.moment.recorded()->cause.kind == Cause::Kind::Sample;
+    const QString frames = (isSampled ? Counts::samples : Counts::frames)(profile.timings.frameCount);
     if (const QString obstacle = session().whyNot(Ability::ShowTimings); !obstacle.isEmpty())
         m_scope->setText(obstacle);
     else if (range)
