@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QCoreApplication>
+#include <QCache>
+#include <QStaticText>
 #include <QStyledItemDelegate>
 
 namespace orrery {
@@ -11,27 +12,20 @@ public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
     /// Return commits by a queued call, which must not come after the editor's row has gone.
-    void destroyEditor(QWidget* editor, const QModelIndex& index) const override
-    {
-        QCoreApplication::removePostedEvents(const_cast<CellDelegate*>(this), QEvent::MetaCall);
-        QStyledItemDelegate::destroyEditor(editor, index);
-    }
+    void destroyEditor(QWidget* editor, const QModelIndex& index) const override;
+
+    /// The style would shape a cell's text three times in each frame, though most texts stay the same.
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
 
 protected:
-    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
-    {
-        QStyledItemDelegate::initStyleOption(option, index);
-        const QString& text = option->text;
-        if (text.isEmpty())
-            return;
-        if (text.contains(' '))
-            option->textElideMode =
-                text.back().isDigit() ? Qt::ElideMiddle : option->textElideMode; // Keeps its figure.
-        else if (!text.front().isLetter())
-            option->textElideMode = Qt::ElideMiddle; // A number without its exponent would be another.
-        else if (index.column() == 0 || text.contains('.') || text.contains("::"))
-            option->textElideMode = Qt::ElideLeft;
-    }
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override;
+
+private:
+    using Look = std::pair<std::pair<QString, QFont>, std::pair<int, int>>; // Text, font, width and elision.
+
+    [[nodiscard]] const QStaticText& shaped(const QString& text, const QStyleOptionViewItem& cell, int width) const;
+
+    mutable QCache<Look, QStaticText> m_shaped{2000};
 };
 
 } // namespace orrery

@@ -133,8 +133,11 @@ QModelIndex OutlineModel::indexOfNode(const Node& node) const
     return &node == &m_root ? QModelIndex() : createIndex(node.row, 0, &node);
 }
 
-void OutlineModel::rebind(Node& node, OutlineRow content)
+bool OutlineModel::rebind(Node& node, OutlineRow content)
 {
+    const bool looksOther = content.cells != node.content.cells || content.tone != node.content.tone ||
+                            content.icon.cacheKey() != node.content.icon.cacheKey() ||
+                            content.childCount != node.content.childCount;
     const QModelIndex place = indexOfNode(node);
     const auto count = static_cast<int>(content.childCount);
     if (count < node.childCount) {
@@ -144,10 +147,11 @@ void OutlineModel::rebind(Node& node, OutlineRow content)
         endRemoveRows();
     }
     node.content = std::move(content);
+    bool childrenLookOther = false;
     for (const auto& [row, child] : node.children)
-        rebind(*child, node.content.childAt(static_cast<std::size_t>(row)));
+        childrenLookOther |= rebind(*child, node.content.childAt(static_cast<std::size_t>(row)));
     // Naming a row makes it, and its first and last children would be made next time, and so on without end.
-    if (!node.children.empty())
+    if (childrenLookOther)
         Q_EMIT dataChanged(index(node.children.begin()->first, 0, place),
                            index(node.children.rbegin()->first, columnCount({}) - 1, place));
     if (count > node.childCount) {
@@ -155,6 +159,7 @@ void OutlineModel::rebind(Node& node, OutlineRow content)
         node.childCount = count;
         endInsertRows();
     }
+    return looksOther;
 }
 
 } // namespace orrery

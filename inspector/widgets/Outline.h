@@ -77,7 +77,8 @@ private:
 
     [[nodiscard]] const Node& nodeAt(const QModelIndex& index) const;
     [[nodiscard]] QModelIndex indexOfNode(const Node& node) const;
-    void rebind(Node& node, OutlineRow content);
+    /// Whether the row must be painted again. Most stay the same from frame to frame.
+    bool rebind(Node& node, OutlineRow content);
 
     QStringList m_headings;
     Node m_root;

@@ -34,6 +34,8 @@ OutlineView::OutlineView(Session& session, const QString& name, const QString& t
     }
     connect(this, &QAbstractItemView::clicked, this, &OutlineView::follow);
     connect(&session, &Session::worldOpened, this, [this] { showRows({}, m_whenEmpty); });
+    // A row of one cell reaches beyond its columns.
+    connect(&m_model, &QAbstractItemModel::dataChanged, viewport(), qOverload<>(&QWidget::update));
     connect(&m_model, &QAbstractItemModel::rowsInserted, this, [this](const QModelIndex& parent, int first, int last) {
         if (first == 0 && parent.isValid())
             m_gainedRows.emplace_back(parent);
@@ -44,11 +46,11 @@ OutlineView::OutlineView(Session& session, const QString& name, const QString& t
 
 void OutlineView::showRows(OutlineRow root, const QString& whenEmpty)
 {
-    m_whenEmpty = whenEmpty;
+    if (std::exchange(m_whenEmpty, whenEmpty) != whenEmpty)
+        viewport()->update();
     m_model.show(std::move(root));
     for (const QPersistentModelIndex& index : std::exchange(m_gainedRows, {}))
         open(index, depthOf(index));
-    viewport()->update();
 }
 
 void OutlineView::revealChild(int first, std::size_t number, std::size_t count)

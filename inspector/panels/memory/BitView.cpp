@@ -195,9 +195,9 @@ void BitView::paintHeading(QPainter& painter) const
         const bool beginsPage = *index % pageSize == 0 && *index != 0 && m_scale.span * 4 < pageSize;
         if (beginsPage)
             painter.drawLine(x - 1, rowHeight(), x - 1, cellOf(m_picture->rows.size(), 0).top());
-        const QString text = namesFit ? labelAt(*index) : QString::number(*index);
-        const int width = fontMetrics().horizontalAdvance(text);
         if (x >= free && (fits || *index % (m_scale.span == 1 ? 10 : m_scale.span * 32) == 0)) {
+            const QString text = namesFit ? labelAt(*index) : QString::number(*index);
+            const int width = fontMetrics().horizontalAdvance(text);
             painter.drawText(QRect(x, 0, std::max(width, m_scale.width), rowHeight()), Qt::AlignCenter, text);
             free = x + (fits ? 0 : width + 10);
         }
