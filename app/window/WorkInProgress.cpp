@@ -56,11 +56,11 @@ void WorkInProgress::showState()
         title = job->title();
         share = job->progress();
     }
+    setHidden(title.isEmpty()); // First, since a bar in sight paints the whole window when it is set.
     m_cancel->setText(plainMenuText(title.toStdString()));
     // Work that cannot tell how far it is gets a bar that does not pretend to.
     m_bar->setMaximum(share || title.isEmpty() ? 100 : 0);
     m_bar->setValue(static_cast<int>(100 * share.value_or(0)));
-    setHidden(title.isEmpty());
     if (title.isEmpty() && LongWork::instance().jobs.empty())
         m_poll.stop();
     else if (!m_poll.isActive())

@@ -1,5 +1,7 @@
 #include "inspector/sdk/BackgroundJob.h"
 
+#include <QCoreApplication>
+
 #ifdef Q_OS_LINUX
 #include <sys/resource.h>
 #include <unistd.h>
@@ -32,6 +34,19 @@ void lowerPriorityOfThisThread()
 }
 
 } // namespace
+
+QThreadPool& freeingPool()
+{
+    struct Pool final : QThreadPool {
+        Pool()
+        {
+            setMaxThreadCount(1);
+            qAddPostRoutine([] { freeingPool().waitForDone(); }); // What it frees may need Qt and the plugins.
+        }
+    };
+    static Pool pool;
+    return pool;
+}
 
 LongWork& LongWork::instance()
 {

@@ -87,12 +87,14 @@ private:
     QThreadPool m_pool;
 };
 
+/// Not Qt's global pool: painting waits for that one's threads.
+QThreadPool& freeingPool();
+
 /// For a result that may be large, so that the GUI thread does not spend its time freeing it.
 template <class T>
 std::shared_ptr<T> freedInBackground(T result)
 {
-    return {new T(std::move(result)),
-            [](const T* doomed) { QThreadPool::globalInstance()->start([doomed] { delete doomed; }); }};
+    return {new T(std::move(result)), [](const T* doomed) { freeingPool().start([doomed] { delete doomed; }); }};
 }
 
 } // namespace orrery

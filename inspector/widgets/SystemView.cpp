@@ -66,10 +66,10 @@ SystemView::SystemView(Session& session, SystemsModel& model, const QString& obj
     connect(&session, &Session::pickChanged, this, &SystemView::showPick);
 }
 
-void SystemView::showMoment(const Moment& moment)
+void SystemView::showMoment(const Moment& moment, MatchCounts counts)
 {
     const QScopedValueRollback showing(m_isShowing, true);
-    m_model.setMoment(moment);
+    m_model.setMoment(moment, std::move(counts));
     showPick();
 }
 

@@ -15,7 +15,7 @@ class SystemView : public QTreeView {
 public:
     SystemView(Session& session, SystemsModel& model, const QString& objectName, const QString& accessibleName);
 
-    void showMoment(const Moment& moment);
+    void showMoment(const Moment& moment, MatchCounts counts = {});
 
 private:
     void showPick();

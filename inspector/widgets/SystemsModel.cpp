@@ -66,12 +66,22 @@ std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& sys
     }
 }
 
-void SystemsModel::setMoment(const Moment& moment)
+MatchCounts countMatches(const Snapshot& world, const std::stop_token& stop)
+{
+    MatchCounts counts;
+    for (const SystemInfo& system : world.schedule().systems) {
+        if (const std::optional<Filter> filter = mainFilterOf(world, system); filter && !stop.stop_requested())
+            counts[system.name] = selectRows(world, *filter).count();
+    }
+    return counts;
+}
+
+void SystemsModel::setMoment(const Moment& moment, MatchCounts counts)
 {
     const std::vector<SystemInfo>& fresh = moment.world->schedule().systems;
     const auto adopt = [&] {
         m_moment = moment;
-        m_matchCounts.clear();
+        m_matchCounts = std::move(counts);
     };
     if (std::ranges::equal(fresh, schedule().systems, {}, &SystemInfo::name, &SystemInfo::name)) {
         adopt();
@@ -275,14 +285,15 @@ QString SystemsModel::text(const SystemInfo& system, int column) const
 
 QString SystemsModel::rowsText(const SystemInfo& system) const
 {
-    const std::optional<Filter> filter = mainFilterOf(*m_moment.world, system);
-    if (!filter) {
-        // A game may tell the count, though not the query.
-        const auto run = std::ranges::find(m_moment.trace->runs, system.name, &SystemRun::name);
-        return run == m_moment.trace->runs.end() || run->rows == 0 ? QString("–") : QString::number(run->rows);
-    }
-    if (!m_matchCounts.contains(system.name))
+    if (!m_matchCounts.contains(system.name)) {
+        const std::optional<Filter> filter = mainFilterOf(*m_moment.world, system);
+        if (!filter) {
+            // A game may tell the count, though not the query.
+            const auto run = std::ranges::find(m_moment.trace->runs, system.name, &SystemRun::name);
+            return run == m_moment.trace->runs.end() || run->rows == 0 ? QString("–") : QString::number(run->rows);
+        }
         m_matchCounts[system.name] = selectRows(*m_moment.world, *filter).count();
+    }
     const QString count = QString::number(m_matchCounts[system.name]);
     return system.queries.front().needsCode.empty() ? count : "≤" + count;
 }

@@ -5,8 +5,12 @@
 #include <QAbstractTableModel>
 
 #include <map>
+#include <stop_token>
 
 namespace orrery {
+
+/// How many entities each system's main query matches, by the system's name.
+using MatchCounts = std::map<std::string, std::size_t>;
 
 /// The systems in run order, and a last row for the end of the frame.
 class SystemsModel : public QAbstractTableModel {
@@ -26,8 +30,8 @@ public:
 
     explicit SystemsModel(Session& session) : m_session(session), m_moment(session.moment()) {}
 
-    /// Rows follow their systems when the order changes.
-    void setMoment(const Moment& moment);
+    /// Rows follow their systems when the order changes. Counts that are not given are made when they are shown.
+    void setMoment(const Moment& moment, MatchCounts counts = {});
 
     /// Null for a row after the systems.
     [[nodiscard]] const SystemInfo* systemAt(int row) const;
@@ -66,10 +70,12 @@ private:
 
     Session& m_session;
     Moment m_moment;
-    mutable std::map<std::string, std::size_t> m_matchCounts; // By system, as far as asked for in this moment.
+    mutable MatchCounts m_matchCounts;
 };
 
 /// Null when the system has no query, or one that this world cannot evaluate. It leaves out terms that need C++ code.
 std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system);
+
+MatchCounts countMatches(const Snapshot& world, const std::stop_token& stop);
 
 } // namespace orrery

@@ -2,6 +2,7 @@
 
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
+#include "inspector/sdk/BackgroundJob.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
@@ -43,7 +44,7 @@ void EntityTreeModel::swapTree(EntityTree& tree)
 void EntityTreeModel::clear()
 {
     beginResetModel();
-    m_tree = {};
+    const auto old = freedInBackground(std::exchange(m_tree, {}));
     endResetModel();
 }
 

@@ -29,6 +29,10 @@ std::size_t countBetween(const RowSet& bits, EntityIndex first, EntityIndex end)
          page != bits.pages().end() && page->index * pageSize < end; ++page) {
         const EntityIndex start = page->index * pageSize;
         const std::uint32_t last = std::min(end - start, pageSize);
+        if (first <= start && last == pageSize) {
+            count += page->mask.count();
+            continue;
+        }
         for (std::uint32_t slot = std::max(first, start) - start; slot < last;) {
             const std::uint32_t taken = std::min(wordBits - (slot % wordBits), last - slot);
             count += static_cast<std::size_t>(

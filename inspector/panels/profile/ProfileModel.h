@@ -11,6 +11,7 @@ struct Profile {
     Moment moment;
     Timings timings;
     ScheduleGraph graph; ///< It points into the moment's world.
+    MatchCounts matchCounts;
 };
 
 /// The systems with their timings and what they wait for, and two more rows for the whole frame and for recording.

@@ -33,7 +33,7 @@ void ProfileView::showProfile(const std::shared_ptr<const Profile>& profile)
 {
     m_profile = profile;
     m_table.setProfile(profile);
-    showMoment(profile->moment);
+    showMoment(profile->moment, profile->matchCounts);
     fitColumns();
     viewport()->update();
 }

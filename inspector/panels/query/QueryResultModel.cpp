@@ -5,6 +5,7 @@
 #include "ecs/history/Diff.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
+#include "inspector/sdk/BackgroundJob.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
@@ -60,8 +61,7 @@ QueryResult QueryResult::build(SnapshotPtr world, const TextQuery& query, const 
 
 void QueryResultModel::clear()
 {
-    QueryResult none;
-    swapResult(none);
+    swapResult(*freedInBackground(QueryResult()));
 }
 
 void QueryResultModel::swapResult(QueryResult& result)
