@@ -39,9 +39,9 @@ void ProfilePanel::refresh()
         const MomentPtr& timed = moment.recorded()->inFrame()
                                      ? moment.timeline[moment.timeline.frameBefore(moment.index)]
                                      : moment.recorded();
-        const auto profile = std::make_shared<const Profile>(Profile{moment, Timings::of(moment, range, stop),
-                                                                     ScheduleGraph(*moment.world, *timed->trace()),
-                                                                     countMatches(*moment.world, stop)});
+        const auto profile = freedInBackground(Profile{moment, Timings::of(moment, range, stop),
+                                                       ScheduleGraph(*moment.world, *timed->trace()),
+                                                       countMatches(*moment.world, stop)});
         return [this, profile, range] {
             m_view->showProfile(profile);
             showSummary(*profile, range);

@@ -31,7 +31,7 @@ void ProfileView::leadWithSchedule(bool isLeading)
 
 void ProfileView::showProfile(const std::shared_ptr<const Profile>& profile)
 {
-    m_profile = profile;
+    const auto old = std::exchange(m_profile, profile); // It outlasts the model's moment, and frees that elsewhere.
     m_table.setProfile(profile);
     showMoment(profile->moment, profile->matchCounts);
     fitColumns();
