@@ -5,6 +5,7 @@
 
 #include <QHeaderView>
 #include <QScrollBar>
+#include <QSignalSpy>
 #include <QTableView>
 #include <QTreeView>
 
@@ -44,6 +45,23 @@ private Q_SLOTS:
             model.show(make(0));
             QCOMPARE(made, 2);
         }
+    }
+
+    void anOutlineIsPaintedAgainOnlyWhenARowLooksDifferent()
+    {
+        OutlineModel model({"What"});
+        const auto show = [&model](const OutlineRow& leaf) {
+            model.show(OutlineRow().withChildren({OutlineRow{{"top"}}.withChildren({leaf})}));
+        };
+        show({{"a"}});
+        QCOMPARE(model.index(0, 0, model.index(0, 0, {})).data().toString(), "a");
+        const QSignalSpy changes(&model, &QAbstractItemModel::dataChanged);
+        show({{"a"}});
+        QCOMPARE(changes.size(), 0);
+        show({{"b"}});
+        QCOMPARE(changes.size(), 1);
+        show({{"b"}, OutlineRow::Tone::Bad});
+        QCOMPARE(changes.size(), 2);
     }
 
     void aVeryDeepHierarchyCanBeExpandedWhole()
