@@ -12,6 +12,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QScreen>
 #include <QTabBar>
 #include <QToolButton>
 
@@ -69,10 +70,14 @@ WindowDriver::WindowDriver(const QStringList& furtherPluginFolders)
 
 void WindowDriver::restart()
 {
+    const QSize size = m_window ? m_window->size() : QSize();
     if (m_window)
         m_window->close();
     m_window.reset();
     m_window = std::make_unique<MainWindow>(m_catalog, m_settings);
+    // A newer Qt shrinks a restored window to its screen, and the offscreen one is small.
+    if (size.isValid() && m_window->width() < size.width() && m_window->screen()->size().width() < size.width())
+        m_window->resize(size);
     for (const QAbstractItemView* view : m_window->findChildren<QAbstractItemView*>()) {
         // The model of a QListWidget or QTreeWidget is Qt's own, and resets itself after its view has gone.
         if (!view->inherits("QHeaderView") && !view->inherits("QListWidget") && !view->inherits("QTreeWidget") &&
