@@ -99,6 +99,9 @@ void WindowDriver::stopTestingModels() const
 void WindowDriver::open(const QString& path)
 {
     m_window->files().open(path);
+    // Settling alone does not wait while the old world plays.
+    if (!QTest::qWaitFor([this] { return m_window->document().activity().isEmpty(); }, 60'000))
+        throw Error("the file never finished opening");
     settle();
 }
 
