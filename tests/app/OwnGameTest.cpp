@@ -98,6 +98,8 @@ private Q_SLOTS:
         const MockFlecs game(state);
         WindowDriver ui;
         attach(ui, game);
+        const QAbstractItemModel& rows = *ui.find<QAbstractItemView>("profileTable").model();
+        EVENTUALLY(!rows.match(rows.index(0, 0), Qt::DisplayRole, "Move").isEmpty());
         EVENTUALLY(ui.text("profileTable", {"Move"}, ProfileModel::MaxColumn) == "2.00 ms");
         QCOMPARE(ui.text("profileTable", {"Recording"}, ProfileModel::MaxColumn), "–");
         VERIFY_CONTAINS(ui.label("timedFrames"), "sample");
