@@ -120,9 +120,12 @@ private Q_SLOTS:
         ui.openText(R"({"orrery": 1, "plugins": ["lua"], "systems": [{"name": "Tick", "lua": ""}]})");
         ui.stepFrames(600);
         const auto& frames = ui.find<FrameChart>();
-        const QPointF point(frames.xOf(348) + 2, 50);
-        ui.click(*frames.viewport(), point.toPoint());
+        const QPoint point(qRound(frames.xOf(348)) + 2, 50);
+        ui.click(*frames.viewport(), point);
         const std::uint64_t clicked = ui.world().schedule().frame;
+        turnWheel(ui, frames, point, 1);
+        frames.chart()->setMargins(frames.chart()->margins() + QMargins(40, 0, 0, 0)); // As wider labels do.
+        ui.settle();
         for (int turn = 0; turn < 20 && frames.isVisible(); ++turn)
             turnWheel(ui, frames, point, 1);
         QCOMPARE(ui.world().schedule().frame, clicked);

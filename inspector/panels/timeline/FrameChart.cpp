@@ -274,6 +274,18 @@ void FrameChart::zoom(double place, double factor, std::optional<double> share)
     Q_EMIT lookChanged();
 }
 
+/// The bar that a click would go to comes under the pointer, however thin it is. Going further in holds on to that
+/// bar, although the plot shifts as its labels change.
+void FrameChart::zoomAtPointer(double x, double factor)
+{
+    const FramePicture::Bar* bar = barNear(x);
+    double place = bar ? static_cast<double>(bar->frame) : placeAt(x);
+    if (m_aim && m_aim->x == x && m_aim->span == m_zoomed)
+        place = m_aim->place;
+    zoom(place, factor, (placeAt(x) - m_frames->min()) / (m_frames->max() - m_frames->min()));
+    m_aim = factor <= 1 && m_zoomed ? std::optional(Aim{x, place, *m_zoomed}) : std::nullopt;
+}
+
 void FrameChart::wheelEvent(QWheelEvent* event)
 {
     const QPointF turn = QPointF(event->angleDelta()) / 120;
@@ -286,11 +298,7 @@ void FrameChart::wheelEvent(QWheelEvent* event)
             goTo(event->position());
         Q_EMIT frameEntered();
     } else {
-        // The bar that a click would go to comes under the pointer, however thin it is.
-        const double x = event->position().x();
-        if (const FramePicture::Bar* bar = barNear(x); std::abs(xOf(m_anchor) - x) > 0.01)
-            m_anchor = bar ? static_cast<double>(bar->frame) : placeAt(x);
-        zoom(m_anchor, std::pow(1.5, -turn.y()), (placeAt(x) - m_frames->min()) / (m_frames->max() - m_frames->min()));
+        zoomAtPointer(event->position().x(), std::pow(1.5, -turn.y()));
     }
 }
 

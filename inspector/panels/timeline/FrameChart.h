@@ -38,6 +38,13 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    /// Where the wheel last zoomed in, on what, and the span that it left.
+    struct Aim {
+        double x = 0;
+        double place = 0;
+        FrameSpan span;
+    };
+
     struct Sign {
         Mark mark;
         const char* icon;
@@ -57,6 +64,7 @@ private:
     void goTo(QPointF point);
     /// The place ends up at `share` of the chart's width, or else stays where it is.
     void zoom(double place, double factor, std::optional<double> share = {});
+    void zoomAtPointer(double x, double factor);
     void paintMarks(QPainter& painter) const;
 
     Session& m_session;
@@ -64,7 +72,7 @@ private:
     QValueAxis* m_time;
     std::shared_ptr<const FramePicture> m_picture = std::make_shared<const FramePicture>();
     std::optional<FrameSpan> m_zoomed;
-    double m_anchor = -1;                      // What the wheel last zoomed on.
+    std::optional<Aim> m_aim;
     double m_followed = 0;                     // Where the moment was when the zoomed span was last made to hold it.
     std::optional<std::uint64_t> m_rangeStart; // While a range is being dragged out.
 };
