@@ -33,10 +33,10 @@ ChartView::ChartView() : m_readout(new QLabel(this))
     chart()->setLocale(QLocale::c());
     chart()->setLocalizeNumbers(true); // Only then may a label's format hold more than ASCII.
     chart()->layout()->setContentsMargins(0, 0, 0, 0);
-
-    m_readout->setObjectName("chartReadout");
     // Without a clip, Qt hands each grid line to other threads and waits for them.
     chart()->setFlag(QGraphicsItem::ItemClipsChildrenToShape);
+
+    m_readout->setObjectName("chartReadout");
     m_readout->setWindowFlag(Qt::ToolTip); // A window of its own, so that a small chart does not clip it.
     m_readout->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_readout->setTextFormat(Qt::PlainText);

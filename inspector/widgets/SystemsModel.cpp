@@ -53,8 +53,7 @@ edit::PaceSystem parsePace(std::string system, const QString& text)
     return change;
 }
 
-} // namespace
-
+/// Null when the system has no query, or one that this world cannot evaluate. It leaves out terms that need C++ code.
 std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system)
 {
     try {
@@ -66,12 +65,25 @@ std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& sys
     }
 }
 
+/// Adds the system's count unless it is there. False if it cannot be counted.
+bool countInto(MatchCounts& counts, const Snapshot& world, const SystemInfo& system)
+{
+    if (counts.contains(system.name))
+        return true;
+    const std::optional<Filter> filter = mainFilterOf(world, system);
+    if (filter)
+        counts[system.name] = selectRows(world, *filter).count();
+    return filter.has_value();
+}
+
+} // namespace
+
 MatchCounts countMatches(const Snapshot& world, const std::stop_token& stop)
 {
     MatchCounts counts;
     for (const SystemInfo& system : world.schedule().systems) {
-        if (const std::optional<Filter> filter = mainFilterOf(world, system); filter && !stop.stop_requested())
-            counts[system.name] = selectRows(world, *filter).count();
+        if (!stop.stop_requested())
+            countInto(counts, world, system);
     }
     return counts;
 }
@@ -285,14 +297,10 @@ QString SystemsModel::text(const SystemInfo& system, int column) const
 
 QString SystemsModel::rowsText(const SystemInfo& system) const
 {
-    if (!m_matchCounts.contains(system.name)) {
-        const std::optional<Filter> filter = mainFilterOf(*m_moment.world, system);
-        if (!filter) {
-            // A game may tell the count, though not the query.
-            const auto run = std::ranges::find(m_moment.trace->runs, system.name, &SystemRun::name);
-            return run == m_moment.trace->runs.end() || run->rows == 0 ? QString("–") : QString::number(run->rows);
-        }
-        m_matchCounts[system.name] = selectRows(*m_moment.world, *filter).count();
+    if (!countInto(m_matchCounts, *m_moment.world, system)) {
+        // A game may tell the count, though not the query.
+        const auto run = std::ranges::find(m_moment.trace->runs, system.name, &SystemRun::name);
+        return run == m_moment.trace->runs.end() || run->rows == 0 ? QString("–") : QString::number(run->rows);
     }
     const QString count = QString::number(m_matchCounts[system.name]);
     return system.queries.front().needsCode.empty() ? count : "≤" + count;

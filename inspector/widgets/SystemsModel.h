@@ -73,9 +73,6 @@ private:
     mutable MatchCounts m_matchCounts;
 };
 
-/// Null when the system has no query, or one that this world cannot evaluate. It leaves out terms that need C++ code.
-std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system);
-
 MatchCounts countMatches(const Snapshot& world, const std::stop_token& stop);
 
 } // namespace orrery
