@@ -81,9 +81,9 @@ void addQueryOptions(CLI::App& command, QueryOptions& options)
 void addFormatOption(CLI::App& command, SaveOptions& options)
 {
     command
-        .add_option(
-            "--format", options.format,
-            "The format to save in: orrery, flecs or bevy (default: that of an engine's file or name, or else orrery)")
+        .add_option("--format", options.format,
+                    "The format to save in: orrery, flecs, bevy or, for convert, recording (default: that of an "
+                    "engine's file or name, or else orrery)")
         ->type_name("NAME");
 }
 
@@ -152,6 +152,25 @@ void addCheckOptions(CLI::App& command, CheckOptions& options)
         ->type_name("KIND");
 }
 
+void addClipCommand(CLI::App& app, Invocation& invocation)
+{
+    CLI::App& command = *app.add_subcommand("clip", "Write some frames of a recording as a recording of their own");
+    command.add_option("IN", invocation.common.file, "A recording, or a folder of dumps")->required();
+    command.add_option("OUT", invocation.clip.path, "The file to write")->required();
+    command.add_option("--from", invocation.clip.from, "The first frame (default: the recording's first)")
+        ->transform(wholeNumber(0))
+        ->type_name("A");
+    command.add_option("--to", invocation.clip.to, "The last frame (default: the recording's last)")
+        ->transform(wholeNumber(0))
+        ->type_name("B");
+    command.add_flag("--json", invocation.common.json, "Print the result as JSON");
+    command.callback([&invocation] {
+        if (invocation.clip.from > invocation.clip.to)
+            throw CLI::ValidationError("--from must not be greater than --to");
+        invocation.mode = Invocation::Mode::Clip;
+    });
+}
+
 void addLessonCommand(CLI::App& app, Invocation& invocation)
 {
     CLI::App& command = *app.add_subcommand("lesson", "Work with lessons")
@@ -183,6 +202,9 @@ bool runOn(CommandWorld& world, const Invocation& invocation)
         break;
     case Invocation::Mode::Blame:
         blame(world, invocation.question, std::cout);
+        break;
+    case Invocation::Mode::Clip:
+        clip(world, invocation.clip, std::cout);
         break;
     default:
         convert(world, invocation.save);
@@ -256,9 +278,11 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
     addCheckOptions(addSubcommand(app, invocation, Mode::Check, "check",
                                   "List what is wrong in a world, with its lines in the file"),
                     invocation.check);
-    CLI::App& conversion = addSubcommand(app, invocation, Mode::Convert, "convert", "Save a world in another format");
+    CLI::App& conversion = addSubcommand(app, invocation, Mode::Convert, "convert",
+                                         "Save a world in another format, or a recording in the newest");
     conversion.add_option("OUT", invocation.save.path, "The file to write")->required();
     addFormatOption(conversion, invocation.save);
+    addClipCommand(app, invocation);
     addLessonCommand(app, invocation);
 
     try {
@@ -272,6 +296,7 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
             throw CLI::ValidationError("--format needs --save");
         if (invocation.mode != Mode::Window && (invocation.screenshot || !invocation.windowFiles.empty()))
             throw CLI::ValidationError("a subcommand comes first, and opens no window");
+        invocation.common.checksRecording = invocation.mode == Mode::Check || invocation.mode == Mode::Run;
         if (invocation.mode == Mode::Check)
             invocation.common.damage = Damage::IsAFinding;
         if (invocation.mode == Mode::Why && !invocation.question.text && !invocation.question.system)

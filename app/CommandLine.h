@@ -5,7 +5,7 @@
 namespace orrery::cli {
 
 struct Invocation {
-    enum class Mode : std::uint8_t { Window, Info, Query, Why, Run, Blame, Diff, Check, Convert, Lesson };
+    enum class Mode : std::uint8_t { Window, Info, Query, Why, Run, Blame, Diff, Check, Convert, Clip, Lesson };
 
     Mode mode = Mode::Window;
     CommonOptions common;
@@ -15,6 +15,7 @@ struct Invocation {
     QuestionOptions question;
     DiffOptions diff;
     CheckOptions check;
+    ClipOptions clip;
     std::string lesson;
     std::vector<std::string> windowFiles;
     std::optional<std::string> screenshot;

@@ -40,6 +40,7 @@ endfunction()
 
 orrery_add_tests(ecs_tests ecs/*.cpp)
 target_link_libraries(ecs_tests PRIVATE rapidcheck)
+target_compile_definitions(ecs_tests PRIVATE ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 find_package(EnTT 3.13 QUIET)
 if(EnTT_FOUND)
@@ -86,6 +87,11 @@ target_compile_definitions(app_tests PRIVATE
     ORRERY_PROGRAM="$<TARGET_FILE:orrery>"
     ORRERY_STALE_PLUGIN="$<TARGET_FILE:stale_plugin>")
 add_dependencies(app_tests orrery stale_plugin)
+
+find_package(Python3 3.11 COMPONENTS Interpreter)
+add_test(NAME RecordingFormat COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/format/recording_test.py)
+set_tests_properties(RecordingFormat PROPERTIES TIMEOUT 300 ENVIRONMENT ORRERY_PROGRAM=$<TARGET_FILE:orrery>
+    DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
 
 # A program of its own, so that a sanitizer's build needs none of the other window tests.
 orrery_add_tests(monkey_test sanitizers/MonkeyTest.cpp)

@@ -87,6 +87,25 @@ Subject holderAt(const FrozenView& world, Subject subject)
     return subject;
 }
 
+/// Reads only the names until the subject is found, and from then on only its values.
+std::vector<Revision> blameOnDemand(const Timeline& timeline, SubjectFinder& finder, OriginTracker& origins)
+{
+    const std::span names = timeline.front()->schema().withRole(Role::Intrinsic);
+    std::optional<Subject> subject;
+    std::size_t since = 0;
+    timeline.scan({Interest::inChangesOf({names.begin(), names.end()})},
+                  [&](const MomentPtr& earlier, const MomentPtr& moment) {
+                      subject = finder.find(earlier.get(), *moment);
+                      since = timeline.indexAt(earlier ? earlier->position : 0);
+                      return !subject;
+                  });
+    if (!subject)
+        return {};
+    if (holdsNonFinite(subject->in(*timeline.back())))
+        origins.addUpTo(timeline, timeline.size() - 1);
+    return orrery::blame(timeline.part(since, timeline.size()), *subject, {}, terminalProgress());
+}
+
 Value whenAndWho(std::uint64_t frame, std::uint64_t sinceFrame, const Author& author)
 {
     Value entry = Value::Object{{"frame", frame}, {"system", {}}};
@@ -159,11 +178,11 @@ void printBlame(std::ostream& out, const WorldView& world, const std::vector<Rev
 void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
 {
     SubjectFinder finder(options);
-    OriginTracker origins(scriptReplayer(world.catalog().host({}).makeSystem));
+    const ScriptReplayer replayer = scriptReplayer(world.catalog().host({}).makeSystem);
+    OriginTracker origins(replayer);
     std::vector<Revision> revisions;
 
-    MomentPtr earlier;
-    while (const MomentPtr moment = world.nextMoment()) {
+    const auto visit = [&](const MomentPtr& earlier, const MomentPtr& moment) {
         origins.add(moment);
         if (const std::optional<Subject>& subject = finder.find(earlier.get(), *moment); subject && earlier) {
             const Subject holder = holderAt(*moment, *subject);
@@ -171,9 +190,24 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
             if (std::optional<Revision> revision = revisionBetween(*earlier, *moment, isSameHolder ? holder : *subject))
                 revisions.push_back(std::move(*revision));
         }
-
-        earlier = moment;
+        return true;
+    };
+    if (world.canSeek()) {
+        world.seekAfter([&](const Timeline& timeline) {
+            finder = SubjectFinder(options);
+            origins = OriginTracker(replayer);
+            revisions.clear();
+            // Who holds an inherited value may change with any other entity.
+            if (!timeline.back()->schema().withMeaning(Meaning::Prefab).empty())
+                timeline.scan({}, visit);
+            else
+                revisions = blameOnDemand(timeline, finder, origins);
+            return std::nullopt;
+        });
     }
+    MomentPtr earlier;
+    while (const MomentPtr moment = world.nextMoment())
+        visit(std::exchange(earlier, moment), moment);
     const Subject last = holderAt(world.world(), finder.require());
     const OriginTracker::Trail trail = origins.trailOf(last);
     finder.warnOfNamesake(world.world());
@@ -183,8 +217,7 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
         report("warning", options.entity + " never had " + options.text.value_or(""));
     const std::optional<std::uint64_t> lastGap = world.thinnedUpTo();
     if (lastGap)
-        report("warning", "the recording is thinned up to frame " + std::to_string(*lastGap) +
-                              ", so changes there may be missing");
+        report("warning", "the recording is " + world.gapText() + ", so changes there may be missing");
     const Schema& schema = world.world().schema();
     const TypeInfo type = finder.type();
     const std::vector<std::string> guessed(type.origin == Origin::Inferred ? 1 : 0, type.name);

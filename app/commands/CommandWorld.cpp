@@ -97,6 +97,10 @@ MomentPtr CommandWorld::nextMoment(bool stepped)
 
 void CommandWorld::runFrames()
 {
+    if (canSeek()) {
+        seekAfter([](const Timeline&) { return std::nullopt; });
+        return;
+    }
     if (m_source || isRecording()) {
         while (nextMoment()) {
         }
@@ -235,43 +239,8 @@ bool CommandWorld::confirmNothing(const std::string& doubt)
 {
     if (!m_thinnedUpTo)
         return true;
-    report("error", m_options.file + " is thinned up to frame " + std::to_string(*m_thinnedUpTo) + ", so " + doubt);
+    report("error", m_options.file + " is " + gapText() + ", so " + doubt);
     m_failed = true;
-    return false;
-}
-
-/// False for one beyond the frame that was asked for, and for the null after the last.
-bool CommandWorld::acceptRecorded(const MomentPtr& moment)
-{
-    reportNews();
-    if (moment && moment->frame() <= m_options.frames.value_or(moment->frame())) {
-        if (m_reached && !moment->directlyFollows(*m_reached))
-            m_thinnedUpTo = moment->frame();
-        for (const std::string& failure : moment->failuresSince(m_reached.get())) {
-            report(m_options.failsAsRecorded ? "error" : "warning", m_options.file + ": " + failure);
-            m_failed = m_failed || m_options.failsAsRecorded;
-        }
-        if (m_reached && moment->cause.kind != Cause::Kind::Sample && moment->endsFrame())
-            reportIdleSystems(moment->state.schedule.arrangement->systems, m_options.failsAsRecorded);
-        m_firstFrame = m_reached ? m_firstFrame : moment->frame();
-        m_framesRun = moment->frame() - m_firstFrame;
-        return true;
-    }
-    m_ended = true;
-    const Feed::State end = m_loaded.recording->state();
-    if (!moment && !end.problem.empty()) {
-        m_failed = m_failed || end.isDamaged;
-        m_loaded.report->warnings.push_back(end.problem);
-        report(end.isDamaged ? "error" : "warning", m_options.file + ": " + end.problem);
-    }
-    if (m_options.frames && (!m_reached || m_reached->frame() != *m_options.frames)) {
-        std::string nearest = m_reached ? "ends at frame " + std::to_string(m_reached->frame())
-                                        : "begins at frame " + std::to_string(moment->frame());
-        if (m_reached && moment)
-            nearest = "was thinned there, and goes from frame " + std::to_string(m_reached->frame()) + " to " +
-                      std::to_string(moment->frame());
-        throw Error(m_options.file + " has no frame " + std::to_string(*m_options.frames) + ": it " + nearest);
-    }
     return false;
 }
 

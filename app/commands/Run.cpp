@@ -105,16 +105,9 @@ struct Stop {
     BreakpointHit hit;
 };
 
-std::optional<Stop> runObserved(CommandWorld& world, const RunOptions& options)
+std::optional<Stop> runMomentByMoment(CommandWorld& world, const RunOptions& options,
+                                      const std::vector<Breakpoint>& breakpoints)
 {
-    std::vector<Breakpoint> breakpoints;
-    if (options.breakQuery) {
-        if (toQt(*options.breakQuery).trimmed().isEmpty())
-            throw Error("--break needs a query, such as \"Health where Health.value <= 0\".");
-        withCaret(*options.breakQuery, parseQuery);
-
-        breakpoints.push_back({Breakpoint::Kind::StartsMatching, *options.breakQuery});
-    }
     RunOutputs outputs(options, world);
     std::optional<Stop> stop;
     for (MomentPtr earlier; !stop;) {
@@ -127,6 +120,30 @@ std::optional<Stop> runObserved(CommandWorld& world, const RunOptions& options)
             stop = {moment, std::move(*hit)};
     }
     outputs.finish();
+    return stop;
+}
+
+std::optional<Stop> runObserved(CommandWorld& world, const RunOptions& options)
+{
+    std::vector<Breakpoint> breakpoints;
+    if (options.breakQuery) {
+        if (toQt(*options.breakQuery).trimmed().isEmpty())
+            throw Error("--break needs a query, such as \"Health where Health.value <= 0\".");
+        withCaret(*options.breakQuery, parseQuery);
+
+        breakpoints.push_back({Breakpoint::Kind::StartsMatching, *options.breakQuery});
+    }
+    std::optional<Stop> stop;
+    if (world.canSeek() && !options.recordPath && !options.tracePath) {
+        world.seekAfter([&](const Timeline& timeline) {
+            std::optional<BreakpointHit> hit = testBreakpoints(breakpoints, nullptr, *timeline.front());
+            hit = hit ? hit : searchBreakpoints(breakpoints, timeline, 0, Direction::Forwards);
+            stop = hit ? std::optional(Stop{timeline.at(hit->position), *hit}) : std::nullopt;
+            return hit ? std::optional(hit->position) : std::nullopt;
+        });
+    } else {
+        stop = runMomentByMoment(world, options, breakpoints);
+    }
     // Its names may come to exist only during the run, but one that never does is a mistake.
     if (options.breakQuery && !stop)
         withCaret(*options.breakQuery, [&](const std::string& text) { return compileQuery(world.world(), text); });
@@ -162,7 +179,7 @@ bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save
     const bool isSure =
         !options.breakQuery || stop || world.confirmNothing("the query may have matched at a moment that is missing");
     if (stop && world.thinnedUpTo())
-        report("warning", "the recording is thinned before this, so the query may have matched earlier");
+        report("warning", "the recording is " + world.gapText() + ", so the query may have matched earlier");
     world.save(save);
     const FrameTrace trace = world.trace();
     const std::uint64_t frames = world.framesRun();
@@ -185,13 +202,6 @@ bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save
         out << "Ran no frames; ask for some with --frames N.\n";
     }
     return stop.has_value();
-}
-
-void convert(CommandWorld& world, const SaveOptions& options)
-{
-    world.requireSavable(options);
-    world.runFrames();
-    world.save(options);
 }
 
 } // namespace orrery::cli

@@ -37,6 +37,7 @@ struct CommonOptions {
     bool json = false;
     bool definitions = false;
     bool failsAsRecorded = false; ///< A failure in a recording counts as one that happens now.
+    bool checksRecording = false; ///< All of a packed one is searched for damage, however long it is.
     Damage damage = Damage::IsAnError;
 };
 
@@ -76,6 +77,12 @@ struct CheckOptions {
     std::vector<Problem::Kind> ignored;
 };
 
+struct ClipOptions {
+    std::string path;
+    std::uint64_t from = 0;
+    std::uint64_t to = std::numeric_limits<std::uint64_t>::max();
+};
+
 /// A world or a recording, opened for a subcommand. Warnings and failures go to standard error as they happen.
 class CommandWorld {
 public:
@@ -88,6 +95,17 @@ public:
 
     /// Goes on to that frame.
     void runFrames();
+
+    /// Whether it is a recording that can be read in any order, and no moment has been taken yet.
+    [[nodiscard]] bool canSeek() const
+    {
+        return isRecording() && !m_source && !m_ended && m_loaded.recording->packed();
+    }
+    /// For one that can. `work` gets the moments up to that frame, and anew if it has brought damage to light. Then
+    /// this goes to the position that it returns, or else to the last of them.
+    void seekAfter(const std::function<std::optional<std::uint64_t>(const Timeline&)>& work);
+    /// For any recording, in place of all other reading. `work` is called as above.
+    void withWholeTimeline(const std::function<void(const Timeline&)>& work);
 
     /// As of the last moment reached.
     [[nodiscard]] const Snapshot& world();
@@ -104,6 +122,8 @@ public:
 
     /// The frame up to which moments were missing among those read, if any were.
     [[nodiscard]] std::optional<std::uint64_t> thinnedUpTo() const { return m_thinnedUpTo; }
+    /// "thinned up to frame 3", where there are such.
+    [[nodiscard]] std::string gapText() const;
     [[nodiscard]] const Catalog& catalog() const { return m_catalog; }
 
     [[nodiscard]] bool isRecording() const { return m_loaded.recording != nullptr; }
@@ -134,7 +154,11 @@ private:
     void startSource();
     MomentPtr takeMoment(bool stepped);
     void noteStep(const ScheduleState& schedule);
+    void noteRecorded(const RecordedMoment* earlier, const RecordedMoment& moment);
     bool acceptRecorded(const MomentPtr& moment);
+    /// `next` is the moment after the last that was asked for, if there is one.
+    void endRecording(const MomentPtr& next);
+    void reportRecordingProblem();
     void reportNews();
     void reportIdleSystems(const std::vector<SystemInfo>& systems, bool isError);
 
@@ -167,6 +191,7 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
 bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std::ostream& out);
 bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out);
 void convert(CommandWorld& world, const SaveOptions& options);
+void clip(CommandWorld& world, const ClipOptions& options, std::ostream& out);
 
 /// Grades the world that the options name. Without one it tests the lesson itself.
 bool checkLesson(const Catalog& catalog, const std::string& folder, const CommonOptions& options, std::ostream& out);

@@ -26,7 +26,7 @@ EmbeddedInspector::EmbeddedInspector(Registry& registry, QSettings* settings) : 
         settings = m_parts->ownSettings.get();
     }
     const std::shared_ptr<Registry> borrowed(&registry, [](Registry*) {});
-    auto source = std::make_unique<Source>(std::make_unique<HostedDriver>(borrowed, History::defaultBudget, &catalog),
+    auto source = std::make_unique<Source>(std::make_unique<HostedDriver>(borrowed, Budgets(), &catalog),
                                            Source::Turns::ByTheCaller);
     m_parts->source = source.get();
     m_parts->window = std::make_unique<MainWindow>(catalog, *settings, std::move(source));

@@ -283,8 +283,11 @@ void FileActions::saveAs(const std::function<void()>& onSaved, Document::Content
 void FileActions::exportAs(Document::Export kind)
 {
     const auto write = [this, kind](const QString& path, std::size_t) { m_document.exportTimeline(kind, path); };
-    if (kind == Document::Export::Recording)
-        askWhereToSave(tr("Save Recording"), {m_debugger.catalog().format("recording").fileFilter()}, write);
+    const QString recordings = m_debugger.catalog().format("recording").fileFilter();
+    if (const std::optional<FrameRange>& range = m_debugger.range(); kind == Document::Export::Clip && range)
+        askWhereToSave(tr("Save Clip"), {recordings}, write, QString("-%1-%2").arg(range->first).arg(range->last));
+    else if (kind != Document::Export::Timings)
+        askWhereToSave(tr("Save Recording"), {recordings}, write);
     else
         askWhereToSave(tr("Export Timings for Perfetto"), {tr("Chrome traces (*.trace.json)")}, write);
 }

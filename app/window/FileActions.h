@@ -38,6 +38,8 @@ public:
     /// Opens the document's files again, and shows what has changed.
     void reload();
 
+    void exportAs(Document::Export kind);
+
     /// Goes on at once if nothing would be lost; otherwise once the user has saved or chosen to discard.
     void confirmLeaving(const std::function<void()>& proceed);
 
@@ -61,7 +63,6 @@ private:
     void saveAs(const std::function<void()>& onSaved = {}, Document::Contents contents = Document::Contents::Work);
     void askWhatToSave(const std::vector<MadeEdit>& edits, const std::function<void(bool)>& answer);
     void saveTo(const Document::Target& target, const std::function<void()>& onSaved);
-    void exportAs(Document::Export kind);
 
     QFileDialog* makeFileDialog(const QString& title, const QStringList& filters);
     [[nodiscard]] std::function<void()> rememberingFile(const std::function<void()>& next);

@@ -157,9 +157,11 @@ void MainWindow::buildMenus()
     toolBar->addWidget(memory);
     auto* timeline = new TimelineBar(*this, m_debugger);
     m_workspace.areaOf("batches")->setHeading(timeline);
+    connect(timeline, &TimelineBar::clipWanted, this, [this] { m_files.exportAs(Document::Export::Clip); });
+    connect(timeline, &TimelineBar::worldWanted, &m_document, &Document::runFromHere);
     QMenu* timeMenu = menuBar()->addMenu(tr("&Time"));
     timeline->addTo(*timeMenu);
-    timeMenu->addAction(tr("&Memory Budget…"), memory, [memory] { Q_EMIT memory->clicked(); });
+    timeMenu->addAction(tr("&Memory and Disk Budgets…"), memory, [memory] { Q_EMIT memory->clicked(); });
     buildViewMenu(*menuBar()->addMenu(tr("&View")));
     QMenu* help = menuBar()->addMenu(tr("&Help"));
     m_learning.addTo(*help);

@@ -8,7 +8,7 @@ class QSettings;
 
 namespace orrery {
 
-/// Says how much history is kept, and asks for its budget when clicked. That is kept in `settings`.
+/// Says how much history is kept, and asks for its budgets when clicked. Those are kept in `settings`.
 class MemoryButton final : public QToolButton {
     Q_OBJECT
 
@@ -16,12 +16,13 @@ public:
     MemoryButton(Session& session, QSettings& settings);
 
 private:
-    void askForBudget();
+    void askForBudgets();
     void showState();
     [[nodiscard]] QString historyText() const;
 
     Session& m_session;
     QSettings& m_settings;
+    bool m_hasToldOfDisk = false;
 };
 
 } // namespace orrery

@@ -73,7 +73,7 @@ void stepFrames(Debugger& debugger, std::uint64_t frames)
 void showRecordedFrame(Debugger& debugger, std::optional<std::uint64_t> frame)
 {
     const Timeline& timeline = debugger.moment().timeline;
-    const MomentPtr moment = frame ? timeline[timeline.indexAtFrame(*frame)] : timeline.back();
+    const MomentPtr moment = frame ? timeline.factsAt(timeline.indexAtFrame(*frame)) : timeline.back();
     if (frame && moment->frame() != *frame) {
         debugger.notify(
             Notice::Level::Warning,

@@ -29,6 +29,8 @@ TimelineBar::TimelineBar(QMainWindow& window, Session& session)
                         [this] { m_session.submit(request::SwapFutures{}); })),
       m_clearRange(
           makeAction(window, "close", tr("&Clear the Range"), {}, [this] { m_session.setRange(std::nullopt); })),
+      m_clip(makeAction(window, "save", tr("Save the Range as a Cli&p…"), {}, [this] { clip(); })),
+      m_runFromHere(makeAction(window, "fork", tr("Run From &Here"), {}, [this] { Q_EMIT worldWanted(); })),
       m_frame(new QLineEdit), m_position(makePlainLabel("position"))
 {
     using request::Stride;
@@ -89,8 +91,13 @@ void TimelineBar::addControls()
     addWidget(m_frame);
     m_toLatest = addWidget(toLatest);
     addWidget(m_position);
-    addActions({m_clearRange, m_swap});
-    qobject_cast<QToolButton*>(widgetForAction(m_clearRange))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_clip->setIconText(tr("Clip…"));
+    m_runFromHere->setToolTip(tr("Make a world that starts as this moment, to run and edit"));
+    addAction(m_clearRange);
+    m_clipButton = addWidget(makeTextButton(m_clip));
+    addActions({m_runFromHere, m_swap});
+    for (QAction* action : {m_clearRange, m_runFromHere})
+        qobject_cast<QToolButton*>(widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addWidget(bookmarks);
 }
 
@@ -106,7 +113,7 @@ void TimelineBar::goToTyped()
     }
     const Timeline& timeline = m_session.moment().timeline;
     const std::uint64_t frame = typed.captured(1).toULongLong();
-    const MomentPtr& found = timeline[timeline.indexAtFrame(frame)];
+    const MomentPtr found = timeline.factsAt(timeline.indexAtFrame(frame));
     if (!typed.captured(2).isEmpty()) {
         const auto kept = [&timeline](std::uint64_t wanted) {
             return std::clamp(wanted, timeline.front()->frame(), timeline.back()->frame());
@@ -119,15 +126,25 @@ void TimelineBar::goToTyped()
                              tr("The history has no frame %1, so frame %2 is shown.").arg(frame).arg(found->frame()));
         m_session.submit(request::Seek{found->position, request::Stride::Frame});
     }
-    m_frame->clear();
+    m_frame->setText({}); // Unlike clearing, this leaves the undo keys to the world.
+}
+
+void TimelineBar::clip()
+{
+    if (m_session.range())
+        Q_EMIT clipWanted();
+    else
+        m_session.notify(
+            Notice::Level::Info,
+            tr("Select the frames first: drag on the timeline with Shift, or press Ctrl+G and type 10-20."));
 }
 
 void TimelineBar::addTo(QMenu& menu)
 {
     menu.addActions(m_backwards + m_forwards);
-    menu.addActions({m_goTo, m_toBreakpoint, m_clearRange});
+    menu.addActions({m_goTo, m_toBreakpoint, m_clearRange, m_clip});
     menu.addSeparator();
-    menu.addActions({m_bookmark, m_swap});
+    menu.addActions({m_bookmark, m_swap, m_runFromHere});
 }
 
 void TimelineBar::askForBookmark()
@@ -184,6 +201,9 @@ void TimelineBar::showState()
     m_toLatest->setVisible(!moment.isLatest());
     const std::optional<FrameRange>& range = m_session.range();
     m_clearRange->setVisible(range.has_value());
+    m_clipButton->setVisible(range.has_value());
+    m_runFromHere->setVisible(!m_session.whyNot(Ability::Change).isEmpty() &&
+                              m_session.whyNot(Ability::Step).isEmpty());
     if (range)
         m_clearRange->setIconText(tr("Frames %1 to %2").arg(range->first).arg(range->last));
     m_position->setText(positionText());

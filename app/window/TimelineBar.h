@@ -19,9 +19,16 @@ public:
 
     void addTo(QMenu& menu);
 
+Q_SIGNALS:
+    /// Of the selected range.
+    void clipWanted();
+    /// One that starts as the moment on show.
+    void worldWanted();
+
 private:
     void addControls();
     void goToTyped();
+    void clip();
     void askForBookmark();
     void listBookmarks(QMenu& menu);
     void showState();
@@ -35,6 +42,9 @@ private:
     QAction* m_bookmark;
     QAction* m_swap;
     QAction* m_clearRange;
+    QAction* m_clip;
+    QAction* m_runFromHere;
+    QAction* m_clipButton = nullptr;
     QAction* m_toLatest = nullptr;
     QLineEdit* m_frame;
     QLabel* m_position;

@@ -4,6 +4,8 @@
 #include "ecs/history/Diff.h"
 #include "ecs/world/BuiltIns.h"
 
+#include <algorithm>
+
 namespace orrery {
 
 Subject Subject::named(const Schema& schema, Entity entity, std::string_view field)
@@ -50,17 +52,41 @@ std::optional<Revision> revisionBetween(const RecordedMoment& earlier, const Rec
     return revision;
 }
 
+Interest interestIn(std::span<const Subject> subjects)
+{
+    std::vector<TypeId> types;
+    for (const Subject& subject : subjects)
+        types.push_back(subject.field.type);
+    const bool isOfOne = !subjects.empty() && std::ranges::all_of(subjects, [&](const Subject& subject) {
+        return subject.entity.index == subjects.front().entity.index;
+    });
+    return Interest::inChangesOf(std::move(types),
+                                 isOfOne ? std::optional(subjects.front().entity.index) : std::nullopt);
+}
+
+std::optional<Revision> revisionBetween(const Timeline& timeline, const RecordedMoment& earlier,
+                                        const RecordedMoment& later, const Subject& subject)
+{
+    std::optional<Revision> revision = revisionBetween(earlier, later, subject);
+    // An entity may have died with its ancestors, which only the whole moments show.
+    if (revision && !subject.entity.isNull() && !later.isAlive(subject.entity)) {
+        const MomentPtr whole = timeline.at(later.position);
+        if (whole->position == later.position)
+            return revisionBetween(*timeline.at(earlier.position), *whole, subject);
+    }
+    return revision;
+}
+
 std::vector<Revision> blame(const Timeline& timeline, const Subject& subject, const std::stop_token& stop,
                             const std::function<void(double)>& progress)
 {
     std::vector<Revision> revisions;
-    for (std::size_t index = 1; index < timeline.size(); ++index) {
-        throwIfStopped(stop);
-        if (progress)
-            progress(static_cast<double>(index) / static_cast<double>(timeline.size()));
-        if (std::optional<Revision> revision = revisionBetween(*timeline[index - 1], *timeline[index], subject))
-            revisions.push_back(std::move(*revision));
-    }
+    timeline.scan({.interest = interestIn({&subject, 1}), .begin = 1, .stop = stop, .progress = progress},
+                  [&](const MomentPtr& earlier, const MomentPtr& moment) {
+                      if (std::optional<Revision> revision = revisionBetween(timeline, *earlier, *moment, subject))
+                          revisions.push_back(std::move(*revision));
+                      return true;
+                  });
     return revisions;
 }
 

@@ -35,6 +35,12 @@ struct Revision {
 std::optional<Revision> revisionBetween(const RecordedMoment& earlier, const RecordedMoment& later,
                                         const Subject& subject);
 
+/// What a scan needs to find the changes of these.
+Interest interestIn(std::span<const Subject> subjects);
+/// For the moments that such a scan of the timeline gives.
+std::optional<Revision> revisionBetween(const Timeline& timeline, const RecordedMoment& earlier,
+                                        const RecordedMoment& later, const Subject& subject);
+
 /// Oldest first. Before `Timeline::firstUnbroken`, changes that cancelled out may be missing.
 /// `progress` hears what share has been searched.
 std::vector<Revision> blame(const Timeline& timeline, const Subject& subject, const std::stop_token& stop = {},

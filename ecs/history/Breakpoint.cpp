@@ -95,6 +95,57 @@ Finding findBreak(const Breakpoint& breakpoint, const RecordedMoment* earlier, c
                                     : findOnlyIn(*earlier, moment, breakpoint.text, " was destroyed");
 }
 
+void addTypesIn(const Filter& filter, std::vector<TypeId>& types)
+{
+    if (filter.op == Filter::Op::Has || filter.op == Filter::Op::HasExactly)
+        types.push_back(filter.type);
+    for (const Filter& operand : filter.operands)
+        addTypesIn(operand, types);
+}
+
+/// Adds the types whose values decide it. False if those cannot be told from a moment's facts.
+bool addTypesOf(const Breakpoint& breakpoint, const RecordedMoment& facts, std::vector<TypeId>& types)
+try {
+    using enum Breakpoint::Kind;
+    if (breakpoint.kind == FieldChanges) {
+        types.push_back(Subject::named(facts.schema(), breakpoint.entity, breakpoint.text).field.type);
+    } else if (breakpoint.kind == StartsMatching || breakpoint.kind == Spawn || breakpoint.kind == Destroy) {
+        // An engine's rules, and terms about other entities, may look at any type.
+        const TextQuery query = compileQuery(facts, breakpoint.text);
+        if (facts.info().provenance != Provenance() || !query.consulted.empty())
+            return false;
+        addTypesIn(query.filter, types);
+        types.insert(types.end(), query.fetched.begin(), query.fetched.end());
+        const std::span intrinsics = facts.schema().withRole(Role::Intrinsic);
+        types.insert(types.end(), intrinsics.begin(), intrinsics.end());
+    }
+    return breakpoint.kind != NonFinite;
+} catch (const Error&) {
+    return false;
+}
+
+Interest interestIn(std::span<const Breakpoint> breakpoints)
+{
+    using enum Breakpoint::Kind;
+    std::vector<Breakpoint> tested;
+    std::ranges::copy_if(breakpoints, std::back_inserter(tested),
+                         [](const Breakpoint& breakpoint) { return breakpoint.enabled && breakpoint.kind != AtLine; });
+    Interest interest{Interest::Sign::Change};
+    if (std::ranges::any_of(tested, [](const Breakpoint& breakpoint) { return breakpoint.kind <= AfterSystem; }))
+        interest.sign = Interest::Sign::Any;
+    else if (std::ranges::count(tested, NonFinite, &Breakpoint::kind) == std::ssize(tested))
+        interest.sign = Interest::Sign::NonFinite;
+    if (tested.size() == 1 && tested.front().kind == FieldChanges)
+        interest.index = tested.front().entity.index;
+    interest.typesAt = [tested](const RecordedMoment& facts) {
+        std::vector<TypeId> types;
+        const bool isKnown = std::ranges::all_of(
+            tested, [&](const Breakpoint& breakpoint) { return addTypesOf(breakpoint, facts, types); });
+        return isKnown ? Interest::Types(std::move(types)) : std::nullopt;
+    };
+    return interest;
+}
+
 } // namespace
 
 void Breakpoint::check(const Snapshot& world) const
@@ -124,16 +175,18 @@ std::optional<BreakpointHit> searchBreakpoints(std::span<const Breakpoint> break
                                                std::size_t index, Direction direction, const std::stop_token& stop,
                                                const std::function<void(double)>& progress)
 {
-    const auto count = static_cast<double>(direction == Direction::Backwards ? index : timeline.size() - index);
-    double searched = 0;
-    while (direction == Direction::Backwards ? index-- > 0 : ++index < timeline.size()) {
-        throwIfStopped(stop);
-        if (progress)
-            progress(searched++ / count);
-        if (auto hit = testBreakpoints(breakpoints, index == 0 ? nullptr : timeline[index - 1].get(), *timeline[index]))
-            return hit;
-    }
-    return std::nullopt;
+    const bool isBackwards = direction == Direction::Backwards;
+    std::optional<BreakpointHit> hit;
+    timeline.scan({interestIn(breakpoints), isBackwards ? 0 : index + 1, isBackwards ? index : timeline.size(),
+                   direction, stop, progress},
+                  [&](const MomentPtr& earlier, const MomentPtr& moment) {
+                      // Only the whole moments have the names for its words.
+                      if (testBreakpoints(breakpoints, earlier.get(), *moment))
+                          hit = testBreakpoints(breakpoints, earlier ? timeline.at(earlier->position).get() : nullptr,
+                                                *timeline.at(moment->position));
+                      return !hit;
+                  });
+    return hit;
 }
 
 } // namespace orrery

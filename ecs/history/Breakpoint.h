@@ -45,8 +45,6 @@ struct BreakpointHit {
 std::optional<BreakpointHit> testBreakpoints(std::span<const Breakpoint> breakpoints, const RecordedMoment* earlier,
                                              const RecordedMoment& moment);
 
-enum class Direction : std::uint8_t { Backwards, Forwards };
-
 /// The nearest hit before or after the moment at that index. `progress` hears what share has been searched.
 std::optional<BreakpointHit> searchBreakpoints(std::span<const Breakpoint> breakpoints, const Timeline& timeline,
                                                std::size_t index, Direction direction, const std::stop_token& stop = {},

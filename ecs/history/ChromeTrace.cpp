@@ -85,10 +85,10 @@ void ChromeTraceWriter::nameLane(unsigned lane, const std::string& name)
 void writeChromeTrace(const Timeline& timeline, const TextSink& sink, const std::stop_token& stop)
 {
     ChromeTraceWriter writer(sink);
-    for (std::size_t index = 0; index < timeline.size(); ++index) {
-        throwIfStopped(stop);
-        writer.add(timeline[index]);
-    }
+    timeline.scan({.stop = stop}, [&writer](const MomentPtr&, const MomentPtr& moment) {
+        writer.add(moment);
+        return true;
+    });
     writer.finish();
 }
 

@@ -37,8 +37,9 @@ public:
         m_isWhole = {followsWithoutGap(m_last[0], left), followsWithoutGap(m_last[1], right)};
         for (const MomentPtr& moment : left) {
             // Two futures share the moment that they fork from, and one of them may begin with it.
-            auto partner = std::ranges::find(right, moment);
-            if (partner == right.end() && (right.empty() || std::ranges::count(left, right.front()) == 0 || m_last[1]))
+            auto partner = std::ranges::find(right, moment->id(), &RecordedMoment::id);
+            if (partner == right.end() &&
+                (right.empty() || std::ranges::count(left, right.front()->id(), &RecordedMoment::id) == 0 || m_last[1]))
                 partner = std::ranges::find_if(right, [&](const MomentPtr& other) {
                     return correspond(*moment, *other, m_isWhole[0] && m_isWhole[1]);
                 });
@@ -96,8 +97,13 @@ private:
 
 MomentSource momentsOf(Timeline timeline)
 {
-    return [timeline = std::move(timeline), next = std::size_t{0}]() mutable {
-        return next < timeline.size() ? timeline[next++] : nullptr;
+    return [timeline = std::move(timeline), next = std::size_t{0}, last = MomentPtr()]() mutable -> MomentPtr {
+        while (next < timeline.size()) {
+            // Where there is damage, the last sound moment comes again.
+            if (MomentPtr moment = timeline[next++]; !last || moment->position > last->position)
+                return last = std::move(moment);
+        }
+        return nullptr;
     };
 }
 

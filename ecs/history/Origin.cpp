@@ -74,6 +74,21 @@ void OriginTracker::add(const MomentPtr& moment)
     }
 }
 
+void OriginTracker::addUpTo(const Timeline& timeline, std::size_t index, const std::stop_token& stop)
+{
+    const auto addOnce = [this](const MomentPtr& moment) {
+        if (moment && (!m_last || m_last->position < moment->position))
+            add(moment);
+    };
+    timeline.scan({.interest = {Interest::Sign::NonFinite}, .end = index + 1, .stop = stop},
+                  [&](const MomentPtr& earlier, const MomentPtr& moment) {
+                      addOnce(earlier);
+                      addOnce(moment);
+                      return true;
+                  });
+    addOnce(timeline[index]);
+}
+
 OriginTracker::Trail OriginTracker::trailOf(const Subject& subject) const
 {
     Trail trail;
@@ -278,14 +293,15 @@ OriginTracker::Trail findOrigin(const Timeline& timeline, std::size_t index, con
     if (!holdsNonFinite(subject.in(*timeline[index])))
         return {};
     // Nothing after the field last became non-finite bears on it.
-    while (index > 0 &&
-           nonFinitePaths(subject.in(*timeline[index - 1])) == nonFinitePaths(subject.in(*timeline[index])))
-        --index;
+    std::size_t since = 0;
+    timeline.scan({interestIn({&subject, 1}), 1, index + 1, Direction::Backwards, stop},
+                  [&](const MomentPtr& earlier, const MomentPtr& moment) {
+                      if (nonFinitePaths(subject.in(*earlier)) != nonFinitePaths(subject.in(*moment)))
+                          since = timeline.indexAt(moment->position);
+                      return since == 0;
+                  });
     OriginTracker tracker(replay);
-    for (std::size_t i = 0; i <= index; ++i) {
-        throwIfStopped(stop);
-        tracker.add(timeline[i]);
-    }
+    tracker.addUpTo(timeline, since, stop);
     return tracker.trailOf(subject);
 }
 

@@ -58,6 +58,8 @@ public:
 
     /// Takes the moments in order.
     void add(const MomentPtr& moment);
+    /// In place of `add`: the moments up to that index, but for those that cannot bear on any trail.
+    void addUpTo(const Timeline& timeline, std::size_t index, const std::stop_token& stop = {});
 
     /// As of the last moment. Without steps if no part of the field is non-finite then.
     [[nodiscard]] Trail trailOf(const Subject& subject) const;

@@ -1,333 +1,256 @@
-// A recording is a signature and a version, and then blocks. Each block is one zstd frame with a checksum, which holds
-// the moments of one frame of the world and may refer to the block before it.
-
 #include "ecs/stream/Recording.h"
 
-#include "ecs/stream/detail/MomentCodec.h"
-
-#include <zstd.h>
-#include <zstd_errors.h>
-
-#include <deque>
+#include "ecs/base/FileClaim.h"
+#include "ecs/stream/detail/ChunkIndex.h"
 
 namespace orrery {
-namespace {
 
-/// As in PNG, the odd bytes show up a transfer that took the file for text.
-constexpr std::string_view recordingSignature = "\x89ORRERY\r\n\x1A\n";
-constexpr std::size_t recordingHeaderSize = recordingSignature.size() + 4;
-
-/// The most memory that one frame may take, so that a small file cannot ask for much.
-std::size_t frameAllowance(std::size_t fileSize)
-{
-    return (std::size_t{512} << 20U) + (4000 * fileSize);
-}
-
-std::size_t checkZstd(std::size_t result)
-{
-    if (ZSTD_getErrorCode(result) == ZSTD_error_checksum_wrong)
-        throw Error("its checksum does not match");
-    if (ZSTD_isError(result) != 0)
-        throw Error(ZSTD_getErrorName(result));
-    return result;
-}
-
-void checkRecordingHeader(std::string_view bytes)
-{
-    if (bytes.size() < recordingHeaderSize &&
-        recordingSignature.starts_with(bytes.substr(0, recordingSignature.size())))
-        throw Error("the recording ends before its first moment");
-    if (!bytes.starts_with(recordingSignature))
-        throw Error(isRecording(bytes) ? "the recording was changed as if it were text; copy it again in binary mode"
-                                       : "this is not a recording");
-    const auto version = detail::ByteReader(bytes.substr(recordingSignature.size())).fixed<std::uint32_t>();
-    if (version != recordingFormatVersion) {
-        throw Error("the recording has format version " + std::to_string(version) + ", but this Orrery reads version " +
-                    std::to_string(recordingFormatVersion));
-    }
-}
-
-} // namespace
-
-namespace detail {
-
-// NOLINTNEXTLINE(misc-use-internal-linkage): a class of the header has one as a member.
-class BlockReader {
-public:
-    explicit BlockReader(std::shared_ptr<const std::string> bytes) : m_owner(std::move(bytes)), m_bytes(*m_owner) {}
-
-    [[nodiscard]] std::size_t offset() const { return m_dropped + m_offset; }
-    [[nodiscard]] std::size_t size() const { return m_dropped + m_bytes.size(); }
-    [[nodiscard]] bool atEnd() const { return m_offset == m_bytes.size(); }
-    [[nodiscard]] std::string_view tail() const
-    {
-        return m_bytes.substr(m_bytes.size() - std::min(m_bytes.size(), tailSize));
-    }
-
-    void append(std::string_view bytes)
-    {
-        const std::size_t done = m_offset - std::min(m_offset, tailSize);
-        m_owner = std::make_shared<const std::string>(std::string(m_bytes.substr(done)).append(bytes));
-        m_bytes = *m_owner;
-        m_dropped += done;
-        m_offset -= done;
-    }
-
-    /// Empty if the file ends first. Valid until the next call.
-    std::optional<std::string_view> next()
-    {
-        std::swap(m_block, m_previous);
-        m_block.clear();
-        checkZstd(ZSTD_DCtx_refPrefix(m_context.get(), m_previous.data(), m_previous.size()));
-        ZSTD_inBuffer in{m_bytes.data(), m_bytes.size(), m_offset};
-        // Growing as bytes come out takes no damaged size at its word.
-        for (std::size_t wanted = 1; wanted != 0;) {
-            const std::size_t used = m_block.size();
-            const std::size_t limit = frameAllowance(size());
-            if (used >= limit)
-                throw Error("one frame unpacks to more than the limit for a file of this size");
-            m_block.resize(std::min(used + std::max<std::size_t>(used, 4096), limit));
-            ZSTD_outBuffer out{m_block.data(), m_block.size(), used};
-            wanted = checkZstd(ZSTD_decompressStream(m_context.get(), &out, &in));
-            m_block.resize(out.pos);
-            if (wanted != 0 && in.pos == in.size && out.pos < out.size) {
-                // The block is read anew once there is more of it.
-                checkZstd(ZSTD_DCtx_reset(m_context.get(), ZSTD_reset_session_only));
-                std::swap(m_block, m_previous);
-                return std::nullopt;
-            }
-        }
-        m_offset = in.pos;
-        return m_block;
-    }
-
-private:
-    static constexpr std::size_t tailSize = 64;
-
-    std::shared_ptr<const std::string> m_owner;
-    std::string_view m_bytes;
-    std::size_t m_dropped = 0;
-    std::size_t m_offset = recordingHeaderSize;
-    std::string m_block;
-    std::string m_previous;
-    std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> m_context{ZSTD_createDCtx(), ZSTD_freeDCtx};
-};
-
-} // namespace detail
-
-struct RecordingWriter::State {
-    TextSink sink;
-    std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{ZSTD_createCCtx(), ZSTD_freeCCtx};
-    detail::OutArchive block = {};
-    std::string previousBlock = {};
-    MomentPtr last = {};
-    std::set<std::string> partlyHidden = {};
-    std::size_t written = 0;
-    std::size_t largestBlock = 0;
-
-    void flush()
-    {
-        std::string packed(ZSTD_compressBound(block.bytes.size()), '\0');
-        checkZstd(ZSTD_CCtx_refPrefix(context.get(), previousBlock.data(), previousBlock.size()));
-        packed.resize(checkZstd(
-            ZSTD_compress2(context.get(), packed.data(), packed.size(), block.bytes.data(), block.bytes.size())));
-        sink(packed);
-        written += packed.size();
-        largestBlock = std::max(largestBlock, block.bytes.size());
-        previousBlock = std::exchange(block.bytes, {});
-    }
-};
-
-RecordingWriter::RecordingWriter(TextSink sink, const std::vector<Mark>& bookmarks)
-    : m_state(std::make_unique<State>(State{std::move(sink)}))
-{
-    checkZstd(ZSTD_CCtx_setParameter(m_state->context.get(), ZSTD_c_checksumFlag, 1));
-    detail::ByteWriter header{std::string(recordingSignature)};
-    header.fixed(recordingFormatVersion);
-    m_state->sink(header.bytes);
-    m_state->block(detail::RecordedItem::Bookmarks, bookmarks);
-}
-
-RecordingWriter::~RecordingWriter() = default;
-
-void RecordingWriter::add(const MomentPtr& moment)
-{
-    State& state = *m_state;
-    if (state.last && moment->position <= state.last->position)
-        throw Error("A recording takes its moments in order.");
-    detail::OutArchive item;
-
-    detail::encodeMoment(item, *moment, state.last.get());
-    state.block.bytes += item.bytes;
-    const bool hasOtherValues = !state.last || state.last->sharedTables() != moment->sharedTables();
-    for (std::size_t i = 0; hasOtherValues && i < moment->schema().size(); ++i) {
-        const TypeInfo& info = moment->schema()[static_cast<TypeId>(i)];
-        if ((!info.type->fullyVisible || !info.type->copyable) && moment->count(static_cast<TypeId>(i)) != 0)
-            state.partlyHidden.insert(info.name);
-    }
-    if (!std::exchange(state.last, moment) || !moment->inFrame())
-        state.flush();
-}
-
-void RecordingWriter::flush()
-{
-    if (!m_state->block.bytes.empty())
-        m_state->flush();
-}
-
-std::vector<std::string> RecordingWriter::finish()
-{
-    flush(); // The end is a block of its own, which can be told without reading the rest.
-    m_state->block(detail::RecordedItem::End);
-    m_state->flush();
-    std::vector<std::string> warnings;
-    for (const std::string& name : m_state->partlyHidden)
-        warnings.push_back(name + " holds data that is not reflected or cannot be copied, which is not recorded");
-    if (m_state->largestBlock >= frameAllowance(m_state->written))
-        warnings.emplace_back("a frame packs so well that it is past the limit for a file of this size, and will not "
-                              "open; save the world too");
-    return warnings;
-}
-
-std::vector<std::string> writeRecording(const Timeline& timeline, const TextSink& sink, const std::stop_token& stop)
-{
-    RecordingWriter writer(sink, timeline.bookmarks());
-    for (std::size_t index = 0; index < timeline.size(); ++index) {
-        throwIfStopped(stop);
-        writer.add(timeline[index]);
-    }
-    return writer.finish();
-}
+using detail::Chunk;
+using detail::ChunkIndex;
 
 bool isRecording(std::string_view bytes)
 {
-    return bytes.starts_with(recordingSignature.substr(0, recordingSignature.find('\r')));
+    return bytes.starts_with(detail::recordingSignature.substr(0, detail::recordingSignature.find('\r')));
 }
 
-bool endsRecording(std::string_view lastBytes)
-{
-    const std::size_t start = lastBytes.rfind("\x28\xB5\x2F\xFD"); // Each zstd frame begins so.
-    const std::string_view block = lastBytes.substr(std::min(start, lastBytes.size()));
-    detail::RecordedItem item{};
-    return ZSTD_decompress(&item, 1, block.data(), block.size()) == 1 && item == detail::RecordedItem::End;
-}
+struct Recording::State {
+    std::shared_ptr<ByteSource> source;
+    std::shared_ptr<detail::Shelf> shelf;
+    ChunkIndex index;
+    std::mutex mutex = {};
+    std::vector<std::shared_ptr<Chunk>> chunks = {};
+    std::size_t checkedChunks = 0;
+    std::atomic<std::uint64_t> changes = 1;
 
-struct RecordingReader::State {
-    detail::BlockReader blocks;
-    MomentBuilder moments = {};
-    std::deque<MomentPtr> waiting = {};
-    MomentPtr last = {};
-    std::vector<Mark> bookmarks = {};
-    std::string problem = {};
-    bool ended = false;
-    bool damaged = false;
-    bool wantsMore = false;
+    // What was last put together.
+    std::uint64_t builtAt = 0;
+    Timeline timeline = {};
+    RecordingState state = {};
 
-    void readBlock()
+    [[nodiscard]] std::uint64_t revision() const { return changes + shelf->damageFound; }
+
+    void adoptChunks()
     {
-        const std::size_t start = blocks.offset();
-        try {
-            const std::optional<std::string_view> plain = blocks.next();
-            wantsMore = !plain;
-            if (plain)
-                decode(*plain);
-        } catch (const Error& error) {
-            endEarly("is damaged after byte " + std::to_string(start) + " (" + error.what() + ')');
-            damaged = true;
-            return;
-        }
-        if (wantsMore) {
-            endEarly("is cut short at byte " + std::to_string(blocks.size()));
-            return;
-        }
-        for (const MomentPtr& moment : moments.take())
-            waiting.push_back(last = moment);
-        if (!last)
-            throw Error("the recording holds no moment");
-        if (ended && !blocks.atEnd())
-            problem = "the recording ends at byte " + std::to_string(blocks.offset()) + "; what follows is not read";
-    }
-
-    void decode(std::string_view block)
-    {
-        for (detail::InArchive in(block, frameAllowance(blocks.size())); !in.atEnd() && !ended;) {
-            detail::RecordedItem item{};
-            in.choice(item, detail::RecordedItem::NotedMoment);
-            if (item == detail::RecordedItem::End)
-                ended = true;
-            else if (item == detail::RecordedItem::Bookmarks)
-                in(bookmarks); // They come first, so that a reader that thins can spare their moments.
+        for (std::size_t i = std::max<std::size_t>(chunks.size(), 1) - 1; i < index.chunks.size(); ++i) {
+            if (i < chunks.size())
+                chunks[i]->grow(index.chunks[i]);
             else
-                detail::decodeMoment(in, item, moments);
+                chunks.push_back(std::make_shared<Chunk>(source, shelf, index.chunks[i]));
+        }
+        ++changes;
+    }
+
+    /// Adds the damage that reading has found to the flaws.
+    std::vector<Piece> soundPieces(std::vector<std::pair<ChunkIndex::Flaw, std::size_t>>& flaws) const
+    {
+        std::vector<Piece> pieces;
+        auto scanned = index.flaws.begin();
+        for (std::size_t i = 0; i < std::min(chunks.size(), index.chunks.size()); ++i) {
+            const detail::Summary& summary = index.chunks[i];
+            for (; scanned != index.flaws.end() && scanned->offset < summary.offset; ++scanned)
+                flaws.emplace_back(*scanned, pieces.size());
+            const std::optional<Chunk::Damage> damage = chunks[i]->damage();
+            const bool restates = !pieces.empty() && pieces.back().lastPosition == summary.firstPosition;
+            std::optional<Piece> piece = pieceOf(chunks[i], summary, restates);
+            const MomentPtr last = piece && damage && damage->soundCount > piece->begin
+                                       ? chunks[i]->factsAt(damage->soundCount - 1)
+                                       : nullptr;
+            if (piece && damage && last) {
+                piece->end = damage->soundCount;
+                piece->endAt(*last);
+            }
+            if (piece && (last || !damage))
+                pieces.push_back(*piece);
+            if (damage)
+                flaws.emplace_back(ChunkIndex::Flaw{damage->offset, damage->cause}, pieces.size());
+        }
+        for (; scanned != index.flaws.end(); ++scanned)
+            flaws.emplace_back(*scanned, pieces.size());
+        return pieces;
+    }
+
+    /// `piecesBefore` says how many lie before the flaw.
+    void report(const ChunkIndex::Flaw& flaw, std::size_t piecesBefore, const std::vector<Piece>& pieces,
+                std::vector<Mark>& marks)
+    {
+        const Piece* before = piecesBefore == 0 ? nullptr : &pieces[piecesBefore - 1];
+        const Piece* after = piecesBefore == pieces.size() ? nullptr : &pieces[piecesBefore];
+        const MomentPtr next = after ? after->stretch->factsAt(after->begin) : nullptr;
+        std::string loss = next ? "it begins at frame " + std::to_string(next->frame()) : "";
+        if (before && after && before->lastPosition + 1 == after->firstPosition)
+            loss = "no moment is lost";
+        else if (before && next)
+            loss = "what lies between frames " + std::to_string(before->lastFrame) + " and " +
+                   std::to_string(next->frame()) + " is lost";
+        else if (before)
+            loss = "it is read up to frame " + std::to_string(before->lastFrame);
+        const std::string what = "damaged after byte " + std::to_string(flaw.offset) + " (" + flaw.cause + ')';
+        state.problems.push_back("the recording is " + what +
+                                 (loss.empty() ? ", before its first moment" : "; " + loss));
+        if (!loss.empty())
+            marks.push_back({before ? before->lastPosition : after->firstPosition, loss});
+    }
+
+    /// Reading the first and the last moment may bring more damage to light, and so need another try.
+    void build()
+    {
+        while (builtAt != revision()) {
+            const std::uint64_t now = revision();
+            std::vector<std::pair<ChunkIndex::Flaw, std::size_t>> flaws;
+            std::vector<Piece> pieces = soundPieces(flaws);
+            Timeline::Landmarks landmarks{firstOf(pieces), {}, lastOf(pieces)};
+            state = {index.hasEnded, !flaws.empty()};
+            constexpr std::size_t mostListed = 100;
+            for (const auto& [flaw, piecesBefore] : std::span(flaws).first(std::min(flaws.size(), mostListed)))
+                report(flaw, piecesBefore, pieces, landmarks.damage);
+            if (const std::string cut = "the recording is cut short at byte " + std::to_string(source->size());
+                !index.hasEnded)
+                state.problems.push_back(
+                    cut + (pieces.empty() ? ", before its first moment"
+                                          : "; it is read up to frame " + std::to_string(pieces.back().lastFrame)));
+            if (landmarks.front && landmarks.back)
+                finish(std::move(pieces), std::move(landmarks));
+            else if (timeline.size() == 0 && now == revision())
+                throw Error(state.problems.empty() ? "the recording holds no moment" : state.problems.front());
+            builtAt = now;
         }
     }
 
-    void endEarly(const std::string& cause)
+    void finish(std::vector<Piece> pieces, Timeline::Landmarks landmarks)
     {
-        if (!last)
-            throw Error("the recording " + cause + ", before its first moment");
-        problem = "the recording " + cause + "; it is read up to frame " + std::to_string(last->frame());
-        ended = true;
+        landmarks.start = landmarks.front;
+        std::map<std::uint64_t, std::string> labels;
+        for (const Mark& mark : index.bookmarks) {
+            if (!mark.label.empty() && mark.position >= pieces.front().firstPosition &&
+                mark.position <= pieces.back().lastPosition)
+                labels[mark.position] = mark.label;
+        }
+        for (auto& [position, label] : labels)
+            landmarks.bookmarks.push_back({position, std::move(label)});
+        timeline = Timeline(std::move(pieces), std::move(landmarks));
+    }
+
+    [[nodiscard]] MomentPtr firstOf(const std::vector<Piece>& pieces) const
+    {
+        if (pieces.empty())
+            return nullptr;
+        const bool isKnown = timeline.size() != 0 && timeline.front()->position == pieces.front().firstPosition;
+        return isKnown ? timeline.front() : pieces.front().stretch->at(0);
+    }
+
+    [[nodiscard]] MomentPtr lastOf(const std::vector<Piece>& pieces) const
+    {
+        if (const std::size_t count = std::min(chunks.size(), index.chunks.size()); !pieces.empty() && count != 0) {
+            const detail::Summary& closing = index.chunks[count - 1];
+            if (closing.count == 1 && closing.firstPosition == pieces.back().lastPosition) {
+                if (MomentPtr last = chunks[count - 1]->at(0))
+                    return last;
+            }
+        }
+        // Each try goes through all the chunks, so those that are damaged too are found now.
+        MomentPtr last;
+        for (auto piece = pieces.rbegin(); !last && piece != pieces.rend(); ++piece) {
+            const bool isKnown = timeline.size() != 0 && timeline.back()->position == piece->lastPosition;
+            last = isKnown ? timeline.back() : piece->stretch->at(piece->end - 1);
+        }
+        return last && last->position == pieces.back().lastPosition ? last : nullptr;
     }
 };
 
-RecordingReader::RecordingReader(std::shared_ptr<const std::string> bytes)
+bool Recording::isPacked(ByteSource& source)
 {
-    checkRecordingHeader(*bytes);
-    m_state = std::make_unique<State>(State{detail::BlockReader(std::move(bytes))});
-    m_state->readBlock();
+    return detail::readHeader(source) == detail::Form::Packed;
 }
 
-RecordingReader::~RecordingReader() = default;
-
-MomentPtr RecordingReader::next()
+Recording::Recording(std::shared_ptr<ByteSource> source, std::size_t cacheBytes)
 {
-    while (m_state->waiting.empty() && !m_state->ended)
-        m_state->readBlock();
-    if (m_state->waiting.empty())
-        return nullptr;
-    MomentPtr moment = std::move(m_state->waiting.front());
-    m_state->waiting.pop_front();
-    return moment;
+    if (!isPacked(*source))
+        throw Error("the recording is not packed, so it can only be read from its start");
+    m_state.reset(new State{source, std::make_shared<detail::Shelf>(cacheBytes),
+                            ChunkIndex(source)}); // NOLINT(modernize-make-unique): an aggregate.
+    m_state->adoptChunks();
+    m_state->build();
 }
 
-std::vector<Mark> RecordingReader::bookmarks() const
+Recording::~Recording() = default;
+
+Timeline Recording::timeline()
 {
-    return m_state->bookmarks;
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->build();
+    return m_state->timeline;
 }
 
-std::string RecordingReader::problem() const
+RecordingState Recording::state()
 {
-    return m_state->problem;
+    const std::scoped_lock lock(m_state->mutex);
+    m_state->build();
+    return m_state->state;
 }
 
-bool RecordingReader::isDamaged() const
+std::uint64_t Recording::revision() const
 {
-    return m_state->damaged;
+    return m_state->revision();
 }
 
-bool RecordingReader::wantsMore() const
+ByteSource& Recording::source() const
 {
-    return m_state->wantsMore;
+    return *m_state->source;
 }
 
-void RecordingReader::append(std::string_view bytes)
+std::size_t Recording::cachedBytes() const
 {
-    m_state->blocks.append(bytes);
-    if (std::exchange(m_state->wantsMore, false)) {
-        m_state->ended = false;
-        m_state->problem.clear();
-    }
+    return m_state->shelf->bytes();
 }
 
-std::size_t RecordingReader::byteCount() const
+void Recording::setCache(std::size_t bytes)
 {
-    return m_state->blocks.size();
+    m_state->shelf->setBudget(bytes);
 }
 
-std::string_view RecordingReader::lastBytes() const
+bool Recording::readMore()
 {
-    return m_state->blocks.tail();
+    const std::scoped_lock lock(m_state->mutex);
+    if (m_state->source->isReplaced() || !m_state->source->grow())
+        return false;
+    m_state->index.scan();
+    m_state->adoptChunks();
+    return true;
+}
+
+bool Recording::checkMore()
+{
+    std::unique_lock lock(m_state->mutex);
+    if (m_state->checkedChunks == m_state->chunks.size())
+        return false;
+    const std::shared_ptr<Chunk> chunk = m_state->chunks[m_state->checkedChunks++];
+    lock.unlock();
+    chunk->check();
+    return true;
+}
+
+void Recording::saveBookmarks(const std::vector<Mark>& bookmarks)
+{
+    ByteSource& source = *m_state->source;
+    if (source.path().empty())
+        throw Error("it is compressed, or is no plain file");
+    const FileClaim claim(source.path());
+    if (!exists(source.path()) || source.isReplaced())
+        throw Error("the file is no longer the one that was opened");
+    readMore();
+    const std::scoped_lock lock(m_state->mutex);
+    ChunkIndex& index = m_state->index;
+    if (index.endsWithinBlock)
+        throw Error("it is cut short, so nothing can be added to it");
+    std::string bytes = detail::bookmarksBlock(bookmarks);
+    if (index.indexOffset)
+        bytes += detail::endBlock(*index.indexOffset, source.size());
+    std::ofstream file(source.path(), std::ios::binary | std::ios::app);
+    if (!file.write(bytes.data(), std::ssize(bytes)).flush())
+        throw Error(std::generic_category().message(errno));
+    source.grow();
+    index.bookmarks = bookmarks;
+    ++m_state->changes;
 }
 
 } // namespace orrery

@@ -1,76 +1,53 @@
 #pragma once
 
-#include "ecs/base/TextSink.h"
+#include "ecs/stream/ByteSource.h"
 #include "ecs/world/Timeline.h"
-
-#include <stop_token>
 
 namespace orrery {
 
-inline constexpr std::uint32_t recordingFormatVersion = 1;
-
-/// Writes moments as one compressed, checksummed file that can be read with no plugins.
-/// The sink gets each frame whole as soon as it ends, so a file that is cut short still opens.
-class RecordingWriter {
-public:
-    explicit RecordingWriter(TextSink sink, const std::vector<Mark>& bookmarks = {});
-    RecordingWriter(const RecordingWriter&) = delete;
-    RecordingWriter& operator=(const RecordingWriter&) = delete;
-    ~RecordingWriter();
-
-    /// In order of position.
-    void add(const MomentPtr& moment);
-
-    /// Hands over a frame that has not ended, too.
-    void flush();
-    /// Marks the recording as complete, and returns warnings about what it cannot hold.
-    std::vector<std::string> finish();
-
-private:
-    struct State;
-    std::unique_ptr<State> m_state;
-};
-
-std::vector<std::string> writeRecording(const Timeline& timeline, const TextSink& sink,
-                                        const std::stop_token& stop = {});
-
 /// Goes by the first bytes.
 bool isRecording(std::string_view bytes);
-/// Whether a recording that ends with these bytes was finished. The last 32 are enough.
-bool endsRecording(std::string_view lastBytes);
 
-/// Gives the moments of every whole frame one at a time, so that they need not all be in memory.
-class RecordingReader {
+/// What there is to say of the bytes of a recording, as far as they have been read.
+struct RecordingState {
+    bool hasEnded = false; ///< Otherwise it was cut short, or is still being written.
+    bool isDamaged = false;
+    std::vector<std::string> problems = {}; ///< Each says where something is wrong, and what is lost by it.
+};
+
+/// A packed recording, which is read on demand: opening it reads its index, and a moment its chunk. It needs no
+/// plugins, and any thread may use it.
+class Recording {
 public:
-    /// Throws if there is not even a first moment.
-    explicit RecordingReader(std::shared_ptr<const std::string> bytes);
-    explicit RecordingReader(std::string bytes) : RecordingReader(std::make_shared<const std::string>(std::move(bytes)))
-    {
-    }
-    RecordingReader(const RecordingReader&) = delete;
-    RecordingReader& operator=(const RecordingReader&) = delete;
-    ~RecordingReader();
+    static constexpr std::size_t defaultCache = std::size_t{96} << 20U;
 
-    /// Null after the last.
-    MomentPtr next();
-    [[nodiscard]] std::vector<Mark> bookmarks() const;
+    /// False for one that can only be read from its start, with a RecordingReader. Throws if it is no recording.
+    static bool isPacked(ByteSource& source);
 
-    /// Once `next` has returned null: why the moments did not end where they should. Empty if they did.
-    [[nodiscard]] std::string problem() const;
+    /// `cacheBytes` is the memory for the chunks that were read last. Throws if there is not even a first moment.
+    explicit Recording(std::shared_ptr<ByteSource> source, std::size_t cacheBytes = defaultCache);
+    Recording(const Recording&) = delete;
+    Recording& operator=(const Recording&) = delete;
+    ~Recording();
 
-    /// Whether that is because the bytes are wrong, rather than just cut short.
-    [[nodiscard]] bool isDamaged() const;
+    /// All that is known to be there. Damage comes to light by reading, and the next timeline has a gap for it.
+    [[nodiscard]] Timeline timeline();
+    [[nodiscard]] RecordingState state();
+    /// It rises whenever either of those changes.
+    [[nodiscard]] std::uint64_t revision() const;
 
-    /// Whether `next` has come to the end of the bytes before that of the recording, which may still be growing.
-    [[nodiscard]] bool wantsMore() const;
+    [[nodiscard]] ByteSource& source() const;
+    [[nodiscard]] std::size_t cachedBytes() const;
+    void setCache(std::size_t bytes);
 
-    /// Takes the bytes that follow those given so far.
-    void append(std::string_view bytes);
+    /// Takes in what has been added to the file. False if nothing has.
+    bool readMore();
+    /// Reads the checksums of one more chunk. False when all have been.
+    bool checkMore();
 
-    [[nodiscard]] std::size_t byteCount() const;
-
-    /// The end of those bytes, by which to tell that a file is still the same.
-    [[nodiscard]] std::string_view lastBytes() const;
+    /// Adds a few bytes to the end of the file, and touches none of the others. Throws if it cannot, as while a game
+    /// is still writing it.
+    void saveBookmarks(const std::vector<Mark>& bookmarks);
 
 private:
     struct State;

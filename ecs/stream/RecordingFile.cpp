@@ -1,20 +1,26 @@
 #include "ecs/stream/RecordingFile.h"
 
-#include "ecs/base/Error.h"
+#include "ecs/stream/detail/ChunkIndex.h"
+#include "ecs/stream/detail/SequentialReader.h"
 
 namespace orrery {
 namespace {
 
 bool isUnfinishedRecording(const std::filesystem::path& path)
-{
-    constexpr std::streamsize length = 32;
+try {
     if (!std::filesystem::is_regular_file(path))
         return false;
-    std::ifstream file(path, std::ios::binary);
-    std::string first(length, '\0');
-    std::string last = first;
-    return file.read(first.data(), length) && isRecording(first) &&
-           file.seekg(-length, std::ios::end).read(last.data(), length) && !endsRecording(last);
+    const std::shared_ptr<ByteSource> source = ByteSource::inFile(path);
+    switch (detail::readHeader(*source)) {
+    case detail::Form::Packed:
+        return source->size() > detail::headerSize && !detail::hasEndBlock(*source);
+    case detail::Form::Plain:
+        return source->read(source->size() - 2, 2) != std::string{static_cast<char>(detail::Tag::End), '\0'};
+    default:
+        return !detail::hasVersion1End(*source);
+    }
+} catch (const Error&) {
+    return false;
 }
 
 /// "game.crash-1.orrery" for "game.orrery", with the lowest number that is free.
@@ -45,12 +51,19 @@ std::vector<std::string> RecordingFile::finish()
 TextSink RecordingFile::open(const std::filesystem::path& path)
 try {
     m_file.emplace(path);
+    const std::filesystem::path target = std::filesystem::is_symlink(path) ? weakly_canonical(path) : path;
     if (isUnfinishedRecording(path)) {
-        const std::filesystem::path target = std::filesystem::is_symlink(path) ? canonical(path) : path;
         const std::filesystem::path kept = nameForCrash(target);
         std::filesystem::rename(target, kept);
         m_keptCrash = "the last recording in " + path.string() + " was never finished, and is kept as " + kept.string();
         m_file.emplace(path);
+    } else if (is_regular_file(target) && file_size(target) != 0) {
+        // A window may be reading the old one on demand, and can go on with it once it has lost its name.
+        const std::filesystem::perms mode = status(target).permissions();
+        if (std::error_code stays; remove(target, stays)) {
+            m_file.emplace(path);
+            permissions(target, mode, stays);
+        }
     }
     m_file->startAnew();
     return [this](std::string_view piece) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/base/FileClaim.h"
-#include "ecs/stream/Recording.h"
+#include "ecs/stream/RecordingWriter.h"
 
 namespace orrery {
 

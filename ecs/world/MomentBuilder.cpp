@@ -15,6 +15,7 @@ MomentBuilder::Draft MomentBuilder::draft(FrozenView values, Cause cause) const
 {
     Draft moment = std::make_shared<RecordedMoment>(std::move(values));
     moment->position = m_nextPosition;
+    moment->lineage = m_lineage;
     moment->cause = std::move(cause);
     moment->frameTrace = m_latest ? m_latest->frameTrace : std::make_shared<const FrameTrace>();
     if (m_latest) {
@@ -59,6 +60,7 @@ void MomentBuilder::resumeFrom(const MomentPtr& moment)
     take();
     schedules.resumeFrom(moment->state.schedule);
     m_latest = moment;
+    m_lineage = MomentId::newLineage();
     m_nextPosition = moment->position + 1;
 }
 

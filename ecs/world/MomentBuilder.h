@@ -43,6 +43,7 @@ private:
     std::vector<Draft> m_untaken;
     std::size_t m_firstOfRun = 0;
     std::uint64_t m_nextPosition = 0;
+    std::uint64_t m_lineage = MomentId::newLineage();
 };
 
 } // namespace orrery

@@ -3,6 +3,8 @@
 #include "ecs/base/Named.h"
 #include "ecs/world/BuiltIns.h"
 
+#include <atomic>
+
 namespace orrery {
 namespace {
 
@@ -20,6 +22,12 @@ const detail::Credit* findCredit(const detail::Credits& credits, Entity entity, 
 }
 
 } // namespace
+
+std::uint64_t MomentId::newLineage()
+{
+    static std::atomic<std::uint64_t> last = 0;
+    return ++last;
+}
 
 std::string Cause::text() const
 {

@@ -44,6 +44,18 @@ struct Author {
     [[nodiscard]] std::string text() const;
 };
 
+/// Tells a moment from every other, also when it has been read from disk twice.
+struct MomentId {
+    std::uint64_t lineage = 0;
+    std::uint64_t position = 0;
+    std::uint64_t revision = 0;
+
+    /// One that nothing in this process has had.
+    static std::uint64_t newLineage();
+
+    friend bool operator==(const MomentId&, const MomentId&) = default;
+};
+
 /// The world after one system, one application of queued changes, or one edit. Reading its values is cheap; `snapshot`
 /// puts the rest together.
 class RecordedMoment final : public FrozenView {
@@ -60,11 +72,13 @@ public:
 
     // For the library's own use.
 
+    std::uint64_t lineage = 0; ///< The same for all that were made in one go, without a fork.
     detail::StoredState state;
     std::shared_ptr<const detail::Credits> credits; ///< Null unless queues were applied.
     std::shared_ptr<const FrameTrace> frameTrace;   ///< It may go on past this moment.
     std::size_t runCount = 0;                       ///< How many of its runs had ended.
 
+    [[nodiscard]] MomentId id() const { return {lineage, position, revision}; }
     [[nodiscard]] std::uint64_t frame() const { return state.schedule.frame + framesRewound; }
     [[nodiscard]] bool inFrame() const { return state.schedule.inFrame; }
 

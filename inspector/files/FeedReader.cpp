@@ -35,6 +35,13 @@ MomentPtr FeedReader::next()
     return moment;
 }
 
+std::unique_ptr<Feed> FeedReader::release()
+{
+    if (packed())
+        m_feed->stopGivingMoments();
+    return !packed() && state().hasEnded ? nullptr : std::move(m_feed);
+}
+
 bool FeedReader::mayHaveMore() const
 {
     return m_failure.empty() && (state().isBehind || (m_samples ? m_samples > 0U : m_gaveMoments && !state().hasEnded));

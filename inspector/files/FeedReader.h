@@ -25,8 +25,11 @@ public:
                                  : Feed::State{.hasEnded = true, .problem = m_failure, .isDamaged = true};
     }
 
-    /// Null unless it may bring further moments.
-    std::unique_ptr<Feed> release() { return state().hasEnded ? nullptr : std::move(m_feed); }
+    /// Null unless the moments can also be read in any order.
+    [[nodiscard]] std::shared_ptr<Recording> packed() const { return m_feed->recording(); }
+
+    /// Null unless it may bring further moments, or is packed. It then gives none, and they are read on demand.
+    std::unique_ptr<Feed> release();
 
 private:
     [[nodiscard]] bool mayHaveMore() const;

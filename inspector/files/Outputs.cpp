@@ -1,6 +1,7 @@
 #include "inspector/files/Outputs.h"
 
 #include "ecs/base/FileClaim.h"
+#include "ecs/stream/Recording.h"
 #include "ecs/world/Snapshot.h"
 #include "ecs/world/SourceText.h"
 
@@ -63,8 +64,9 @@ void requireNoLongerRecording(const Catalog& catalog, const QString& path, std::
     if (!format || !format->holdsMoments())
         return;
     const LoadedWorld there = loadWorld(catalog, path, {.stop = stop});
-    std::size_t count = 0;
-    while (count <= moments && there.recording->next()) {
+    const std::shared_ptr<Recording> packed = there.recording->packed();
+    std::size_t count = packed ? packed->timeline().size() : 0;
+    while (!packed && count <= moments && there.recording->next()) {
         throwIfStopped(stop);
         ++count;
     }

@@ -1,10 +1,11 @@
 #include "inspector/files/RecordingFormat.h"
 
-#include "ecs/stream/Recording.h"
+#include "ecs/base/Text.h"
+#include "ecs/stream/RecordingReader.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
-#include <QFile>
+#include <QFileInfo>
 
 namespace orrery {
 
@@ -12,24 +13,32 @@ namespace {
 
 using namespace std::chrono_literals;
 
+std::shared_ptr<ByteSource> sourceOf(const FileContent& file)
+{
+    return file.staysOnDisk ? ByteSource::inFile(QFileInfo(file.path).filesystemFilePath())
+                            : ByteSource::inMemory(file.sharedBytes());
+}
+
 /// Reads a recording, and then follows it if a game may still be writing it.
 class RecordingFeed final : public Feed {
     Q_DECLARE_TR_FUNCTIONS(RecordingFeed)
 
 public:
     explicit RecordingFeed(const FileContent& file)
-        : m_path(file.path), m_canGrow(!file.wasPacked), m_reader(file.sharedBytes())
+        : m_path(file.path), m_source(sourceOf(file)), m_reader(RecordingReader::open(m_source))
     {
     }
 
     [[nodiscard]] State state() const override
     {
-        State state{.rest = 1s,
+        const RecordingState known = m_reader->state();
+        State state{.rest = m_isBehind ? 0ms : 1s,
                     .isOutdated = m_stage == Stage::Replaced,
                     .hasEnded = m_stage >= Stage::Ended,
                     .isBehind = m_isBehind,
-                    .problem = m_reader.problem(),
-                    .isDamaged = m_reader.isDamaged()};
+                    .problem = detail::joined(known.problems, "; also, "),
+                    .isDamaged = known.isDamaged,
+                    .revision = recording() ? recording()->revision() : 0};
         if (state.hasEnded)
             return state;
         const bool isGrowing = m_lastGrowth && Clock::now() - *m_lastGrowth < 2s;
@@ -44,10 +53,10 @@ public:
     {
         News news;
         if (m_stage == Stage::Opening) {
-            news.bookmarks = m_reader.bookmarks();
+            news.bookmarks = m_reader->bookmarks();
             // One that may grow says with an empty poll that this is all for now.
-            if (!takeMoments(news, stop) && (news.moments.empty() || !m_canGrow || !m_reader.wantsMore()))
-                m_stage = m_canGrow && m_reader.wantsMore() ? Stage::Opened : Stage::Ended;
+            if (!takeMoments(news, stop) && (news.moments.empty() || !mayGrow()))
+                endOpening();
             return news;
         }
         if (m_stage == Stage::Opened) {
@@ -56,64 +65,65 @@ public:
                 {Notice::Level::Info, tr("This recording has no end: its game is still running, or was "
                                          "killed. Frames that it adds will appear here.")});
         }
-        const bool isHungry = m_stage == Stage::Ended || m_reader.wantsMore();
-        m_isBehind = m_stage != Stage::Replaced && (!isHungry || readMoreBytes());
-        if (m_isBehind && !takeMoments(news, stop) && !m_reader.wantsMore()) {
+        if (m_source->isReplaced())
+            m_stage = Stage::Replaced;
+        const bool hasGrown = m_stage == Stage::Following && m_reader->readMore();
+        if (hasGrown)
+            m_lastGrowth = Clock::now();
+        m_isBehind = m_givesMoments ? (m_isBehind || hasGrown) && takeMoments(news, stop) : recording()->checkMore();
+        if (m_stage == Stage::Following && !mayGrow() && !(m_givesMoments && m_isBehind)) {
             m_stage = Stage::Ended;
-            news.notices.push_back(m_reader.problem().empty()
+            // Whoever reads on demand tells of the damage.
+            const std::string problem = m_givesMoments ? state().problem : "";
+            news.notices.push_back(problem.empty()
                                        ? Notice{Notice::Level::Info, tr("The game has ended its recording.")}
-                                       : Notice{Notice::Level::Error, m_path + ": " + toQt(m_reader.problem())});
+                                       : Notice{Notice::Level::Error, m_path + ": " + toQt(problem)});
         }
         return news;
+    }
+
+    [[nodiscard]] std::shared_ptr<Recording> recording() const override { return m_reader->packed(); }
+
+    void stopGivingMoments() override
+    {
+        m_givesMoments = false;
+        m_isBehind = true;
+        endOpening();
     }
 
 private:
     using Clock = std::chrono::steady_clock;
     enum class Stage : std::uint8_t { Opening, Opened, Following, Ended, Replaced };
 
-    /// False if there are none.
-    bool readMoreBytes()
-    {
-        constexpr qint64 mostAtOnce = qint64{16} << 20;
-        QFile file(m_path);
-        if (!file.open(QIODevice::ReadOnly))
-            return false; // A game that starts anew may have removed it first.
-        const QByteArrayView known(m_reader.lastBytes());
-        if (!file.seek(static_cast<qint64>(m_reader.byteCount()) - known.size()) || file.read(known.size()) != known)
-            m_stage = Stage::Replaced;
-        if (m_stage != Stage::Following)
-            return false;
-        const QByteArray more = file.read(mostAtOnce);
-        if (more.isEmpty())
-            return false;
-        m_reader.append({more.constData(), static_cast<std::size_t>(more.size())});
-        m_lastGrowth = Clock::now();
-        return true;
-    }
+    [[nodiscard]] bool mayGrow() const { return !m_source->path().empty() && !m_reader->state().hasEnded; }
+    void endOpening() { m_stage = mayGrow() ? Stage::Opened : Stage::Ended; }
 
-    /// A little at a time, so that the history can thin them before they all are in memory. False at the last.
+    /// A little at a time, so that they need not all be in memory. False at the last.
     bool takeMoments(News& news, const std::stop_token& stop)
     {
         const Clock::time_point end = Clock::now() + 50ms;
-        while (MomentPtr moment = m_reader.next()) {
+        while (MomentPtr moment = m_reader->next()) {
             news.moments.push_back(std::move(moment));
-            if (Clock::now() >= end || stop.stop_requested())
+            // A packed one is mostly read on demand, and then needs only its first.
+            if (!std::exchange(m_hasBegun, true) || Clock::now() >= end || stop.stop_requested())
                 return true;
         }
         return m_isBehind = false;
     }
 
     QString m_path;
-    bool m_canGrow;
-    RecordingReader m_reader;
+    std::shared_ptr<ByteSource> m_source;
+    std::unique_ptr<RecordingReader> m_reader;
     Stage m_stage = Stage::Opening;
+    bool m_givesMoments = true;
+    bool m_hasBegun = false;
     bool m_isBehind = true;
     std::optional<Clock::time_point> m_lastGrowth;
 };
 
 class RecordingFormat final : public Format {
 public:
-    [[nodiscard]] std::string name() const override { return "recording"; }
+    [[nodiscard]] std::string name() const override { return std::string(recordingFormatName); }
     [[nodiscard]] bool recognises(const FileContent& file) const override { return isRecording(file.bytes()); }
 
     [[nodiscard]] QString fileFilter() const override

@@ -4,6 +4,8 @@
 
 namespace orrery {
 
+inline constexpr std::string_view recordingFormatName = "recording";
+
 std::unique_ptr<Format> makeRecordingFormat();
 
 } // namespace orrery

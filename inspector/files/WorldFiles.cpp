@@ -1,7 +1,7 @@
 #include "inspector/files/WorldFiles.h"
 
 #include "ecs/base/Text.h"
-#include "ecs/history/Recorder.h"
+#include "ecs/stream/Recording.h"
 #include "ecs/world/SourceText.h"
 #include "inspector/files/DumpSeries.h"
 #include "inspector/files/FileIndex.h"
@@ -61,6 +61,13 @@ bool holdsMoments(const Format* format)
     return format && format->holdsMoments();
 }
 
+bool staysOnDisk(const QString& path, std::string_view firstBytes)
+{
+    const QFileInfo file(path);
+    return isRecording(firstBytes) && file.isFile() && file.isNativePath();
+}
+
+/// Only the first, where it stays on disk.
 std::string readBytes(const Catalog& catalog, const QString& path, const std::stop_token& stop)
 {
     QFile file(path);
@@ -71,6 +78,8 @@ std::string readBytes(const Catalog& catalog, const QString& path, const std::st
 
     for (QByteArray chunk = file.read(chunkSize); !chunk.isEmpty(); chunk = file.read(chunkSize)) {
         throwIfStopped(stop);
+        if (bytes.empty() && staysOnDisk(path, {chunk.constData(), static_cast<std::size_t>(chunk.size())}))
+            return chunk.toStdString();
         const std::size_t size = std::max(static_cast<std::size_t>(file.size()), bytes.size());
         if (size > JsonText::maxSize &&
             !holdsMoments(
@@ -169,7 +178,7 @@ LoadedWorld loadFile(const Catalog& catalog, const QString& path, const LoadOpti
         damage.push_back({{Problem::Kind::Unreadable, contents.damage}});
     try {
         FileContent file(std::move(contents.bytes), path, options.schema);
-        file.wasPacked = loaded.compression != Compression::None;
+        file.staysOnDisk = loaded.compression == Compression::None && staysOnDisk(path, file.bytes());
         loaded.format = formatOf(catalog, file);
         if (!loaded.format)
             explainUnknownContent(catalog, file);
@@ -274,46 +283,6 @@ const Format* formatOfFile(const Catalog& catalog, const QString& path, const st
 LoadedWorld loadWorlds(const Catalog& catalog, const QStringList& paths, const LoadOptions& options)
 {
     return paths.size() == 1 ? loadWorld(catalog, paths.front(), options) : loadDumpSeries(catalog, paths, options);
-}
-
-History historyOf(LoadedWorld& loaded, std::size_t budget, const std::stop_token& stop)
-{
-    if (!loaded.recording)
-        return History(Recorder(*loaded.registry).latest(), budget);
-    History history(loaded.recording->next(), budget);
-    std::size_t count = 1;
-    std::vector<Mark> bookmarks = loaded.recording->bookmarks;
-    const auto markLast = [&] {
-        const auto mark = std::ranges::find(bookmarks, history.last()->position, &Mark::position);
-        if (mark != bookmarks.end())
-            history.setBookmark(mark->position, mark->label);
-    };
-    std::size_t failures = 0;
-    const auto noteFailures = [&](const RecordedMoment& moment, const RecordedMoment* earlier) {
-        constexpr std::size_t mostListed = 20;
-        for (const std::string& failure : moment.failuresSince(earlier)) {
-            if (++failures <= mostListed)
-                loaded.report->warnings.push_back(failure);
-            else if (failures == mostListed + 1)
-                loaded.report->warnings.emplace_back("there are more failures; \"orrery run\" lists them all");
-        }
-    };
-    markLast();
-    noteFailures(*history.last(), nullptr);
-    for (; const MomentPtr moment = loaded.recording->next(); ++count) {
-        throwIfStopped(stop);
-        noteFailures(*moment, history.last().get());
-        history.append(moment);
-        markLast();
-    }
-    if (std::string problem = loaded.recording->state().problem; !problem.empty())
-        loaded.report->warnings.push_back(std::move(problem));
-    if (const std::size_t kept = history.timeline().size(); kept != count) {
-        loaded.report->warnings.push_back("the memory budget holds only " + std::to_string(kept) + " of the " +
-                                          std::to_string(count) +
-                                          " moments; raise it and open the file again to see them all");
-    }
-    return history;
 }
 
 } // namespace orrery

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ecs/history/History.h"
 #include "ecs/runtime/Registry.h"
 #include "inspector/files/Compression.h"
 #include "inspector/files/FeedReader.h"
@@ -57,8 +56,5 @@ const Format* formatOfFile(const Catalog& catalog, const QString& path, const st
 
 /// Several files make a series of dumps.
 LoadedWorld loadWorlds(const Catalog& catalog, const QStringList& paths, const LoadOptions& options = {});
-
-/// A recording's moments, thinned to the budget, or a world's only one. It adds to the warnings.
-History historyOf(LoadedWorld& loaded, std::size_t budget, const std::stop_token& stop = {});
 
 } // namespace orrery

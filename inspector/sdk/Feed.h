@@ -9,6 +9,8 @@
 
 namespace orrery {
 
+class Recording;
+
 /// Gives moments: those of a file, or of a game that runs elsewhere. Orrery keeps their history.
 /// Its functions are called one at a time, off the GUI thread. They may wait, though not for long, and throw Error.
 class Feed {
@@ -25,11 +27,12 @@ public:
         std::map<Ability, QString> limits = {}; ///< What it cannot do, and why.
         std::chrono::milliseconds rest{200};    ///< Before the next poll.
         bool isPaused = false;
-        bool isOutdated = false;  ///< What it follows has begun anew, and must be opened again.
-        bool hasEnded = false;    ///< No more moments will come.
-        bool isBehind = false;    ///< It has more ready, even if the last poll brought none.
-        std::string problem = {}; ///< Why the moments stop short, if they do.
-        bool isDamaged = false;   ///< That is because its bytes are wrong, and not just too few.
+        bool isOutdated = false;    ///< What it follows has begun anew, and must be opened again.
+        bool hasEnded = false;      ///< No more moments will come.
+        bool isBehind = false;      ///< It has more ready, even if the last poll brought none.
+        std::string problem = {};   ///< Why the moments stop short, if they do.
+        bool isDamaged = false;     ///< That is because its bytes are wrong, and not just too few.
+        std::uint64_t revision = 0; ///< That of its `recording`.
     };
 
     virtual ~Feed() = default;
@@ -53,6 +56,11 @@ public:
     {
         throw Error("This game cannot be paused.");
     }
+
+    /// Null unless its moments can also be read in any order.
+    [[nodiscard]] virtual std::shared_ptr<Recording> recording() const { return nullptr; }
+    /// For whoever reads that instead. Polls then only let it grow, and look for damage in it.
+    virtual void stopGivingMoments() {}
 
     /// The last call. It leaves the game running.
     virtual void detach() {}

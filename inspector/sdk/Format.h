@@ -20,8 +20,8 @@ public:
     }
 
     QString path;
-    QString schemaPath; ///< What the user chose, for a format whose files do not describe themselves.
-    bool wasPacked = false;
+    QString schemaPath;       ///< What the user chose, for a format whose files do not describe themselves.
+    bool staysOnDisk = false; ///< It is a recording, which is read as it is needed. The bytes are only its first.
 
     [[nodiscard]] const std::string& bytes() const { return *m_bytes; }
     [[nodiscard]] const std::shared_ptr<const std::string>& sharedBytes() const { return m_bytes; }

@@ -35,6 +35,13 @@ QString resolutionText(std::uint64_t stride)
     return HistoryWords::tr("every %1 frames").arg(stride);
 }
 
+QString gapText(const Timeline& timeline)
+{
+    return (timeline.damage().empty() ? HistoryWords::tr("History before frame %1 is thinned")
+                                      : HistoryWords::tr("The recording is damaged before frame %1"))
+        .arg(timeline.factsAt(timeline.firstUnbroken())->frame());
+}
+
 QString frameText(const Author& author, std::uint64_t sinceFrame, std::uint64_t frame)
 {
     const bool isRange = author.kind == Author::Kind::Unknown && sinceFrame != frame;

@@ -13,6 +13,9 @@ QString momentText(const RecordedMoment& moment);
 /// "every moment", "frame ends" or "every 4 frames", for a stride as `Timeline::strideAt` gives it.
 QString resolutionText(std::uint64_t stride);
 
+/// "History before frame 3 is thinned", for a timeline that lacks moments.
+QString gapText(const Timeline& timeline);
+
 /// "3", or across a gap "32 to 64".
 QString frameText(const Author& author, std::uint64_t sinceFrame, std::uint64_t frame);
 

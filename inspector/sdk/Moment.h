@@ -44,11 +44,14 @@ struct Moment {
     std::size_t since = 0; ///< Of the moment that the last step began at, which is what "changed" compares with.
     Timeline abandoned;    ///< The future that was last forked away from, or empty.
 
+    MomentPtr atIndex = {}; ///< These are at hand, though the timeline's moments may lie on disk.
+    MomentPtr atSince = {};
+
     /// Null unless a script is paused. `world` then has what it has written so far, and `recorded` does not.
     std::shared_ptr<const ScriptPause> pause = {};
     std::shared_ptr<const Work> work = {}; ///< Null for a recording, and for a game that runs elsewhere.
 
-    [[nodiscard]] const MomentPtr& recorded() const { return timeline[index]; }
+    [[nodiscard]] const MomentPtr& recorded() const { return atIndex; }
     [[nodiscard]] bool isLatest() const { return index + 1 == timeline.size(); }
     [[nodiscard]] bool hasOlderProgram() const { return work && recorded()->revision < work->programRevision; }
     /// A world with the current types, classes, systems and saved queries: this one, or else the start.

@@ -1,12 +1,19 @@
 #pragma once
 
 #include "ecs/history/Breakpoint.h"
+#include "ecs/history/History.h"
 #include "inspector/sdk/Edit.h"
 #include "inspector/sdk/Moment.h"
 
 #include <QString>
 
 namespace orrery {
+
+/// What a history may take, in bytes.
+struct Budgets {
+    std::size_t memory = History::defaultBudget;
+    std::size_t disk = History::defaultDiskBudget; ///< For what the memory cannot hold. With 0, that is thinned.
+};
 
 namespace request {
 
@@ -83,7 +90,7 @@ struct SetBookmark {
 struct SwapFutures {};
 
 struct SetBudget {
-    std::size_t bytes = 0;
+    Budgets budgets;
 };
 
 struct SetBreakpoints {
@@ -126,7 +133,10 @@ struct SourceStatus {
     QString undoText; ///< Empty when there is nothing to undo.
     QString redoText;
     std::size_t historyBytes = 0;
-    std::size_t budget = 0;
+    std::size_t diskBytes = 0;
+    Budgets budgets;
+    bool isReadOnDemand = false; ///< The history is a recording's file, and the bytes on disk are that file's.
+    QString diskProblem;         ///< Why history could not be written to disk. Empty if it could.
     QString cannotFork; ///< Why the moment on show can only be looked at. Empty if it can be edited and run from.
 
     QString feed;            ///< What a game that runs elsewhere is doing, in words. Empty when there is none.

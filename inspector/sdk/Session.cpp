@@ -29,7 +29,7 @@ void Session::pick(const Picked& picked)
 
 void Session::goToBookmark(const Mark& bookmark)
 {
-    const bool isInFrame = moment().timeline.at(bookmark.position)->inFrame();
+    const bool isInFrame = moment().timeline.factsAt(moment().timeline.indexAt(bookmark.position))->inFrame();
     submit(request::Seek{bookmark.position, isInFrame ? request::Stride::Moment : request::Stride::Frame});
 }
 

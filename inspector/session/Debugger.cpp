@@ -63,7 +63,7 @@ Debugger::Debugger(const Catalog& catalog, std::unique_ptr<Source> source)
     m_sinceRefresh.start();
     if (!source)
         source = std::make_unique<Source>(
-            std::make_unique<RegistryDriver>(std::make_shared<Registry>(), History::defaultBudget, &catalog));
+            std::make_unique<RegistryDriver>(std::make_shared<Registry>(), Budgets(), &catalog));
     setSource(std::move(source));
 }
 
@@ -92,7 +92,7 @@ void Debugger::finishReplacing()
 
 bool Debugger::undoesReplacing() const
 {
-    return !m_replaced.empty() && m_replaced.back().editCount >= moment().work->edits.size();
+    return !m_replaced.empty() && moment().work && m_replaced.back().editCount >= moment().work->edits.size();
 }
 
 /// Which edit it is about is known only when the requests before it have been handled.
@@ -232,7 +232,7 @@ void Debugger::findBreakpoint(Direction direction)
         const bool hasGaps = moment().timeline.firstUnbroken() > (backwards ? 0 : moment().index);
         if (hasGaps)
             notify(Notice::Level::Warning,
-                   tr("No moment that is kept sets off a breakpoint, but one that was thinned out may have."));
+                   tr("No moment that is kept sets off a breakpoint, but one that is missing may have."));
         else
             notify(Notice::Level::Info, backwards ? tr("No earlier moment sets off a breakpoint.")
                                                   : tr("No later moment sets off a breakpoint."));
@@ -257,21 +257,20 @@ void Debugger::findFirstMatch(const std::string& query)
                 hit = searchBreakpoints(wanted, timeline, 0, Direction::Forwards, stop, BackgroundJob::reportProgress);
             if (!hit)
                 wanted.front().check(*timeline.back()->snapshot());
-            return
-                [this, hit, wholeFrom = timeline[timeline.firstUnbroken()], isThinned = timeline.firstUnbroken() != 0] {
-                    const QString gaps =
-                        tr("History is thinned before frame %1, so it may have matched there.").arg(wholeFrom->frame());
-                    if (hit)
-                        goTo(*hit);
-                    if (hit && isThinned && hit->position > wholeFrom->position)
-                        whenSettled([this, gaps] {
-                            notify(Notice::Level::Warning, tr("%1 This is the first match that is kept.").arg(gaps));
-                        });
-                    else if (!hit && isThinned)
-                        notify(Notice::Level::Warning, tr("The query matches at no moment that is kept. %1").arg(gaps));
-                    else if (!hit)
-                        notify(Notice::Level::Info, tr("The query matches at no moment."));
-                };
+            return [this, hit, wholeFrom = timeline.positionAt(timeline.firstUnbroken()),
+                    isThinned = timeline.firstUnbroken() != 0,
+                    gaps = tr("%1, so it may have matched there.").arg(gapText(timeline))] {
+                if (hit)
+                    goTo(*hit);
+                if (hit && isThinned && hit->position > wholeFrom)
+                    whenSettled([this, gaps] {
+                        notify(Notice::Level::Warning, tr("%1 This is the first match that is kept.").arg(gaps));
+                    });
+                else if (!hit && isThinned)
+                    notify(Notice::Level::Warning, tr("The query matches at no moment that is kept. %1").arg(gaps));
+                else if (!hit)
+                    notify(Notice::Level::Info, tr("The query matches at no moment."));
+            };
         });
     });
 }
@@ -292,7 +291,7 @@ std::vector<Mark> Debugger::hits() const
 {
     std::vector<Mark> marks;
     for (const auto& [position, hit] : m_hits) {
-        if (hit.first.lock() == moment().timeline.at(position))
+        if (moment().timeline.holds(hit.first))
             marks.push_back({position, hit.second});
     }
     return marks;
@@ -308,8 +307,9 @@ void Debugger::announce(const BreakpointHit& hit)
 {
     if (!hit.entity.isNull())
         select({hit.entity});
-    m_hits[hit.position] = {moment().timeline.at(hit.position), hit.what};
-    const QString place = momentText(*moment().timeline.at(hit.position));
+    const MomentPtr found = moment().timeline.factsAt(moment().timeline.indexAt(hit.position));
+    m_hits[hit.position] = {found->id(), hit.what};
+    const QString place = momentText(*found);
     notify(Notice::Level::Info,
            (hit.exact ? tr("Stopped at %1: %2.") : tr("Stopped at %1: %2, somewhere in the gap before this."))
                .arg(place, toQt(hit.what)));

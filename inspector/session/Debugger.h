@@ -94,7 +94,7 @@ private:
     Definitions m_definitions = Definitions::Hidden;
     std::uint64_t m_lastGesture = 0;
     std::vector<Breakpoint> m_breakpoints;
-    std::map<std::uint64_t, std::pair<std::weak_ptr<const RecordedMoment>, std::string>> m_hits; // By position.
+    std::map<std::uint64_t, std::pair<MomentId, std::string>> m_hits; // By position.
     std::vector<FileBehind> m_files;
     BackgroundJob m_search;
 };

@@ -1,5 +1,7 @@
 #include "inspector/session/Document.h"
 
+#include "inspector/files/Histories.h"
+#include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/session/FeedDriver.h"
 #include "inspector/session/RegistryDriver.h"
@@ -77,7 +79,7 @@ void Document::open(const Files& files, std::function<void()> onOpened, std::opt
                     : tr("Opening %1 files…").arg(files.paths.size()),
                 progress);
     m_job.restart([this, files, progress, onOpened = std::move(onOpened), undoable = std::move(undoable),
-                   before = revisions(), drafts = m_debugger.drafts(), budget = m_debugger.status().budget,
+                   before = revisions(), drafts = m_debugger.drafts(), budgets = m_debugger.status().budgets,
                    &catalog = m_debugger.catalog()](const std::stop_token& stop) -> BackgroundJob::Finish {
         const DiskWatch::Stamp stamp = DiskWatch::stampOf(files.paths);
         std::shared_ptr<LoadedWorld> loaded;
@@ -93,7 +95,7 @@ void Document::open(const Files& files, std::function<void()> onOpened, std::opt
         }
         // The first capture copies everything, so it belongs here even for a world that will start a history of its
         // own.
-        const auto history = std::make_shared<History>(historyOf(*loaded, budget, stop));
+        const auto history = std::make_shared<History>(historyOf(*loaded, budgets, stop));
         const auto replaceWorld = [this, files, onOpened, loaded, history, undoable, before, drafts, stamp, stop] {
             if (stop.stop_requested())
                 return;
@@ -118,13 +120,15 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
     const bool canReplace = loaded.registry && loaded.format->writesOwnDialect(*loaded.registry) &&
                             report.damage.empty() && !files.isExample && !files.paths.front().startsWith(':');
     const std::string shortness = loaded.recording ? loaded.recording->state().problem : "";
+    const std::shared_ptr<Recording> packed = loaded.recording ? loaded.recording->packed() : nullptr;
     std::unique_ptr<Feed> feed = loaded.recording ? loaded.recording->release() : nullptr;
     const bool isLive = feed != nullptr;
     std::unique_ptr<Source> source;
     if (loaded.registry) {
         source = localSource(std::move(loaded.registry));
     } else if (isLive) {
-        std::erase(loaded.report->warnings, shortness);
+        if (const Feed::State state = feed->state(); !state.hasEnded && !state.isDamaged)
+            std::erase(loaded.report->warnings, shortness);
         source = std::make_unique<Source>(std::make_unique<FeedDriver>(std::move(history), std::move(feed)));
     } else {
         source = std::make_unique<Source>(std::make_unique<RecordingDriver>(std::move(history)));
@@ -154,6 +158,7 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
                .compression = loaded.compression,
                .stamp = isLive ? std::nullopt : std::optional(stamp), // A feed watches what it follows.
                .behind = std::move(behind),
+               .packed = packed,
                .savesMoments = !files.lesson.isEmpty()});
     }
     warnAbout(path(), report.warnings);
@@ -161,6 +166,32 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
         m_debugger.notify(Notice::Level::Error, message);
     if (!damage.isEmpty())
         Q_EMIT openedInPart(damage);
+}
+
+void Document::runFromHere()
+{
+    setActivity(tr("Making a world of this moment…"), std::make_shared<std::atomic<double>>(0));
+    m_job.restart([this, moment = m_debugger.moment().recorded(),
+                   &catalog = m_debugger.catalog()](const std::stop_token& stop) -> BackgroundJob::Finish {
+        // As a file would, this brings back the scripts and the plugins' systems, which a moment only names.
+        std::string text;
+        std::vector<std::string> warnings =
+            writeWorld(*moment->snapshot(), [&text](std::string_view piece) { text += piece; }, stop);
+        const auto registry = std::make_shared<std::unique_ptr<Registry>>(std::make_unique<Registry>());
+        std::ranges::move(readWorld(JsonText(std::move(text)), **registry, catalog.host(stop)),
+                          std::back_inserter(warnings));
+        return [this, registry, warnings, place = momentText(*moment)] {
+            m_debugger.replaceSource(localSource(std::move(*registry)), tr("Run From Here"),
+                                     [this, old = m_state] { adopt(old); });
+            m_debugger.finishReplacing();
+            adopt({});
+            for (const std::string& warning : warnings)
+                m_debugger.notify(Notice::Level::Warning, toQt(warning));
+            m_debugger.notify(
+                Notice::Level::Info,
+                tr("This is a new world, which starts at %1. Undo goes back to the recording.").arg(place));
+        };
+    });
 }
 
 void Document::cancel()
@@ -185,7 +216,7 @@ std::unique_ptr<Source> Document::localSource(std::unique_ptr<Registry> registry
 {
     registry->schedule().setExecutor(makeExecutor(m_threads));
     return std::make_unique<Source>(
-        std::make_unique<RegistryDriver>(std::move(registry), m_debugger.status().budget, &m_debugger.catalog()));
+        std::make_unique<RegistryDriver>(std::move(registry), m_debugger.status().budgets, &m_debugger.catalog()));
 }
 
 void Document::rememberThreads()

@@ -81,8 +81,12 @@ public:
     /// Saves once the requests made so far have been handled.
     void save(const Target& target, std::function<void()> onSaved = {});
 
-    /// Writes the whole timeline as a recording, or its timings as a Chrome trace. The world's own file stays as it is.
-    enum class Export : std::uint8_t { Recording, Timings };
+    /// Makes a new world that starts as the moment on show, with its scripts. Undo comes back here.
+    void runFromHere();
+
+    /// Writes the whole timeline as a recording, or the selected range of it, or its timings as a Chrome trace. The
+    /// world's own file stays as it is.
+    enum class Export : std::uint8_t { Recording, Clip, Timings };
     void exportTimeline(Export kind, const QString& path);
 
     /// Writes any other file off the GUI thread.
@@ -137,6 +141,7 @@ private:
         std::optional<DiskWatch::Stamp> stamp = {}; ///< Empty for what is not to be watched.
         std::vector<FileBehind> behind = {};
         QStringList notInFile = {};
+        std::shared_ptr<Recording> packed = {};
         bool savesMoments = false; ///< Its worth lies in how far it has run, as a lesson's does.
     };
 
@@ -145,6 +150,7 @@ private:
     void chooseContents(Saving saving);
     void write(const Saving& saving);
     void finishSaving(const Saving& saving, State state, const std::vector<std::string>& warnings);
+    void saveBookmarks();
     void writeFile(const QString& path, std::function<void(const std::stop_token&)> check, const FileWriter& write);
     /// False, having said so, if the world was read from that file.
     [[nodiscard]] bool mayReplace(const QString& path);

@@ -1,7 +1,8 @@
 // The part of Document that writes files.
 #include "ecs/history/ChromeTrace.h"
-#include "ecs/stream/Recording.h"
+#include "ecs/stream/RecordingWriter.h"
 #include "inspector/files/Outputs.h"
+#include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/session/Document.h"
 
@@ -162,19 +163,24 @@ bool Document::beginSaving(const QString& path)
 void Document::exportTimeline(Export kind, const QString& path)
 {
     const Timeline timeline = m_debugger.moment().timeline;
-    const auto write = [kind, timeline](const TextSink& sink) {
+    const std::optional<FrameRange> range = kind == Export::Clip ? m_debugger.range() : std::nullopt;
+    const auto write = [kind, whole = timeline, range](const TextSink& sink) {
+        const Timeline part = range ? clipOf(whole, range->first, range->last) : whole;
         std::vector<std::string> warnings;
-        if (kind == Export::Recording)
-            warnings = writeRecording(timeline, sink);
+        if (kind == Export::Timings)
+            writeChromeTrace(part, sink);
         else
-            writeChromeTrace(timeline, sink);
-        if (const std::size_t unbroken = timeline.firstUnbroken(); unbroken != 0)
-            warnings.push_back("the history before frame " + std::to_string(timeline[unbroken]->frame()) +
-                               " had been thinned, and is saved so");
+            warnings = writeRecording(part, sink);
+        if (part.firstUnbroken() != 0)
+            warnings.push_back(tr("%1, and is saved so.").arg(gapText(part)).toStdString());
         return warnings;
     };
     // A recording may be saved again, for its bookmarks.
     const bool isOwnRecording = kind == Export::Recording && m_state.behind.empty() && isSameFile(path, this->path());
+    if (isOwnRecording && m_state.packed) {
+        saveBookmarks();
+        return;
+    }
     if (!isOwnRecording && !mayReplace(path))
         return;
     const bool mayBeThinner = kind == Export::Recording && (isOwnRecording || timeline.firstUnbroken() != 0);
@@ -185,6 +191,20 @@ void Document::exportTimeline(Export kind, const QString& path)
                 requireNoLongerRecording(catalog, path, moments, stop);
         },
         write);
+}
+
+void Document::saveBookmarks()
+{
+    m_debugger.whenSettled([this, recording = m_state.packed] {
+        try {
+            if (const std::vector<Mark>& marks = m_debugger.moment().timeline.bookmarks();
+                marks != recording->timeline().bookmarks())
+                recording->saveBookmarks(marks);
+            m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(path()));
+        } catch (const std::exception& error) {
+            reportFailure(tr("Cannot save %1: %2. Choose another name.").arg(path(), toQt(error.what())));
+        }
+    });
 }
 
 void Document::exportFile(const QString& path, const FileWriter& write)

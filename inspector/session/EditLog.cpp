@@ -28,7 +28,7 @@ std::shared_ptr<const Work> EditLog::work(const Timeline& timeline)
             work.runRevision = entry.lastRevision;
     }
     if (work.runRevision != 0) {
-        const MomentPtr& edited = timeline[std::min(timeline.indexOfRevision(work.runRevision), timeline.size() - 1)];
+        const MomentPtr edited = timeline[std::min(timeline.indexOfRevision(work.runRevision), timeline.size() - 1)];
         work.editedMoment = edited->snapshot();
         try {
             if (edited->revision < work.programRevision)

@@ -147,7 +147,7 @@ void Editor::forkAfter(const MomentPtr& moment)
             m_playback.notify(Notice::Level::Warning,
                               tr("The bookmark \"%1\" is gone with what was undone.").arg(toQt(lost.label)));
     }
-    if (moment == history.last())
+    if (moment->id() == history.last()->id())
         return;
     m_edits.fork(moment->position, false);
     m_playback.notify(Notice::Level::Info, tr("Forked at %1. The future that reached frame %2 can be returned to.")
@@ -286,7 +286,7 @@ void Editor::undo()
     const Timeline timeline = history.timeline();
     const MomentPtr left = m_playback.playhead.current();
     const std::size_t first = timeline.indexOfRevision(made.revision);
-    const MomentPtr& before = timeline[first - 1];
+    const MomentPtr before = timeline[first - 1];
     if (first != timeline.size()) {
         // A moment further back would do, unless that took back an earlier edit too.
         if (const std::vector<MadeEdit> lost = m_edits.runEditsAfter(before->position);

@@ -57,7 +57,7 @@ private:
 
     /// The moment that running or editing goes on from. An edit before the first frame is never left behind.
     [[nodiscard]] MomentPtr base();
-    [[nodiscard]] bool isStart(const MomentPtr& moment) { return moment == m_playback.history().start(); }
+    [[nodiscard]] bool isStart(const MomentPtr& moment) { return moment->id() == m_playback.history().start()->id(); }
 
     /// After a return to a future from before the start was last edited.
     [[nodiscard]] bool replacesStart(const MomentPtr& moment)

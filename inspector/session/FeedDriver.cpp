@@ -4,10 +4,20 @@
 #include "inspector/session/Source.h"
 
 namespace orrery {
+namespace {
+
+std::optional<RecordingFollower> followerOf(const Feed& feed, Playback& playback)
+{
+    return feed.recording() ? std::make_optional<RecordingFollower>(feed.recording(), playback) : std::nullopt;
+}
+
+} // namespace
 
 FeedDriver::FeedDriver(History start, std::unique_ptr<Feed> feed)
-    : RecordingDriver(std::move(start)), m_controlsGame(feed->controlsGame()), m_runner(std::move(feed))
+    : RecordingDriver(std::move(start)), m_follower(followerOf(*feed, playback)), m_controlsGame(feed->controlsGame()),
+      m_hasEnded(feed->state().hasEnded), m_runner(std::move(feed))
 {
+    playback.history().setWaitsForStore(!m_controlsGame);
 }
 
 QString FeedDriver::whyNot(Ability ability) const
@@ -23,7 +33,8 @@ QString FeedDriver::whyNot(Ability ability) const
 void FeedDriver::start(Source& source)
 {
     m_runner.start([&source] { source.wake(); });
-    follow();
+    if (!m_hasEnded)
+        follow();
     endTurn();
 }
 
@@ -38,6 +49,8 @@ void FeedDriver::handle(const Request& request, const std::function<void()>& usu
         m_runner.submit(SetPlaying{false});
     else
         usual();
+    if (m_follower && isAnyOf<SetBookmark>(request))
+        m_follower->saveBookmarks();
     if (m_controlsGame && isAnyOf<Seek, Move>(request) && playback.playhead.isAtEnd())
         follow();
 }
@@ -45,6 +58,11 @@ void FeedDriver::handle(const Request& request, const std::function<void()>& usu
 void FeedDriver::endTurn()
 {
     FeedRunner::Report report = m_runner.takeReport();
+    const bool wasAtEnd = playback.playhead.isAtEnd();
+    playback.reportingErrors([&] {
+        if (const std::optional<std::size_t> first = m_follower ? m_follower->catchUp() : std::nullopt)
+            showNew(*first, wasAtEnd && playback.status.playing);
+    });
     const bool gameRuns = m_controlsGame && !report.state.isPaused && !m_isPausing;
     m_isPausing = m_isPausing && !report.state.isPaused && report.news.notices.empty();
     const bool isHit = extend(report.news.moments, gameRuns || (!m_controlsGame && playback.status.playing));
@@ -90,6 +108,8 @@ void FeedDriver::sendEdit(const request::Apply& request)
 void FeedDriver::describe(SourceUpdate& update)
 {
     RecordingDriver::describe(update);
+    if (m_follower)
+        m_follower->describe(update.status);
     update.status.feed = m_state.text;
     update.status.isOutdated = m_state.isOutdated;
     if (m_controlsGame) {
@@ -104,6 +124,30 @@ void FeedDriver::follow()
     playback.status.playing = true;
 }
 
+void FeedDriver::reportFailures(const RecordedMoment* earlier, const RecordedMoment& moment)
+{
+    for (const std::string& failure : moment.failuresSince(earlier))
+        playback.notify(Notice::Level::Error, toQt(failure));
+}
+
+void FeedDriver::showNew(std::size_t first, bool isFollowing)
+{
+    const Timeline timeline = playback.history().timeline();
+    timeline.scan({Interest::inFacts(Interest::Sign::Incident), first},
+                  [this](const MomentPtr& earlier, const MomentPtr& moment) {
+                      reportFailures(earlier.get(), *moment);
+                      return true;
+                  });
+    if (!isFollowing)
+        return;
+    playback.news.hit = searchBreakpoints(playback.breakpoints, timeline, first - 1, Direction::Forwards);
+    playback.status.playing = !playback.news.hit;
+    if (playback.news.hit)
+        playback.playhead.seek(playback.news.hit->position);
+    else
+        follow();
+}
+
 bool FeedDriver::extend(const std::vector<MomentPtr>& moments, bool testsBreakpoints)
 {
     // Play that is still in the past tests them when it gets there.
@@ -115,8 +159,7 @@ bool FeedDriver::extend(const std::vector<MomentPtr>& moments, bool testsBreakpo
         playback.reportingErrors([&] {
             const MomentPtr earlier = history.last();
             history.append(moment);
-            for (const std::string& failure : moment->failuresSince(earlier.get()))
-                playback.notify(Notice::Level::Error, toQt(failure));
+            reportFailures(earlier.get(), *moment);
             if (hit)
                 return;
             if (testsBreakpoints && !isReplaying)

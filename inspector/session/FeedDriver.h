@@ -2,6 +2,7 @@
 
 #include "inspector/session/FeedRunner.h"
 #include "inspector/session/RecordingDriver.h"
+#include "inspector/session/RecordingFollower.h"
 
 namespace orrery {
 
@@ -26,7 +27,11 @@ private:
 
     /// Play that has come to the end goes on to the new one. True if a moment set off a breakpoint; it is then shown.
     bool extend(const std::vector<MomentPtr>& moments, bool testsBreakpoints);
+    /// The same for the moments from that index on, which a recording has gained.
+    void showNew(std::size_t first, bool isFollowing);
+    void reportFailures(const RecordedMoment* earlier, const RecordedMoment& moment);
 
+    std::optional<RecordingFollower> m_follower;
     std::atomic<bool> m_controlsGame;
     bool m_isPausing = false; // A breakpoint has asked for that, and the game has yet to answer.
     bool m_hasEnded = false;

@@ -140,7 +140,8 @@ void FeedRunner::report(Feed::News news, const std::function<void()>& alsoUnderL
     {
         const std::scoped_lock lock(m_mutex);
         if (!alsoUnderLock && news.moments.empty() && news.notices.empty() && state.text == m_report.state.text &&
-            state.isPaused == m_report.state.isPaused && state.isOutdated == m_report.state.isOutdated)
+            state.isPaused == m_report.state.isPaused && state.isOutdated == m_report.state.isOutdated &&
+            state.revision == m_report.state.revision)
             return;
         std::ranges::move(news.moments, std::back_inserter(m_report.news.moments));
         std::ranges::move(news.notices, std::back_inserter(m_report.news.notices));

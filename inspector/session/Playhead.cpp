@@ -12,21 +12,21 @@ Moment Playhead::moment()
     if (!m_snapshot)
         m_snapshot = m_current->snapshot();
     const Timeline& timeline = m_history.timeline();
-    return {m_snapshot,
-            m_current->trace(),
-            timeline,
-            timeline.indexAt(m_current->position),
-            timeline.indexAt(m_since),
-            m_history.abandoned()};
+    const std::size_t since = timeline.indexAt(m_since->position);
+    if (timeline.positionAt(since) != m_since->position)
+        m_since = timeline[since]; // It has been thinned out.
+    return {m_snapshot, m_current->trace(),    timeline,  timeline.indexAt(m_current->position),
+            since,      m_history.abandoned(), m_current, m_since};
 }
 
 void Playhead::seek(std::uint64_t position, request::Stride stride)
 {
     const Timeline timeline = m_history.timeline();
-    const std::size_t index = timeline.indexAt(position);
-    const bool wholeFrame = stride == request::Stride::Frame && !timeline[index]->cause.isOutsideSystems();
-    m_since = timeline[wholeFrame ? timeline.frameBefore(index) : std::max<std::size_t>(index, 1) - 1]->position;
-    show(timeline[index]);
+    MomentPtr moment = timeline.at(position);
+    const std::size_t index = timeline.indexAt(moment->position);
+    const bool wholeFrame = stride == request::Stride::Frame && !moment->cause.isOutsideSystems();
+    m_since = timeline[wholeFrame ? timeline.frameBefore(index) : std::max<std::size_t>(index, 1) - 1];
+    show(std::move(moment));
 }
 
 bool Playhead::move(Direction direction, request::Stride stride)
@@ -39,7 +39,7 @@ bool Playhead::move(Direction direction, request::Stride stride)
     std::size_t target = backwards ? index - 1 : index + 1;
     if (stride == request::Stride::Frame)
         target = backwards ? timeline.frameBefore(index) : timeline.frameAfter(index);
-    seek(timeline[target]->position, stride);
+    seek(timeline.positionAt(target), stride);
     return true;
 }
 

@@ -13,7 +13,7 @@ public:
 
     [[nodiscard]] History& history() { return m_history; }
     [[nodiscard]] const MomentPtr& current() const { return m_current; }
-    [[nodiscard]] bool isAtEnd() const { return m_current == m_history.last(); }
+    [[nodiscard]] bool isAtEnd() const { return m_current->id() == m_history.last()->id(); }
 
     /// Valid until the history or the place changes.
     [[nodiscard]] Moment moment();
@@ -24,7 +24,7 @@ public:
     bool move(Direction direction, request::Stride stride);
 
     /// What follows counts as one step, until this is called again.
-    void beginStep() { m_since = m_current->position; }
+    void beginStep() { m_since = m_current; }
 
     /// Goes on to a moment that was just added, or to the next one, within the same step.
     void followToEnd() { show(m_history.last()); }
@@ -35,7 +35,7 @@ private:
 
     History m_history;
     MomentPtr m_current;
-    std::uint64_t m_since = 0;
+    MomentPtr m_since;
     SnapshotPtr m_snapshot; // Of the current moment, once asked for.
 };
 

@@ -7,8 +7,7 @@ QString RecordingDriver::whyNot(Ability ability) const
     using enum Ability;
     if (ability == Change || ability == Restructure || ability == StepScript || ability == ChooseThreads ||
         ability == Restart)
-        return tr(
-            "A recording holds no code, so it can only be looked at. Save a moment as a world to run on from it.");
+        return tr("A recording can only be looked at. Time > Run From Here makes a world of this moment.");
     return ability == Detach ? tr("No game is attached.") : QString();
 }
 

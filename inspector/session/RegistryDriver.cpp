@@ -1,15 +1,16 @@
 #include "inspector/session/RegistryDriver.h"
 
 #include "ecs/runtime/Registry.h"
+#include "inspector/files/Histories.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/session/Source.h"
 
 namespace orrery {
 
-RegistryDriver::RegistryDriver(std::shared_ptr<Registry> registry, std::unique_ptr<Recorder> recorder,
-                               std::size_t budget, const Catalog* catalog)
-    : Driver(History(recorder->take().front(), budget)), m_registry(std::move(registry)),
+RegistryDriver::RegistryDriver(std::shared_ptr<Registry> registry, std::unique_ptr<Recorder> recorder, Budgets budgets,
+                               const Catalog* catalog)
+    : Driver(historyFrom(recorder->take().front(), budgets)), m_registry(std::move(registry)),
       m_recorder(std::move(recorder)), m_catalog(catalog), m_editor(playback, *m_registry, *m_recorder, catalog)
 {
 }

@@ -13,9 +13,9 @@ class RegistryDriver : public Driver {
 
 public:
     /// The catalog gives the script languages, and may be null.
-    explicit RegistryDriver(const std::shared_ptr<Registry>& registry, std::size_t budget = History::defaultBudget,
+    explicit RegistryDriver(const std::shared_ptr<Registry>& registry, Budgets budgets = {},
                             const Catalog* catalog = nullptr)
-        : RegistryDriver(registry, std::make_unique<Recorder>(*registry), budget, catalog)
+        : RegistryDriver(registry, std::make_unique<Recorder>(*registry), budgets, catalog)
     {
     }
 
@@ -31,7 +31,7 @@ protected:
     [[nodiscard]] Editor& editor() { return m_editor; }
 
 private:
-    RegistryDriver(std::shared_ptr<Registry> registry, std::unique_ptr<Recorder> recorder, std::size_t budget,
+    RegistryDriver(std::shared_ptr<Registry> registry, std::unique_ptr<Recorder> recorder, Budgets budgets,
                    const Catalog* catalog);
 
     std::shared_ptr<Registry> m_registry;

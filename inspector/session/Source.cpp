@@ -168,7 +168,7 @@ void Source::handleAsUsual(const Request& request)
     else if (const auto* bookmark = std::get_if<SetBookmark>(&request))
         history.setBookmark(bookmark->mark.position, bookmark->mark.label);
     else if (const auto* budget = std::get_if<SetBudget>(&request))
-        history.setBudget(budget->bytes);
+        history.setBudgets(budget->budgets.memory, budget->budgets.disk);
     else if (const auto* breakpoints = std::get_if<SetBreakpoints>(&request))
         m_playback.breakpoints = breakpoints->breakpoints;
     else if (isAnyOf<SwapFutures>(request))
@@ -215,12 +215,16 @@ std::optional<Source::Clock::time_point> Source::nextFrameTime() const
 void Source::publish()
 {
     m_lastPublished = Clock::now();
+    History& history = m_playback.history();
+    history.settle();
     SourceUpdate fresh = std::exchange(m_playback.news, {});
     fresh.moment = m_playback.playhead.moment();
     fresh.status = m_playback.status;
     fresh.status.isFlatOut = isPlaying() && m_isFlatOut && nextFrameTime();
-    fresh.status.historyBytes = m_playback.history().bytes();
-    fresh.status.budget = m_playback.history().budget();
+    fresh.status.historyBytes = history.bytes();
+    fresh.status.diskBytes = history.storeState().diskBytes;
+    fresh.status.diskProblem = QString::fromStdString(history.storeState().problem);
+    fresh.status.budgets = {history.budget(), history.diskBudget()};
     fresh.handledRequests = m_takenRequests - m_playback.unfinishedRequests;
     m_driver->describe(fresh);
 

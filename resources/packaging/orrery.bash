@@ -3,7 +3,7 @@
 
 _orrery() {
     local typed=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} choices=
-    local subcommands='info query why run blame diff check convert lesson'
+    local subcommands='info query why run blame diff check convert clip lesson'
     local -a command=("${COMP_WORDS[0]}")
     if ((COMP_CWORD > 1)) && [[ " $subcommands " == *" ${COMP_WORDS[1]} "* ]]; then
         command+=("${COMP_WORDS[1]}")
@@ -12,7 +12,7 @@ _orrery() {
     if [[ $typed == -* ]]; then
         choices=$("${command[@]}" --help 2>/dev/null | grep -oE -- '^ +(-[a-z],)?--[a-z-]+' | grep -oE -- '--[a-z-]+')
     elif [[ $previous == --format ]]; then
-        choices='orrery flecs bevy'
+        choices='orrery flecs bevy recording'
     elif [[ $previous == --pair-by ]]; then
         choices='id name'
     elif [[ $previous == --ignore && ${COMP_WORDS[1]} == check ]]; then

@@ -197,10 +197,14 @@ private Q_SLOTS:
     void aDamagedRecordingIsAnError()
     {
         QByteArray bytes = contentsOf(recordingOf("drag", "50"));
-        bytes[bytes.size() - 1] = static_cast<char>(bytes.back() + 1);
-        const ProgramResult result = runOrrery({"info", writeFile(path("damaged"), bytes)});
-        QCOMPARE(result.status, 2);
-        VERIFY_CONTAINS(result.err, "(its checksum does not match); it is read up to frame 50");
+        for (const auto& [offset, complaint] :
+             {std::pair(bytes.size() - 1, "it is read up to frame 50"),
+              {bytes.lastIndexOf("OFRM") - 1, "(its checksum does not match); it is read up to frame 4"}}) {
+            bytes[offset] = static_cast<char>(bytes[offset] + 1);
+            const ProgramResult result = runOrrery({"info", writeFile(path("damaged"), bytes)});
+            QCOMPARE(result.status, 2);
+            VERIFY_CONTAINS(result.err, complaint);
+        }
     }
 
     void mistakesAreNamed_data()

@@ -1,4 +1,4 @@
-#include "ecs/stream/Recording.h"
+#include "ecs/stream/RecordingWriter.h"
 #include "tests/support/EngineFiles.h"
 #include "tests/support/Program.h"
 #include "tests/support/WindowDriver.h"

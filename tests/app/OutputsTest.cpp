@@ -1,6 +1,6 @@
 #include "ecs/history/Recorder.h"
 #include "ecs/record/GameRecorder.h"
-#include "ecs/stream/Recording.h"
+#include "ecs/stream/RecordingWriter.h"
 #include "tests/support/Program.h"
 #include "tests/support/Recorded.h"
 #include "tests/support/WindowDriver.h"
@@ -150,9 +150,10 @@ private Q_SLOTS:
         runOrrery({"run", exampleFile("motion"), "--frames", "400", "--record", path("run.orrery")});
         const QByteArray bytes = contentsOf(path("run.orrery"));
         WindowDriver ui;
-        ui.debugger().submit(request::SetBudget{std::size_t{256} << 10U});
+        ui.debugger().submit(request::SetBudget{{std::size_t{256} << 10U, 0}});
         ui.settle();
-        ui.open(path("run.orrery"));
+        ui.open(exampleFile("motion"));
+        ui.stepFrames(400);
         QVERIFY(ui.debugger().moment().timeline.firstUnbroken() != 0);
         ui.window().document().exportTimeline(Document::Export::Recording, path("run.orrery"));
         ui.settle();

@@ -1,6 +1,6 @@
 #include "app/embed/EmbeddedInspector.h"
 #include "ecs/record/GameRecorder.h"
-#include "ecs/stream/Recording.h"
+#include "ecs/stream/RecordingWriter.h"
 #include "inspector/panels/profile/ProfileModel.h"
 #include "tests/support/EngineFiles.h"
 #include "tests/support/MockFlecs.h"

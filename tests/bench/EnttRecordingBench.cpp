@@ -5,7 +5,6 @@
 
 #ifdef ORRERY_HAS_ENTT
 
-#include "ecs/base/WholeFile.h"
 #include "ecs/record/EnttRecorder.h"
 #include "ecs/stream/Recording.h"
 
@@ -68,10 +67,7 @@ std::byte* copyPages(entt::registry& registry, std::byte* target)
 
 std::uint64_t digestOfRecording(const std::string& path)
 {
-    RecordingReader reader(detail::readFileBytes(path));
-    MomentPtr last;
-    while (const MomentPtr moment = reader.next())
-        last = moment;
+    const MomentPtr last = Recording(ByteSource::inFile(path)).timeline().back();
     const TypeId position = last->schema().require("Position");
     const TypeId velocity = last->schema().require("Velocity");
     std::uint64_t sum = 0;

@@ -3,7 +3,7 @@
 #include "ecs/history/History.h"
 #include "ecs/history/Recorder.h"
 #include "ecs/query/TextQuery.h"
-#include "ecs/stream/Recording.h"
+#include "ecs/stream/RecordingWriter.h"
 #include "inspector/files/PluginLoader.h"
 #include "inspector/files/RowTables.h"
 #include "inspector/files/WorldFiles.h"

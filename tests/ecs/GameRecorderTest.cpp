@@ -47,9 +47,9 @@ private Q_SLOTS:
 
     void noFrameIsDroppedWhenTheWriterFallsBehind()
     {
-        RecordingReader reader(bytesOfFrames(500));
+        const auto reader = RecordingReader::open(ByteSource::inMemory(bytesOfFrames(500)));
         std::uint64_t count = 0;
-        while (const MomentPtr moment = reader.next())
+        while (const MomentPtr moment = reader->next())
             QCOMPARE(moment->position, count++);
         QCOMPARE(count, 501U);
     }
@@ -91,21 +91,24 @@ private Q_SLOTS:
     void aReaderGoesOnAsBytesArrive()
     {
         const std::string whole = bytesOfFrames(20);
+        const TapeFile file;
+        std::ofstream out(file.path(), std::ios::binary);
         std::size_t given = whole.size() / 2;
-        RecordingReader reader(whole.substr(0, given));
+        out << whole.substr(0, given) << std::flush;
+        const auto reader = RecordingReader::open(ByteSource::inFile(file.path()));
         std::uint64_t count = 0;
         while (true) {
-            while (const MomentPtr moment = reader.next())
+            while (const MomentPtr moment = reader->next())
                 QCOMPARE(moment->position, count++);
-            QCOMPARE(reader.wantsMore(), given < whole.size());
-            if (!reader.wantsMore())
+            QVERIFY(!reader->state().isDamaged && !reader->readMore());
+            if (given == whole.size())
                 break;
-            reader.append(whole.substr(given++, 1));
-            QCOMPARE(reader.byteCount(), given);
-            QVERIFY(whole.substr(0, given).ends_with(reader.lastBytes()));
+            out << whole[given++] << std::flush;
+            QVERIFY(reader->readMore());
         }
         QCOMPARE(count, 21U);
-        QCOMPARE(reader.problem(), "");
+        QVERIFY(reader->state().hasEnded);
+        QCOMPARE(reader->state().problems.size(), 0U);
     }
 };
 

@@ -1,7 +1,9 @@
+#include "ecs/history/Breakpoint.h"
+#include "ecs/history/Diff.h"
 #include "ecs/json/JsonWriter.h"
-#include "ecs/stream/Recording.h"
 #include "tests/support/Property.h"
 #include "tests/support/Recorded.h"
+#include "tests/support/TapeFiles.h"
 
 namespace orrery::test {
 namespace {
@@ -216,14 +218,91 @@ class HistoryPropertyTest : public QObject {
         RC_ASSERT(found == expected);
     }
 
-    static void checkRecording(const Timeline& timeline)
+    /// What each step changes, and where the searches stop, as text.
+    static std::vector<std::string> answersOf(const Timeline& timeline)
     {
-        std::string bytes;
-        writeRecording(timeline, [&bytes](std::string_view piece) { bytes += piece; });
-        RecordingReader reader(bytes);
+        std::vector<std::string> answers;
+        for (std::size_t index = 1; index < timeline.size(); ++index) {
+            const MomentPtr earlier = timeline[index - 1];
+            const MomentPtr later = timeline[index];
+            const Diff step(*earlier, *later);
+            std::string& answer = answers.emplace_back(later->cause.text() + " +" + ids(step.added()).toStdString() +
+                                                       " -" + ids(step.removed()).toStdString());
+            for (const Diff::Entry& change : step.changed())
+                answer += ' ' + toText(change.entity) + step.fieldName(change);
+            for (const auto trace = later->trace(); const SystemRun& run : trace->runs) {
+                for (const BatchRun& batch : run.batches)
+                    answer += ' ' + run.name + ids(run.entitiesOf(batch)).toStdString();
+            }
+        }
+        using enum Breakpoint::Kind;
+        for (const Breakpoint& breakpoint : std::vector<Breakpoint>{{StartsMatching, "A where A.value == 3"},
+                                                                    {StartsMatching, "Not(B)"},
+                                                                    {FieldChanges, "B.value", {1}},
+                                                                    {Spawn, "A"},
+                                                                    {Destroy, "Link"},
+                                                                    {AfterSystem, "Count"}}) {
+            for (const Direction direction : {Direction::Forwards, Direction::Backwards}) {
+                const std::optional<BreakpointHit> hit =
+                    searchBreakpoints({&breakpoint, 1}, timeline, timeline.size() / 2, direction);
+                answers.push_back(hit ? std::to_string(hit->position) + hit->what : "none");
+            }
+        }
+        return answers;
+    }
+
+    static std::vector<std::string> blameIn(const Timeline& timeline, const std::set<Entity>& entities)
+    {
+        std::vector<std::string> answers;
+        for (const Entity entity : entities) {
+            for (const char* field : {"A.value", entity.isNull() ? "A" : "Link.notes"}) {
+                for (const Revision& change :
+                     blame(timeline, Subject::named(timeline.back()->schema(), entity, field))) {
+                    answers.push_back(std::to_string(change.position) + change.author.text() +
+                                      toText(change.author.cascadeFrom) + toJson(change.before.value_or("-")) +
+                                      toJson(change.after.value_or("-")));
+                }
+            }
+        }
+        return answers;
+    }
+
+    /// Against those moments, all of them in memory.
+    static void checkSame(const Timeline& read, std::span<const MomentPtr> moments, const std::set<Entity>& entities)
+    {
+        const Timeline expected({moments.begin(), moments.end()});
+        RC_ASSERT(read.size() == expected.size());
+        for (std::size_t index = 0; index < read.size(); ++index) {
+            RC_ASSERT(read[index]->position == expected[index]->position);
+            RC_ASSERT(textOf(read[index]) == textOf(expected[index]));
+            RC_ASSERT(read.indexAtFrame(expected[index]->frame()) == expected.indexAtFrame(expected[index]->frame()));
+        }
+        RC_ASSERT(read.firstUnbroken() == expected.firstUnbroken());
+        RC_ASSERT(answersOf(read) == answersOf(expected));
+        RC_ASSERT(blameIn(read, entities) == blameIn(expected, entities));
+    }
+
+    /// From the history itself, from a file with many keyframes and no cache, and from a clip of that.
+    static void checkRecordings(const Timeline& timeline, const std::set<Entity>& entities)
+    {
+        std::vector<MomentPtr> moments;
         for (std::size_t index = 0; index < timeline.size(); ++index)
-            RC_ASSERT(textOf(reader.next()) == textOf(timeline[index]));
-        RC_ASSERT(!reader.next() && reader.problem().empty());
+            moments.push_back(timeline[index]);
+        checkSame(timeline, moments, entities);
+
+        const auto every = static_cast<std::uint64_t>(2 + *number(12));
+        const std::string bytes =
+            packed(timeline, [every](const RecordedMoment& moment) { return moment.position % every == 1; });
+        const Timeline file = Recording(ByteSource::inMemory(bytes), 0).timeline();
+        checkSame(file, moments, entities);
+
+        const auto anyFrame = [&] {
+            return moments[static_cast<std::size_t>(*number(static_cast<int>(moments.size())))]->frame();
+        };
+        const auto [first, last] = std::minmax({anyFrame(), anyFrame()});
+        const auto begin = std::ranges::lower_bound(moments, first, {}, &RecordedMoment::frame);
+        const auto end = std::ranges::upper_bound(moments, last, {}, &RecordedMoment::frame);
+        checkSame(readBack(clipOf(file, first, last)), {begin - (begin == moments.begin() ? 0 : 1), end}, entities);
     }
 
     static void actAtRandom(Recorded& world, Twin& twin, std::vector<DeepCopy>& abandoned)
@@ -264,18 +343,24 @@ private Q_SLOTS:
     void everyMomentEqualsADeepCopyAndBlameAgrees()
     {
         const auto executor = makeExecutor(3);
-        VERIFY_PROPERTY([&executor] {
+        const QTemporaryDir folder;
+        VERIFY_PROPERTY([&] {
             const Change setUp = randomWorld();
             Recorded world;
             setUp(world.registry);
             world.registry.schedule().setExecutor(executor);
-            world.start(*number(3) == 0 ? 120'000 : History::defaultBudget);
+            const int place = *number(3);
+            world.start(place == 0 ? History::defaultBudget : 120'000);
+            if (place == 2)
+                world.storeIn(folder.path());
             Twin twin;
             twin.apply(setUp, "");
             std::vector<DeepCopy> abandoned;
             for (int left = *number(20); left > 0; --left)
                 actAtRandom(world, twin, abandoned);
 
+            world.history->settle(true);
+            RC_ASSERT(place == 1 || world.timeline().size() == twin.copies.size());
             checkMoments(world.timeline(), twin.copies);
             if (const Timeline future = world.history->abandoned(); future.size() != 0)
                 checkMoments(future, abandoned);
@@ -286,7 +371,7 @@ private Q_SLOTS:
             }
             for (const Entity entity : everAlive)
                 checkBlame(world.timeline(), twin.copies, entity);
-            checkRecording(world.timeline());
+            checkRecordings(world.timeline(), everAlive);
         });
     }
 };

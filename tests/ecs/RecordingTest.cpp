@@ -1,6 +1,7 @@
-#include "ecs/stream/Recording.h"
 #include "ecs/history/ChromeTrace.h"
+#include "ecs/history/Diff.h"
 #include "tests/support/Recorded.h"
+#include "tests/support/TapeFiles.h"
 
 namespace orrery::test {
 namespace {
@@ -21,21 +22,6 @@ ORRERY_REFLECT(Uncopied, shown)
 
 class RecordingTest : public QObject {
     Q_OBJECT
-
-    static std::string bytesOf(const Timeline& timeline)
-    {
-        std::string bytes;
-        writeRecording(timeline, [&bytes](std::string_view piece) { bytes += piece; });
-        return bytes;
-    }
-
-    static std::vector<MomentPtr> readAll(RecordingReader& reader)
-    {
-        std::vector<MomentPtr> moments;
-        while (MomentPtr moment = reader.next())
-            moments.push_back(std::move(moment));
-        return moments;
-    }
 
     static void record(Recorded& world, int frames)
     {
@@ -58,10 +44,8 @@ private Q_SLOTS:
         world.step();
         world.history->setBookmark(2, "here");
         const Timeline timeline = world.timeline();
-        RecordingReader reader(bytesOf(timeline));
-        const Timeline read({std::make_shared<const std::vector<MomentPtr>>(readAll(reader))});
-        QCOMPARE(reader.problem(), "");
-        QCOMPARE(reader.bookmarks(), timeline.bookmarks());
+        const Timeline read = readBack(timeline);
+        QCOMPARE(read.bookmarks(), timeline.bookmarks());
         QCOMPARE(causesIn(read), causesIn(timeline));
         for (std::size_t index = 0; index < timeline.size(); ++index) {
             QCOMPARE(textOf(read[index]), textOf(timeline[index]));
@@ -85,8 +69,7 @@ private Q_SLOTS:
                                "names": ["x", ""], "blob": {"deep": [null, 0.5]}}}}]})");
         world.start();
         world.edit([&] { world.registry.spawn(Awkward{7, 0.25, 9}); });
-        RecordingReader reader(bytesOf(world.timeline()));
-        const std::vector<MomentPtr> read = readAll(reader);
+        const Timeline read = readBack(world.timeline());
         QCOMPARE(textOf(read.at(0)), textOf(world.timeline()[0]));
         QCOMPARE(textOf(read.at(1)), textOf(world.timeline()[1]));
     }
@@ -101,64 +84,86 @@ private Q_SLOTS:
             writeRecording(world.timeline(), [&bytes](std::string_view piece) { bytes += piece; });
         QCOMPARE(warnings.size(), 2U);
         QVERIFY(warnings[1].starts_with("Uncopied holds data"));
-        QCOMPARE(matching(*RecordingReader(bytes).next(), "Uncopied"), "1");
+        QCOMPARE(matching(*readBack(world.timeline()).front(), "Uncopied"), "1");
     }
 
-    void aFileCutAtAnyByteOpensUpToItsLastWholeFrame()
+    void aFileCutAtAnyByteOpensUpToItsLastWholeMoment()
     {
         Recorded world;
+        for (int i = 0; i < 50; ++i)
+            world.registry.spawn(A{i});
+        world.registry.addSystem("First", countUp);
         record(world, 3);
         const Timeline timeline = world.timeline();
-        const std::string bytes = bytesOf(timeline);
-        std::set<QString> outcomes;
+        const std::string bytes = packed(timeline, [](const RecordedMoment& moment) { return moment.position == 8; });
+        std::set<std::uint64_t> lastPositions;
         for (std::size_t size = 0; size < bytes.size(); ++size) {
+            bool isRight = true;
             const QString error = errorOf([&] {
-                RecordingReader reader(bytes.substr(0, size));
-                const MomentPtr last = readAll(reader).back();
-                const bool isRight =
-                    last->endsFrame() && !reader.isDamaged() &&
-                    reader.problem().starts_with("the recording is cut short") &&
-                    last->count(intrinsic::alive) == timeline.at(last->position)->count(intrinsic::alive);
-                outcomes.insert(isRight ? QString::number(last->frame()) : "wrong");
+                Recording recording(ByteSource::inMemory(bytes.substr(0, size)));
+                const MomentPtr last = recording.timeline().back();
+                const RecordingState state = recording.state();
+                isRight = !state.isDamaged && state.problems.at(0).starts_with("the recording is cut short") &&
+                          Diff(*last, *timeline.at(last->position)).empty();
+                lastPositions.insert(last->position);
             });
+            QVERIFY2(isRight, qPrintable(QString::number(size)));
             QVERIFY2(error == "no error" || error.contains("before its first moment"), qPrintable(error));
         }
-        QCOMPARE(outcomes, (std::set<QString>{"0", "1", "2", "3"}));
+        // The ends of all frames, and moments within them where the rest of the frame needs bytes of its own.
+        QVERIFY(std::ranges::includes(lastPositions, std::array{0U, 4U, 8U, 12U}));
+        QVERIFY(lastPositions.size() > 4);
     }
 
-    void noFlippedBitGoesUnnoticedAndChangesAValue()
+    void noFlippedBitChangesAValueOrLosesAMomentUnnoticed()
     {
         Recorded world;
         record(world, 2);
-        const std::string bytes = bytesOf(world.timeline());
-        const std::string last = textOf(world.history->last());
+        const Timeline timeline = world.timeline();
+        const std::string bytes = packed(timeline, [](const RecordedMoment& moment) { return moment.position == 3; });
         int damaged = 0;
         for (std::size_t offset = 0; offset < bytes.size(); ++offset) {
             std::string flipped = bytes;
             flipped[offset] = static_cast<char>(static_cast<unsigned char>(flipped[offset]) ^ (1U << (offset % 8)));
             bool isWrong = false;
             std::ignore = errorOf([&] {
-                RecordingReader reader(flipped);
-                const MomentPtr read = readAll(reader).back();
-                isWrong = reader.problem().empty() ? textOf(read) != last
-                                                   : textOf(read) != textOf(world.timeline().at(read->position));
-                damaged += reader.isDamaged() ? 1 : 0;
+                const auto reader = RecordingReader::open(ByteSource::inMemory(flipped));
+                std::size_t count = 0;
+                for (; const MomentPtr read = reader->next(); ++count)
+                    isWrong = isWrong || !Diff(*read, *timeline.at(read->position)).empty();
+                isWrong = isWrong || (count != timeline.size() && reader->state().problems.empty());
+                damaged += reader->state().isDamaged ? 1 : 0;
             });
             QVERIFY2(!isWrong, qPrintable(QString::number(offset)));
         }
         QVERIFY(damaged > 100);
     }
 
+    void versionOneOpensUpToItsDamage()
+    {
+        std::string bytes = detail::readFileBytes(ORRERY_SOURCE_DIR "/tests/fixtures/versions/1.orrery");
+        const auto problemOf = [](const std::string& file) {
+            const auto reader = RecordingReader::open(ByteSource::inMemory(file));
+            while (reader->next()) {
+            }
+            return QString::fromStdString(reader->state().problems.at(0));
+        };
+        VERIFY_CONTAINS(problemOf(bytes.substr(0, bytes.size() - 1)), "cut short at byte");
+        VERIFY_CONTAINS(problemOf(bytes.substr(0, bytes.size() - 1)), "up to frame 40");
+        bytes[bytes.size() / 2] ^= 1;
+        VERIFY_CONTAINS(problemOf(bytes), "is damaged after byte");
+    }
+
     void aNewerVersionIsRefusedByNumber()
     {
         Recorded world;
         world.start();
-        std::string bytes = bytesOf(world.timeline());
-        bytes[11] = 2;
-        QCOMPARE(errorOf([&] { const RecordingReader reader(bytes); }),
-                 "the recording has format version 2, but this Orrery reads version 1");
+        std::string bytes = packed(world.timeline());
+        const auto open = [&bytes] { RecordingReader::open(ByteSource::inMemory(bytes)); };
+        bytes[11] = 3;
+        QCOMPARE(errorOf(open), "the recording has format version 3, but this Orrery reads up to version 2");
         bytes.erase(7, 1);
-        VERIFY_CONTAINS(errorOf([&] { const RecordingReader reader(bytes); }), "as if it were text");
+        VERIFY_CONTAINS(errorOf(open), "as if it were text");
     }
 
     void timingsExportAsAChromeTrace()

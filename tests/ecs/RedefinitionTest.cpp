@@ -1,9 +1,9 @@
 #include "ecs/runtime/Redefinition.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/runtime/schedule/Commands.h"
-#include "ecs/stream/Recording.h"
 #include "ecs/world/DataClasses.h"
 #include "tests/support/Recorded.h"
+#include "tests/support/TapeFiles.h"
 
 namespace orrery::test {
 namespace {
@@ -63,11 +63,9 @@ private Q_SLOTS:
         const QString before = saved(world.registry);
         world.edit([&world] { world.registry.redefineType(narrowing(world.registry)); });
         world.run();
-        std::string bytes;
-        writeRecording(world.timeline(), [&bytes](std::string_view piece) { bytes += piece; });
-        RecordingReader reader(bytes);
-        QCOMPARE(QString::fromStdString(textOf(reader.next())), before);
-        QCOMPARE(textOf(reader.next()), textOf(world.timeline()[1]));
+        const Timeline read = readBack(world.timeline());
+        QCOMPARE(QString::fromStdString(textOf(read[0])), before);
+        QCOMPARE(textOf(read[1]), textOf(world.timeline()[1]));
         QCOMPARE(fieldOf(*world.timeline()[0], {1}, "Life.note"), Value("old"));
         world.forkAt(0);
         QCOMPARE(saved(world.registry), before);

@@ -152,6 +152,10 @@ class RecordingTest(unittest.TestCase):
         entities = [(entity["id"], entity["name"]) for entity in self.orrery("query", "")]
         self.assertEqual(entities, [("1", "hero"), ("2", "sword"), ("3v1", None)])
 
+    def test_changes_just_before_the_end_are_kept(self):
+        self.write([*GAME[:-1], rows(HEALTH, {HERO: struct.pack("<i", 1)}), GAME[-1]])
+        self.assertEqual(self.blame("hero", "Health.hp"), [*HERO_HP, (5, "user", 99, 1)])
+
     def test_unknown_messages_are_skipped(self):
         # Its payload would end the recording if it were read as a message.
         self.write(message(1000, message(END)) + known for known in GAME)

@@ -3,14 +3,12 @@ file(GLOB bevy_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugins/bevy/*.cp
 list(FILTER bevy_sources EXCLUDE REGEX "Plugin\\.cpp$")
 
 if(ORRERY_FUZZERS)
-    # The library does not export these.
-    file(GLOB_RECURSE codec_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/ecs/stream/detail/*.cpp
-        ${PROJECT_SOURCE_DIR}/ecs/ValueBytes.cpp ${PROJECT_SOURCE_DIR}/ecs/TypeDeclarations.cpp)
-    add_executable(orrery_fuzz Fuzzers.cpp ${bevy_sources} ${codec_sources})
+    add_executable(orrery_fuzz Fuzzers.cpp RecordingFuzzer.cpp ${bevy_sources})
     target_link_options(orrery_fuzz PRIVATE -fsanitize=fuzzer)
 else()
-    add_library(orrery_fuzz OBJECT Fuzzers.cpp)
+    add_library(orrery_fuzz OBJECT Fuzzers.cpp RecordingFuzzer.cpp)
 endif()
 set_target_properties(orrery_fuzz PROPERTIES AUTOMOC OFF)
-target_link_libraries(orrery_fuzz PRIVATE orrery::sdk)
+target_link_libraries(orrery_fuzz PRIVATE orrery::sdk ${ZSTD_LIBRARY})
+target_include_directories(orrery_fuzz SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
 target_compile_definitions(orrery_fuzz PRIVATE ORRERY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -4,12 +4,11 @@
 #include "ecs/base/WholeFile.h"
 #include "ecs/history/Diff.h"
 #include "ecs/history/Problems.h"
-#include "ecs/history/Recorder.h"
 #include "ecs/query/TextQuery.h"
-#include "ecs/stream/detail/MomentCodec.h"
 #include "plugins/bevy/KnownTypes.h"
 #include "plugins/bevy/SceneReader.h"
 #include "plugins/bevy/SceneWriter.h"
+#include "tests/fuzz/RecordingFuzzer.h"
 
 #include <cstdlib>
 #include <iostream>
@@ -102,39 +101,6 @@ void feedRon(const std::string& text)
             "a scene is written back the same:\n" + written);
 }
 
-/// Random bytes would never pass a block's checksum, so the input is taken as what a block holds once unpacked.
-void feedRecording(const std::string& contents)
-{
-    try {
-        MomentBuilder moments;
-        for (detail::InArchive in(contents, std::size_t{64} << 20U); !in.atEnd();) {
-            detail::RecordedItem item = {};
-            in.choice(item, detail::RecordedItem::NotedMoment);
-            detail::decodeMoment(in, item, moments);
-            const MomentPtr moment = moments.take().front();
-            findProblems(*moment->snapshot());
-            std::ignore = moment->trace();
-            worldText(*moment->snapshot());
-        }
-    } catch (const Error&) {
-        return; // Refusing is right.
-    }
-}
-
-std::string seedRecording()
-{
-    Registry registry;
-    readWorld(JsonText(seedWorld()), registry);
-    registry.addSystem("Move", [](const Query<Position>& all) { all.each([](Position& position) { ++position.x; }); });
-    Recorder recorder(registry);
-    registry.schedule().runFrame();
-    detail::OutArchive out;
-    MomentPtr earlier;
-    for (const MomentPtr& moment : recorder.take())
-        detail::encodeMoment(out, *moment, std::exchange(earlier, moment).get());
-    return out.bytes;
-}
-
 void (*feed)(const std::string&) = nullptr;
 
 } // namespace
@@ -152,7 +118,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv)
     require(name && targets.contains(name), "ORRERY_FUZZ is query, world, ron or recording");
     feed = targets.at(name);
     if (const std::filesystem::path corpus = (*argv)[*argc - 1]; feed == feedRecording && is_directory(corpus))
-        orrery::detail::replaceFileBytes(corpus / "seed", seedRecording());
+        writeRecordingSeeds(corpus, seedWorld());
     return 0;
 }
 

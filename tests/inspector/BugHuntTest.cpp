@@ -74,7 +74,7 @@ private Q_SLOTS:
     {
         WindowDriver ui;
         ui.open(exampleFile("drag"));
-        ui.debugger().submit(request::SetBudget{1});
+        ui.debugger().submit(request::SetBudget{{1, 0}});
         ui.stepFrames(20);
         ui.click("entityTree", {"feather"});
         ui.chooseFromContextMenu("componentTree", {"Position", "x"}, "Find Origin");
@@ -216,7 +216,7 @@ private Q_SLOTS:
         QVERIFY(playsUntilStopped(ui));
         QCOMPARE(ui.bytes(), end);
         ui.edit("componentTree", {"Mass", "value"}, 1, "2");
-        VERIFY_CONTAINS(ui.label("notice"), "A recording holds no code");
+        VERIFY_CONTAINS(ui.label("notice"), "A recording can only be looked at");
         ui.chooseFromContextMenu("componentTree", {"Position", "x"}, "Find Origin");
         QVERIFY(ui.cell("blame", {"Likely origin: Drag, frame 1, Velocity.x*"}).isValid());
     }

@@ -188,6 +188,8 @@ private Q_SLOTS:
         QVERIFY(ui.find<QToolButton>("memory").text().endsWith("of 512 MiB"));
         ui.click(ui.find<QToolButton>("memory"));
         ui.type("1");
+        ui.press(Qt::Key_Tab);
+        ui.type("0");
         ui.press(Qt::Key_Return);
         ui.stepFrames(1000);
         QVERIFY(ui.debugger().status().historyBytes <= 1U << 20U);

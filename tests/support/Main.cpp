@@ -2,6 +2,7 @@
 
 #ifdef QT_WIDGETS_LIB
 #include <QApplication>
+#include <QTemporaryDir>
 #else
 #include <QCoreApplication>
 #endif
@@ -18,6 +19,8 @@ int main(int argc, char** argv)
 #ifdef QT_WIDGETS_LIB
     // Set ORRERY_TEST_PLATFORM to watch the window tests on a real display.
     qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("ORRERY_TEST_PLATFORM", "offscreen").toUtf8());
+    const QTemporaryDir cache; // History that leaves the memory goes there.
+    qputenv("XDG_CACHE_HOME", cache.path().toUtf8());
     QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
 #else

@@ -3,6 +3,7 @@
 #include "ecs/history/Blame.h"
 #include "ecs/history/History.h"
 #include "ecs/history/Recorder.h"
+#include "ecs/stream/DiskStore.h"
 #include "tests/support/Checks.h"
 
 namespace orrery::test {
@@ -17,6 +18,13 @@ struct Recorded {
     {
         recorder = std::make_unique<Recorder>(registry);
         history = std::make_unique<History>(recorder->take().front(), budget);
+    }
+
+    /// It waits for the disk, so that what is kept never depends on speed.
+    void storeIn(const QString& folder, std::size_t diskBudget = History::defaultDiskBudget) const
+    {
+        history->setStore(makeDiskStore(folder.toStdString()), diskBudget);
+        history->setWaitsForStore(true);
     }
 
     void collect() const

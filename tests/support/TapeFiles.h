@@ -3,12 +3,33 @@
 #include "ecs/base/WholeFile.h"
 #include "ecs/history/Blame.h"
 #include "ecs/history/History.h"
-#include "ecs/stream/Recording.h"
+#include "ecs/stream/RecordingReader.h"
+#include "ecs/stream/RecordingWriter.h"
 
 #include <QStringList>
 #include <QTemporaryDir>
 
 namespace orrery::test {
+
+/// The bytes of a recording, with a keyframe after each moment that `endsChunk` picks.
+inline std::string packed(const Timeline& timeline, const std::function<bool(const RecordedMoment&)>& endsChunk = {})
+{
+    std::string bytes;
+    RecordingWriter writer([&bytes](std::string_view piece) { bytes += piece; }, timeline.bookmarks());
+    for (std::size_t index = 0; index < timeline.size(); ++index) {
+        writer.add(timeline[index]);
+        if (endsChunk && endsChunk(*timeline[index]))
+            writer.addKeyframe();
+    }
+    writer.finish();
+    return bytes;
+}
+
+/// As it comes back from a recording.
+inline Timeline readBack(const Timeline& timeline)
+{
+    return Recording(ByteSource::inMemory(packed(timeline))).timeline();
+}
 
 /// A place for a game's recording, and ways to read it.
 class TapeFile {
@@ -18,13 +39,10 @@ public:
     /// Throws unless it is whole.
     [[nodiscard]] Timeline timeline() const
     {
-        RecordingReader reader(detail::readFileBytes(path()));
-        History history(reader.next());
-        while (const MomentPtr moment = reader.next())
-            history.append(moment);
-        if (!reader.problem().empty())
-            throw Error(reader.problem());
-        return history.timeline();
+        Recording recording(ByteSource::inMemory(detail::readFileBytes(path())));
+        if (!recording.state().problems.empty())
+            throw Error(recording.state().problems.front());
+        return recording.timeline();
     }
 
     /// As "FRAME AUTHOR NEW, …".

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "ecs/world/MomentStore.h"
 #include "ecs/world/Timeline.h"
 
 namespace orrery::detail {
 
-/// A line of moments with their marks, which knows its memory and how to thin itself.
+/// A line of moments with their marks, which knows its memory and how to thin itself. Pieces that are stored elsewhere
+/// lie over what it has in memory, so that it is thinned only where there are none.
 class Branch {
 public:
     /// What thinning must leave alone, besides the first and last moments, the start and the bookmarks.
@@ -12,6 +14,7 @@ public:
         std::size_t recentBytes = 0; ///< The newest moments, up to this much.
         bool edits = true;           ///< Each edit, and the moment before it.
         std::span<const std::uint64_t> positions;
+        bool unstored = false; ///< The newest, which no store has been given yet.
     };
 
     Branch() = default;
@@ -20,15 +23,19 @@ public:
     {
     }
 
+    /// All of its moments count as stored.
+    explicit Branch(const Timeline& stored);
+
     std::vector<Mark> bookmarks;
     std::vector<Mark> edits;
+    std::vector<Mark> damage;
 
     [[nodiscard]] std::size_t size() const { return m_entries.size(); }
     [[nodiscard]] std::size_t bytes() const { return m_bytes; }
     [[nodiscard]] const MomentPtr& front() const { return m_entries.begin()->second.moment; }
     [[nodiscard]] const MomentPtr& back() const { return m_entries.rbegin()->second.moment; }
     [[nodiscard]] const MomentPtr& start() const { return m_entries.at(m_start).moment; }
-    [[nodiscard]] bool contains(std::uint64_t position) const { return m_entries.contains(position); }
+    [[nodiscard]] bool contains(std::uint64_t position) const { return momentAt(position) != nullptr; }
 
     /// A moment at the last one's position takes its place.
     void append(MomentPtr moment);
@@ -48,6 +55,13 @@ public:
 
     [[nodiscard]] Timeline timeline();
 
+    /// About what the moments take that no store has been given.
+    [[nodiscard]] std::size_t unstoredBytes() const { return m_unstoredBytes; }
+    /// Gives it the oldest of those, up to about so many bytes.
+    void storeSome(MomentStore& store, std::size_t bytes);
+    /// Lets go of the pieces that it has lost, but for their bookmarks and the moments at these positions.
+    void forgetLost(const MomentStore& store, std::span<const std::uint64_t> positions);
+
 private:
     struct Entry {
         MomentPtr moment;
@@ -55,6 +69,12 @@ private:
     };
     using Entries = std::map<std::uint64_t, Entry>;
 
+    [[nodiscard]] std::vector<Piece>::const_iterator storedFrom(std::uint64_t position) const;
+    /// Null if it is not kept.
+    [[nodiscard]] MomentPtr momentAt(std::uint64_t position) const;
+    void bringBack(std::uint64_t position);
+    std::vector<Piece> takeStoredAfter(std::uint64_t position);
+    void addChunks(std::vector<Piece>& pieces, Entries::iterator entry, Entries::iterator end);
     [[nodiscard]] bool isPinned(std::uint64_t position, const Keep& keep) const;
     bool sweep(const Keep& keep);
     void restartSweep();
@@ -67,7 +87,12 @@ private:
     std::uint64_t m_stride = 1;     // Old history keeps the end of each frame whose number is a multiple of this.
     std::uint64_t m_swept = 0;      // The position up to which it does.
     std::size_t m_unsweptBytes = 0; // Of the moments after that.
-    std::map<std::uint64_t, Timeline::Chunk> m_chunks; // By first position: stretches that are as last handed out.
+    std::map<std::uint64_t, Piece> m_chunks; // By first position: stretches that are as last handed out.
+
+    std::vector<Piece> m_stored;
+    std::uint64_t m_storedUpTo = 0; // Nothing up to here is to be stored any more.
+    std::size_t m_unstoredBytes = 0;
+    std::uint64_t m_thinnedUpTo = 0; // After this, memory has all that is stored, and is quicker.
 };
 
 } // namespace orrery::detail

@@ -1,8 +1,8 @@
 #include "ecs/record/detail/LoopTape.h"
 
 #include "ecs/base/Error.h"
-#include "ecs/history/detail/Footprint.h"
 #include "ecs/stream/RecordingFile.h"
+#include "ecs/world/detail/Footprint.h"
 
 #include <algorithm>
 #include <random>

@@ -1,46 +1,54 @@
 #include "ecs/stream/detail/Archive.h"
 
-#include "ecs/base/Error.h"
+#include "ecs/json/JsonText.h"
 #include "ecs/reflect/Lifetime.h"
 #include "ecs/reflect/ValueBytes.h"
 
-#include <cstring>
-
 namespace orrery::detail {
 
-namespace {
-
-bool isPlainBytes(const Type& type)
+void requireSound(bool isSound, const char* what)
 {
-    return type.kind <= Kind::F64 || type.kind == Kind::Entity || type.hasConstants();
+    if (!isSound)
+        throw Error(std::string("its ") + what + " do not fit together");
 }
 
-} // namespace
+void Allowance::use(std::size_t bytes)
+{
+    if (bytes > m_left)
+        throw Error("it would take more memory than the limit for so few bytes");
+    m_left -= bytes;
+}
 
-void OutArchive::values(const Type& type, const void* first, std::size_t count, std::size_t stride)
+Value readDocument(std::string_view bytes, Allowance& allowance)
+{
+    if (bytes.empty())
+        return {};
+    allowance.spend(bytes.size() * sizeof(Value) / 2);
+    if (!bytes.starts_with('O'))
+        return JsonText(std::string(bytes)).parse();
+    Value::List values = valuesFromBytes(bytes);
+    if (values.size() != 1)
+        throw Error("it holds a list where one value belongs");
+    return std::move(values.front());
+}
+
+void OutArchive::value(const Type& type, const void* data)
 {
     for (const Field& field : type.fields)
-        values(*field.type, offsetBy(first, field.offset), count, stride);
-    for (std::size_t i = 0; type.kind == Kind::Array && i < type.count; ++i)
-        values(*type.element, offsetBy(first, i * type.element->size), count, stride);
+        value(*field.type, offsetBy(data, field.offset));
     if (isPlainBytes(type)) {
-        const std::size_t start = bytes.size();
-        bytes.resize(start + (count * type.size));
-        for (std::size_t i = 0; i < count; ++i)
-            std::memcpy(&bytes[start + (i * type.size)], offsetBy(first, i * stride), type.size);
-        return;
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-        const void* value = offsetBy(first, i * stride);
-        if (type.kind == Kind::String) {
-            one(*static_cast<const std::string*>(value));
-        } else if (type.kind == Kind::Any) {
-            one(*static_cast<const Value*>(value));
-        } else if (type.kind == Kind::List) {
-            varint(type.list->size(value));
-            if (type.list->size(value) != 0)
-                values(*type.element, type.list->elements(value), type.list->size(value), type.element->size);
-        }
+        bytes.append(static_cast<const char*>(data), type.size);
+    } else if (type.kind == Kind::String) {
+        one(*static_cast<const std::string*>(data));
+    } else if (type.kind == Kind::Any) {
+        one(*static_cast<const Value*>(data));
+    } else if (type.isSequence()) {
+        const bool isList = type.kind == Kind::List;
+        const std::size_t size = isList ? type.list->size(data) : type.count;
+        if (isList)
+            varint(size);
+        for (std::size_t i = 0; i < size; ++i)
+            value(*type.element, offsetBy(isList ? type.list->elements(data) : data, i * type.element->size));
     }
 }
 
@@ -49,75 +57,59 @@ void OutArchive::one(const Value& value)
     one(value.isNull() ? std::string() : valuesToBytes({value}));
 }
 
-void OutArchive::one(const PageMask& mask)
+TypeId InArchive::typeOf(std::uint64_t number) const
 {
-    varint(mask.summary);
-    forEachBit(mask.summary, [&](std::uint32_t word) { fixed(mask.words[word]); });
+    if (!typeNumbers && number < typeCount)
+        return static_cast<TypeId>(number);
+    if (typeNumbers) {
+        if (const auto found = typeNumbers->find(number); found != typeNumbers->end())
+            return found->second;
+    }
+    throw Error("no type has the number " + std::to_string(number));
 }
 
-std::uint64_t InArchive::below(std::uint64_t limit)
+std::uint64_t InArchive::below(std::uint64_t limit, const char* what)
 {
     const std::uint64_t value = m_in.varint();
     if (value >= limit)
-        throw Error("it holds the number " + std::to_string(value) + " where one below " + std::to_string(limit) +
-                    " belongs");
+        throw Error(std::string("it holds the ") + what + ' ' + std::to_string(value) + " where one below " +
+                    std::to_string(limit) + " belongs");
     return value;
 }
 
 std::size_t InArchive::length(std::size_t bytesInMemory)
 {
     const auto count = m_in.length();
-    spend(count * bytesInMemory);
+    m_allowance.spend(count * bytesInMemory);
     return count;
 }
 
-void InArchive::spend(std::size_t bytes)
+std::pair<void*, std::size_t> InArchive::resizeList(const Type& type, void* list)
 {
-    if (bytes > m_allowance)
-        throw Error("one frame would take more memory than the limit for a file of this size");
-    m_allowance -= bytes;
+    const auto size = static_cast<std::size_t>(below(type.element->size == 0 ? maxEntityIndex : m_in.left() + 1));
+    // Even elements without data each become a Value when they are shown or saved.
+    m_allowance.spend(size * (type.element->size == 0 ? sizeof(Value) : type.element->size));
+    return {type.list->reset(type, list, size), size};
 }
 
-void InArchive::values(const Type& type, void* first, std::size_t count, std::size_t stride)
+void InArchive::value(const Type& type, void* data)
 {
+    m_allowance.use(type.fields.size());
     for (const Field& field : type.fields)
-        values(*field.type, offsetBy(first, field.offset), count, stride);
-    for (std::size_t i = 0; type.kind == Kind::Array && i < type.count; ++i)
-        values(*type.element, offsetBy(first, i * type.element->size), count, stride);
-    for (std::size_t i = 0; i < count; ++i) {
-        void* value = offsetBy(first, i * stride);
-        if (type.kind == Kind::Bool) {
-            *static_cast<bool*>(value) = m_in.take(1).front() != 0;
-        } else if (isPlainBytes(type)) {
-            m_in.take(type.size).copy(static_cast<char*>(value), type.size);
-        } else if (type.kind == Kind::String) {
-            one(*static_cast<std::string*>(value));
-        } else if (type.kind == Kind::Any) {
-            one(*static_cast<Value*>(value));
-        } else if (type.kind == Kind::List) {
-            const auto size =
-                static_cast<std::size_t>(below(type.element->size == 0 ? maxEntityIndex : m_in.left() + 1));
-            // Even elements without data each become a Value when they are shown or saved.
-            spend(size * (type.element->size == 0 ? sizeof(Value) : type.element->size));
-            values(*type.element, type.list->reset(type, value, size), size, type.element->size);
-        }
+        value(*field.type, offsetBy(data, field.offset));
+    if (type.kind == Kind::Bool) {
+        *static_cast<bool*>(data) = m_in.take(1).front() != 0;
+    } else if (isPlainBytes(type)) {
+        m_in.take(type.size).copy(static_cast<char*>(data), type.size);
+    } else if (type.kind == Kind::String) {
+        one(*static_cast<std::string*>(data));
+    } else if (type.kind == Kind::Any) {
+        one(*static_cast<Value*>(data));
+    } else if (type.isSequence()) {
+        const auto [elements, size] = type.kind == Kind::List ? resizeList(type, data) : std::pair(data, type.count);
+        for (std::size_t i = 0; i < size; ++i)
+            value(*type.element, offsetBy(elements, i * type.element->size));
     }
-}
-
-void InArchive::one(Value& value)
-{
-    const std::string_view encoded = m_in.take(length(sizeof(Value) / 4));
-    Value::List decoded = encoded.empty() ? Value::List(1) : valuesFromBytes(encoded);
-    if (decoded.size() != 1)
-        throw Error("it holds a list where one value belongs");
-    value = std::move(decoded.front());
-}
-
-void InArchive::one(PageMask& mask)
-{
-    mask = {};
-    forEachBit(m_in.varint(), [&](std::uint32_t word) { mask.words[word] = m_in.fixed<std::uint64_t>(); });
-    mask.summarise();
 }
 
 } // namespace orrery::detail

@@ -110,7 +110,7 @@ void BlamePanel::refresh()
     const Timeline& timeline = moment.timeline;
     if (m_subject && !timeline.back()->knows(m_subject->field.type))
         m_subject.reset(); // It belonged to another future.
-    if (const MomentPtr asked = m_originAskedAt.lock(); !asked || timeline.at(asked->position) != asked)
+    if (m_origin && !timeline.holds(m_originAskedAt))
         m_origin.reset();
 
     m_findOrigin->setEnabled(m_subject && holdsNonFinite(m_subject->in(*moment.world)));
@@ -123,9 +123,9 @@ void BlamePanel::refresh()
         !m_subject ? QString()
                    : subjectText(m_subject->in(*moment.world) ? *moment.recorded() : *timeline.back(), *m_subject));
     showRows();
-    if (!m_subject || (m_scanned.first.lock() == timeline.back() && m_scanned.second == timeline.size()))
+    if (!m_subject || m_scanned == std::pair(timeline.back()->id(), timeline.size()))
         return;
-    m_scanned = {timeline.back(), timeline.size()};
+    m_scanned = {timeline.back()->id(), timeline.size()};
     m_job.refresh([this, timeline, subject = *m_subject](const std::stop_token& stop) {
         const auto revisions = std::make_shared<const std::vector<Revision>>(
             blame(timeline, subject, stop, BackgroundJob::reportProgress));
@@ -143,7 +143,7 @@ void BlamePanel::findOrigin()
 {
     if (!m_subject)
         return;
-    m_originAskedAt = session().moment().recorded();
+    m_originAskedAt = session().moment().recorded()->id();
     m_originJob.restart([this, moment = session().moment(), subject = *m_subject,
                          makeScript = session().catalog().host({}).makeSystem](const std::stop_token& stop) {
         return [this, timeline = moment.timeline,
@@ -162,11 +162,11 @@ void BlamePanel::showOrigin(const OriginTracker::Trail& trail, const Timeline& t
     }
     std::vector<OutlineRow> steps;
     for (const Appearance& step : trail.steps) {
-        const RecordedMoment& world = *timeline.at(step.position);
+        const MomentPtr world = timeline.at(step.position);
         if (&step == &trail.steps.back() && trail.leftOut != 0)
             steps.push_back({{tr("… %1 more steps …").arg(trail.leftOut)}, OutlineRow::Tone::Muted});
         steps.push_back(
-            {.cells = {appearanceText(world, step)}, .entity = step.subject.entity, .onClick = jumpTo(step.position)});
+            {.cells = {appearanceText(*world, step)}, .entity = step.subject.entity, .onClick = jumpTo(step.position)});
     }
     m_origin = steps.back();
     const Author& author = trail.steps.back().author;
@@ -188,10 +188,9 @@ void BlamePanel::showRows()
     std::vector<OutlineRow> sections;
     if (m_origin)
         sections.push_back(*m_origin);
-    if (const std::size_t unbroken = moment.timeline.firstUnbroken(); m_revisions && unbroken != 0) {
-        sections.push_back({{tr("History before frame %1 is thinned: changes there may be missing.")
-                                 .arg(moment.timeline[unbroken]->frame())},
-                            OutlineRow::Tone::Warning});
+    if (m_revisions && moment.timeline.firstUnbroken() != 0) {
+        sections.push_back(
+            {{tr("%1: changes there may be missing.").arg(gapText(moment.timeline))}, OutlineRow::Tone::Warning});
     }
     const std::size_t count = m_revisions ? m_revisions->size() : 0;
     const auto revisionRow = [this, revisions = m_revisions, now = moment.recorded()](std::size_t i) {

@@ -35,11 +35,11 @@ private:
     FieldChart* m_chart;
     OutlineView* m_view;
     std::optional<Subject> m_subject;
-    std::pair<std::weak_ptr<const RecordedMoment>, std::size_t> m_scanned; // The last moment, and how many there were.
+    std::pair<MomentId, std::size_t> m_scanned; // The last moment, and how many there were.
     std::shared_ptr<const std::vector<Revision>> m_revisions;
     std::optional<std::uint64_t> m_revealed; // The position that the list was last scrolled for.
     std::optional<OutlineRow> m_origin;
-    std::weak_ptr<const RecordedMoment> m_originAskedAt; // The answer holds only on a timeline with this moment.
+    MomentId m_originAskedAt; // The answer holds only on a timeline with this moment.
     BackgroundJob m_job;
     BackgroundJob m_originJob;
 };

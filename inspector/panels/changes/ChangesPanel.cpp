@@ -74,9 +74,9 @@ void ChangesPanel::setFolded(bool isFolded)
 
 void ChangesPanel::showRange(FrameRange range)
 {
-    const Timeline& timeline = session().moment().timeline;
-    m_job.refresh([this, from = timeline[timeline.indexAtFrame(std::max<std::uint64_t>(range.first, 1) - 1)],
-                   to = timeline[timeline.indexAtFrame(range.last)]](const std::stop_token& stop) {
+    m_job.refresh([this, timeline = session().moment().timeline, range](const std::stop_token& stop) {
+        const MomentPtr from = timeline[timeline.indexAtFrame(std::max<std::uint64_t>(range.first, 1) - 1)];
+        const MomentPtr to = timeline[timeline.indexAtFrame(range.last)];
         const auto difference = freedInBackground(MomentDiff(from, to, {}, stop));
         difference->diff.sortByEntity();
         return [this, difference] {

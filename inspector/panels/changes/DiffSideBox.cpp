@@ -1,6 +1,6 @@
 #include "inspector/panels/changes/DiffSideBox.h"
 
-#include "inspector/files/WorldFiles.h"
+#include "inspector/files/Histories.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QFileDialog>
@@ -31,7 +31,8 @@ void DiffSideBox::listChoices()
         items.push_back({Choice::Abandoned, tr("The abandoned future")});
     for (const Mark& mark : moment.timeline.bookmarks())
         items.push_back({Choice::Bookmark, toQt(printable(mark.label)), mark.position});
-    if (m_chosen.choice == Choice::Frame && moment.timeline.at(m_chosen.position)->position == m_chosen.position)
+    if (m_chosen.choice == Choice::Frame &&
+        moment.timeline.positionAt(moment.timeline.indexAt(m_chosen.position)) == m_chosen.position)
         items.push_back(m_chosen);
     if (m_file.size() != 0)
         items.push_back({Choice::File, m_fileName});
@@ -101,7 +102,7 @@ void DiffSideBox::askForFrame()
     dialog->setIntRange(asInt(timeline.front()->frame()), asInt(timeline.back()->frame()));
     dialog->setIntValue(asInt(m_session.moment().recorded()->frame()));
     connect(dialog, &QInputDialog::intValueSelected, this, [this, timeline](int frame) {
-        const MomentPtr& end = timeline[timeline.indexAtFrame(static_cast<std::uint64_t>(frame))];
+        const MomentPtr end = timeline.factsAt(timeline.indexAtFrame(static_cast<std::uint64_t>(frame)));
         m_chosen = {Choice::Frame, tr("Frame %1").arg(end->frame()), end->position};
         listChoices();
         Q_EMIT sideChanged();
@@ -119,10 +120,10 @@ void DiffSideBox::select(Choice choice)
 
 void DiffSideBox::load(const QStringList& paths)
 {
-    m_job.restart([this, paths, &catalog = m_session.catalog(), budget = m_session.status().budget,
+    m_job.restart([this, paths, &catalog = m_session.catalog(), budgets = m_session.status().budgets,
                    schema = m_session.fileBehind().schema](const std::stop_token& stop) {
         LoadedWorld loaded = loadWorlds(catalog, paths, {schema, stop});
-        const Timeline timeline = historyOf(loaded, budget, stop).timeline();
+        const Timeline timeline = historyOf(loaded, budgets, stop).timeline();
         return [this, timeline, name = QFileInfo(paths.back()).fileName(), report = loaded.report] {
             for (const std::string& warning : report->warnings)
                 m_session.notify(Notice::Level::Warning, name + ": " + toQt(warning));

@@ -1,6 +1,5 @@
 #include "inspector/panels/inspect/LastWrites.h"
 
-#include "ecs/base/Error.h"
 #include "ecs/reflect/Ref.h"
 
 #include <algorithm>
@@ -30,29 +29,37 @@ std::vector<Subject> subjectsOf(const RecordedMoment& moment, std::optional<Enti
 LastWrites LastWrites::find(const Timeline& timeline, std::size_t index, std::optional<Entity> entity,
                             const LastWrites& known, const std::stop_token& stop)
 {
-    const RecordedMoment& now = *timeline[index];
-    LastWrites writes{entity, timeline[index], {}, timeline.firstUnbroken() != 0};
-    std::vector<Subject> open = subjectsOf(now, entity);
-    const MomentPtr knownAt = known.entity == entity ? known.moment.lock() : nullptr;
-    const bool isKnownRun = knownAt && timeline.at(knownAt->position) == knownAt;
+    const MomentPtr now = timeline[index];
+    LastWrites writes{entity, now->id(), {}, timeline.firstUnbroken() != 0};
+    std::vector<Subject> open = subjectsOf(*now, entity);
+    const bool isKnownRun = known.entity == entity && timeline.holds(known.moment);
     const auto takeKnown = [&](const Subject& subject) {
         const auto found = known.fields.find({subject.field.type, subject.field.path});
-        const bool holds = found != known.fields.end() && (!found->second || found->second->position <= now.position);
+        const bool holds = found != known.fields.end() && (!found->second || found->second->position <= now->position);
         if (holds)
             writes.fields.insert(*found);
         return holds;
     };
-    const std::size_t knownUpTo = isKnownRun ? std::min(timeline.indexAt(knownAt->position), index) : 0;
-    for (; index > 0 && !open.empty(); --index) {
-        throwIfStopped(stop);
+    const auto searchBack = [&](std::size_t from, std::size_t downTo) {
+        const auto visit = [&](const MomentPtr& earlier, const MomentPtr& moment) {
+            std::erase_if(open, [&](const Subject& subject) {
+                const std::optional<Revision> revision = revisionBetween(*earlier, *moment, subject);
+                if (revision)
+                    writes.fields[{subject.field.type, subject.field.path}] = revision;
+                return revision.has_value();
+            });
+            return !open.empty();
+        };
+        if (!open.empty())
+            timeline.scan({interestIn(open), downTo + 1, from + 1, Direction::Backwards, stop}, visit);
+    };
+    const std::size_t knownUpTo = isKnownRun ? std::min(timeline.indexAt(known.moment.position), index) : 0;
+    // In growing steps, since the fewer fields are open, the more of the history can be skipped.
+    for (std::size_t step = 256; index > 0 && !open.empty(); step *= 4) {
         if (index == knownUpTo)
             std::erase_if(open, takeKnown);
-        std::erase_if(open, [&](const Subject& subject) {
-            const std::optional<Revision> revision = revisionBetween(*timeline[index - 1], *timeline[index], subject);
-            if (revision)
-                writes.fields[{subject.field.type, subject.field.path}] = revision;
-            return revision.has_value();
-        });
+        const std::size_t downTo = std::max(index - std::min(index, step), index > knownUpTo ? knownUpTo : 0);
+        searchBack(std::exchange(index, downTo), downTo);
     }
     for (const Subject& subject : open)
         writes.fields[{subject.field.type, subject.field.path}];

@@ -11,7 +11,7 @@ struct LastWrites {
     using Key = std::pair<TypeId, FieldPath>;
 
     std::optional<Entity> entity;
-    std::weak_ptr<const RecordedMoment> moment;
+    MomentId moment;
     std::map<Key, std::optional<Revision>> fields; ///< Empty for one that no kept moment changed.
     bool isThinned = false;
 

@@ -21,7 +21,7 @@ namespace orrery {
 void ValueTreeModel::show(const Moment& moment, std::optional<Entity> entity)
 {
     const SnapshotPtr& world = moment.world;
-    m_before = moment.timeline[moment.since];
+    m_before = moment.atSince;
     m_pause = moment.pause;
     m_recorded = moment.recorded();
     if (entity != m_entity || (m_world && &world->schema() != &m_world->schema()))

@@ -36,9 +36,9 @@ void ProfilePanel::refresh()
 {
     m_job.refresh([this, moment = session().moment(), range = session().range()](const std::stop_token& stop) {
         // A frame that is under way has timed only some of its systems.
-        const MomentPtr& timed = moment.recorded()->inFrame()
-                                     ? moment.timeline[moment.timeline.frameBefore(moment.index)]
-                                     : moment.recorded();
+        const MomentPtr timed = moment.recorded()->inFrame()
+                                    ? moment.timeline[moment.timeline.frameBefore(moment.index)]
+                                    : moment.recorded();
         const auto profile = freedInBackground(Profile{moment, Timings::of(moment, range, stop),
                                                        ScheduleGraph(*moment.world, *timed->trace()),
                                                        countMatches(*moment.world, stop)});

@@ -21,22 +21,26 @@ bool isSplitAlike(const RecordedMoment& one, const RecordedMoment& other)
 }
 
 /// The last moment of each, newest first.
-std::vector<const RecordedMoment*> timedFrames(const Moment& moment, const std::optional<FrameRange>& range)
+std::vector<MomentPtr> timedFrames(const Moment& moment, const std::optional<FrameRange>& range,
+                                   const std::stop_token& stop)
 {
     constexpr std::uint64_t span = 600;
     const Timeline& timeline = moment.timeline;
     const std::size_t newest = range ? timeline.indexAtFrame(range->last) : moment.index;
     const std::uint64_t first = range ? range->first : std::max(moment.recorded()->frame(), span) - span + 1;
-    std::vector<const RecordedMoment*> frames;
-    for (std::size_t index = newest; index > 0 && timeline[index]->frame() >= first; --index) {
-        const RecordedMoment& kept = *timeline[index];
-        if (!kept.endsFrame() && (index != newest || !kept.inFrame()))
-            continue;
-        // Someone who tries batch sizes or thread counts needs figures of the present ones alone.
-        if (!range && !frames.empty() && !isSplitAlike(kept, *frames.front()))
-            break;
-        frames.push_back(&kept);
-    }
+    const std::uint64_t newestPosition = timeline.positionAt(newest);
+    const std::size_t oldest = first == 0 ? 1 : timeline.indexAtFrame(first - 1) + 1;
+    std::vector<MomentPtr> frames;
+    timeline.scan({Interest::inFacts(), oldest, newest + 1, Direction::Backwards, stop},
+                  [&](const MomentPtr&, const MomentPtr& kept) {
+                      if (!kept->endsFrame() && (kept->position != newestPosition || !kept->inFrame()))
+                          return true;
+                      // Someone who tries batch sizes or thread counts needs figures of the present ones alone.
+                      if (!range && !frames.empty() && !isSplitAlike(*kept, *frames.front()))
+                          return false;
+                      frames.push_back(kept);
+                      return true;
+                  });
     return frames;
 }
 
@@ -53,17 +57,17 @@ TimeFigures TimeFigures::of(std::vector<double> times)
 
 Timings Timings::of(const Moment& moment, const std::optional<FrameRange>& range, const std::stop_token& stop)
 {
-    const std::vector<const RecordedMoment*> frames = timedFrames(moment, range);
+    const std::vector<MomentPtr> frames = timedFrames(moment, range, stop);
     std::map<std::string, std::pair<const RecordedMoment*, std::vector<double>>> times;
     std::vector<double> whole;
     std::vector<double> recording;
-    for (const RecordedMoment* end : std::views::reverse(frames)) {
+    for (const MomentPtr& end : std::views::reverse(frames)) {
         throwIfStopped(stop);
         const std::shared_ptr<const FrameTrace> trace = end->trace();
         for (const SystemRun& run : trace->runs) {
             // A system that was also run by hand has both runs in one figure.
             auto& [latest, own] = times[run.name];
-            if (std::exchange(latest, end) != end)
+            if (std::exchange(latest, end.get()) != end.get())
                 own.push_back(0);
             own.back() += milliseconds(run.time.duration);
         }

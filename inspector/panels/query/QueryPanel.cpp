@@ -117,7 +117,7 @@ void QueryPanel::refresh()
             m_composer->setQuery(syntax, world);
         }
         // Compiling is slow too when it must find an entity by name.
-        m_job.refresh([this, world, syntax, order = m_table->order(), before = moment.timeline[moment.since],
+        m_job.refresh([this, world, syntax, order = m_table->order(), before = moment.atSince,
                        definitions = session().definitions()](const std::stop_token& stop) -> BackgroundJob::Finish {
             try {
                 const auto result = freedInBackground(

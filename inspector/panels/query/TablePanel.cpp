@@ -35,7 +35,7 @@ void TablePanel::refresh()
         if (m_seen.contains(schema[type].name))
             query.fetches.push_back({.type = type});
     }
-    m_job.refresh([this, world = moment.world, query, order = m_table->order(), before = moment.timeline[moment.since],
+    m_job.refresh([this, world = moment.world, query, order = m_table->order(), before = moment.atSince,
                    definitions = session().definitions()](const std::stop_token& stop) {
         constexpr std::size_t mostColumns = 10;
         const auto result = freedInBackground(QueryResult::build(world, query, order, definitions, stop, mostColumns));

@@ -18,7 +18,10 @@ protected:
     void refresh() override;
 
 private:
+    struct Lines;
+
     OutlineView* m_view;
+    std::shared_ptr<const Lines> m_lines;
     BackgroundJob m_job;
 };
 

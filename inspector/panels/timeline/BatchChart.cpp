@@ -163,9 +163,9 @@ void BatchChart::mouseDoubleClickEvent(QMouseEvent* event)
     const Bar* bar = barAt(event->position());
     const Moment& moment = m_session.moment();
     for (std::size_t index = moment.index;
-         bar && index > 0 && moment.timeline[index]->frame() == moment.recorded()->frame(); --index) {
-        if (moment.timeline[index]->cause.system == bar->run->name) {
-            m_session.submit(request::Seek{moment.timeline[index]->position});
+         bar && index > 0 && moment.timeline.factsAt(index)->frame() == moment.recorded()->frame(); --index) {
+        if (moment.timeline.factsAt(index)->cause.system == bar->run->name) {
+            m_session.submit(request::Seek{moment.timeline.factsAt(index)->position});
             return;
         }
     }

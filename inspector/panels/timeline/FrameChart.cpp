@@ -101,35 +101,55 @@ std::uint64_t FrameChart::frameAt(double x) const
                       timeline().back()->frame());
 }
 
+double FrameChart::placeOf(std::uint64_t position) const
+{
+    // Only another future can give a position another place.
+    if (const std::uint64_t lineage = timeline().back()->lineage; std::exchange(m_placesLineage, lineage) != lineage)
+        m_places.clear();
+    const auto [entry, isNew] = m_places.try_emplace(position);
+    if (isNew)
+        entry->second = placeOnAxis(*timeline().factsAt(timeline().indexAt(position)));
+    return entry->second;
+}
+
 std::vector<FrameChart::Sign> FrameChart::signs() const
 {
     std::vector<Sign> all;
-    const auto add = [&](const std::vector<Mark>& marks, const char* icon, const QColor& color, const QString& kind) {
+    using Marks = std::vector<FramePicture::Placed>;
+    const auto add = [&](const Marks& marks, const char* icon, const QColor& color, const QString& kind) {
         double lastX = -1e9;
-        for (const Mark& mark : marks) {
-            const double place = placeOnAxis(*timeline().at(mark.position));
+        for (const auto& [mark, place] : marks) {
             if (place >= m_frames->min() && place <= m_frames->max() && xOf(place) - lastX >= 3) {
-                all.push_back({mark, icon, color, kind});
+                all.push_back({mark, place, icon, color, kind});
                 lastX = xOf(place);
             }
         }
     };
-    std::vector<Mark> restarts = m_picture->restarts;
-    if (const Timeline& abandoned = m_session.moment().abandoned; abandoned.size() != 0)
-        restarts.insert(restarts.begin(),
-                        {abandoned.front()->position, tr("another run went on from here").toStdString()});
-    add(timeline().edits(), "edit", palette().color(QPalette::Text), tr("Edit"));
+    const auto placed = [this](const std::vector<Mark>& marks) {
+        Marks result;
+        for (const Mark& mark : marks)
+            result.emplace_back(mark, placeOf(mark.position));
+        return result;
+    };
+    Marks restarts = m_picture->restarts;
+    if (const Timeline& abandoned = m_session.moment().abandoned; abandoned.size() != 0) {
+        restarts.emplace(restarts.begin(),
+                         Mark{abandoned.front()->position, tr("another run went on from here").toStdString()},
+                         placeOnAxis(*abandoned.front()));
+    }
+    add(placed(timeline().edits()), "edit", palette().color(QPalette::Text), tr("Edit"));
     add(restarts, "restart", categoryColor(4), tr("Restart"));
-    add(timeline().bookmarks(), "bookmark", categoryColor(1), tr("Bookmark"));
-    add(m_session.hits(), "breakpoint", errorColor(), tr("Hit"));
+    add(placed(timeline().bookmarks()), "bookmark", categoryColor(1), tr("Bookmark"));
+    add(placed(m_session.hits()), "breakpoint", errorColor(), tr("Hit"));
     add(m_picture->failures, "warning", errorColor(), tr("Failure"));
+    add(placed(timeline().damage()), "warning", warningColor(), tr("Damage"));
     return all;
 }
 
 QRectF FrameChart::rectOf(const Sign& sign) const
 {
     const double side = 14 * presentationScale();
-    return {xOf(placeOnAxis(*timeline().at(sign.mark.position))) - (side / 2), 1, side, side};
+    return {xOf(sign.place) - (side / 2), 1, side, side};
 }
 
 const FramePicture::Bar* FrameChart::barNear(double x) const
@@ -183,6 +203,11 @@ void FrameChart::drawForeground(QPainter* painter, const QRectF& area)
     const auto between = [&](double from, double to) {
         return QRectF(QPointF(xOf(from), plot.top()), QPointF(xOf(to), plot.bottom())).intersected(plot);
     };
+    for (const Mark& damage : timeline().damage()) {
+        const std::size_t next = std::min(timeline().indexAt(damage.position) + 1, timeline().size() - 1);
+        painter->fillRect(between(placeOf(damage.position), placeOf(timeline().positionAt(next))),
+                          QBrush(warningColor(), Qt::BDiagPattern));
+    }
     const double now = placeOnAxis(*m_session.moment().recorded());
     if (!m_session.moment().isLatest())
         painter->fillRect(between(now, m_frames->max() + 1), withAlpha(palette().color(QPalette::Base), 130));
@@ -230,7 +255,7 @@ void FrameChart::goTo(QPointF point)
         m_session.submit(request::Seek{bar->position, request::Stride::Frame});
     else
         m_session.submit(
-            request::Seek{timeline()[timeline().indexAtFrame(frameAt(point.x()))]->position, request::Stride::Frame});
+            request::Seek{timeline().positionAt(timeline().indexAtFrame(frameAt(point.x()))), request::Stride::Frame});
 }
 
 void FrameChart::mousePressEvent(QMouseEvent* event)

@@ -16,6 +16,7 @@ public:
 
     /// What the next picture is to be, for the session's moment.
     [[nodiscard]] FramePicture::Look nextLook();
+    [[nodiscard]] const std::shared_ptr<const FramePicture>& sharedPicture() const { return m_picture; }
     void showPicture(std::shared_ptr<const FramePicture> picture);
     void showWholeRun();
 
@@ -47,6 +48,7 @@ private:
 
     struct Sign {
         Mark mark;
+        double place = 0;
         const char* icon;
         QColor color;
         QString kind;
@@ -56,6 +58,7 @@ private:
     [[nodiscard]] FrameSpan wholeRun() const;
     [[nodiscard]] double placeAt(double x) const;
     [[nodiscard]] std::uint64_t frameAt(double x) const;
+    [[nodiscard]] double placeOf(std::uint64_t position) const;
     [[nodiscard]] std::vector<Sign> signs() const;
     [[nodiscard]] QRectF rectOf(const Sign& sign) const;
 
@@ -71,6 +74,8 @@ private:
     QValueAxis* m_frames;
     QValueAxis* m_time;
     std::shared_ptr<const FramePicture> m_picture = std::make_shared<const FramePicture>();
+    mutable std::map<std::uint64_t, double> m_places; // Of marks, whose moments may lie on disk.
+    mutable std::uint64_t m_placesLineage = 0;
     std::optional<FrameSpan> m_zoomed;
     std::optional<Aim> m_aim;
     double m_followed = 0;                     // Where the moment was when the zoomed span was last made to hold it.

@@ -1,6 +1,5 @@
 #include "inspector/panels/timeline/FramePicture.h"
 
-#include "ecs/base/Error.h"
 #include "inspector/widgets/ChartView.h"
 
 #include <QPainter>
@@ -19,33 +18,48 @@ double heightOf(const FrameTrace& trace)
     return milliseconds(sum);
 }
 
-void gatherBars(FramePicture& picture, const Timeline& timeline, double framesInBar, const std::stop_token& stop)
+std::uint64_t frameAtPlace(double place)
 {
-    const auto frameAt = [](double place) { return static_cast<std::uint64_t>(std::max(place, 0.0)); };
-    const std::size_t last = timeline.indexAtFrame(frameAt(picture.span.to + 1));
-    const std::size_t unbroken = timeline.firstUnbroken();
-    for (std::size_t index = std::max<std::size_t>(timeline.indexAtFrame(frameAt(picture.span.from - 1)), 1);
-         index <= last; ++index) {
-        throwIfStopped(stop);
-        const RecordedMoment& moment = *timeline[index];
-        if (!moment.failures.empty())
-            picture.failures.push_back({moment.position, moment.failures.front().text()});
-        else if (moment.cause.failed)
-            picture.failures.push_back({moment.position, moment.cause.text()});
-        if (moment.cause.kind == Cause::Kind::Jump)
-            picture.restarts.push_back({moment.position, moment.cause.text()});
-        if (!moment.endsFrame() && (!moment.inFrame() || index + 1 != timeline.size()))
-            continue;
-        const auto frame = static_cast<double>(moment.frame());
-        const double from = (std::floor((frame - 1) / framesInBar) * framesInBar) + 0.5;
-        FramePicture::Bar bar{{from, from + framesInBar}, moment.frame(), moment.position, moment.trace()};
-        bar.height = heightOf(*bar.trace);
-        bar.isThinned = index <= unbroken && timeline.strideAt(index) != 0;
-        if (picture.bars.empty() || picture.bars.back().span != bar.span)
-            picture.bars.push_back(std::move(bar));
-        else if (bar.height >= picture.bars.back().height)
-            picture.bars.back() = std::move(bar);
+    return static_cast<std::uint64_t>(std::max(place, 0.0));
+}
+
+/// Takes over all but the last of its bars, if the timeline has only grown since. Returns the index to go on from.
+std::size_t carryOver(FramePicture& picture, const FramePicture* earlier, const Timeline& timeline)
+{
+    if (!earlier || earlier->bars.size() < 2 || earlier->span != picture.span ||
+        earlier->framesInBar != picture.framesInBar || !timeline.holds(earlier->last) ||
+        timeline.indexAt(earlier->last.position) + 1 != earlier->momentCount)
+        return std::max<std::size_t>(timeline.indexAtFrame(frameAtPlace(picture.span.from - 1)), 1);
+    const std::size_t index = timeline.indexAtFrame(frameAtPlace(earlier->bars.back().span.from));
+    const auto isKnown = [upTo = timeline.positionAt(index)](const FramePicture::Placed& placed) {
+        return placed.first.position <= upTo;
+    };
+    picture.bars.assign(earlier->bars.begin(), earlier->bars.end() - 1);
+    std::ranges::copy_if(earlier->failures, std::back_inserter(picture.failures), isKnown);
+    std::ranges::copy_if(earlier->restarts, std::back_inserter(picture.restarts), isKnown);
+    return index + 1;
+}
+
+void gatherMoment(FramePicture& picture, const RecordedMoment& earlier, const RecordedMoment& moment)
+{
+    if (!moment.failures.empty() || moment.cause.failed) {
+        picture.failures.emplace_back(
+            Mark{moment.position, moment.failures.empty() ? moment.cause.text() : moment.failures.front().text()},
+            placeOnAxis(moment));
     }
+    if (moment.cause.kind == Cause::Kind::Jump)
+        picture.restarts.emplace_back(Mark{moment.position, moment.cause.text()}, placeOnAxis(moment));
+    if (!moment.endsFrame() && (!moment.inFrame() || moment.position != picture.last.position))
+        return;
+    const auto frame = static_cast<double>(moment.frame());
+    const double from = (std::floor((frame - 1) / picture.framesInBar) * picture.framesInBar) + 0.5;
+    FramePicture::Bar bar{{from, from + picture.framesInBar}, moment.frame(), moment.position, moment.trace()};
+    bar.height = heightOf(*bar.trace);
+    bar.isThinned = !moment.directlyFollows(earlier);
+    if (picture.bars.empty() || picture.bars.back().span != bar.span)
+        picture.bars.push_back(std::move(bar));
+    else if (bar.height >= picture.bars.back().height)
+        picture.bars.back() = std::move(bar);
 }
 
 double usualHighest(const std::vector<FramePicture::Bar>& bars)
@@ -92,12 +106,23 @@ double placeOnAxis(const RecordedMoment& moment)
     return frame - 0.5 + std::min(static_cast<double>(moment.runCount) / steps, 1.0);
 }
 
-FramePicture FramePicture::paint(const Timeline& timeline, const Look& look, const std::stop_token& stop)
+FramePicture FramePicture::paint(const Timeline& timeline, const Look& look, const std::stop_token& stop,
+                                 const FramePicture* earlier)
 {
     FramePicture picture;
     picture.span = look.span;
     const double mostBars = std::max(look.size.width() / (2 * look.scale), 1.0);
-    gatherBars(picture, timeline, std::ceil(look.span.length() / mostBars), stop);
+    picture.framesInBar = std::ceil(look.span.length() / mostBars);
+    picture.last = timeline.back()->id();
+    picture.momentCount = timeline.size();
+    timeline.scan({.interest = Interest::inFacts(),
+                   .begin = carryOver(picture, earlier, timeline),
+                   .end = timeline.indexAtFrame(frameAtPlace(look.span.to + 1)) + 1,
+                   .stop = stop},
+                  [&picture](const MomentPtr& before, const MomentPtr& moment) {
+                      gatherMoment(picture, *before, *moment);
+                      return true;
+                  });
     picture.top = roundTop(usualHighest(picture.bars), look.topBefore);
     picture.image = QImage(((look.size + QSizeF(0, 3 * look.scale)) * look.pixelRatio).toSize(),
                            QImage::Format_ARGB32_Premultiplied);

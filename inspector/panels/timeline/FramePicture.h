@@ -41,15 +41,24 @@ struct FramePicture {
         bool isThinned = false;
     };
 
+    /// A mark, and where on the axis it lies.
+    using Placed = std::pair<Mark, double>;
+
     FrameSpan span;
     double top = 0; ///< Of the scale, in milliseconds. It suits most bars; a spike goes through it.
     std::vector<Bar> bars;
-    std::vector<Mark> failures;
-    std::vector<Mark> restarts;
+    std::vector<Placed> failures;
+    std::vector<Placed> restarts;
     QImage image;
 
-    /// It goes through every moment of the span, so it is for a background job.
-    static FramePicture paint(const Timeline& timeline, const Look& look, const std::stop_token& stop = {});
+    // What the bars were gathered from.
+    double framesInBar = 0;
+    MomentId last;
+    std::size_t momentCount = 0;
+
+    /// It goes through every moment of the span that `earlier` has not, so it is for a background job.
+    static FramePicture paint(const Timeline& timeline, const Look& look, const std::stop_token& stop = {},
+                              const FramePicture* earlier = nullptr);
 };
 
 /// Where on that axis a moment lies.

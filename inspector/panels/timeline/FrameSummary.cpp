@@ -35,12 +35,12 @@ double medianOf(std::vector<double> values)
 std::vector<std::shared_ptr<const FrameTrace>> framesAround(const Timeline& timeline, std::size_t index)
 {
     constexpr std::uint64_t reach = 15;
-    const std::uint64_t frame = timeline[index]->frame();
+    const std::uint64_t frame = timeline.factsAt(index)->frame();
     std::vector<std::shared_ptr<const FrameTrace>> traces;
     const std::size_t last = timeline.indexAtFrame(frame + reach);
     for (std::size_t other = timeline.indexAtFrame(std::max(frame, reach) - reach) + 1; other <= last; ++other) {
-        if (timeline[other]->endsFrame() && timeline[other]->frame() != frame)
-            traces.push_back(timeline[other]->trace());
+        if (timeline.factsAt(other)->endsFrame() && timeline.factsAt(other)->frame() != frame)
+            traces.push_back(timeline.factsAt(other)->trace());
     }
     return traces;
 }
@@ -49,7 +49,8 @@ std::vector<std::shared_ptr<const FrameTrace>> framesAround(const Timeline& time
 
 QString frameSummary(const Timeline& timeline, std::size_t index)
 {
-    const RecordedMoment& moment = *timeline[index];
+    const MomentPtr facts = timeline.factsAt(index);
+    const RecordedMoment& moment = *facts;
     const std::shared_ptr<const FrameTrace> trace = moment.trace();
     const TimesBySystem times = systemTimes(*trace);
     if (times.empty())

@@ -87,13 +87,14 @@ void TimelinePanel::refresh()
                    .arg(toQt(printable(pause->place.system)), QString::number(pause->place.batch + 1),
                         QString::number(pause->place.batchCount));
     }
-    m_job.refresh([this, timeline = moment.timeline, index = moment.index, note,
-                   look = m_frames->nextLook()](const std::stop_token& stop) {
-        return [this, summary = note.isEmpty() ? frameSummary(timeline, index) : note,
-                picture = std::make_shared<const FramePicture>(FramePicture::paint(timeline, look, stop))] {
-            m_frames->showPicture(picture);
-            m_summary->setText(summary);
-        };
+    m_job.refresh([this, timeline = moment.timeline, index = moment.index, note, look = m_frames->nextLook(),
+                   earlier = m_frames->sharedPicture()](const std::stop_token& stop) {
+        return
+            [this, summary = note.isEmpty() ? frameSummary(timeline, index) : note,
+             picture = std::make_shared<const FramePicture>(FramePicture::paint(timeline, look, stop, earlier.get()))] {
+                m_frames->showPicture(picture);
+                m_summary->setText(summary);
+            };
     });
 }
 

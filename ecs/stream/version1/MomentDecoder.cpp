@@ -1,5 +1,9 @@
+#include "ecs/stream/version1/MomentDecoder.h"
+
 #include "ecs/storage/FrozenColumn.h"
-#include "ecs/stream/detail/MomentCodec.h"
+#include "ecs/stream/detail/ParentCycles.h"
+#include "ecs/stream/detail/QueueCodec.h"
+#include "ecs/stream/version1/Parts.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/detail/Tables.h"
 #include "ecs/world/detail/TypeDeclarations.h"
@@ -7,12 +11,40 @@
 namespace orrery::detail {
 namespace {
 
-using ColumnPtr = std::shared_ptr<const FrozenColumn>;
-
-void requireSound(bool isSound, const char* what)
+/// Field by field across all the values.
+void readFieldwise(InArchive& in, const Type& type, void* first, std::size_t count, std::size_t stride)
 {
-    if (!isSound)
-        throw Error(std::string("its ") + what + " do not fit together");
+    for (const Field& field : type.fields)
+        readFieldwise(in, *field.type, offsetBy(first, field.offset), count, stride);
+    for (std::size_t i = 0; type.kind == Kind::Array && i < type.count; ++i)
+        readFieldwise(in, *type.element, offsetBy(first, i * type.element->size), count, stride);
+    for (std::size_t i = 0; type.kind != Kind::Struct && type.kind != Kind::Array && i < count; ++i) {
+        if (type.kind == Kind::List) {
+            const auto [elements, size] = in.resizeList(type, offsetBy(first, i * stride));
+            readFieldwise(in, *type.element, elements, size, type.element->size);
+        } else {
+            in.value(type, offsetBy(first, i * stride));
+        }
+    }
+}
+
+PageMask readMask(InArchive& in)
+{
+    PageMask mask;
+    forEachBit(in.bytes().varint(), [&](std::uint32_t word) { mask.words[word] = in.bytes().fixed<std::uint64_t>(); });
+    mask.summarise();
+    return mask;
+}
+
+RowSet readMasks(InArchive& in)
+{
+    RowSet rows;
+    for (std::size_t left = in.length(sizeof(RowSet::Page)); left != 0; --left) {
+        const auto page = static_cast<PageIndex>(in.below(pageOf(maxEntityIndex) + 1));
+        requireSound(rows.pages().empty() || page > rows.pages().back().index, "pages");
+        rows.append(page, readMask(in));
+    }
+    return rows;
 }
 
 class MomentDecoder {
@@ -44,13 +76,15 @@ public:
 
         state(moment->state);
         if (m_in.read<bool>())
-            moment->credits = credits();
+            moment->credits = readCredits(m_in);
         if (isNew())
             moment->frameTrace = trace();
         moment->runCount = static_cast<std::size_t>(m_in.below(moment->frameTrace->runs.size() + 1));
         m_in(moment->log);
+        m_in.allowance().spend(sizeof(RecordedMoment));
         requireSound(!m_earlier || (m_earlier->position < position && m_earlier->frame() <= moment->frame()),
                      "moments");
+        requireNoParentCycle(*moment, m_earlier, m_in.allowance());
         m_moments.add(moment);
     }
 
@@ -88,24 +122,12 @@ private:
             (passed.empty() ? schedule.passedCount <= systems : passed.size() == systems) &&
                 std::ranges::all_of(schedule.waited, [systems](const auto& one) { return one.first < systems; }),
             "systems");
-        sharedList(stored.queues.commands, old.queues.commands);
-        sharedList(stored.queues.events, old.queues.events);
-        sharedList(stored.persistent, old.persistent);
-    }
-
-    template <class Part>
-    void sharedList(std::vector<std::shared_ptr<const Part>>& parts,
-                    const std::vector<std::shared_ptr<const Part>>& old)
-    {
-        for (std::size_t left = m_in.length(); left != 0; --left) {
-            if (const auto known = static_cast<std::size_t>(m_in.below(old.size() + 1)); known < old.size()) {
-                parts.push_back(old[known]);
-            } else {
-                const auto fresh = std::make_shared<Part>();
-                part(*fresh);
-                parts.push_back(fresh);
-            }
-        }
+        QueueDecoder queues{m_in, schema(),
+                            [](InArchive& in, const Type& type, void* data) { readFieldwise(in, type, data, 1, 0); },
+                            readMasks};
+        stored.queues.commands = queues.read(old.queues.commands);
+        stored.queues.events = queues.read(old.queues.events);
+        stored.persistent = queues.read(old.persistent);
     }
 
     void tables()
@@ -144,7 +166,7 @@ private:
             if (origin == Origin::BuiltIn)
                 continue;
             TypeInfo info = readTypeDeclaration(m_in.read<Value>(), role,
-                                                {.spend = [this](std::size_t bytes) { m_in.spend(bytes); }})
+                                                {.spend = [this](std::size_t bytes) { m_in.allowance().spend(bytes); }})
                                 .info;
             requireSound(!types.find(info.name, role) || types.find(info.name, role) == type, "types");
             info.origin = origin;
@@ -170,86 +192,22 @@ private:
     ColumnPtr column(const TypePtr& type, const FrozenColumn* old)
     {
         FrozenColumn::Pages pages(static_cast<std::size_t>(m_in.below(pageOf(maxEntityIndex) + 2)));
-        m_in.spend(pages.size() * sizeof(FrozenColumn::Pages::value_type));
+        m_in.allowance().spend(pages.size() * sizeof(FrozenColumn::Pages::value_type));
         std::size_t count = 0;
         for (std::size_t index = 0; index < pages.size(); ++index) {
             if (!isNew(old != nullptr)) {
                 pages[index] = index < old->pageCount() ? old->pages()[index] : nullptr;
-            } else if (const auto mask = m_in.read<PageMask>(); !mask.empty()) {
-                m_in.spend(sizeof(PageLayout) + (mask.count() * type->size));
+            } else if (const auto mask = readMask(m_in); !mask.empty()) {
+                m_in.allowance().spend(sizeof(PageLayout) + (mask.count() * type->size));
                 const FrozenPage* before = old ? old->page(static_cast<PageIndex>(index)) : nullptr;
                 pages[index] = std::make_shared<const FrozenPage>(
                     type,
                     before && before->mask() == mask ? before->layout() : std::make_shared<const PageLayout>(mask),
-                    [&](void* values, std::size_t size) { m_in.values(*type, values, size, type->size); });
+                    [&](void* values, std::size_t size) { readFieldwise(m_in, *type, values, size, type->size); });
             }
             count += pages[index] ? pages[index]->valueCount() : 0;
         }
         return std::make_shared<const FrozenColumn>(std::move(pages), count);
-    }
-
-    std::shared_ptr<Box> box(TypeId type)
-    {
-        if (!m_in.read<bool>())
-            return nullptr;
-        m_in.spend(schema()[type].type->size);
-        auto value = std::make_shared<Box>(schema()[type].type);
-        m_in.values(*value->type(), value->data(), 1, 0);
-        return value;
-    }
-
-    void part(CommandGroup& group)
-    {
-        m_in(group.origin);
-        group.commands.resize(m_in.length());
-        for (Command& command : group.commands) {
-            m_in.choice(command.action, Command::Action::Run);
-            m_in(command.entity, command.type);
-            command.value = box(command.type);
-            requireSound((command.action == Command::Action::Add) == (command.value != nullptr), "commands");
-        }
-    }
-
-    void part(std::vector<Event>& log)
-    {
-        const auto type = m_in.read<TypeId>();
-        log.resize(m_in.length());
-        requireSound(!log.empty(), "events");
-        for (Event& event : log) {
-            m_in(event.entity, event.order);
-            event.type = type;
-            event.value = box(type);
-            requireSound(event.value != nullptr, "events");
-        }
-    }
-
-    void part(PersistentState& query)
-    {
-        m_in(query.name, query.query, query.problem);
-        query.tracked.resize(m_in.length());
-        requireSound(!query.tracked.empty(), "persistent queries");
-        for (TrackedType& tracked : query.tracked) {
-            m_in(tracked.type, tracked.holders, tracked.added);
-            const std::size_t removed = m_in.length();
-            const std::size_t taken = m_in.length();
-            for (std::size_t i = 0; i < removed + taken; ++i) {
-                Departure departure{m_in.read<Entity>(), nullptr};
-                departure.lastValue = box(tracked.type);
-                if (i < removed)
-                    tracked.removed.push_back(departure);
-                else
-                    tracked.takenSince.emplace(departure.entity.index, departure);
-            }
-        }
-    }
-
-    std::shared_ptr<const Credits> credits()
-    {
-        auto read = m_in.read<Credits>();
-        requireSound(
-            std::ranges::all_of(read.entries, [&](const Credit& one) { return one.origin < read.origins.size(); }),
-            "credits");
-        return std::make_shared<const Credits>(std::move(read));
     }
 
     std::shared_ptr<const FrameTrace> trace()
@@ -260,7 +218,10 @@ private:
         frame.runs.resize(m_in.length());
         ColumnPtr generations =
             m_earlier ? m_earlier->sharedTables()->columns[indexOf(intrinsic::generation)] : nullptr;
-        auto earlierRows = firstRowsIn(m_earlier);
+        // The rows of a system's first batch are most likely those of the frame before.
+        std::map<std::string_view, std::shared_ptr<const RowSet>> earlierRows;
+        for (const SystemRun& run : m_earlier ? std::span(m_earlier->frameTrace->runs) : std::span<const SystemRun>())
+            earlierRows.try_emplace(run.name, run.batches.empty() ? nullptr : run.batches.front().rows);
         for (SystemRun& run : frame.runs) {
             m_in(run.name, run.time, run.rows, run.failure);
             run.batches.resize(m_in.length());
@@ -271,7 +232,7 @@ private:
             for (BatchRun& batch : run.batches) {
                 m_in(batch.time, batch.range);
                 if (isNew(rows != nullptr))
-                    rows = std::make_shared<const RowSet>(m_in.read<RowSet>());
+                    rows = std::make_shared<const RowSet>(readMasks(m_in));
                 batch.rows = rows;
             }
         }

@@ -1,0 +1,367 @@
+#include "ecs/stream/detail/StreamDecoder.h"
+
+#include "ecs/stream/detail/Documents.h"
+#include "ecs/stream/detail/ParentCycles.h"
+#include "ecs/stream/detail/RecordedParts.h"
+#include "ecs/stream/detail/SlotSet.h"
+#include "ecs/world/BuiltIns.h"
+
+namespace orrery::detail {
+namespace {
+
+/// Positions and frames stay below it, so that no sum of them overflows.
+constexpr std::uint64_t countLimit = std::uint64_t{1} << 53U;
+
+const char* nameOf(Tag tag)
+{
+    constexpr std::array games = {"World",  "Type",    "Systems", "BeginFrame", "Rows",
+                                  "Remove", "Destroy", "Batch",   "EndSystem",  "EndFrame",
+                                  "Moment", "Log",     "Failure", "Skip",       "End"};
+    constexpr std::array own = {"Changes", "Part",     "Progress", "Timings",    "Batches",
+                                "Waits",   "Commands", "Events",   "Persistent", "Credits"};
+    if (tag >= Tag::World && tag <= Tag::End)
+        return games[static_cast<std::size_t>(tag) - static_cast<std::size_t>(Tag::World)];
+    if (tag >= Tag::Changes && tag <= Tag::Credits)
+        return own[static_cast<std::size_t>(tag) - static_cast<std::size_t>(Tag::Changes)];
+    return tag == Tag::Kept ? "Kept" : nullptr;
+}
+
+} // namespace
+
+bool StreamDecoder::Wanted::lists(const Schema& schema, TypeId type) const
+{
+    return !types || std::ranges::any_of(*types, [&](TypeId listed) { return schema.isA(type, listed); });
+}
+
+StreamDecoder::StreamDecoder(Allowance& allowance, Setup setup)
+    : m_allowance(allowance), m_setup(std::move(setup)), m_types(m_setup.layouts)
+{
+    setSystems(std::make_shared<const Arrangement>());
+}
+
+bool StreamDecoder::wants(TypeId type) const
+{
+    const Wanted& wanted = m_setup.wanted;
+    return wanted.lists(schema(), type) || (wanted.types && !wanted.types->empty() && type <= intrinsic::generation);
+}
+
+bool StreamDecoder::wants(Tag tag) const
+{
+    if (!m_setup.wanted.types)
+        return true;
+    if (tag == Tag::Credits)
+        return !m_sharedTables && !m_setup.wanted.types->empty(); // They say who made this moment's changes.
+    return tag != Tag::Batches && tag != Tag::Commands && tag != Tag::Events && tag != Tag::Persistent;
+}
+
+void StreamDecoder::decode(std::uint64_t number, std::string_view payload)
+{
+    const auto tag = static_cast<Tag>(number);
+    if (number > static_cast<std::uint64_t>(Tag::Kept) || !nameOf(tag) || (tag == Tag::Kept && !m_setup.kept) ||
+        !wants(tag))
+        return;
+    try {
+        InArchive in(payload, m_allowance);
+        if (tag != Tag::Type)
+            settleTypes();
+        m_types.explainTo(in);
+        if (tag < Tag::Changes)
+            gameMessage(tag, in);
+        else
+            ownMessage(tag, in);
+        summary.note(tag);
+    } catch (const CutShort&) {
+        throw;
+    } catch (const Error& error) {
+        throw Error(std::string(nameOf(tag)) + ": " + error.what());
+    }
+}
+
+void StreamDecoder::settleTypes()
+{
+    const std::shared_ptr<const BoundSchema>& types = m_types.settle(m_allowance);
+    if (types == m_tables.types)
+        return;
+    m_tables.types = types;
+    m_tables.columns.resize(schema().size(), std::make_shared<const FrozenColumn>());
+    m_sharedTables.reset();
+}
+
+void StreamDecoder::gameMessage(Tag tag, InArchive& in)
+{
+    switch (tag) {
+    case Tag::World:
+        m_info = std::make_shared<const WorldInfo>(readWorldInfo(in.read<Value>()));
+        break;
+    case Tag::Type:
+        m_types.read(in);
+        break;
+    case Tag::Systems:
+        setSystems(std::make_shared<const Arrangement>(readArrangement(in.read<Value>(), in)));
+        break;
+    case Tag::BeginFrame:
+        beginFrame(in);
+        break;
+    case Tag::Rows:
+        m_gameRows.readRows(in);
+        break;
+    case Tag::Remove:
+        m_gameRows.readRemovals(in);
+        break;
+    case Tag::Destroy:
+        m_gameRows.readDestroyed(in);
+        break;
+    case Tag::Batch:
+        m_trace.readBatch(in);
+        break;
+    case Tag::EndSystem:
+        endSystem(in);
+        break;
+    case Tag::EndFrame:
+        requireFrame(true, "no frame has begun");
+        m_trace.endFrame(in);
+        m_state.schedule.inFrame = false;
+        m_state.schedule.passedCount = 0;
+        addMoment({Cause::Kind::FrameEnd});
+        break;
+    case Tag::Moment: {
+        Cause cause;
+        in.choice(cause.kind, Cause::Kind::Stray, "kind");
+        in.unlessAtEnd(cause.system, cause.edit, cause.failed);
+        addMoment(std::move(cause));
+        break;
+    }
+    case Tag::Log: {
+        LogLine& line = m_log.emplace_back();
+        in(line.system, line.text);
+        in.unlessAtEnd(line.entity);
+        break;
+    }
+    case Tag::Failure:
+        m_failures.push_back(in.read<Failure>());
+        break;
+    case Tag::End:
+        endStream();
+        break;
+    default:
+        m_position += in.below(countLimit - std::min(m_position, countLimit));
+    }
+}
+
+void StreamDecoder::ownMessage(Tag tag, InArchive& in)
+{
+    StoredSchedule& schedule = m_state.schedule;
+    QueueDecoder queues{in, schema(), [](InArchive& from, const Type& type, void* data) { from.value(type, data); },
+                        readSlots, m_setup.kept};
+    switch (tag) {
+    case Tag::Changes:
+        changes(in);
+        break;
+    case Tag::Part:
+        part(in);
+        break;
+    case Tag::Progress:
+        schedule.frame = in.below(countLimit);
+        in(schedule.inFrame, m_runCount, schedule.passedCount, schedule.passedLater, m_state.queues.eventRuns,
+           m_revision);
+        m_framesRewound = in.below(countLimit);
+        break;
+    case Tag::Timings:
+        m_trace.readTimings(in);
+        break;
+    case Tag::Batches:
+        m_trace.readBatches(in, m_tables.columns[indexOf(intrinsic::generation)]);
+        break;
+    case Tag::Waits:
+        in(schedule.waited, schedule.phases, schedule.tasks);
+        break;
+    case Tag::Commands:
+        m_state.queues.commands = queues.read(m_state.queues.commands);
+        break;
+    case Tag::Events:
+        m_state.queues.events = queues.read(m_state.queues.events);
+        break;
+    case Tag::Persistent:
+        m_state.persistent = queues.read(m_state.persistent);
+        break;
+    case Tag::Credits:
+        m_credits = readCredits(in);
+        break;
+    default:
+        kept(in);
+    }
+}
+
+void StreamDecoder::requireFrame(bool isInFrame, const char* message) const
+{
+    if (m_state.schedule.inFrame != isInFrame)
+        throw Error(message);
+}
+
+void StreamDecoder::setSystems(std::shared_ptr<const Arrangement> arrangement)
+{
+    m_turns.clear();
+    m_state.schedule.arrangement = std::move(arrangement);
+}
+
+void StreamDecoder::beginFrame(InArchive& in)
+{
+    requireFrame(false, "the frame before has not ended");
+    StoredSchedule& schedule = m_state.schedule;
+    const std::uint64_t frame = in.below(countLimit);
+    if (frame <= schedule.frame)
+        throw Error("frame " + std::to_string(frame) + " cannot follow frame " + std::to_string(schedule.frame));
+    if (summary.count == 0)
+        schedule.frame = frame - 1;
+    addOutsideChanges(); // No system may be blamed for what happened before it.
+    schedule.frame = frame;
+    schedule.inFrame = true;
+    m_runCount = 0;
+    m_trace.beginFrame(frame + m_framesRewound);
+}
+
+void StreamDecoder::addOutsideChanges()
+{
+    if (summary.count == 0)
+        addMoment({Cause::Kind::Start});
+    else if (!m_gameRows.isEmpty())
+        addMoment({Cause::Kind::Edit, {}, std::string(changedOutside)});
+}
+
+void StreamDecoder::endStream()
+{
+    if (isBetweenFrames())
+        addOutsideChanges();
+    else if (!m_gameRows.isEmpty())
+        throw Error("the last rows are followed by no EndSystem");
+}
+
+void StreamDecoder::endSystem(InArchive& in)
+{
+    requireFrame(true, "no frame has begun");
+    const SystemRun& run = m_trace.endSystem(in, m_tables.columns[indexOf(intrinsic::generation)]);
+    m_runCount = m_trace.trace()->runs.size();
+    StoredSchedule& schedule = m_state.schedule;
+    if (m_turns.empty()) {
+        for (std::uint32_t passed = 0; const SystemInfo& system : schedule.arrangement->systems)
+            m_turns[system.name] = ++passed;
+    }
+    if (const auto turn = m_turns.find(run.name); turn != m_turns.end())
+        schedule.passedCount = turn->second;
+    if (!run.failure.empty())
+        m_failures.push_back({schedule.frame + m_framesRewound, run.name, run.failure});
+    addMoment({Cause::Kind::System, run.name, {}, !run.failure.empty()});
+}
+
+void StreamDecoder::changes(InArchive& in)
+{
+    const auto number = in.read<std::uint64_t>();
+    const TypeId type = in.typeOf(number);
+    const auto track = in.read<std::uint64_t>();
+    summary.noteChange(number, in.read<bool>());
+    if (!wants(type)) {
+        skipRows(in, m_setup.block, m_setup.wanted.checksAll);
+        return;
+    }
+    const auto [leaves, isNew] = m_leaves.try_emplace(type, schema()[type].type, m_setup.kept != nullptr);
+    m_allowance.use(isNew ? leaves->second.numbers.size() * sizeof(Leaves::Number) : 0);
+    Track none;
+    ColumnPtr& column = m_tables.columns[indexOf(type)];
+    const ColumnPtr fresh = readRows(in, m_setup.block, leaves->second, column,
+                                     track == 0 ? none : m_tracks[{type, track}], m_setup.wanted.index);
+    if (std::exchange(column, fresh) != fresh)
+        m_sharedTables.reset();
+}
+
+void StreamDecoder::part(InArchive& in)
+{
+    const auto tag = in.read<std::uint64_t>();
+    const auto size = in.read<std::uint64_t>();
+    requireSound(m_setup.block && tag != static_cast<std::uint64_t>(Tag::Part) &&
+                     tag != static_cast<std::uint64_t>(Tag::Changes),
+                 "parts");
+    if (m_setup.wanted.checksAll || wants(static_cast<Tag>(tag)))
+        decode(tag, m_setup.block->readPart(size));
+    else
+        m_setup.block->skipPart(size);
+}
+
+void StreamDecoder::kept(InArchive& in)
+{
+    const auto what = in.read<Kept::What>();
+    const auto number = in.read<std::uint64_t>();
+    const Kept& objects = *m_setup.kept;
+    switch (what) {
+    case Kept::What::Lineage:
+        m_setup.lineage = number;
+        break;
+    case Kept::What::Types:
+        m_types.adopt(objects.get<BoundSchema>(number));
+        break;
+    case Kept::What::World:
+        m_info = objects.get<WorldInfo>(number);
+        break;
+    case Kept::What::Systems:
+        setSystems(objects.get<Arrangement>(number));
+        break;
+    case Kept::What::Column:
+        m_tables.columns[indexOf(in.read<TypeId>())] = objects.get<FrozenColumn>(number);
+        m_sharedTables.reset();
+    }
+}
+
+void StreamDecoder::addMoment(Cause cause)
+{
+    if (!m_gameRows.isEmpty()) {
+        m_gameRows.apply(m_allowance);
+        m_sharedTables.reset();
+    }
+    if (!m_sharedTables) {
+        m_allowance.spend(m_tables.columns.size() * sizeof(ColumnPtr));
+        m_sharedTables = std::make_shared<const FrozenTables>(m_tables);
+        if (const FrozenView world(m_sharedTables, m_info); !m_setup.kept && !m_setup.wanted.index) {
+            requireNoParentCycle(world, m_checked ? &*m_checked : nullptr, m_allowance);
+            m_checked = world;
+        }
+    }
+    StoredSchedule& schedule = m_state.schedule;
+    const std::size_t systems = schedule.arrangement->systems.size();
+    schedule.passedCount = static_cast<std::uint32_t>(std::min<std::size_t>(schedule.passedCount, systems));
+    const auto isSystem = [systems](std::uint32_t position) { return position < systems; };
+    requireSound(std::ranges::all_of(schedule.passedLater, isSystem) &&
+                     std::ranges::all_of(schedule.waited, isSystem, &std::pair<std::uint32_t, Waited>::first),
+                 "systems");
+    requireSound(m_runCount <= m_trace.trace()->runs.size(), "timings");
+    requireSound(summary.count == 0 || summary.lastFrame <= schedule.frame + m_framesRewound, "frames");
+
+    std::size_t bytes = (m_state.queues.commands.size() + m_state.queues.events.size() + m_state.persistent.size() +
+                         schedule.passedLater.size() + (2 * schedule.waited.size()) + (3 * schedule.phases.size())) *
+                        16;
+    for (const TaskInfo& task : schedule.tasks)
+        bytes += sizeof task + task.name.size() + task.system.size();
+    m_allowance.spend(sizeof(RecordedMoment) + bytes + ((m_log.size() + m_failures.size()) * sizeof(Failure)));
+
+    const auto moment = std::make_shared<RecordedMoment>(FrozenView(m_sharedTables, m_info));
+    moment->position = m_position++;
+    moment->revision = m_revision;
+    moment->lineage = m_setup.lineage;
+    moment->cause = std::move(cause);
+    moment->log = std::exchange(m_log, {});
+    moment->failures = std::exchange(m_failures, {});
+    moment->framesRewound = m_framesRewound;
+    moment->state = m_state;
+    moment->credits = std::exchange(m_credits, nullptr);
+    moment->frameTrace = m_trace.trace();
+    moment->runCount = m_runCount;
+    summary.note(*moment);
+    m_moments.push_back(moment);
+}
+
+std::vector<MomentPtr> StreamDecoder::take()
+{
+    if (!m_moments.empty())
+        m_trace.freeze();
+    return std::exchange(m_moments, {});
+}
+
+} // namespace orrery::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "ecs/stream/detail/ColumnCodec.h"
+#include "ecs/stream/detail/Declarations.h"
+#include "ecs/stream/detail/GameRows.h"
+#include "ecs/stream/detail/QueueCodec.h"
+#include "ecs/stream/detail/Summary.h"
+#include "ecs/stream/detail/TraceDecoder.h"
+#include "ecs/world/Stretch.h"
+
+namespace orrery::detail {
+
+/// Makes moments of messages, from the start of a stream or from a keyframe on.
+class StreamDecoder {
+public:
+    /// What the moments are to have besides their facts, as in Interest.
+    struct Wanted {
+        Interest::Types types = {};
+        std::optional<EntityIndex> index = {};
+        bool checksAll = false; ///< Parts that are not wanted are unpacked all the same, for their checksums.
+
+        [[nodiscard]] bool lists(const Schema& schema, TypeId type) const;
+    };
+
+    struct Setup {
+        std::uint64_t lineage = MomentId::newLineage();
+        LayoutPool* layouts = nullptr;
+        const Kept* kept = nullptr;
+        BlockReader* block = nullptr; ///< Where the parts are. Null for a plain stream.
+        Wanted wanted = {};
+    };
+
+    StreamDecoder(Allowance& allowance, Setup setup);
+    StreamDecoder(const StreamDecoder&) = delete;
+    StreamDecoder& operator=(const StreamDecoder&) = delete;
+
+    Summary summary;
+
+    /// After it has thrown, only `take` may be called.
+    void decode(std::uint64_t tag, std::string_view payload);
+
+    /// The moments since the last call.
+    std::vector<MomentPtr> take();
+    /// Whether no more of the frame is known to follow the last moment.
+    [[nodiscard]] bool isBetweenFrames() const { return !m_state.schedule.inFrame; }
+    [[nodiscard]] const Declarations& types() const { return m_types; }
+
+private:
+    [[nodiscard]] bool wants(Tag tag) const;
+    [[nodiscard]] bool wants(TypeId type) const;
+    [[nodiscard]] const Schema& schema() const { return m_tables.types->schema; }
+    void settleTypes();
+    void gameMessage(Tag tag, InArchive& in);
+    void ownMessage(Tag tag, InArchive& in);
+    void setSystems(std::shared_ptr<const Arrangement> arrangement);
+    void beginFrame(InArchive& in);
+    void addOutsideChanges();
+    void endStream();
+    void endSystem(InArchive& in);
+    void changes(InArchive& in);
+    void part(InArchive& in);
+    void kept(InArchive& in);
+    void addMoment(Cause cause);
+    void requireFrame(bool isInFrame, const char* message) const;
+
+    Allowance& m_allowance;
+    Setup m_setup;
+    Declarations m_types;
+    FrozenTables m_tables;
+    GameRows m_gameRows{m_tables};
+    TraceDecoder m_trace;
+    std::map<TypeId, Leaves> m_leaves;
+    std::map<std::pair<TypeId, std::uint64_t>, Track> m_tracks;
+    std::map<std::string_view, std::uint32_t> m_turns; // How many systems have passed when one has.
+
+    // What the next moment will have.
+    std::shared_ptr<const FrozenTables> m_sharedTables; // Null once they have changed.
+    std::shared_ptr<const WorldInfo> m_info = std::make_shared<const WorldInfo>();
+    StoredState m_state;
+    std::uint64_t m_position = 0;
+    std::uint64_t m_revision = 0;
+    std::uint64_t m_framesRewound = 0;
+    std::size_t m_runCount = 0;
+    std::vector<LogLine> m_log;
+    std::vector<Failure> m_failures;
+    std::shared_ptr<const Credits> m_credits;
+
+    std::optional<FrozenView> m_checked; // For cycles.
+    std::vector<MomentPtr> m_moments;
+};
+
+} // namespace orrery::detail
