@@ -296,7 +296,8 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
             throw CLI::ValidationError("--format needs --save");
         if (invocation.mode != Mode::Window && (invocation.screenshot || !invocation.windowFiles.empty()))
             throw CLI::ValidationError("a subcommand comes first, and opens no window");
-        invocation.common.checksRecording = invocation.mode == Mode::Check || invocation.mode == Mode::Run;
+        invocation.common.checksRecording =
+            invocation.mode == Mode::Check || (invocation.mode == Mode::Run && !invocation.run.breakQuery);
         if (invocation.mode == Mode::Check)
             invocation.common.damage = Damage::IsAFinding;
         if (invocation.mode == Mode::Why && !invocation.question.text && !invocation.question.system)

@@ -65,6 +65,8 @@ public:
 
     std::uint64_t varint(unsigned maxBits = 64)
     {
+        if (m_offset < m_bytes.size() && static_cast<std::uint8_t>(m_bytes[m_offset]) < 0x80U) // As most are.
+            return static_cast<std::uint8_t>(m_bytes[m_itemStart = m_offset++]);
         const std::size_t start = m_offset;
         std::uint64_t number = 0;
         for (unsigned shift = 0;; shift += 7) {

@@ -32,7 +32,9 @@ public:
     [[nodiscard]] State state() const override
     {
         const RecordingState known = m_reader->state();
-        State state{.rest = m_isBehind ? 0ms : 1s,
+        // Looking for damage must leave time for what the user is waiting for.
+        const std::chrono::milliseconds whenBehind = m_givesMoments ? 0ms : 20ms;
+        State state{.rest = m_isBehind ? whenBehind : 1s,
                     .isOutdated = m_stage == Stage::Replaced,
                     .hasEnded = m_stage >= Stage::Ended,
                     .isBehind = m_isBehind,
@@ -45,7 +47,7 @@ public:
         state.text = isGrowing ? tr("following a recording") : tr("a recording that has no end yet");
         state.rest = isGrowing ? 30ms : 250ms;
         if (m_isBehind || m_stage == Stage::Opened)
-            state.rest = 0ms;
+            state.rest = whenBehind;
         return state;
     }
 

@@ -57,6 +57,7 @@ std::string fileOfBlocks(std::string_view input)
     ByteWriter file{std::string(signature) + "\2\0\0\0\1"s};
     std::string parts;
     std::string_view previous;
+    std::uint64_t bookmarks = 0;
     for (ByteReader in(input); in.left() != 0;) {
         const auto kind = in.fixed<std::uint8_t>();
         const std::string_view content = in.text();
@@ -67,13 +68,14 @@ std::string fileOfBlocks(std::string_view input)
         const std::uint64_t offset = file.bytes.size();
         const std::string head = zstdFrame(content, marks[kind] == "OFRM" ? previous : "");
         previous = content;
+        bookmarks = marks[kind] == "OMRK" ? offset : bookmarks;
         file.bytes += marks[kind];
         file.fixed(static_cast<std::uint32_t>(head.size()));
         file.fixed(std::uint64_t{parts.size()});
         file.bytes += head + std::exchange(parts, {});
         if (marks[kind] == "OIDX") {
             file.bytes += "OEND";
-            file.fixed(std::array{offset, std::uint64_t{0}});
+            file.fixed(std::array{offset, bookmarks});
         }
     }
     return file.bytes;
@@ -241,8 +243,11 @@ void writeRecordingSeeds(const std::filesystem::path& corpus, const std::string&
                                       {Input::Version1, start + unpackFrame(blocks, start)}}) {
         const std::string input = static_cast<char>(kind) + bytes;
         // A seed that does not open would leave its form unfuzzed.
-        if (RecordingReader::open(ByteSource::inMemory(fileOf(input)))->state().isDamaged)
-            throw Error("a seed is damaged");
+        const auto reader = RecordingReader::open(ByteSource::inMemory(fileOf(input)));
+        while (reader->next()) {
+        }
+        if (reader->state().isDamaged)
+            throw Error(reader->state().problems.front());
         detail::replaceFileBytes(corpus / ("seed-" + std::to_string(static_cast<int>(kind))), input);
     }
 }

@@ -157,7 +157,11 @@ void BlockReader::unpack(std::string_view packed, std::string& target)
         throw Error("this is no zstd frame with a size and a checksum");
     m_allowance.use(size);
     target.resize(size);
-    checkZstd(ZSTD_decompressDCtx(m_context.get(), target.data(), target.size(), packed.data(), packed.size()));
+    const std::size_t result =
+        ZSTD_decompressDCtx(m_context.get(), target.data(), target.size(), packed.data(), packed.size());
+    if (ZSTD_isError(result) != 0 && ZSTD_getErrorCode(result) != ZSTD_error_checksum_wrong)
+        throw Error("it cannot be unpacked");
+    checkZstd(result);
 }
 
 void BlockReader::skipPart(std::uint64_t size)

@@ -73,7 +73,9 @@ void FrameChart::showPicture(std::shared_ptr<const FramePicture> picture)
     showRange(*m_frames, m_picture->span.from, m_picture->span.to, 1);
     showTimes(*m_time, 0, isTimed ? m_picture->top : 1);
     m_time->setVisible(isTimed || m_picture->bars.empty());
-    setPlaceholder(m_picture->bars.empty() && !m_zoomed ? tr("Play or step to see what each frame takes.") : QString());
+    const bool hasRun = timeline().back()->frame() != timeline().front()->frame();
+    setPlaceholder(m_picture->bars.empty() && !m_zoomed && !hasRun ? tr("Play or step to see what each frame takes.")
+                                                                   : QString());
     updateReadout();
     viewport()->update();
 }
