@@ -49,7 +49,7 @@ std::shared_ptr<ByteSource> ByteSource::inFile(const std::filesystem::path& path
 bool ByteSource::grow()
 {
     const std::scoped_lock lock(m_mutex);
-    const std::streamoff size = m_bytes ? -1 : std::streamoff(m_file.pubseekoff(0, std::ios::end));
+    const std::streamoff size = m_bytes ? -1 : static_cast<std::streamoff>(m_file.pubseekoff(0, std::ios::end));
     if (std::cmp_less_equal(size, m_size.load()))
         return false;
     m_size = static_cast<std::uint64_t>(size);

@@ -14,6 +14,11 @@ bool isRecording(std::string_view bytes)
 }
 
 struct Recording::State {
+    State(const std::shared_ptr<ByteSource>& bytes, std::size_t cacheBytes)
+        : source(bytes), shelf(std::make_shared<detail::Shelf>(cacheBytes)), index(bytes)
+    {
+    }
+
     std::shared_ptr<ByteSource> source;
     std::shared_ptr<detail::Shelf> shelf;
     ChunkIndex index;
@@ -162,12 +167,11 @@ bool Recording::isPacked(ByteSource& source)
     return detail::readHeader(source) == detail::Form::Packed;
 }
 
-Recording::Recording(std::shared_ptr<ByteSource> source, std::size_t cacheBytes)
+Recording::Recording(const std::shared_ptr<ByteSource>& source, std::size_t cacheBytes)
 {
     if (!isPacked(*source))
         throw Error("the recording is not packed, so it can only be read from its start");
-    m_state.reset(new State{source, std::make_shared<detail::Shelf>(cacheBytes),
-                            ChunkIndex(source)}); // NOLINT(modernize-make-unique): an aggregate.
+    m_state = std::make_unique<State>(source, cacheBytes);
     m_state->adoptChunks();
     m_state->build();
 }

@@ -25,7 +25,7 @@ public:
     static bool isPacked(ByteSource& source);
 
     /// `cacheBytes` is the memory for the chunks that were read last. Throws if there is not even a first moment.
-    explicit Recording(std::shared_ptr<ByteSource> source, std::size_t cacheBytes = defaultCache);
+    explicit Recording(const std::shared_ptr<ByteSource>& source, std::size_t cacheBytes = defaultCache);
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
     ~Recording();

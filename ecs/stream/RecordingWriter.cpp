@@ -36,11 +36,13 @@ struct RecordingWriter::State {
         chunk.reset();
     }
 
-    void beginChunk(const MomentPtr& keyframe)
+    detail::ChunkEncoder& beginChunk(const MomentPtr& keyframe)
     {
-        chunk.emplace(block).summary.offset = size;
-        chunk->add(keyframe);
+        detail::ChunkEncoder& encoder = chunk.emplace(block);
+        encoder.summary.offset = size;
+        encoder.add(keyframe);
         flush();
+        return encoder;
     }
 
     void noteHidden(const RecordedMoment& moment)
@@ -78,9 +80,7 @@ void RecordingWriter::add(const MomentPtr& moment)
         state.beginChunk(moment);
     } else {
         // A keyframe says the last moment again, so that each step lies within one chunk.
-        if (!state.chunk)
-            state.beginChunk(state.last);
-        state.chunk.value().add(moment);
+        (state.chunk ? *state.chunk : state.beginChunk(state.last)).add(moment);
     }
     state.last = moment;
     if (moment->inFrame())
@@ -111,6 +111,7 @@ std::vector<std::string> RecordingWriter::finish()
     }
     state.write(detail::indexBlock(state.chunks) + detail::endBlock(state.size, state.bookmarksOffset));
     std::vector<std::string> warnings;
+    warnings.reserve(state.partlyHidden.size());
     for (const std::string& name : state.partlyHidden)
         warnings.push_back(name + " holds data that is not reflected or cannot be copied, which is not recorded");
     return warnings;

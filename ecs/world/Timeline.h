@@ -110,7 +110,7 @@ private:
     [[nodiscard]] std::size_t countWhile(const std::function<bool(const Piece&)>& passes,
                                          const std::function<std::size_t(const Piece&)>& countIn) const;
     [[nodiscard]] bool hasOwnLeadIn(std::size_t piece) const;
-    [[nodiscard]] std::vector<Step> stepsIn(std::size_t piece, const Scan& how) const;
+    [[nodiscard]] std::vector<Step> stepsIn(std::size_t which, const Scan& how) const;
 
     std::shared_ptr<const Data> m_data;
 };

@@ -286,6 +286,7 @@ class HistoryPropertyTest : public QObject {
     static void checkRecordings(const Timeline& timeline, const std::set<Entity>& entities)
     {
         std::vector<MomentPtr> moments;
+        moments.reserve(timeline.size());
         for (std::size_t index = 0; index < timeline.size(); ++index)
             moments.push_back(timeline[index]);
         checkSame(timeline, moments, entities);
@@ -344,13 +345,15 @@ private Q_SLOTS:
     {
         const auto executor = makeExecutor(3);
         const QTemporaryDir folder;
+        int onDisk = 0;
         VERIFY_PROPERTY([&] {
             const Change setUp = randomWorld();
             Recorded world;
             setUp(world.registry);
             world.registry.schedule().setExecutor(executor);
             const int place = *number(3);
-            world.start(place == 0 ? History::defaultBudget : 120'000);
+            world.start(std::array<std::size_t, 3>{History::defaultBudget, 120'000, 30'000}.at(
+                static_cast<std::size_t>(place)));
             if (place == 2)
                 world.storeIn(folder.path());
             Twin twin;
@@ -361,6 +364,7 @@ private Q_SLOTS:
 
             world.history->settle(true);
             RC_ASSERT(place == 1 || world.timeline().size() == twin.copies.size());
+            onDisk += world.history->storeState().diskBytes != 0 ? 1 : 0;
             checkMoments(world.timeline(), twin.copies);
             if (const Timeline future = world.history->abandoned(); future.size() != 0)
                 checkMoments(future, abandoned);
@@ -373,6 +377,7 @@ private Q_SLOTS:
                 checkBlame(world.timeline(), twin.copies, entity);
             checkRecordings(world.timeline(), everAlive);
         });
+        QVERIFY(onDisk != 0);
     }
 };
 

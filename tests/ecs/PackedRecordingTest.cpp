@@ -219,7 +219,7 @@ private Q_SLOTS:
             for (char second = 'a'; second <= 'z'; ++second) {
                 const std::string number{static_cast<char>(first | '\x80'), second};
                 const std::string declaration = R"({"name":")"s + first + second + "\"}";
-                add(2, number + '\0' + static_cast<char>(declaration.size()) + declaration);
+                add(2, (number + '\0' + static_cast<char>(declaration.size())).append(declaration));
                 add(5, number + "\xFF\xFF\xFF\3\0\0\0\0"s);
             }
         }

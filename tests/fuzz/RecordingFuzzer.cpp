@@ -103,7 +103,7 @@ std::string blocksOfFile(std::string_view file)
 
 std::string fileOf(const std::string& input)
 {
-    const std::string rest = input.substr(1);
+    std::string rest = input.substr(1);
     switch (static_cast<Input>(input.front() & 3)) {
     case Input::Plain:
         return std::string(signature) + "\2\0\0\0\0"s + rest;

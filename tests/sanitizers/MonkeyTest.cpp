@@ -289,6 +289,8 @@ private Q_SLOTS:
         const int seed = qEnvironmentVariable("ORRERY_MONKEY_SEED", "1").toInt();
         const int count = qEnvironmentVariable("ORRERY_MONKEY_ACTIONS", "400").toInt();
         Monkey monkey(static_cast<quint32>(seed));
+        // So that most of what it goes back to comes from disk.
+        monkey.ui().debugger().submit(request::SetBudget{{.memory = std::size_t{1} << 20U}});
         for (int action = 0; action < count && !QTest::currentTestFailed(); ++action) {
             const QString done = monkey.act();
             if (qEnvironmentVariableIsSet("ORRERY_MONKEY_VERBOSE"))

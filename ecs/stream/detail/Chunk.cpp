@@ -242,7 +242,7 @@ std::vector<MomentPtr> Chunk::read(const Interest& interest, std::size_t count) 
 
 std::optional<Piece> pieceOf(std::shared_ptr<const Stretch> stretch, const Summary& summary, bool restates)
 {
-    if (summary.count <= (restates ? 1 : 0))
+    if (summary.count <= (restates ? 1U : 0U))
         return std::nullopt;
     return Piece{std::move(stretch),   restates ? 1U : 0U,
                  summary.count,        restates ? summary.secondPosition : summary.firstPosition,

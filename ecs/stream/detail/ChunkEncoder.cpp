@@ -12,7 +12,7 @@ namespace orrery::detail {
 template <class... Parts>
 void ChunkEncoder::message(Tag tag, const Parts&... parts)
 {
-    OutArchive out;
+    OutArchive out; // NOLINT(misc-const-correctness): the call fills it.
     out(parts...);
     m_block.message(tag, out.bytes);
     summary.note(tag);

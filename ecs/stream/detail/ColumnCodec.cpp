@@ -112,7 +112,7 @@ bool writeNumbers(std::string& out, const Leaves& leaves, std::size_t which, con
     out.resize(out.size() + (band.count * sizeof(Word)));
     char* planes = &out[out.size() - (band.count * sizeof(Word))];
     for (std::size_t i = 0; i < band.count; ++i) {
-        const std::uint64_t rest = zigzag<Word>(steps[i] - (repeats ? turn.lastStep(which, band.first + i) : 0));
+        const auto rest = std::uint64_t{zigzag<Word>(steps[i] - (repeats ? turn.lastStep(which, band.first + i) : 0))};
         for (std::size_t plane = 0; plane < sizeof(Word); ++plane)
             planes[(plane * band.count) + i] = static_cast<char>(rest >> (8 * plane));
     }
@@ -229,31 +229,34 @@ ColumnDifference::ColumnDifference(const FrozenColumn& before, const FrozenColum
                 gone.subtract(fresh->mask());
             removed.append(index, gone);
         }
-        if (!fresh)
-            continue;
-        const Type& type = *fresh->type();
-        const std::size_t size = fresh->values() ? type.size : 0;
-        const PageMask others = reborn.maskOf(index);
-        const PageMask had = old ? old->mask() : PageMask();
-        PageMask either = had;
-        either.unite(fresh->mask());
-        PageMask changed;
-        const void* nextOld = old ? old->values() : nullptr;
-        const void* nextFresh = fresh->values();
-        either.forEachSlot([&](std::uint32_t slot) {
-            const void* oldRow = had.test(slot) ? std::exchange(nextOld, offsetBy(nextOld, size)) : nullptr;
-            if (!fresh->mask().test(slot))
-                return;
-            const void* row = std::exchange(nextFresh, offsetBy(nextFresh, size));
-            if (had.test(slot) && !others.test(slot) &&
-                (size == 0 || row == oldRow || identicalValues(type, oldRow, row, 1, Unseen::IsSame)))
-                return;
-            changed.set(slot);
-            oldRows.push_back(oldRow);
-            newRows.push_back(row);
-        });
-        written.append(index, changed);
+        if (fresh)
+            written.append(index, gatherRows(old, *fresh, reborn.maskOf(index)));
     }
+}
+
+PageMask ColumnDifference::gatherRows(const FrozenPage* old, const FrozenPage& fresh, const PageMask& reborn)
+{
+    const Type& type = *fresh.type();
+    const std::size_t size = fresh.values() ? type.size : 0;
+    const PageMask had = old ? old->mask() : PageMask();
+    PageMask either = had;
+    either.unite(fresh.mask());
+    PageMask changed;
+    const void* nextOld = old ? old->values() : nullptr;
+    const void* nextFresh = fresh.values();
+    either.forEachSlot([&](std::uint32_t slot) {
+        const void* oldRow = had.test(slot) ? std::exchange(nextOld, offsetBy(nextOld, size)) : nullptr;
+        if (!fresh.mask().test(slot))
+            return;
+        const void* row = std::exchange(nextFresh, offsetBy(nextFresh, size));
+        if (had.test(slot) && !reborn.test(slot) &&
+            (size == 0 || row == oldRow || identicalValues(type, oldRow, row, 1, Unseen::IsSame)))
+            return;
+        changed.set(slot);
+        oldRows.push_back(oldRow);
+        newRows.push_back(row);
+    });
+    return changed;
 }
 
 bool writeRows(OutArchive& out, BlockWriter* block, const Leaves& leaves, const ColumnDifference& difference,

@@ -44,6 +44,10 @@ struct ColumnDifference {
     RowSet written;
     std::vector<const void*> oldRows; ///< Null where there was none.
     std::vector<const void*> newRows;
+
+private:
+    /// Returns the slots of those that it adds.
+    PageMask gatherRows(const FrozenPage* old, const FrozenPage& fresh, const PageMask& reborn);
 };
 
 /// Many rows go into parts, if there is a block. Returns whether any may hold a NaN or an infinity.

@@ -60,10 +60,10 @@ bool onlyAdds(const Schema& earlier, const Schema& later)
     return true;
 }
 
-TypePtr LayoutPool::shared(std::string_view declaration, TypePtr fresh)
+TypePtr LayoutPool::shared(std::string_view declaration, const TypePtr& fresh)
 {
     const std::scoped_lock lock(m_mutex);
-    return m_layouts.try_emplace(std::string(declaration), std::move(fresh)).first->second;
+    return m_layouts.try_emplace(std::string(declaration), fresh).first->second;
 }
 
 Declarations::Declarations(LayoutPool* pool) : m_pool(pool), m_types(builtInTypes()) {}
@@ -91,7 +91,8 @@ std::optional<TypeId> Declarations::find(std::uint64_t number) const
 void Declarations::read(InArchive& in)
 {
     const auto number = in.read<std::uint64_t>();
-    if (!m_numbers || m_numbers->contains(number))
+    TypeNumbers* numbers = m_numbers ? &*m_numbers : nullptr;
+    if (!numbers || numbers->contains(number))
         throw Error("the type number " + std::to_string(number) + " is taken");
     Role role{};
     in.choice(role, builtInRole, "role");
@@ -111,23 +112,26 @@ void Declarations::read(InArchive& in)
         info.origin = isUndeclared ? Origin::Undeclared : info.origin;
         info.storage = info.storage.value_or(defaultStorage(info));
         info.type = m_pool ? m_pool->shared(text, info.type) : info.type;
-        if (!m_draft)
-            m_draft = m_types->schema;
         type = place(std::move(info), replaced);
         if (baseName)
             m_bases.emplace_back(type, *baseName);
     }
     if (!m_numbered.insert(type).second)
         throw Error(inQuotes(schema()[type].name) + " is declared twice");
-    m_numbers->emplace(number, type);
+    numbers->emplace(number, type);
     if (base)
         m_bases.emplace_back(type, *base);
+}
+
+Schema& Declarations::draft()
+{
+    return m_draft ? *m_draft : m_draft.emplace(m_types->schema);
 }
 
 /// A type of the stream's own takes the place of the built-in one that it names, or that has its name.
 TypeId Declarations::place(TypeInfo info, const std::string& replaced)
 {
-    Schema& types = m_draft.value();
+    Schema& types = draft();
     const std::optional<TypeId> namesake = types.find(info.name, info.role);
     const std::optional<TypeId> type = replaced.empty() ? namesake : builtInNamed(replaced);
     if (!type)
@@ -144,7 +148,7 @@ const std::shared_ptr<const BoundSchema>& Declarations::settle(Allowance& allowa
     if (!m_draft && m_bases.empty())
         return m_types;
     allowance.spend(schema().size() * 160);
-    Schema types = m_draft ? std::move(*m_draft) : m_types->schema;
+    Schema types = std::move(draft());
     for (const auto& [type, given] : std::exchange(m_bases, {})) {
         TypeInfo info = types[type];
         const auto* name = std::get_if<std::string>(&given);

@@ -17,7 +17,7 @@ bool onlyAdds(const Schema& earlier, const Schema& later);
 /// Gives each chunk of a recording the very same layout for a type, so that values compare as they lie.
 class LayoutPool {
 public:
-    TypePtr shared(std::string_view declaration, TypePtr fresh);
+    TypePtr shared(std::string_view declaration, const TypePtr& fresh);
 
 private:
     std::mutex m_mutex;
@@ -42,6 +42,7 @@ public:
     const std::shared_ptr<const BoundSchema>& settle(Allowance& allowance);
 
 private:
+    Schema& draft();
     TypeId place(TypeInfo info, const std::string& replaced);
 
     LayoutPool* m_pool;

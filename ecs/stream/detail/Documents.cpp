@@ -96,18 +96,18 @@ struct KeyReader {
     template <class T>
     KeyReader& operator()(const char* name, T& member)
     {
-        if (std::optional<Value> value = document.take(name))
-            underPath(name, [&] { read(std::move(*value), member); });
+        if (const std::optional<Value> value = document.take(name))
+            underPath(name, [&] { read(*value, member); });
         return *this;
     }
 
-    void read(Value value, Value& member) const { member = std::move(value); }
+    static void read(const Value& value, Value& member) { member = value; }
     void read(const Value& value, TypeId& type) const
     {
         type = in->typeOf(ObjectReader::convert<std::uint64_t>(value));
     }
 
-    void read(const Value& value, Phase& phase) const
+    static void read(const Value& value, Phase& phase)
     {
         const std::optional<Phase> named =
             parsePhase(value.isNumber() ? numberText(value) : ObjectReader::convert<std::string>(value));
@@ -116,31 +116,31 @@ struct KeyReader {
         phase = *named;
     }
 
-    void read(const Value& value, Value::Object& member) const
+    static void read(const Value& value, Value::Object& member)
     {
         std::ignore = ObjectReader(value); // It throws for anything else.
         member = *value.as<Value::Object>();
     }
 
     template <class T>
-    void read(Value value, T& member) const
+    void read(const Value& value, T& member) const
     {
         if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
             member = ObjectReader::convert<T>(value);
         } else if constexpr (IsOptional<T>) {
-            read(std::move(value), member.emplace());
+            read(value, member.emplace());
         } else if constexpr (IsCollection<T>) {
-            auto* list = value.as<Value::List>();
+            const auto* list = value.as<Value::List>();
             if (!list)
                 throw Error("expected a list, found " + describeValue(value));
             member.clear();
-            for (Value& element : *list) {
+            for (const Value& element : *list) {
                 typename T::value_type item{};
-                read(std::move(element), item);
+                read(element, item);
                 member.insert(member.end(), std::move(item));
             }
         } else {
-            KeyReader inner{ObjectReader(std::move(value)), in};
+            KeyReader inner{ObjectReader(value), in};
             listKeys(inner, member);
         }
     }

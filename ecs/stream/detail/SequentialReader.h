@@ -23,13 +23,12 @@ protected:
 
     [[nodiscard]] ByteSource& source() const { return *m_source; }
 
+private:
     /// Reads a frame or so. Throws for damage.
     virtual Outcome decode() = 0;
     virtual std::vector<MomentPtr> take(bool isSound) = 0;
     /// Where the damage begins, or what follows the end.
     [[nodiscard]] virtual std::uint64_t offset() const = 0;
-
-private:
     void readSome();
 
     std::shared_ptr<ByteSource> m_source;

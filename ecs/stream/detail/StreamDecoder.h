@@ -37,7 +37,7 @@ public:
     Summary summary;
 
     /// After it has thrown, only `take` may be called.
-    void decode(std::uint64_t tag, std::string_view payload);
+    void decode(std::uint64_t number, std::string_view payload);
 
     /// The moments since the last call.
     std::vector<MomentPtr> take();

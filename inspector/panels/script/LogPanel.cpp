@@ -9,6 +9,7 @@
 namespace orrery {
 
 /// It keeps no world, since a long history's lie on disk.
+// NOLINTNEXTLINE(misc-use-internal-linkage): a class of the header has some.
 struct PrintingMoment {
     std::uint64_t position = 0;
     std::uint64_t frame = 0;
