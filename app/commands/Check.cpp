@@ -63,7 +63,8 @@ bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out)
     } else {
         for (const PlacedProblem& placed : problems)
             out << problemLine(snapshot, placed, world.fileOnShow()) << '\n';
-        out << (errors == 0 ? "No problems" : Counts::problems(errors).toStdString()) << " found"
+        out << (errors == 0 ? "No problems" : Counts::problems(errors).toStdString())
+            << (world.hasFailed() ? " found in what could be read or run" : " found")
             << (errors == problems.size() ? "" : "; " + Counts::hints(problems.size() - errors).toStdString()) << ".\n";
     }
     return errors != 0;

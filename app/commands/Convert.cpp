@@ -58,7 +58,7 @@ void clip(CommandWorld& world, const ClipOptions& options, std::ostream& out)
         saveRecording(options.path,
                       [&part](const TextSink& sink) { return writeRecording(part, sink, {}, terminalProgress()); });
     });
-    const std::uint64_t first = std::max(options.from, part.front()->frame());
+    const std::uint64_t first = part.factsAt(part.front()->frame() < options.from && part.size() > 1 ? 1 : 0)->frame();
     const std::uint64_t last = part.back()->frame();
     if (world.options().json) {
         out << valueJson(*part.back(), Value::Object{{"from", first},

@@ -159,6 +159,15 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
     }
     commitOpenEditor();
     m_debugger.whenSettled([this, proceed] {
+        if (const std::vector<Mark> marks = m_document.unsavedBookmarks(); !marks.empty()) {
+            QStringList labels;
+            for (const Mark& mark : marks)
+                labels << toQt(printable(mark.label));
+            confirmLoss(m_window,
+                        tr("These bookmarks are not in the recording's file. File > Save Recording keeps them."),
+                        labels, tr("Drop Them"), proceed);
+            return;
+        }
         if (!m_document.isModified() && !m_document.isSaving()) {
             proceed();
             return;

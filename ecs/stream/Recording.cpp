@@ -27,6 +27,9 @@ struct Recording::State {
     std::size_t checkedChunks = 0;
     std::atomic<std::uint64_t> changes = 1;
 
+    std::recursive_mutex savingMutex = {};
+    std::optional<std::vector<Mark>> waitingBookmarks = {};
+
     // What was last put together.
     std::uint64_t builtAt = 0;
     Timeline timeline = {};
@@ -233,14 +236,32 @@ bool Recording::checkMore()
     return true;
 }
 
-void Recording::saveBookmarks(const std::vector<Mark>& bookmarks)
+void Recording::retryBookmarks()
 {
+    const std::scoped_lock saving(m_state->savingMutex);
+    if (const std::optional<std::vector<Mark>> bookmarks = m_state->waitingBookmarks)
+        saveBookmarks(*bookmarks);
+}
+
+bool Recording::saveBookmarks(const std::vector<Mark>& bookmarks)
+{
+    const std::scoped_lock saving(m_state->savingMutex);
+    m_state->waitingBookmarks.reset();
     ByteSource& source = *m_state->source;
     if (source.path().empty())
         throw Error("it is compressed, or is no plain file");
-    const FileClaim claim(source.path());
-    if (!exists(source.path()) || source.isReplaced())
+    std::optional<FileClaim> claim;
+    try {
+        claim.emplace(source.path());
+    } catch (const Error&) {
+        m_state->waitingBookmarks = bookmarks;
+    }
+    if (!exists(source.path()) || source.isReplaced()) {
+        m_state->waitingBookmarks.reset();
         throw Error("the file is no longer the one that was opened");
+    }
+    if (!claim)
+        return false;
     readMore();
     const std::scoped_lock lock(m_state->mutex);
     ChunkIndex& index = m_state->index;
@@ -255,6 +276,7 @@ void Recording::saveBookmarks(const std::vector<Mark>& bookmarks)
     source.grow();
     index.bookmarks = bookmarks;
     ++m_state->changes;
+    return true;
 }
 
 } // namespace orrery

@@ -45,9 +45,10 @@ public:
     /// Reads the checksums of one more chunk. False when all have been.
     bool checkMore();
 
-    /// Adds a few bytes to the end of the file, and touches none of the others. Throws if it cannot, as while a game
-    /// is still writing it.
-    void saveBookmarks(const std::vector<Mark>& bookmarks);
+    /// Adds a few bytes to the end of the file, and touches none of the others. Throws if it cannot. While a game is
+    /// still writing the file it returns false, and leaves them to `retryBookmarks`.
+    bool saveBookmarks(const std::vector<Mark>& bookmarks);
+    void retryBookmarks();
 
 private:
     struct State;

@@ -29,6 +29,13 @@ public:
 
     [[nodiscard]] std::vector<Mark> bookmarks() const override { return m_recording->timeline().bookmarks(); }
     [[nodiscard]] RecordingState state() const override { return m_recording->state(); }
+
+    [[nodiscard]] double share() const override
+    {
+        const Timeline timeline = m_recording->timeline();
+        return m_last ? static_cast<double>(timeline.indexAt(*m_last) + 1) / static_cast<double>(timeline.size()) : 0;
+    }
+
     bool readMore() override { return m_recording->readMore(); }
     [[nodiscard]] std::shared_ptr<Recording> packed() const override { return m_recording; }
 

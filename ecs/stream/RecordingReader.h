@@ -18,6 +18,9 @@ public:
     /// It is whole once `next` has returned null.
     [[nodiscard]] virtual RecordingState state() const = 0;
 
+    /// How much of the bytes it has read, from 0 to 1.
+    [[nodiscard]] virtual double share() const = 0;
+
     /// Takes in what has been added to the file. False if nothing has.
     virtual bool readMore() = 0;
 

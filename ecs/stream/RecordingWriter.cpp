@@ -134,7 +134,12 @@ std::vector<std::string> writeRecording(const Timeline& timeline, const TextSink
 Timeline clipOf(const Timeline& timeline, std::uint64_t first, std::uint64_t last)
 {
     const std::size_t end = timeline.indexAtFrame(last) + 1;
-    if (const std::uint64_t reached = timeline.factsAt(end - 1)->frame(); reached < first || reached > last) {
+    const std::uint64_t reached = timeline.factsAt(end - 1)->frame();
+    if (reached < first && end < timeline.size()) {
+        throw Error("those frames are missing; it goes from frame " + std::to_string(reached) + " straight to " +
+                    std::to_string(timeline.factsAt(end)->frame()));
+    }
+    if (reached < first || reached > last) {
         throw Error("it has no such frames; it goes from frame " + std::to_string(timeline.front()->frame()) + " to " +
                     std::to_string(timeline.back()->frame()));
     }

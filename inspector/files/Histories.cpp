@@ -44,7 +44,8 @@ History onDemand(Recording& recording, Budgets budgets, FailureList failures, co
     return history;
 }
 
-History readWhole(FeedReader& reader, Budgets budgets, std::vector<std::string>& warnings, const std::stop_token& stop)
+History readWhole(FeedReader& reader, Budgets budgets, std::vector<std::string>& warnings, const std::stop_token& stop,
+                  const std::function<void(double)>& onProgress)
 {
     FailureList failures(warnings);
     MomentPtr moment = reader.next();
@@ -53,6 +54,8 @@ History readWhole(FeedReader& reader, Budgets budgets, std::vector<std::string>&
     std::size_t count = 0;
     for (MomentPtr earlier; moment; earlier = std::exchange(moment, reader.next()), ++count) {
         throwIfStopped(stop);
+        if (const double share = onProgress && count % 256 == 0 ? reader.state().share : 0; share > 0)
+            onProgress(share);
         failures.add(earlier.get(), *moment);
         if (earlier)
             history.append(moment);
@@ -80,14 +83,15 @@ History historyFrom(MomentPtr first, Budgets budgets)
     return history;
 }
 
-History historyOf(LoadedWorld& loaded, Budgets budgets, const std::stop_token& stop)
+History historyOf(LoadedWorld& loaded, Budgets budgets, const std::stop_token& stop,
+                  const std::function<void(double)>& onProgress)
 {
     if (!loaded.recording)
         return History(Recorder(*loaded.registry).latest(), budgets.memory);
     std::vector<std::string>& warnings = loaded.report->warnings;
     const std::shared_ptr<Recording> packed = loaded.recording->packed();
     History history = packed ? onDemand(*packed, budgets, FailureList(warnings), stop)
-                             : readWhole(*loaded.recording, budgets, warnings, stop);
+                             : readWhole(*loaded.recording, budgets, warnings, stop, onProgress);
     if (std::string problem = loaded.recording->state().problem; !problem.empty())
         warnings.push_back(std::move(problem));
     return history;

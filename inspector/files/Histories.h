@@ -8,6 +8,7 @@ namespace orrery {
 History historyFrom(MomentPtr first, Budgets budgets);
 
 /// A recording's moments, or a world's only one. A packed recording stays where it is. It adds to the warnings.
-History historyOf(LoadedWorld& loaded, Budgets budgets, const std::stop_token& stop = {});
+History historyOf(LoadedWorld& loaded, Budgets budgets, const std::stop_token& stop = {},
+                  const std::function<void(double)>& onProgress = {});
 
 } // namespace orrery

@@ -40,7 +40,8 @@ public:
                     .isBehind = m_isBehind,
                     .problem = detail::joined(known.problems, "; also, "),
                     .isDamaged = known.isDamaged,
-                    .revision = recording() ? recording()->revision() : 0};
+                    .revision = recording() ? recording()->revision() : 0,
+                    .share = m_reader->share()};
         if (state.hasEnded)
             return state;
         const bool isGrowing = m_lastGrowth && Clock::now() - *m_lastGrowth < 2s;
@@ -69,6 +70,13 @@ public:
         }
         if (m_source->isReplaced())
             m_stage = Stage::Replaced;
+        try {
+            if (!m_givesMoments)
+                recording()->retryBookmarks();
+        } catch (const std::exception& error) {
+            news.notices.push_back({Notice::Level::Warning,
+                                    tr("The bookmarks could not be added to %1: %2.").arg(m_path, toQt(error.what()))});
+        }
         const bool hasGrown = m_stage == Stage::Following && m_reader->readMore();
         if (hasGrown)
             m_lastGrowth = Clock::now();

@@ -33,6 +33,7 @@ public:
         std::string problem = {};   ///< Why the moments stop short, if they do.
         bool isDamaged = false;     ///< That is because its bytes are wrong, and not just too few.
         std::uint64_t revision = 0; ///< That of its `recording`.
+        double share = 0;           ///< How much of a file it has given, from 0 to 1, if it knows.
     };
 
     virtual ~Feed() = default;

@@ -71,14 +71,17 @@ void Debugger::setSource(std::unique_ptr<Source> source)
 {
     for (Replaced& replaced : std::exchange(m_replaced, {}))
         dispose(std::move(replaced.source));
+    dropUndone();
     adoptSource(std::move(source));
 }
 
-void Debugger::replaceSource(std::unique_ptr<Source> source, const QString& label, std::function<void()> onReturn)
+void Debugger::replaceSource(std::unique_ptr<Source> source, const QString& label, std::function<void()> onReturn,
+                             std::function<void()> onRedo)
 {
+    dropUndone();
     m_source->submit(request::SetPlaying{false});
     m_source->disconnect(this);
-    m_replaced.push_back({std::move(m_source), label, std::move(onReturn)});
+    m_replaced.push_back({std::move(m_source), label, std::move(onReturn), std::move(onRedo)});
     adoptSource(std::move(source));
 }
 
@@ -104,6 +107,13 @@ void Debugger::undo()
         } else if (undoesReplacing()) {
             Replaced replaced = std::move(m_replaced.back());
             m_replaced.pop_back();
+            dropUndone();
+            if (replaced.onRedo) {
+                m_source->submit(request::SetPlaying{false});
+                m_source->disconnect(this);
+                m_undone = {std::move(m_source), replaced.label, replaced.onReturn, replaced.onRedo,
+                            replaced.editCount};
+            }
             adoptSource(std::move(replaced.source));
             replaced.onReturn();
             notify(Notice::Level::Info, tr("Undid: %1.").arg(replaced.label));
@@ -112,6 +122,30 @@ void Debugger::undo()
             m_source->submit(request::Undo{});
         }
     });
+}
+
+void Debugger::redoReplacing(Replaced undone)
+{
+    m_undone.reset();
+    replaceSource(std::move(undone.source), undone.label, undone.onReturn, undone.onRedo);
+    m_replaced.back().editCount = undone.editCount;
+    undone.onRedo();
+    refresh();
+    notify(Notice::Level::Info, tr("Redid: %1.").arg(undone.label));
+}
+
+void Debugger::dropUndone()
+{
+    if (std::optional<Replaced> undone = std::exchange(m_undone, std::nullopt))
+        dispose(std::move(undone->source));
+}
+
+void Debugger::showReplacing()
+{
+    if (undoesReplacing())
+        m_update.status.undoText = m_replaced.back().label;
+    if (m_undone)
+        m_update.status.redoText = m_undone->label;
 }
 
 void Debugger::dispose(std::unique_ptr<Source> source)
@@ -132,8 +166,7 @@ void Debugger::adoptSource(std::unique_ptr<Source> source)
     m_update = m_source->takeUpdate();
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
     m_submittedRequests = m_update.handledRequests;
-    if (undoesReplacing())
-        m_update.status.undoText = m_replaced.back().label;
+    showReplacing();
     m_whenSettled.clear();
     m_selection = std::make_shared<const Selection>();
     m_highlightQuery.clear();
@@ -167,6 +200,10 @@ void Debugger::setDefinitions(Definitions definitions)
 
 void Debugger::submit(Request request)
 {
+    if (isAnyOf<request::Redo>(request) && m_undone) {
+        redoReplacing(std::move(*m_undone));
+        return;
+    }
     if (const QString reason = whyNot(abilityFor(request)); !reason.isEmpty()) {
         notify(Notice::Level::Warning, reason);
         return;
@@ -346,8 +383,7 @@ void Debugger::refresh()
     m_held = {};
     const Moment previous = std::exchange(m_update, m_source->takeUpdate()).moment;
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
-    if (undoesReplacing())
-        m_update.status.undoText = m_replaced.back().label;
+    showReplacing();
     for (const std::shared_ptr<const Renaming>& renaming : std::exchange(m_update.renamings, {}))
         follow(*renaming);
     if (m_update.moment.world != previous.world || m_update.moment.work != previous.work)

@@ -22,8 +22,10 @@ public:
 
     void setSource(std::unique_ptr<Source> source);
     /// The same, but Undo brings the old source back, and then calls `onReturn`. It is offered under that label once
-    /// `finishReplacing` has been called, when the edits made after that have been undone.
-    void replaceSource(std::unique_ptr<Source> source, const QString& label, std::function<void()> onReturn);
+    /// `finishReplacing` has been called, when the edits made after that have been undone. With `onRedo`, Redo
+    /// then returns to the new source, and calls that.
+    void replaceSource(std::unique_ptr<Source> source, const QString& label, std::function<void()> onReturn,
+                       std::function<void()> onRedo = {});
     void finishReplacing();
 
     /// True when the moment on show reflects every request made so far.
@@ -65,6 +67,7 @@ private:
         std::unique_ptr<Source> source;
         QString label;
         std::function<void()> onReturn;
+        std::function<void()> onRedo;
         std::optional<std::size_t> editCount = {}; ///< Of the edits in its successor that are part of replacing it.
     };
 
@@ -72,6 +75,9 @@ private:
     void dispose(std::unique_ptr<Source> source);
     [[nodiscard]] bool undoesReplacing() const;
     void undo();
+    void redoReplacing(Replaced undone);
+    void showReplacing();
+    void dropUndone();
     void follow(const Renaming& renaming);
     void scheduleRefresh();
     void refresh();
@@ -82,6 +88,7 @@ private:
     QThreadPool m_disposal; // Ending a source waits for its frame, which the GUI thread must not do.
     std::unique_ptr<Source> m_source;
     std::vector<Replaced> m_replaced;
+    std::optional<Replaced> m_undone; // Here the source is the successor.
     SourceUpdate m_update;
     std::uint64_t m_submittedRequests = 0;
     std::vector<std::function<void()>> m_whenSettled;

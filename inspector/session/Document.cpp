@@ -1,6 +1,8 @@
 #include "inspector/session/Document.h"
 
+#include "ecs/stream/Recording.h"
 #include "inspector/files/Histories.h"
+#include "inspector/files/RecordingFormat.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/session/FeedDriver.h"
@@ -64,6 +66,18 @@ std::vector<MadeEdit> Document::unsavedEdits() const
     return edits;
 }
 
+std::vector<Mark> Document::unsavedBookmarks() const
+{
+    if (!m_state.savedBookmarks)
+        return {};
+    std::vector<Mark> saved = *m_state.savedBookmarks;
+    if (m_state.packed)
+        std::ranges::copy(m_state.packed->timeline().bookmarks(), std::back_inserter(saved));
+    std::vector<Mark> marks = m_debugger.moment().timeline.bookmarks();
+    std::erase_if(marks, [&saved](const Mark& mark) { return std::ranges::count(saved, mark) != 0; });
+    return marks;
+}
+
 void Document::openEmpty()
 {
     m_job.cancel();
@@ -95,7 +109,8 @@ void Document::open(const Files& files, std::function<void()> onOpened, std::opt
         }
         // The first capture copies everything, so it belongs here even for a world that will start a history of its
         // own.
-        const auto history = std::make_shared<History>(historyOf(*loaded, budgets, stop));
+        const auto history = std::make_shared<History>(
+            historyOf(*loaded, budgets, stop, [progress](double share) { *progress = share; }));
         const auto replaceWorld = [this, files, onOpened, loaded, history, undoable, before, drafts, stamp, stop] {
             if (stop.stop_requested())
                 return;
@@ -120,6 +135,7 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
     const bool canReplace = loaded.registry && loaded.format->writesOwnDialect(*loaded.registry) &&
                             report.damage.empty() && !files.isExample && !files.paths.front().startsWith(':');
     const std::string shortness = loaded.recording ? loaded.recording->state().problem : "";
+    const bool isRecording = loaded.format && loaded.format->name() == recordingFormatName;
     const std::shared_ptr<Recording> packed = loaded.recording ? loaded.recording->packed() : nullptr;
     std::unique_ptr<Feed> feed = loaded.recording ? loaded.recording->release() : nullptr;
     const bool isLive = feed != nullptr;
@@ -159,7 +175,13 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
                .stamp = isLive ? std::nullopt : std::optional(stamp), // A feed watches what it follows.
                .behind = std::move(behind),
                .packed = packed,
+               .savedBookmarks = isRecording ? std::optional(m_debugger.moment().timeline.bookmarks()) : std::nullopt,
                .savesMoments = !files.lesson.isEmpty()});
+    }
+    if (isRecording && !packed) {
+        m_debugger.notify(Notice::Level::Info,
+                          tr("This recording is plain, or of version 1, so it was read from its start. "
+                             "File > Save Recording writes one that opens at once."));
     }
     warnAbout(path(), report.warnings);
     for (const QString& message : std::as_const(damage))
@@ -181,8 +203,10 @@ void Document::runFromHere()
         std::ranges::move(readWorld(JsonText(std::move(text)), **registry, catalog.host(stop)),
                           std::back_inserter(warnings));
         return [this, registry, warnings, place = momentText(*moment)] {
-            m_debugger.replaceSource(localSource(std::move(*registry)), tr("Run From Here"),
-                                     [this, old = m_state] { adopt(old); });
+            const auto swapFiles = [this, other = std::make_shared<State>(m_state)] {
+                adopt(std::exchange(*other, m_state));
+            };
+            m_debugger.replaceSource(localSource(std::move(*registry)), tr("Run From Here"), swapFiles, swapFiles);
             m_debugger.finishReplacing();
             adopt({});
             for (const std::string& warning : warnings)

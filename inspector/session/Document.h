@@ -59,6 +59,9 @@ public:
     [[nodiscard]] bool isModified() const;
     [[nodiscard]] std::vector<MadeEdit> unsavedEdits() const;
 
+    /// Those set on a recording that neither its file nor a copy of it has.
+    [[nodiscard]] std::vector<Mark> unsavedBookmarks() const;
+
     /// What the last save had to leave out of the file, and the world still has.
     [[nodiscard]] const QStringList& notInFile() const { return m_state.notInFile; }
 
@@ -142,6 +145,7 @@ private:
         std::vector<FileBehind> behind = {};
         QStringList notInFile = {};
         std::shared_ptr<Recording> packed = {};
+        std::optional<std::vector<Mark>> savedBookmarks = {}; ///< Empty unless it is a recording.
         bool savesMoments = false; ///< Its worth lies in how far it has run, as a lesson's does.
     };
 
@@ -151,7 +155,8 @@ private:
     void write(const Saving& saving);
     void finishSaving(const Saving& saving, State state, const std::vector<std::string>& warnings);
     void saveBookmarks();
-    void writeFile(const QString& path, std::function<void(const std::stop_token&)> check, const FileWriter& write);
+    void writeFile(const QString& path, std::function<void(const std::stop_token&)> check, const FileWriter& write,
+                   std::function<void()> onSaved = {});
     /// False, having said so, if the world was read from that file.
     [[nodiscard]] bool mayReplace(const QString& path);
     void finishOpening(const Files& files, LoadedWorld& loaded, History& history, const DiskWatch::Stamp& stamp,

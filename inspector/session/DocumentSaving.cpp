@@ -190,7 +190,11 @@ void Document::exportTimeline(Export kind, const QString& path)
             if (mayBeThinner)
                 requireNoLongerRecording(catalog, path, moments, stop);
         },
-        write);
+        write,
+        [this, kind, bookmarks = timeline.bookmarks()] {
+            if (kind == Export::Recording && m_state.savedBookmarks)
+                m_state.savedBookmarks = bookmarks;
+        });
 }
 
 void Document::saveBookmarks()
@@ -198,8 +202,8 @@ void Document::saveBookmarks()
     m_debugger.whenSettled([this, recording = m_state.packed] {
         try {
             if (const std::vector<Mark>& marks = m_debugger.moment().timeline.bookmarks();
-                marks != recording->timeline().bookmarks())
-                recording->saveBookmarks(marks);
+                marks != recording->timeline().bookmarks() && !recording->saveBookmarks(marks))
+                throw Error(tr("a game is still writing it").toStdString());
             m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(path()));
         } catch (const std::exception& error) {
             reportFailure(tr("Cannot save %1: %2. Choose another name.").arg(path(), toQt(error.what())));
@@ -214,24 +218,27 @@ void Document::exportFile(const QString& path, const FileWriter& write)
 }
 
 void Document::writeFile(const QString& path, std::function<void(const std::stop_token&)> check,
-                         const FileWriter& write)
+                         const FileWriter& write, std::function<void()> onSaved)
 {
     if (!beginSaving(path))
         return;
-    m_job.restart([this, path, check = std::move(check), write](const std::stop_token& stop) {
-        const auto untilStopped = [&](const TextSink& file) {
-            check(stop);
-            return write([&](std::string_view piece) {
-                throwIfStopped(stop);
-                file(piece);
-            });
-        };
-        return [this, path, warnings = saveFile(path, untilStopped)] {
-            setActivity({});
-            m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(path));
-            warnAbout(path, warnings);
-        };
-    });
+    m_job.restart(
+        [this, path, check = std::move(check), write, onSaved = std::move(onSaved)](const std::stop_token& stop) {
+            const auto untilStopped = [&](const TextSink& file) {
+                check(stop);
+                return write([&](std::string_view piece) {
+                    throwIfStopped(stop);
+                    file(piece);
+                });
+            };
+            return [this, path, onSaved, warnings = saveFile(path, untilStopped)] {
+                if (onSaved)
+                    onSaved();
+                setActivity({});
+                m_debugger.notify(Notice::Level::Info, tr("Saved %1.").arg(path));
+                warnAbout(path, warnings);
+            };
+        });
 }
 
 } // namespace orrery

@@ -51,6 +51,12 @@ void FeedDriver::handle(const Request& request, const std::function<void()>& usu
         usual();
     if (m_follower && isAnyOf<SetBookmark>(request))
         m_follower->saveBookmarks();
+    // Whoever went to the latest moment and then plays wants to follow, though more have come since.
+    if (const auto* play = std::get_if<SetPlaying>(&request);
+        play && play->playing && !m_controlsGame && !m_hasEnded && m_latestSought == playback.playhead.current()->id())
+        follow();
+    if (isAnyOf<Seek, Move>(request) && playback.playhead.isAtEnd())
+        m_latestSought = playback.playhead.current()->id();
     if (m_controlsGame && isAnyOf<Seek, Move>(request) && playback.playhead.isAtEnd())
         follow();
 }

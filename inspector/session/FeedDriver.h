@@ -35,6 +35,7 @@ private:
     std::atomic<bool> m_controlsGame;
     bool m_isPausing = false; // A breakpoint has asked for that, and the game has yet to answer.
     bool m_hasEnded = false;
+    MomentId m_latestSought;
     mutable std::mutex m_stateMutex;
     Feed::State m_state;
     FeedRunner m_runner;

@@ -28,18 +28,16 @@ std::optional<std::size_t> RecordingFollower::catchUp()
                               toQt(m_recording->source().path().filename().string() + ": " + problem));
     }
     m_knownProblems = state.problems;
-    if (m_awaitsEnd && state.hasEnded)
-        saveBookmarks();
     return timeline.back()->position > known ? std::optional(timeline.indexAt(known) + 1) : std::nullopt;
 }
 
 void RecordingFollower::saveBookmarks()
 {
     try {
-        m_recording->saveBookmarks(m_playback.history().timeline().bookmarks());
-        m_awaitsEnd = false;
+        if (!m_recording->saveBookmarks(m_playback.history().timeline().bookmarks()))
+            m_playback.notify(Notice::Level::Info,
+                              tr("The bookmarks go into the file as soon as the game stops writing it."));
     } catch (const std::exception& error) {
-        m_awaitsEnd = !m_recording->state().hasEnded;
         m_playback.notify(Notice::Level::Warning,
                           tr("The bookmarks are not in the recording's file: %1. File > Save Recording writes a copy "
                              "that has them.")

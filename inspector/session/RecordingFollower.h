@@ -17,7 +17,7 @@ public:
 
     /// Takes in new moments, and gaps for new damage. Returns the index of the first new moment, if there is one.
     std::optional<std::size_t> catchUp();
-    /// Where that cannot be done, it says so, and tries again when the recording ends.
+    /// Where that cannot be done, or not yet, it says so.
     void saveBookmarks();
     void describe(SourceStatus& status) const;
 
@@ -26,7 +26,6 @@ private:
     Playback& m_playback;
     std::uint64_t m_revision = 0;
     std::vector<std::string> m_knownProblems;
-    bool m_awaitsEnd = false;
 };
 
 } // namespace orrery

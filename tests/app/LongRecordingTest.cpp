@@ -96,6 +96,9 @@ private Q_SLOTS:
         QCOMPARE(runOrrery({"info", file, "--frames", "100"}).status, 0);
         QCOMPARE(xAt(file, "650"), 650);
         VERIFY_CONTAINS(runOrrery({"info", file, "--frames", "400"}).err, "has no frame 400: it is damaged there");
+        const QString clip = m_folder.filePath("edge.orrery");
+        VERIFY_CONTAINS(runOrrery({"clip", file, clip, "--from", "400", "--to", "410"}).err, "299 straight to 512");
+        QCOMPARE(runOrrery({"clip", file, clip, "--from", "400", "--to", "520", "--json"}).json()["from"], 512);
         const ProgramResult blamed = runOrrery({"blame", file, "a", "Position.x", "--json"});
         QCOMPARE(blamed.status, 2);
         VERIFY_CONTAINS(blamed.err, "what lies between frames 299 and 512 is lost");
@@ -152,6 +155,41 @@ private Q_SLOTS:
         QCOMPARE(clip.bookmarks(), (std::vector<Mark>{{300, "the bug"}}));
     }
 
+    void aBookmarkThatTheFileCannotTakeIsNotDroppedUnasked()
+    {
+        WindowDriver ui;
+        ui.open(fixtureFile("versions/1.orrery"));
+        ui.debugger().submit(request::SetBookmark{{3, "odd"}});
+        ui.chooseFromMenuBar({"File", "New"});
+        VERIFY_CONTAINS(ui.answer(QMessageBox::Cancel), "not in the recording's file");
+        ui.chooseFromMenuBar({"File", "Save Recording…"});
+        ui.chooseFile(ui.scratchFile("kept.orrery"));
+        ui.chooseFromMenuBar({"File", "New"});
+        QCOMPARE(ui.debugger().moment().timeline.size(), 1U);
+    }
+
+    void playingFromTheLatestMomentFollowsAgain()
+    {
+        const QByteArray bytes = contentsOf(m_folder.filePath("whole.orrery"));
+        const qsizetype half = bytes.indexOf("OFRM", bytes.size() / 4);
+        QFile file(writeFile(m_folder.filePath("growing.orrery"), bytes.left(half)));
+        WindowDriver ui;
+        ui.open(file.fileName());
+        goTo(ui, "5");
+        EVENTUALLY(xShown(ui) == 5);
+        ui.press(Qt::Key_End, Qt::AltModifier);
+        QVERIFY(ui.debugger().moment().isLatest());
+        QVERIFY(file.open(QIODevice::Append));
+        file.write(bytes.mid(half, bytes.indexOf("OIDX") - half));
+        file.close();
+        EVENTUALLY(ui.debugger().moment().timeline.size() == 701);
+        QVERIFY(xShown(ui) < 350);
+        ui.debugger().submit(request::SetSpeed{0.001});
+        ui.debugger().submit(request::SetPlaying{true});
+        EVENTUALLY(ui.debugger().isSettled());
+        QCOMPARE(xShown(ui), 700.0F);
+    }
+
     void anyMomentBecomesAWorldThatRunsItsScripts()
     {
         WindowDriver ui;
@@ -165,6 +203,10 @@ private Q_SLOTS:
         ui.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(ui.debugger().moment().timeline.size(), 701U);
         QCOMPARE(xShown(ui), 690.0F);
+        QVERIFY(ui.window().document().path().endsWith("start.orrery"));
+        ui.press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
+        QCOMPARE(xShown(ui), 710.0F);
+        QCOMPARE(ui.window().document().path(), "");
     }
 
     void aLiveWorldGoesToDiskAndRunsOnFromThere()

@@ -163,6 +163,24 @@ private Q_SLOTS:
         }
     }
 
+    void bookmarksWaitForTheGameEvenIfItIsKilled()
+    {
+        const TapeFile file;
+        std::optional<RecordingFile> game(std::in_place, file.path());
+        game->add(m_world.timeline().front());
+        Recording recording(ByteSource::inFile(file.path()));
+        const std::vector<Mark> marks{{0, "here"}};
+        QVERIFY(!recording.saveBookmarks(marks));
+        recording.retryBookmarks();
+        for (std::size_t index = 1; index <= 3; ++index)
+            game->add(m_world.timeline()[index]);
+        game.reset();
+        recording.retryBookmarks();
+        const Timeline saved = Recording(ByteSource::inFile(file.path())).timeline();
+        QCOMPARE(saved.bookmarks(), marks);
+        QCOMPARE(saved.back()->frame(), 1U);
+    }
+
     void aRecordingThatIsOpenOutlivesItsFile()
     {
         const TapeFile file;
@@ -170,7 +188,6 @@ private Q_SLOTS:
         Recording recording(ByteSource::inFile(file.path()), 0);
         RecordingFile next(file.path());
         next.add(m_world.timeline().front());
-        VERIFY_CONTAINS(errorOf([&] { recording.saveBookmarks({}); }), "another recorder");
         next.finish();
         QVERIFY(recording.source().isReplaced());
         VERIFY_CONTAINS(errorOf([&] { recording.saveBookmarks({}); }), "no longer the one");

@@ -11,6 +11,10 @@ class SequentialReader : public RecordingReader {
 public:
     MomentPtr next() final;
     [[nodiscard]] RecordingState state() const final { return m_state; }
+    [[nodiscard]] double share() const final
+    {
+        return static_cast<double>(offset()) / static_cast<double>(m_source->size());
+    }
     bool readMore() final;
 
     /// Throws if there is no moment.

@@ -129,8 +129,12 @@ void BlamePanel::refresh()
     m_job.refresh([this, timeline, subject = *m_subject](const std::stop_token& stop) {
         const auto revisions = std::make_shared<const std::vector<Revision>>(
             blame(timeline, subject, stop, BackgroundJob::reportProgress));
-        return [this, revisions, samples = samplesOf(timeline, subject, *revisions), first = timeline.front()->frame(),
-                last = timeline.back()->frame()] {
+        // The plot spans the time in which the field was there.
+        const bool comes = !revisions->empty() && !revisions->front().before;
+        const bool goes = !revisions->empty() && !revisions->back().after;
+        return [this, revisions, samples = samplesOf(timeline, subject, *revisions),
+                first = comes ? revisions->front().frame : timeline.front()->frame(),
+                last = goes ? revisions->back().frame : timeline.back()->frame()] {
             m_revisions = revisions;
             m_revealed.reset();
             m_chart->setSamples(samples, static_cast<double>(first), static_cast<double>(last));
