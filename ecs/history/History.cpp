@@ -82,7 +82,10 @@ void History::append(MomentPtr moment)
 {
     if (moment->position < last()->position)
         throw Error("Cannot add a moment before the end of the history; fork first.");
+    const std::size_t before = m_main.bytes();
     m_main.append(std::move(moment));
+    if (m_store)
+        m_store->noteNew(m_main.bytes() - std::min(before, m_main.bytes()));
     trim();
 }
 

@@ -1,8 +1,10 @@
 #include "ecs/stream/DiskStore.h"
 
+#include "ecs/base/ThreadPriority.h"
 #include "ecs/stream/detail/Chunk.h"
 #include "ecs/stream/detail/ChunkEncoder.h"
 
+#include <cmath>
 #include <condition_variable>
 #include <deque>
 #include <random>
@@ -12,6 +14,8 @@ namespace orrery {
 namespace {
 
 using detail::Chunk;
+using StoreClock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
 
 /// One file, with some chunks in a row. Room is made by giving up the oldest whole.
 struct Segment {
@@ -100,8 +104,10 @@ public:
         const auto [disk, kept] = usage();
         // With less, a burst of frames would be thinned though the disk keeps up.
         constexpr std::size_t leastWaiting = std::size_t{32} << 20U;
+        // To keep only a small share is not worth a core, nor the wear of the disk.
+        const bool isHopeless = m_bestPace > 0 && m_newPace > 4 * m_bestPace;
         return {disk, kept + m_waitingBytes + m_shelf->bytes(), m_losses,
-                m_waitingBytes >= std::max(m_memoryBudget / 4, leastWaiting), m_problem};
+                isHopeless || m_waitingBytes >= std::max(m_memoryBudget / 8, leastWaiting), m_problem};
     }
 
     void setBudgets(std::size_t memoryBytes, std::size_t diskBytes) override
@@ -111,6 +117,13 @@ public:
         m_diskBudget = diskBytes;
         m_shelf->setBudget(memoryBytes / 8);
         makeRoom(diskBytes);
+    }
+
+    void noteNew(std::size_t bytes) override
+    {
+        const StoreClock::time_point now = StoreClock::now();
+        m_newPace =
+            (m_newPace * std::exp(-Seconds(now - std::exchange(m_lastNew, now)).count())) + static_cast<double>(bytes);
     }
 
     std::vector<Piece> put(const std::vector<MomentPtr>& moments, std::size_t bytes) override
@@ -181,6 +194,7 @@ private:
 
     void writeAll(const std::stop_token& stop)
     {
+        detail::lowerPriorityOfThisThread();
         std::unique_lock lock(m_mutex);
         while (m_changed.wait(lock, stop, [this] { return !m_jobs.empty(); }) && !stop.stop_requested()) {
             std::shared_ptr<StoredStretch> stretch = m_jobs.front().stretch.lock();
@@ -189,6 +203,7 @@ private:
                 (!segment->isOpen || segment->size >= m_diskBudget / 32 || segment->keptBytes >= mostKept() / 8))
                 segment.reset();
             const bool isNew = !segment;
+            const StoreClock::time_point start = StoreClock::now();
             lock.unlock();
             std::string problem;
             try {
@@ -201,10 +216,14 @@ private:
             }
             if (!problem.empty() && stretch)
                 stretch->settle(nullptr, nullptr);
-            stretch.reset();
+            const bool wasWritten = std::exchange(stretch, nullptr) && problem.empty();
             std::error_code unknown;
             const std::size_t freeBytes = std::min<std::uintmax_t>(space(m_folder, unknown).available, SIZE_MAX / 2);
             lock.lock();
+            // A short job says little, as most of it is the keyframe.
+            if (constexpr std::size_t telling = std::size_t{16} << 20U; m_jobs.front().bytes >= telling && wasWritten)
+                m_bestPace = std::max(m_bestPace, static_cast<double>(m_jobs.front().bytes) /
+                                                      Seconds(StoreClock::now() - start).count());
             finishJob(isNew ? segment : nullptr, problem, freeBytes);
         }
     }
@@ -259,6 +278,10 @@ private:
     std::size_t m_waitingBytes = 0;
     std::deque<std::weak_ptr<Segment>> m_segments; // Oldest first.
     std::uint64_t m_losses = 0;
+    // In bytes of memory a second.
+    double m_newPace = 0; // Over about the last one.
+    double m_bestPace = 0;
+    StoreClock::time_point m_lastNew;
     std::string m_problem;
     std::jthread m_thread; // Last, so that it has ended before the rest is destroyed.
 };

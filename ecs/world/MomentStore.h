@@ -21,6 +21,9 @@ public:
     [[nodiscard]] virtual State state() const = 0;
     virtual void setBudgets(std::size_t memoryBytes, std::size_t diskBytes) = 0;
 
+    /// Hears of the memory that each new moment takes, and so knows the pace that it would have to keep.
+    virtual void noteNew(std::size_t /*bytes*/) {}
+
     /// Takes the moments after the first, which is the one that they follow. The pieces can be read at once.
     /// It gives up its oldest to make room.
     virtual std::vector<Piece> put(const std::vector<MomentPtr>& moments, std::size_t bytes) = 0;

@@ -1,11 +1,8 @@
 #include "inspector/sdk/BackgroundJob.h"
 
-#include <QCoreApplication>
+#include "ecs/base/ThreadPriority.h"
 
-#ifdef Q_OS_LINUX
-#include <sys/resource.h>
-#include <unistd.h>
-#endif
+#include <QCoreApplication>
 
 namespace orrery {
 namespace {
@@ -21,16 +18,6 @@ std::atomic<double>*& progressOfThisThread()
 {
     thread_local std::atomic<double>* progress = nullptr;
     return progress;
-}
-
-/// On Linux Qt's priorities do nothing, except for the idle one, which a busy simulation would starve.
-void lowerPriorityOfThisThread()
-{
-#ifdef Q_OS_LINUX
-    constexpr int niceness = 10;
-    setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()),
-                getpriority(PRIO_PROCESS, static_cast<id_t>(getpid())) + niceness);
-#endif
 }
 
 } // namespace
@@ -132,7 +119,7 @@ void BackgroundJob::startWaiting()
     m_pool.start([this, work = std::exchange(m_waiting, nullptr), stop = m_stop.get_token()] {
         const auto start = std::chrono::steady_clock::now();
         if (m_givesWay)
-            lowerPriorityOfThisThread();
+            detail::lowerPriorityOfThisThread();
         progressOfThisThread() = &m_progress;
         Finish finish;
         try {

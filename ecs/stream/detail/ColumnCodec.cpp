@@ -54,9 +54,12 @@ bool mayHoldFloats(const Type& type)
 class TrackTurn {
 public:
     TrackTurn(Track& track, std::vector<EntityIndex> slots, std::size_t numbers)
-        : m_old(std::exchange(track.steps, std::vector<std::uint64_t>((slots.size() + 1) * numbers))),
-          m_oldCount(track.slots.size()), m_track(track), m_places(slots.size())
+        : m_old(track.olderSteps), m_oldCount(track.slots.size()), m_track(track), m_places(slots.size())
     {
+        std::swap(track.steps, m_old); // Fresh memory for each turn would cost more than filling it.
+        track.steps.resize((slots.size() + 1) * numbers);
+        for (std::size_t number = 0; number < numbers; ++number)
+            steps(number)[slots.size()] = 0;
         m_old.resize((m_oldCount + 1) * numbers);
         for (std::size_t row = 0, old = 0; row < slots.size(); ++row) {
             while (old < m_oldCount && track.slots[old] < slots[row])
@@ -78,7 +81,7 @@ public:
     }
 
 private:
-    std::vector<std::uint64_t> m_old;
+    std::vector<std::uint64_t>& m_old;
     std::size_t m_oldCount;
     Track& m_track;
     std::vector<std::uint32_t> m_places;
@@ -97,24 +100,30 @@ bool writeNumbers(std::string& out, const Leaves& leaves, std::size_t which, con
 {
     const Leaves::Number number = leaves.numbers[which];
     std::uint64_t* steps = turn.steps(which) + band.first;
+    const std::span oldRows = std::span(difference.oldRows).subspan(band.first, band.count);
+    const std::span newRows = std::span(difference.newRows).subspan(band.first, band.count);
+    // The rests against no step, and against the last.
+    std::array<std::vector<Word>, 2> rests{std::vector<Word>(band.count), std::vector<Word>(band.count)};
     bool hasNonFinite = false;
-    std::int64_t bitsSaved = 0;
     for (std::size_t i = 0; i < band.count; ++i) {
-        const auto fresh = loadWord<Word>(difference.newRows[band.first + i], number);
-        const std::uint64_t step = std::uint64_t{fresh} - loadWord<Word>(difference.oldRows[band.first + i], number);
+        const auto fresh = loadWord<Word>(newRows[i], number);
+        const std::uint64_t step = std::uint64_t{fresh} - loadWord<Word>(oldRows[i], number);
+        rests[0][i] = zigzag<Word>(step);
+        rests[1][i] = zigzag<Word>(step - turn.lastStep(which, band.first + i));
         steps[i] = step;
-        hasNonFinite = hasNonFinite || isNonFinite(fresh);
-        bitsSaved += std::countl_zero(zigzag<Word>(step - turn.lastStep(which, band.first + i))) -
-                     std::countl_zero(zigzag<Word>(step));
+        hasNonFinite |= isNonFinite(fresh);
     }
+    int bitsSaved = 0;
+    for (std::size_t i = 0; i < band.count; i += 1 + (band.count / 64)) // A sample tells.
+        bitsSaved += std::countl_zero(rests[1][i]) - std::countl_zero(rests[0][i]);
     const bool repeats = bitsSaved > 0;
     out += static_cast<char>(repeats);
-    out.resize(out.size() + (band.count * sizeof(Word)));
-    char* planes = &out[out.size() - (band.count * sizeof(Word))];
-    for (std::size_t i = 0; i < band.count; ++i) {
-        const auto rest = std::uint64_t{zigzag<Word>(steps[i] - (repeats ? turn.lastStep(which, band.first + i) : 0))};
-        for (std::size_t plane = 0; plane < sizeof(Word); ++plane)
-            planes[(plane * band.count) + i] = static_cast<char>(rest >> (8 * plane));
+    std::string bytes(band.count, '\0');
+    const std::span<const Word> chosen = rests[repeats ? 1 : 0];
+    for (std::size_t plane = 0; plane < sizeof(Word); ++plane) {
+        std::ranges::transform(chosen, bytes.begin(),
+                               [plane](Word rest) { return static_cast<char>(rest >> (8 * plane)); });
+        out += bytes;
     }
     return hasNonFinite && (number.kind == Kind::F32 || number.kind == Kind::F64);
 }
@@ -163,6 +172,14 @@ void readBand(InArchive& in, const Leaves& leaves, std::span<void* const> rows, 
         for (const auto& [offset, type] : leaves.others)
             in.value(*type, offsetBy(row, offset));
     }
+}
+
+bool isSameRow(const Type& type, const void* left, const void* right)
+{
+    // Most rows that differ do so at once, and that spares a call.
+    if (type.unpadded && type.size >= 4 && std::memcmp(left, right, 4) != 0)
+        return false;
+    return identicalValues(type, left, right, 1, Unseen::IsSame);
 }
 
 std::size_t rankAmong(const RowSet& slots, EntityIndex index)
@@ -229,6 +246,10 @@ ColumnDifference::ColumnDifference(const FrozenColumn& before, const FrozenColum
                 gone.subtract(fresh->mask());
             removed.append(index, gone);
         }
+        if (newRows.size() > pageSize) {
+            oldRows.reserve(after.count());
+            newRows.reserve(after.count());
+        }
         if (fresh)
             written.append(index, gatherRows(old, *fresh, reborn.maskOf(index)));
     }
@@ -249,8 +270,7 @@ PageMask ColumnDifference::gatherRows(const FrozenPage* old, const FrozenPage& f
         if (!fresh.mask().test(slot))
             return;
         const void* row = std::exchange(nextFresh, offsetBy(nextFresh, size));
-        if (had.test(slot) && !reborn.test(slot) &&
-            (size == 0 || row == oldRow || identicalValues(type, oldRow, row, 1, Unseen::IsSame)))
+        if (had.test(slot) && !reborn.test(slot) && (size == 0 || row == oldRow || isSameRow(type, oldRow, row)))
             return;
         changed.set(slot);
         oldRows.push_back(oldRow);

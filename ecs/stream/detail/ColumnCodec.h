@@ -32,6 +32,7 @@ struct Track {
     RowSet written;
     std::vector<EntityIndex> slots;
     std::vector<std::uint64_t> steps; ///< Number by number: what was added to each row, and then a 0.
+    std::vector<std::uint64_t> olderSteps;
 };
 
 struct ColumnDifference {
