@@ -25,6 +25,7 @@ struct Recording::State {
     std::mutex mutex = {};
     std::vector<std::shared_ptr<Chunk>> chunks = {};
     std::size_t checkedChunks = 0;
+    bool isSwept = false;
     std::atomic<std::uint64_t> changes = 1;
 
     std::recursive_mutex savingMutex = {};
@@ -99,10 +100,22 @@ struct Recording::State {
             marks.push_back({before ? before->lastPosition : after->firstPosition, loss});
     }
 
+    /// Each piece of damage that is found costs a pass over all chunks. Before that adds up, all of it is found at
+    /// once.
+    void sweepIfRiddled()
+    {
+        constexpr std::uint64_t mostWork = 1'000'000;
+        if (shelf->damageFound * chunks.size() < mostWork || std::exchange(isSwept, true))
+            return;
+        for (const std::shared_ptr<Chunk>& chunk : chunks)
+            std::ignore = chunk->read({}, chunk->summary().count);
+    }
+
     /// Reading the first and the last moment may bring more damage to light, and so need another try.
     void build()
     {
         while (builtAt != revision()) {
+            sweepIfRiddled();
             const std::uint64_t now = revision();
             std::vector<std::pair<ChunkIndex::Flaw, std::size_t>> flaws;
             std::vector<Piece> pieces = soundPieces(flaws);

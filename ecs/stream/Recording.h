@@ -12,7 +12,8 @@ bool isRecording(std::string_view bytes);
 struct RecordingState {
     bool hasEnded = false; ///< Otherwise it was cut short, or is still being written.
     bool isDamaged = false;
-    std::vector<std::string> problems = {}; ///< Each says where something is wrong, and what is lost by it.
+    std::vector<std::string> problems =
+        {}; ///< Each says where something is wrong, and what is lost by it. That it has no end comes last.
 };
 
 /// A packed recording, which is read on demand: opening it reads its index, and a moment its chunk. It needs no

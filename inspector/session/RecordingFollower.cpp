@@ -22,8 +22,10 @@ std::optional<std::size_t> RecordingFollower::catchUp()
         m_playback.playhead.seek(shown->position);
 
     const RecordingState state = m_recording->state();
-    for (const std::string& problem : state.problems) {
-        if (problem.find("damaged") != std::string::npos && std::ranges::count(m_knownProblems, problem) == 0)
+    // That it has no end yet is no news.
+    for (const std::string& problem :
+         std::span(state.problems).first(state.problems.size() - (state.hasEnded ? 0 : 1))) {
+        if (std::ranges::count(m_knownProblems, problem) == 0)
             m_playback.notify(Notice::Level::Error,
                               toQt(m_recording->source().path().filename().string() + ": " + problem));
     }

@@ -30,7 +30,8 @@ Content readBlock(const std::shared_ptr<ByteSource>& source, std::uint64_t& offs
 bool isPlausible(const Summary& chunk, std::uint64_t from, std::uint64_t to)
 {
     const bool hasSecond = chunk.count > 1;
-    return chunk.offset >= from && chunk.offset < to && chunk.size <= to - chunk.offset && chunk.count != 0 &&
+    return chunk.offset >= from && chunk.offset < to && chunk.size <= to - chunk.offset &&
+           chunk.size > blockHeaderSize && chunk.count != 0 &&
            chunk.count <= chunk.size * mostUnpacked / sizeof(RecordedMoment) &&
            std::max(chunk.lastPosition, chunk.lastFrame) < std::uint64_t{1} << 55U &&
            (hasSecond ? chunk.firstPosition < chunk.secondPosition && chunk.secondPosition <= chunk.lastPosition &&
