@@ -15,7 +15,7 @@ try {
     case detail::Form::Packed:
         return source->size() > detail::headerSize && !detail::hasEndBlock(*source);
     case detail::Form::Plain:
-        return source->read(source->size() - 2, 2) != std::string{static_cast<char>(detail::Tag::End), '\0'};
+        return source->read(source->size() - 2, 2) != std::string{static_cast<char>(detail::MessageTag::End), '\0'};
     default:
         return !detail::hasVersion1End(*source);
     }

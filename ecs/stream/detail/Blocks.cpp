@@ -53,13 +53,13 @@ BlockWriter::BlockWriter() : m_context(ZSTD_createCCtx(), ZSTD_freeCCtx)
     checkZstd(ZSTD_CCtx_setParameter(m_context.get(), ZSTD_c_compressionLevel, 1));
 }
 
-void BlockWriter::message(Tag tag, std::string_view payload)
+void BlockWriter::message(MessageTag tag, std::string_view payload)
 {
     m_head(tag);
     m_head.text(payload);
 }
 
-void BlockWriter::messageApart(Tag tag, std::string_view payload)
+void BlockWriter::messageApart(MessageTag tag, std::string_view payload)
 {
     constexpr std::size_t longestInHead = 160;
     if (payload.size() <= longestInHead) {
@@ -68,7 +68,7 @@ void BlockWriter::messageApart(Tag tag, std::string_view payload)
     }
     OutArchive reference;
     reference(tag, addPart(payload));
-    message(Tag::Part, reference.bytes);
+    message(MessageTag::Part, reference.bytes);
 }
 
 std::size_t BlockWriter::addPart(std::string_view bytes)

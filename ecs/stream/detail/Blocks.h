@@ -48,9 +48,9 @@ public:
     [[nodiscard]] bool isEmpty() const { return m_head.bytes.empty(); }
     [[nodiscard]] OutArchive& head() { return m_head; }
 
-    void message(Tag tag, std::string_view payload);
+    void message(MessageTag tag, std::string_view payload);
     /// For one that few readers need. If it is long, it becomes a part.
-    void messageApart(Tag tag, std::string_view payload);
+    void messageApart(MessageTag tag, std::string_view payload);
     /// Returns the size of the part.
     std::size_t addPart(std::string_view bytes);
 

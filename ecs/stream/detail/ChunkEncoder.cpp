@@ -10,7 +10,7 @@
 namespace orrery::detail {
 
 template <class... Parts>
-void ChunkEncoder::message(Tag tag, const Parts&... parts)
+void ChunkEncoder::message(MessageTag tag, const Parts&... parts)
 {
     OutArchive out; // NOLINT(misc-const-correctness): the call fills it.
     out(parts...);
@@ -21,25 +21,25 @@ void ChunkEncoder::message(Tag tag, const Parts&... parts)
 void ChunkEncoder::add(const MomentPtr& moment)
 {
     if (const std::uint64_t skipped = moment->position - (m_last ? m_last->position + 1 : 0); skipped != 0)
-        message(Tag::Skip, skipped);
+        message(MessageTag::Skip, skipped);
     if (m_kept && (!m_last || m_last->lineage != moment->lineage))
-        message(Tag::Kept, Kept::What::Lineage, moment->lineage);
+        message(MessageTag::Kept, Kept::What::Lineage, moment->lineage);
     declarations(*moment);
     if (!m_last || m_last->sharedTables() != moment->sharedTables())
         columns(*moment);
     state(*moment);
     if (!m_last || m_last->frameTrace != moment->frameTrace) {
-        message(Tag::Timings, *moment->frameTrace);
+        message(MessageTag::Timings, *moment->frameTrace);
         batches(*moment);
     }
     for (const LogLine& line : moment->log)
-        message(Tag::Log, line.system, line.text, line.entity);
+        message(MessageTag::Log, line.system, line.text, line.entity);
     for (const Failure& failure : moment->failures)
-        message(Tag::Failure, failure);
+        message(MessageTag::Failure, failure);
     const StoredSchedule& schedule = moment->state.schedule;
-    message(Tag::Progress, schedule.frame, schedule.inFrame, moment->runCount, schedule.passedCount,
+    message(MessageTag::Progress, schedule.frame, schedule.inFrame, moment->runCount, schedule.passedCount,
             schedule.passedLater, moment->state.queues.eventRuns, moment->revision, moment->framesRewound);
-    message(Tag::Moment, moment->cause);
+    message(MessageTag::Moment, moment->cause);
     summary.note(*moment);
 
     const std::size_t memory = footprintOf(*moment, m_last.get());
@@ -71,7 +71,7 @@ bool ChunkEncoder::isFull() const
 /// That of a keyframe is shared with the chunk before, and takes no more memory.
 void ChunkEncoder::keep(Kept::What what, std::shared_ptr<const void> object, std::size_t bytes, TypeId type)
 {
-    message(Tag::Kept, what, m_kept->add(std::move(object), m_last ? bytes : 0), type);
+    message(MessageTag::Kept, what, m_kept->add(std::move(object), m_last ? bytes : 0), type);
 }
 
 void ChunkEncoder::declarations(const RecordedMoment& moment)
@@ -79,20 +79,20 @@ void ChunkEncoder::declarations(const RecordedMoment& moment)
     const Schema& schema = moment.schema();
     if (m_kept && (!m_last || &m_last->schema() != &schema)) {
         keep(Kept::What::Types, moment.sharedTables()->types, schema.size() * 160);
-        summary.note(Tag::Type);
+        summary.note(MessageTag::Type);
     }
     for (std::size_t i = m_last ? m_last->schema().size() : 0; !m_kept && i < schema.size(); ++i) {
         OutArchive out;
         writeDeclaration(out, schema, static_cast<TypeId>(i));
-        m_block.message(Tag::Type, out.bytes);
-        summary.note(Tag::Type);
+        m_block.message(MessageTag::Type, out.bytes);
+        summary.note(MessageTag::Type);
     }
     if (!m_last || (m_last->sharedInfo() != moment.sharedInfo() && m_last->info() != moment.info())) {
         if (m_kept)
             keep(Kept::What::World, moment.sharedInfo(), footprintOf(moment.info()));
         else
-            message(Tag::World, documentOf(moment.info()));
-        summary.note(Tag::World);
+            message(MessageTag::World, documentOf(moment.info()));
+        summary.note(MessageTag::World);
     }
     const std::shared_ptr<const Arrangement>& now = moment.state.schedule.arrangement;
     const Arrangement* old = m_last ? m_last->state.schedule.arrangement.get() : nullptr;
@@ -100,8 +100,8 @@ void ChunkEncoder::declarations(const RecordedMoment& moment)
         if (m_kept)
             keep(Kept::What::Systems, now, footprintOf(*now));
         else
-            message(Tag::Systems, documentOf(*now));
-        summary.note(Tag::Systems);
+            message(MessageTag::Systems, documentOf(*now));
+        summary.note(MessageTag::Systems);
     }
 }
 
@@ -148,12 +148,13 @@ void ChunkEncoder::column(const RecordedMoment& moment, TypeId type, const Froze
         writeRows(rows, &m_block, leaves, difference, track == 0 ? none : m_tracks[{type, track}]);
     OutArchive out;
     out(type, track, mayBeNonFinite);
-    m_block.message(Tag::Changes, out.bytes + rows.bytes);
+    m_block.message(MessageTag::Changes, out.bytes + rows.bytes);
     summary.noteChange(indexOf(type), mayBeNonFinite);
 }
 
 template <class Entry>
-void ChunkEncoder::queue(Tag tag, const Schema& schema, const SharedList<Entry>& list, const SharedList<Entry>& old)
+void ChunkEncoder::queue(MessageTag tag, const Schema& schema, const SharedList<Entry>& list,
+                         const SharedList<Entry>& old)
 {
     if (list == old)
         return;
@@ -169,14 +170,14 @@ void ChunkEncoder::state(const RecordedMoment& moment)
     const StoredState& now = moment.state;
     if (std::tie(now.schedule.waited, now.schedule.phases, now.schedule.tasks) !=
         std::tie(old.schedule.waited, old.schedule.phases, old.schedule.tasks))
-        message(Tag::Waits, now.schedule.waited, now.schedule.phases, now.schedule.tasks);
-    queue(Tag::Commands, moment.schema(), now.queues.commands, old.queues.commands);
-    queue(Tag::Events, moment.schema(), now.queues.events, old.queues.events);
-    queue(Tag::Persistent, moment.schema(), now.persistent, old.persistent);
+        message(MessageTag::Waits, now.schedule.waited, now.schedule.phases, now.schedule.tasks);
+    queue(MessageTag::Commands, moment.schema(), now.queues.commands, old.queues.commands);
+    queue(MessageTag::Events, moment.schema(), now.queues.events, old.queues.events);
+    queue(MessageTag::Persistent, moment.schema(), now.persistent, old.persistent);
     if (moment.credits) {
         OutArchive out;
         out(*moment.credits);
-        m_block.messageApart(Tag::Credits, out.bytes);
+        m_block.messageApart(MessageTag::Credits, out.bytes);
     }
 }
 
@@ -206,7 +207,7 @@ void ChunkEncoder::batches(const RecordedMoment& moment)
             rows = batch.rows;
         }
     }
-    m_block.messageApart(Tag::Batches, out.bytes);
+    m_block.messageApart(MessageTag::Batches, out.bytes);
 }
 
 } // namespace orrery::detail

@@ -26,13 +26,13 @@ public:
 
 private:
     template <class... Parts>
-    void message(Tag tag, const Parts&... parts);
+    void message(MessageTag tag, const Parts&... parts);
     void keep(Kept::What what, std::shared_ptr<const void> object, std::size_t bytes, TypeId type = {});
     void declarations(const RecordedMoment& moment);
     void columns(const RecordedMoment& moment);
     void column(const RecordedMoment& moment, TypeId type, const FrozenColumn& old, const RowSet& reborn);
     template <class Entry>
-    void queue(Tag tag, const Schema& schema, const SharedList<Entry>& list, const SharedList<Entry>& old);
+    void queue(MessageTag tag, const Schema& schema, const SharedList<Entry>& list, const SharedList<Entry>& old);
     void state(const RecordedMoment& moment);
     void batches(const RecordedMoment& moment);
 

@@ -39,7 +39,7 @@ private:
             m_stream.decode(tag, *payload);
             m_work -= left - m_allowance.left();
             m_offset = m_next;
-            if (tag == static_cast<std::uint64_t>(Tag::End))
+            if (tag == static_cast<std::uint64_t>(MessageTag::End))
                 return Outcome::Ended;
         }
         return Outcome::More;

@@ -12,18 +12,18 @@ namespace {
 /// Positions and frames stay below it, so that no sum of them overflows.
 constexpr std::uint64_t countLimit = std::uint64_t{1} << 53U;
 
-const char* nameOf(Tag tag)
+const char* nameOf(MessageTag tag)
 {
     constexpr std::array games = {"World",  "Type",    "Systems", "BeginFrame", "Rows",
                                   "Remove", "Destroy", "Batch",   "EndSystem",  "EndFrame",
                                   "Moment", "Log",     "Failure", "Skip",       "End"};
     constexpr std::array own = {"Changes", "Part",     "Progress", "Timings",    "Batches",
                                 "Waits",   "Commands", "Events",   "Persistent", "Credits"};
-    if (tag >= Tag::World && tag <= Tag::End)
-        return games[static_cast<std::size_t>(tag) - static_cast<std::size_t>(Tag::World)];
-    if (tag >= Tag::Changes && tag <= Tag::Credits)
-        return own[static_cast<std::size_t>(tag) - static_cast<std::size_t>(Tag::Changes)];
-    return tag == Tag::Kept ? "Kept" : nullptr;
+    if (tag >= MessageTag::World && tag <= MessageTag::End)
+        return games[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::World)];
+    if (tag >= MessageTag::Changes && tag <= MessageTag::Credits)
+        return own[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::Changes)];
+    return tag == MessageTag::Kept ? "Kept" : nullptr;
 }
 
 } // namespace
@@ -45,27 +45,28 @@ bool StreamDecoder::wants(TypeId type) const
     return wanted.lists(schema(), type) || (wanted.types && !wanted.types->empty() && type <= intrinsic::generation);
 }
 
-bool StreamDecoder::wants(Tag tag) const
+bool StreamDecoder::wants(MessageTag tag) const
 {
     if (!m_setup.wanted.types)
         return true;
-    if (tag == Tag::Credits)
+    if (tag == MessageTag::Credits)
         return !m_sharedTables && !m_setup.wanted.types->empty(); // They say who made this moment's changes.
-    return tag != Tag::Batches && tag != Tag::Commands && tag != Tag::Events && tag != Tag::Persistent;
+    return tag != MessageTag::Batches && tag != MessageTag::Commands && tag != MessageTag::Events &&
+           tag != MessageTag::Persistent;
 }
 
 void StreamDecoder::decode(std::uint64_t number, std::string_view payload)
 {
-    const auto tag = static_cast<Tag>(number);
-    if (number > static_cast<std::uint64_t>(Tag::Kept) || !nameOf(tag) || (tag == Tag::Kept && !m_setup.kept) ||
-        !wants(tag))
+    const auto tag = static_cast<MessageTag>(number);
+    if (number > static_cast<std::uint64_t>(MessageTag::Kept) || !nameOf(tag) ||
+        (tag == MessageTag::Kept && !m_setup.kept) || !wants(tag))
         return;
     try {
         InArchive in(payload, m_allowance);
-        if (tag != Tag::Type)
+        if (tag != MessageTag::Type)
             settleTypes();
         m_types.explainTo(in);
-        if (tag < Tag::Changes)
+        if (tag < MessageTag::Changes)
             gameMessage(tag, in);
         else
             ownMessage(tag, in);
@@ -87,60 +88,60 @@ void StreamDecoder::settleTypes()
     m_sharedTables.reset();
 }
 
-void StreamDecoder::gameMessage(Tag tag, InArchive& in)
+void StreamDecoder::gameMessage(MessageTag tag, InArchive& in)
 {
     switch (tag) {
-    case Tag::World:
+    case MessageTag::World:
         m_info = std::make_shared<const WorldInfo>(readWorldInfo(in.read<Value>()));
         break;
-    case Tag::Type:
+    case MessageTag::Type:
         m_types.read(in);
         break;
-    case Tag::Systems:
+    case MessageTag::Systems:
         setSystems(std::make_shared<const Arrangement>(readArrangement(in.read<Value>(), in)));
         break;
-    case Tag::BeginFrame:
+    case MessageTag::BeginFrame:
         beginFrame(in);
         break;
-    case Tag::Rows:
+    case MessageTag::Rows:
         m_gameRows.readRows(in);
         break;
-    case Tag::Remove:
+    case MessageTag::Remove:
         m_gameRows.readRemovals(in);
         break;
-    case Tag::Destroy:
+    case MessageTag::Destroy:
         m_gameRows.readDestroyed(in);
         break;
-    case Tag::Batch:
+    case MessageTag::Batch:
         m_trace.readBatch(in);
         break;
-    case Tag::EndSystem:
+    case MessageTag::EndSystem:
         endSystem(in);
         break;
-    case Tag::EndFrame:
+    case MessageTag::EndFrame:
         requireFrame(true, "no frame has begun");
         m_trace.endFrame(in);
         m_state.schedule.inFrame = false;
         m_state.schedule.passedCount = 0;
         addMoment({Cause::Kind::FrameEnd});
         break;
-    case Tag::Moment: {
+    case MessageTag::Moment: {
         Cause cause;
         in.choice(cause.kind, Cause::Kind::Stray, "kind");
         in.unlessAtEnd(cause.system, cause.edit, cause.failed);
         addMoment(std::move(cause));
         break;
     }
-    case Tag::Log: {
+    case MessageTag::Log: {
         LogLine& line = m_log.emplace_back();
         in(line.system, line.text);
         in.unlessAtEnd(line.entity);
         break;
     }
-    case Tag::Failure:
+    case MessageTag::Failure:
         m_failures.push_back(in.read<Failure>());
         break;
-    case Tag::End:
+    case MessageTag::End:
         endStream();
         break;
     default:
@@ -148,43 +149,43 @@ void StreamDecoder::gameMessage(Tag tag, InArchive& in)
     }
 }
 
-void StreamDecoder::ownMessage(Tag tag, InArchive& in)
+void StreamDecoder::ownMessage(MessageTag tag, InArchive& in)
 {
     StoredSchedule& schedule = m_state.schedule;
     QueueDecoder queues{in, schema(), [](InArchive& from, const Type& type, void* data) { from.value(type, data); },
                         readSlots, m_setup.kept};
     switch (tag) {
-    case Tag::Changes:
+    case MessageTag::Changes:
         changes(in);
         break;
-    case Tag::Part:
+    case MessageTag::Part:
         part(in);
         break;
-    case Tag::Progress:
+    case MessageTag::Progress:
         schedule.frame = in.below(countLimit);
         in(schedule.inFrame, m_runCount, schedule.passedCount, schedule.passedLater, m_state.queues.eventRuns,
            m_revision);
         m_framesRewound = in.below(countLimit);
         break;
-    case Tag::Timings:
+    case MessageTag::Timings:
         m_trace.readTimings(in);
         break;
-    case Tag::Batches:
+    case MessageTag::Batches:
         m_trace.readBatches(in, m_tables.columns[indexOf(intrinsic::generation)]);
         break;
-    case Tag::Waits:
+    case MessageTag::Waits:
         in(schedule.waited, schedule.phases, schedule.tasks);
         break;
-    case Tag::Commands:
+    case MessageTag::Commands:
         m_state.queues.commands = queues.read(m_state.queues.commands);
         break;
-    case Tag::Events:
+    case MessageTag::Events:
         m_state.queues.events = queues.read(m_state.queues.events);
         break;
-    case Tag::Persistent:
+    case MessageTag::Persistent:
         m_state.persistent = queues.read(m_state.persistent);
         break;
-    case Tag::Credits:
+    case MessageTag::Credits:
         m_credits = readCredits(in);
         break;
     default:
@@ -277,10 +278,10 @@ void StreamDecoder::part(InArchive& in)
 {
     const auto tag = in.read<std::uint64_t>();
     const auto size = in.read<std::uint64_t>();
-    requireSound(m_setup.block && tag != static_cast<std::uint64_t>(Tag::Part) &&
-                     tag != static_cast<std::uint64_t>(Tag::Changes),
+    requireSound(m_setup.block && tag != static_cast<std::uint64_t>(MessageTag::Part) &&
+                     tag != static_cast<std::uint64_t>(MessageTag::Changes),
                  "parts");
-    if (m_setup.wanted.checksAll || wants(static_cast<Tag>(tag)))
+    if (m_setup.wanted.checksAll || wants(static_cast<MessageTag>(tag)))
         decode(tag, m_setup.block->readPart(size));
     else
         m_setup.block->skipPart(size);

@@ -46,12 +46,12 @@ public:
     [[nodiscard]] const Declarations& types() const { return m_types; }
 
 private:
-    [[nodiscard]] bool wants(Tag tag) const;
+    [[nodiscard]] bool wants(MessageTag tag) const;
     [[nodiscard]] bool wants(TypeId type) const;
     [[nodiscard]] const Schema& schema() const { return m_tables.types->schema; }
     void settleTypes();
-    void gameMessage(Tag tag, InArchive& in);
-    void ownMessage(Tag tag, InArchive& in);
+    void gameMessage(MessageTag tag, InArchive& in);
+    void ownMessage(MessageTag tag, InArchive& in);
     void setSystems(std::shared_ptr<const Arrangement> arrangement);
     void beginFrame(InArchive& in);
     void addOutsideChanges();

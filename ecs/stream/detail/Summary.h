@@ -31,15 +31,16 @@ struct Summary {
 
     // A moment's messages come before the moment itself.
 
-    void note(Tag tag)
+    void note(MessageTag tag)
     {
         if (count == 0)
             return;
-        if (tag == Tag::Log)
+        if (tag == MessageTag::Log)
             signs |= Log;
-        else if (tag == Tag::Systems || tag == Tag::Failure)
+        else if (tag == MessageTag::Systems || tag == MessageTag::Failure)
             signs |= Incident;
-        else if (tag == Tag::World || tag == Tag::Type || tag == Tag::Rows || tag == Tag::Remove || tag == Tag::Destroy)
+        else if (tag == MessageTag::World || tag == MessageTag::Type || tag == MessageTag::Rows ||
+                 tag == MessageTag::Remove || tag == MessageTag::Destroy)
             signs |= Anything;
     }
 

@@ -5,7 +5,7 @@
 namespace orrery::detail {
 
 /// The messages of resources/docs/recording-format.md. These numbers are in people's files.
-enum class Tag : std::uint8_t {
+enum class MessageTag : std::uint8_t {
     // What a game writes.
     World = 1,
     Type = 2,
