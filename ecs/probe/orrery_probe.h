@@ -1,0 +1,242 @@
+/* The Orrery probe: what a game compiles in, with orrery_probe.c. See games.md and probe.md in the manual.
+ * Define ORRERY_OFF, and all of it compiles away. One thread at a time may call it, except where it says otherwise. */
+#ifndef ORRERY_PROBE_H
+#define ORRERY_PROBE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct orrery_probe orrery_probe;
+typedef struct orrery_type orrery_type;
+typedef struct orrery_unit orrery_unit; /* A system, or whatever else is blamed as one, such as a merge. */
+
+/* Fields */
+
+typedef enum orrery_kind {
+    ORRERY_BOOL,
+    ORRERY_I8,
+    ORRERY_I16,
+    ORRERY_I32,
+    ORRERY_I64,
+    ORRERY_U8,
+    ORRERY_U16,
+    ORRERY_U32,
+    ORRERY_U64,
+    ORRERY_F32,
+    ORRERY_F64,
+    ORRERY_ENTITY,      /* One of the engine's ids. */
+    ORRERY_CHARS,       /* An array of char, up to its first zero. */
+    ORRERY_STRING,      /* A char pointer, which may be null. */
+    ORRERY_BYTES,       /* `size` bytes that lie as the recording has them. */
+    ORRERY_BITS,        /* A bit field, recorded as an integer of `size` bytes. */
+    ORRERY_SIGNED_BITS, /* The same, with a sign. */
+    ORRERY_WRITTEN      /* Whatever `write` puts. */
+} orrery_kind;
+
+/* Records the value at that address by the orrery_put functions. */
+typedef void orrery_writer(orrery_probe* probe, const void* value, const void* context);
+
+/* A piece of a value in the game's memory. A value is recorded as its parts, in order. */
+typedef struct orrery_part {
+    orrery_kind kind;
+    size_t offset;
+    size_t size;
+    unsigned first_bit; /* From the lowest of the byte at `offset`; below 8. */
+    unsigned bit_count;
+    orrery_writer* write;
+    const void* context;
+} orrery_part;
+
+/* Types and their rows */
+
+typedef enum orrery_role { ORRERY_COMPONENT, ORRERY_RESOURCE, ORRERY_EVENT, ORRERY_BUILT_IN } orrery_role;
+
+/* Gives all of the type's rows, by any number of calls of orrery_rows or orrery_span_of. It must change nothing. */
+typedef void orrery_scanner(orrery_type* type, void* context);
+
+typedef struct orrery_type_desc {
+    const char* name; /* If null, that of the symbol. For ORRERY_BUILT_IN, one such as "orrery.Name". */
+    size_t size;      /* 0 for a tag, or ORRERY_UNKNOWN_SIZE. */
+    orrery_scanner* scan; /* Null for a type that is only a part of others, for orrery_put_value. It is not recorded. */
+    void* context;
+    orrery_role role;
+
+    /* Where the fields come from. Those of orrery_declare_field join these, or take their place. */
+    const char* symbol; /* Its name in the debug info, with dots or colons. If null, `name`. */
+    const void* vtable; /* Or it is the first argument of the template `holder` in the class with this vtable. */
+    const char* holder;
+    const char* layout; /* Or JSON members that give the recorded type, as "\"fields\":[...]", and its parts. */
+    const orrery_part* parts;
+    size_t part_count;
+
+    const char* extra; /* Further JSON members of its declaration. */
+} orrery_type_desc;
+
+#define ORRERY_UNKNOWN_SIZE ((size_t)-1)
+
+/* Rows that lie together. Spans are compared with those of the last scan in the order of the calls, so a steady order
+ * is quickest, and any order is right. */
+typedef struct orrery_span {
+    const void* ids; /* Null for a resource's one row, or where a row's position is its id. */
+    size_t count;
+    const void* values;
+    size_t stride; /* Between two values. With 0, every row has the first. */
+    int indirect;  /* `values` leads to a pointer to each. A null one stands for no row. */
+
+    /* If it is set, this records each row in place of the type's parts. Such values cannot be edited. */
+    void (*write_row)(orrery_probe* probe, size_t row, const void* context);
+    const void* context;
+    uint64_t stamp; /* Unless it is 0, the rows' values are taken to stay for as long as it does. */
+} orrery_span;
+
+/* The engine */
+
+typedef struct orrery_engine {
+    /* An id has 4 or 8 bytes: its index in the lowest bits, and then its version. */
+    unsigned id_size;
+    unsigned index_bits;
+    unsigned version_bits;
+    int counts_from_zero; /* The highest index then stands for no entity. Otherwise 0 does. */
+
+    orrery_scanner* scan_entities; /* Gives the ids of the living, with no values. */
+    void* context;
+
+    const char* handles; /* The names of the types that hold an id, with a semicolon between two. */
+    int defers;          /* No entity comes or goes within a system, unless the system is told to compare everything. */
+
+    /* Each may be null. */
+    void (*discover)(orrery_probe* probe, void* context); /* Adds new types. It comes before each comparison. */
+    void (*edited)(orrery_type* type, uint64_t id, void* context);
+} orrery_engine;
+
+/* Takes bytes of a plain recording, and returns 0 if it cannot. */
+typedef int orrery_sink(const void* bytes, size_t size, void* context);
+
+#ifndef ORRERY_OFF
+
+/* The probe of the game's marks. Null unless the game is being recorded. */
+extern orrery_probe* orrery_game;
+
+/* Connects to the Orrery that started the game, or else opens the file that ORRERY_RECORD or orrery_record_to names.
+ * Returns orrery_game, which is null if there is neither. A further call goes on with another world. */
+orrery_probe* orrery_start(const orrery_engine* engine);
+void orrery_record_to(const char* path);
+
+/* Ends the recording, and does not look at the world. The game's exit does it too. */
+void orrery_stop(void);
+
+/* Whatever the game changes from here to the next mark is this system's. The first one begins a frame. */
+#define orrery_system(name) (orrery_game ? orrery_begin(orrery_game, orrery_unit_named(orrery_game, name)) : (void)0)
+#define orrery_end_system() (orrery_game ? orrery_end(orrery_game) : (void)0)
+#define orrery_end_frame() (orrery_game ? orrery_close_frame(orrery_game) : (void)0)
+
+/* A line on the timeline, as by printf. Any thread may send one. */
+#define orrery_log(...) (orrery_game ? orrery_log_line(orrery_game, __VA_ARGS__) : (void)0)
+
+/* Gives a type one field, before the first mark that sees the type. It may be an array of that kind. */
+#define ORRERY_FIELD(Type, member, kind)                                                                               \
+    orrery_declare_plain(#Type, sizeof(Type), #member, kind, offsetof(Type, member), sizeof(((Type*)0)->member))
+
+/* Records a variable as a resource. Its type's name gives the fields. */
+#define ORRERY_WATCH(name, Type, address) orrery_watch_memory(orrery_game, name, #Type, address, sizeof(Type))
+
+/* Never null, unless the probe is. */
+orrery_type* orrery_add_type(orrery_probe* probe, const orrery_type_desc* desc);
+/* Values side by side, or null for a tag. */
+void orrery_rows(orrery_type* type, const void* ids, size_t count, const void* values);
+void orrery_span_of(orrery_type* type, const orrery_span* span);
+
+/* While the world's bytes, times the systems of a frame, come to no more than this, everything is compared after each
+ * system. It is 16 MiB at first. */
+void orrery_set_budget(orrery_probe* probe, uint64_t bytes);
+
+/* The rest is for adapters. A probe that has lost its recording does nothing, and stays valid. */
+
+/* A probe of one's own, apart from orrery_game. Null if there is no memory. */
+orrery_probe* orrery_open(const orrery_engine* engine, orrery_sink* sink, void* context);
+void orrery_free(orrery_probe* probe);
+/* Why it has stopped recording, or null if it has not. */
+const char* orrery_problem(const orrery_probe* probe);
+
+void orrery_declare_plain(const char* symbol, size_t type_size, const char* name, orrery_kind kind, size_t offset,
+                          size_t size);
+/* `layout` is as in orrery_type_desc. Without a name, this only tells the type's size. */
+void orrery_declare_field(const char* symbol, size_t type_size, const char* name, const char* layout,
+                          const orrery_part* part);
+void orrery_watch_memory(orrery_probe* probe, const char* name, const char* symbol, void* address, size_t size);
+
+/* The bytes of one value, or 0 if they are not known or none is recorded. */
+size_t orrery_size_of(const orrery_type* type);
+/* JSON members, as in orrery_type_desc. */
+const char* orrery_layout_of(const orrery_type* type);
+void* orrery_context_of(const orrery_type* type);
+/* JSON for the World message. It is sent if it is new. */
+void orrery_describe_world(orrery_probe* probe, const char* json);
+
+void orrery_put_bytes(orrery_probe* probe, const void* bytes, size_t size);
+void orrery_put_count(orrery_probe* probe, uint64_t count);
+void orrery_put_text(orrery_probe* probe, const char* text, size_t size);
+void orrery_put_entity(orrery_probe* probe, uint64_t id);
+void orrery_put_value(orrery_probe* probe, const orrery_type* type, const void* value);
+
+/* It is listed once it has run or been placed. Null only if the probe has stopped, which every function accepts. */
+orrery_unit* orrery_unit_named(orrery_probe* probe, const char* name);
+/* JSON members of its entry in the Systems message, but for its name, reads and writes. */
+void orrery_describe_unit(orrery_unit* unit, const char* json);
+void orrery_unit_uses(orrery_unit* unit, orrery_type* type, int writes);
+/* For one that may change anything: all is compared before and after it. */
+void orrery_unit_compares_all(orrery_unit* unit);
+/* These take the place of the list. Any other joins it when it runs, after the one that ran last. */
+void orrery_place_units(orrery_probe* probe, orrery_unit* const* units, size_t count);
+
+/* Each of these is a mark: it compares, and the game may be made to wait in it. */
+void orrery_open_frame(orrery_probe* probe);
+void orrery_begin(orrery_probe* probe, orrery_unit* unit);
+void orrery_end(orrery_probe* probe);
+/* For a unit that has run unannounced, since the last mark. */
+void orrery_credit(orrery_probe* probe, orrery_unit* unit);
+void orrery_close_frame(orrery_probe* probe);
+/* Makes a moment of what has changed outside the systems, if anything has. */
+void orrery_catch_up(orrery_probe* probe);
+
+/* A part of the work of the unit that has begun. Calls in a row for one thread make one batch. */
+void orrery_batch(orrery_probe* probe, unsigned thread, uint64_t start, uint64_t end, const void* ids, size_t count);
+void orrery_count_rows(orrery_probe* probe, uint64_t rows);
+void orrery_log_line(orrery_probe* probe, const char* format, ...);
+
+/* Nanoseconds, on a clock that stands still within marks. Any thread may ask, while none is in a mark. */
+uint64_t orrery_now(const orrery_probe* probe);
+/* For how many the game has been held. Any thread may ask at any time. */
+uint64_t orrery_time_held(const orrery_probe* probe);
+
+/* Right after orrery_open_frame: the start of a recording that this frame's bytes can follow, in place of all before. */
+void orrery_write_keyframe(orrery_probe* probe, orrery_sink* sink, void* context);
+
+#else
+
+#define orrery_game ((orrery_probe*)0)
+#define orrery_start(...) ((void)sizeof(__VA_ARGS__), orrery_game)
+#define orrery_record_to(path) ((void)0)
+#define orrery_stop() ((void)0)
+#define orrery_system(name) ((void)0)
+#define orrery_end_system() ((void)0)
+#define orrery_end_frame() ((void)0)
+#define orrery_log(...) ((void)0)
+#define ORRERY_FIELD(Type, member, kind) ((void)0)
+#define ORRERY_WATCH(name, Type, address) ((void)0)
+#define orrery_add_type(probe, ...) ((void)sizeof(__VA_ARGS__))
+#define orrery_rows(type, ids, count, values) ((void)(type), (void)sizeof(count))
+#define orrery_span_of(type, ...) ((void)(type), (void)sizeof(__VA_ARGS__))
+#define orrery_set_budget(probe, bytes) ((void)0)
+
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
