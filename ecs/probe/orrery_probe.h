@@ -59,8 +59,8 @@ typedef enum orrery_role { ORRERY_COMPONENT, ORRERY_RESOURCE, ORRERY_EVENT, ORRE
 typedef void orrery_scanner(orrery_type* type, void* context);
 
 typedef struct orrery_type_desc {
-    const char* name; /* If null, that of the symbol. For ORRERY_BUILT_IN, one such as "orrery.Name". */
-    size_t size;      /* 0 for a tag, or ORRERY_UNKNOWN_SIZE. */
+    const char* name;     /* If null, that of the symbol. For ORRERY_BUILT_IN, one such as "orrery.Name". */
+    size_t size;          /* 0 for a tag, or ORRERY_UNKNOWN_SIZE. */
     orrery_scanner* scan; /* Null for a type that is only a part of others, for orrery_put_value. It is not recorded. */
     void* context;
     orrery_role role;
@@ -126,7 +126,7 @@ extern orrery_probe* orrery_game;
 orrery_probe* orrery_start(const orrery_engine* engine);
 void orrery_record_to(const char* path);
 
-/* Ends the recording, and does not look at the world. The game's exit does it too. */
+/* Lets go of the world, without another look at it. The recording ends when the game does. */
 void orrery_stop(void);
 
 /* Whatever the game changes from here to the next mark is this system's. The first one begins a frame. */
@@ -213,7 +213,8 @@ uint64_t orrery_now(const orrery_probe* probe);
 /* For how many the game has been held. Any thread may ask at any time. */
 uint64_t orrery_time_held(const orrery_probe* probe);
 
-/* Right after orrery_open_frame: the start of a recording that this frame's bytes can follow, in place of all before. */
+/* Right after orrery_open_frame: the start of a recording that this frame's bytes can follow, in place of all before.
+ */
 void orrery_write_keyframe(orrery_probe* probe, orrery_sink* sink, void* context);
 
 #else
@@ -237,6 +238,149 @@ void orrery_write_keyframe(orrery_probe* probe, orrery_sink* sink, void* context
 
 #ifdef __cplusplus
 }
+#endif
+
+#if defined(__cplusplus) && (__cplusplus >= 201703L || (defined(_MSVC_LANG) && _MSVC_LANG >= 201703L))
+#ifndef ORRERY_OFF
+
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace orrery_detail {
+
+/* As the compiler spells it. It needs no RTTI. */
+template <class T>
+std::string type_name()
+{
+#ifdef _MSC_VER
+    const std::string_view text = __FUNCSIG__;
+    const size_t start = text.find("type_name<") + 10;
+    return std::string(text.substr(start, text.rfind(">(") - start));
+#else
+    const std::string_view text = __PRETTY_FUNCTION__;
+    const size_t start = text.find("T = ") + 4;
+    const size_t end = text.find(';', start);
+    return std::string(text.substr(start, (end == std::string_view::npos ? text.size() - 1 : end) - start));
+#endif
+}
+
+template <class T>
+inline constexpr bool is_text = std::is_convertible_v<const T&, std::string_view>;
+
+/* An adapter sets it for its engine's ids, with `id_of` to read one. */
+template <class T, class = void>
+struct handle : std::false_type {};
+
+template <class T, class = void>
+struct is_range : std::false_type {};
+template <class T>
+struct is_range<T, std::void_t<decltype(std::begin(std::declval<const T&>()))>> : std::true_type {};
+
+/* A struct at the bottom of it gets its fields as a type of its own, which is `inner`. */
+template <class T>
+std::string layout_of(const orrery_type*& inner)
+{
+    if constexpr (handle<T>::value) {
+        return R"("type":"entity")";
+    } else if constexpr (is_text<T>) {
+        return R"("type":"string")";
+    } else if constexpr (std::is_enum_v<T>) {
+        return layout_of<std::underlying_type_t<T>>(inner);
+    } else if constexpr (std::is_same_v<T, bool>) {
+        return R"("type":"bool")";
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        static_assert(sizeof(T) <= 8, "A recorded number has at most 64 bits.");
+        const char* sign = std::is_signed_v<T> ? "i" : "u";
+        return std::string("\"type\":\"") + (std::is_integral_v<T> ? sign : "f") + std::to_string(8 * sizeof(T)) + "\"";
+    } else if constexpr (is_range<T>::value) {
+        using element = std::remove_cv_t<std::remove_reference_t<decltype(*std::begin(std::declval<const T&>()))>>;
+        return R"("type":"list","of":{)" + layout_of<element>(inner) + '}';
+    } else {
+        static_assert(std::is_class_v<T>, "A pointer cannot be recorded, unless it is a text.");
+        const std::string symbol = type_name<T>();
+        orrery_type_desc desc{};
+        desc.symbol = symbol.c_str();
+        desc.size = sizeof(T);
+        inner = orrery_add_type(orrery_game, &desc);
+        return orrery_layout_of(inner);
+    }
+}
+
+template <class T>
+void put(orrery_probe* probe, const T& value, const orrery_type* element)
+{
+    if constexpr (handle<T>::value) {
+        orrery_put_entity(probe, handle<T>::id_of(value));
+    } else if constexpr (std::is_pointer_v<T>) {
+        put(probe, std::string_view(value ? value : ""), element);
+    } else if constexpr (is_text<T>) {
+        orrery_put_text(probe, std::string_view(value).data(), std::string_view(value).size());
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
+        orrery_put_bytes(probe, &value, sizeof value);
+    } else if constexpr (is_range<T>::value) {
+        orrery_put_count(probe, static_cast<uint64_t>(std::distance(std::begin(value), std::end(value))));
+        for (const auto& item : value)
+            put(probe, item, element);
+    } else {
+        orrery_put_value(probe, element, &value);
+    }
+}
+
+template <class Member>
+void declare(const std::string& symbol, size_t type_size, const char* name, size_t offset)
+{
+    const orrery_type* inner = nullptr;
+    const std::string layout = layout_of<Member>(inner);
+    orrery_part part{ORRERY_WRITTEN, offset, sizeof(Member), 0, 0, nullptr, inner};
+    part.write = [](orrery_probe* probe, const void* value, const void* context) {
+        put(probe, *static_cast<const Member*>(value), static_cast<const orrery_type*>(context));
+    };
+    /* These lie in the value itself, so they are quick to compare, and can be edited. */
+    if constexpr (handle<Member>::value)
+        part.kind = std::is_enum_v<Member> ? ORRERY_ENTITY : ORRERY_WRITTEN;
+    else if constexpr (std::is_arithmetic_v<Member> || std::is_enum_v<Member>)
+        part.kind = ORRERY_BYTES;
+    else if constexpr (std::is_array_v<Member> && is_text<Member>)
+        part.kind = ORRERY_CHARS;
+    orrery_declare_field(symbol.c_str(), type_size, name, layout.c_str(), &part);
+}
+
+} // namespace orrery_detail
+
+/* Gives a type one field: a number, a text, an entity, a struct, or a container of those. It comes after attaching, and
+ * before the first mark that sees the type. */
+template <class Type, class Member>
+void orrery_field(const char* name, Member Type::* member)
+{
+    if (!orrery_game)
+        return;
+    alignas(Type) static const unsigned char room[sizeof(Type)] = {};
+    const auto* place = reinterpret_cast<const unsigned char*>(&(reinterpret_cast<const Type*>(room)->*member));
+    orrery_detail::declare<std::remove_cv_t<Member>>(orrery_detail::type_name<Type>(), sizeof(Type), name,
+                                                     static_cast<size_t>(place - room));
+}
+
+/* Records a variable as a resource, after attaching. It must live for as long as the game sets marks. */
+template <class T>
+void orrery_watch(const char* name, T& variable)
+{
+    static_assert(!std::is_const_v<T>, "An edit writes to the variable, so it cannot be const.");
+    if (!orrery_game)
+        return;
+    const std::string symbol = orrery_detail::type_name<T>();
+    if constexpr (std::is_arithmetic_v<T> || orrery_detail::is_text<T> || orrery_detail::is_range<T>::value)
+        orrery_detail::declare<T>(symbol, sizeof(T), "value", 0);
+    orrery_watch_memory(orrery_game, name, symbol.c_str(), &variable, sizeof(T));
+}
+
+#else
+
+#define orrery_field(...) ((void)0)
+#define orrery_watch(...) ((void)0)
+
+#endif
 #endif
 
 #endif
