@@ -29,6 +29,8 @@ add_library(orrery::panel ALIAS orrery_panel)
 target_link_libraries(orrery_panel PUBLIC orrery_sdk Qt6::Widgets)
 target_precompile_headers(orrery_panel REUSE_FROM widgets_prelude)
 
+add_subdirectory(debuginfo)
+
 file(GLOB sources CONFIGURE_DEPENDS files/*.cpp session/*.cpp lessons/*.cpp)
 add_library(orrery_session SHARED ${sources})
 find_package(ZLIB REQUIRED)

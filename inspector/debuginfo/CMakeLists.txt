@@ -1,0 +1,20 @@
+add_library(orrery_debuginfo STATIC)
+target_link_libraries(orrery_debuginfo PUBLIC orrery::ecs)
+set_target_properties(orrery_debuginfo PROPERTIES AUTOMOC OFF)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_sources(orrery_debuginfo PRIVATE NoDebugInfo.cpp)
+    return()
+endif()
+
+find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
+find_library(LIBDW_LIBRARY dw REQUIRED)
+find_library(LIBELF_LIBRARY elf REQUIRED)
+find_package(ZLIB REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/NoDebugInfo\\.cpp$")
+target_sources(orrery_debuginfo PRIVATE ${sources})
+target_include_directories(orrery_debuginfo SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
+target_link_libraries(orrery_debuginfo PRIVATE ${LIBDW_LIBRARY} ${LIBELF_LIBRARY} ZLIB::ZLIB)
+orrery_group_sources(orrery_debuginfo)
