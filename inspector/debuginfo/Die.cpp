@@ -60,11 +60,4 @@ std::string_view Die::producer() const
     return text ? text : "";
 }
 
-int Die::dwarfVersion() const
-{
-    Dwarf_Half version = 0;
-    dwarf_cu_info(m_die.cu, &version, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
-    return version;
-}
-
 } // namespace orrery::debuginfo

@@ -30,7 +30,6 @@ public:
 
     /// The compiler of its unit, as in "GNU C++17 12.2.0 -g".
     [[nodiscard]] std::string_view producer() const;
-    [[nodiscard]] int dwarfVersion() const;
 
 private:
     mutable Dwarf_Die m_die; // libdw caches in it.

@@ -24,7 +24,7 @@ TypeName::Scope scopeOf(const Die& die)
     return std::move(parsed.scopes.back());
 }
 
-/// False if the debug info says that an argument after the first `given` is not the default.
+/// False if the debug info has an argument after the first `given` that it does not mark as the default.
 bool mayLeaveOutArguments(const Die& type, std::size_t given)
 {
     std::size_t position = 0;
@@ -36,7 +36,7 @@ bool mayLeaveOutArguments(const Die& type, std::size_t given)
                 return false;
         } else if (child.tag() == DW_TAG_template_type_parameter || child.tag() == DW_TAG_template_value_parameter ||
                    child.tag() == DW_TAG_GNU_template_template_param) {
-            if (++position > given && !child.has(DW_AT_default_value) && type.dwarfVersion() >= 5)
+            if (++position > given && !child.has(DW_AT_default_value))
                 return false;
         }
     }

@@ -174,7 +174,8 @@ void TypeName::enter(Scope scope)
     // No two compilers agree on what lies around a function.
     if (scope.isFunction)
         scopes.clear();
-    scopes.push_back(std::move(scope));
+    if (scope.isFunction || !scope.name.empty())
+        scopes.push_back(std::move(scope));
 }
 
 Fit NameMatcher::fit(const TypeName& asked, const TypeName& actual) const
