@@ -289,7 +289,7 @@ private:
         desc.context = this;
         desc.scan = [](orrery_type* type, void* self) { static_cast<entt_column*>(self)->scan(type); };
         if (ORRERY_ENTT_VERSION < 306) {
-            std::memcpy(&desc.vtable, static_cast<const void*>(m_pool), sizeof desc.vtable);
+            std::memcpy(static_cast<void*>(&desc.vtable), static_cast<const void*>(m_pool), sizeof desc.vtable);
             desc.holder = "pool_handler";
         }
         m_type = orrery_add_type(probe, &desc);

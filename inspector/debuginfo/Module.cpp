@@ -53,9 +53,10 @@ public:
     {
         constexpr std::string_view digits = "0123456789abcdef";
         const void* bytes = nullptr;
-        const ssize_t size = m_elf ? dwelf_elf_gnu_build_id(m_elf, &bytes) : 0;
+        const auto size =
+            static_cast<std::size_t>(m_elf ? std::max<ssize_t>(dwelf_elf_gnu_build_id(m_elf, &bytes), 0) : 0);
         std::string text;
-        for (const unsigned byte : std::span(static_cast<const std::uint8_t*>(bytes), size > 0 ? std::size_t(size) : 0))
+        for (const unsigned byte : std::span(static_cast<const std::uint8_t*>(bytes), size))
             text += {digits[byte / 16], digits[byte % 16]};
         return text;
     }

@@ -33,6 +33,7 @@ Shape primitiveShape(Kind kind, orrery_kind part, std::size_t offset, std::size_
     return {.kind = kind,
             .declaration = R"("type":)" + jsonText(kindName(kind)),
             .parts = {{part, offset, size, 0, 0, nullptr, nullptr}},
+            .members = {},
             .extent = offset + size,
             .size = type.size,
             .alignment = type.alignment,
@@ -159,6 +160,7 @@ Shape arrayShape(const Shape& element, std::size_t count, std::size_t stride)
     Shape shape{.kind = Kind::Array,
                 .declaration =
                     R"("type":"array","count":)" + std::to_string(count) + R"(,"of":{)" + element.declaration + '}',
+                .members = {},
                 .size = element.size * count};
     for (std::size_t i = 0; i < count; ++i)
         appendParts(shape, element, i * stride);

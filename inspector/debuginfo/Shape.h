@@ -15,9 +15,9 @@ struct Shape {
     Kind kind = Kind::Struct;     ///< An enum has that of its integer.
     std::string declaration = {}; ///< As JSON members.
     std::vector<orrery_part> parts = {};
-    std::vector<Member> members = {}; ///< Of a struct.
-    std::size_t extent = 0;           ///< Where its last part ends, in the game.
-    std::size_t size = 0;             ///< In Orrery, which limits it.
+    std::vector<Member> members; ///< Of a struct.
+    std::size_t extent = 0;      ///< Where its last part ends, in the game.
+    std::size_t size = 0;        ///< In Orrery, which limits it.
     std::size_t alignment = 1;
     int depth = 0;
     bool isOneInteger = false; ///< However deeply it is wrapped.

@@ -203,7 +203,7 @@ Shape ShapeReader::readShape(const Die& type)
     }
 }
 
-Shape ShapeReader::readEnum(const Die& type)
+Shape ShapeReader::readEnum(const Die& type) const
 {
     const std::optional<Die> underlying = type.target(DW_AT_type);
     const Die integer = (underlying ? definitionOf(*underlying) : std::nullopt).value_or(type);

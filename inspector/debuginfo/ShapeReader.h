@@ -22,7 +22,7 @@ private:
     [[nodiscard]] std::optional<Die> stepBehind(const Die& type) const;
     Shape readShape(const Die& type);
     Shape readArray(const Die& type);
-    Shape readEnum(const Die& type);
+    [[nodiscard]] Shape readEnum(const Die& type) const;
     Shape readClass(const Die& type);
     std::vector<Member> readMembers(const Die& child, std::size_t classSize);
 

@@ -42,7 +42,8 @@ private:
             std::memcpy(&bits, memory.leftJustified(8, '\0').constData(), 8);
             bits <<= 64 - part.first_bit - part.bit_count;
             const unsigned shift = 64 - part.bit_count;
-            bits = part.kind == ORRERY_BITS ? bits >> shift : std::uint64_t(static_cast<std::int64_t>(bits) >> shift);
+            bits = part.kind == ORRERY_BITS ? bits >> shift
+                                            : static_cast<std::uint64_t>(static_cast<std::int64_t>(bits) >> shift);
             m_recorded.append(reinterpret_cast<const char*>(&bits), static_cast<qsizetype>(part.size));
         } else {
             m_recorded += bytes;
