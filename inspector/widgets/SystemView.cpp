@@ -52,7 +52,7 @@ SystemView::SystemView(Session& session, SystemsModel& model, const QString& obj
 {
     setUpRowView(*this, model, objectName, accessibleName);
     setItemDelegate(new SystemSettingDelegate(this));
-    setEditTriggers(DoubleClicked | SelectedClicked | EditKeyPressed);
+    setEditTriggers(DoubleClicked | EditKeyPressed);
     setDragDropMode(DragDrop);
     setDefaultDropAction(Qt::MoveAction);
     new SystemActions(session, *this);

@@ -57,7 +57,7 @@ FieldTree::FieldTree(SnapshotPtr world, const std::vector<Field>& fields) : m_wo
     setAccessibleName(tr("Fields"));
     setHeaderLabels({tr("Field"), tr("Type"), tr("Default")});
     header()->setSectionResizeMode(QHeaderView::Stretch);
-    setEditTriggers(DoubleClicked | SelectedClicked | EditKeyPressed);
+    setEditTriggers(DoubleClicked | EditKeyPressed);
     setItemDelegateForColumn(fieldTypeColumn, new TypeChoiceDelegate(this));
     for (const Field& field : fields)
         addTopLevelItem(makeItem(field));
