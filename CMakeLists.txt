@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Orrery VERSION 0.1.0 DESCRIPTION "A debugger for entity component systems" LANGUAGES CXX)
+project(Orrery VERSION 0.1.0 DESCRIPTION "A debugger for entity component systems" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 cmake_dependent_option(ORRERY_RECORDINGS "Read and write recordings, which needs zstd" ON "NOT EMSCRIPTEN" OFF)
@@ -33,14 +33,15 @@ set(CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${ORRERY_WERROR})
 
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor -Woverloaded-virtual)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
+        "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual>")
     if(NOT APPLE AND NOT WIN32 AND NOT EMSCRIPTEN)
         add_compile_options(-fno-semantic-interposition) # Lets a shared library inline its own functions.
     endif()
 endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     # Without it, a compiler cache never finds a precompiled header again.
-    add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+    add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports an overlap that cannot happen in `"text" + std::string` (GCC bug 105329).

@@ -2,7 +2,8 @@ find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB_RECURSE recording_sources CONFIGURE_DEPENDS stream/*.cpp record/*Tape.cpp record/GameRecorder.cpp)
+file(GLOB_RECURSE recording_sources CONFIGURE_DEPENDS stream/*.cpp record/*Tape.cpp record/GameRecorder.cpp
+    record/ForeignWorld.cpp record/StreamLoop.cpp)
 list(REMOVE_ITEM sources ${recording_sources})
 
 # These do little for each entity, so they are optimised lightly. They come last, since the linker keeps the first copy
@@ -36,7 +37,11 @@ if(ORRERY_RECORDINGS)
     # Not every distribution ships zstd's CMake package.
     find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
     find_library(ZSTD_LIBRARY zstd REQUIRED)
-    target_sources(orrery_ecs PRIVATE ${recording_sources})
+    # EnttRecorder's. A game that compiles its own copy does not see this one.
+    add_library(orrery_probe OBJECT probe/orrery_probe.c)
+    set_target_properties(orrery_probe PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+    target_include_directories(orrery_probe PUBLIC probe)
+    target_sources(orrery_ecs PRIVATE ${recording_sources} $<TARGET_OBJECTS:orrery_probe>)
     target_include_directories(orrery_ecs SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
     target_link_libraries(orrery_ecs PRIVATE ${ZSTD_LIBRARY})
 endif()

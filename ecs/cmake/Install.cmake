@@ -22,6 +22,8 @@ foreach(header IN LISTS api_headers)
     endif()
 endforeach()
 
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/ecs/probe DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery PATTERN .* EXCLUDE)
+
 write_basic_package_version_file(OrreryConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/OrreryConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/OrreryConfigVersion.cmake
     DESTINATION ${package_folder})

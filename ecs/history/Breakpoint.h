@@ -25,6 +25,7 @@ struct Breakpoint {
         {}; ///< Whose field is watched, or null for a resource's. At a line, the only row to stop for, if any.
     bool enabled = true;
     int line = 0;
+    bool traps = false; ///< In a game with the probe, it also stops the native debugger that is attached.
 
     /// Throws if its text means nothing in that world.
     void check(const Snapshot& world) const;

@@ -37,6 +37,11 @@ std::vector<std::string> Tape::save(const std::filesystem::path& path) const
 {
     if (!m_loop)
         throw Error("Cannot save " + path.string() + ": this recording goes to a file; start it with KeepLast.");
+    return saveKept(path);
+}
+
+std::vector<std::string> Tape::saveKept(const std::filesystem::path& path) const
+{
     return m_loop->save(path, m_isFinished ? std::vector<MomentPtr>() : latestChanges());
 }
 
@@ -54,9 +59,14 @@ void Tape::add(std::vector<MomentPtr> moments)
     if (m_isFinished || moments.empty())
         return;
     if (m_file)
-        m_file->add(std::move(moments));
+        addLater([made = std::move(moments)]() mutable { return std::move(made); });
     else
         m_loop->add(moments);
+}
+
+void Tape::addLater(std::function<std::vector<MomentPtr>()> make)
+{
+    m_file->add(std::move(make));
 }
 
 } // namespace orrery

@@ -3,6 +3,7 @@
 #include "ecs/history/History.h"
 
 #include <filesystem>
+#include <functional>
 
 namespace orrery {
 namespace detail {
@@ -43,7 +44,12 @@ protected:
     [[nodiscard]] virtual std::vector<MomentPtr> latestChanges() const = 0;
     /// For a subclass's destructor, after which there is no one to ask for those.
     void close() noexcept;
+    [[nodiscard]] bool isFinished() const { return m_isFinished; }
     void add(std::vector<MomentPtr> moments);
+    /// For a file, whose thread makes the moments.
+    void addLater(std::function<std::vector<MomentPtr>()> make);
+    /// For KeepLast.
+    [[nodiscard]] virtual std::vector<std::string> saveKept(const std::filesystem::path& path) const;
 
 private:
     std::unique_ptr<detail::FileTape> m_file;

@@ -41,7 +41,7 @@ std::string Cause::text() const
     case Kind::Sample:
         return edit.empty() ? "Sample" : "Sample after " + edit;
     case Kind::Stray:
-        return "one of " + edit + ", through a kept reference";
+        return "one of " + edit;
     case Kind::Edit:
     case Kind::Jump:
         break;

@@ -17,7 +17,7 @@ struct Cause {
         Edit,
         Sample, ///< A look at a running game, which may have run any systems since the last. It counts as a frame.
         Jump,   ///< The game restored a snapshot. `edit` says which.
-        Stray,  ///< One of several systems wrote through a reference that it had kept. `edit` names them.
+        Stray,  ///< One of several systems made a change that was found only later. `edit` names them.
     };
 
     Kind kind = Kind::Start;

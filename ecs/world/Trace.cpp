@@ -20,6 +20,8 @@ std::vector<Entity> SystemRun::entitiesOf(const BatchRun& batch) const
 std::string Failure::text() const
 {
     const std::string when = " in frame " + std::to_string(frame);
+    if (source == Source::System && system.empty())
+        return "The game failed" + when + ", outside its systems: " + message;
     if (disabledSystem || source == Source::System)
         return "System " + system + " failed" + when + (disabledSystem ? " and was disabled: " : ": ") + message;
     return (source == Source::Task ? "A task launched " : "A command queued ") +

@@ -2,10 +2,12 @@
 
 #include "ecs/record/detail/ForeignWorld.h"
 #include "ecs/record/detail/NestedIds.h"
+#include "ecs/reflect/Reflect.h"
 
 #include <entt/entity/registry.hpp>
 
 #include <algorithm>
+#include <bit>
 
 /// How EnTT's ids, fields and storages look to a ForeignWorld.
 namespace orrery::detail {
@@ -60,16 +62,37 @@ ForeignField enttField(std::string name, Getter getter)
     return {std::move(name), typeOf<Recorded>(), convert, offset()};
 }
 
-template <class Id, bool OnlyReused = false>
-PackedValues enttOwners(std::span<const Id> ids)
+/// Whether the probe can take such ids as they are.
+template <class Id>
+inline constexpr bool isUsualEnttId = (sizeof(Id) == 4 || sizeof(Id) == 8) &&
+                                      entt::entt_traits<Id>::entity_mask <= std::numeric_limits<std::uint32_t>::max() &&
+                                      entt::entt_traits<Id>::version_mask <= std::numeric_limits<std::uint32_t>::max();
+
+template <class Id>
+constexpr ForeignIds enttIds()
 {
-    return {
-        std::as_bytes(ids), ids.size(), [](const void* first, std::span<EntityIndex> owners) {
-            std::ranges::transform(std::span(static_cast<const Id*>(first), owners.size()), owners.begin(), [](Id id) {
-                return id == entt::tombstone || (OnlyReused && entt::to_version(id) == 0) ? PackedValues::noOwner
-                                                                                          : indexOfEnttId(id);
-            });
-        }};
+    if constexpr (isUsualEnttId<Id>)
+        return {sizeof(Id), static_cast<unsigned>(std::popcount(entt::entt_traits<Id>::entity_mask)),
+                static_cast<unsigned>(std::popcount(entt::entt_traits<Id>::version_mask))};
+    else
+        return {8, 32, 32};
+}
+
+/// The holes of a storage that deletes in place become rows without an entity.
+template <class Id>
+void giveEnttRows(const ForeignRows& give, std::span<const Id> ids, const void* values, bool mayHaveHoles)
+{
+    if (isUsualEnttId<Id> && !mayHaveHoles) {
+        give(ids.data(), ids.size(), values);
+        return;
+    }
+    using Bits = std::conditional_t<enttIds<Id>().size == 4, std::uint32_t, std::uint64_t>;
+    std::vector<Bits> copies(ids.size());
+    std::ranges::transform(ids, copies.begin(), [](Id id) {
+        const Bits version = static_cast<Bits>(entt::to_version(id)) << enttIds<Id>().indexBits;
+        return id == entt::tombstone ? ~Bits{} : (indexOfEnttId(id) - 1) | version;
+    });
+    give(copies.data(), copies.size(), values);
 }
 
 /// How many values lie in one page of the type's storages, or 0 if they keep none.
@@ -84,48 +107,39 @@ constexpr std::size_t enttPageSize()
 }
 
 template <class T, class EnttRegistry>
-PackedValues enttComponents(const EnttRegistry& registry, entt::id_type storageName)
+ForeignScan enttComponents(const EnttRegistry& registry, entt::id_type storageName)
 {
-    const auto* storage = registry.template storage<T>(storageName);
-    if (!storage)
-        return {};
-    PackedValues values = enttOwners(std::span(storage->data(), storage->size()));
-    if constexpr (constexpr std::size_t length = enttPageSize<T, typename EnttRegistry::entity_type>(); length != 0) {
-        values.pageBits = std::countr_zero(length);
-        values.pages.assign(storage->raw(), storage->raw() + ((storage->size() + length - 1) / length));
-    }
-    return values;
+    return [&registry, storageName](const ForeignRows& give) {
+        constexpr std::size_t pageLength = enttPageSize<T, typename EnttRegistry::entity_type>();
+        constexpr std::size_t length = pageLength == 0 ? 1024 : pageLength;
+        const auto* storage = registry.template storage<T>(storageName);
+        for (std::size_t first = 0; storage && first < storage->size(); first += length) {
+            const void* values = nullptr;
+            if constexpr (pageLength != 0)
+                values = storage->raw()[first / length];
+            giveEnttRows(give, std::span(storage->data() + first, std::min(length, storage->size() - first)), values,
+                         storage->policy() == entt::deletion_policy::in_place);
+        }
+    };
 }
 
 template <class T, class EnttRegistry>
-PackedValues enttContextVariable(const EnttRegistry& registry)
+ForeignScan enttContextVariable(const EnttRegistry& registry)
 {
-    static constexpr std::array<std::byte, 1> isPresent{};
-    const T* value = registry.ctx().template find<T>();
-    if (!value)
-        return {};
-    return {isPresent, 1, [](const void* /*ids*/, std::span<EntityIndex> owners) { owners.front() = 0; }, {value}};
+    return [&registry](const ForeignRows& give) {
+        if (const T* value = registry.ctx().template find<T>())
+            give(nullptr, 1, value);
+    };
 }
 
-/// EnTT's storage of entities lists the living ones first, and then the freed ones with their next versions.
+/// EnTT's storage of entities lists the living ones first.
 template <class EnttRegistry>
-void followEnttEntities(const EnttRegistry& registry, ForeignWorld& world)
+ForeignScan enttEntities(const EnttRegistry& registry)
 {
-    using Id = EnttRegistry::entity_type;
-    const auto living = [&registry] {
-        const auto* all = registry.template storage<Id>();
-        return enttOwners(std::span(all->data(), all->free_list()));
+    return [&registry](const ForeignRows& give) {
+        const auto* all = registry.template storage<typename EnttRegistry::entity_type>();
+        giveEnttRows(give, std::span(all->data(), all->free_list()), nullptr, false);
     };
-    const auto reused = [&registry] {
-        const auto* all = registry.template storage<Id>();
-        PackedValues values = enttOwners<Id, true>(std::span(all->data(), all->size()));
-        values.pages = {all->data()};
-        return values;
-    };
-    const auto readVersion = [](const void* id, void* version) {
-        *static_cast<std::uint32_t*>(version) = entt::to_version(*static_cast<const Id*>(id));
-    };
-    world.followEntities(living, reused, sizeof(Id), readVersion);
 }
 
 } // namespace orrery::detail

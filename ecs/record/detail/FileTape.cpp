@@ -13,12 +13,12 @@ FileTape::FileTape(const std::filesystem::path& path)
         std::cerr << "orrery: note: " << m_file.keptCrash() << '\n';
 }
 
-void FileTape::add(std::vector<MomentPtr> moments)
+void FileTape::add(Frame frame)
 {
     std::unique_lock lock(m_mutex);
     m_changed.wait(lock, [this] { return m_waiting.size() < Tape::mostWaiting; });
     if (!m_failure)
-        m_waiting.push_back(std::move(moments));
+        m_waiting.push_back(std::move(frame));
     m_changed.notify_all();
 }
 
@@ -46,11 +46,11 @@ void FileTape::writeAll(const std::stop_token& stop)
 {
     std::unique_lock lock(m_mutex);
     while (m_changed.wait(lock, stop, [this] { return !m_waiting.empty(); })) {
-        std::vector<MomentPtr> moments = std::move(m_waiting.front());
+        const Frame frame = std::move(m_waiting.front());
         lock.unlock();
         std::exception_ptr failure;
         try {
-            for (const MomentPtr& moment : std::exchange(moments, {}))
+            for (const MomentPtr& moment : frame())
                 m_file.add(moment);
         } catch (...) {
             failure = std::current_exception();

@@ -14,8 +14,10 @@ class FileTape {
 public:
     explicit FileTape(const std::filesystem::path& path);
 
+    using Frame = std::function<std::vector<MomentPtr>()>;
+
     /// After a failure it takes no more.
-    void add(std::vector<MomentPtr> moments);
+    void add(Frame frame);
 
     /// Waits for what has been added. Throws the failure, if there was one.
     std::vector<std::string> finish();
@@ -29,7 +31,7 @@ private:
     RecordingFile m_file;
     std::mutex m_mutex;
     std::condition_variable_any m_changed;
-    std::deque<std::vector<MomentPtr>> m_waiting;
+    std::deque<Frame> m_waiting;
     std::exception_ptr m_failure;
     std::jthread m_thread; // Last, so that it has ended before the rest is destroyed.
 };

@@ -2,8 +2,16 @@
 
 #include "ecs/base/Error.h"
 #include "ecs/base/Text.h"
+#include "ecs/json/JsonWriter.h"
+#include "ecs/probe/orrery_probe.h"
+#include "ecs/record/detail/StreamLoop.h"
+#include "ecs/reflect/Box.h"
+#include "ecs/stream/LiveStream.h"
+#include "ecs/stream/detail/Archive.h"
+#include "ecs/world/detail/TypeDeclarations.h"
 
 #include <algorithm>
+#include <mutex>
 
 namespace orrery::detail {
 namespace {
@@ -19,44 +27,209 @@ TypePtr recordedTypeOf(const ForeignType& type)
     return structType(std::move(fields));
 }
 
-/// Empty where the values can be copied as bytes.
-ForeignColumn::Converter converterOf(const ForeignType& type, const TypePtr& recorded)
+/// As the probe takes it: the members of a declaration, but for its name.
+std::string layoutText(const ForeignType& type)
 {
-    if (recorded->trivial && recorded->size == type.size &&
-        std::ranges::equal(type.fields, recorded->fields, {}, &ForeignField::offset, &Field::offset))
-        return {};
-    return [fields = type.fields, recorded](const void* source, void* target) {
-        for (std::size_t i = 0; i < fields.size(); ++i)
-            fields[i].convert(source, offsetBy(target, recorded->fields[i].offset));
-    };
+    Schema schema;
+    Value declaration = writeTypeDeclaration(schema, schema.add({type.name, recordedTypeOf(type), type.role}));
+    declaration.take("name");
+    declaration.take("storage");
+    const std::string json = toJson(declaration);
+    return declaration == Value(Value::Object()) || declaration.isNull() ? R"("fields":[])"
+                                                                         : json.substr(1, json.size() - 2);
 }
 
 } // namespace
 
-ForeignWorld::ForeignWorld()
+/// Takes frames from the game's thread to the one that writes the file, and brings their memory back.
+struct FrameDecoder {
+    std::mutex mutex;
+    std::vector<std::string> spare;
+    LiveStream stream;
+
+    std::string emptyFrame()
+    {
+        const std::scoped_lock lock(mutex);
+        spare.resize(std::max<std::size_t>(spare.size(), 1));
+        std::string bytes = std::move(spare.back());
+        spare.pop_back();
+        bytes.clear();
+        return bytes;
+    }
+
+    std::vector<MomentPtr> decode(std::string& bytes)
+    {
+        stream.add(bytes);
+        const std::scoped_lock lock(mutex);
+        spare.push_back(std::move(bytes));
+        return stream.take();
+    }
+};
+
+class ForeignWorld::State {
+public:
+    State(ForeignWorld& tape, const Target& target, ForeignIds ids, ForeignScan scanEntities)
+        : m_tape(tape), m_entities{this, {.name = {}, .scan = std::move(scanEntities)}}
+    {
+        if (const auto* limits = std::get_if<KeepLast>(&target))
+            loop.emplace(*limits);
+        const orrery_engine engine{ids.size, ids.indexBits, ids.versionBits, 1, scan, &m_entities, nullptr,
+                                   0,        nullptr,       nullptr};
+        m_probe.reset(orrery_open(&engine, keep, this));
+        if (!m_probe)
+            throw std::bad_alloc();
+    }
+
+    std::vector<ForeignType> types;
+    std::size_t declaredCount = 0;
+    std::optional<StreamLoop> loop;
+    bool isInFrame = false;
+
+    /// What the game's own functions throw waits until the probe, which is C, has returned.
+    void mark(const std::function<void(orrery_probe*)>& call)
+    {
+        for (; declaredCount < types.size(); ++declaredCount)
+            declare(types[declaredCount]);
+        call(m_probe.get());
+        if (m_thrown)
+            std::rethrow_exception(std::exchange(m_thrown, nullptr));
+        if (const char* problem = orrery_problem(m_probe.get()))
+            throw Error(std::string("Cannot record the game: ") + problem + '.');
+    }
+
+    void noteFrameStart()
+    {
+        if (loop)
+            loop->beginFrame([this] { orrery_write_keyframe(m_probe.get(), keep, this); });
+    }
+
+    void handOver()
+    {
+        if (!loop) {
+            m_tape.addLater([decoder = m_decoder, bytes = std::exchange(m_frame, m_decoder->emptyFrame())]() mutable {
+                return decoder->decode(bytes);
+            });
+        }
+    }
+
+private:
+    struct Scanned {
+        State* state;
+        ForeignType type;
+    };
+
+    struct Converted {
+        State* state;
+        ForeignField field;
+        mutable Box value;
+    };
+
+    void guarded(const std::function<void()>& work) noexcept
+    {
+        try {
+            work();
+        } catch (...) {
+            m_thrown = std::current_exception();
+        }
+    }
+
+    static int keep(const void* bytes, std::size_t size, void* context)
+    {
+        State& state = *static_cast<State*>(context);
+        const std::string_view piece(static_cast<const char*>(bytes), size);
+        try {
+            state.loop ? state.loop->add(piece) : void(state.m_frame += piece);
+            return 1;
+        } catch (const std::bad_alloc&) {
+            return 0;
+        }
+    }
+
+    static void scan(orrery_type* type, void* context)
+    {
+        const Scanned& scanned = *static_cast<Scanned*>(context);
+        scanned.state->guarded([&] {
+            scanned.type.scan([&](const void* ids, std::size_t count, const void* values) {
+                const orrery_span span{ids, count, values, scanned.type.size, 0, nullptr, nullptr, 0};
+                orrery_span_of(type, &span);
+            });
+        });
+    }
+
+    static void writeField(orrery_probe* probe, const void* component, const void* context)
+    {
+        const Converted& converted = *static_cast<const Converted*>(context);
+        OutArchive& out = converted.state->m_field;
+        out.bytes.clear();
+        converted.state->guarded([&] { converted.field.convert(component, converted.value.data()); });
+        converted.state->guarded([&] { out.value(*converted.field.type, converted.value.data()); });
+        orrery_put_bytes(probe, out.bytes.data(), out.bytes.size());
+    }
+
+    void declare(const ForeignType& type)
+    {
+        std::vector<orrery_part> parts;
+        for (const ForeignField& field : type.fields) {
+            if (field.offset && liesFlat(*field.type)) {
+                parts.push_back({ORRERY_BYTES, *field.offset, field.type->size, 0, 0, nullptr, nullptr});
+            } else {
+                m_converted.push_back({this, field, Box(field.type)});
+                parts.push_back({ORRERY_WRITTEN, 0, 0, 0, 0, writeField, &m_converted.back()});
+            }
+        }
+        const bool isName = type.role == Role::Intrinsic;
+        const std::string layout = isName ? "" : layoutText(type);
+        m_scanned.push_back({this, type});
+        orrery_type_desc description{};
+        description.name = type.name.c_str();
+        description.size = type.size;
+        description.scan = scan;
+        description.context = &m_scanned.back();
+        description.role = static_cast<orrery_role>(type.role);
+        description.layout = layout.c_str();
+        description.parts = parts.data();
+        description.part_count = parts.size();
+        orrery_add_type(m_probe.get(), &description);
+    }
+
+    ForeignWorld& m_tape;
+    Scanned m_entities;
+    std::deque<Scanned> m_scanned;
+    std::deque<Converted> m_converted;
+    OutArchive m_field;
+    std::exception_ptr m_thrown;
+    std::string m_frame;
+    std::shared_ptr<FrameDecoder> m_decoder = std::make_shared<FrameDecoder>();
+    std::unique_ptr<orrery_probe, void (*)(orrery_probe*)> m_probe{nullptr, orrery_free};
+};
+
+ForeignWorld::ForeignWorld(const Target& target, ForeignIds ids, ForeignScan scanEntities)
+    : Tape(target), m_state(std::make_unique<State>(*this, target, ids, std::move(scanEntities)))
 {
-    WorldInfo info;
-    info.defaultComponents.clear();
-    info.provenance.countsFromZero = true;
-    m_info = std::make_shared<const WorldInfo>(std::move(info));
+}
+
+ForeignWorld::~ForeignWorld()
+{
+    close();
 }
 
 std::size_t ForeignWorld::addType(ForeignType type)
 {
     if (type.name.empty())
         throw Error("A recorded " + roleName(type.role) + " needs a name.");
-    if (std::ranges::any_of(
-            m_types, [&](const ForeignType& known) { return known.name == type.name && known.role == type.role; }))
+    if (std::ranges::any_of(m_state->types, [&](const ForeignType& known) {
+            return known.name == type.name && known.role == type.role;
+        }))
         throw Error("There is already a recorded " + roleName(type.role) + " named " + inQuotes(type.name) + '.');
-    m_types.push_back(std::move(type));
-    return m_types.size() - 1;
+    m_state->types.push_back(std::move(type));
+    return m_state->types.size() - 1;
 }
 
 void ForeignWorld::addField(std::size_t type, ForeignField field)
 {
-    ForeignType grown = m_types.at(type);
+    ForeignType grown = m_state->types.at(type);
     const std::string refusal = "Cannot record " + grown.name + '.' + field.name + ": ";
-    if (type < m_declaredCount)
+    if (type < m_state->declaredCount)
         throw Error(refusal + "its type has been recorded without it; name all the fields at once.");
     if (grown.size == 0)
         throw Error(refusal + "its type is empty, or its storage keeps no values.");
@@ -68,116 +241,67 @@ void ForeignWorld::addField(std::size_t type, ForeignField field)
     } catch (const Error& error) {
         throw Error(refusal + error.what());
     }
-    m_types[type] = std::move(grown);
+    m_state->types[type] = std::move(grown);
 }
 
-void ForeignWorld::followEntities(const ForeignColumn::Reader& living, const ForeignColumn::Reader& reused,
-                                  std::size_t idSize, const ForeignColumn::Converter& readVersion)
+void ForeignWorld::followNames(ForeignType type)
 {
-    const Schema& schema = m_declarations.schema();
-    m_columns.try_emplace(intrinsic::alive, living, schema[intrinsic::alive].type, 0);
-    m_columns.try_emplace(intrinsic::generation, reused, schema[intrinsic::generation].type, idSize, readVersion);
+    type.name = "orrery.Name";
+    type.role = Role::Intrinsic;
+    const auto known = std::ranges::find(m_state->types, Role::Intrinsic, &ForeignType::role);
+    if (known == m_state->types.end())
+        m_state->types.push_back(std::move(type));
+    else if (std::cmp_greater_equal(known - m_state->types.begin(), m_state->declaredCount))
+        *known = std::move(type);
+    else
+        throw Error("Cannot take names from another component: the first one has been recorded.");
 }
 
-void ForeignWorld::followNames(ForeignColumn::Reader read, std::size_t stride, ForeignColumn::Converter readName)
+void ForeignWorld::beginFrame()
 {
-    static_assert(sizeof(Name) == sizeof(std::string));
-    m_columns.insert_or_assign(
-        intrinsic::name,
-        ForeignColumn(std::move(read), m_declarations.schema()[intrinsic::name].type, stride, std::move(readName)));
-}
-
-std::vector<MomentPtr> ForeignWorld::beginFrame()
-{
-    std::vector<MomentPtr> earlier = endFrame();
-    addOutsideChanges(m_moments);
-    std::ranges::move(m_moments.take(), std::back_inserter(earlier));
-    m_schedule.inFrame = true;
-    m_trace = {};
-    m_trace.frame = ++m_schedule.frame;
-    m_nextSystem = 0;
-    m_frameStart = m_lastMark = Clock::now();
-    return earlier;
+    endFrame();
+    if (isFinished())
+        return;
+    m_state->isInFrame = true;
+    m_state->mark([this](orrery_probe* probe) {
+        orrery_open_frame(probe);
+        m_state->noteFrameStart();
+    });
 }
 
 void ForeignWorld::endSystem(std::string_view name)
 {
-    const Clock::time_point end = Clock::now();
-    if (!m_schedule.inFrame)
+    if (isFinished())
+        return;
+    if (!m_state->isInFrame)
         throw Error("Cannot end the system " + inQuotes(name) + " outside a frame; call beginFrame first.");
     if (name.empty())
         throw Error("A recorded system needs a name.");
-    markPassed(name);
-    SystemRun& run = m_trace.runs.emplace_back();
-    run.name = name;
-    run.time = {0, m_lastMark - m_frameStart, end - m_lastMark};
-    MomentBuilder::Draft moment = draft(m_moments, {Cause::Kind::System, run.name});
-    moment->runCount = m_trace.runs.size();
-    m_moments.add(std::move(moment));
-    m_lastMark = Clock::now();
-    m_trace.capture += m_lastMark - end;
+    m_state->mark(
+        [name](orrery_probe* probe) { orrery_credit(probe, orrery_unit_named(probe, std::string(name).c_str())); });
 }
 
-std::vector<MomentPtr> ForeignWorld::endFrame()
+void ForeignWorld::endFrame()
 {
-    if (!m_schedule.inFrame)
-        return {};
-    m_trace.duration = Clock::now() - m_frameStart;
-    m_schedule.inFrame = false;
-    for (SystemInfo& system : m_schedule.systems)
-        system.passed = false;
-    // What has changed since the last mark is found when the next frame begins.
-    if (!m_moments.lastOfRun())
-        m_moments.add(m_moments.draft(FrozenView(*m_moments.latest()), {Cause::Kind::FrameEnd}));
-    m_moments.lastOfRun()->state.schedule = m_moments.schedules.store(m_schedule);
-    m_moments.endRun(std::move(m_trace));
-    return m_moments.take();
+    if (!std::exchange(m_state->isInFrame, false) || isFinished())
+        return;
+    m_state->mark(orrery_close_frame);
+    m_state->handOver();
 }
 
-MomentBuilder::Draft ForeignWorld::draft(MomentBuilder& moments, Cause cause)
+std::vector<MomentPtr> ForeignWorld::latestChanges() const
 {
-    for (; m_declaredCount < m_types.size(); ++m_declaredCount) {
-        const ForeignType& type = m_types[m_declaredCount];
-        const TypePtr recorded = recordedTypeOf(type);
-        m_columns.emplace(m_declarations.declare({type.name, recorded, type.role}),
-                          ForeignColumn(type.read, recorded, type.size, converterOf(type, recorded)));
-    }
-    FrozenTables tables = m_declarations.freeze();
-    for (auto& [type, column] : m_columns)
-        tables.columns[indexOf(type)] = column.capture();
-    MomentBuilder::Draft moment = moments.draft(moments.values(std::move(tables), m_info), std::move(cause));
-    moment->state.schedule = moments.schedules.store(m_schedule);
-    return moment;
+    m_state->mark(orrery_catch_up);
+    m_state->handOver();
+    return {};
 }
 
-void ForeignWorld::addOutsideChanges(MomentBuilder& moments)
+std::vector<std::string> ForeignWorld::saveKept(const std::filesystem::path& path) const
 {
-    const MomentPtr latest = moments.latest();
-    MomentBuilder::Draft moment =
-        draft(moments, latest ? Cause{Cause::Kind::Edit, {}, std::string(changedOutside)} : Cause());
-    if (!latest || moment->sharedTables() != latest->sharedTables())
-        moments.add(std::move(moment));
-}
-
-std::vector<MomentPtr> ForeignWorld::unfinishedMoments()
-{
-    MomentBuilder ahead = m_moments;
-    addOutsideChanges(ahead);
-    if (m_schedule.inFrame)
-        ahead.endRun(m_trace);
-    return ahead.take();
-}
-
-void ForeignWorld::markPassed(std::string_view name)
-{
-    std::vector<SystemInfo>& systems = m_schedule.systems;
-    auto system = std::ranges::find(systems, name, &SystemInfo::name);
-    if (system == systems.end()) {
-        system = systems.insert(systems.begin() + static_cast<std::ptrdiff_t>(m_nextSystem), {std::string(name)});
-        system->access.exclusive = true;
-    }
-    system->passed = true;
-    m_nextSystem = static_cast<std::size_t>(system - systems.begin()) + 1;
+    // Within a frame, what has changed since the last mark is still to be credited to a system.
+    if (!m_state->isInFrame && !isFinished())
+        m_state->mark(orrery_catch_up);
+    return m_state->loop->save(path); // NOLINT(bugprone-unchecked-optional-access): only KeepLast comes here.
 }
 
 } // namespace orrery::detail

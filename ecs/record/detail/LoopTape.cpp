@@ -1,7 +1,6 @@
 #include "ecs/record/detail/LoopTape.h"
 
 #include "ecs/base/Error.h"
-#include "ecs/stream/RecordingFile.h"
 #include "ecs/world/detail/Footprint.h"
 
 #include <algorithm>
@@ -40,7 +39,27 @@ void LoopTape::add(const std::vector<MomentPtr>& moments)
 
 std::vector<std::string> LoopTape::save(const std::filesystem::path& path, const std::vector<MomentPtr>& latest) const
 {
-    if (m_entries.empty())
+    std::vector<std::string> warnings = saveKeptFrames(path, !m_entries.empty(), [&](RecordingFile& file) {
+        for (const Entry& entry : m_entries)
+            file.add(entry.moment);
+        for (const MomentPtr& moment : latest)
+            file.add(moment);
+    });
+    if (m_isCutBySize)
+        warnings.push_back(cutBySizeText(m_entries.back().time - m_entries.front().time, m_limits));
+    return warnings;
+}
+
+std::string cutBySizeText(Duration kept, const KeepLast& limits)
+{
+    return "only the last " + std::to_string(std::chrono::round<std::chrono::milliseconds>(kept).count()) +
+           " ms fit into the " + std::to_string(limits.bytes) + " bytes of KeepLast";
+}
+
+std::vector<std::string> saveKeptFrames(const std::filesystem::path& path, bool hasAny,
+                                        const std::function<void(RecordingFile&)>& write)
+{
+    if (!hasAny)
         throw Error("Cannot save " + path.string() + ": no frame has been recorded yet.");
     std::optional<FileClaim> claim;
     try {
@@ -54,10 +73,7 @@ std::vector<std::string> LoopTape::save(const std::filesystem::path& path, const
     std::error_code failure;
     try {
         RecordingFile file(unfinished);
-        for (const Entry& entry : m_entries)
-            file.add(entry.moment);
-        for (const MomentPtr& moment : latest)
-            file.add(moment);
+        write(file);
         warnings = file.finish();
         std::filesystem::rename(unfinished, path, failure);
         if (failure)
@@ -65,11 +81,6 @@ std::vector<std::string> LoopTape::save(const std::filesystem::path& path, const
     } catch (...) {
         std::filesystem::remove(unfinished, failure);
         throw;
-    }
-    if (m_isCutBySize) {
-        const auto kept = std::chrono::round<std::chrono::milliseconds>(m_entries.back().time - m_entries.front().time);
-        warnings.push_back("only the last " + std::to_string(kept.count()) + " ms fit into the " +
-                           std::to_string(m_limits.bytes) + " bytes of KeepLast");
     }
     return warnings;
 }

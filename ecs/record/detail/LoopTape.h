@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/record/Tape.h"
+#include "ecs/stream/RecordingFile.h"
 
 #include <deque>
 
@@ -14,7 +15,7 @@ public:
 
     void add(const std::vector<MomentPtr>& moments);
 
-    /// With further moments that it does not keep. Replaces the file only once the new one is whole.
+    /// With further moments that it does not keep.
     [[nodiscard]] std::vector<std::string> save(const std::filesystem::path& path,
                                                 const std::vector<MomentPtr>& latest) const;
 
@@ -32,5 +33,10 @@ private:
     std::size_t m_bytes = 0;
     bool m_isCutBySize = false;
 };
+
+/// Replaces the file only once the new one is whole.
+std::vector<std::string> saveKeptFrames(const std::filesystem::path& path, bool hasAny,
+                                        const std::function<void(RecordingFile&)>& write);
+std::string cutBySizeText(Duration kept, const KeepLast& limits);
 
 } // namespace orrery::detail

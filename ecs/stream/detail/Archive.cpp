@@ -12,6 +12,18 @@ void requireSound(bool isSound, const char* what)
         throw Error(std::string("its ") + what + " do not fit together");
 }
 
+bool liesFlat(const Type& type)
+{
+    if (type.kind == Kind::Array)
+        return liesFlat(*type.element);
+    std::size_t size = 0;
+    for (const Field& field : type.fields) {
+        if (field.offset != std::exchange(size, size + field.type->size) || !liesFlat(*field.type))
+            return false;
+    }
+    return type.kind == Kind::Struct ? size == type.size : isPlainBytes(type) && type.kind != Kind::Bool;
+}
+
 void Allowance::use(std::size_t bytes)
 {
     if (bytes > m_left)

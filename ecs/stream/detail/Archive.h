@@ -194,6 +194,9 @@ private:
 /// Throws unless it is so.
 void requireSound(bool isSound, const char* what);
 
+/// Whether a value lies in memory just as it does in a message.
+bool liesFlat(const Type& type);
+
 /// Whether all of a value's bytes are its number.
 inline bool isPlainBytes(const Type& type)
 {

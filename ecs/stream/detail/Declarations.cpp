@@ -88,6 +88,15 @@ std::optional<TypeId> Declarations::find(std::uint64_t number) const
     return found == m_numbers->end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<std::uint64_t> Declarations::numberOf(TypeId type) const
+{
+    for (const auto& [number, known] : m_numbers.value_or(TypeNumbers())) {
+        if (known == type)
+            return number;
+    }
+    return std::nullopt;
+}
+
 void Declarations::read(InArchive& in)
 {
     const auto number = in.read<std::uint64_t>();

@@ -36,6 +36,7 @@ public:
     /// Lets the archive read their numbers.
     void explainTo(InArchive& in) const;
     [[nodiscard]] std::optional<TypeId> find(std::uint64_t number) const;
+    [[nodiscard]] std::optional<std::uint64_t> numberOf(TypeId type) const;
 
     [[nodiscard]] const Schema& schema() const { return m_draft ? *m_draft : m_types->schema; }
     /// Comes after a run of declarations, since one may name a later one as its base.

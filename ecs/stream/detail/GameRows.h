@@ -4,6 +4,8 @@
 #include "ecs/stream/detail/ColumnEdit.h"
 #include "ecs/world/detail/FrozenTables.h"
 
+#include <deque>
+
 namespace orrery::detail {
 
 /// Reads the 64 bits of an id. Throws for a slot that no entity can have.
@@ -18,22 +20,54 @@ public:
     void readRemovals(InArchive& in);
     void readDestroyed(InArchive& in);
 
-    [[nodiscard]] bool isEmpty() const { return m_changes.empty(); }
-    void apply(Allowance& allowance);
+    [[nodiscard]] bool isEmpty() const { return m_touched.empty(); }
+    /// False if the rows said only what was known.
+    bool apply(Allowance& allowance);
+    void discard();
 
 private:
+    struct Page {
+        PageMask written;
+        PageMask removed;
+        std::array<std::uint32_t, pageSize> positions; ///< Of the values of the slots that are written.
+    };
+
+    struct Changes {
+        std::vector<Page*> pages;
+        std::vector<PageIndex> touched;
+        std::vector<char> bytes; ///< The values, if their type is copied as bytes.
+        std::vector<Box> boxes;
+
+        [[nodiscard]] const Page* find(EntityIndex index) const
+        {
+            return pageOf(index) < pages.size() ? pages[pageOf(index)] : nullptr;
+        }
+        [[nodiscard]] const void* valueAt(const Type& type, std::uint32_t position) const
+        {
+            return type.trivial ? &bytes[position * type.size] : boxes[position].ref().data;
+        }
+    };
+
     [[nodiscard]] const TypeInfo& readType(InArchive& in, TypeId& type) const;
-    void readRow(InArchive& in, TypeId type);
+    void readRow(InArchive& in, TypeId type, const TypeInfo& info, bool isFlat);
+    [[nodiscard]] const Page* changedPage(TypeId type, EntityIndex index) const;
+    Page& pageFor(TypeId type, EntityIndex index, Allowance& allowance);
+    bool applyTo(TypeId type, Allowance& allowance);
     [[nodiscard]] bool has(TypeId type, EntityIndex index) const;
     [[nodiscard]] std::uint32_t generationAt(EntityIndex index) const;
     [[nodiscard]] bool isAlive(Entity entity) const;
-    void set(TypeId type, EntityIndex index, Box value);
-    void setGeneration(EntityIndex index, std::uint32_t generation);
+    void set(TypeId type, EntityIndex index, std::string_view bytes, Allowance& allowance);
+    void set(TypeId type, EntityIndex index, Box value, Allowance& allowance);
+    void mark(TypeId type, EntityIndex index, std::optional<std::size_t> position, Allowance& allowance);
+    void setGeneration(EntityIndex index, std::uint32_t generation, Allowance& allowance);
     void spawn(Entity entity, Allowance& allowance);
     void destroy(EntityIndex index, Allowance& allowance);
 
     FrozenTables& m_tables;
-    std::map<TypeId, std::map<EntityIndex, std::optional<Box>>> m_changes; // Without a value it is removed.
+    std::vector<Changes> m_changes; // By type.
+    std::vector<TypeId> m_touched;
+    std::deque<Page> m_pages; // They serve moment after moment.
+    std::size_t m_pagesInUse = 0;
 };
 
 } // namespace orrery::detail

@@ -40,6 +40,8 @@ void SequentialReader::readSome()
         m_state.hasEnded = outcome == Outcome::Ended;
         if (outcome == Outcome::CutShort)
             flaw = "is cut short at byte " + std::to_string(m_source->size());
+        if (outcome == Outcome::CutShort && !runningSystem().empty())
+            flaw += ", while " + runningSystem() + " was running";
     } catch (const Error& error) {
         flaw = "is damaged after byte " + std::to_string(offset()) + " (" + error.what() + ')';
         m_state.hasEnded = m_state.isDamaged = true;

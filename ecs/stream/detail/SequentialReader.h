@@ -33,6 +33,8 @@ private:
     virtual std::vector<MomentPtr> take(bool isSound) = 0;
     /// Where the damage begins, or what follows the end.
     [[nodiscard]] virtual std::uint64_t offset() const = 0;
+    [[nodiscard]] virtual std::string runningSystem() const { return {}; }
+
     void readSome();
 
     std::shared_ptr<ByteSource> m_source;

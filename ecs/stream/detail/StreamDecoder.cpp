@@ -14,12 +14,12 @@ constexpr std::uint64_t countLimit = std::uint64_t{1} << 53U;
 
 const char* nameOf(MessageTag tag)
 {
-    constexpr std::array games = {"World",  "Type",    "Systems", "BeginFrame", "Rows",
-                                  "Remove", "Destroy", "Batch",   "EndSystem",  "EndFrame",
-                                  "Moment", "Log",     "Failure", "Skip",       "End"};
+    constexpr std::array games = {"World",   "Type",  "Systems",   "BeginFrame", "Rows",   "Remove",
+                                  "Destroy", "Batch", "EndSystem", "EndFrame",   "Moment", "Log",
+                                  "Failure", "Skip",  "End",       "BeginSystem"};
     constexpr std::array own = {"Changes", "Part",     "Progress", "Timings",    "Batches",
                                 "Waits",   "Commands", "Events",   "Persistent", "Credits"};
-    if (tag >= MessageTag::World && tag <= MessageTag::End)
+    if (tag >= MessageTag::World && tag <= MessageTag::BeginSystem)
         return games[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::World)];
     if (tag >= MessageTag::Changes && tag <= MessageTag::Credits)
         return own[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::Changes)];
@@ -144,6 +144,9 @@ void StreamDecoder::gameMessage(MessageTag tag, InArchive& in)
     case MessageTag::End:
         endStream();
         break;
+    case MessageTag::BeginSystem:
+        in(m_running);
+        break;
     default:
         m_position += in.below(countLimit - std::min(m_position, countLimit));
     }
@@ -225,7 +228,7 @@ void StreamDecoder::addOutsideChanges()
 {
     if (summary.count == 0)
         addMoment({Cause::Kind::Start});
-    else if (!m_gameRows.isEmpty())
+    else if (applyRows())
         addMoment({Cause::Kind::Edit, {}, std::string(changedOutside)});
 }
 
@@ -311,12 +314,18 @@ void StreamDecoder::kept(InArchive& in)
     }
 }
 
+bool StreamDecoder::applyRows()
+{
+    const bool hasChanged = m_gameRows.apply(m_allowance);
+    if (hasChanged)
+        m_sharedTables.reset();
+    return hasChanged;
+}
+
 void StreamDecoder::addMoment(Cause cause)
 {
-    if (!m_gameRows.isEmpty()) {
-        m_gameRows.apply(m_allowance);
-        m_sharedTables.reset();
-    }
+    applyRows();
+    m_running.clear();
     if (!m_sharedTables) {
         m_allowance.spend(m_tables.columns.size() * sizeof(ColumnPtr));
         m_sharedTables = std::make_shared<const FrozenTables>(m_tables);

@@ -43,6 +43,11 @@ public:
     std::vector<MomentPtr> take();
     /// Whether no more of the frame is known to follow the last moment.
     [[nodiscard]] bool isBetweenFrames() const { return !m_state.schedule.inFrame; }
+    [[nodiscard]] std::uint64_t frame() const { return m_state.schedule.frame + m_framesRewound; }
+    /// The system that has begun since the last moment, if the stream has said so.
+    [[nodiscard]] const std::string& runningSystem() const { return m_running; }
+    /// For a stream that broke off within a moment.
+    void discardRows() { m_gameRows.discard(); }
     [[nodiscard]] const Declarations& types() const { return m_types; }
 
 private:
@@ -60,6 +65,7 @@ private:
     void changes(InArchive& in);
     void part(InArchive& in);
     void kept(InArchive& in);
+    bool applyRows();
     void addMoment(Cause cause);
     void requireFrame(bool isInFrame, const char* message) const;
 
@@ -81,6 +87,7 @@ private:
     std::uint64_t m_revision = 0;
     std::uint64_t m_framesRewound = 0;
     std::size_t m_runCount = 0;
+    std::string m_running;
     std::vector<LogLine> m_log;
     std::vector<Failure> m_failures;
     std::shared_ptr<const Credits> m_credits;

@@ -22,6 +22,7 @@ enum class MessageTag : std::uint8_t {
     Failure = 13,
     Skip = 14,
     End = 15,
+    BeginSystem = 16,
 
     // What Orrery adds.
     Changes = 64,
