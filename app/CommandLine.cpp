@@ -171,6 +171,42 @@ void addClipCommand(CLI::App& app, Invocation& invocation)
     });
 }
 
+void addRecordCommand(CLI::App& app, Invocation& invocation)
+{
+    CLI::App& command = *app.add_subcommand("record", "Run a game that has the probe, and record it");
+    command.footer("The game's command comes last, after two dashes: orrery record game.orrery -- ./game --level 2");
+    command.add_option("OUT", invocation.record.path, "The file to write")->required();
+    command
+        .add_option("--frames", invocation.common.frames, "End the game after this many frames (default: let it end)")
+        ->transform(wholeNumber(0))
+        ->type_name("N");
+    command.add_flag("--json", invocation.common.json, "Print the result as JSON");
+    command.callback([&invocation] { invocation.mode = Invocation::Mode::Record; });
+}
+
+/// How many of the arguments are Orrery's own. In the other subcommands, two dashes only end the options.
+std::size_t countOwnArguments(const CLI::App& app, std::span<const char* const> arguments)
+{
+    const auto isOtherSubcommand = [&arguments](const CLI::App* command) {
+        return arguments.size() > 1 && command->get_name() == arguments[1] && command->get_name() != "record";
+    };
+    const auto end = app.get_subcommands(isOtherSubcommand).empty()
+                         ? std::ranges::find(arguments, std::string_view("--"))
+                         : arguments.end();
+    return static_cast<std::size_t>(end - arguments.begin());
+}
+
+void takeGame(Invocation& invocation, std::span<const char* const> rest)
+{
+    if (rest.size() == 1 || (rest.empty() && invocation.mode == Invocation::Mode::Record))
+        throw CLI::ValidationError("the game's command is missing; it follows two dashes, as in \"-- ./game\"");
+    if (rest.empty())
+        return;
+    if (!invocation.windowFiles.empty())
+        throw CLI::ValidationError("the window opens a file or runs a game, not both");
+    invocation.record.game = {{rest.begin() + 1, rest.end()}, {}, invocation.common.frames};
+}
+
 void addLessonCommand(CLI::App& app, Invocation& invocation)
 {
     CLI::App& command = *app.add_subcommand("lesson", "Work with lessons")
@@ -255,6 +291,7 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
                  "orrery");
     app.set_version_flag("--version", "orrery " ORRERY_VERSION);
     app.require_subcommand(0, 1);
+    app.footer("To run a game that has the probe in the window: orrery [--frames N] -- COMMAND...");
     app.add_option("FILE", invocation.windowFiles,
                    "The world to open, several dumps, their folder, or a game's URL (default: an example)");
     app.add_option("--screenshot", invocation.screenshot, "Save a picture of the window and exit")
@@ -283,14 +320,18 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
     conversion.add_option("OUT", invocation.save.path, "The file to write")->required();
     addFormatOption(conversion, invocation.save);
     addClipCommand(app, invocation);
+    addRecordCommand(app, invocation);
     addLessonCommand(app, invocation);
 
     try {
-        for (const std::string_view argument : std::span(argv, static_cast<std::size_t>(argc)).subspan(1)) {
+        const std::span arguments(argv, static_cast<std::size_t>(argc));
+        const std::size_t ownCount = countOwnArguments(app, arguments);
+        for (const std::string_view argument : arguments.first(ownCount).subspan(1)) {
             if (!QByteArrayView(argument).isValidUtf8())
                 throw CLI::ValidationError(std::string(argument) + " is not UTF-8, as names and queries must be");
         }
-        app.parse(argc, argv);
+        app.parse(static_cast<int>(ownCount), argv);
+        takeGame(invocation, arguments.subspan(ownCount));
         invocation.common.failsAsRecorded = invocation.mode == Mode::Run;
         if (invocation.save.format && !invocation.save.path)
             throw CLI::ValidationError("--format needs --save");
@@ -314,6 +355,8 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
 int runSubcommand(const Invocation& invocation)
 {
     try {
+        if (invocation.mode == Invocation::Mode::Record)
+            return record(invocation.record, invocation.common.json, std::cout) ? exitFinding : exitSuccess;
         Catalog catalog;
         for (const QString& problem : fillCatalog(catalog))
             report("warning", problem.toStdString());

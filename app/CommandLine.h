@@ -5,7 +5,7 @@
 namespace orrery::cli {
 
 struct Invocation {
-    enum class Mode : std::uint8_t { Window, Info, Query, Why, Run, Blame, Diff, Check, Convert, Clip, Lesson };
+    enum class Mode : std::uint8_t { Window, Info, Query, Why, Run, Blame, Diff, Check, Convert, Clip, Record, Lesson };
 
     Mode mode = Mode::Window;
     CommonOptions common;
@@ -16,6 +16,7 @@ struct Invocation {
     DiffOptions diff;
     CheckOptions check;
     ClipOptions clip;
+    RecordOptions record; ///< Its game is also the window's.
     std::string lesson;
     std::vector<std::string> windowFiles;
     std::optional<std::string> screenshot;

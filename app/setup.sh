@@ -19,7 +19,7 @@ fail() {
 # Prints the Debian or Ubuntu packages that the app needs beyond the library's.
 app_packages() {
     echo qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libcli11-dev fonts-dejavu-core \
-        liblua5.4-dev libqscintilla2-qt6-dev libsimdjson-dev zlib1g-dev qt6-l10n-tools
+        liblua5.4-dev libqscintilla2-qt6-dev libsimdjson-dev zlib1g-dev libdw-dev qt6-l10n-tools
     # Later releases have these files in qt6-base-dev.
     if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
         echo libqt6opengl6-dev
@@ -82,7 +82,7 @@ list_dependencies() {
 Orrery installs what it needs on Debian 12 and Ubuntu 24.04. Elsewhere, or if that failed, install:
   a C++20 compiler (GCC 12 or later), CMake 3.25 or later, Ninja,
   Qt 6.4 or later with Widgets, Charts, Svg, Network, Test and lrelease, zstd, nlohmann/json, CLI11,
-  Lua 5.4 built as C++, QScintilla for Qt 6, simdjson, zlib,
+  Lua 5.4 built as C++, QScintilla for Qt 6, simdjson, zlib, libdw,
   and for the tests, RapidCheck.
 Then run this again, or use CMake directly: cmake -S . -B build && cmake --build build
 TEXT

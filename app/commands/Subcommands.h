@@ -4,6 +4,7 @@
 #include "ecs/history/Problems.h"
 #include "ecs/query/Filter.h"
 #include "inspector/files/WorldFiles.h"
+#include "inspector/games/GameCommand.h"
 #include "inspector/session/Source.h"
 
 #include <deque>
@@ -81,6 +82,11 @@ struct ClipOptions {
     std::string path;
     std::uint64_t from = 0;
     std::uint64_t to = std::numeric_limits<std::uint64_t>::max();
+};
+
+struct RecordOptions {
+    std::string path;
+    GameCommand game;
 };
 
 /// A world or a recording, opened for a subcommand. Warnings and failures go to standard error as they happen.
@@ -192,6 +198,7 @@ bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std
 bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out);
 void convert(CommandWorld& world, const SaveOptions& options);
 void clip(CommandWorld& world, const ClipOptions& options, std::ostream& out);
+bool record(const RecordOptions& options, bool asJson, std::ostream& out);
 
 /// Grades the world that the options name. Without one it tests the lesson itself.
 bool checkLesson(const Catalog& catalog, const std::string& folder, const CommonOptions& options, std::ostream& out);

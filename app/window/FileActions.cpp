@@ -1,6 +1,7 @@
 #include "app/window/FileActions.h"
 
 #include "app/window/AttachActions.h"
+#include "app/window/RunGameDialog.h"
 #include "app/window/Welcome.h"
 #include "ecs/world/EntityNames.h"
 #include "inspector/files/WorldFiles.h"
@@ -74,7 +75,8 @@ void FileActions::addOpeningTo(QMenu& menu)
     for (const QString& name : exampleNames())
         examples->addAction(name, this, [this, name] { playExample(name); });
     menu.addSeparator();
-    m_openers = {openAction, addAttachActions(menu, m_window, m_debugger, *this, m_settings)};
+    m_openers = {openAction, addRunGameActions(menu, m_window, m_debugger, *this, m_settings),
+                 addAttachActions(menu, m_window, m_debugger, *this, m_settings)};
     menu.addSeparator();
 }
 
@@ -92,7 +94,7 @@ void FileActions::addTo(QMenu& menu)
 
 void FileActions::open(const Document::Files& files, const std::function<void()>& onOpened)
 {
-    if (const QString lesson = files.paths.size() == 1 ? lessonFolderAt(files.paths.front()) : QString();
+    if (const QString lesson = files.paths.size() == 1 && !files.game ? lessonFolderAt(files.paths.front()) : QString();
         !lesson.isEmpty())
         Q_EMIT lessonChosen(lesson);
     else
@@ -109,6 +111,7 @@ void FileActions::offerFileOrGame()
     auto* menu = new QMenu(&m_window);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(tr("A world, a recording or a dump of Flecs, Bevy or EnTT…"), m_openers.front(), &QAction::trigger);
+    menu->addAction(tr("A game that has the probe…"), m_openers.at(1), &QAction::trigger);
     menu->addAction(tr("A game that is running…"), m_openers.back(), &QAction::trigger)
         ->setEnabled(m_openers.back()->isEnabled());
     menu->popup(QCursor::pos());
@@ -341,7 +344,7 @@ std::function<void()> FileActions::rememberingFile(const std::function<void()>& 
 {
     return [this, next] {
         constexpr int mostRecent = 10;
-        if (!m_document.isExample() && m_document.files().paths.size() == 1) {
+        if (!m_document.isExample() && !m_document.files().game && m_document.files().paths.size() == 1) {
             QStringList paths = m_settings.value(recentFilesKey).toStringList();
             paths.removeAll(m_document.path());
             paths.prepend(m_document.path());

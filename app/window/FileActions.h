@@ -74,7 +74,7 @@ private:
     Debugger& m_debugger;
     Document& m_document;
     QSettings& m_settings;
-    QList<QAction*> m_openers; // Open, and Attach.
+    QList<QAction*> m_openers; // Open, Run Game and Attach.
     bool m_keepsWorld = false;
 };
 

@@ -175,12 +175,15 @@ int runWindow(const cli::Invocation& invocation, char* programName)
     debugger.setDefinitions(options.definitions ? Definitions::Shown : Definitions::Hidden);
     debugger.submit(request::SetThreads{options.threads});
 
-    const bool isExample = invocation.windowFiles.empty();
+    const GameCommand& game = invocation.record.game;
+    const bool isExample = invocation.windowFiles.empty() && game.words.empty();
     const auto start = [&] {
         constexpr std::uint64_t framesForCharts = 120;
         const std::uint64_t frames = options.frames.value_or(0);
         if (isExample && !invocation.screenshot)
             window.learning().greet();
+        if (!game.words.empty())
+            return;
         if (!debugger.status().feed.isEmpty() && (!options.frames || !debugger.whyNot(Ability::Step).isEmpty()))
             return; // It follows the game.
         if (debugger.moment().timeline.size() > 1)
@@ -192,6 +195,8 @@ int runWindow(const cli::Invocation& invocation, char* programName)
     };
     Document::Files files{{}, toQt(options.schema)};
     std::ranges::transform(invocation.windowFiles, std::back_inserter(files.paths), toQt);
+    if (!game.words.empty())
+        files = {.paths = {toQt(game.words.front())}, .game = game};
     if (isExample)
         files.paths << examplePath("motion");
     if (options.frames && files.paths.size() == 1 && !lessonFolderAt(files.paths.front()).isEmpty())

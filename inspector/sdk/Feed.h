@@ -20,6 +20,7 @@ public:
         std::vector<Notice> notices = {};
         std::vector<Entity> created = {}; ///< By an edit.
         std::vector<Mark> bookmarks = {};
+        std::optional<BreakpointHit> hit = {}; ///< Of a feed that holds its game.
     };
 
     struct State {
@@ -57,6 +58,15 @@ public:
     {
         throw Error("This game cannot be paused.");
     }
+
+    /// If so, the game can wait at any system. It then takes steps, tests the breakpoints itself, and can be ended.
+    [[nodiscard]] virtual bool holdsGame() const { return false; }
+    virtual News step(request::Stride /*stride*/, const std::stop_token& /*stop*/)
+    {
+        throw Error("This game takes no steps.");
+    }
+    virtual void setBreakpoints(const std::vector<Breakpoint>& /*breakpoints*/) {}
+    virtual void endGame() {}
 
     /// Null unless its moments can also be read in any order.
     [[nodiscard]] virtual std::shared_ptr<Recording> recording() const { return nullptr; }

@@ -25,7 +25,9 @@ struct SetPlaying {
 struct Hold {};
 
 /// Lets a game run on by itself, and keeps its history.
-struct Detach {};
+struct Detach {
+    bool endsGame = false; ///< For one that Orrery has started.
+};
 
 /// A multiple of real time; 0 runs as fast as possible.
 struct SetSpeed {
@@ -140,6 +142,7 @@ struct SourceStatus {
     QString cannotFork; ///< Why the moment on show can only be looked at. Empty if it can be edited and run from.
 
     QString feed;            ///< What a game that runs elsewhere is doing, in words. Empty when there is none.
+    bool holdsGame = false;  ///< It was started here, and can wait at any system.
     bool isOutdated = false; ///< The recording that was followed has been started anew.
 };
 

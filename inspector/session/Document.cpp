@@ -3,9 +3,11 @@
 #include "ecs/stream/Recording.h"
 #include "inspector/files/Histories.h"
 #include "inspector/files/RecordingFormat.h"
+#include "inspector/games/GameFeed.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/session/FeedDriver.h"
+#include "inspector/session/HeldGameDriver.h"
 #include "inspector/session/RegistryDriver.h"
 
 #include <QDir>
@@ -14,6 +16,27 @@ namespace orrery {
 namespace {
 
 constexpr std::uint64_t neverSaved = std::numeric_limits<std::uint64_t>::max();
+
+LoadedWorld startGame(const Catalog& catalog, const GameCommand& command, const std::stop_token& stop)
+{
+    LoadedWorld loaded;
+    loaded.format = &catalog.format(std::string(recordingFormatName));
+    try {
+        loaded.recording = std::make_unique<FeedReader>(runGame(command), loaded.report->warnings, stop, 1);
+    } catch (const Error& error) {
+        throwIfStopped(stop);
+        throw Error(command.words.front() + ": " + error.what());
+    }
+    return loaded;
+}
+
+QString openingText(const Document::Files& files)
+{
+    if (files.paths.size() != 1)
+        return Document::tr("Opening %1 files…").arg(files.paths.size());
+    const QString name = QFileInfo(QDir::cleanPath(files.paths.front())).fileName();
+    return (files.game ? Document::tr("Waiting for the first frame of %1…") : Document::tr("Opening %1…")).arg(name);
+}
 
 } // namespace
 
@@ -88,18 +111,16 @@ void Document::openEmpty()
 void Document::open(const Files& files, std::function<void()> onOpened, std::optional<Undoable> undoable)
 {
     const auto progress = std::make_shared<std::atomic<double>>(0);
-    setActivity(files.paths.size() == 1
-                    ? tr("Opening %1…").arg(QFileInfo(QDir::cleanPath(files.paths.front())).fileName())
-                    : tr("Opening %1 files…").arg(files.paths.size()),
-                progress);
+    setActivity(openingText(files), progress);
     m_job.restart([this, files, progress, onOpened = std::move(onOpened), undoable = std::move(undoable),
                    before = revisions(), drafts = m_debugger.drafts(), budgets = m_debugger.status().budgets,
                    &catalog = m_debugger.catalog()](const std::stop_token& stop) -> BackgroundJob::Finish {
         const DiskWatch::Stamp stamp = DiskWatch::stampOf(files.paths);
         std::shared_ptr<LoadedWorld> loaded;
         try {
-            loaded = std::make_shared<LoadedWorld>(loadWorlds(
-                catalog, files.paths, {files.schema, stop, [progress](double share) { *progress = share; }}));
+            const LoadOptions options{files.schema, stop, [progress](double share) { *progress = share; }};
+            loaded = std::make_shared<LoadedWorld>(files.game ? startGame(catalog, *files.game, stop)
+                                                              : loadWorlds(catalog, files.paths, options));
         } catch (const SchemaNeeded& error) {
             return [this, files, message = toQt(error.what())] {
                 setActivity({});
@@ -142,6 +163,8 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
     std::unique_ptr<Source> source;
     if (loaded.registry) {
         source = localSource(std::move(loaded.registry));
+    } else if (isLive && feed->holdsGame()) {
+        source = std::make_unique<Source>(std::make_unique<HeldGameDriver>(std::move(history), std::move(feed)));
     } else if (isLive) {
         if (const Feed::State state = feed->state(); !state.hasEnded && !state.isDamaged)
             std::erase(loaded.report->warnings, shortness);
@@ -172,13 +195,13 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
         adopt({.files = files,
                .formatInPlace = canReplace ? loaded.format : nullptr,
                .compression = loaded.compression,
-               .stamp = isLive ? std::nullopt : std::optional(stamp), // A feed watches what it follows.
+               .stamp = isLive || files.game ? std::nullopt : std::optional(stamp), // A feed watches what it follows.
                .behind = std::move(behind),
                .packed = packed,
                .savedBookmarks = isRecording ? std::optional(m_debugger.moment().timeline.bookmarks()) : std::nullopt,
                .savesMoments = !files.lesson.isEmpty()});
     }
-    if (isRecording && !packed) {
+    if (isRecording && !packed && !files.game) {
         m_debugger.notify(Notice::Level::Info,
                           tr("This recording is plain, or of version 1, so it was read from its start. "
                              "File > Save Recording writes one that opens at once."));

@@ -3,6 +3,7 @@
 #include "inspector/files/DiskWatch.h"
 #include "inspector/files/Outputs.h"
 #include "inspector/files/WorldFiles.h"
+#include "inspector/games/GameCommand.h"
 #include "inspector/sdk/BackgroundJob.h"
 #include "inspector/session/Debugger.h"
 
@@ -22,6 +23,8 @@ public:
         /// For an autosaved copy: the file that it stands for, or an empty text. It counts as unsaved.
         std::optional<QString> recoveredFrom = {};
         QString lesson = {}; ///< The folder of the lesson whose world it is.
+
+        std::optional<GameCommand> game = {}; ///< One to start. The only path is then its program.
     };
 
     enum class Contents : std::uint8_t {

@@ -42,7 +42,7 @@ void FeedDriver::handle(const Request& request, const std::function<void()>& usu
 {
     using namespace request;
     if (m_controlsGame && isAnyOf<Apply>(request))
-        sendEdit(std::get<Apply>(request));
+        m_runner.submitEach(std::get<Apply>(request));
     else if (isAnyOf<Detach>(request) || (m_controlsGame && isAnyOf<SetPlaying>(request)))
         m_runner.submit(request);
     else if (m_controlsGame && isAnyOf<Stop>(request))
@@ -91,24 +91,6 @@ void FeedDriver::endTurn()
     playback.unfinishedRequests = report.unfinished;
     const std::scoped_lock lock(m_stateMutex);
     m_state = std::move(report.state);
-}
-
-void FeedDriver::sendEdit(const request::Apply& request)
-{
-    const auto sendEach = [&]<class Kind>(Kind change) {
-        if constexpr (requires { change.others; }) {
-            constexpr std::size_t mostAtOnce = 100; // Each is sent and read back by itself.
-            if (change.others.size() >= mostAtOnce)
-                throw Error(tr("At most %1 entities of a game can be edited at once.").arg(mostAtOnce).toStdString());
-            for (const Entity other : std::exchange(change.others, {})) {
-                Kind single = change;
-                single.entity = other;
-                m_runner.submit(request::Apply{single, 0, request.seen, request.typesOf}, false);
-            }
-        }
-        m_runner.submit(request::Apply{change, request.gesture, request.seen, request.typesOf});
-    };
-    std::visit(sendEach, request.edit);
 }
 
 void FeedDriver::describe(SourceUpdate& update)

@@ -22,7 +22,6 @@ public:
     void describe(SourceUpdate& update) override;
 
 private:
-    void sendEdit(const request::Apply& request);
     void follow();
 
     /// Play that has come to the end goes on to the new one. True if a moment set off a breakpoint; it is then shown.

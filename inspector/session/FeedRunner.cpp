@@ -33,9 +33,28 @@ void FeedRunner::submit(Request request, bool isCounted)
     m_wake.notify_one();
 }
 
+void FeedRunner::submitEach(const request::Apply& request)
+{
+    const auto sendEach = [&]<class Kind>(Kind change) {
+        if constexpr (requires { change.others; }) {
+            constexpr std::size_t mostAtOnce = 100; // Each is sent and read back by itself.
+            if (change.others.size() >= mostAtOnce)
+                throw Error(tr("At most %1 entities of a game can be edited at once.").arg(mostAtOnce).toStdString());
+            for (const Entity other : std::exchange(change.others, {})) {
+                Kind single = change;
+                single.entity = other;
+                submit(request::Apply{single, 0, request.seen, request.typesOf}, false);
+            }
+        }
+        submit(request::Apply{change, request.gesture, request.seen, request.typesOf});
+    };
+    std::visit(sendEach, request.edit);
+}
+
 FeedRunner::Report FeedRunner::takeReport()
 {
     const std::scoped_lock lock(m_mutex);
+    m_wake.notify_one();
     return {std::exchange(m_report.news, {}), m_report.state, m_report.unfinished,
             std::exchange(m_report.hasActed, false), m_report.isDetached};
 }
@@ -46,7 +65,10 @@ void FeedRunner::run(const std::stop_token& stop)
     while (true) {
         const std::chrono::milliseconds rest = m_isUnreachable ? untilRetry : m_feed->state().rest;
         std::unique_lock lock(m_mutex);
-        const bool hasJob = m_wake.wait_for(lock, stop, rest, [this] { return !m_jobs.empty(); });
+        m_wake.wait_for(lock, stop, rest, [this] { return !m_jobs.empty(); });
+        // Moments that nobody takes must hold the game back, and not pile up.
+        m_wake.wait(lock, stop, [this] { return !m_jobs.empty() || m_report.news.moments.empty(); });
+        const bool hasJob = !m_jobs.empty();
         if (stop.stop_requested())
             break;
         const Job job = hasJob ? m_jobs.front() : Job();
@@ -98,9 +120,13 @@ void FeedRunner::perform(const Job& job, const std::stop_token& stop)
         } else if (const auto* wanted = std::get_if<request::SetPlaying>(&job.request)) {
             news = m_feed->setPaused(!wanted->playing, stop);
             hasActed = wanted->playing;
+        } else if (isAnyOf<request::StepFrame, request::StepSystem>(job.request)) {
+            const bool isFrame = isAnyOf<request::StepFrame>(job.request);
+            news = m_feed->step(isFrame ? request::Stride::Frame : request::Stride::Moment, stop);
+        } else if (const auto* given = std::get_if<request::SetBreakpoints>(&job.request)) {
+            m_feed->setBreakpoints(given->breakpoints);
         } else {
-            m_feed->detach();
-            news.notices.push_back({Notice::Level::Info, tr("Detached. The history stays, as a recording.")});
+            news = letGo(std::get<request::Detach>(job.request).endsGame, stop);
         }
     } catch (const Cancelled&) {
         return;
@@ -116,6 +142,17 @@ void FeedRunner::perform(const Job& job, const std::stop_token& stop)
             m_report.unfinished = 0;
         }
     });
+}
+
+Feed::News FeedRunner::letGo(bool endsGame, const std::stop_token& stop)
+{
+    if (endsGame)
+        m_feed->endGame();
+    m_feed->detach();
+    Feed::News news = m_feed->holdsGame() ? m_feed->poll(stop) : Feed::News(); // It has sent more since the last poll.
+    if (!endsGame)
+        news.notices = {{Notice::Level::Info, tr("Detached. The history stays, as a recording.")}};
+    return news;
 }
 
 /// They may build on the one that failed, and each could take as long to fail.
@@ -141,11 +178,13 @@ void FeedRunner::report(Feed::News news, const std::function<void()>& alsoUnderL
         const std::scoped_lock lock(m_mutex);
         if (!alsoUnderLock && news.moments.empty() && news.notices.empty() && state.text == m_report.state.text &&
             state.isPaused == m_report.state.isPaused && state.isOutdated == m_report.state.isOutdated &&
-            state.revision == m_report.state.revision)
+            state.revision == m_report.state.revision && state.hasEnded == m_report.state.hasEnded && !news.hit)
             return;
         std::ranges::move(news.moments, std::back_inserter(m_report.news.moments));
         std::ranges::move(news.notices, std::back_inserter(m_report.news.notices));
         std::ranges::move(news.created, std::back_inserter(m_report.news.created));
+        if (news.hit)
+            m_report.news.hit = std::move(news.hit);
         m_report.state = std::move(state);
         if (alsoUnderLock)
             alsoUnderLock();

@@ -30,8 +30,10 @@ public:
     /// `onReport` is called on that thread. Destroying the runner detaches the feed.
     void start(std::function<void()> onReport);
 
-    /// Takes Apply, SetPlaying and Detach.
+    /// Takes Apply, SetPlaying and Detach, and for a feed that holds its game, steps and SetBreakpoints.
     void submit(Request request, bool isCounted = true);
+    /// An edit of several entities goes to the feed one entity at a time.
+    void submitEach(const request::Apply& request);
 
     [[nodiscard]] Report takeReport();
 
@@ -44,6 +46,7 @@ private:
     void run(const std::stop_token& stop);
     void poll(const std::stop_token& stop);
     void perform(const Job& job, const std::stop_token& stop);
+    Feed::News letGo(bool endsGame, const std::stop_token& stop);
     void report(Feed::News news, const std::function<void()>& alsoUnderLock = {});
     void dropWaitingEdits();
 

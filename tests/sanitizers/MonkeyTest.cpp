@@ -70,8 +70,8 @@ private:
 
     static void collect(QMenu& menu, QList<QAction*>& actions)
     {
-        // These would leave the scratch folder, reach a socket, end the run, or take minutes under a sanitizer.
-        static const QStringList spared{"Attach…", "Quit", "swarm", "boids", "Open Recent"};
+        // These would leave the scratch folder, reach a socket, start a program, end the run, or take minutes under a sanitizer.
+        static const QStringList spared{"Attach…", "Run Game…", "Quit", "swarm", "boids", "Open Recent"};
         Q_EMIT menu.aboutToShow();
         for (QAction* action : menu.actions()) {
             if (action->isSeparator() || !action->isEnabled() || spared.contains(action->text().remove('&')))

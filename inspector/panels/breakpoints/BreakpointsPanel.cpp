@@ -62,6 +62,16 @@ BreakpointsPanel::BreakpointsPanel(Session& session)
                     [this] { this->session().findBreakpoint(Direction::Backwards); }),
          makeAction(*this, "down", tr("Find Next Hit"), {},
                     [this] { this->session().findBreakpoint(Direction::Forwards); })});
+    m_trap = makeAction(*this, "", tr("Trap into Debugger"), {}, [this] { toggleTrap(); });
+    m_trap->setToolTip(tr("The selected breakpoint then also stops a native debugger that is attached to the game."));
+    toolBar->addAction(m_trap);
+    const auto offerTrap = [this] {
+        m_trap->setVisible(this->session().status().holdsGame);
+        m_trap->setEnabled(m_list->currentRow() >= 0);
+    };
+    connect(&session, &Session::statusChanged, this, offerTrap);
+    connect(m_list, &QListWidget::currentRowChanged, this, offerTrap);
+    offerTrap();
     column().addWidget(m_hint);
     column().addWidget(m_list);
 
@@ -138,6 +148,16 @@ void BreakpointsPanel::removeCurrent()
     session().setBreakpoints(std::move(all));
 }
 
+void BreakpointsPanel::toggleTrap()
+{
+    if (m_list->currentRow() < 0)
+        return;
+    std::vector<Breakpoint> all = session().breakpoints();
+    bool& traps = all.at(static_cast<std::size_t>(m_list->currentRow())).traps;
+    traps = !traps;
+    session().setBreakpoints(std::move(all));
+}
+
 void BreakpointsPanel::listBreakpoints()
 {
     // Items stay in place, since this may be called while one of them is being clicked.
@@ -148,7 +168,7 @@ void BreakpointsPanel::listBreakpoints()
     for (int row = 0; row < std::ssize(all); ++row) {
         QListWidgetItem* item = row < m_list->count() ? m_list->item(row) : new QListWidgetItem(m_list);
         const Breakpoint& breakpoint = all[static_cast<std::size_t>(row)];
-        item->setText(describe(breakpoint));
+        item->setText(breakpoint.traps ? tr("%1, and trap").arg(describe(breakpoint)) : describe(breakpoint));
         item->setCheckState(breakpoint.enabled ? Qt::Checked : Qt::Unchecked);
     }
     m_hint->setText(tr("A breakpoint stops play at the exact moment, and can be searched for in the past."));

@@ -24,6 +24,7 @@ private:
     void prompt();
     void add();
     void removeCurrent();
+    void toggleTrap();
     void listBreakpoints();
     [[nodiscard]] QString describe(const Breakpoint& breakpoint) const;
 
@@ -32,6 +33,7 @@ private:
     QStringListModel* m_suggestions;
     QLabel* m_hint;
     QListWidget* m_list;
+    QAction* m_trap = nullptr;
 };
 
 } // namespace orrery

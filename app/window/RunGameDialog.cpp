@@ -1,0 +1,127 @@
+#include "app/window/RunGameDialog.h"
+
+#include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Controls.h"
+
+#include <QCheckBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMainWindow>
+#include <QMenu>
+#include <QProcess>
+#include <QPushButton>
+#include <QSettings>
+
+namespace orrery {
+namespace {
+
+class RunGameDialog final : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(RunGameDialog)
+
+public:
+    RunGameDialog(QWidget& parent, QSettings& settings) : QDialog(&parent), m_settings(settings)
+    {
+        setAttribute(Qt::WA_DeleteOnClose);
+        setWindowTitle(tr("Run Game"));
+        auto* hint = new QLabel(tr("The game needs Orrery's probe, and -g for its fields. "
+                                   "“Your own game” in the manual has the lines to add."));
+        hint->setWordWrap(true);
+        m_form->addRow(hint);
+        m_program = addLine(tr("&Program:"), "gameProgram", QFileDialog::ExistingFile);
+        m_arguments = addLine(tr("&Arguments:"), "gameArguments", std::nullopt);
+        m_folder = addLine(tr("&Folder:"), "gameFolder", QFileDialog::Directory);
+        m_folder->setPlaceholderText(tr("The program's own"));
+        m_waits->setObjectName("gameWaits");
+        m_waits->setChecked(settings.value("game/gameWaits").toBool());
+        m_form->addRow(QString(), m_waits);
+
+        auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+        QPushButton* run = buttons->button(QDialogButtonBox::Ok);
+        run->setText(tr("Run"));
+        run->setDefault(true);
+        const auto offerRun = [this, run] { run->setEnabled(!m_program->text().trimmed().isEmpty()); };
+        connect(m_program, &QLineEdit::textChanged, run, offerRun);
+        offerRun();
+        connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+        connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+        m_form->addRow(buttons);
+        resize(fontMetrics().averageCharWidth() * 80, height());
+    }
+
+    /// The next dialog begins with it.
+    Document::Files takeChoice()
+    {
+        for (const QLineEdit* line : {m_program, m_arguments, m_folder})
+            m_settings.setValue("game/" + line->objectName(), line->text());
+        m_settings.setValue("game/gameWaits", m_waits->isChecked());
+
+        const QString folder = m_folder->text().trimmed();
+        const QFileInfo file(QDir(folder).filePath(m_program->text().trimmed()));
+        const QString program = file.isFile() ? file.absoluteFilePath() : m_program->text().trimmed();
+        GameCommand command{{program.toStdString()},
+                            (folder.isEmpty() && file.isFile() ? file.absolutePath() : folder).toStdString()};
+        for (const QString& word : QProcess::splitCommand(m_arguments->text()))
+            command.words.push_back(word.toStdString());
+        if (m_waits->isChecked())
+            command.stopAt = 0;
+        return {.paths = {program}, .game = command};
+    }
+
+private:
+    QLineEdit* addLine(const QString& title, const QString& name, std::optional<QFileDialog::FileMode> browses)
+    {
+        auto* line = new QLineEdit(m_settings.value("game/" + name).toString());
+        line->setObjectName(name);
+        auto* label = new QLabel(title);
+        label->setBuddy(line);
+        auto* row = new QHBoxLayout;
+        row->addWidget(line);
+        m_form->addRow(label, row);
+        if (!browses)
+            return line;
+        auto* browse = new QPushButton(tr("Browse…"));
+        browse->setAutoDefault(false);
+        row->addWidget(browse);
+        connect(browse, &QPushButton::clicked, this, [this, line, mode = *browses] {
+            auto* chooser = new QFileDialog(this, {}, line->text());
+            chooser->setAttribute(Qt::WA_DeleteOnClose);
+            chooser->setFileMode(mode);
+            connect(chooser, &QFileDialog::fileSelected, line, &QLineEdit::setText);
+            chooser->open();
+        });
+        return line;
+    }
+
+    QSettings& m_settings;
+    QFormLayout* m_form = new QFormLayout(this);
+    QLineEdit* m_program = nullptr;
+    QLineEdit* m_arguments = nullptr;
+    QLineEdit* m_folder = nullptr;
+    QCheckBox* m_waits = new QCheckBox(tr("&Wait before the first frame"));
+};
+
+} // namespace
+
+QAction* addRunGameActions(QMenu& menu, QMainWindow& window, Session& session, FileActions& files, QSettings& settings)
+{
+    QAction* run = makeAction(window, "", FileActions::tr("Run &Game…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, [&] {
+        auto* dialog = new RunGameDialog(window, settings);
+        QObject::connect(dialog, &QDialog::accepted, &files, [dialog, &files] {
+            QMetaObject::invokeMethod(
+                &files, [&files, game = dialog->takeChoice()] { files.open(game); }, Qt::QueuedConnection);
+        });
+        dialog->open();
+    });
+    menu.addAction(run);
+    QAction* end =
+        menu.addAction(FileActions::tr("End Game"), &session, [&session] { session.submit(request::Detach{true}); });
+    const auto update = [end, &session] { end->setEnabled(session.status().holdsGame); };
+    QObject::connect(&session, &Session::statusChanged, end, update);
+    update();
+    return run;
+}
+
+} // namespace orrery

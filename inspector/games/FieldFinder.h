@@ -1,0 +1,27 @@
+#pragma once
+
+#include "inspector/debuginfo/DebugInfo.h"
+#include "inspector/sdk/Request.h"
+
+#include <QCoreApplication>
+
+namespace orrery {
+
+/// Answers a probe's questions about its types, from the game's debug info.
+class FieldFinder {
+    Q_DECLARE_TR_FUNCTIONS(FieldFinder)
+
+public:
+    /// From the payload of an Ask to that of a Layout.
+    std::string answer(int process, std::string_view question);
+
+    /// About the types that have been left without fields since the last call.
+    std::vector<Notice> takeNotices();
+
+private:
+    std::optional<DebugInfo> m_debugInfo;
+    QStringList m_withoutInfo;
+    std::vector<Notice> m_notices;
+};
+
+} // namespace orrery
