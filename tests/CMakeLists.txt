@@ -11,7 +11,7 @@ set(moc_folder ${CMAKE_CURRENT_BINARY_DIR}/moc)
 add_custom_target(test_mocs)
 
 function(orrery_moc_suite suite source)
-    set(script ${CMAKE_CURRENT_SOURCE_DIR}/support/HideLiterals.cmake)
+    set(script ${PROJECT_SOURCE_DIR}/tests/support/HideLiterals.cmake)
     add_custom_command(OUTPUT ${moc_folder}/${suite}.moc
         COMMAND ${CMAKE_COMMAND} -DINPUT=${source} -DOUTPUT=${moc_folder}/${suite}.cpp -P ${script}
         COMMAND Qt6::moc -i ${moc_folder}/${suite}.cpp -o ${moc_folder}/${suite}.moc
@@ -24,7 +24,7 @@ endfunction()
 # One program for many test classes keeps the build short. Each NameTest.cpp is still a ctest test of its own.
 function(orrery_add_tests target)
     file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-    add_executable(${target} ${sources} support/Main.cpp)
+    add_executable(${target} ${sources} ${PROJECT_SOURCE_DIR}/tests/support/Main.cpp)
     target_link_libraries(${target} PRIVATE orrery::ecs Qt6::Test)
     orrery_group_sources(${target} PARTS 2)
     target_include_directories(${target} SYSTEM PRIVATE ${moc_folder})
@@ -104,6 +104,8 @@ set_target_properties(probe_plugin stale_plugin PROPERTIES AUTOMOC ON)
 
 add_library(outside_qt_programs OBJECT ${examples}/embedding-game/EmbeddingGame.cpp ${examples}/plugin/EmbersPlugin.cpp)
 target_link_libraries(outside_qt_programs PRIVATE orrery::ecs Qt6::Widgets)
+
+add_subdirectory(probe)
 
 if(EnTT_FOUND)
     add_executable(entt_game ${examples}/entt-game/EnttGame.cpp)

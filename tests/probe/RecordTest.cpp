@@ -1,0 +1,211 @@
+#include "tests/probe/Games.h"
+#include "tests/probe/Judge.h"
+#include "tests/support/TapeFiles.h"
+
+#include <csignal>
+
+namespace orrery::test {
+namespace {
+
+class RecordTest : public QObject {
+    Q_OBJECT
+
+    static ProgramResult record(const TapeFile& file, const QStringList& command, const QStringList& options = {})
+    {
+        return runOrrery(QStringList{"record", QString::fromStdString(file.path())} + options + QStringList{"--"} +
+                         command);
+    }
+
+    static QString linesOf(const Timeline& timeline)
+    {
+        QStringList lines;
+        for (std::size_t i = 0; i < timeline.size(); ++i) {
+            for (const LogLine& line : timeline[i]->log)
+                lines << QString::fromStdString(std::to_string(timeline[i]->frame()) + ' ' + line.system + ": " +
+                                                line.text);
+        }
+        return lines.join('\n');
+    }
+
+    static ProgramResult runAlone(const QStringList& command, const std::string& recording)
+    {
+        return runOrrery(QStringList{QString::fromStdString("ORRERY_RECORD=" + recording)} + command, "env");
+    }
+
+    /// Returns once the recording has begun.
+    static void startRecording(QProcess& orrery, const TapeFile& file, const QStringList& command)
+    {
+        const QString path = QString::fromStdString(file.path());
+        orrery.start(ORRERY_PROGRAM, QStringList{"record", path, "--"} + command);
+        if (!QTest::qWaitFor([&path] { return QFile(path).size() > 100; }, 60'000))
+            throw Error("the recording did not begin");
+    }
+
+private Q_SLOTS:
+    void fieldsBlameAndOutputAreRecorded()
+    {
+        const TapeFile file;
+        const ProgramResult result = record(file, {testGame("scripted_game"), "4"});
+        QCOMPARE(result.err, "");
+        QCOMPARE(result.status, 0);
+        QVERIFY(result.out.startsWith("counted <b>two</b>\nsteps 4\nRecorded up to frame 4"));
+        const Timeline timeline = file.timeline();
+        const RecordedMoment& last = *timeline.back();
+        QCOMPARE(recordedJson(last, "3", "Unit"),
+                 R"({"steps": 4, "mood": "Calm", "twice": 8, "level": 0, "code": "ab"})");
+        QCOMPARE(recordedJson(last, "1", "Label"),
+                 R"({"rank": 7, "text": "first!", "path": [{"x": 1, "y": 2}, {"x": 3, "y": 4}]})");
+        QCOMPARE(file.changesOf({2}, "Unit.twice"), "1 double 2, 2 double 4, 3 double 6, 4 double 8");
+        QCOMPARE(file.changesOf({}, "Score.value"), "1 user 10, 2 user 20, 3 user 30");
+        QCOMPARE(linesOf(timeline), "2 count: counted <b>two</b>\n4 rename: renamed in frame 4\n4 : steps 4");
+        // It only moves a pointer.
+        for (std::size_t i = 1; i < timeline.size(); ++i)
+            QVERIFY(timeline[i]->cause.system != "point" ||
+                    timeline[i]->sharesColumn(*timeline[i - 1], last.schema().require("Unit")));
+        QStringList systems;
+        for (const SystemInfo& system : last.snapshot()->schedule().systems)
+            systems << QString::fromStdString(system.name);
+        QCOMPARE(systems.join(' '), "count point rename double");
+    }
+
+    void framesEndsTheGameExactlyThere()
+    {
+        const TapeFile file;
+        const ProgramResult result =
+            record(file, {testGame("scripted_game"), "1000000000"}, {"--frames", "7", "--json"});
+        QCOMPARE(result.status, 0);
+        QCOMPARE(result.json()["frames"].toInt(), 7);
+        QVERIFY(result.json()["failure"].isNull());
+        QVERIFY(file.timeline().back()->endsFrame());
+        QCOMPARE(file.timeline().back()->frame(), 7U);
+    }
+
+    void aCrashKeepsAllBeforeItAndNamesTheSystem()
+    {
+        for (const auto& [how, cause] :
+             {std::pair("crash", "killed by SIGKILL"), std::pair("exit", "ended with status 3")}) {
+            const TapeFile file;
+            const ProgramResult result = record(file, {testGame("scripted_game"), "9", how});
+            QCOMPARE(result.status, 1);
+            VERIFY_CONTAINS(result.err, "System double failed in frame 3: it");
+            VERIFY_CONTAINS(result.err, cause);
+            const Timeline timeline = file.timeline();
+            QCOMPARE(timeline.back()->cause.text(), "double (failed)");
+            QCOMPARE(file.changesOf({1}, "Unit.steps"), "1 count 1, 2 count 2, 3 count 3");
+            QCOMPARE(linesOf(timeline).endsWith("3 double: about to crash"), how == std::string("crash"));
+        }
+    }
+
+    void nonsenseEndsTheRecordingAndNotTheGame()
+    {
+        const TapeFile file;
+        const QString done = QString::fromStdString(file.path()) + ".done";
+        const ProgramResult result = record(file, {testGame("scripted_game"), "50", "nonsense", done});
+        QCOMPARE(result.status, 1);
+        VERIFY_CONTAINS(result.err, "no type has the number 127");
+        QCOMPARE(file.timeline().back()->frame(), 3U);
+        QCOMPARE(resultIn(done), "50");
+    }
+
+    void aSlowOrreryLosesNoMomentAndADeadOneStopsNoGame()
+    {
+        for (const int signal : {SIGCONT, SIGKILL}) {
+            const TapeFile file;
+            const QString done = QString::fromStdString(file.path()) + ".done";
+            QProcess orrery;
+            startRecording(orrery, file, {testGame("scripted_game"), "25", "wide", done});
+            const auto id = static_cast<pid_t>(orrery.processId());
+            QCOMPARE(kill(id, SIGSTOP), 0);
+            QTest::qWait(1500); // Far more than fills the ring.
+            QVERIFY(!QFile::exists(done));
+            QCOMPARE(kill(id, signal), 0);
+            QVERIFY(orrery.waitForFinished(200'000));
+            QCOMPARE(resultIn(done), "25");
+            if (signal == SIGCONT)
+                QCOMPARE(file.changesOf({100'000}, "Unit.steps").count("count"), 25);
+        }
+    }
+
+    void anInterruptEndsBothAndTheRecordingIsWhole()
+    {
+        const TapeFile file;
+        QProcess orrery;
+        startRecording(orrery, file, {testGame("scripted_game"), "1000000", "slow"});
+        QCOMPARE(kill(static_cast<pid_t>(orrery.processId()), SIGINT), 0);
+        QVERIFY(orrery.waitForFinished(60'000));
+        QCOMPARE(orrery.exitCode(), 0);
+        QCOMPARE(file.timeline().front()->cause.text(), "Start");
+    }
+
+    void aSecondWorldTakesThePlaceOfTheFirst()
+    {
+        const Timeline timeline = recordGame({testGame("scripted_game"), "4", "again"});
+        const RecordedMoment& last = *timeline.back();
+        QCOMPARE(last.count(intrinsic::alive), 2U);
+        QVERIFY(recordedJson(last, "2", "Unit").startsWith(R"({"steps": 2,)"));
+    }
+
+    void aGameThatCannotBeRecordedCostsNoEarlierFile()
+    {
+        const TapeFile file;
+        const QString path = writeFile(QString::fromStdString(file.path()), "earlier");
+        for (const auto& [command, cause] : std::map<QStringList, QString>{
+                 {{"/no/such/game"}, "/no/such/game: it cannot be started: No such file"},
+                 {{testGame("homemade_game_off"), "1"}, "no probe had connected"},
+                 {{testGame("scripted_game"), "0"}, "before its first frame. Its last output: steps 0"},
+                 {{}, "the game's command is missing"}}) {
+            const ProgramResult result = record(file, command);
+            QCOMPARE(result.status, 2);
+            VERIFY_CONTAINS(result.err, cause);
+            QCOMPARE(contentsOf(path), "earlier");
+        }
+    }
+
+    void withoutDebugInfoTypesArePresentAndTheFlagIsNamed()
+    {
+        const TapeFile file;
+        const ProgramResult result = record(file, {testGame("homemade_game_bare"), "30"});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.err, "no debug info for Motion, so no fields are shown. Compile it with -g");
+        const MomentPtr last = file.timeline().back();
+        QCOMPARE(last->count(last->schema().require("Motion")), 20U);
+        QVERIFY(recordedJson(*last, "2", "Position").startsWith(R"({"x": 20,)"));
+    }
+
+    void theGameComputesTheSameWithTheProbeWithoutOrreryAndWithoutIt()
+    {
+        const TapeFile file;
+        const QString plain = runOrrery({"300"}, testGame("homemade_game_off")).out;
+        VERIFY_CONTAINS(plain, "bounces in all");
+        QCOMPARE(runOrrery({"300"}, testGame("homemade_game")).out, plain);
+        QVERIFY(record(file, {testGame("homemade_game"), "300"}).out.startsWith(plain));
+    }
+
+    void aGameWritesAFileByItselfAndKeepsThatOfACrash()
+    {
+        const TapeFile file;
+        const QString path = QString::fromStdString(file.path());
+        QCOMPARE(runAlone({"sh", "-c", R"("$0" 9 crash; true)", testGame("scripted_game")}, file.path()).status, 0);
+        const ProgramResult info = runOrrery({"info", path});
+        VERIFY_CONTAINS(info.err, "while double was running; it is read up to frame 3");
+        const QByteArray crashed = contentsOf(path);
+
+        for (int run = 0; run < 2; ++run)
+            QCOMPARE(runAlone({testGame("homemade_game"), "30"}, file.path()).status, 0);
+        QCOMPARE(QFileInfo(path).dir().entryList(QDir::Files), QStringList({"game.crash-1.orrery", "game.orrery"}));
+        QCOMPARE(contentsOf(QFileInfo(path).dir().filePath("game.crash-1.orrery")), crashed);
+        const ProgramResult query = runOrrery({"query", path, "Position, Motion where Position.x > 90", "--count"});
+        QCOMPARE(query.err + query.out, "15\n");
+
+        const ProgramResult refused = runAlone({testGame("homemade_game"), "3"}, "/no/such/folder/game.orrery");
+        QCOMPARE(refused.status, 0);
+        VERIFY_CONTAINS(refused.err, "nothing is recorded: /no/such/folder/game.orrery: No such file");
+    }
+};
+
+ORRERY_SUITE(RecordTest)
+
+} // namespace
+} // namespace orrery::test
+
+#include "RecordTest.moc"

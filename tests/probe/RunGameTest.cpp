@@ -1,0 +1,207 @@
+#include "inspector/games/ProbeLink.h"
+#include "inspector/games/RunningGame.h"
+#include "tests/probe/Games.h"
+#include "tests/support/WindowDriver.h"
+
+#include "ecs/base/Bytes.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+#include <QListWidget>
+
+#include <random>
+
+namespace orrery::test {
+namespace {
+
+class RunGameTest : public QObject {
+    Q_OBJECT
+
+    static void start(WindowDriver& ui, const QString& arguments, bool waits = true)
+    {
+        ui.chooseFromMenuBar({"File", "Run Game…"});
+        ui.find<QLineEdit>("gameProgram").setText(testGame("scripted_game"));
+        ui.find<QLineEdit>("gameArguments").setText(arguments);
+        ui.find<QCheckBox>("gameWaits").setChecked(waits);
+        ui.press(Qt::Key_Return);
+        if (!QTest::qWaitFor([&] { return !ui.world().schema().candidates("Unit").empty(); }, 60'000))
+            throw Error("the game did not start");
+        if (waits)
+            awaitWaiting(ui);
+    }
+
+    static void awaitWaiting(const WindowDriver& ui)
+    {
+        const SourceStatus& status = ui.debugger().status();
+        if (!QTest::qWaitFor(
+                [&] { return !status.playing && status.feed.endsWith("waits") && ui.debugger().isSettled(); }, 60'000))
+            throw Error("the game does not wait");
+    }
+
+    static QString place(const WindowDriver& ui)
+    {
+        const RecordedMoment& moment = *ui.debugger().moment().recorded();
+        return QString::fromStdString(std::to_string(moment.frame()) + ' ' + moment.cause.text());
+    }
+
+    static QString placeAfter(const WindowDriver& ui, Qt::Key key)
+    {
+        ui.press(key);
+        awaitWaiting(ui);
+        return place(ui);
+    }
+
+    static QString refusalOf(const WindowDriver& ui, const FieldPath& path, const Value& value,
+                             const char* type = "Unit")
+    {
+        QString said;
+        const QObject scope;
+        connect(&ui.debugger(), &Session::noticed, &scope, [&said](const Notice& notice) { said += notice.text; });
+        ui.debugger().apply(edit::SetFields{{1}, ui.world().schema().require(type), {{path, value}}});
+        ui.settle();
+        return said;
+    }
+
+private Q_SLOTS:
+    void stepsStopTheRealGameAndAnEditLandsInItsMemory()
+    {
+        WindowDriver ui;
+        const QString done = ui.scratchFile("done");
+        start(ui, "6 slow " + done);
+        QCOMPARE(place(ui), "0 Start");
+        QCOMPARE(placeAfter(ui, Qt::Key_F11), "1 count");
+        QCOMPARE(placeAfter(ui, Qt::Key_F11), "1 point");
+        QCOMPARE(placeAfter(ui, Qt::Key_F10), "1 End of frame");
+        QCOMPARE(placeAfter(ui, Qt::Key_F11), "2 count");
+
+        ui.debugger().select({{1}});
+        ui.settle();
+        ui.edit("componentTree", {"Unit", "steps"}, 1, "100");
+        QCOMPARE(place(ui), "2 Set Unit.steps of #1");
+        QCOMPARE(refusalOf(ui, {"level"}, -3) + refusalOf(ui, {"code"}, "xyz") + refusalOf(ui, {"mood"}, "Cross"), "");
+        VERIFY_CONTAINS(refusalOf(ui, {"level"}, 4), "too large for its bit field");
+        VERIFY_CONTAINS(refusalOf(ui, {"code"}, "four"), "too long for its array");
+        VERIFY_CONTAINS(refusalOf(ui, {"text"}, "other", "Label"), "only the game can change");
+        QCOMPARE(refusalOf(ui, {"rank"}, 8, "Label"), "");
+        QCOMPARE(placeAfter(ui, Qt::Key_F10), "2 End of frame");
+        QCOMPARE(recordedJson(ui.world(), "1", "Unit"),
+                 R"({"steps": 100, "mood": "Cross", "twice": 200, "level": -3, "code": "xyz"})");
+
+        ui.press(Qt::Key_F5);
+        QCOMPARE(resultIn(done), "104");
+        EVENTUALLY(!ui.debugger().status().holdsGame);
+        QCOMPARE(ui.debugger().moment().recorded()->frame(), 6U);
+        QVERIFY(!ui.debugger().status().playing);
+    }
+
+    void breakpointsHoldTheGameAtThatVerySystem()
+    {
+        WindowDriver ui;
+        start(ui, "1000000 slow");
+        Debugger& debugger = ui.debugger();
+        using enum Breakpoint::Kind;
+        debugger.setBreakpoints({{StartsMatching, "Unit where Unit.twice > 41"}});
+        QCOMPARE(placeAfter(ui, Qt::Key_F5), "21 double");
+        QVERIFY(debugger.moment().isLatest());
+
+        // It runs only in every fourth frame, though it is listed in all. No debugger is attached to trap into.
+        debugger.setBreakpoints({{BeforeSystem, "rename"}});
+        ui.find<QListWidget>("breakpointList").setCurrentRow(0);
+        ui.clickAction("Trap into Debugger");
+        QVERIFY(debugger.breakpoints().front().traps);
+        QCOMPARE(placeAfter(ui, Qt::Key_F5), "24 point");
+        QCOMPARE(placeAfter(ui, Qt::Key_F5), "28 point");
+        QCOMPARE(placeAfter(ui, Qt::Key_F11), "28 rename");
+        ui.chooseFromMenuBar({"File", "End Game"});
+        EVENTUALLY(!debugger.status().holdsGame);
+        QCOMPARE(place(ui), "28 rename");
+    }
+
+    void goingBackLeavesTheGameWaiting()
+    {
+        WindowDriver ui;
+        start(ui, "1000000 slow", false);
+        Debugger& debugger = ui.debugger();
+        EVENTUALLY(debugger.moment().recorded()->frame() > 5);
+        debugger.submit(request::Seek{1});
+        awaitWaiting(ui);
+        QCOMPARE(place(ui), "1 count");
+        const MomentPtr latest = debugger.moment().timeline.back();
+        VERIFY_CONTAINS(refusalOf(ui, {"steps"}, 5), "The past of a game cannot be edited");
+        QCOMPARE(placeAfter(ui, Qt::Key_F11), "1 point");
+        QTest::qWait(200);
+        QCOMPARE(debugger.moment().timeline.back()->position, latest->position);
+
+        // Play replays the last moments, and then lets the game go on.
+        debugger.submit(request::Seek{latest->position - 3});
+        ui.press(Qt::Key_F5);
+        EVENTUALLY(debugger.moment().recorded()->frame() > latest->frame() + 2);
+        placeAfter(ui, Qt::Key_F5);
+        QVERIFY(debugger.moment().isLatest());
+        ui.chooseFromMenuBar({"File", "End Game"});
+        EVENTUALLY(!debugger.status().holdsGame);
+    }
+
+    void aWaitingGameRunsOnWhenTheWindowLetsGo()
+    {
+        for (const QString item : {"Detach", "New"}) {
+            WindowDriver ui;
+            const QString done = ui.scratchFile("done");
+            start(ui, "6 slow " + done);
+            ui.chooseFromMenuBar({"File", item});
+            QCOMPARE(resultIn(done), "6");
+        }
+    }
+
+    void aCrashShowsTheSystemThatWasRunning()
+    {
+        WindowDriver ui;
+        start(ui, "9 crash", false);
+        EVENTUALLY(place(ui) == "3 double (failed)");
+        EVENTUALLY(!ui.debugger().whyNot(Ability::Change).isEmpty());
+    }
+
+    void noCommandsHarmTheGame()
+    {
+        using namespace std::chrono_literals;
+        const QTemporaryDir folder;
+        for (unsigned seed = 0; seed < 40; ++seed) {
+            const GameOutput output({});
+            ProbeLink link(output.file());
+            const QString done = folder.filePath(QString::number(seed));
+            GameProcess game({{testGame("scripted_game").toStdString(), "20", "fast", done.toStdString()}}, link.name(),
+                             output.file());
+            std::mt19937 random(seed);
+            // First come the game's three questions. Some get a layout that lies far outside the type.
+            for (int answers = 0; answers < 4; ++answers) {
+                detail::ByteWriter layout;
+                layout.text("");
+                layout.varint(0);
+                layout.text("");
+                for (const std::uint64_t number :
+                     {std::uint64_t{ORRERY_BYTES}, std::uint64_t{seed % 4 == 0 ? random() : 0}, 2UL, 0UL, 0UL})
+                    layout.varint(number);
+                link.send(ProbeLink::Command::Layout, layout.bytes);
+            }
+            for (int commands = 0; commands < 200; ++commands) {
+                std::string payload(random() % 12, '\0');
+                std::ranges::generate(
+                    payload, [&random] { return static_cast<char>(random() % (random() % 4 == 0 ? 256 : 4)); });
+                link.send(static_cast<ProbeLink::Command>(random() % 9), payload);
+            }
+            while (link.peer() == 0 || !link.read(20ms).empty())
+                link.read(20ms);
+            link.close();
+            EVENTUALLY(game.hasExited());
+            QCOMPARE(game.failure(), "");
+            QVERIFY(QFile::exists(done));
+        }
+    }
+};
+
+ORRERY_SUITE(RunGameTest)
+
+} // namespace
+} // namespace orrery::test
+
+#include "RunGameTest.moc"

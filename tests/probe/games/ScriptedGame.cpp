@@ -1,0 +1,143 @@
+// A game with an ECS of its own: FRAMES [slow|wide|again|crash|exit|nonsense [FILE]]. FILE gets its result.
+// In each frame, count adds 1 to the steps of every unit, and double sets twice to twice that.
+
+#include "orrery_probe.h"
+
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace {
+
+enum class Mood : std::uint8_t { Calm, Cross };
+
+struct Spot {
+    short x = 0;
+    short y = 0;
+};
+
+struct Unit {
+    int steps = 0;
+    Mood mood = Mood::Calm;
+    int twice = 0;
+    const void* scratch = nullptr;
+    signed level : 3 = 0;
+    char code[4] = "ab"; // NOLINT(modernize-avoid-c-arrays)
+};
+
+struct Label {
+    std::string text;
+    std::vector<Spot> path;
+    int rank = 0;
+};
+
+struct World {
+    std::vector<std::uint32_t> ids;
+    std::vector<Unit> units;
+    Label label{"first", {{1, 2}}, 7};
+};
+
+template <class T>
+void addType(const char* symbol, World& world, orrery_scanner* scan)
+{
+    orrery_type_desc description{};
+    description.name = symbol + std::string_view(symbol).rfind(':') + 1;
+    description.symbol = symbol;
+    description.size = sizeof(T);
+    description.scan = scan;
+    description.context = &world;
+    orrery_add_type(orrery_game, &description);
+}
+
+void attach(World& world)
+{
+    orrery_engine engine{};
+    engine.id_size = 4;
+    engine.index_bits = 32;
+    engine.context = &world;
+    engine.scan_entities = [](orrery_type* type, void* from) {
+        orrery_rows(type, static_cast<World*>(from)->ids.data(), static_cast<World*>(from)->ids.size(), nullptr);
+    };
+    if (!orrery_start(&engine))
+        return;
+    orrery_field("text", &Label::text);
+    orrery_field("path", &Label::path);
+    addType<Unit>(orrery_detail::type_name<Unit>().c_str(), world, [](orrery_type* type, void* from) {
+        const World& all = *static_cast<World*>(from);
+        orrery_rows(type, all.ids.data(), all.ids.size(), all.units.data());
+    });
+    addType<Label>(orrery_detail::type_name<Label>().c_str(), world, [](orrery_type* type, void* from) {
+        orrery_rows(type, static_cast<World*>(from)->ids.data(), 1, &static_cast<World*>(from)->label);
+    });
+}
+
+void misbehave(const std::string& how)
+{
+    if (how == "crash") {
+        std::puts("about to crash");
+        std::ignore = std::fflush(stdout);
+        std::ignore = std::raise(SIGKILL);
+    } else if (how == "exit") {
+        std::exit(3); // NOLINT(concurrency-mt-unsafe)
+    } else if (how == "nonsense") {
+        orrery_put_bytes(orrery_game, "\x05\x03\x7F\x01\x02", 5);
+    }
+}
+
+World makeWorld(std::uint32_t count)
+{
+    World world;
+    for (std::uint32_t id = 1; id <= count; ++id)
+        world.ids.push_back(id);
+    world.units.resize(count);
+    return world;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const std::vector<std::string> words(argv, argv + argc);
+    const long frames = std::strtol(argv[1], nullptr, 10);
+    const std::string how = argc > 2 ? words[2] : "";
+    World world = makeWorld(how == "wide" ? 100'000 : 3);
+    World next = makeWorld(2);
+    int score = 0;
+    attach(world);
+    orrery_watch("Score", score);
+    for (long frame = 1; frame <= frames; ++frame) {
+        World& now = how == "again" && frame > 2 ? next : world;
+        if (how == "again" && frame == 3)
+            attach(next);
+        orrery_system("count");
+        for (Unit& unit : now.units)
+            ++unit.steps;
+        if (frame == 2)
+            std::puts("counted <b>two</b>");
+        orrery_system("point");
+        now.units.back().scratch = &words[static_cast<std::size_t>(frame % 2)];
+        if (frame % 4 == 0) {
+            orrery_system("rename");
+            now.label.text += '!';
+            now.label.path.push_back({3, 4});
+            orrery_log("renamed in frame %ld", frame);
+        }
+        orrery_system("double");
+        for (Unit& unit : now.units)
+            unit.twice = 2 * unit.steps;
+        if (frame == 3)
+            misbehave(how);
+        orrery_end_frame();
+        score += 10;
+        if (how == "slow")
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    std::printf("steps %d\n", world.units.front().steps);
+    if (argc > 3)
+        std::ofstream(words[3]) << world.units.front().steps;
+}
