@@ -111,7 +111,8 @@ struct orrery_flecs {
     uint64_t frame;
     int is_in_frame;
     int awaits_frame_end;
-    double time_at_frame_end;
+    double time_at_frame_end; /* With the next, it tells early versions' frames. */
+    int64_t flecs_frames;
     int is_running;
     int is_by_hand;            /* The last system was not run by a pipeline. */
     orrery_flecs_system* last; /* The one that a merge would follow. */
@@ -172,6 +173,17 @@ static inline ecs_entity_t orrery_flecs_alive(const orrery_flecs* state, ecs_id_
 static inline int orrery_flecs_is_pair(ecs_id_t id)
 {
     return (id & ECS_ID_FLAGS_MASK) == ECS_PAIR;
+}
+
+/* The table of such a pair does not tell its target. */
+static inline int orrery_flecs_is_union(ecs_id_t id)
+{
+#if ORRERY_FLECS_SINCE(1, 0)
+    (void)id;
+    return 0;
+#else
+    return (uint32_t)id == EcsUnion;
+#endif
 }
 
 /* Other modules under "flecs", such as flecs.components, are the game's. */
@@ -506,10 +518,7 @@ static inline int32_t orrery_flecs_targets(const orrery_flecs_rows* rows, ecs_en
 {
     const orrery_flecs_type* type = rows->type;
     orrery_flecs* state = type->state;
-    int must_ask = !rows->holding;
-#if !ORRERY_FLECS_SINCE(1, 0)
-    must_ask = must_ask || rows->holding->ids[0] == ecs_pair(type->entity, EcsUnion);
-#endif
+    const int must_ask = !rows->holding || orrery_flecs_is_union(rows->holding->ids[0]);
     state->scratch.count = 0;
     for (int32_t i = 0; must_ask || i < rows->holding->id_count; ++i) {
         const ecs_entity_t target = must_ask ? ecs_get_target(state->world, entity, type->entity, i)
@@ -777,15 +786,24 @@ static inline void orrery_flecs_list_pair(orrery_flecs* state, const orrery_flec
         return;
     orrery_flecs_type* type = orrery_flecs_type_for(state, ORRERY_FLECS_PAIRS, first);
     orrery_flecs_holding* holding = orrery_flecs_hold(type, table, index);
-    holding->stamp = type->data ? 0 : ((holding->stamp + target) * 0x9E3779B97F4A7C15U) | ECS_PAIR;
-#if !ORRERY_FLECS_SINCE(1, 0)
-    holding->stamp = target == EcsUnion ? 0 : holding->stamp;
-#endif
+    if (!type->data && !orrery_flecs_is_union(id))
+        holding->stamp = ((holding->stamp + target) * 0x9E3779B97F4A7C15U) | ECS_PAIR;
     if (first == ECS_TOGGLE)
         orrery_flecs_hold(orrery_flecs_type_for(state, ORRERY_FLECS_TOGGLED_OFF, 0), table, index)->is_mixed = 1;
     else if (type->entity && orrery_flecs_value_type(state, target) && ecs_get_typeid(state->world, id) == target &&
              target != first)
         orrery_flecs_hold(orrery_flecs_type_for(state, ORRERY_FLECS_COMPONENT, id), table, index);
+}
+
+static inline void orrery_flecs_list_component(orrery_flecs* state, const orrery_flecs_table* table, int32_t index,
+                                               ecs_entity_t id, int has_types)
+{
+    const int holds_itself = has_types && ecs_get_table(state->world, id) == table->table;
+    if (holds_itself && ecs_has_id(state->world, id, EcsModule) && orrery_flecs_size(state, id) == 1)
+        return; /* The empty struct of a C++ module. */
+    orrery_flecs_hold(orrery_flecs_type_for(state, ORRERY_FLECS_COMPONENT, id), table, index)->is_mixed = has_types;
+    if (holds_itself && orrery_flecs_value_type(state, id))
+        orrery_flecs_type_for(state, ORRERY_FLECS_SINGLETON, id);
 }
 
 /* Notes which recorded types have rows in the table. Flecs's own entities have only a name and a parent, so that
@@ -825,10 +843,7 @@ static inline void orrery_flecs_list_table(orrery_flecs* state, const orrery_fle
         } else if (flags == ECS_PAIR || flags == ECS_TOGGLE || flags == ECS_AUTO_OVERRIDE) {
             orrery_flecs_list_pair(state, table, i, id);
         } else if (flags == 0 && ecs_is_alive(state->world, id)) {
-            const int may_be_own = has_types && ecs_get_table(state->world, id) == table->table;
-            orrery_flecs_hold(orrery_flecs_type_for(state, ORRERY_FLECS_COMPONENT, id), table, i)->is_mixed = has_types;
-            if (may_be_own && orrery_flecs_value_type(state, id))
-                orrery_flecs_type_for(state, ORRERY_FLECS_SINGLETON, id);
+            orrery_flecs_list_component(state, table, i, id, has_types);
         }
 #if ORRERY_FLECS_SINCE(1, 5)
         if (id == ecs_id(EcsParent))
@@ -1299,7 +1314,8 @@ static inline orrery_unit* orrery_flecs_unit(const orrery_flecs* state, const or
                      ? NULL
                      : orrery_flecs_path(state->world, system->entity);
     ecs_os_zeromem(&text);
-    ecs_strbuf_append(&text, "%s%s", prefix, path ? path : (system->is_built_in ? "Flecs's own" : "a deleted system"));
+    const char* nameless = system->is_built_in ? "Flecs's own" : "a deleted system";
+    ecs_strbuf_append(&text, "%s%s", prefix, path ? path : nameless);
     char* name = orrery_flecs_take(&text);
     orrery_unit* unit = orrery_unit_named(state->probe, name);
     ecs_os_free(path);
@@ -1320,10 +1336,10 @@ static inline void orrery_flecs_describe_system(orrery_flecs* state, orrery_flec
         return;
     ecs_strbuf_append(&json, "\"exclusive\":true,\"phase\":%d,\"enabled\":%s", system->phase,
                       ecs_has_id(world, system->entity, EcsDisabled) ? "false" : "true");
-    if (!orrery_flecs_describe_obstacle(world, &json, system->entity, EcsChildOf) &&
-        !orrery_flecs_describe_obstacle(world, &json, system->entity, EcsDependsOn) &&
-        ecs_has_pair(world, system->entity, EcsDependsOn, EcsOnStart) && state->info->frame_count_total != 0)
-        ecs_strbuf_appendstr(&json, ",\"problem\":\"It is in OnStart, which runs only in the game's first frame.\"");
+    if (!orrery_flecs_describe_obstacle(world, &json, system->entity, EcsChildOf))
+        orrery_flecs_describe_obstacle(world, &json, system->entity, EcsDependsOn);
+    if (ecs_has_pair(world, system->entity, EcsDependsOn, EcsOnStart))
+        ecs_strbuf_appendstr(&json, ",\"once\":true");
     if (own->query->term_count)
         orrery_flecs_describe_query(state, &json, system->unit, own->query);
     char* text = orrery_flecs_take(&json);
@@ -1380,6 +1396,8 @@ static inline void orrery_flecs_credit_merge(orrery_flecs* state)
 {
     orrery_flecs_system* last = state->last;
     if (state->has_unseen_runs) {
+        if (state->pipeline_builds < 0)
+            orrery_flecs_describe_systems(state);
         orrery_credit(state->probe, orrery_unit_named(state->probe, "systems on the game's own threads"));
     } else if (last && (state->info->merge_count_total != state->merges ||
                         orrery_flecs_commands(state->info) != state->commands)) {
@@ -1412,10 +1430,28 @@ static inline void orrery_flecs_after_frame(ecs_world_t* world, void* context)
     (void)world;
     state->awaits_frame_end = 0;
     state->time_at_frame_end = state->info->world_time_total;
+    state->flecs_frames = state->info->frame_count_total;
     if (state->probe) {
         orrery_flecs_close_frame(state);
         orrery_flecs_announce_edits(state);
     }
+}
+
+/* False if Flecs has begun no frame. */
+static inline int orrery_flecs_await_frame_end(orrery_flecs* state, ecs_world_t* stage, int is_by_hand)
+{
+#if ORRERY_FLECS_SINCE(0, 3)
+    const int has_frame = (ecs_world_get_flags(state->world) & EcsWorldFrameInProgress) != 0;
+    (void)is_by_hand;
+#else
+    const int has_frame = state->info->world_time_total > state->time_at_frame_end
+                              ? !is_by_hand || state->info->frame_count_total == state->flecs_frames
+                              : !is_by_hand && state->info->time_scale <= 0;
+#endif
+    if (has_frame && !state->awaits_frame_end)
+        ecs_run_post_frame(stage, orrery_flecs_after_frame, state);
+    state->awaits_frame_end |= has_frame;
+    return has_frame;
 }
 
 /* Flecs's own systems change nothing that is recorded, unless they are immediate, as that of the REST server is. */
@@ -1428,19 +1464,10 @@ static inline void orrery_flecs_begin(orrery_flecs* state, orrery_flecs_system* 
 {
     const int is_by_hand = own->last_frame != state->info->frame_count_total + 1 ||
                            !(own->immediate || ecs_stage_is_readonly(state->world));
-#if ORRERY_FLECS_SINCE(0, 3)
-    const int flecs_has_frame = (ecs_world_get_flags(state->world) & EcsWorldFrameInProgress) != 0;
-#else
-    const int flecs_has_frame =
-        !is_by_hand && (state->info->world_time_total > state->time_at_frame_end || state->info->time_scale <= 0);
-#endif
     /* Without Flecs's frames, one ends when a system comes round again. */
-    if (!flecs_has_frame && state->is_in_frame && system->frame == state->frame)
+    if (!orrery_flecs_await_frame_end(state, ecs_get_stage(state->world, 0), is_by_hand) && state->is_in_frame &&
+        system->frame == state->frame)
         orrery_flecs_close_frame(state);
-    if (flecs_has_frame && !state->awaits_frame_end) {
-        ecs_run_post_frame(ecs_get_stage(state->world, 0), orrery_flecs_after_frame, state);
-        state->awaits_frame_end = 1;
-    }
     orrery_flecs_credit_merge(state);
     if (state->is_in_frame && (is_by_hand || state->is_by_hand))
         orrery_catch_up(state->probe);
@@ -1565,17 +1592,17 @@ static inline void orrery_flecs_run(ecs_iter_t* it)
     orrery_flecs_system* system = (orrery_flecs_system*)orrery_flecs_find(&state->system_of, it->system);
     const int32_t stage = ecs_stage_get_id(it->world);
     const int has_workers = state->workers_woken == state->info->merge_count_total;
-    if (!state->probe || state->is_running ||
-        (has_workers && (stage < 0 || ORRERY_FLECS_AT(state->workers, orrery_flecs_worker, stage).is_running))) {
+    /* The recording may end while workers are under way, and all of them must still meet. */
+    if (has_workers ? stage < 0 || ORRERY_FLECS_AT(state->workers, orrery_flecs_worker, stage).is_running
+                    : !state->probe || !orrery_game || state->is_running) {
         orrery_flecs_run_plainly(it, system->run, NULL);
     } else if (has_workers) {
         orrery_flecs_run_together(state, system, it, stage);
     } else if (orrery_flecs_is_on_own_thread(state, it, stage)) {
         ecs_os_mutex_lock(state->mutex);
         state->has_unseen_runs = 1;
+        orrery_flecs_await_frame_end(state, it->world, 1);
         ecs_os_mutex_unlock(state->mutex);
-        orrery_flecs_run_plainly(it, system->run, NULL);
-    } else if (!orrery_game) { /* The recording has ended. */
         orrery_flecs_run_plainly(it, system->run, NULL);
     } else {
         const ecs_system_t* own = orrery_flecs_system_at(state->world, system->entity);
@@ -1742,6 +1769,7 @@ static inline void orrery_flecs_attach(ecs_world_t* world)
     state->info = ecs_get_world_info(world);
     state->frame = 1;
     state->time_at_frame_end = state->info->world_time_total;
+    state->flecs_frames = state->info->frame_count_total;
     state->checked_at = state->pipeline_builds = state->workers_woken = -1;
     for (int view = 0; view < ORRERY_FLECS_VIEWS; ++view)
         ecs_map_init(&state->type_of[view], NULL);
