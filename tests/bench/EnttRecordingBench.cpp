@@ -140,8 +140,8 @@ std::vector<Target> enttRecordingTargets()
     return {toCopy("Keeping the last seconds, to a copy that is kept too", "memory", "ring", 3),
             toCopy("  to a copy into one buffer, which stays in the cache", "memory", "buffer", 3),
             toCopy("Writing a file at 60 Hz: the game's thread, to the kept copy", "file", "ring", 3),
-            toCopy("Keeping the last seconds, with the storages shuffled", "shuffled", "ring"),
-            toCopy("  and with 1% respawned in each frame", "respawning", "ring")};
+            toCopy("Keeping the last seconds, with the storages shuffled", "shuffled", "ring", 4),
+            toCopy("  and with 1% respawned in each frame", "respawning", "ring", 4)};
 }
 
 const Section enttRecordingSection(9, "Recording 100,000 moving entities of an EnTT game", enttRecordingTargets);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/json/JsonWriter.h"
+#include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
 #include "tests/support/Program.h"
 

@@ -1,6 +1,7 @@
 #include "tests/probe/Judge.h"
 
 #include "ecs/json/JsonWriter.h"
+#include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
 #include "tests/support/Program.h"
 #include "tests/support/TapeFiles.h"
