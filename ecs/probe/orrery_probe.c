@@ -2198,10 +2198,11 @@ static void end_recording(void)
 {
     if (process_id() != started_by || !enter_mark(started)) /* A child that was forked has a copy of the probe. */
         return;
-    if (started->has_start)
+    if (started->has_start) { /* Otherwise the end would make an empty world of it. */
         send_lines(started, started->running);
-    open_message(started, TAG_END);
-    close_message(started);
+        open_message(started, TAG_END);
+        close_message(started);
+    }
     leave_mark(started);
     orrery_game = NULL;
     started->problem = "";

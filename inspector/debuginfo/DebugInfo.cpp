@@ -122,7 +122,7 @@ TypeLayout DebugInfo::find(const TypeQuestion& question)
     std::string name = question.symbol;
     if (question.vtable != 0) {
         const std::string symbol = m_reader->symbolAt(question.vtable);
-        name = symbol.starts_with("vtable for ") ? firstArgumentOf(question.holder, symbol) : "";
+        name = symbol.starts_with("vtable for ") ? withPlainNumbers(firstArgumentOf(question.holder, symbol)) : "";
     }
     TypeLayout layout;
     if (!isRunning)

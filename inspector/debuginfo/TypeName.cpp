@@ -241,4 +241,16 @@ std::string_view firstArgumentOf(std::string_view holder, std::string_view text)
     return {};
 }
 
+std::string withPlainNumbers(std::string_view text)
+{
+    std::string plain;
+    while (!text.empty()) {
+        const std::string_view word = takeWord(text);
+        plain += !word.empty() && isDigit(word.front()) ? word.substr(0, word.find_first_of("ul")) : word;
+        plain += text.substr(0, 1);
+        text.remove_prefix(text.empty() ? 0 : 1);
+    }
+    return plain;
+}
+
 } // namespace orrery::debuginfo

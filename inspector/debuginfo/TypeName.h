@@ -53,4 +53,7 @@ private:
 /// The text of the first argument of the template `holder`, where `text` first names it. Empty if it does not.
 std::string_view firstArgumentOf(std::string_view holder, std::string_view text);
 
+/// `Box<3>` for the demangler's `Box<3ul>`, as the compilers have it.
+std::string withPlainNumbers(std::string_view text);
+
 } // namespace orrery::debuginfo

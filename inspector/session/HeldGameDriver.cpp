@@ -26,7 +26,7 @@ void HeldGameDriver::start(Source& source)
     endTurn();
 }
 
-void HeldGameDriver::sendToGame(const Request& request)
+void HeldGameDriver::sendToGame(const Request& request, bool isCounted)
 {
     m_isFollowing = true;
     m_stride =
@@ -35,7 +35,7 @@ void HeldGameDriver::sendToGame(const Request& request)
     if (const auto* edit = std::get_if<request::Apply>(&request))
         m_runner.submitEach(*edit);
     else
-        m_runner.submit(request);
+        m_runner.submit(request, isCounted);
 }
 
 void HeldGameDriver::handle(const Request& request, const std::function<void()>& usual)
@@ -49,6 +49,8 @@ void HeldGameDriver::handle(const Request& request, const std::function<void()>&
         sendToGame(request);
         return;
     }
+    if (isAnyOf<SetPlaying, StepFrame, StepSystem>(request))
+        m_replayed = request;
     usual();
     if (m_hasEnded)
         return;
@@ -80,14 +82,18 @@ void HeldGameDriver::take(Feed::News news)
     std::ranges::move(news.notices, std::back_inserter(playback.news.notices));
 }
 
+bool HeldGameDriver::advance(request::Stride stride)
+{
+    if (m_hasEnded || !playback.playhead.isAtEnd())
+        return RecordingDriver::advance(stride);
+    sendToGame(m_replayed, false);
+    return false;
+}
+
 void HeldGameDriver::endTurn()
 {
-    if (!m_hasEnded && playback.status.playing && playback.playhead.isAtEnd()) {
-        m_isFollowing = true;
-        m_stride = request::Stride::Frame;
-        playback.status.playing = false;
-        m_runner.submit(request::SetPlaying{true}, false);
-    }
+    if (!m_hasEnded && playback.status.playing && playback.playhead.isAtEnd())
+        sendToGame(request::SetPlaying{true}, false);
     FeedRunner::Report report = m_runner.takeReport();
     take(std::move(report.news));
     m_hasEnded = report.isDetached || report.state.hasEnded;

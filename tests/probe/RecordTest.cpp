@@ -63,7 +63,7 @@ private Q_SLOTS:
             QVERIFY(timeline[i]->cause.system != "point" ||
                     timeline[i]->sharesColumn(*timeline[i - 1], last.schema().require("Unit")));
         QStringList systems;
-        for (const SystemInfo& system : last.snapshot()->schedule().systems)
+        for (const SnapshotPtr world = last.snapshot(); const SystemInfo& system : world->schedule().systems)
             systems << QString::fromStdString(system.name);
         QCOMPARE(systems.join(' '), "count point rename double");
     }
@@ -71,8 +71,7 @@ private Q_SLOTS:
     void framesEndsTheGameExactlyThere()
     {
         const TapeFile file;
-        const ProgramResult result =
-            record(file, {testGame("scripted_game"), "1000000000"}, {"--frames", "7", "--json"});
+        const ProgramResult result = record(file, {testGame("scripted_game"), "1000000"}, {"--frames", "7", "--json"});
         QCOMPARE(result.status, 0);
         QCOMPARE(result.json()["frames"].toInt(), 7);
         QVERIFY(result.json()["failure"].isNull());
@@ -130,7 +129,7 @@ private Q_SLOTS:
     {
         const TapeFile file;
         QProcess orrery;
-        startRecording(orrery, file, {testGame("scripted_game"), "1000000", "slow"});
+        startRecording(orrery, file, {testGame("scripted_game"), "100000", "slow"});
         QCOMPARE(kill(static_cast<pid_t>(orrery.processId()), SIGINT), 0);
         QVERIFY(orrery.waitForFinished(60'000));
         QCOMPARE(orrery.exitCode(), 0);

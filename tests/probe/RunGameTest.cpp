@@ -97,7 +97,7 @@ private Q_SLOTS:
     void breakpointsHoldTheGameAtThatVerySystem()
     {
         WindowDriver ui;
-        start(ui, "1000000 slow");
+        start(ui, "100000 slow");
         Debugger& debugger = ui.debugger();
         using enum Breakpoint::Kind;
         debugger.setBreakpoints({{StartsMatching, "Unit where Unit.twice > 41"}});
@@ -120,7 +120,7 @@ private Q_SLOTS:
     void goingBackLeavesTheGameWaiting()
     {
         WindowDriver ui;
-        start(ui, "1000000 slow", false);
+        start(ui, "100000 slow", false);
         Debugger& debugger = ui.debugger();
         EVENTUALLY(debugger.moment().recorded()->frame() > 5);
         debugger.submit(request::Seek{1});
