@@ -178,8 +178,9 @@ struct entt_access {
                 continue;
             // With pages of one value, the distance means nothing, except that values cannot overlap.
             const size_t distance = reinterpret_cast<uintptr_t>(value_at(pool, row + 1, 0)) - first;
-            const bool is_stride = usual_page > 1 && pool.capacity() % usual_page == 0;
-            return is_stride || distance <= supposed ? distance : ORRERY_UNKNOWN_SIZE;
+            if (usual_page > 1 && pool.capacity() % usual_page == 0 && pool.capacity() > pool.size())
+                return distance;
+            return supposed == 0 ? ORRERY_UNKNOWN_SIZE : std::min(distance, supposed);
         }
         return ORRERY_UNKNOWN_SIZE;
     }

@@ -163,9 +163,9 @@ struct Outer::Inner {
     int depth = 2;
 };
 
-template <class T, int Count = 1>
+template <class T, std::size_t Count = 1>
 struct Box {
-    T items[static_cast<std::size_t>(Count)];
+    T items[Count];
 };
 
 template <class... Types>
@@ -257,7 +257,7 @@ int main()
 
     void* plugin = nullptr;
     std::string path;
-    while (std::cout << "ready" << std::endl && std::getline(std::cin, path)) {
+    while (std::cout << "ready\n" << std::flush && std::getline(std::cin, path)) {
         if (plugin)
             dlclose(plugin);
         plugin = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_NOW);
