@@ -124,6 +124,7 @@ void compareWithStirredRegistry()
         recorder.endSystem("sort");
         expected.push_back(contentsOf(registry, living));
         recorder.endFrame();
+        expected.push_back(expected.back());
     }
     QVERIFY(recorder.finish().empty());
     QVERIFY(living.size() > pageSize);
@@ -178,9 +179,9 @@ void checkFieldsOfEveryKind()
     QVERIFY(last.hasType(onward, last.schema().require("Spot")));
     QCOMPARE(file.changesOf({}, "Score.mark"), "1 score 4, 2 score 5");
     QCOMPARE(last.frame(), 3U);
-    const SnapshotPtr midFrame = timeline[2]->snapshot();
+    const SnapshotPtr midFrame = timeline[3]->snapshot();
     QCOMPARE(midFrame->schedule().next()->name, "score");
-    const FrameTrace trace = *timeline[3]->trace();
+    const FrameTrace trace = *timeline[4]->trace();
     QCOMPARE(trace.runs.size(), 2U);
     QVERIFY(trace.runs[1].time.start >= trace.runs[0].time.start + trace.runs[0].time.duration);
 }
@@ -204,6 +205,63 @@ void checkChangesBetweenFrames()
              "1 move 1, 1 user 11, 2 move 12, 2 user 22");
 }
 
+void checkKeepLast()
+{
+    using namespace std::chrono_literals;
+    const TapeFile file;
+    entt::registry registry;
+    std::vector<entt::entity> living;
+    std::mt19937 random(2); // NOLINT(bugprone-random-generator-seed): the same cases every time.
+    EnttRecorder recorder(registry, KeepLast{1h, 1'500'000});
+    recorder.component<game::Spot>("Spot").field("x", &game::Spot::x).field("y", &game::Spot::y);
+    recorder.component<game::Pinned>("Pinned").field("mark", &game::Pinned::mark);
+    recorder.component<game::Marked>("Marked");
+    VERIFY_CONTAINS(errorOf([&] { recorder.save(file.path()); }), "no frame has been recorded yet");
+    std::vector<game::Contents> expected(1);
+    for (int frame = 1; frame <= 25; ++frame) {
+        recorder.beginFrame();
+        game::stir(registry, living, random);
+        recorder.endSystem("stir");
+        recorder.endFrame();
+        expected.push_back(game::contentsOf(registry, living));
+    }
+    registry.get<game::Spot>(living.front()).x = -5;
+    const std::vector<std::string> warnings = recorder.save(file.path());
+    QCOMPARE(warnings.size(), 1U);
+    VERIFY_CONTAINS(QString::fromStdString(warnings.front()), "fit into the 1500000 bytes of KeepLast");
+
+    const Timeline timeline = file.timeline();
+    QVERIFY(timeline.front()->frame() > 0 && timeline.front()->frame() < 22);
+    QCOMPARE(timeline.size(), 2 * (25 - timeline.front()->frame()) + 2);
+    for (std::size_t i = 0; i + 1 < timeline.size(); ++i)
+        QVERIFY(game::contentsOf(*timeline[i]) == expected[timeline[i]->frame()]);
+    QVERIFY(game::contentsOf(*timeline.back()) == game::contentsOf(registry, living));
+}
+
+void checkKeepLastByTime()
+{
+    using namespace std::chrono_literals;
+    const TapeFile file;
+    entt::registry registry;
+    auto& spot = registry.emplace<game::Spot>(registry.create());
+    EnttRecorder recorder(registry, KeepLast{1ns});
+    recorder.component<game::Spot>("Spot").field(
+        "y", [](const game::Spot& one) { return one.y == 7 ? throw Error("seven") : one.y; });
+    for (int frame = 1; frame <= 500; ++frame) {
+        recorder.beginFrame();
+        spot.y += 1;
+        if (frame == 7) {
+            QCOMPARE(errorOf([&] { recorder.endSystem("move"); }), "seven");
+            spot.y += 1;
+        }
+        recorder.endSystem("move");
+        recorder.endFrame();
+    }
+    QVERIFY(recorder.save(file.path()).empty());
+    QCOMPARE(file.timeline().back()->frame(), 500U);
+    QCOMPARE(file.changesOf(findEntity(*file.timeline().back(), "0"), "Spot.y"), "499 move 500, 500 move 501");
+}
+
 #else
 
 void compareWithStirredRegistry()
@@ -221,6 +279,16 @@ void checkChangesBetweenFrames()
     compareWithStirredRegistry();
 }
 
+void checkKeepLast()
+{
+    compareWithStirredRegistry();
+}
+
+void checkKeepLastByTime()
+{
+    compareWithStirredRegistry();
+}
+
 #endif
 
 class EnttRecorderTest : public QObject {
@@ -230,6 +298,8 @@ private Q_SLOTS:
     void everyMomentEqualsTheRegistryAtItsMark() { compareWithStirredRegistry(); }
     void fieldsNamesResourcesAndSystemsAreRecorded() { checkFieldsOfEveryKind(); }
     void noSystemIsBlamedForChangesBetweenFrames() { checkChangesBetweenFrames(); }
+    void keepLastDropsTheOldestFramesForItsSize() { checkKeepLast(); }
+    void keepLastDropsThemForItsTimeAndOutlivesAThrow() { checkKeepLastByTime(); }
 };
 
 ORRERY_SUITE(EnttRecorderTest)
