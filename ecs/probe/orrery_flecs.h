@@ -309,7 +309,6 @@ static inline void orrery_flecs_lay_out_constants(const orrery_flecs* state, orr
 #endif
     const size_t size = orrery_flecs_size(state, type);
     const uint64_t sign = (uint64_t)1 << ((size * 8) - 1);
-    const uint64_t mask = sign | (sign - 1);
     const size_t count = map ? (size_t)ecs_map_count(map) : 0;
     orrery_flecs_constant* constants = ecs_os_calloc_n(orrery_flecs_constant, (int32_t)count + 1);
     int is_signed = is_enum || size == 8;
@@ -318,6 +317,8 @@ static inline void orrery_flecs_lay_out_constants(const orrery_flecs* state, orr
         for (size_t i = 0; ecs_map_next(&each); ++i) {
             constants[i].value = (int64_t)ecs_map_key(&each);
             constants[i].name = *(const char* const*)orrery_flecs_find(map, ecs_map_key(&each));
+            if (!is_enum && size < 8)
+                constants[i].value &= (int64_t)(sign | (sign - 1));
             is_signed &= size == 8 || constants[i].value < (int64_t)sign;
         }
     }
@@ -327,8 +328,7 @@ static inline void orrery_flecs_lay_out_constants(const orrery_flecs* state, orr
     for (size_t i = 0; i < count; ++i) {
         ecs_strbuf_appendstr(&layout->json, i ? "," : "");
         orrery_flecs_quote(&layout->json, constants[i].name);
-        ecs_strbuf_append(&layout->json, ":%lld",
-                          is_signed ? (long long)constants[i].value : (long long)((uint64_t)constants[i].value & mask));
+        ecs_strbuf_append(&layout->json, ":%lld", (long long)constants[i].value);
     }
     ecs_strbuf_appendch(&layout->json, '}');
     ecs_os_free(constants);
@@ -1501,30 +1501,44 @@ static inline void orrery_flecs_end(orrery_flecs* state, orrery_flecs_system* sy
 
 /* Running a system */
 
-/* Does what Flecs would have done without the wrapper. Returns the rows, and adds their entities to the list, if any.
- */
-static inline uint64_t orrery_flecs_run_plainly(ecs_iter_t* it, ecs_run_action_t run, ecs_vec_t* visited)
+static inline void orrery_flecs_note_rows(orrery_flecs_worker* worker, const ecs_iter_t* it)
+{
+    for (int32_t i = 0; worker && i < it->count; ++i)
+        ORRERY_FLECS_PUSH(worker->ids, ecs_entity_t) = it->entities[i];
+}
+
+static inline bool orrery_flecs_next_for_worker(ecs_iter_t* it)
+{
+    const orrery_flecs* state = orrery_flecs_of(it->real_world);
+    it->next = ecs_worker_next; /* It checks that. */
+    const bool has_more = ecs_worker_next(it);
+    it->next = orrery_flecs_next_for_worker;
+    if (has_more)
+        orrery_flecs_note_rows(&ORRERY_FLECS_AT(state->workers, orrery_flecs_worker, ecs_stage_get_id(it->world)), it);
+    return has_more;
+}
+
+/* Does what Flecs would have done without the wrapper. Returns the rows, or tells them to the worker. */
+static inline uint64_t orrery_flecs_run_plainly(ecs_iter_t* it, ecs_run_action_t run, orrery_flecs_worker* worker)
 {
     ecs_iter_t* query = it->chain_it ? it->chain_it : it;
     const ecs_iter_action_t action = it->callback;
     uint64_t rows = 0;
     if (run) {
+        /* A C++ delegate goes through `next`, but C may call Flecs's function by its name. */
+        if (worker && it->run_ctx && it->next == ecs_worker_next)
+            it->next = orrery_flecs_next_for_worker;
         run(it);
-        return 0;
+        return (uint64_t)it->frame_offset;
     }
+    it->next = it == query ? ecs_query_next : ecs_worker_next; /* Flecs gives a `run` another. */
     if (query->query->term_count == 0) {
-        it->next = it == query ? ecs_query_next : it->next;
         action(query);
         return 0;
     }
-#ifdef EcsQueryMatchNothing
-    if (query->query->flags & EcsQueryMatchNothing)
-        it->next = it == query ? ecs_query_next : ecs_worker_next;
-#endif
-    while (ecs_iter_next(it)) {
+    while (it->next(it)) {
         rows += (uint64_t)it->count;
-        for (int32_t i = 0; visited && i < it->count; ++i)
-            ORRERY_FLECS_PUSH(*visited, ecs_entity_t) = it->entities[i];
+        orrery_flecs_note_rows(worker, it);
         action(it);
     }
     /* After a `run` whose query matches nothing, Flecs would finish the iterator a second time. */
@@ -1561,7 +1575,7 @@ static inline void orrery_flecs_run_together(orrery_flecs* state, orrery_flecs_s
     worker->is_running = 1;
     worker->ids.count = 0;
     worker->start = orrery_now(state->probe);
-    orrery_flecs_run_plainly(it, system->run, &worker->ids);
+    orrery_flecs_run_plainly(it, system->run, worker);
     worker->end = orrery_now(state->probe);
     worker->is_running = 0;
     orrery_flecs_meet(state);
