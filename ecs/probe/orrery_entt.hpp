@@ -176,9 +176,9 @@ struct entt_access {
                 return 0;
             if (row + 1 == rows || is_tombstone(pool.data()[row + 1]))
                 continue;
-            // With pages of one value, the distance means nothing, except that values cannot overlap.
+            // Only spare room by the usual page rules out pages of one value, whose distance is just an upper bound.
             const size_t distance = reinterpret_cast<uintptr_t>(value_at(pool, row + 1, 0)) - first;
-            if (usual_page > 1 && pool.capacity() % usual_page == 0 && pool.capacity() > pool.size())
+            if (pool.capacity() % 1024 == 0 && pool.capacity() > pool.size())
                 return distance;
             return supposed == 0 ? ORRERY_UNKNOWN_SIZE : std::min(distance, supposed);
         }

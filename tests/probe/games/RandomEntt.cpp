@@ -88,7 +88,7 @@ struct entt::component_traits<Anchor> : entt::basic_component_traits {
 namespace {
 
 constexpr int frameCount = 25;
-constexpr entt::id_type spareStorage = 0xABC;
+[[maybe_unused]] constexpr entt::id_type spareStorage = 0xABC;
 
 std::string json(Entity entity)
 {
