@@ -67,6 +67,7 @@ enum {
     TAG_LOG,
     TAG_END = 15,
     TAG_BEGIN_SYSTEM,
+    TAG_COLUMNS,
     TAG_ASK = 32,
     TAG_WAITING,
     TAG_ANSWER,
@@ -80,6 +81,7 @@ enum {
     LAST_SLOT = (1 << 26) - 1,
     MOST_RUNS = 20000,
     BLOCK_ROWS = 64,
+    COLUMN_ROWS = 1024,
     FLUSH_BYTES = 1 << 15, /* So that they are still in the cache when they are copied out. */
     LONGEST_COMMAND = 1 << 24,
     RING_START = 4096,
@@ -199,8 +201,7 @@ struct orrery_probe {
 
     buffer departed;
     buffer arrived;
-    uint64_t* arrivals; /* By slot. All are 0 between two scans. */
-    size_t arrival_slots;
+    buffer arrivals; /* A bit for each slot. All are 0 between two scans. */
     buffer gathered_ids;
     buffer gathered_values;
 
@@ -286,9 +287,9 @@ static byte* reserve(orrery_probe* probe, buffer* list, size_t more)
 }
 
 /* A zero follows, so that the buffer can be read as a text. */
-static void add(orrery_probe* probe, buffer* list, const void* bytes, size_t size)
+static inline void add(orrery_probe* probe, buffer* list, const void* bytes, size_t size)
 {
-    byte* end = reserve(probe, list, size + 1);
+    byte* end = size < list->capacity - list->size ? list->data + list->size : reserve(probe, list, size + 1);
     if (!end)
         return;
     if (size)
@@ -394,13 +395,31 @@ static void open_message(orrery_probe* probe, int tag)
     probe->message_start = probe->out.size;
 }
 
-static void close_message(orrery_probe* probe)
+/* So many more bytes of it will follow. */
+static void close_start(orrery_probe* probe, size_t more)
 {
-    const size_t size = probe->out.size - probe->message_start;
+    const size_t size = probe->out.size - probe->message_start + more;
     if (size >> 28U)
         fail(probe, "a value takes more than 256 MiB");
     for (unsigned i = 0; i < 4 && !probe->problem; ++i)
         probe->out.data[probe->message_start - 4 + i] = (byte)(((size >> (7 * i)) & 0x7FU) | (i < 3 ? 0x80U : 0));
+}
+
+static void close_message(orrery_probe* probe)
+{
+    close_start(probe, 0);
+}
+
+/* Many bytes go straight to the sink, which spares them a copy. */
+static void put_many(orrery_probe* probe, const void* bytes, size_t size)
+{
+    if (size < 4096) {
+        orrery_put_bytes(probe, bytes, size);
+        return;
+    }
+    flush(probe);
+    if (!probe->problem && !probe->sink(bytes, size, probe->sink_context))
+        fail(probe, "it could not be written");
 }
 
 static void send_text(orrery_probe* probe, int tag, const char* text)
@@ -458,7 +477,7 @@ SPECIALISED uint64_t number_at(const byte* bytes, size_t size)
 }
 
 /* As the recording has it, with 0 for none. */
-static uint64_t recorded_id(const orrery_probe* probe, uint64_t id)
+static inline uint64_t recorded_id(const orrery_probe* probe, uint64_t id)
 {
     const uint64_t index = id & probe->index_mask;
     const uint64_t version = (id >> probe->engine.index_bits) & probe->version_mask;
@@ -622,7 +641,7 @@ static void compare_row(orrery_type* type, const orrery_span* span, shadow* old,
         close_rows(probe);
 }
 
-static void note_id(orrery_probe* probe, buffer* list, uint64_t id)
+SPECIALISED void note_id(orrery_probe* probe, buffer* list, uint64_t id)
 {
     id = recorded_id(probe, id);
     if ((id & 0xFFFFFFFFU) > LAST_SLOT)
@@ -633,40 +652,73 @@ static void note_id(orrery_probe* probe, buffer* list, uint64_t id)
 
 static void note_departures(orrery_probe* probe, shadow* old, size_t kept)
 {
-    for (size_t row = kept; row < old->ids.size / probe->engine.id_size; ++row)
+    for (size_t row = kept; row * probe->engine.id_size < old->ids.size; ++row)
         note_id(probe, &probe->departed, id_in(probe, old->ids.data, row));
     if (old->ids.size > kept * probe->engine.id_size)
         old->ids.size = kept * probe->engine.id_size;
 }
 
-/* Every row whose id is new in its place is sent, so no entity need be looked up. */
-static void compare_ids(orrery_type* type, const orrery_span* span, shadow* old)
+SPECIALISED int are_same_32(const byte* left, const byte* right)
+{
+    uint64_t difference = 0;
+    for (size_t at = 0; at < 32; at += 8)
+        difference |= number_at(left + at, 8) ^ number_at(right + at, 8);
+    return difference == 0;
+}
+
+SPECIALISED void copy_value(byte* target, const byte* value, size_t size)
+{
+    if (size == 8)
+        memcpy(target, value, 8);
+    else if (size == 16)
+        memcpy(target, value, 16);
+    else if (size)
+        memcpy(target, value, size);
+}
+
+SPECIALISED void send_new_row(orrery_type* type, const orrery_span* span, shadow* old, size_t row, uint64_t id)
 {
     orrery_probe* probe = type->probe;
-    const size_t id_size = probe->engine.id_size;
-    const byte* ids = (const byte*)span->ids;
-    note_departures(probe, old, span->count);
-    const size_t known = old->ids.size / id_size;
-    if (!lengthen(probe, &old->values, (span->count * old->width) + 1) ||
-        !lengthen(probe, &old->ids, span->count * id_size))
+    const size_t size = type->size;
+    buffer* out = &probe->out;
+    if (!type->is_plain || span->write_row || type->role == ORRERY_RESOURCE || !probe->is_in_rows || id == 0 ||
+        out->size >= FLUSH_BYTES || out->capacity - out->size < 8 + size) {
+        compare_row(type, span, old, row, 1);
         return;
-    for (size_t row = 0; row < span->count;) {
-        byte* kept = old->ids.data + (row * id_size);
-        const size_t stretch = id_size == 4 ? 8 : 4;
-        if (row + stretch <= known && memcmp(kept, ids + (row * id_size), 32) == 0) {
+    }
+    memcpy(out->data + out->size, &id, 8);
+    copy_value(out->data + out->size + 8, value_in(span, row), size);
+    copy_value(old->values.data + (row * size), out->data + out->size + 8, size);
+    out->size += 8 + size;
+    type->has_changed = 1;
+}
+
+/* Every row whose id is new in its place is sent, so no entity need be looked up. */
+SPECIALISED void compare_ids(orrery_type* type, const orrery_span* span, shadow* old, size_t id_size)
+{
+    orrery_probe* probe = type->probe;
+    const byte* ids = (const byte*)span->ids;
+    const size_t count = span->count;
+    note_departures(probe, old, count);
+    const size_t known = old->ids.size / id_size;
+    if (!lengthen(probe, &old->values, (count * old->width) + 1) || !lengthen(probe, &old->ids, count * id_size))
+        return;
+    byte* kept = old->ids.data;
+    const size_t stretch = 32 / id_size;
+    for (size_t row = 0; row < count; ++row) {
+        while (row + stretch < known && are_same_32(kept + (row * id_size), ids + (row * id_size)))
             row += stretch;
+        while (row + 1 < known && memcmp(kept + (row * id_size), ids + (row * id_size), id_size) == 0)
+            ++row;
+        const uint64_t id = number_at(ids + (row * id_size), id_size);
+        const uint64_t before = number_at(kept + (row * id_size), id_size);
+        if (row < known && id == before)
             continue;
-        }
-        for (const size_t end = row + stretch; row < end && row < span->count; ++row) {
-            const uint64_t id = id_in(probe, ids, row);
-            if (row < known && id == id_in(probe, old->ids.data, row))
-                continue;
-            if (row < known)
-                note_id(probe, &probe->departed, id_in(probe, old->ids.data, row));
-            note_id(probe, &probe->arrived, id);
-            memcpy(old->ids.data + (row * id_size), &id, id_size);
-            compare_row(type, span, old, row, 1);
-        }
+        if (row < known)
+            note_id(probe, &probe->departed, before);
+        note_id(probe, &probe->arrived, id);
+        memcpy(kept + (row * id_size), &id, id_size);
+        send_new_row(type, span, old, row, recorded_id(probe, id));
     }
 }
 
@@ -727,21 +779,62 @@ static void compare_plain_block(orrery_type* type, const orrery_span* span, shad
         close_rows(probe);
 }
 
-static void compare_values(orrery_type* type, const orrery_span* span, shadow* old)
+/* Where most rows seem to have changed, all go as they lie. Orrery finds out which have. */
+static int send_as_columns(orrery_type* type, const orrery_span* span, shadow* old, size_t first, size_t count)
+{
+    orrery_probe* probe = type->probe;
+    const size_t size = type->size;
+    const size_t id_size = probe->engine.id_size;
+    const byte* values = value_in(span, first);
+    byte* kept = old->values.data + (first * size);
+    for (size_t sample = 0; sample < 3; ++sample) {
+        const size_t at = (count - 1) * sample / 2 * size;
+        if (count < 8 || memcmp(values + at, kept + at, size) == 0)
+            return 0;
+    }
+    close_rows(probe);
+    const byte shape[] = {(byte)id_size, (byte)probe->engine.index_bits, (byte)probe->engine.version_bits,
+                          (byte)(probe->null_index != 0)};
+    open_message(probe, TAG_COLUMNS);
+    orrery_put_count(probe, type->number);
+    orrery_put_bytes(probe, shape, sizeof shape);
+    orrery_put_count(probe, count);
+    close_start(probe, count * (id_size + size));
+    put_many(probe, (const byte*)span->ids + (first * id_size), count * id_size);
+    put_many(probe, values, count * size);
+    if (probe->out.size >= FLUSH_BYTES)
+        flush(probe);
+    memcpy(kept, values, count * size);
+    type->has_changed = 1;
+    return 1;
+}
+
+static void compare_packed(orrery_type* type, const orrery_span* span, shadow* old, size_t start, size_t end)
 {
     const size_t size = type->size;
-    const int is_packed = !span->write_row && !type->owns_memory && span->stride == size;
-    if (is_packed && memcmp(span->values, old->values.data, span->count * size) == 0)
+    const int is_plain = type->is_plain && type->role != ORRERY_RESOURCE;
+    if (memcmp(value_in(span, start), old->values.data + (start * size), (end - start) * size) == 0 ||
+        (is_plain && send_as_columns(type, span, old, start, end - start)))
         return;
-    for (size_t first = 0; first < span->count && !type->probe->problem; first += BLOCK_ROWS) {
-        const size_t count = span->count - first < BLOCK_ROWS ? span->count - first : (size_t)BLOCK_ROWS;
-        if (is_packed && memcmp(value_in(span, first), old->values.data + (first * size), count * size) == 0)
+    for (size_t first = start; first < end; first += BLOCK_ROWS) {
+        const size_t count = end - first < BLOCK_ROWS ? end - first : (size_t)BLOCK_ROWS;
+        if (memcmp(value_in(span, first), old->values.data + (first * size), count * size) == 0)
             continue;
-        if (is_packed && type->is_plain && type->role != ORRERY_RESOURCE) {
+        if (is_plain)
             compare_plain_block(type, span, old, first, count);
-            continue;
-        }
-        for (size_t row = first; row < first + count; ++row)
+        for (size_t row = first; !is_plain && row < first + count; ++row)
+            compare_row(type, span, old, row, 0);
+    }
+}
+
+static void compare_values(orrery_type* type, const orrery_span* span, shadow* old)
+{
+    const size_t count = span->count;
+    const int is_packed = !span->write_row && !type->owns_memory && span->stride == type->size;
+    for (size_t row = 0; row < count && !type->probe->problem; row += is_packed ? COLUMN_ROWS : 1) {
+        if (is_packed)
+            compare_packed(type, span, old, row, count - row < COLUMN_ROWS ? count : row + COLUMN_ROWS);
+        else
             compare_row(type, span, old, row, 0);
     }
 }
@@ -800,8 +893,11 @@ void orrery_span_of(orrery_type* type, const orrery_span* given)
         note_departures(probe, old, 0);
     old->width = width;
     type->bytes += id_bytes + (span.count * (type->owns_memory ? 8 * type->size : width));
-    if (old->ids.size != id_bytes || memcmp(old->ids.data, span.ids, id_bytes) != 0)
-        compare_ids(type, &span, old);
+    const int has_other_ids = old->ids.size != id_bytes || memcmp(old->ids.data, span.ids, id_bytes) != 0;
+    if (has_other_ids && probe->engine.id_size == 4)
+        compare_ids(type, &span, old, 4);
+    else if (has_other_ids)
+        compare_ids(type, &span, old, 8);
     if (width && !probe->problem && (span.stamp == 0 || span.stamp != old->stamp))
         compare_values(type, &span, old);
     old->stamp = span.stamp;
@@ -813,44 +909,36 @@ void orrery_rows(orrery_type* type, const void* ids, size_t count, const void* v
     orrery_span_of(type, &span);
 }
 
-static int make_room_for_arrivals(orrery_probe* probe)
-{
-    size_t slots = 1;
-    for (size_t i = 0; i < COUNT(probe->arrived, uint64_t); ++i) {
-        const size_t slot = (size_t)(ITEMS(probe->arrived, uint64_t)[i] & 0xFFFFFFFFU);
-        slots = slot < slots ? slots : slot + 1;
-    }
-    if (slots > probe->arrival_slots) {
-        free(probe->arrivals);
-        probe->arrival_slots = slots + (slots / 2);
-        probe->arrivals = (uint64_t*)allocate(probe, probe->arrival_slots * sizeof(uint64_t));
-    }
-    return !probe->problem;
-}
-
-/* Those that left one place and came to no other. */
+/* Those whose slot has left one place and come to no other. A new version in a slot takes the old one's place anyway.
+ */
 static void send_removals(orrery_type* type)
 {
     orrery_probe* probe = type->probe;
+    buffer* arrivals = &probe->arrivals;
     const uint64_t* arrived = ITEMS(probe->arrived, uint64_t);
-    if (!probe->departed.size || !make_room_for_arrivals(probe))
+    const size_t arrived_count = COUNT(probe->arrived, uint64_t);
+    if (!probe->departed.size)
         return;
-    for (size_t i = 0; i < COUNT(probe->arrived, uint64_t); ++i)
-        probe->arrivals[arrived[i] & 0xFFFFFFFFU] = arrived[i];
+    for (size_t i = 0; i < arrived_count; ++i) {
+        const size_t slot = (uint32_t)arrived[i];
+        if (slot / 8 < arrivals->size || lengthen(probe, arrivals, (slot / 8) + 1))
+            arrivals->data[slot / 8] |= (byte)(1U << (slot % 8));
+    }
     open_message(probe, type->number == 0 ? TAG_DESTROY : TAG_REMOVE);
     if (type->number != 0)
         orrery_put_count(probe, type->number);
     for (size_t i = 0; i < COUNT(probe->departed, uint64_t); ++i) {
         const uint64_t id = ITEMS(probe->departed, uint64_t)[i];
         const uint64_t sent = type->role == ORRERY_RESOURCE ? 0 : id;
-        if ((id & 0xFFFFFFFFU) >= probe->arrival_slots || probe->arrivals[id & 0xFFFFFFFFU] != id) {
-            orrery_put_bytes(probe, &sent, sizeof sent);
+        const size_t slot = (uint32_t)id;
+        if (slot / 8 >= arrivals->size || !((arrivals->data[slot / 8] >> (slot % 8)) & 1)) {
+            add(probe, &probe->out, &sent, sizeof sent);
             type->has_changed = 1;
         }
     }
     close_message(probe);
-    for (size_t i = 0; i < COUNT(probe->arrived, uint64_t); ++i)
-        probe->arrivals[arrived[i] & 0xFFFFFFFFU] = 0;
+    for (size_t i = 0; i < arrived_count && !probe->problem; ++i)
+        arrivals->data[(uint32_t)arrived[i] / 8] = 0;
 }
 
 static void forget_spans(orrery_type* type, size_t first)
@@ -2110,7 +2198,7 @@ void orrery_free(orrery_probe* probe)
     const buffer* const lists[] = {&probe->out,     &probe->declarations, &probe->world,        &probe->types,
                                    &probe->units,   &probe->parts_only,   &probe->listed,       &probe->runs,
                                    &probe->arrived, &probe->departed,     &probe->gathered_ids, &probe->gathered_values,
-                                   &probe->batch,   &probe->log,          &probe->command};
+                                   &probe->batch,   &probe->log,          &probe->command,      &probe->arrivals};
     EACH_TYPE(probe, type)
     {
         free_type(type);
@@ -2126,7 +2214,6 @@ void orrery_free(orrery_probe* probe)
     }
     for (size_t i = 0; i < sizeof lists / sizeof(buffer*); ++i)
         free(lists[i]->data);
-    free(probe->arrivals);
     free(probe);
 }
 

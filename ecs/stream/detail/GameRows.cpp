@@ -5,13 +5,21 @@
 
 namespace orrery::detail {
 
+namespace {
+
+EntityIndex checkedSlot(std::uint64_t slot)
+{
+    if (slot > maxEntityIndex)
+        throw Error("an id has the slot " + std::to_string(slot) + ", but slots end at " +
+                    std::to_string(maxEntityIndex));
+    return static_cast<EntityIndex>(slot);
+}
+
+} // namespace
+
 Entity readId(InArchive& in)
 {
-    const auto index = in.bytes().fixed<std::uint32_t>();
-    if (index > maxEntityIndex)
-        throw Error("an id has the slot " + std::to_string(index) + ", but slots end at " +
-                    std::to_string(maxEntityIndex));
-    return {index, in.bytes().fixed<std::uint32_t>()};
+    return {checkedSlot(in.bytes().fixed<std::uint32_t>()), in.bytes().fixed<std::uint32_t>()};
 }
 
 const TypeInfo& GameRows::readType(InArchive& in, TypeId& type) const
@@ -31,7 +39,7 @@ void GameRows::readRows(InArchive& in)
     const bool isFlat = liesFlat(*info.type);
     for (std::size_t row = 1; !in.atEnd(); ++row) {
         try {
-            readRow(in, type, info, isFlat);
+            readRow(in, readId(in), type, info, isFlat);
         } catch (const Error& error) {
             throw Error("row " + std::to_string(row) + " does not fit " + info.name + ", which is " +
                         excerpt(typeText(*info.type)) + ": " + error.what());
@@ -39,9 +47,34 @@ void GameRows::readRows(InArchive& in)
     }
 }
 
-void GameRows::readRow(InArchive& in, TypeId type, const TypeInfo& info, bool isFlat)
+void GameRows::readColumns(InArchive& in)
 {
-    const Entity entity = readId(in);
+    TypeId type{};
+    const TypeInfo& info = readType(in, type);
+    const std::uint64_t idSize = in.below(9, "size");
+    const std::uint64_t indexBits = in.below(33, "count of bits");
+    const std::uint64_t indexMask = (std::uint64_t{1} << indexBits) - 1;
+    const std::uint64_t versionMask = (std::uint64_t{1} << in.below(33, "count of bits")) - 1;
+    const auto countsFromZero = in.read<bool>();
+    const std::string_view ids = in.bytes().take(in.length(0) * idSize);
+    in.allowance().use(info.type->size);
+    const bool isFlat = liesFlat(*info.type);
+    for (std::size_t at = 0; at < ids.size(); at += idSize) {
+        std::uint64_t id = 0;
+        ids.copy(reinterpret_cast<char*>(&id), idSize, at);
+        const std::uint64_t slot = (id & indexMask) + (countsFromZero ? 1 : 0);
+        if ((id & indexMask) == (countsFromZero ? indexMask : 0)) {
+            in.allowance().use(128 + info.type->size);
+            in.value(*info.type, Box(info.type).data());
+        } else {
+            readRow(in, {checkedSlot(slot), static_cast<std::uint32_t>((id >> indexBits) & versionMask)}, type, info,
+                    isFlat);
+        }
+    }
+}
+
+void GameRows::readRow(InArchive& in, Entity entity, TypeId type, const TypeInfo& info, bool isFlat)
+{
     if (info.role == Role::Resource ? !entity.isNull() : entity.index == 0)
         throw Error(info.role == Role::Resource ? "a resource's row has the id 0" : "slots begin at 1");
     if (!entity.isNull() && !isAlive(entity))

@@ -11,12 +11,13 @@ namespace orrery::detail {
 /// Reads the 64 bits of an id. Throws for a slot that no entity can have.
 Entity readId(InArchive& in);
 
-/// Gathers the Rows, Remove and Destroy messages of one moment, so that each page is copied once.
+/// Gathers the Rows, Columns, Remove and Destroy messages of one moment, so that each page is copied once.
 class GameRows {
 public:
     explicit GameRows(FrozenTables& tables) : m_tables(tables) {}
 
     void readRows(InArchive& in);
+    void readColumns(InArchive& in);
     void readRemovals(InArchive& in);
     void readDestroyed(InArchive& in);
 
@@ -49,7 +50,7 @@ private:
     };
 
     [[nodiscard]] const TypeInfo& readType(InArchive& in, TypeId& type) const;
-    void readRow(InArchive& in, TypeId type, const TypeInfo& info, bool isFlat);
+    void readRow(InArchive& in, Entity entity, TypeId type, const TypeInfo& info, bool isFlat);
     [[nodiscard]] const Page* changedPage(TypeId type, EntityIndex index) const;
     Page& pageFor(TypeId type, EntityIndex index, Allowance& allowance);
     bool applyTo(TypeId type, Allowance& allowance);

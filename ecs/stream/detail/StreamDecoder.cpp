@@ -14,12 +14,12 @@ constexpr std::uint64_t countLimit = std::uint64_t{1} << 53U;
 
 const char* nameOf(MessageTag tag)
 {
-    constexpr std::array games = {"World",   "Type",  "Systems",   "BeginFrame", "Rows",   "Remove",
-                                  "Destroy", "Batch", "EndSystem", "EndFrame",   "Moment", "Log",
-                                  "Failure", "Skip",  "End",       "BeginSystem"};
+    constexpr std::array games = {"World",   "Type",  "Systems",   "BeginFrame",  "Rows",   "Remove",
+                                  "Destroy", "Batch", "EndSystem", "EndFrame",    "Moment", "Log",
+                                  "Failure", "Skip",  "End",       "BeginSystem", "Columns"};
     constexpr std::array own = {"Changes", "Part",     "Progress", "Timings",    "Batches",
                                 "Waits",   "Commands", "Events",   "Persistent", "Credits"};
-    if (tag >= MessageTag::World && tag <= MessageTag::BeginSystem)
+    if (tag >= MessageTag::World && tag <= MessageTag::Columns)
         return games[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::World)];
     if (tag >= MessageTag::Changes && tag <= MessageTag::Credits)
         return own[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::Changes)];
@@ -105,6 +105,9 @@ void StreamDecoder::gameMessage(MessageTag tag, InArchive& in)
         break;
     case MessageTag::Rows:
         m_gameRows.readRows(in);
+        break;
+    case MessageTag::Columns:
+        m_gameRows.readColumns(in);
         break;
     case MessageTag::Remove:
         m_gameRows.readRemovals(in);

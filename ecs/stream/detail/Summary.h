@@ -40,7 +40,7 @@ struct Summary {
         else if (tag == MessageTag::Systems || tag == MessageTag::Failure)
             signs |= Incident;
         else if (tag == MessageTag::World || tag == MessageTag::Type || tag == MessageTag::Rows ||
-                 tag == MessageTag::Remove || tag == MessageTag::Destroy)
+                 tag == MessageTag::Columns || tag == MessageTag::Remove || tag == MessageTag::Destroy)
             signs |= Anything;
     }
 

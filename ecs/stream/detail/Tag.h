@@ -23,6 +23,7 @@ enum class MessageTag : std::uint8_t {
     Skip = 14,
     End = 15,
     BeginSystem = 16,
+    Columns = 17,
 
     // What Orrery adds.
     Changes = 64,
