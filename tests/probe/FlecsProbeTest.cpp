@@ -2,6 +2,10 @@
 #include "tests/probe/Games.h"
 #include "tests/probe/Judge.h"
 #include "tests/support/TapeFiles.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
 
 #include <set>
 
@@ -74,6 +78,14 @@ class FlecsProbeTest : public QObject {
                 return timeline[i]->frameTrace->runs.at(timeline[i]->runCount - 1);
         }
         throw Error("it never ran");
+    }
+
+    static void awaitWaiting(const WindowDriver& ui)
+    {
+        const SourceStatus& status = ui.debugger().status();
+        if (!QTest::qWaitFor(
+                [&] { return !status.playing && status.feed.endsWith("waits") && ui.debugger().isSettled(); }, 60'000))
+            throw Error("the game does not wait");
     }
 
     Timeline m_small;
@@ -232,6 +244,32 @@ private Q_SLOTS:
         QCOMPARE(recordedJson(*timeline.back(), "ship", "fleet.Position"), R"({"x": 4, "y": 8})");
         QCOMPARE(changesOf(timeline, "ship", "fleet.Position.x"), moves);
         QCOMPARE(changesOf(timeline, "", "fleet.Weather.wind"), winds);
+    }
+
+    void anEditReachesTheGameAndItsObservers()
+    {
+        WindowDriver ui;
+        ui.chooseFromMenuBar({"File", "Run Game…"});
+        ui.find<QLineEdit>("gameProgram").setText(game("flecs_small_game"));
+        ui.find<QLineEdit>("gameArguments").setText("threads");
+        ui.find<QCheckBox>("gameWaits").setChecked(true);
+        ui.press(Qt::Key_Return);
+        QVERIFY(QTest::qWaitFor([&] { return !ui.world().schema().candidates("Gun").empty(); }, 60'000));
+        awaitWaiting(ui);
+        const auto setAndFinishFrame = [&ui](int x) {
+            const TypeId position = ui.world().schema().require("fleet.Position");
+            ui.debugger().apply(edit::SetFields{findEntity(ui.world(), "ship"), position, {{{"x"}, x}}});
+            ui.settle();
+            ui.press(Qt::Key_F10);
+            awaitWaiting(ui);
+        };
+        // Within a frame, observers hear of it at the next merge. Between two, they hear at once.
+        setAndFinishFrame(10);
+        QCOMPARE(recordedJson(ui.world(), "ship", "fleet.Position"), R"({"x": 11, "y": 2})");
+        QCOMPARE(recordedJson(ui.world(), "ship", "fleet.Gun"), R"({"interval": 11, "waited": 0})");
+        setAndFinishFrame(20);
+        QCOMPARE(recordedJson(ui.world(), "ship", "fleet.Position"), R"({"x": 21, "y": 4})");
+        QCOMPARE(recordedJson(ui.world(), "ship", "fleet.Gun"), R"({"interval": 20, "waited": 0})");
     }
 
     void withOrreryOffNothingIsRecorded()

@@ -172,6 +172,11 @@ int main(int count, char** arguments)
     reflect(world);
     const flecs::entity ship = populate(world);
 
+    // Only an edit sets it from here on.
+    world.observer<const Position>().event(flecs::OnSet).each([](flecs::entity moved, const Position& position) {
+        moved.set<Gun>({position.x, 0});
+    });
+
     const flecs::entity late = world.entity("Late").add(flecs::Phase).depends_on(flecs::OnUpdate);
     const flecs::system write = world.system<Log>("Write").kind(late).each(
         [](Log& log) { log.days.push_back(static_cast<int>(log.days.size())); });
