@@ -75,7 +75,7 @@ void FileActions::addOpeningTo(QMenu& menu)
     for (const QString& name : exampleNames())
         examples->addAction(name, this, [this, name] { playExample(name); });
     menu.addSeparator();
-    m_openers = {openAction, addRunGameActions(menu, m_window, m_debugger, *this, m_settings),
+    m_openers = {openAction, addRunGameActions(menu, m_window, m_debugger, m_document, *this, m_settings),
                  addAttachActions(menu, m_window, m_debugger, *this, m_settings)};
     menu.addSeparator();
 }

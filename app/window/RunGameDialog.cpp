@@ -26,10 +26,8 @@ public:
     {
         setAttribute(Qt::WA_DeleteOnClose);
         setWindowTitle(tr("Run Game"));
-        auto* hint = new QLabel(tr("The game needs Orrery's probe, and -g for its fields. "
-                                   "“Your own game” in the manual has the lines to add."));
-        hint->setWordWrap(true);
-        m_form->addRow(hint);
+        m_form->addRow(new QLabel(tr("The game needs Orrery's probe, and -g for its fields.\n"
+                                     "“Your own game” in the manual has the lines to add.")));
         m_program = addLine(tr("&Program:"), "gameProgram", QFileDialog::ExistingFile);
         m_arguments = addLine(tr("&Arguments:"), "gameArguments", std::nullopt);
         m_folder = addLine(tr("&Folder:"), "gameFolder", QFileDialog::Directory);
@@ -103,9 +101,21 @@ private:
     QCheckBox* m_waits = new QCheckBox(tr("&Wait before the first frame"));
 };
 
+/// The new run has the old one's breakpoints from its start.
+void runAgain(Session& session, FileActions& files, Document::Files again)
+{
+    if (!again.game)
+        return;
+    again.game->breakpoints = session.breakpoints();
+    if (session.status().holdsGame)
+        session.submit(request::Detach{true});
+    files.open(again, [&session, breakpoints = session.breakpoints()] { session.setBreakpoints(breakpoints); });
+}
+
 } // namespace
 
-QAction* addRunGameActions(QMenu& menu, QMainWindow& window, Session& session, FileActions& files, QSettings& settings)
+QAction* addRunGameActions(QMenu& menu, QMainWindow& window, Session& session, const Document& document,
+                           FileActions& files, QSettings& settings)
 {
     QAction* run = makeAction(window, "", FileActions::tr("Run &Game…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, [&] {
         auto* dialog = new RunGameDialog(window, settings);
@@ -115,11 +125,16 @@ QAction* addRunGameActions(QMenu& menu, QMainWindow& window, Session& session, F
         });
         dialog->open();
     });
-    menu.addAction(run);
+    QAction* again = makeAction(window, "", FileActions::tr("Run Game Again"), Qt::CTRL | Qt::SHIFT | Qt::Key_R,
+                                [&] { runAgain(session, files, document.files()); });
+    menu.addActions({run, again});
     QAction* end =
         menu.addAction(FileActions::tr("End Game"), &session, [&session] { session.submit(request::Detach{true}); });
-    const auto update = [end, &session] { end->setEnabled(session.status().holdsGame); };
-    QObject::connect(&session, &Session::statusChanged, end, update);
+    const auto update = [again, end, &session, &document] {
+        again->setEnabled(document.files().game.has_value());
+        end->setEnabled(session.status().holdsGame);
+    };
+    QObject::connect(&document, &Document::changed, end, update);
     update();
     return run;
 }

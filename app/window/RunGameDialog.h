@@ -4,7 +4,8 @@
 
 namespace orrery {
 
-/// Adds Run Game, which it returns, and End Game.
-QAction* addRunGameActions(QMenu& menu, QMainWindow& window, Session& session, FileActions& files, QSettings& settings);
+/// Adds Run Game, which it returns, Run Game Again and End Game.
+QAction* addRunGameActions(QMenu& menu, QMainWindow& window, Session& session, const Document& document,
+                           FileActions& files, QSettings& settings);
 
 } // namespace orrery

@@ -1664,12 +1664,21 @@ static void checkpoint(orrery_probe* probe, const orrery_unit* next)
 
 /* Types */
 
+/* Passes over what compilers spell differently, or leave out. */
+static const char* past_spelling(const char* symbol)
+{
+    static const char* const words[] = {"struct ", "class ", "{anonymous}::", "(anonymous namespace)::"};
+    for (size_t i = 0; i < sizeof words / sizeof(char*); ++i) {
+        if (strncmp(symbol, words[i], strlen(words[i])) == 0)
+            return past_spelling(symbol + strlen(words[i]));
+    }
+    return symbol;
+}
+
 /* Dots and double colons count as the same. */
 static int is_same_symbol(const char* left, const char* right)
 {
-    left += strncmp(left, "struct ", 7) == 0 ? 7 : 0;
-    right += strncmp(right, "struct ", 7) == 0 ? 7 : 0;
-    for (; *left && *right; ++left, ++right) {
+    for (; *(left = past_spelling(left)) && *(right = past_spelling(right)); ++left, ++right) {
         if (*left == '.' && strncmp(right, "::", 2) == 0)
             ++right;
         else if (*right == '.' && strncmp(left, "::", 2) == 0)

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include "ecs/history/Breakpoint.h"
 
 namespace orrery {
 
@@ -12,6 +9,7 @@ struct GameCommand {
     std::vector<std::string> words;           ///< The program and its arguments.
     std::string folder = {};                  ///< Where it runs. Empty for here.
     std::optional<std::uint64_t> stopAt = {}; ///< The frame at whose end it waits; 0 for its start.
+    std::vector<Breakpoint> breakpoints = {}; ///< In the window, these hold from the first moment on.
 };
 
 } // namespace orrery

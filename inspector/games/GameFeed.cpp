@@ -17,7 +17,10 @@ class ProbeFeed final : public Feed {
     Q_DECLARE_TR_FUNCTIONS(ProbeFeed)
 
 public:
-    explicit ProbeFeed(const GameCommand& command) : m_game(command), m_stopsAtFrame(command.stopAt.has_value()) {}
+    explicit ProbeFeed(const GameCommand& command) : m_game(command), m_stopAt(command.stopAt)
+    {
+        ProbeFeed::setBreakpoints(command.breakpoints);
+    }
 
     [[nodiscard]] State state() const override
     {
@@ -155,9 +158,10 @@ private:
             gather();
             if (!m_game.isWaiting())
                 continue;
-            if (m_stopsAtFrame && m_isFree) {
-                m_stopsAtFrame = m_isFree = false;
-                m_goal = Goal::Wait;
+            if (m_stopAt && m_latest->frame() >= m_stopAt && !m_latest->inFrame()) {
+                m_stopAt.reset();
+                setGoal(Goal::Wait);
+                continue;
             }
             if (std::exchange(m_hasArrived, false) && (m_goal != Goal::System || m_hasMoved))
                 testNextSystem();
@@ -247,7 +251,7 @@ private:
     std::vector<Breakpoint> m_breakpoints;
     std::vector<Breakpoint> m_tested; // On each moment.
     Goal m_goal = Goal::Play;
-    bool m_stopsAtFrame;
+    std::optional<std::uint64_t> m_stopAt;
     bool m_isFree = true;      // It has not been told to pause.
     bool m_hasArrived = false; // Where it next waits has not been tested yet.
     bool m_hasMoved = false;   // There has been a moment on the way to the goal.

@@ -4,6 +4,8 @@
 #include "ecs/base/Text.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <csignal>
+
 namespace orrery {
 namespace {
 
@@ -61,10 +63,7 @@ bool RunningGame::readSome(std::chrono::milliseconds patience)
         m_stream.add(bytes);
         return !bytes.empty();
     } catch (const Error& error) {
-        m_isDamaged = true;
-        m_failure = std::string("the game runs on unrecorded, since ") + error.what();
-        m_notices.push_back({Notice::Level::Error, tr("The recording ends here: %1.").arg(toQt(m_failure))});
-        m_link.close();
+        stopFor(error.what());
         return false;
     }
 }
@@ -78,6 +77,32 @@ void RunningGame::read(std::chrono::milliseconds patience)
     const bool hasExited = m_process.hasExited() && (!m_link.isOpen() || process() == m_process.id());
     if (m_isDamaged || hasExited)
         finish(m_process.failure());
+    else if (process() != 0 && !m_link.isOpen())
+        noticeLostProbe();
+}
+
+/// A game that ends closes the link a little before its status is known.
+void RunningGame::noticeLostProbe()
+{
+    const auto now = std::chrono::steady_clock::now();
+    m_closedAt = m_closedAt.value_or(now);
+    if (now - *m_closedAt < 2s || kill(process(), 0) != 0)
+        return;
+    finish({});
+    stopFor("its probe has stopped" + lastOutput());
+}
+
+void RunningGame::stopFor(const std::string& cause)
+{
+    m_isDamaged = true;
+    m_failure = "the game runs on unrecorded, since " + cause;
+    m_notices.push_back({Notice::Level::Error, tr("The recording ends here: %1").arg(toQt(m_failure))});
+    m_link.close();
+}
+
+std::string RunningGame::lastOutput() const
+{
+    return m_lastLines.empty() ? "" : ". Its last output: " + detail::joined(m_lastLines, " | ");
 }
 
 void RunningGame::finish(const std::string& failure)
@@ -124,13 +149,15 @@ std::vector<Notice> RunningGame::takeNotices()
 
 std::string RunningGame::whyNothingCame() const
 {
+    if (m_isDamaged)
+        return m_failure;
     std::string cause = m_failure.empty() ? "it ended" : m_failure;
     if (process() == 0)
         cause += ", and no probe had connected. Compile in orrery_probe.c, and attach it; see \"Your own game\" in the "
                  "manual";
-    else if (!m_isDamaged)
+    else
         cause += " before its first frame";
-    return cause + (m_lastLines.empty() ? "" : ". Its last output: " + detail::joined(m_lastLines, " | "));
+    return cause + lastOutput();
 }
 
 void RunningGame::edit(TypeId type, Entity entity, const Ref& value, const std::string& words,

@@ -52,6 +52,9 @@ private:
     void hear(std::uint64_t tag, std::string_view payload);
     void addLines(std::optional<std::uint64_t> upTo);
     bool readSome(std::chrono::milliseconds patience);
+    void noticeLostProbe();
+    void stopFor(const std::string& cause);
+    [[nodiscard]] std::string lastOutput() const;
     void finish(const std::string& failure);
 
     GameOutput m_output;
@@ -65,6 +68,7 @@ private:
     std::optional<std::string> m_answer;
     std::vector<std::string> m_lastLines;
     std::chrono::steady_clock::time_point m_lastMoment = std::chrono::steady_clock::now();
+    std::optional<std::chrono::steady_clock::time_point> m_closedAt;
     bool m_isDamaged = false;
     bool m_hasEnded = false;
     std::string m_failure;

@@ -17,7 +17,7 @@ QString HeldGameDriver::whyNot(Ability ability) const
         return RecordingDriver::whyNot(ability);
     if (const auto limit = m_limits.find(ability); limit != m_limits.end())
         return limit->second;
-    return ability == Ability::Restart ? tr("File > Run Game starts the game anew.") : QString();
+    return ability == Ability::Restart ? tr("File > Run Game Again starts the game anew.") : QString();
 }
 
 void HeldGameDriver::start(Source& source)

@@ -106,6 +106,15 @@ private Q_SLOTS:
         QCOMPARE(resultIn(done), "50");
     }
 
+    void aProbeThatGivesUpSaysWhy()
+    {
+        const TapeFile file;
+        const ProgramResult result = record(file, {testGame("scripted_game"), "3", "endless"});
+        QCOMPARE(result.status, 1);
+        VERIFY_CONTAINS(result.err, "call orrery_end_frame after the last of each frame");
+        QCOMPARE(file.timeline().back()->frame(), 3U);
+    }
+
     void aSlowOrreryLosesNoMomentAndADeadOneStopsNoGame()
     {
         for (const int signal : {SIGCONT, SIGKILL}) {

@@ -1,15 +1,18 @@
+#include "ecs/base/Bytes.h"
 #include "inspector/games/ProbeLink.h"
 #include "inspector/games/RunningGame.h"
 #include "tests/probe/Games.h"
 #include "tests/support/WindowDriver.h"
-
-#include "ecs/base/Bytes.h"
 
 #include <QCheckBox>
 #include <QLineEdit>
 #include <QListWidget>
 
 #include <random>
+
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
 
 namespace orrery::test {
 namespace {
@@ -142,6 +145,19 @@ private Q_SLOTS:
         EVENTUALLY(!debugger.status().holdsGame);
     }
 
+    void aGameThatRunsAgainHasItsBreakpointsFromTheStart()
+    {
+        WindowDriver ui;
+        start(ui, "5", false);
+        EVENTUALLY(!ui.debugger().status().holdsGame);
+        ui.debugger().setBreakpoints({{Breakpoint::Kind::AfterSystem, "count"}});
+        ui.chooseFromMenuBar({"File", "Run Game Again"});
+        EVENTUALLY(ui.debugger().status().holdsGame);
+        awaitWaiting(ui);
+        QCOMPARE(place(ui), "1 count");
+        QCOMPARE(placeAfter(ui, Qt::Key_F5), "2 count");
+    }
+
     void aWaitingGameRunsOnWhenTheWindowLetsGo()
     {
         for (const QString item : {"Detach", "New"}) {
@@ -161,6 +177,33 @@ private Q_SLOTS:
         EVENTUALLY(!ui.debugger().whyNot(Ability::Change).isEmpty());
     }
 
+    void anotherUserGetsNothingFromTheLink()
+    {
+        using namespace std::chrono_literals;
+        if (geteuid() != 0)
+            QSKIP("Only root can be another user.");
+        const GameOutput output({});
+        ProbeLink link(output.file());
+        sockaddr_un address{AF_UNIX, {}};
+        const std::size_t size = offsetof(sockaddr_un, sun_path) + 1 + link.name().copy(&address.sun_path[1], 100);
+        const auto bytesReadBy = [&](uid_t user) {
+            const pid_t child = fork();
+            if (char byte = 0; child == 0) {
+                const int end = setuid(user) == 0 ? socket(AF_UNIX, SOCK_STREAM, 0) : -1;
+                const bool isConnected =
+                    ::connect(end, reinterpret_cast<sockaddr*>(&address), static_cast<socklen_t>(size)) == 0;
+                _exit(isConnected ? static_cast<int>(read(end, &byte, 1)) : 99);
+            }
+            int status = 0;
+            while (waitpid(child, &status, WNOHANG) == 0)
+                link.read(10ms);
+            return WEXITSTATUS(status);
+        };
+        QCOMPARE(bytesReadBy(65534), 0);
+        QCOMPARE(link.peer(), 0);
+        QCOMPARE(bytesReadBy(0), 1);
+    }
+
     void noCommandsHarmTheGame()
     {
         using namespace std::chrono_literals;
@@ -172,7 +215,7 @@ private Q_SLOTS:
             GameProcess game({{testGame("scripted_game").toStdString(), "20", "fast", done.toStdString()}}, link.name(),
                              output.file());
             std::mt19937 random(seed);
-            // First come the game's three questions. Some get a layout that lies far outside the type.
+            // First come the game's questions. Some get a layout that lies far outside the type.
             for (int answers = 0; answers < 4; ++answers) {
                 detail::ByteWriter layout;
                 layout.text("");

@@ -89,11 +89,10 @@ static void bounce(void)
 int main(int argc, char** argv)
 {
     const long frames = argc > 1 ? strtol(argv[1], NULL, 10) : 3600;
+    while (living.count < BALLS)
+        spawn();
     attach_orrery();
     for (long frame = 0; frame < frames; ++frame) {
-        orrery_system("spawn");
-        if (living.count < BALLS)
-            spawn();
         orrery_system("fall");
         fall();
         orrery_system("bounce");

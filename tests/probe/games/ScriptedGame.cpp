@@ -1,4 +1,4 @@
-// A game with an ECS of its own: FRAMES [slow|wide|again|crash|exit|nonsense [FILE]]. FILE gets its result.
+// A game with an ECS of its own: FRAMES [slow|wide|again|crash|exit|endless|nonsense [FILE]]. FILE gets its result.
 // In each frame, count adds 1 to the steps of every unit, and double sets twice to twice that.
 
 #include "orrery_probe.h"
@@ -84,6 +84,10 @@ void misbehave(const std::string& how)
         std::ignore = std::raise(SIGKILL);
     } else if (how == "exit") {
         std::exit(3); // NOLINT(concurrency-mt-unsafe)
+    } else if (how == "endless") {
+        for (int turn = 0; turn < 30'000; ++turn)
+            orrery_system("again");
+        std::this_thread::sleep_for(std::chrono::seconds(15));
     } else if (how == "nonsense") {
         orrery_put_bytes(orrery_game, "\x05\x03\x7F\x01\x02", 5);
     }
