@@ -100,7 +100,7 @@ typedef struct buffer {
     size_t capacity;
 } buffer;
 
-#define ITEMS(list, Type) ((Type*)(void*)(list).data)
+#define ITEMS(list, Type) ((Type*)(list).data)
 #define COUNT(list, Type) ((list).size / sizeof(Type))
 
 /* A span as it was last seen. Values that own memory are kept as hashes. */
@@ -1316,6 +1316,18 @@ static void end_outside(orrery_probe* probe)
 
 /* Edits */
 
+/* False if the field cannot hold the number. */
+static int set_bits(const orrery_part* part, byte* at, const byte* number)
+{
+    for (unsigned k = 0; k < part->bit_count; ++k) {
+        const unsigned bit = part->first_bit + k;
+        const unsigned others = at[bit / 8] & ~(1U << (bit % 8));
+        at[bit / 8] = (byte)(others | ((unsigned)((number_at(number, part->size) >> k) & 1U) << (bit % 8)));
+    }
+    const uint64_t held = bits_of(part, at);
+    return memcmp(&held, number, part->size) == 0;
+}
+
 /* Goes through the parts and the new value together. Returns why that cannot be done, or null. */
 static const char* assign(orrery_type* type, byte* value, int writes)
 {
@@ -1344,14 +1356,7 @@ static const char* assign(orrery_type* type, byte* value, int writes)
             return "only the game can change a field that owns memory or is computed";
         } else if (is_bit_field(part)) {
             byte bits[9] = {0};
-            byte* target = writes ? at : bits;
-            for (unsigned k = 0; k < part->bit_count; ++k) {
-                const unsigned bit = part->first_bit + k;
-                const unsigned others = target[bit / 8] & ~(1U << (bit % 8));
-                target[bit / 8] = (byte)(others | (unsigned)((number_at(next, size) >> k) & 1U) << (bit % 8));
-            }
-            const uint64_t held = bits_of(part, target);
-            if (memcmp(&held, next, size) != 0)
+            if (!set_bits(part, writes ? at : bits, next))
                 return "the number is too large for its bit field";
         } else if (writes) {
             const uint64_t id = part->kind == ORRERY_ENTITY ? engine_id(probe, number_at(next, 8)) : 0;
@@ -2313,7 +2318,8 @@ static void start_recording(void)
 #ifndef __linux__
     link = NULL;
 #endif
-    if ((!link && (!path || !*path)) || (started = new_probe()) == NULL)
+    started = link || (path && *path) ? new_probe() : NULL;
+    if (!started)
         return;
 #ifdef __linux__
     if (link) {

@@ -148,7 +148,7 @@ void orrery_stop(void);
 orrery_type* orrery_add_type(orrery_probe* probe, const orrery_type_desc* desc);
 /* Values side by side, or null for a tag. */
 void orrery_rows(orrery_type* type, const void* ids, size_t count, const void* values);
-void orrery_span_of(orrery_type* type, const orrery_span* span);
+void orrery_span_of(orrery_type* type, const orrery_span* given);
 
 /* While the world's bytes, times the systems of a frame, come to no more than this, everything is compared after each
  * system. It is 16 MiB at first. */

@@ -39,7 +39,7 @@ static void scan(orrery_type* type, void* storage)
     orrery_rows(type, rows->owners, rows->count, rows->values);
 }
 
-static void attach_orrery(void)
+static void attachOrrery(void)
 {
     /* Ids have 4 bytes, all of them the index, and 0 stands for none. */
     orrery_probe* probe =
@@ -91,7 +91,7 @@ int main(int argc, char** argv)
     const long frames = argc > 1 ? strtol(argv[1], NULL, 10) : 3600;
     while (living.count < BALLS)
         spawn();
-    attach_orrery();
+    attachOrrery();
     for (long frame = 0; frame < frames; ++frame) {
         orrery_system("fall");
         fall();
