@@ -153,8 +153,8 @@ static void churn(ecs_world_t* world, ecs_entity_t unit, uint64_t* dice)
         ecs_remove_id(world, unit, game.numbers[below(dice, numberCount)]);
     else if (choice == 6 && other)
         ecs_add_pair(world, unit, game.likes, other);
-    else if (choice == 7 && other)
-        setNumber(world, unit, ecs_pair(game.owes, other), dice);
+    else if (choice == 7) // Flecs aborts if the target of a queued value dies first.
+        setNumber(world, unit, ecs_pair(game.owes, below(dice, 2) ? game.tank : game.likes), dice);
     else if (choice == 8)
         ecs_remove_pair(world, unit, game.likes, EcsWildcard);
     else if (choice == 9)
