@@ -1605,13 +1605,13 @@ static inline void orrery_flecs_run(ecs_iter_t* it)
     orrery_flecs* state = orrery_flecs_of(it->real_world);
     orrery_flecs_system* system = (orrery_flecs_system*)orrery_flecs_find(&state->system_of, it->system);
     const int32_t stage = ecs_stage_get_id(it->world);
-    const int has_workers = state->workers_woken == state->info->merge_count_total;
-    /* The recording may end while workers are under way, and all of them must still meet. */
-    if (has_workers ? stage < 0 || ORRERY_FLECS_AT(state->workers, orrery_flecs_worker, stage).is_running
-                    : !state->probe || !orrery_game || state->is_running) {
-        orrery_flecs_run_plainly(it, system->run, NULL);
-    } else if (has_workers) {
+    const int has_workers = stage >= 0 && state->workers_woken == state->info->merge_count_total;
+    const int is_nested =
+        state->is_running || (has_workers && ORRERY_FLECS_AT(state->workers, orrery_flecs_worker, stage).is_running);
+    if (has_workers && it->chain_it && !is_nested) { /* They must all meet, even if the recording has just ended. */
         orrery_flecs_run_together(state, system, it, stage);
+    } else if (is_nested || !state->probe || !orrery_game) {
+        orrery_flecs_run_plainly(it, system->run, NULL);
     } else if (orrery_flecs_is_on_own_thread(state, it, stage)) {
         ecs_os_mutex_lock(state->mutex);
         state->has_unseen_runs = 1;

@@ -427,7 +427,7 @@ static void setUp(uint64_t* dice)
     setNumber(world, game.score, game.score, dice);
     ecs_add_id(world, game.tank, EcsPrefab);
     setNumber(world, game.tank, game.numbers[inherited], dice);
-    setNumber(world, game.tank, game.numbers[plain0], dice);
+    setNumber(world, game.tank, game.numbers[plain2], dice); // Not A, which 4.0.0 would let A(up) inherit.
     ecs_observer(world, {.query.expr = "C", .events = {EcsOnAdd, EcsOnRemove}, .callback = keepScore});
     for (int i = 0; i < 40; ++i)
         spawn(world, dice);
