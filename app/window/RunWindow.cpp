@@ -144,6 +144,17 @@ void refuseScreenshotOverInput(const cli::Invocation& invocation)
     }
 }
 
+Document::Files filesToOpen(const cli::Invocation& invocation)
+{
+    if (const GameCommand& game = invocation.record.game; !game.words.empty())
+        return {.paths = {toQt(game.words.front())}, .game = game};
+    Document::Files files{{}, toQt(invocation.common.schema)};
+    std::ranges::transform(invocation.windowFiles, std::back_inserter(files.paths), toQt);
+    if (files.paths.isEmpty())
+        files.paths << examplePath("motion");
+    return files;
+}
+
 int runWindow(const cli::Invocation& invocation, char* programName)
 {
     if (lacksDisplay() && !invocation.screenshot)
@@ -193,12 +204,7 @@ int runWindow(const cli::Invocation& invocation, char* programName)
         else
             stepFrames(debugger, isExample && frames == 0 ? framesForCharts : frames);
     };
-    Document::Files files{{}, toQt(options.schema)};
-    std::ranges::transform(invocation.windowFiles, std::back_inserter(files.paths), toQt);
-    if (!game.words.empty())
-        files = {.paths = {toQt(game.words.front())}, .game = game};
-    if (isExample)
-        files.paths << examplePath("motion");
+    const Document::Files files = filesToOpen(invocation);
     if (options.frames && files.paths.size() == 1 && !lessonFolderAt(files.paths.front()).isEmpty())
         warnings << MainWindow::tr("--frames was not used: a lesson chooses its own first frame.");
     warnAfterOpening(window, warnings);

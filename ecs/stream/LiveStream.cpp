@@ -16,7 +16,7 @@ struct LiveStream::State {
     template <class... Parts>
     void send(detail::MessageTag tag, const Parts&... parts)
     {
-        detail::OutArchive out;
+        detail::OutArchive out; // NOLINT(misc-const-correctness): the next line writes to it.
         out(parts...);
         decode(static_cast<std::uint64_t>(tag), out.bytes);
     }

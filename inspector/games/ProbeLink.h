@@ -19,7 +19,7 @@ public:
     [[nodiscard]] const std::string& name() const { return m_name; }
     /// The process that has connected, or 0. It is the first one of this user's.
     [[nodiscard]] int peer() const { return m_peer; }
-    [[nodiscard]] bool isOpen() const { return bool(m_socket); }
+    [[nodiscard]] bool isOpen() const { return static_cast<bool>(m_socket); }
 
     /// Returns the next bytes, and waits that long if there are none. Throws if the probe has spoiled the ring.
     std::string read(std::chrono::milliseconds patience);

@@ -30,6 +30,13 @@ LoadedWorld startGame(const Catalog& catalog, const GameCommand& command, const 
     return loaded;
 }
 
+std::unique_ptr<Driver> driverOf(History history, std::unique_ptr<Feed> feed)
+{
+    if (feed->holdsGame())
+        return std::make_unique<HeldGameDriver>(std::move(history), std::move(feed));
+    return std::make_unique<FeedDriver>(std::move(history), std::move(feed));
+}
+
 QString openingText(const Document::Files& files)
 {
     if (files.paths.size() != 1)
@@ -163,12 +170,10 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
     std::unique_ptr<Source> source;
     if (loaded.registry) {
         source = localSource(std::move(loaded.registry));
-    } else if (isLive && feed->holdsGame()) {
-        source = std::make_unique<Source>(std::make_unique<HeldGameDriver>(std::move(history), std::move(feed)));
     } else if (isLive) {
         if (const Feed::State state = feed->state(); !state.hasEnded && !state.isDamaged)
             std::erase(loaded.report->warnings, shortness);
-        source = std::make_unique<Source>(std::make_unique<FeedDriver>(std::move(history), std::move(feed)));
+        source = std::make_unique<Source>(driverOf(std::move(history), std::move(feed)));
     } else {
         source = std::make_unique<Source>(std::make_unique<RecordingDriver>(std::move(history)));
     }
@@ -195,7 +200,7 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
         adopt({.files = files,
                .formatInPlace = canReplace ? loaded.format : nullptr,
                .compression = loaded.compression,
-               .stamp = isLive || files.game ? std::nullopt : std::optional(stamp), // A feed watches what it follows.
+               .stamp = isLive ? std::nullopt : std::optional(stamp), // A feed watches what it follows.
                .behind = std::move(behind),
                .packed = packed,
                .savedBookmarks = isRecording ? std::optional(m_debugger.moment().timeline.bookmarks()) : std::nullopt,

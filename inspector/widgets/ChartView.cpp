@@ -35,6 +35,7 @@ ChartView::ChartView() : m_readout(new QLabel(this))
     chart()->layout()->setContentsMargins(0, 0, 0, 0);
     // Without a clip, Qt hands each grid line to other threads and waits for them.
     chart()->setFlag(QGraphicsItem::ItemClipsChildrenToShape);
+    connect(chart(), &QChart::plotAreaChanged, this, [this] { viewport()->update(); }); // The foreground moves too.
 
     m_readout->setObjectName("chartReadout");
     m_readout->setWindowFlag(Qt::ToolTip); // A window of its own, so that a small chart does not clip it.

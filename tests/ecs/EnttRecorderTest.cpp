@@ -232,7 +232,7 @@ void checkKeepLast()
 
     const Timeline timeline = file.timeline();
     QVERIFY(timeline.front()->frame() > 0 && timeline.front()->frame() < 22);
-    QCOMPARE(timeline.size(), 2 * (25 - timeline.front()->frame()) + 2);
+    QCOMPARE(timeline.size(), 2 * (26 - timeline.front()->frame()));
     for (std::size_t i = 0; i + 1 < timeline.size(); ++i)
         QVERIFY(game::contentsOf(*timeline[i]) == expected[timeline[i]->frame()]);
     QVERIFY(game::contentsOf(*timeline.back()) == game::contentsOf(registry, living));

@@ -41,31 +41,6 @@ std::string layoutText(const ForeignType& type)
 
 } // namespace
 
-/// Takes frames from the game's thread to the one that writes the file, and brings their memory back.
-struct FrameDecoder {
-    std::mutex mutex;
-    std::vector<std::string> spare;
-    LiveStream stream;
-
-    std::string emptyFrame()
-    {
-        const std::scoped_lock lock(mutex);
-        spare.resize(std::max<std::size_t>(spare.size(), 1));
-        std::string bytes = std::move(spare.back());
-        spare.pop_back();
-        bytes.clear();
-        return bytes;
-    }
-
-    std::vector<MomentPtr> decode(std::string& bytes)
-    {
-        stream.add(bytes);
-        const std::scoped_lock lock(mutex);
-        spare.push_back(std::move(bytes));
-        return stream.take();
-    }
-};
-
 class ForeignWorld::State {
 public:
     State(ForeignWorld& tape, const Target& target, ForeignIds ids, ForeignScan scanEntities)
@@ -113,6 +88,31 @@ public:
     }
 
 private:
+    /// Takes frames from the game's thread to the one that writes the file, and brings their memory back.
+    struct FrameDecoder {
+        std::mutex mutex;
+        std::vector<std::string> spare;
+        LiveStream stream;
+
+        std::string emptyFrame()
+        {
+            const std::scoped_lock lock(mutex);
+            spare.resize(std::max<std::size_t>(spare.size(), 1));
+            std::string bytes = std::move(spare.back());
+            spare.pop_back();
+            bytes.clear();
+            return bytes;
+        }
+
+        std::vector<MomentPtr> decode(std::string& bytes)
+        {
+            stream.add(bytes);
+            const std::scoped_lock lock(mutex);
+            spare.push_back(std::move(bytes));
+            return stream.take();
+        }
+    };
+
     struct Scanned {
         State* state;
         ForeignType type;

@@ -54,11 +54,11 @@ protected:
     /// Its one field is a string.
     void followNames(ForeignType type);
 
-private:
-    class State;
-
     [[nodiscard]] std::vector<MomentPtr> latestChanges() const override;
     [[nodiscard]] std::vector<std::string> saveKept(const std::filesystem::path& path) const override;
+
+private:
+    class State;
 
     std::unique_ptr<State> m_state;
 };
