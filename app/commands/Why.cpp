@@ -36,7 +36,7 @@ void addVerdictRows(Table& table, const std::vector<Verdict>& verdicts, const st
 /// A game's system also goes by the end of its path, where that is unambiguous.
 const SystemInfo& systemCalled(const std::vector<SystemInfo>& systems, const std::string& name)
 {
-    const auto endsSo = [&name](const SystemInfo& system) { return shortName(system.name) == name; };
+    const auto endsSo = [&name](const SystemInfo& system) { return !system.isSync && shortName(system.name) == name; };
     if (!detail::findNamed(systems, name) && std::ranges::count_if(systems, endsSo) == 1)
         return *std::ranges::find_if(systems, endsSo);
     return detail::requireNamed(systems, name, "system");

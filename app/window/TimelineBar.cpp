@@ -219,7 +219,9 @@ QString TimelineBar::positionText() const
     else if (const std::shared_ptr<const ScriptPause>& pause = m_session.moment().pause)
         parts << tr("in %1, line %2").arg(toQt(printable(pause->place.system)), QString::number(pause->place.line));
     else if (const SystemInfo* next = schedule.next(); next && !m_session.status().playing)
-        parts << tr("next: %1").arg(toQt(printable(next->name)));
+        // A game that runs elsewhere decides for itself which systems to skip.
+        parts << (!m_session.moment().work && next->access.exclusive ? tr("likely next: %1") : tr("next: %1"))
+                     .arg(toQt(printable(next->name)));
     else if (schedule.inFrame)
         parts << tr("next: end of frame");
     if (rewound != 0)

@@ -10,9 +10,8 @@
 
 #ifdef ORRERY_OFF
 #define orrery_flecs_attach(world) ((void)sizeof(world))
-#elif !defined(FLECS_VERSION_MAJOR) || FLECS_VERSION_MAJOR != 4 ||                                                     \
-    (FLECS_VERSION_MINOR * 100) + FLECS_VERSION_PATCH > 106
-#error "orrery_flecs.h goes after flecs.h, and is for Flecs 4.0.0 to 4.1.6."
+#elif !defined(FLECS_VERSION_MAJOR) || FLECS_VERSION_MAJOR != 4 || FLECS_VERSION_MINOR > 1
+#error "orrery_flecs.h goes after flecs.h, and is for Flecs 4.0 and 4.1."
 #elif !defined(FLECS_PIPELINE)
 #error "orrery_flecs.h needs the pipeline addon of Flecs."
 #else
@@ -74,6 +73,7 @@ typedef struct orrery_flecs_system {
     int is_built_in;
     orrery_unit* unit;
     orrery_unit* merge; /* Once one has followed it. */
+    uint64_t merge_frame;
     int32_t phase;
     int64_t rank; /* In the pipeline. */
     uint64_t first_run;
@@ -1374,7 +1374,7 @@ static inline void orrery_flecs_describe_systems(orrery_flecs* state)
         orrery_flecs_describe_system(state, system);
         if (!system->is_built_in || (own->immediate && system->first_run))
             ORRERY_FLECS_PUSH(units, orrery_unit*) = system->unit;
-        if (system->merge)
+        if (system->merge && system->merge_frame + 1 >= state->frame)
             ORRERY_FLECS_PUSH(units, orrery_unit*) = system->merge;
     }
     orrery_place_units(state->probe, (orrery_unit* const*)units.array, (size_t)units.count);
@@ -1407,6 +1407,7 @@ static inline void orrery_flecs_credit_merge(orrery_flecs* state)
             last->merge = orrery_flecs_unit(state, last, "merge after ");
             orrery_describe_unit(last->merge, json);
         }
+        last->merge_frame = state->frame;
         orrery_credit(state->probe, last->merge);
     } else {
         return;
@@ -1421,7 +1422,8 @@ static inline void orrery_flecs_close_frame(orrery_flecs* state)
     orrery_close_frame(state->probe);
     state->last = NULL;
     state->is_in_frame = 0;
-    ++state->frame;
+    if (++state->frame == 4) /* The merges of the start leave the list. */
+        state->pipeline_builds = -1;
 }
 
 static inline void orrery_flecs_after_frame(ecs_world_t* world, void* context)

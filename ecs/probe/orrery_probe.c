@@ -694,7 +694,7 @@ SPECIALISED void send_new_row(orrery_type* type, const orrery_span* span, shadow
 }
 
 /* Every row whose id is new in its place is sent, so no entity need be looked up. */
-SPECIALISED void compare_ids(orrery_type* type, const orrery_span* span, shadow* old, size_t id_size)
+SPECIALISED void compare_ids(orrery_type* type, const orrery_span* span, shadow* old, size_t id_size, int sends_rows)
 {
     orrery_probe* probe = type->probe;
     const byte* ids = (const byte*)span->ids;
@@ -718,7 +718,8 @@ SPECIALISED void compare_ids(orrery_type* type, const orrery_span* span, shadow*
             note_id(probe, &probe->departed, before);
         note_id(probe, &probe->arrived, id);
         memcpy(kept + (row * id_size), &id, id_size);
-        send_new_row(type, span, old, row, recorded_id(probe, id));
+        if (sends_rows)
+            send_new_row(type, span, old, row, recorded_id(probe, id));
     }
 }
 
@@ -779,19 +780,32 @@ static void compare_plain_block(orrery_type* type, const orrery_span* span, shad
         close_rows(probe);
 }
 
-/* Where most rows seem to have changed, all go as they lie. Orrery finds out which have. */
-static int send_as_columns(orrery_type* type, const orrery_span* span, shadow* old, size_t first, size_t count)
+static int is_packed(const orrery_type* type, const orrery_span* span)
+{
+    return !span->write_row && !type->owns_memory && span->stride == type->size;
+}
+
+static int has_mostly_changed(const orrery_type* type, const orrery_span* span, const shadow* old, size_t first,
+                              size_t count)
+{
+    if (count < 8 || !type->size || !type->is_plain || type->role == ORRERY_RESOURCE || !is_packed(type, span))
+        return 0;
+    for (size_t sample = 0; sample < 3; ++sample) {
+        const size_t row = first + ((count - 1) * sample / 2);
+        if (memcmp(value_in(span, row), old->values.data + (row * type->size), type->size) == 0)
+            return 0;
+    }
+    return 1;
+}
+
+/* The rows go as they lie, and Orrery finds out which have changed. */
+static void send_as_columns(orrery_type* type, const orrery_span* span, shadow* old, size_t first, size_t count)
 {
     orrery_probe* probe = type->probe;
     const size_t size = type->size;
     const size_t id_size = probe->engine.id_size;
     const byte* values = value_in(span, first);
     byte* kept = old->values.data + (first * size);
-    for (size_t sample = 0; sample < 3; ++sample) {
-        const size_t at = (count - 1) * sample / 2 * size;
-        if (count < 8 || memcmp(values + at, kept + at, size) == 0)
-            return 0;
-    }
     close_rows(probe);
     const byte shape[] = {(byte)id_size, (byte)probe->engine.index_bits, (byte)probe->engine.version_bits,
                           (byte)(probe->null_index != 0)};
@@ -806,16 +820,18 @@ static int send_as_columns(orrery_type* type, const orrery_span* span, shadow* o
         flush(probe);
     memcpy(kept, values, count * size);
     type->has_changed = 1;
-    return 1;
 }
 
 static void compare_packed(orrery_type* type, const orrery_span* span, shadow* old, size_t start, size_t end)
 {
     const size_t size = type->size;
     const int is_plain = type->is_plain && type->role != ORRERY_RESOURCE;
-    if (memcmp(value_in(span, start), old->values.data + (start * size), (end - start) * size) == 0 ||
-        (is_plain && send_as_columns(type, span, old, start, end - start)))
+    if (memcmp(value_in(span, start), old->values.data + (start * size), (end - start) * size) == 0)
         return;
+    if (has_mostly_changed(type, span, old, start, end - start)) {
+        send_as_columns(type, span, old, start, end - start);
+        return;
+    }
     for (size_t first = start; first < end; first += BLOCK_ROWS) {
         const size_t count = end - first < BLOCK_ROWS ? end - first : (size_t)BLOCK_ROWS;
         if (memcmp(value_in(span, first), old->values.data + (first * size), count * size) == 0)
@@ -830,9 +846,9 @@ static void compare_packed(orrery_type* type, const orrery_span* span, shadow* o
 static void compare_values(orrery_type* type, const orrery_span* span, shadow* old)
 {
     const size_t count = span->count;
-    const int is_packed = !span->write_row && !type->owns_memory && span->stride == type->size;
-    for (size_t row = 0; row < count && !type->probe->problem; row += is_packed ? COLUMN_ROWS : 1) {
-        if (is_packed)
+    const int goes_in_pieces = is_packed(type, span);
+    for (size_t row = 0; row < count && !type->probe->problem; row += goes_in_pieces ? COLUMN_ROWS : 1) {
+        if (goes_in_pieces)
             compare_packed(type, span, old, row, count - row < COLUMN_ROWS ? count : row + COLUMN_ROWS);
         else
             compare_row(type, span, old, row, 0);
@@ -894,11 +910,15 @@ void orrery_span_of(orrery_type* type, const orrery_span* given)
     old->width = width;
     type->bytes += id_bytes + (span.count * (type->owns_memory ? 8 * type->size : width));
     const int has_other_ids = old->ids.size != id_bytes || memcmp(old->ids.data, span.ids, id_bytes) != 0;
+    const int goes_whole = has_other_ids && old->ids.size == id_bytes && span.count <= COLUMN_ROWS &&
+                           has_mostly_changed(type, &span, old, 0, span.count);
     if (has_other_ids && probe->engine.id_size == 4)
-        compare_ids(type, &span, old, 4);
+        compare_ids(type, &span, old, 4, !goes_whole);
     else if (has_other_ids)
-        compare_ids(type, &span, old, 8);
-    if (width && !probe->problem && (span.stamp == 0 || span.stamp != old->stamp))
+        compare_ids(type, &span, old, 8, !goes_whole);
+    if (goes_whole)
+        send_as_columns(type, &span, old, 0, span.count);
+    else if (width && !probe->problem && (span.stamp == 0 || span.stamp != old->stamp))
         compare_values(type, &span, old);
     old->stamp = span.stamp;
 }

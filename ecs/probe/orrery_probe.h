@@ -220,7 +220,7 @@ void orrery_write_keyframe(orrery_probe* probe, orrery_sink* sink, void* context
 #else
 
 #define orrery_game ((orrery_probe*)0)
-#define orrery_start(...) ((void)sizeof(__VA_ARGS__), orrery_game)
+#define orrery_start(...) (0 ? (void)(__VA_ARGS__) : (void)0, orrery_game)
 #define orrery_record_to(path) ((void)0)
 #define orrery_stop() ((void)0)
 #define orrery_system(name) ((void)0)
@@ -229,9 +229,9 @@ void orrery_write_keyframe(orrery_probe* probe, orrery_sink* sink, void* context
 #define orrery_log(...) ((void)0)
 #define ORRERY_FIELD(Type, member, kind) ((void)0)
 #define ORRERY_WATCH(name, Type, address) ((void)0)
-#define orrery_add_type(probe, ...) ((void)sizeof(__VA_ARGS__))
-#define orrery_rows(type, ids, count, values) ((void)(type), (void)sizeof(count))
-#define orrery_span_of(type, ...) ((void)(type), (void)sizeof(__VA_ARGS__))
+#define orrery_add_type(probe, ...) (0 ? (void)(probe), (void)(__VA_ARGS__) : (void)0)
+#define orrery_rows(type, ids, count, values) (0 ? (void)(type), (void)(ids), (void)(count), (void)(values) : (void)0)
+#define orrery_span_of(type, ...) (0 ? (void)(type), (void)(__VA_ARGS__) : (void)0)
 #define orrery_set_budget(probe, bytes) ((void)0)
 
 #endif
