@@ -181,7 +181,13 @@ void addRecordCommand(CLI::App& app, Invocation& invocation)
         ->transform(wholeNumber(0))
         ->type_name("N");
     command.add_flag("--json", invocation.common.json, "Print the result as JSON");
-    command.callback([&invocation] { invocation.mode = Invocation::Mode::Record; });
+    command.allow_extras();
+    command.callback([&invocation, &command] {
+        if (const std::vector<std::string> rest = command.remaining(); !rest.empty())
+            throw CLI::ValidationError(detail::inQuotes(rest.front()) +
+                                       " was not expected; the game's command follows two dashes");
+        invocation.mode = Invocation::Mode::Record;
+    });
 }
 
 /// How many of the arguments are Orrery's own. In the other subcommands, two dashes only end the options.

@@ -1,7 +1,10 @@
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"
+#include "ecs/stream/Recording.h"
 #include "ecs/stream/RecordingFile.h"
 #include "inspector/games/GameFeed.h"
+
+#include <QFileInfo>
 
 #include <atomic>
 #include <csignal>
@@ -20,6 +23,21 @@ extern "C" void noteRecordingSignal(int number)
     recordingSignal = number;
 }
 
+/// Throws for a file that is no recording, since that is more likely a slip than meant.
+bool holdsCrash(const std::string& path)
+{
+    if (const QFileInfo file(toQt(path)); !file.isFile() || file.size() == 0)
+        return false;
+    const std::shared_ptr<ByteSource> source = ByteSource::inFile(path);
+    if (!isRecording(source->read(0, std::min<std::uint64_t>(source->size(), 16))))
+        throw Error("Cannot write " + path + ": that file is no recording, so it is not replaced.");
+    try {
+        return Recording(source).timeline().back()->cause.failed;
+    } catch (const Error&) {
+        return false; // It is not packed, or has no moment.
+    }
+}
+
 class GameTape {
 public:
     explicit GameTape(std::string path) : m_path(std::move(path)) {}
@@ -30,7 +48,7 @@ public:
     /// The file is made only now, so that a game that does not start costs no earlier recording.
     void add(const MomentPtr& moment)
     {
-        RecordingFile& file = m_file ? *m_file : m_file.emplace(m_path);
+        RecordingFile& file = m_file ? *m_file : m_file.emplace(m_path, std::vector<Mark>(), m_holdsCrash);
         if (!last && !file.keptCrash().empty())
             report("note", file.keptCrash());
         for (const std::string& failure : moment->failuresSince(last.get()))
@@ -47,6 +65,7 @@ public:
 
 private:
     std::string m_path;
+    bool m_holdsCrash = holdsCrash(m_path);
     std::optional<RecordingFile> m_file;
 };
 
@@ -88,6 +107,7 @@ bool record(const RecordOptions& options, bool asJson, std::ostream& out)
         if (std::signal(number, SIG_IGN) != SIG_IGN && number != SIGPIPE)
             std::ignore = std::signal(number, noteRecordingSignal);
     }
+    GameTape tape(options.path);
     std::optional<RunningGame> started;
     try {
         started.emplace(options.game,
@@ -96,7 +116,6 @@ bool record(const RecordOptions& options, bool asJson, std::ostream& out)
         throw Error(program + ": " + error.what());
     }
     RunningGame& game = *started;
-    GameTape tape(options.path);
     try {
         follow(game, tape);
     } catch (const Error&) {

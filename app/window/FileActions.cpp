@@ -162,6 +162,11 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
     }
     commitOpenEditor();
     m_debugger.whenSettled([this, proceed] {
+        if (const QStringList crash = m_document.unsavedCrash(); !crash.isEmpty()) {
+            confirmLoss(m_window, tr("The history of this crash is not saved. File > Save Recording keeps it."), crash,
+                        tr("Drop It"), proceed);
+            return;
+        }
         if (const std::vector<Mark> marks = m_document.unsavedBookmarks(); !marks.empty()) {
             QStringList labels;
             for (const Mark& mark : marks)

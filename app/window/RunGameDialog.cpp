@@ -18,6 +18,12 @@
 namespace orrery {
 namespace {
 
+QString pathIn(const QLineEdit& line)
+{
+    const QString text = line.text().trimmed();
+    return text == "~" || text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text;
+}
+
 class RunGameDialog final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(RunGameDialog)
 
@@ -56,9 +62,9 @@ public:
             m_settings.setValue("game/" + line->objectName(), line->text());
         m_settings.setValue("game/gameWaits", m_waits->isChecked());
 
-        const QString folder = m_folder->text().trimmed();
-        const QFileInfo file(QDir(folder).filePath(m_program->text().trimmed()));
-        const QString program = file.isFile() ? file.absoluteFilePath() : m_program->text().trimmed();
+        const QString folder = pathIn(*m_folder);
+        const QFileInfo file(QDir(folder).filePath(pathIn(*m_program)));
+        const QString program = file.isFile() ? file.absoluteFilePath() : pathIn(*m_program);
         GameCommand command{{program.toStdString()},
                             (folder.isEmpty() && file.isFile() ? file.absolutePath() : folder).toStdString()};
         for (const QString& word : QProcess::splitCommand(m_arguments->text()))

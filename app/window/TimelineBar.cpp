@@ -222,7 +222,7 @@ QString TimelineBar::positionText() const
         // A game that runs elsewhere decides for itself which systems to skip.
         parts << (!m_session.moment().work && next->access.exclusive ? tr("likely next: %1") : tr("next: %1"))
                      .arg(toQt(printable(next->name)));
-    else if (schedule.inFrame)
+    else if (schedule.inFrame && !m_session.status().holdsGame)
         parts << tr("next: end of frame");
     if (rewound != 0)
         parts << tr("the game counts it as %1").arg(schedule.frame);

@@ -80,6 +80,7 @@ enum {
     LINK_VERSION = 1,
     LAST_SLOT = (1 << 26) - 1,
     MOST_RUNS = 20000,
+    MOST_FIRST_RUNS = 200,
     BLOCK_ROWS = 64,
     COLUMN_ROWS = 1024,
     FLUSH_BYTES = 1 << 15, /* So that they are still in the cache when they are copied out. */
@@ -91,6 +92,8 @@ enum {
 };
 
 static const char file_header[] = "\x89ORRERY\r\n\x1A\n\x02\0\0\0";
+
+static const char file_end[] = {TAG_END, 0};
 
 typedef unsigned char byte;
 
@@ -115,6 +118,7 @@ struct orrery_type {
     orrery_probe* probe;
     size_t number;
     buffer name;
+    buffer symbol;
     buffer layout;
     buffer parts;
     size_t size;
@@ -141,7 +145,7 @@ struct orrery_unit {
     buffer uses; /* A byte of flags for each type. */
     orrery_unit* successor;
     int is_listed;
-    int has_run;
+    uint64_t run_count;
     int compares_all;
     int precedes_credit; /* Something unannounced has followed it, whose changes must be told from the systems'. */
 };
@@ -192,6 +196,7 @@ struct orrery_probe {
     int has_start;
     int has_gap; /* Code of no system may have run since the last mark. */
     int is_exact;
+    int ends_frames; /* The game does not, so one ends when its first system comes round again. */
     int is_resending;
     int saved_errno;
     buffer runs; /* The units that have ended in this frame. */
@@ -1279,8 +1284,8 @@ static void finish_run(orrery_probe* probe, orrery_unit* unit, int all, int lear
     list_unit(probe, unit);
     add(probe, &probe->runs, (const void*)&unit, sizeof(orrery_unit*));
     discover(probe);
-    all = all || probe->is_exact || probe->is_paused || unit->compares_all || unit->precedes_credit || !unit->has_run;
-    unit->has_run = 1;
+    all = all || probe->is_exact || probe->is_paused || unit->compares_all || unit->precedes_credit || !unit->run_count;
+    ++unit->run_count;
     EACH_TYPE(probe, type)
     {
         const int is_entities = type->number == 0 && !probe->engine.defers;
@@ -1599,6 +1604,9 @@ static const char* take_greeting(orrery_probe* probe)
         return "this probe is of another version of Orrery; copy its files anew";
     if (memory == MAP_FAILED)
         return "the memory that Orrery shares cannot be used";
+    /* As in a terminal, so that a crash does not take the last lines with it. */
+    (void)setvbuf(stdout, NULL, _IOLBF, 0);
+    (void)fflush(stdout);
     probe->ring = (uint64_t*)memory;
     probe->ring_size = (size_t)ring.st_size - RING_START;
     return NULL;
@@ -1721,6 +1729,10 @@ void orrery_declare_field(const char* symbol, size_t type_size, const char* name
     for (; *end; end = &(*end)->next) {
         if (is_same_symbol(text_of(&(*end)->symbol), symbol) && strcmp(text_of(&(*end)->name), name ? name : "") == 0)
             return;
+    }
+    for (size_t i = 0; orrery_game && i < COUNT(orrery_game->types, orrery_type*); ++i) {
+        if (is_same_symbol(text_of(&ITEMS(orrery_game->types, orrery_type*)[i]->symbol), symbol))
+            (void)fprintf(stderr, "orrery: a field of %s is left out: declare it before the first mark\n", symbol);
     }
     declared_field* field = (declared_field*)allocate(NULL, sizeof(declared_field));
     if (!field)
@@ -1874,6 +1886,7 @@ static void free_type(orrery_type* type)
     forget_spans(type, 0);
     free(type->shadows.data);
     free(type->name.data);
+    free(type->symbol.data);
     free(type->layout.data);
     free(type->parts.data);
     free(type);
@@ -1958,7 +1971,7 @@ orrery_type* orrery_add_type(orrery_probe* probe, const orrery_type_desc* desc)
     judge_parts(type);
     add_text(probe, &type->name, desc->name ? desc->name : text_of(&symbol));
     add_text(probe, &type->name, type->name.size ? "" : "Unnamed");
-    free(symbol.data);
+    type->symbol = symbol;
     if (desc->scan)
         record_type(type, desc->extra);
     else
@@ -1980,7 +1993,13 @@ static void add_simple_type(orrery_probe* probe, orrery_role role, const char* n
 
 void orrery_watch_memory(orrery_probe* probe, const char* name, const char* symbol, void* address, size_t size)
 {
-    add_simple_type(probe, ORRERY_RESOURCE, name, symbol, size, scan_variable, address);
+    for (size_t i = 0; probe && i < COUNT(probe->types, orrery_type*); ++i) {
+        const orrery_type* type = ITEMS(probe->types, orrery_type*)[i];
+        if (type->scan == scan_variable && type->context == address && strcmp(text_of(&type->name), name) == 0)
+            return;
+    }
+    if (probe || orrery_is_attached(name))
+        add_simple_type(probe, ORRERY_RESOURCE, name, symbol, size, scan_variable, address);
 }
 
 size_t orrery_size_of(const orrery_type* type)
@@ -2086,14 +2105,28 @@ void orrery_open_frame(orrery_probe* probe)
     leave_mark(probe);
 }
 
+static int comes_round(orrery_probe* probe, const orrery_unit* unit)
+{
+    if (!probe->runs.size ? unit != probe->running : unit != ITEMS(probe->runs, orrery_unit*)[0])
+        return 0;
+    if (probe->frame == 1 && unit->run_count >= MOST_FIRST_RUNS && !probe->engine.defers) {
+        probe->ends_frames = 1;
+        (void)fprintf(stderr, "orrery: orrery_end_frame() has not been called, so frames now end before %s\n",
+                      text_of(&unit->name));
+    }
+    return probe->ends_frames;
+}
+
 void orrery_begin(orrery_probe* probe, orrery_unit* unit)
 {
     if (!unit || !enter_mark(probe))
         return;
+    if (probe->is_in_frame && comes_round(probe, unit))
+        close_frame(probe);
     if (!probe->is_in_frame)
         open_frame(probe);
     end_stretch(probe, 0);
-    compare_late(probe, unit, probe->is_exact || unit->compares_all || !unit->has_run, 1);
+    compare_late(probe, unit, probe->is_exact || unit->compares_all || !unit->run_count, 1);
     checkpoint(probe, unit);
     send_text(probe, TAG_BEGIN_SYSTEM, text_of(&unit->name));
     probe->running = unit;
@@ -2130,6 +2163,7 @@ void orrery_close_frame(orrery_probe* probe)
 {
     if (!enter_mark(probe))
         return;
+    probe->ends_frames = 0;
     close_frame(probe);
     leave_mark(probe);
 }
@@ -2261,18 +2295,26 @@ static int write_to_file(const void* bytes, size_t size, void* file)
     return fwrite(bytes, 1, size, (FILE*)file) == size && fflush((FILE*)file) == 0;
 }
 
-static int is_unfinished_recording(const char* path)
+enum { FILE_REPLACEABLE, FILE_UNFINISHED, FILE_OTHER };
+
+static int judge_file(const char* path)
 {
-    char start[sizeof file_header];
-    char end[5];
-    FILE* file = fopen(path, "rb");
+    const size_t mark_size = 11;
+    char start[sizeof file_header] = {0};
+    char end[sizeof file_end];
+    int verdict = FILE_REPLACEABLE;
+    FILE* file = fopen(path, "r+b"); /* For writing too, so that a pipe does not wait for a writer. */
     if (!file)
-        return 0;
-    const int is_unfinished = fread(start, sizeof start, 1, file) == 1 &&
-                              memcmp(start, file_header, sizeof start) == 0 && fseek(file, -5, SEEK_END) == 0 &&
-                              fread(end, sizeof end, 1, file) == 1 && memcmp(end, "\x0F\x80\x80\x80", sizeof end) != 0;
+        return verdict;
+    if (fseek(file, -(long)sizeof end, SEEK_END) == 0 && fread(end, sizeof end, 1, file) == 1 &&
+        fseek(file, 0, SEEK_SET) == 0) {
+        if (fread(start, 1, sizeof start, file) < mark_size || memcmp(start, file_header, mark_size) != 0)
+            verdict = FILE_OTHER;
+        else if (memcmp(start, file_header, sizeof start) == 0 && memcmp(end, file_end, sizeof end) != 0)
+            verdict = FILE_UNFINISHED;
+    }
     (void)fclose(file);
-    return is_unfinished;
+    return verdict;
 }
 
 /* The recording of a crash must outlive the next start, so it gets another name: game.crash-1.orrery. */
@@ -2299,8 +2341,11 @@ static int keep_crash(const char* path)
 
 static const char* open_file(orrery_probe* probe, const char* path)
 {
+    const int verdict = judge_file(path);
+    if (verdict == FILE_OTHER)
+        return "that file is no recording, so it is not replaced";
     probe->sink = write_to_file;
-    probe->sink_context = !is_unfinished_recording(path) || keep_crash(path) ? fopen(path, "wb") : NULL;
+    probe->sink_context = verdict != FILE_UNFINISHED || keep_crash(path) ? fopen(path, "wb") : NULL;
     return probe->sink_context ? NULL : strerror(errno); /* NOLINT(concurrency-mt-unsafe): it is printed at once. */
 }
 
@@ -2321,8 +2366,7 @@ static void end_recording(void)
         return;
     if (started->has_start) { /* Otherwise the end would make an empty world of it. */
         send_lines(started, started->running);
-        open_message(started, TAG_END);
-        close_message(started);
+        orrery_put_bytes(started, file_end, sizeof file_end);
     }
     leave_mark(started);
     orrery_game = NULL;
@@ -2330,6 +2374,13 @@ static void end_recording(void)
 }
 
 /* NOLINTBEGIN(concurrency-mt-unsafe): the environment is read once, as the game starts. */
+int orrery_is_attached(const char* name)
+{
+    if (!started && (record_path.size || getenv("ORRERY_PROBE") || getenv("ORRERY_RECORD")))
+        (void)fprintf(stderr, "orrery: %s is left out: declare it after the line that attaches the probe\n", name);
+    return orrery_game != NULL;
+}
+
 static void start_recording(void)
 {
     const char* link = getenv("ORRERY_PROBE");

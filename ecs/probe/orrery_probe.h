@@ -167,6 +167,8 @@ void orrery_declare_plain(const char* symbol, size_t type_size, const char* name
 /* `layout` is as in orrery_type_desc. Without a name, this only tells the type's size. */
 void orrery_declare_field(const char* symbol, size_t type_size, const char* name, const char* layout,
                           const orrery_part* part);
+/* Warns if the game is to be recorded, and this comes too early for it. */
+int orrery_is_attached(const char* name);
 void orrery_watch_memory(orrery_probe* probe, const char* name, const char* symbol, void* address, size_t size);
 
 /* The bytes of one value, or 0 if they are not known or none is recorded. */
@@ -354,7 +356,7 @@ void declare(const std::string& symbol, size_t type_size, const char* name, size
 template <class Type, class Member>
 void orrery_field(const char* name, Member Type::* member)
 {
-    if (!orrery_game)
+    if (!orrery_is_attached(name))
         return;
     alignas(Type) static const unsigned char room[sizeof(Type)] = {};
     const auto* place = reinterpret_cast<const unsigned char*>(&(reinterpret_cast<const Type*>(room)->*member));
@@ -367,7 +369,7 @@ template <class T>
 void orrery_watch(const char* name, T& variable)
 {
     static_assert(!std::is_const_v<T>, "An edit writes to the variable, so it cannot be const.");
-    if (!orrery_game)
+    if (!orrery_is_attached(name))
         return;
     const std::string symbol = orrery_detail::type_name<T>();
     if constexpr (std::is_arithmetic_v<T> || orrery_detail::is_text<T> || orrery_detail::is_range<T>::value)

@@ -36,8 +36,8 @@ std::filesystem::path nameForCrash(const std::filesystem::path& path)
 
 } // namespace
 
-RecordingFile::RecordingFile(const std::filesystem::path& path, const std::vector<Mark>& bookmarks)
-    : m_writer(open(path), bookmarks)
+RecordingFile::RecordingFile(const std::filesystem::path& path, const std::vector<Mark>& bookmarks, bool isCrash)
+    : m_writer(open(path, isCrash), bookmarks)
 {
 }
 
@@ -48,14 +48,15 @@ std::vector<std::string> RecordingFile::finish()
     return warnings;
 }
 
-TextSink RecordingFile::open(const std::filesystem::path& path)
+TextSink RecordingFile::open(const std::filesystem::path& path, bool isCrash)
 try {
     m_file.emplace(path);
     const std::filesystem::path target = std::filesystem::is_symlink(path) ? weakly_canonical(path) : path;
-    if (isUnfinishedRecording(path)) {
+    if (isCrash || isUnfinishedRecording(path)) {
         const std::filesystem::path kept = nameForCrash(target);
         std::filesystem::rename(target, kept);
-        m_keptCrash = "the last recording in " + path.string() + " was never finished, and is kept as " + kept.string();
+        m_keptCrash = "the last recording in " + path.string() +
+                      (isCrash ? " ends in a crash" : " was never finished") + ", and is kept as " + kept.string();
         m_file.emplace(path);
     } else if (is_regular_file(target) && file_size(target) != 0) {
         // A window may be reading the old one on demand, and can go on with it once it has lost its name.

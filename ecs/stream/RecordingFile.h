@@ -10,8 +10,9 @@ namespace orrery {
 class RecordingFile {
 public:
     /// Throws if another recorder is writing the path. If a recording is there that was never finished, as after a
-    /// crash, that gets another name first.
-    explicit RecordingFile(const std::filesystem::path& path, const std::vector<Mark>& bookmarks = {});
+    /// crash, that gets another name first. So does a finished one, with `isCrash`.
+    explicit RecordingFile(const std::filesystem::path& path, const std::vector<Mark>& bookmarks = {},
+                           bool isCrash = false);
 
     /// Says where that one went. Empty if there was none.
     [[nodiscard]] const std::string& keptCrash() const { return m_keptCrash; }
@@ -21,7 +22,7 @@ public:
     std::vector<std::string> finish();
 
 private:
-    TextSink open(const std::filesystem::path& path);
+    TextSink open(const std::filesystem::path& path, bool isCrash);
 
     std::optional<GrowingFile> m_file;
     std::string m_keptCrash;

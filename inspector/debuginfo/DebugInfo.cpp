@@ -54,7 +54,7 @@ TypeLayout layoutOf(const Shape& shape, std::size_t size, const TypeQuestion& qu
     Shape whole = structShape(std::move(members));
     TypeLayout layout{.name = {}, .size = size, .fields = whole.fields(), .parts = std::move(whole.parts)};
     if (shape.isEmpty() && size != 0 && question.leftOut.empty())
-        layout.problem = "it holds only pointers, containers or arrays too large to record";
+        layout.problem = "it holds only pointers, huge arrays, or strings and containers, which orrery_field declares";
     return layout;
 }
 

@@ -152,11 +152,13 @@ std::string RunningGame::whyNothingCame() const
     if (m_isDamaged)
         return m_failure;
     std::string cause = m_failure.empty() ? "it ended" : m_failure;
-    if (process() == 0)
+    if (process() != 0)
+        cause += " before its first frame, which begins with the first orrery_system or ecs_progress";
+    else if (!m_failure.empty())
+        cause += " before any probe had connected";
+    else
         cause += ", and no probe had connected. Compile in orrery_probe.c, and attach it; see \"Your own game\" in the "
                  "manual";
-    else
-        cause += " before its first frame";
     return cause + lastOutput();
 }
 

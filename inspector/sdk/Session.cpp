@@ -61,7 +61,18 @@ void Session::setDrafts(std::vector<edit::DefineSystem> drafts)
 
 void Session::addBreakpoint(Breakpoint breakpoint)
 {
-    breakpoint.check(world());
+    using enum Breakpoint::Kind;
+    try {
+        breakpoint.check(world());
+    } catch (const Error& error) {
+        // A running game tells of a system or a type only when it first has it.
+        if (!status().holdsGame || (breakpoint.text.empty() && breakpoint.kind != NonFinite))
+            throw;
+        if (breakpoint.kind == StartsMatching || breakpoint.kind == Spawn || breakpoint.kind == Destroy)
+            parseQuery(breakpoint.text);
+        notify(Notice::Level::Warning,
+               tr("The breakpoint is set, in case the game comes to have that: %1").arg(toQt(error.what())));
+    }
     std::vector<Breakpoint> all = breakpoints();
     std::erase_if(all, [&breakpoint](Breakpoint known) {
         known.enabled = breakpoint.enabled;

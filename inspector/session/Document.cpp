@@ -108,6 +108,15 @@ std::vector<Mark> Document::unsavedBookmarks() const
     return marks;
 }
 
+QStringList Document::unsavedCrash() const
+{
+    const MomentPtr last = m_debugger.moment().timeline.back();
+    QStringList failures;
+    if (m_state.files.game && !m_state.hasSavedEnd && last->cause.failed)
+        std::ranges::transform(last->failuresSince(nullptr), std::back_inserter(failures), toQt);
+    return failures;
+}
+
 void Document::openEmpty()
 {
     m_job.cancel();
@@ -119,6 +128,14 @@ void Document::open(const Files& files, std::function<void()> onOpened, std::opt
 {
     const auto progress = std::make_shared<std::atomic<double>>(0);
     setActivity(openingText(files), progress);
+    if (files.game) {
+        QTimer::singleShot(std::chrono::seconds(10), this, [this, progress] {
+            if (m_progress == progress)
+                m_debugger.notify(Notice::Level::Warning,
+                                  tr("The game has begun no frame yet. It needs the line that attaches the probe, and "
+                                     "unless it uses Flecs, a mark for each system."));
+        });
+    }
     m_job.restart([this, files, progress, onOpened = std::move(onOpened), undoable = std::move(undoable),
                    before = revisions(), drafts = m_debugger.drafts(), budgets = m_debugger.status().budgets,
                    &catalog = m_debugger.catalog()](const std::stop_token& stop) -> BackgroundJob::Finish {

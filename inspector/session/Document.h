@@ -65,6 +65,9 @@ public:
     /// Those set on a recording that neither its file nor a copy of it has.
     [[nodiscard]] std::vector<Mark> unsavedBookmarks() const;
 
+    /// How a game that was run here has failed, unless a recording of that has been saved.
+    [[nodiscard]] QStringList unsavedCrash() const;
+
     /// What the last save had to leave out of the file, and the world still has.
     [[nodiscard]] const QStringList& notInFile() const { return m_state.notInFile; }
 
@@ -150,6 +153,7 @@ private:
         std::shared_ptr<Recording> packed = {};
         std::optional<std::vector<Mark>> savedBookmarks = {}; ///< Empty unless it is a recording.
         bool savesMoments = false; ///< Its worth lies in how far it has run, as a lesson's does.
+        bool hasSavedEnd = false;  ///< A recording has the failure that the history ends with.
     };
 
     [[nodiscard]] Revisions revisions() const;

@@ -191,7 +191,9 @@ void Document::exportTimeline(Export kind, const QString& path)
                 requireNoLongerRecording(catalog, path, moments, stop);
         },
         write,
-        [this, kind, bookmarks = timeline.bookmarks()] {
+        [this, kind, bookmarks = timeline.bookmarks(), hasEnd = timeline.back()->cause.failed] {
+            if (kind == Export::Recording)
+                m_state.hasSavedEnd = hasEnd;
             if (kind == Export::Recording && m_state.savedBookmarks)
                 m_state.savedBookmarks = bookmarks;
         });

@@ -108,7 +108,7 @@ void HeldGameDriver::describe(SourceUpdate& update)
     update.status.playing = update.status.playing || !m_state.isPaused;
     update.status.holdsGame = !m_hasEnded;
     if (!m_hasEnded)
-        update.status.cannotFork = playback.playhead.isAtEnd() ? "" : tr("The game waits at its latest moment.");
+        update.status.cannotFork = playback.playhead.isAtEnd() ? "" : tr("its past cannot be edited");
 }
 
 } // namespace orrery

@@ -92,6 +92,7 @@ private Q_SLOTS:
             QCOMPARE(timeline.back()->cause.text(), "double (failed)");
             QCOMPARE(file.changesOf({1}, "Unit.steps"), "1 count 1, 2 count 2, 3 count 3");
             QCOMPARE(linesOf(timeline).endsWith("3 double: about to crash"), how == std::string("crash"));
+            VERIFY_CONTAINS(record(file, {testGame("scripted_game"), "1"}).err, "ends in a crash, and is kept as");
         }
     }
 
@@ -104,6 +105,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(result.err, "no type has the number 127");
         QCOMPARE(file.timeline().back()->frame(), 3U);
         QCOMPARE(resultIn(done), "50");
+    }
+
+    void aGameThatEndsNoFrameGetsFramesAndIsTold()
+    {
+        const TapeFile file;
+        const ProgramResult result = record(file, {testGame("scripted_game"), "100000", "unframed"}, {"--frames", "3"});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.out, "orrery_end_frame() has not been called, so frames now end before count");
+        QVERIFY(file.changesOf({1}, "Unit.steps").endsWith("1 count 200, 2 count 201, 3 count 202"));
     }
 
     void aProbeThatGivesUpSaysWhy()
@@ -156,16 +166,25 @@ private Q_SLOTS:
     void aGameThatCannotBeRecordedCostsNoEarlierFile()
     {
         const TapeFile file;
-        const QString path = writeFile(QString::fromStdString(file.path()), "earlier");
+        const QString path = writeFile(QString::fromStdString(file.path()), "int main() { return 0; }");
+        VERIFY_CONTAINS(record(file, {testGame("homemade_game"), "1"}).err, "is no recording, so it is not replaced");
+        VERIFY_CONTAINS(runAlone({testGame("homemade_game"), "1"}, file.path()).err,
+                        "is no recording, so it is not replaced");
+        QCOMPARE(contentsOf(path), "int main() { return 0; }");
+        VERIFY_CONTAINS(runOrrery({"record", path, "./game"}).err, "follows two dashes");
+
+        QFile::remove(path);
+        QCOMPARE(record(file, {testGame("homemade_game"), "1"}).status, 0);
+        const QByteArray earlier = contentsOf(path);
         for (const auto& [command, cause] : std::map<QStringList, QString>{
                  {{"/no/such/game"}, "/no/such/game: it cannot be started: No such file"},
                  {{testGame("homemade_game_off"), "1"}, "no probe had connected"},
-                 {{testGame("scripted_game"), "0"}, "before its first frame. Its last output: steps 0"},
+                 {{testGame("scripted_game"), "0"}, "first orrery_system or ecs_progress. Its last output: steps 0"},
                  {{}, "the game's command is missing"}}) {
             const ProgramResult result = record(file, command);
             QCOMPARE(result.status, 2);
             VERIFY_CONTAINS(result.err, cause);
-            QCOMPARE(contentsOf(path), "earlier");
+            QCOMPARE(contentsOf(path), earlier);
         }
     }
 

@@ -103,6 +103,9 @@ private Q_SLOTS:
         start(ui, "100000 slow");
         Debugger& debugger = ui.debugger();
         using enum Breakpoint::Kind;
+        debugger.addBreakpoint({AfterSystem, "rename"}); // The game has not told of it yet.
+        QCOMPARE(placeAfter(ui, Qt::Key_F5), "4 rename");
+        QVERIFY(!errorOf([&] { debugger.addBreakpoint({StartsMatching, "Unit where"}); }).isEmpty());
         debugger.setBreakpoints({{StartsMatching, "Unit where Unit.twice > 41"}});
         QCOMPARE(placeAfter(ui, Qt::Key_F5), "21 double");
         QVERIFY(debugger.moment().isLatest());
@@ -175,6 +178,9 @@ private Q_SLOTS:
         start(ui, "9 crash", false);
         EVENTUALLY(place(ui) == "3 double (failed)");
         EVENTUALLY(!ui.debugger().whyNot(Ability::Change).isEmpty());
+        ui.chooseFromMenuBar({"File", "New"});
+        VERIFY_CONTAINS(ui.answer(QMessageBox::Cancel), "The history of this crash is not saved");
+        QCOMPARE(place(ui), "3 double (failed)");
     }
 
     void anotherUserGetsNothingFromTheLink()

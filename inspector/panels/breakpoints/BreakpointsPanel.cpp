@@ -97,6 +97,11 @@ void BreakpointsPanel::refresh()
         for (const FieldRef& field : leafFields(world.schema(), world.componentsOf(session().current())))
             words << toQt(field.text(world.schema()));
     }
+    // An entity's label changes as it comes and goes.
+    const std::vector<Breakpoint>& all = session().breakpoints();
+    const QSignalBlocker blocker(m_list);
+    for (int row = 0; row < std::min<qsizetype>(m_list->count(), std::ssize(all)); ++row)
+        m_list->item(row)->setText(describe(all[static_cast<std::size_t>(row)]));
     if (words != m_suggestions->stringList())
         m_suggestions->setStringList(words);
 }
@@ -168,7 +173,7 @@ void BreakpointsPanel::listBreakpoints()
     for (int row = 0; row < std::ssize(all); ++row) {
         QListWidgetItem* item = row < m_list->count() ? m_list->item(row) : new QListWidgetItem(m_list);
         const Breakpoint& breakpoint = all[static_cast<std::size_t>(row)];
-        item->setText(breakpoint.traps ? tr("%1, and trap").arg(describe(breakpoint)) : describe(breakpoint));
+        item->setText(describe(breakpoint));
         item->setCheckState(breakpoint.enabled ? Qt::Checked : Qt::Unchecked);
     }
     m_hint->setText(tr("A breakpoint stops play at the exact moment, and can be searched for in the past."));
@@ -183,8 +188,9 @@ QString BreakpointsPanel::describe(const Breakpoint& breakpoint) const
                        : kindWords()[static_cast<std::size_t>(breakpoint.kind)].title;
     if (!breakpoint.text.empty())
         text += ": " + toQt(printable(breakpoint.text));
-    return breakpoint.entity.isNull() ? text
-                                      : tr("%1 of %2").arg(text, referenceText(session().world(), breakpoint.entity));
+    if (!breakpoint.entity.isNull())
+        text = tr("%1 of %2").arg(text, referenceText(session().world(), breakpoint.entity));
+    return breakpoint.traps ? tr("%1, and trap").arg(text) : text;
 }
 
 } // namespace orrery

@@ -99,7 +99,7 @@ void LogPanel::refresh()
                                            : logRow(session(), lines->moments, row, now);
             };
             m_view->showRows(OutlineRow().withChildren(lines->count + (isThinned ? 1 : 0), makeRow),
-                             tr("What scripts print appears here."));
+                             tr("What scripts and games print appears here."));
         };
     });
 }

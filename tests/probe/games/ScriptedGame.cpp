@@ -1,5 +1,5 @@
-// A game with an ECS of its own: FRAMES [slow|wide|again|crash|exit|endless|nonsense [FILE]]. FILE gets its result.
-// In each frame, count adds 1 to the steps of every unit, and double sets twice to twice that.
+// A game with an ECS of its own: FRAMES [slow|wide|again|crash|exit|endless|unframed|nonsense [FILE]]. FILE gets its
+// result. In each frame, count adds 1 to the steps of every unit, and double sets twice to twice that.
 
 #include "orrery_probe.h"
 
@@ -80,7 +80,6 @@ void misbehave(const std::string& how)
 {
     if (how == "crash") {
         std::puts("about to crash");
-        std::ignore = std::fflush(stdout);
         std::ignore = std::raise(SIGKILL);
     } else if (how == "exit") {
         std::exit(3); // NOLINT(concurrency-mt-unsafe)
@@ -136,7 +135,8 @@ int main(int argc, char** argv)
             unit.twice = 2 * unit.steps;
         if (frame == 3)
             misbehave(how);
-        orrery_end_frame();
+        if (how != "unframed")
+            orrery_end_frame();
         score += 10;
         if (how == "slow")
             std::this_thread::sleep_for(std::chrono::milliseconds(2));
