@@ -1,5 +1,6 @@
 #include "ecs/history/NonFinite.h"
 
+#include "ecs/reflect/Reals.h"
 #include "ecs/reflect/detail/Numbers.h"
 #include "ecs/world/detail/ChangedRows.h"
 
@@ -7,12 +8,6 @@
 
 namespace orrery {
 namespace {
-
-bool mayHoldReals(const Type& type)
-{
-    return type.isReal() || type.kind == Kind::Any || (type.isSequence() && mayHoldReals(*type.element)) ||
-           std::ranges::any_of(type.fields, [](const Field& field) { return mayHoldReals(*field.type); });
-}
 
 void collectNonFinite(const Ref& value, FieldPath& path, std::vector<FieldPath>& paths)
 {

@@ -1,6 +1,7 @@
 #include "ecs/stream/detail/ColumnCodec.h"
 
 #include "ecs/reflect/Box.h"
+#include "ecs/reflect/Reals.h"
 #include "ecs/stream/detail/SlotSet.h"
 
 namespace orrery::detail {
@@ -42,12 +43,6 @@ bool isNonFinite(Word bits)
 {
     constexpr auto exponent = static_cast<Word>(sizeof(Word) == 4 ? 0x7F80'0000U : 0x7FF0'0000'0000'0000U);
     return (bits & exponent) == exponent;
-}
-
-bool mayHoldFloats(const Type& type)
-{
-    return type.isReal() || type.kind == Kind::Any || (type.isSequence() && mayHoldFloats(*type.element)) ||
-           std::ranges::any_of(type.fields, [](const Field& field) { return mayHoldFloats(*field.type); });
 }
 
 /// One message's turn on a track. Rows are counted among the slots that it is given.
@@ -211,7 +206,7 @@ Leaves::Leaves(TypePtr whole, bool withHidden) : type(std::move(whole))
         const std::size_t size = std::min<std::size_t>(type->alignment, sizeof(std::uint64_t));
         for (std::size_t offset = 0; offset < type->size; offset += size)
             numbers.push_back({offset, size});
-        hidesReals = mayHoldFloats(*type);
+        hidesReals = mayHoldReals(*type);
     } else if (type->copyable) {
         add(*type, 0);
     }
@@ -229,7 +224,7 @@ void Leaves::add(const Type& part, std::size_t offset)
         numbers.push_back({offset, part.size, part.kind});
     } else if (part.kind == Kind::String || part.kind == Kind::Any || part.kind == Kind::List) {
         others.emplace_back(offset, &part);
-        hidesReals = hidesReals || mayHoldFloats(part);
+        hidesReals = hidesReals || mayHoldReals(part);
     }
 }
 
