@@ -1,5 +1,6 @@
 #include "inspector/sdk/Session.h"
 
+#include "ecs/query/QuerySyntax.h"
 #include "inspector/sdk/ValueText.h"
 
 namespace orrery {

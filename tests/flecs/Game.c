@@ -46,6 +46,8 @@ static bool isSkipped(const ecs_query_t* query, ecs_entity_t entity)
 /// matches differ from what Flecs says of each entity by itself, which it works out afresh.
 static bool agreesWithItself(const ecs_query_t* query, const char* text, const ecs_map_t* matches)
 {
+    if (ecs_map_get(matches, 0)) // That is no entity.
+        return false;
     // A cache comes before any term, as `_` does here. Only a cached query can cascade.
     char* plain = flecs_asprintf("%s%s", query->cache_kind == EcsQueryCacheNone ? "" : "_, ", text);
     for (char* word = strstr(plain, "cascade"); word; word = strstr(word, "cascade"))

@@ -24,5 +24,5 @@ orrery_add_game(homemade_game_bare ${examples}/homemade-game/game.c)
 target_compile_options(homemade_game_bare PRIVATE -g0)
 orrery_add_game(scripted_game games/ScriptedGame.cpp)
 
-include(games/DebugInfo.cmake OPTIONAL)
-include(games/Entt.cmake OPTIONAL)
+include(games/DebugInfo.cmake)
+include(games/Entt.cmake)
