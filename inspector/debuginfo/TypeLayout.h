@@ -9,9 +9,9 @@ namespace orrery {
 
 /// What a game asks about one of its types.
 struct TypeQuestion {
-    std::string symbol;              ///< With dots or colons between its scopes.
+    std::string symbol; ///< With dots or colons between its scopes.
     std::size_t size = ORRERY_UNKNOWN_SIZE;
-    std::uint64_t vtable = 0;        ///< If it is not 0, this and `holder` name the type, as in `orrery_type_desc`.
+    std::uint64_t vtable = 0; ///< If it is not 0, this and `holder` name the type, as in `orrery_type_desc`.
     std::string holder = {};
     std::vector<std::string> handles = {}; ///< The types that hold an entity's id.
     std::size_t idSize = 0;

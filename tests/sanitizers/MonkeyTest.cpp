@@ -70,7 +70,8 @@ private:
 
     static void collect(QMenu& menu, QList<QAction*>& actions)
     {
-        // These would leave the scratch folder, reach a socket, start a program, end the run, or take minutes under a sanitizer.
+        // These would leave the scratch folder, reach a socket, start a program, end the run, or take minutes under a
+        // sanitizer.
         static const QStringList spared{"Attach…", "Run Game…", "Quit", "swarm", "boids", "Open Recent"};
         Q_EMIT menu.aboutToShow();
         for (QAction* action : menu.actions()) {
