@@ -133,7 +133,7 @@ void Document::open(const Files& files, std::function<void()> onOpened, std::opt
             if (m_progress == progress)
                 m_debugger.notify(Notice::Level::Warning,
                                   tr("The game has begun no frame yet. It needs the line that attaches the probe, and "
-                                     "unless it uses Flecs, a mark for each system."));
+                                     "a mark for each system, unless its engine has its own."));
         });
     }
     m_job.restart([this, files, progress, onOpened = std::move(onOpened), undoable = std::move(undoable),
