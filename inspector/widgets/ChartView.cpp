@@ -60,6 +60,8 @@ QValueAxis* ChartView::addAxis(Qt::Alignment side, const QString& title)
 
 void ChartView::showRange(QValueAxis& axis, double from, double to, double finest, const QString& unit) const
 {
+    if (to - from < std::numeric_limits<double>::min()) // As for a frame that took no time. It would have no step.
+        to = from + std::max(1.0, std::abs(from) / 10);
     const double line = fontMetrics().height();
     const double room = axis.orientation() == Qt::Horizontal ? width() / (7 * line) : (height() - line) / (1.9 * line);
     const double step = roundedUp(std::max((to - from) / std::max(room, 2.0), finest), {1, 2, 5});
