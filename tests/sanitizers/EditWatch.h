@@ -13,6 +13,9 @@ public:
     {
         QObject::connect(&ui.debugger(), &Session::statusChanged, &m_scope, [this] { follow(); });
         QObject::connect(&ui.debugger(), &Session::worldOpened, &m_scope, [this] { close(); });
+        // After Undo brings a world back, its file is known only once its status is.
+        QObject::connect(&ui.window().document(), &Document::changed, &m_scope,
+                         [this] { m_path = m_ui.window().document().path(); });
         QObject::connect(&ui.debugger(), &Session::noticed, &m_scope, [this](const Notice& notice) {
             if (notice.text.startsWith("Undid: "))
                 m_excuses << notice.text;
@@ -90,7 +93,7 @@ private:
     void close()
     {
         for (const auto& [revision, seen] : std::exchange(m_seen, {})) {
-            if (!seen.mark.empty() && !contentsOf(m_path).contains(seen.mark))
+            if (!seen.mark.empty() && (m_path.isEmpty() || !contentsOf(m_path).contains(seen.mark)))
                 m_gone.emplace_back(seen.label, seen.firstExcuse);
             m_checks += seen.mark.empty() ? 0 : 1;
         }
