@@ -92,14 +92,13 @@ public:
         const Goal goal = m_goal;
         setGoal(Goal::Wait);
         lead(patience, stop);
-        const Goal next = m_news.hit ? Goal::Wait : goal;
         try {
             setFields(*fields, stop);
         } catch (const Error&) {
-            setGoal(next);
+            setGoal(goal);
             throw;
         }
-        setGoal(next);
+        setGoal(goal);
         return takeNews();
     }
 
@@ -174,13 +173,13 @@ private:
         } while (Clock::now() < deadline && !m_game.hasEnded());
     }
 
-    void gather(bool isEdit = false)
+    void gather()
     {
         for (const MomentPtr& moment : m_game.takeMoments()) {
             const MomentPtr earlier = std::exchange(m_latest, moment);
             m_news.moments.push_back(moment);
             m_hasMoved = true;
-            if (m_goal != Goal::Wait && !isEdit)
+            if (m_goal != Goal::Wait)
                 noteHit(testBreakpoints(m_tested, earlier.get(), *moment));
             const bool isOfSystem = moment->cause.kind == Cause::Kind::System;
             if (m_goal != Goal::Play && (moment->endsFrame() || (m_goal == Goal::System && isOfSystem)))
@@ -231,7 +230,7 @@ private:
         } catch (const Error& error) {
             throw Error("Cannot set " + subject + ": " + error.what() + '.');
         }
-        gather(true);
+        gather(); // While the goal is to wait, so that the edit sets off no breakpoint.
     }
 
     News takeNews()

@@ -1,6 +1,5 @@
 #include "inspector/session/FeedDriver.h"
 
-#include "inspector/sdk/ValueText.h"
 #include "inspector/session/Source.h"
 
 namespace orrery {
@@ -110,12 +109,6 @@ void FeedDriver::follow()
 {
     playback.playhead.seek(playback.history().last()->position, request::Stride::Frame);
     playback.status.playing = true;
-}
-
-void FeedDriver::reportFailures(const RecordedMoment* earlier, const RecordedMoment& moment)
-{
-    for (const std::string& failure : moment.failuresSince(earlier))
-        playback.notify(Notice::Level::Error, toQt(failure));
 }
 
 void FeedDriver::showNew(std::size_t first, bool isFollowing)

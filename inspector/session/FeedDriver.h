@@ -28,7 +28,6 @@ private:
     bool extend(const std::vector<MomentPtr>& moments, bool testsBreakpoints);
     /// The same for the moments from that index on, which a recording has gained.
     void showNew(std::size_t first, bool isFollowing);
-    void reportFailures(const RecordedMoment* earlier, const RecordedMoment& moment);
 
     std::optional<RecordingFollower> m_follower;
     std::atomic<bool> m_controlsGame;

@@ -1,6 +1,5 @@
 #include "inspector/session/HeldGameDriver.h"
 
-#include "inspector/sdk/ValueText.h"
 #include "inspector/session/Source.h"
 
 namespace orrery {
@@ -67,8 +66,7 @@ void HeldGameDriver::take(Feed::News news)
     History& history = playback.history();
     for (const MomentPtr& moment : news.moments) {
         playback.reportingErrors([&] {
-            for (const std::string& failure : moment->failuresSince(history.last().get()))
-                playback.notify(Notice::Level::Error, toQt(failure));
+            reportFailures(history.last().get(), *moment);
             history.append(moment);
         });
     }

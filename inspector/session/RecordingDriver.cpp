@@ -1,5 +1,7 @@
 #include "inspector/session/RecordingDriver.h"
 
+#include "inspector/sdk/ValueText.h"
+
 namespace orrery {
 
 QString RecordingDriver::whyNot(Ability ability) const
@@ -25,6 +27,12 @@ bool RecordingDriver::advance(request::Stride /*stride*/)
     playback.notify(Notice::Level::Info,
                     waitsAtEnd() ? tr("The recording has no more yet.") : tr("The recording ends here."));
     return false;
+}
+
+void RecordingDriver::reportFailures(const RecordedMoment* earlier, const RecordedMoment& moment)
+{
+    for (const std::string& failure : moment.failuresSince(earlier))
+        playback.notify(Notice::Level::Error, toQt(failure));
 }
 
 void RecordingDriver::describe(SourceUpdate& update)

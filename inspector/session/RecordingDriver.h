@@ -22,6 +22,9 @@ public:
     bool advance(request::Stride stride) override;
     void describe(SourceUpdate& update) override;
 
+protected:
+    void reportFailures(const RecordedMoment* earlier, const RecordedMoment& moment);
+
 private:
     std::function<MomentPtr()> m_more;
 };
