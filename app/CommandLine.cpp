@@ -171,6 +171,12 @@ void addClipCommand(CLI::App& app, Invocation& invocation)
     });
 }
 
+void addTimingsOption(CLI::App& command, GameCommand& game)
+{
+    command.add_flag("--timings-only", game.timingsOnly,
+                     "Let the game keep its threads; blame may then name only a range of systems");
+}
+
 void addRecordCommand(CLI::App& app, Invocation& invocation)
 {
     CLI::App& command = *app.add_subcommand("record", "Run a game that has the probe, and record it");
@@ -181,6 +187,7 @@ void addRecordCommand(CLI::App& app, Invocation& invocation)
         ->transform(wholeNumber(0))
         ->type_name("N");
     command.add_flag("--json", invocation.common.json, "Print the result as JSON");
+    addTimingsOption(command, invocation.record.game);
     command.allow_extras();
     command.callback([&invocation, &command] {
         if (const std::vector<std::string> rest = command.remaining(); !rest.empty())
@@ -206,11 +213,15 @@ void takeGame(Invocation& invocation, std::span<const char* const> rest)
 {
     if (rest.size() == 1 || (rest.empty() && invocation.mode == Invocation::Mode::Record))
         throw CLI::ValidationError("the game's command is missing; it follows two dashes, as in \"-- ./game\"");
+    GameCommand& game = invocation.record.game;
+    if (rest.empty() && game.timingsOnly)
+        throw CLI::ValidationError("--timings-only needs a game's command, after two dashes");
     if (rest.empty())
         return;
     if (!invocation.windowFiles.empty())
         throw CLI::ValidationError("the window opens a file or runs a game, not both");
-    invocation.record.game = {{rest.begin() + 1, rest.end()}, {}, invocation.common.frames};
+    game.words.assign(rest.begin() + 1, rest.end());
+    game.stopAt = invocation.common.frames;
 }
 
 void addLessonCommand(CLI::App& app, Invocation& invocation)
@@ -297,12 +308,13 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
                  "orrery");
     app.set_version_flag("--version", "orrery " ORRERY_VERSION);
     app.require_subcommand(0, 1);
-    app.footer("To run a game that has the probe in the window: orrery [--frames N] -- COMMAND...");
+    app.footer("To run a game that has the probe in the window: orrery [--frames N] [--timings-only] -- COMMAND...");
     app.add_option("FILE", invocation.windowFiles,
                    "The world to open, several dumps, their folder, or a game's URL (default: an example)");
     app.add_option("--screenshot", invocation.screenshot, "Save a picture of the window and exit")
         ->type_name("OUT.png");
     addRunOptions(app, invocation.common);
+    addTimingsOption(app, invocation.record.game);
 
     addSubcommand(app, invocation, Mode::Info, "info", "Summarise a world");
     addQueryOptions(addSubcommand(app, invocation, Mode::Query, "query", "List the entities that match a query"),

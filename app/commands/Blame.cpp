@@ -123,6 +123,8 @@ Value whenAndWho(std::uint64_t frame, std::uint64_t sinceFrame, const Author& au
         entry["sample"] = true;
     if (!author.cascadeFrom.isNull())
         entry["cascade"] = author.cascadeFrom;
+    if (!author.place.empty())
+        entry["place"] = author.place;
     return entry;
 }
 
@@ -158,7 +160,9 @@ void printBlame(std::ostream& out, const WorldView& world, const std::vector<Rev
     for (const Revision& revision : revisions) {
         table.push_back({frameText(revision.author, revision.sinceFrame, revision.frame).toStdString(),
                          authorText(world, revision.author).toStdString(), whole(revision.before),
-                         whole(revision.after)});
+                         whole(revision.after), revision.author.place});
+        if (!revision.author.place.empty() && table.front().size() < table.back().size())
+            table.front().emplace_back("Place");
     }
     if (revisions.empty())
         out << (isThinned ? "It is the same at every moment that is kept.\n" : "Nothing changed it.\n");
@@ -218,6 +222,8 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
     const std::optional<std::uint64_t> lastGap = world.thinnedUpTo();
     if (lastGap)
         report("warning", "the recording is " + world.gapText() + ", so changes there may be missing");
+    if (const std::string hint = world.world().info().provenance.hint("places"); !hint.empty())
+        report("note", hint);
     const Schema& schema = world.world().schema();
     const TypeInfo type = finder.type();
     const std::vector<std::string> guessed(type.origin == Origin::Inferred ? 1 : 0, type.name);

@@ -24,6 +24,8 @@ std::string stateOf(const SystemInfo& system)
 {
     if (!system.problem.empty())
         return "cannot run";
+    if (!system.skipReason.empty())
+        return "did not run";
     return system.settings.enabled ? "" : "disabled";
 }
 
@@ -62,7 +64,7 @@ void info(CommandWorld& world, std::ostream& out)
     }
     Table systems;
     for (const SystemInfo& system : snapshot.schedule().systems)
-        systems.push_back({system.name, phaseName(system.settings.phase), stateOf(system)});
+        systems.push_back({system.name, system.stage(), stateOf(system)});
 
     if (world.options().json) {
         const auto names = [](const Table& rows) {

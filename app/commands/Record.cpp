@@ -124,7 +124,7 @@ bool record(const RecordOptions& options, bool asJson, std::ostream& out)
         throw;
     }
     if (!tape.last)
-        throw Error(program + ": " + game.whyNothingCame());
+        throw Error(program + ": " + game.whyNothingCame() + game.lastOutput());
     tape.finish();
     if (asJson) {
         const Value failure = game.failure().empty() ? Value() : Value(game.failure());

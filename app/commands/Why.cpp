@@ -33,11 +33,21 @@ void addVerdictRows(Table& table, const std::vector<Verdict>& verdicts, const st
     }
 }
 
-/// A game's system also goes by the end of its path, where that is unambiguous.
+/// A game's system also goes by its path, or by the end of its name, where that is unambiguous.
 const SystemInfo& systemCalled(const std::vector<SystemInfo>& systems, const std::string& name)
 {
     const auto endsSo = [&name](const SystemInfo& system) { return !system.isSync && shortName(system.name) == name; };
-    if (!detail::findNamed(systems, name) && std::ranges::count_if(systems, endsSo) == 1)
+    if (const SystemInfo* named = detail::findNamed(systems, name))
+        return *named;
+    std::vector<SystemInfo> atPath;
+    std::ranges::copy_if(systems, std::back_inserter(atPath),
+                         [&name](const SystemInfo& system) { return !name.empty() && system.path == name; });
+    if (atPath.size() > 1)
+        throw Error(std::to_string(atPath.size()) + " systems have the path " + detail::inQuotes(name) +
+                    "; give one of their names: " + detail::joined(detail::namesOf(atPath), ", "));
+    if (!atPath.empty())
+        return *detail::findNamed(systems, atPath.front().name);
+    if (std::ranges::count_if(systems, endsSo) == 1)
         return *std::ranges::find_if(systems, endsSo);
     return detail::requireNamed(systems, name, "system");
 }
@@ -51,10 +61,10 @@ bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
     world.runFrames();
     const Snapshot& snapshot = world.world();
     const Entity entity = findEntity(snapshot, options.entity);
+    const SystemInfo* system = options.system ? &systemCalled(snapshot.schedule().systems, *options.system) : nullptr;
     const Explanation explanation =
-        options.system
-            ? explain(snapshot, entity, snapshot.schedule(), systemCalled(snapshot.schedule().systems, *options.system))
-            : withCaret(text, [&](const std::string& query) { return explain(snapshot, entity, query); });
+        system ? explain(snapshot, entity, snapshot.schedule(), *system)
+               : withCaret(text, [&](const std::string& query) { return explain(snapshot, entity, query); });
     if (hasConditions)
         noteGuesses(snapshot.schema(), compileQuery(snapshot, text).fetched);
     const std::optional<bool> matches = explanation.matches();
@@ -71,8 +81,10 @@ bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
         return matches != true;
     }
     const char* answer = matches.value_or(false) ? " matches" : " does not match";
+    const char* idleness =
+        system && !system->skipReason.empty() ? ", and the system did not run.\n" : ", and the system does not run.\n";
     out << referenceText(snapshot, entity).toStdString() << (matches ? answer : " may match")
-        << (runs ? ".\n" : ", and the system does not run.\n");
+        << (runs ? ".\n" : idleness);
     Table table;
     addVerdictRows(table, explanation.terms, "");
     addVerdictRows(table, explanation.schedule, "");

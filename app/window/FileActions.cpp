@@ -386,9 +386,13 @@ void FileActions::commitOpenEditor()
     Q_EMIT m_debugger.commitRequested();
 }
 
-void FileActions::showFailure(const QString& message)
+void FileActions::showFailure(const QString& message, const QString& output)
 {
-    makeMessageBox(m_window, QMessageBox::Critical, toQt(printable(message.toStdString())), QMessageBox::Ok)->open();
+    QMessageBox* box =
+        makeMessageBox(m_window, QMessageBox::Critical, toQt(printable(message.toStdString())), QMessageBox::Ok);
+    if (!output.isEmpty())
+        addProgramOutput(*box, output);
+    box->open();
 }
 
 } // namespace orrery

@@ -52,7 +52,7 @@ Q_SIGNALS:
     void lessonChosen(const QString& folder);
 
 private:
-    void showFailure(const QString& message);
+    void showFailure(const QString& message, const QString& output = {});
     void addOpeningTo(QMenu& menu);
     void openAgain();
 

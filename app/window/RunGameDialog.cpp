@@ -14,6 +14,7 @@
 #include <QProcess>
 #include <QPushButton>
 #include <QSettings>
+#include <QStandardPaths>
 
 namespace orrery {
 namespace {
@@ -24,6 +25,13 @@ QString pathIn(const QLineEdit& line)
     return text == "~" || text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text;
 }
 
+/// Such a program is a tool, as cargo is, and its own folder has nothing to do with the game.
+bool isOnSearchPath(const QFileInfo& program)
+{
+    const QString found = QStandardPaths::findExecutable(program.fileName());
+    return !found.isEmpty() && QFileInfo(found).dir() == program.dir();
+}
+
 class RunGameDialog final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(RunGameDialog)
 
@@ -32,15 +40,14 @@ public:
     {
         setAttribute(Qt::WA_DeleteOnClose);
         setWindowTitle(tr("Run Game"));
-        m_form->addRow(new QLabel(tr("The game needs Orrery's probe, and -g for its fields.\n"
+        m_form->addRow(new QLabel(tr("The game needs Orrery's probe, or the adapter for its engine.\n"
                                      "“Your own game” in the manual has the lines to add.")));
         m_program = addLine(tr("&Program:"), "gameProgram", QFileDialog::ExistingFile);
         m_arguments = addLine(tr("&Arguments:"), "gameArguments", std::nullopt);
         m_folder = addLine(tr("&Folder:"), "gameFolder", QFileDialog::Directory);
-        m_folder->setPlaceholderText(tr("The program's own"));
-        m_waits->setObjectName("gameWaits");
-        m_waits->setChecked(settings.value("game/gameWaits").toBool());
-        m_form->addRow(QString(), m_waits);
+        m_folder->setPlaceholderText(tr("The program's own, or for one on PATH, %1").arg(QDir::currentPath()));
+        m_waits = addTick(tr("&Wait before the first frame"), "gameWaits");
+        m_timingsOnly = addTick(tr("&Timings only: keep the game's threads"), "gameTimingsOnly");
 
         auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
         QPushButton* run = buttons->button(QDialogButtonBox::Ok);
@@ -60,18 +67,25 @@ public:
     {
         for (const QLineEdit* line : {m_program, m_arguments, m_folder})
             m_settings.setValue("game/" + line->objectName(), line->text());
-        m_settings.setValue("game/gameWaits", m_waits->isChecked());
+        for (const QCheckBox* tick : {m_waits, m_timingsOnly})
+            m_settings.setValue("game/" + tick->objectName(), tick->isChecked());
 
         const QString folder = pathIn(*m_folder);
         const QFileInfo file(QDir(folder).filePath(pathIn(*m_program)));
-        const QString program = file.isFile() ? file.absoluteFilePath() : pathIn(*m_program);
-        GameCommand command{{program.toStdString()},
-                            (folder.isEmpty() && file.isFile() ? file.absolutePath() : folder).toStdString()};
-        for (const QString& word : QProcess::splitCommand(m_arguments->text()))
+        QStringList words{file.isFile() ? file.absoluteFilePath() : pathIn(*m_program)};
+        // "cargo run" may well be typed as the program.
+        if (const QStringList parts = QProcess::splitCommand(words.front());
+            !file.isFile() && parts.size() > 1 && !QStandardPaths::findExecutable(parts.front()).isEmpty())
+            words = parts;
+        const bool usesOwnFolder = folder.isEmpty() && file.isFile() && !isOnSearchPath(file);
+        GameCommand command{.words = {},
+                            .folder = (usesOwnFolder ? file.absolutePath() : folder).toStdString(),
+                            .timingsOnly = m_timingsOnly->isChecked()};
+        for (const QString& word : words + QProcess::splitCommand(m_arguments->text()))
             command.words.push_back(word.toStdString());
         if (m_waits->isChecked())
             command.stopAt = 0;
-        return {.paths = {program}, .game = command};
+        return {.paths = {words.front()}, .game = command};
     }
 
 private:
@@ -99,12 +113,22 @@ private:
         return line;
     }
 
+    QCheckBox* addTick(const QString& title, const QString& name)
+    {
+        auto* tick = new QCheckBox(title);
+        tick->setObjectName(name);
+        tick->setChecked(m_settings.value("game/" + name).toBool());
+        m_form->addRow(QString(), tick);
+        return tick;
+    }
+
     QSettings& m_settings;
     QFormLayout* m_form = new QFormLayout(this);
     QLineEdit* m_program = nullptr;
     QLineEdit* m_arguments = nullptr;
     QLineEdit* m_folder = nullptr;
-    QCheckBox* m_waits = new QCheckBox(tr("&Wait before the first frame"));
+    QCheckBox* m_waits = nullptr;
+    QCheckBox* m_timingsOnly = nullptr;
 };
 
 /// The new run has the old one's breakpoints from its start.

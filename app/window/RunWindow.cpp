@@ -112,7 +112,11 @@ int takeScreenshot(MainWindow& window, const QString& path)
     int status = cli::exitSuccess;
     bool opened = true;
     const QObject scope;
-    QObject::connect(&window.document(), &Document::failed, &scope, [&opened] { opened = false; });
+    QObject::connect(&window.document(), &Document::failed, &scope, [&opened](const QString&, const QString& output) {
+        opened = false;
+        for (const QString& line : output.split('\n', Qt::SkipEmptyParts))
+            std::cerr << printable(line.toStdString()) << '\n';
+    });
     QObject::connect(&window.document(), &Document::schemaNeeded, &scope, [&opened] { opened = false; });
     QObject::connect(&window.debugger(), &Session::noticed, &scope, [&status](const Notice& notice) {
         if (notice.level != Notice::Level::Info)

@@ -65,8 +65,7 @@ Finding findAtSystem(const Breakpoint& breakpoint, const RecordedMoment& moment)
 {
     if (breakpoint.kind == Breakpoint::Kind::AfterSystem)
         return moment.cause.system == breakpoint.text ? Finding({{}, breakpoint.text + " has run"}) : std::nullopt;
-    const ScheduleState schedule = moment.state.schedule.whole();
-    const SystemInfo* next = schedule.next();
+    const SystemInfo* next = moment.state.schedule.next();
     return next && next->name == breakpoint.text ? Finding({{}, breakpoint.text + " is about to run"}) : std::nullopt;
 }
 

@@ -242,18 +242,21 @@ private:
                 m_isForeign && system.failure.empty());
             return;
         }
-        if (system.queries.empty())
+        // Most of an engine's own systems are idle in any one game.
+        if (system.queries.empty() || system.isBuiltIn || !system.skipReason.empty())
             return;
-        const std::string& query = system.queries.front().text;
         std::string cause;
         bool isHint = true;
         try {
-            TextQuery compiled = compileQuery(m_world, query, QueryUse::System);
-            if (compiled.lacksSubject && system.definition.isNull())
-                compiled.filter.operands.pop_back(); // A game's system runs if its other terms pass.
-            if (selectRows(m_world, compiled.filter, Definitions::Hidden, m_stop).count() != 0)
-                return;
-            cause = "no entity matches " + (query.empty() ? "its query" : query);
+            for (const PublishedQuery& query : system.mainQueries(m_world.info().provenance.queries)) {
+                TextQuery compiled = compileQuery(m_world, query.text, QueryUse::System);
+                if (compiled.lacksSubject && system.definition.isNull())
+                    compiled.filter.operands.pop_back(); // A game's system runs if its other terms pass.
+                if (selectRows(m_world, compiled.filter, Definitions::Hidden, m_stop).count() != 0)
+                    return;
+                cause += cause.empty() ? "no entity matches " : "; or ";
+                cause += query.text.empty() ? "its query" : query.text;
+            }
         } catch (const QueryError& error) {
             cause = error.what();
             isHint = m_isForeign; // A game's query may name what Orrery cannot see.

@@ -1,5 +1,6 @@
 #include "ecs/query/Explain.h"
 
+#include "ecs/base/Text.h"
 #include "ecs/world/EntityNames.h"
 
 namespace orrery {
@@ -54,21 +55,74 @@ Verdict dueVerdict(const ScheduleState& schedule, const SystemInfo& system)
     return verdict;
 }
 
+/// A game that has schedules decides for itself what is due, and tells only what it has skipped.
+Verdict turnVerdict(const ScheduleState& schedule, const SystemInfo& system)
+{
+    if (!system.skipReason.empty())
+        return {"ran at its last turn", false, system.skipReason};
+    return system.schedule.empty() ? dueVerdict(schedule, system) : Verdict{"in the schedule " + system.schedule, true};
+}
+
+void requireAlive(const WorldView& world, Entity entity)
+{
+    if (!world.isAlive(entity))
+        throw Error("Entity " + idText(world, entity) + " is not alive, so it matches nothing.");
+}
+
+Explanation explainPublished(const WorldView& world, Entity entity, const PublishedQuery& query)
+{
+    const Provenance& facts = world.info().provenance;
+    const std::string obstacle =
+        facts.isForeign() || facts.queries.hasNoMainQuery ? "only the game can test it" : "it needs C++ code";
+    Explanation explanation = explain(world, entity, query.text, QueryUse::System);
+    for (const std::string& term : query.needsCode)
+        explanation.terms.push_back({term, std::nullopt, "cannot be evaluated here: " + obstacle});
+    return explanation;
+}
+
+Verdict queryVerdict(const WorldView& world, Entity entity, const PublishedQuery& query)
+{
+    std::vector<std::string> parts(query.text.empty() ? 0 : 1, query.text);
+    parts.insert(parts.end(), query.needsCode.begin(), query.needsCode.end());
+    Verdict verdict{parts.empty() ? "any entity" : detail::joined(parts, ", "), std::nullopt};
+    try {
+        Explanation explanation = explainPublished(world, entity, query);
+        verdict.passed = explanation.matches();
+        verdict.operands = std::move(explanation.terms);
+    } catch (const QueryError& error) {
+        verdict.detail = std::string("cannot be evaluated here: ") + error.what(); // The others may still tell.
+    }
+    return verdict;
+}
+
+Explanation explainEqualQueries(const WorldView& world, Entity entity, const SystemInfo& system)
+{
+    requireAlive(world, entity);
+    Explanation explanation{.terms = {}, .schedule = {}, .isOfEqualQueries = true};
+    for (const PublishedQuery& query : system.queries)
+        explanation.terms.push_back(queryVerdict(world, entity, query));
+    if (system.access.exclusive)
+        explanation.terms.push_back({"its queries", std::nullopt, "they are not known, and it may touch anything"});
+    else if (system.queries.empty())
+        explanation.terms.push_back({"its queries", false, "it has no query"});
+    return explanation;
+}
+
 } // namespace
 
 std::optional<bool> Explanation::matches() const
 {
-    if (std::ranges::count(terms, false, &Verdict::passed) != 0)
-        return false;
-    return std::ranges::all_of(terms, [](const Verdict& term) { return term.passed.has_value(); }) ? std::optional(true)
-                                                                                                   : std::nullopt;
+    const bool decisive = isOfEqualQueries;
+    if (std::ranges::count(terms, decisive, &Verdict::passed) != 0)
+        return decisive;
+    const bool isKnown = std::ranges::all_of(terms, [](const Verdict& term) { return term.passed.has_value(); });
+    return isKnown ? std::optional(!decisive) : std::nullopt;
 }
 
 Explanation explain(const WorldView& world, Entity entity, std::string_view query, QueryUse use)
 {
     const TextQuery compiled = compileQuery(world, query, use);
-    if (!world.isAlive(entity))
-        throw Error("Entity " + idText(world, entity) + " is not alive, so it matches nothing.");
+    requireAlive(world, entity);
     Explanation explanation;
     for (const QueryPart& part : compiled.parts) {
         if (Verdict verdict = verdictOn(world, entity, part); !part.isImplied || verdict.passed == false)
@@ -80,20 +134,19 @@ Explanation explain(const WorldView& world, Entity entity, std::string_view quer
 Explanation explain(const WorldView& world, Entity entity, const ScheduleState& schedule, const SystemInfo& system)
 {
     Explanation explanation;
-    if (!entity.isNull() && system.queries.empty()) {
+    if (!entity.isNull() && world.info().provenance.queries.hasNoMainQuery)
+        explanation = explainEqualQueries(world, entity, system);
+    else if (!entity.isNull() && system.queries.empty())
         explanation.terms.push_back({"its query", std::nullopt, "cannot be evaluated here: it has published none"});
-    } else if (!entity.isNull()) {
-        explanation = explain(world, entity, system.queries.front().text, QueryUse::System);
-        for (const std::string& term : system.queries.front().needsCode)
-            explanation.terms.push_back({term, std::nullopt, "cannot be evaluated here: it needs C++ code"});
-    }
+    else if (!entity.isNull())
+        explanation = explainPublished(world, entity, system.queries.front());
     if (!system.problem.empty())
         explanation.schedule.push_back({"able to run", false, system.problem});
     std::string reason =
         system.failure.empty() ? "it is disabled" : "it was disabled when it failed: " + system.failure;
     explanation.schedule.push_back(
         {"enabled", system.settings.enabled, system.settings.enabled ? "" : std::move(reason)});
-    explanation.schedule.push_back(dueVerdict(schedule, system));
+    explanation.schedule.push_back(turnVerdict(schedule, system));
     return explanation;
 }
 

@@ -37,6 +37,9 @@ struct EngineRules {
     bool listsAllChildren = false;
     bool namesMatchCase = false; ///< For `~=`.
 
+    /// All of a system's queries are equal, and it works on an entity that matches any. Otherwise the first decides.
+    bool hasNoMainQuery = false;
+
     friend bool operator==(const EngineRules&, const EngineRules&) = default;
 };
 

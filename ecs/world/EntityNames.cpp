@@ -59,6 +59,18 @@ std::string packedId(const WorldView& world, std::string_view text)
     return shown == text || text.substr(shown.size() + 1) == id ? id : std::string(text);
 }
 
+/// In a world that counts from zero: "12" or "12v3", and where the packing is known also the engine's number.
+std::optional<Entity> parseGameId(const WorldView& world, std::string_view id)
+{
+    const IdPacking packing = world.info().provenance.idPacking;
+    const auto bits =
+        packing == IdPacking::Unknown ? std::nullopt : detail::parseExactly<std::uint64_t>(packedId(world, id));
+    const std::uint32_t index = static_cast<std::uint32_t>(bits.value_or(0)) ^ indexMask(packing);
+    if (bits && index < maxEntityIndex)
+        return Entity{index + 1, static_cast<std::uint32_t>(*bits >> 32U)};
+    return parseIdFromZero(id);
+}
+
 std::string withoutEscapedDots(std::string_view text)
 {
     std::string plain;
@@ -76,9 +88,11 @@ std::string idText(const WorldView& world, Entity entity)
     const std::vector<std::string>& unresolved = world.info().unresolvedReferences;
     if (entity.isUnresolved() && entity.generation <= unresolved.size())
         return '?' + unresolved[entity.generation - 1];
-    if (entity.index != 0 && !entity.isPlaceholder() && world.info().provenance.countsFromZero)
-        return std::to_string(entity.index - 1) +
-               (entity.generation == 0 ? "" : 'v' + std::to_string(entity.generation));
+    if (const Provenance& facts = world.info().provenance;
+        entity.index != 0 && !entity.isPlaceholder() && facts.countsFromZero) {
+        const bool hasGeneration = entity.generation != 0 || facts.idPacking != IdPacking::Unknown;
+        return std::to_string(entity.index - 1) + (hasGeneration ? 'v' + std::to_string(entity.generation) : "");
+    }
     if (entity.isNull() || world.count(intrinsic::sourceId) == 0)
         return toText(entity);
     const auto* source = static_cast<const std::string*>(world.valueOf(entity, intrinsic::sourceId).data);
@@ -100,6 +114,8 @@ std::string shownId(const WorldView& world, Entity entity)
 
 bool hasId(const WorldView& world, Entity entity, std::string_view text)
 {
+    if (world.info().provenance.countsFromZero && parseGameId(world, text) == entity)
+        return true;
     return idText(world, entity) == packedId(world, text);
 }
 
@@ -133,7 +149,7 @@ std::optional<Entity> entityWithId(const WorldView& world, std::string_view id)
         id.remove_prefix(1);
     if (world.count(intrinsic::sourceId) == 0 || id.starts_with('+')) {
         const std::optional<Entity> entity = world.info().provenance.countsFromZero
-                                                 ? parseIdFromZero(id)
+                                                 ? parseGameId(world, id)
                                                  : parseEntity(id.substr(id.starts_with('+') ? 1 : 0));
         return entity && world.isAlive(*entity) ? entity : std::nullopt;
     }

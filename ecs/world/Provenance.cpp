@@ -30,6 +30,7 @@ void eachPart(std::derived_from<EngineRules> auto& rules, const auto& visit)
     visit("typesAreEntities", rules.typesAreEntities);
     visit("listsAllChildren", rules.listsAllChildren);
     visit("namesMatchCase", rules.namesMatchCase);
+    visit("hasNoMainQuery", rules.hasNoMainQuery);
 }
 
 void eachPart(std::derived_from<Provenance> auto& facts, const auto& visit)
@@ -44,6 +45,7 @@ void eachPart(std::derived_from<Provenance> auto& facts, const auto& visit)
     visit("destroyedIds", facts.destroyedIds);
     visit("namesInFile", facts.namesInFile);
     visit("queries", facts.queries);
+    visit("hints", facts.hints);
 }
 
 template <class T>

@@ -23,9 +23,16 @@ struct Provenance {
     std::map<std::string, std::string> destroyedIds; ///< The engine's ids of entities destroyed here, by our own.
     std::map<std::string, std::string> namesInFile;  ///< Of entities renamed here, by the engine's ids.
     EngineRules queries;
+    /// A sentence from a game's adapter for each topic: "threads", "places", "names" or "fields".
+    std::map<std::string, std::string> hints;
     Value pluginData; ///< An object that only the format's plugin understands, or null.
 
     [[nodiscard]] bool isForeign() const { return !format.empty() || countsFromZero; }
+    /// Empty for a topic that has none.
+    [[nodiscard]] std::string hint(const std::string& topic) const
+    {
+        return hints.contains(topic) ? hints.at(topic) : "";
+    }
     [[nodiscard]] Value fromPlugin(std::string_view key) const
     {
         return pluginData.find(key) ? *pluginData.find(key) : Value();

@@ -21,6 +21,31 @@ const detail::Credit* findCredit(const detail::Credits& credits, Entity entity, 
     return latest;
 }
 
+/// The one that names the entity, or else the one for all that were written. Null if there is neither.
+const detail::WritePlace* findPlace(const RecordedMoment& moment, Entity entity, TypeId type)
+{
+    const bool isWritten =
+        moment.knows(type) && (entity.isNull() || moment.isAlive(entity)) && moment.hasAt(type, entity.index);
+    const detail::WritePlace* found = nullptr;
+    for (const detail::WritePlace& place : moment.places) {
+        if (place.type == type && std::ranges::binary_search(place.entities, entity))
+            return &place;
+        if (place.type == type && place.entities.empty() && isWritten)
+            found = &place;
+    }
+    return found;
+}
+
+std::string placeOfChange(const RecordedMoment& earlier, const RecordedMoment& moment, Entity entity, TypeId type)
+{
+    if (moment.places.empty())
+        return {};
+    const detail::WritePlace* place = type == intrinsic::alive ? nullptr : findPlace(moment, entity, type);
+    if (!place && earlier.isAlive(entity) != moment.isAlive(entity))
+        place = findPlace(moment, entity, intrinsic::alive);
+    return place ? place->text : "";
+}
+
 } // namespace
 
 std::uint64_t MomentId::newLineage()
@@ -97,9 +122,11 @@ Author RecordedMoment::authorOf(const RecordedMoment& earlier, Entity entity, Ty
     if (cause.kind == Cause::Kind::Jump)
         return {Author::Kind::Jump};
     if (cause.kind == Cause::Kind::Stray)
-        return {.among = cause.edit};
-    const auto named = [](const std::string& name) {
-        return Author{name.empty() ? Author::Kind::User : Author::Kind::System, name};
+        return {.among = cause.edit, .place = placeOfChange(earlier, *this, entity, type)};
+    const auto named = [&](const std::string& name) {
+        return Author{.kind = name.empty() ? Author::Kind::User : Author::Kind::System,
+                      .system = name,
+                      .place = placeOfChange(earlier, *this, entity, type)};
     };
     if (const detail::Credit* credit = credits ? findCredit(*credits, entity, type) : nullptr) {
         Author author = named(credits->origins[credit->origin]);
@@ -107,7 +134,9 @@ Author RecordedMoment::authorOf(const RecordedMoment& earlier, Entity entity, Ty
         author.cascadeFrom = credit->cascadeFrom;
         return author;
     }
-    Author author = named(cause.system);
+    const std::string* origin = credits ? credits->originOfAll() : nullptr;
+    Author author = named(origin ? *origin : cause.system);
+    author.queued = origin != nullptr;
     const auto died = [&](Entity other) { return earlier.isAlive(other) && !isAlive(other); };
     for (Entity above = earlier.parentOf(entity); died(entity) && died(above); above = earlier.parentOf(above))
         author.cascadeFrom = above;
@@ -134,6 +163,8 @@ std::vector<std::string> RecordedMoment::failuresSince(const RecordedMoment* ear
 
 const std::string& RecordedMoment::systemBehind(Entity entity) const
 {
+    if (const std::string* origin = credits ? credits->originOfAll() : nullptr)
+        return *origin;
     const detail::Credit* credit = credits ? findCredit(*credits, entity, std::nullopt) : nullptr;
     return credit ? credits->origins[credit->origin] : cause.system;
 }

@@ -39,6 +39,7 @@ struct Author {
     bool queued = false;
     Entity cascadeFrom = {}; ///< The ancestor whose destruction took the entity with it.
     std::string among = {};  ///< "Move to Wrap", where it was one of those.
+    std::string place = {};  ///< "src/main.rs:42:9", where the game tells.
 
     /// "Movement", "Spawner (queued)", "user".
     [[nodiscard]] std::string text() const;
@@ -69,14 +70,17 @@ public:
     std::vector<Failure> failures; ///< What failed on the way here.
     /// How far jumps have set the world's own count of frames back. A history's count only rises.
     std::uint64_t framesRewound = 0;
+    /// One of an engine's own systems ran, and neither changed nor said anything. Steps pass over such a moment.
+    bool isUneventful = false;
 
     // For the library's own use.
 
     std::uint64_t lineage = 0; ///< The same for all that were made in one go, without a fork.
     detail::StoredState state;
     std::shared_ptr<const detail::Credits> credits; ///< Null unless queues were applied.
-    std::shared_ptr<const FrameTrace> frameTrace;   ///< It may go on past this moment.
-    std::size_t runCount = 0;                       ///< How many of its runs had ended.
+    std::vector<detail::WritePlace> places;
+    std::shared_ptr<const FrameTrace> frameTrace; ///< It may go on past this moment.
+    std::size_t runCount = 0;                     ///< How many of its runs had ended.
 
     [[nodiscard]] MomentId id() const { return {lineage, position, revision}; }
     [[nodiscard]] std::uint64_t frame() const { return state.schedule.frame + framesRewound; }

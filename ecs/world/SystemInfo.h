@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/world/EngineRules.h"
 #include "ecs/world/PublishedQuery.h"
 #include "ecs/world/Schema.h"
 
@@ -101,7 +102,20 @@ struct SystemInfo {
     /// Identifies the system. Its registry keeps the code while any copy lives, so that a restore can bring it back.
     std::shared_ptr<const void> lease = {};
 
+    // Only a game's systems have these.
+    std::string schedule = {};   ///< It takes the place of the phase.
+    std::string path = {};       ///< Its full name in the game's code.
+    bool isBuiltIn = false;      ///< It is the engine's own.
+    std::string skipReason = {}; ///< Why it did not run at its last turn. Empty if it did.
+
     [[nodiscard]] bool canRun() const { return settings.enabled && problem.empty(); }
+    /// The name of its schedule, or else of its phase.
+    [[nodiscard]] std::string stage() const { return schedule.empty() ? phaseName(settings.phase) : schedule; }
+    /// Those that say which entities it works on: the first, or all where the engine has no main one.
+    [[nodiscard]] std::span<const PublishedQuery> mainQueries(const EngineRules& rules) const
+    {
+        return std::span(queries).first(rules.hasNoMainQuery || queries.empty() ? queries.size() : 1);
+    }
 
     friend bool operator==(const SystemInfo&, const SystemInfo&) = default;
 };
@@ -143,10 +157,10 @@ struct ScheduleState {
     [[nodiscard]] bool isDue(Phase phase) const;
     [[nodiscard]] bool isDue(const SystemInfo& system) const;
 
-    /// Whether it is still to run in that frame.
+    /// Whether it is still to run in that frame. One that a game has skipped is expected to be skipped again.
     [[nodiscard]] bool isWaiting(const SystemInfo& system) const
     {
-        return !system.passed && system.canRun() && isDue(system);
+        return !system.passed && system.canRun() && system.skipReason.empty() && isDue(system);
     }
 
     /// The system that the next step runs. Null when that step only ends a frame.

@@ -135,4 +135,9 @@ TypeLayout DebugInfo::find(const TypeQuestion& question)
     return layout;
 }
 
+std::string DebugInfo::functionAt(std::uint64_t address)
+{
+    return m_reader->refresh() ? m_reader->functionAt(address) : "";
+}
+
 } // namespace orrery

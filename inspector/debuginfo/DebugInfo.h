@@ -6,8 +6,8 @@
 
 namespace orrery {
 
-/// Reads types from the debug info of a running process and of its libraries. It reads only files on this machine, and
-/// each when it is first needed. One thread uses it at a time.
+/// Reads types and names from the debug info of a running process and of its libraries. It reads only files on this
+/// machine, and each when it is first needed. One thread uses it at a time.
 class DebugInfo {
 public:
     explicit DebugInfo(int pid);
@@ -17,6 +17,10 @@ public:
 
     /// A process or a type that is not there is the answer's `problem`.
     TypeLayout find(const TypeQuestion& question);
+
+    /// The name of the function that begins at that address, with its generic arguments and without its scopes. Empty
+    /// where no debug info tells.
+    std::string functionAt(std::uint64_t address);
 
 private:
     class Reader;

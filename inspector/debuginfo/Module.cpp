@@ -173,4 +173,10 @@ std::string Module::symbolAt(std::uint64_t offset)
     return name ? name : "";
 }
 
+std::string Module::functionAt(std::uint64_t offset)
+{
+    const std::optional<GElf_Addr> address = m_file->addressOf(offset);
+    return address ? std::string((m_functions ? *m_functions : m_functions.emplace(dwarf())).nameAt(*address)) : "";
+}
+
 } // namespace orrery::debuginfo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspector/debuginfo/FunctionIndex.h"
 #include "inspector/debuginfo/TypeIndex.h"
 
 #include <filesystem>
@@ -26,6 +27,8 @@ public:
 
     /// The mangled name of the data at this offset in the file, or nothing.
     [[nodiscard]] std::string symbolAt(std::uint64_t offset);
+    /// The name that the debug info gives the function that begins at this offset in the file, or nothing.
+    [[nodiscard]] std::string functionAt(std::uint64_t offset);
 
 private:
     class File;
@@ -37,6 +40,7 @@ private:
     std::unique_ptr<File> m_file;
     std::optional<std::unique_ptr<File>> m_debugFile; // Empty until it has been looked for.
     std::optional<TypeIndex> m_types;
+    std::optional<FunctionIndex> m_functions;
 };
 
 } // namespace orrery::debuginfo

@@ -16,4 +16,10 @@ TypeLayout DebugInfo::find(const TypeQuestion& question)
     return {.name = question.symbol, .problem = "Orrery reads debug info only on Linux"};
 }
 
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): likewise.
+std::string DebugInfo::functionAt(std::uint64_t /*address*/)
+{
+    return {};
+}
+
 } // namespace orrery

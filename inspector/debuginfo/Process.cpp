@@ -100,14 +100,28 @@ bool Process::isNamed(const Die& type, const TypeName& name) const
            });
 }
 
-std::string Process::symbolAt(std::uint64_t address) const
+std::pair<Module*, std::uint64_t> Process::locate(std::uint64_t address) const
 {
     const auto mapping = std::ranges::find_if(
         m_mappings, [address](const Mapping& range) { return address >= range.start && address < range.end; });
     const auto module = mapping == m_mappings.end() ? m_modules.end() : m_modules.find(mapping->file);
     if (module == m_modules.end())
         return {};
-    const std::string symbol = module->second->symbolAt(address - mapping->start + mapping->offset);
+    return {module->second.get(), address - mapping->start + mapping->offset};
+}
+
+std::string Process::functionAt(std::uint64_t address) const
+{
+    const auto [module, offset] = locate(address);
+    return module ? module->functionAt(offset) : "";
+}
+
+std::string Process::symbolAt(std::uint64_t address) const
+{
+    const auto [module, offset] = locate(address);
+    if (!module)
+        return {};
+    const std::string symbol = module->symbolAt(offset);
     // Link-time optimisation adds suffixes such as ".lto_priv.0".
     const std::unique_ptr<char, void (*)(void*)> name(
         abi::__cxa_demangle(symbol.substr(0, symbol.find('.')).c_str(), nullptr, nullptr, nullptr), std::free);

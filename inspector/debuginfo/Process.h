@@ -29,7 +29,13 @@ public:
     /// Demangled, or empty if no symbol is there.
     [[nodiscard]] std::string symbolAt(std::uint64_t address) const;
 
+    /// As `DebugInfo::functionAt`.
+    [[nodiscard]] std::string functionAt(std::uint64_t address) const;
+
 private:
+    /// The module that is mapped there, or null, and the offset in its file.
+    [[nodiscard]] std::pair<Module*, std::uint64_t> locate(std::uint64_t address) const;
+
     struct Mapping {
         std::uint64_t start = 0;
         std::uint64_t end = 0;

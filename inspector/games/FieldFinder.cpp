@@ -26,7 +26,7 @@ TypeQuestion readQuestion(std::string_view payload)
 std::string FieldFinder::answer(int process, std::string_view question)
 {
     const TypeQuestion asked = readQuestion(question);
-    const TypeLayout layout = (m_debugInfo ? *m_debugInfo : m_debugInfo.emplace(process)).find(asked);
+    const TypeLayout layout = debugInfo(process).find(asked);
     const QString name = toQt(printable(layout.name.empty() ? asked.symbol : layout.name));
     if (layout.lacksDebugInfo && asked.leftOut.empty())
         m_withoutInfo << name;
@@ -42,6 +42,13 @@ std::string FieldFinder::answer(int process, std::string_view question)
              std::array<std::size_t, 5>{part.kind, part.offset, part.size, part.first_bit, part.bit_count})
             out.varint(number);
     }
+    return std::move(out.bytes);
+}
+
+std::string FieldFinder::nameFunction(int process, std::string_view question)
+{
+    detail::ByteWriter out;
+    out.text(debugInfo(process).functionAt(detail::ByteReader(question).varint()));
     return std::move(out.bytes);
 }
 

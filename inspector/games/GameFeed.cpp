@@ -17,7 +17,8 @@ class ProbeFeed final : public Feed {
     Q_DECLARE_TR_FUNCTIONS(ProbeFeed)
 
 public:
-    explicit ProbeFeed(const GameCommand& command) : m_game(command), m_stopAt(command.stopAt)
+    ProbeFeed(const GameCommand& command, LineListener whileWaiting)
+        : m_game(command), m_whileWaiting(std::move(whileWaiting)), m_stopAt(command.stopAt)
     {
         ProbeFeed::setBreakpoints(command.breakpoints);
     }
@@ -115,18 +116,27 @@ private:
     News awaitStart(const std::stop_token& stop)
     {
         std::vector<MomentPtr> moments;
-        while (moments.empty()) {
+        for (std::string told; moments.empty();) {
             if (stop.stop_requested())
                 m_game.end();
             throwIfStopped(stop);
             if (m_game.hasEnded())
-                throw Error(m_game.whyNothingCame());
+                throw NoMomentCame(m_game.whyNothingCame(), printedText());
+            if (const std::string line = m_game.latestLine(); m_whileWaiting && std::exchange(told, line) != line)
+                m_whileWaiting(line);
             m_game.read(20ms);
             moments = m_game.takeMoments();
         }
         m_latest = moments.back();
         m_news.moments.assign(moments.begin() + 1, moments.end());
         return {{moments.front()}};
+    }
+
+    [[nodiscard]] QString printedText() const
+    {
+        QStringList lines;
+        std::ranges::transform(m_game.lastLines(), std::back_inserter(lines), toQt);
+        return lines.join('\n');
     }
 
     [[nodiscard]] bool runsFreely() const
@@ -181,7 +191,7 @@ private:
             m_hasMoved = true;
             if (m_goal != Goal::Wait)
                 noteHit(testBreakpoints(m_tested, earlier.get(), *moment));
-            const bool isOfSystem = moment->cause.kind == Cause::Kind::System;
+            const bool isOfSystem = moment->cause.kind == Cause::Kind::System && !moment->isUneventful;
             if (m_goal != Goal::Play && (moment->endsFrame() || (m_goal == Goal::System && isOfSystem)))
                 setGoal(Goal::Wait);
         }
@@ -236,7 +246,7 @@ private:
     News takeNews()
     {
         gather();
-        if (!m_news.moments.empty() || m_game.hasEnded())
+        if (!m_news.moments.empty() || m_game.isWaiting() || m_game.hasEnded())
             m_news.notices = m_game.takeNotices();
         if (m_game.hasEnded() && !std::exchange(m_hasToldOfEnd, true) && m_game.failure().empty())
             m_news.notices.push_back(
@@ -245,6 +255,7 @@ private:
     }
 
     RunningGame m_game;
+    LineListener m_whileWaiting;
     News m_news;
     MomentPtr m_latest;
     std::vector<Breakpoint> m_breakpoints;
@@ -260,9 +271,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Feed> runGame(const GameCommand& command)
+std::unique_ptr<Feed> runGame(const GameCommand& command, const LineListener& whileWaiting)
 {
-    return std::make_unique<ProbeFeed>(command);
+    return std::make_unique<ProbeFeed>(command, whileWaiting);
 }
 
 } // namespace orrery

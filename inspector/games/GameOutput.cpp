@@ -1,5 +1,7 @@
 #include "inspector/games/GameOutput.h"
 
+#include "ecs/base/Text.h"
+
 #include <algorithm>
 
 #include <fcntl.h>
@@ -9,6 +11,30 @@ namespace orrery {
 namespace {
 
 constexpr std::uint64_t mostOutputAtOnce = std::uint64_t{1} << 20U;
+
+/// Of the sequence for a terminal that the text begins with, from its escape on.
+std::size_t escapeLength(std::string_view text)
+{
+    if (text.starts_with("\x1B]")) { // A link or a title, which a bell or another sequence ends.
+        const std::size_t end = std::min(text.find_first_of("\a\x1B", 2), text.size());
+        return text.substr(end).starts_with('\a') ? end + 1 : end;
+    }
+    const bool hasParameters = text.starts_with("\x1B[");
+    std::size_t end = hasParameters ? 2 : 1;
+    while (end < text.size() && text[end] >= ' ' && text[end] < (hasParameters ? '@' : '0'))
+        ++end;
+    return end < text.size() && text[end] >= '0' && text[end] <= '~' ? end + 1 : end;
+}
+
+std::string withoutEscapes(std::string_view text)
+{
+    std::string plain;
+    for (std::size_t escape = 0; (escape = text.find('\x1B')) != std::string_view::npos;) {
+        plain += text.substr(0, escape);
+        text.remove_prefix(escape + escapeLength(text.substr(escape)));
+    }
+    return plain.append(text);
+}
 
 } // namespace
 
@@ -60,7 +86,20 @@ std::vector<std::string> GameOutput::takeLines(std::optional<std::uint64_t> upTo
         lines.push_back(std::exchange(m_unfinished, {}));
     if (m_taken - m_freed >= mostOutputAtOnce)
         fallocate(file(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(m_freed = m_taken));
+    for (std::string& line : lines)
+        line = withoutEscapes(line);
+    std::erase(lines, "");
     return lines;
+}
+
+std::string GameOutput::latestLine() const
+{
+    constexpr std::uint64_t reach = 4096;
+    const std::uint64_t end = size();
+    const std::string tail =
+        withoutEscapes(read(std::max(m_freed, end - std::min(end, reach)), std::max(m_freed, end)));
+    const std::string_view text = detail::trimmed(tail);
+    return std::string(detail::trimmed(text.substr(text.find_last_of("\r\n") + 1)));
 }
 
 } // namespace orrery

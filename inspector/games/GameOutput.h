@@ -21,7 +21,10 @@ public:
     /// Passes on what is new.
     void echo();
     /// The whole lines that are new among so many bytes. Without a size, all the rest.
+    /// They come without a terminal's colours.
     std::vector<std::string> takeLines(std::optional<std::uint64_t> upTo);
+    /// The last that is not blank, even if it is unfinished. It takes nothing.
+    [[nodiscard]] std::string latestLine() const;
 
 private:
     [[nodiscard]] std::uint64_t size() const;

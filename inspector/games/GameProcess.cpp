@@ -24,17 +24,23 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts)
     return pointers;
 }
 
+void setVariable(std::vector<std::string>& environment, const std::string& name, const std::string& value)
+{
+    std::erase_if(environment, [key = name + '='](const std::string& variable) { return variable.starts_with(key); });
+    environment.push_back(name + '=' + value);
+}
+
 } // namespace
 
 GameProcess::GameProcess(const GameCommand& command, const std::string& linkName, int output)
 {
-    const std::string key = "ORRERY_PROBE=";
     std::vector<std::string> words = command.words;
-    std::vector<std::string> environment{key + linkName};
-    for (char** variable = environ; *variable; ++variable) {
-        if (!std::string_view(*variable).starts_with(key))
-            environment.emplace_back(*variable);
-    }
+    std::vector<std::string> environment;
+    for (char** variable = environ; *variable; ++variable)
+        environment.emplace_back(*variable);
+    setVariable(environment, "ORRERY_PROBE", linkName);
+    if (command.timingsOnly)
+        setVariable(environment, "ORRERY_TIMINGS_ONLY", "1");
     if (!command.folder.empty() && access((command.folder + "/.").c_str(), X_OK) != 0)
         throw Error("it cannot run in " + command.folder + ": " + std::generic_category().message(errno));
 

@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-enum class LinkTag : std::uint8_t { Ask = 32, Waiting, Answer, Output };
+enum class LinkTag : std::uint8_t { Ask = 32, Waiting, Answer, Output, Name };
 
 } // namespace
 
@@ -41,16 +41,19 @@ void RunningGame::hear(std::uint64_t tag, std::string_view payload)
         break;
     case LinkTag::Output:
         addLines(in.varint());
+        break;
+    case LinkTag::Name:
+        m_link.send(ProbeLink::Command::Layout, m_fields.nameFunction(process(), payload));
     }
 }
 
 void RunningGame::addLines(std::optional<std::uint64_t> upTo)
 {
-    constexpr std::size_t mostKept = 5;
+    constexpr std::size_t mostKept = 1000;
     for (std::string& line : m_output.takeLines(upTo)) {
         m_stream.addLine(line);
         if (m_lastLines.size() == mostKept)
-            m_lastLines.erase(m_lastLines.begin());
+            m_lastLines.pop_front();
         m_lastLines.push_back(std::move(line));
     }
 }
@@ -102,7 +105,9 @@ void RunningGame::stopFor(const std::string& cause)
 
 std::string RunningGame::lastOutput() const
 {
-    return m_lastLines.empty() ? "" : ". Its last output: " + detail::joined(m_lastLines, " | ");
+    constexpr std::ptrdiff_t mostQuoted = 5;
+    const std::vector lines(m_lastLines.end() - std::min(std::ssize(m_lastLines), mostQuoted), m_lastLines.end());
+    return lines.empty() ? "" : ". Its last output: " + detail::joined(lines, " | ");
 }
 
 void RunningGame::finish(const std::string& failure)
@@ -135,9 +140,19 @@ std::vector<MomentPtr> RunningGame::takeMoments()
 {
     const auto now = std::chrono::steady_clock::now();
     std::vector<MomentPtr> moments = m_stream.take(isWaiting() || m_hasEnded || now - m_lastMoment > 500ms);
-    if (!moments.empty())
+    if (!moments.empty()) {
         m_lastMoment = now;
+        passOnHints(moments.back()->info().provenance);
+    }
     return moments;
+}
+
+void RunningGame::passOnHints(const Provenance& facts)
+{
+    for (const char* topic : {"threads", "names"}) {
+        if (const std::string hint = facts.hint(topic); !hint.empty() && m_toldHints.insert(topic).second)
+            m_notices.push_back({Notice::Level::Info, toQt(hint)});
+    }
 }
 
 std::vector<Notice> RunningGame::takeNotices()
@@ -153,13 +168,13 @@ std::string RunningGame::whyNothingCame() const
         return m_failure;
     std::string cause = m_failure.empty() ? "it ended" : m_failure;
     if (process() != 0)
-        cause += " before its first frame, which begins with the first orrery_system or ecs_progress";
+        cause += " before its first frame, which begins when its first system does";
     else if (!m_failure.empty())
         cause += " before any probe had connected";
     else
-        cause += ", and no probe had connected. Compile in orrery_probe.c, and attach it; see \"Your own game\" in the "
-                 "manual";
-    return cause + lastOutput();
+        cause += ", and no probe had connected. A game needs Orrery's probe, or the adapter for its engine; see "
+                 "\"Your own game\" in the manual";
+    return cause;
 }
 
 void RunningGame::edit(TypeId type, Entity entity, const Ref& value, const std::string& words,

@@ -6,6 +6,8 @@
 #include "inspector/games/GameProcess.h"
 #include "inspector/games/ProbeLink.h"
 
+#include <deque>
+
 namespace orrery {
 
 /// A game that has the probe, from its start to its end. It waits whenever nobody reads it, and runs on without this.
@@ -33,8 +35,14 @@ public:
     [[nodiscard]] bool hasEnded() const { return m_hasEnded; }
     /// What was wrong with its end, or with what it sent. Empty for nothing.
     [[nodiscard]] const std::string& failure() const { return m_failure; }
-    /// For a game that has ended before its first moment.
+    /// For a game that has ended before its first moment. It does not quote the output.
     [[nodiscard]] std::string whyNothingCame() const;
+    /// What it printed last, such as a compiler's progress before the game itself starts.
+    [[nodiscard]] std::string latestLine() const { return m_output.latestLine(); }
+    /// ". Its last output: " and a few lines, or nothing.
+    [[nodiscard]] std::string lastOutput() const;
+    /// Once it has ended, the end of its output: enough for a failed build's errors.
+    [[nodiscard]] const std::deque<std::string>& lastLines() const { return m_lastLines; }
 
     void run() { m_link.send(ProbeLink::Command::Run); }
     void pause() { m_link.send(ProbeLink::Command::Pause); }
@@ -53,8 +61,8 @@ private:
     void addLines(std::optional<std::uint64_t> upTo);
     bool readSome(std::chrono::milliseconds patience);
     void noticeLostProbe();
+    void passOnHints(const Provenance& facts);
     void stopFor(const std::string& cause);
-    [[nodiscard]] std::string lastOutput() const;
     void finish(const std::string& failure);
 
     GameOutput m_output;
@@ -66,7 +74,8 @@ private:
     std::optional<std::uint64_t> m_waitsAfter; // So many commands.
     std::string m_nextSystem;
     std::optional<std::string> m_answer;
-    std::vector<std::string> m_lastLines;
+    std::deque<std::string> m_lastLines;
+    std::set<std::string> m_toldHints;
     std::chrono::steady_clock::time_point m_lastMoment = std::chrono::steady_clock::now();
     std::optional<std::chrono::steady_clock::time_point> m_closedAt;
     bool m_isDamaged = false;

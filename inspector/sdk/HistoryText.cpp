@@ -65,10 +65,12 @@ QString subjectText(const WorldView& world, const Subject& subject)
 
 QString appearanceText(const WorldView& world, const Appearance& appearance)
 {
-    const QString text = HistoryWords::tr("%1, frame %2, %3")
-                             .arg(authorText(world, appearance.author),
-                                  frameText(appearance.author, appearance.sinceFrame, appearance.frame),
-                                  subjectText(world, appearance.subject));
+    QString text = HistoryWords::tr("%1, frame %2, %3")
+                       .arg(authorText(world, appearance.author),
+                            frameText(appearance.author, appearance.sinceFrame, appearance.frame),
+                            subjectText(world, appearance.subject));
+    if (!appearance.author.place.empty())
+        text = HistoryWords::tr("%1, at %2").arg(text, toQt(printable(appearance.author.place)));
     return appearance.isGuess ? HistoryWords::tr("%1 (a guess from what the next system may read)").arg(text) : text;
 }
 

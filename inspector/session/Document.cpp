@@ -17,12 +17,16 @@ namespace {
 
 constexpr std::uint64_t neverSaved = std::numeric_limits<std::uint64_t>::max();
 
-LoadedWorld startGame(const Catalog& catalog, const GameCommand& command, const std::stop_token& stop)
+LoadedWorld startGame(const Catalog& catalog, const GameCommand& command, const LineListener& whileWaiting,
+                      const std::stop_token& stop)
 {
     LoadedWorld loaded;
     loaded.format = &catalog.format(std::string(recordingFormatName));
     try {
-        loaded.recording = std::make_unique<FeedReader>(runGame(command), loaded.report->warnings, stop, 1);
+        loaded.recording =
+            std::make_unique<FeedReader>(runGame(command, whileWaiting), loaded.report->warnings, stop, 1);
+    } catch (const NoMomentCame& error) {
+        throw NoMomentCame(command.words.front() + ": " + error.what(), error.output());
     } catch (const Error& error) {
         throwIfStopped(stop);
         throw Error(command.words.front() + ": " + error.what());
@@ -126,24 +130,19 @@ void Document::openEmpty()
 
 void Document::open(const Files& files, std::function<void()> onOpened, std::optional<Undoable> undoable)
 {
-    const auto progress = std::make_shared<std::atomic<double>>(0);
+    const auto progress = std::make_shared<std::atomic<double>>(files.game ? -1 : 0);
     setActivity(openingText(files), progress);
-    if (files.game) {
-        QTimer::singleShot(std::chrono::seconds(10), this, [this, progress] {
-            if (m_progress == progress)
-                m_debugger.notify(Notice::Level::Warning,
-                                  tr("The game has begun no frame yet. It needs the line that attaches the probe, and "
-                                     "a mark for each system, unless its engine has its own."));
-        });
-    }
-    m_job.restart([this, files, progress, onOpened = std::move(onOpened), undoable = std::move(undoable),
-                   before = revisions(), drafts = m_debugger.drafts(), budgets = m_debugger.status().budgets,
+    if (files.game)
+        hintAtProbeLater(progress, m_activity);
+    m_job.restart([this, files, progress, showLine = lineShower(files, progress), onOpened = std::move(onOpened),
+                   undoable = std::move(undoable), before = revisions(), drafts = m_debugger.drafts(),
+                   budgets = m_debugger.status().budgets,
                    &catalog = m_debugger.catalog()](const std::stop_token& stop) -> BackgroundJob::Finish {
         const DiskWatch::Stamp stamp = DiskWatch::stampOf(files.paths);
         std::shared_ptr<LoadedWorld> loaded;
         try {
             const LoadOptions options{files.schema, stop, [progress](double share) { *progress = share; }};
-            loaded = std::make_shared<LoadedWorld>(files.game ? startGame(catalog, *files.game, stop)
+            loaded = std::make_shared<LoadedWorld>(files.game ? startGame(catalog, *files.game, showLine, stop)
                                                               : loadWorlds(catalog, files.paths, options));
         } catch (const SchemaNeeded& error) {
             return [this, files, message = toQt(error.what())] {
@@ -151,6 +150,8 @@ void Document::open(const Files& files, std::function<void()> onOpened, std::opt
                 m_debugger.notify(Notice::Level::Error, message);
                 Q_EMIT schemaNeeded(files, message);
             };
+        } catch (const NoMomentCame& error) {
+            return [this, message = toQt(error.what()), output = error.output()] { fail(message, output); };
         }
         // The first capture copies everything, so it belongs here even for a world that will start a history of its
         // own.
@@ -171,6 +172,32 @@ void Document::open(const Files& files, std::function<void()> onOpened, std::opt
         };
         return [this, replaceWorld] { m_debugger.whenSettled(replaceWorld); };
     });
+}
+
+void Document::hintAtProbeLater(const std::shared_ptr<std::atomic<double>>& progress, const QString& firstActivity)
+{
+    QTimer::singleShot(std::chrono::seconds(10), this, [this, progress, firstActivity] {
+        if (m_progress != progress)
+            return;
+        // A program that prints may well be a build tool at work.
+        m_debugger.notify(m_activity == firstActivity ? Notice::Level::Warning : Notice::Level::Info,
+                          tr("The game has begun no frame yet. Unless it is still being built, it lacks Orrery's probe "
+                             "or its systems' marks; see “Your own game” in the manual."));
+    });
+}
+
+LineListener Document::lineShower(const Files& files, const std::shared_ptr<std::atomic<double>>& progress)
+{
+    return [this, progress, name = QFileInfo(files.paths.value(0)).fileName()](const std::string& line) {
+        constexpr qsizetype longest = 60;
+        const QString text = toQt(printable(line));
+        const QString activity = tr("%1: %2").arg(name, text.size() > longest ? text.left(longest) + "…" : text);
+        const auto show = [this, progress, activity] {
+            if (m_progress == progress)
+                setActivity(activity, progress);
+        };
+        QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
+    };
 }
 
 void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& history, const DiskWatch::Stamp& stamp,
@@ -269,16 +296,16 @@ void Document::cancel()
     setActivity({});
 }
 
-void Document::fail(const QString& message)
+void Document::fail(const QString& message, const QString& output)
 {
     setActivity({});
-    reportFailure(message);
+    reportFailure(message, output);
 }
 
-void Document::reportFailure(const QString& message)
+void Document::reportFailure(const QString& message, const QString& output)
 {
     m_debugger.notify(Notice::Level::Error, message);
-    Q_EMIT failed(message);
+    Q_EMIT failed(message, output);
 }
 
 std::unique_ptr<Source> Document::localSource(std::unique_ptr<Registry> registry) const

@@ -74,10 +74,10 @@ public:
     /// What is being opened or saved, in words; empty when nothing is.
     [[nodiscard]] const QString& activity() const { return m_activity; }
 
-    /// How much has been opened, from 0 to 1. Empty unless something is being.
+    /// How much has been opened, from 0 to 1. Empty unless something is being, and can tell.
     [[nodiscard]] std::optional<double> progress() const
     {
-        return m_progress ? std::optional(m_progress->load()) : std::nullopt;
+        return m_progress && *m_progress >= 0 ? std::optional(m_progress->load()) : std::nullopt;
     }
 
     [[nodiscard]] bool isSaving() const { return m_saving; }
@@ -104,11 +104,12 @@ public:
     void cancel();
 
     /// Among the messages and through `failed`. What is being opened or saved goes on.
-    void reportFailure(const QString& message);
+    void reportFailure(const QString& message, const QString& output = {});
 
 Q_SIGNALS:
     void changed();
-    void failed(const QString& message);
+    /// `output` is what a program printed, if that is what failed.
+    void failed(const QString& message, const QString& output);
 
     /// The world is open, without the parts that these name.
     void openedInPart(const QStringList& damage);
@@ -168,7 +169,11 @@ private:
     [[nodiscard]] bool mayReplace(const QString& path);
     void finishOpening(const Files& files, LoadedWorld& loaded, History& history, const DiskWatch::Stamp& stamp,
                        const std::optional<Undoable>& undoable);
-    void fail(const QString& message);
+    void fail(const QString& message, const QString& output = {});
+    void hintAtProbeLater(const std::shared_ptr<std::atomic<double>>& progress, const QString& firstActivity);
+    /// Any thread may call it. It shows a game's line for as long as `progress` is that of the activity.
+    [[nodiscard]] std::function<void(const std::string&)>
+    lineShower(const Files& files, const std::shared_ptr<std::atomic<double>>& progress);
     [[nodiscard]] std::unique_ptr<Source> localSource(std::unique_ptr<Registry> registry) const;
     void rememberThreads();
     void warnAbout(const QString& path, const std::vector<std::string>& warnings);

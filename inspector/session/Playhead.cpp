@@ -39,6 +39,9 @@ bool Playhead::move(Direction direction, request::Stride stride)
     std::size_t target = backwards ? index - 1 : index + 1;
     if (stride == request::Stride::Frame)
         target = backwards ? timeline.frameBefore(index) : timeline.frameAfter(index);
+    while (stride == request::Stride::Moment && target != 0 && target + 1 != timeline.size() &&
+           timeline[target]->isUneventful)
+        target = backwards ? target - 1 : target + 1;
     seek(timeline.positionAt(target), stride);
     return true;
 }

@@ -20,7 +20,7 @@ public:
 
     void seek(std::uint64_t position, request::Stride stride = request::Stride::Moment);
 
-    /// False if there is nowhere to go.
+    /// It passes over uneventful moments. False if there is nowhere to go.
     bool move(Direction direction, request::Stride stride);
 
     /// What follows counts as one step, until this is called again.

@@ -193,6 +193,8 @@ void Source::run(Goal goal)
         playhead.beginStep();
         do {
             const MomentPtr earlier = playhead.current();
+            if (m_goal == Goal::System && earlier->isUneventful)
+                playhead.beginStep();
             if (!m_driver->advance(stepwise ? request::Stride::Moment : request::Stride::Frame))
                 return;
             if (std::optional<BreakpointHit> hit =
@@ -201,7 +203,7 @@ void Source::run(Goal goal)
                 m_playback.news.hit = std::move(hit);
                 return;
             }
-        } while (m_goal != Goal::System && !playhead.current()->endsFrame());
+        } while (m_goal == Goal::System ? playhead.current()->isUneventful : !playhead.current()->endsFrame());
         m_playback.status.playing = m_goal == Goal::Play;
     });
 }

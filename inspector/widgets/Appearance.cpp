@@ -86,8 +86,12 @@ QColor categoryColor(std::size_t position)
 
 QColor systemColor(const ScheduleState& schedule, std::string_view name)
 {
-    const auto earlierNames =
-        std::ranges::count_if(schedule.systems, [name](const SystemInfo& system) { return system.name < name; });
+    // Among an engine's hundreds, only the game's own have colours, so that they stand out.
+    if (const SystemInfo* listed = schedule.find(name);
+        listed ? listed->isBuiltIn : std::ranges::any_of(schedule.systems, &SystemInfo::isBuiltIn))
+        return QColor::fromHsv(0, 0, 150 + (static_cast<int>(name.size() % 3) * 15));
+    const auto earlierNames = std::ranges::count_if(
+        schedule.systems, [name](const SystemInfo& system) { return !system.isBuiltIn && system.name < name; });
     // Those that have gone still count, so that the rest keep their colours.
     const auto earlierRemoved = std::distance(schedule.removed.begin(), schedule.removed.lower_bound(name));
     const auto position = static_cast<std::size_t>(earlierNames + earlierRemoved);

@@ -103,6 +103,23 @@ QLabel* makeCaption(const QString& objectName)
     return setUpLabel(new Caption, objectName, {6, 0, 6, 0});
 }
 
+QLabel* makeHintLabel(const QString& objectName)
+{
+    QLabel* label = makePlainLabel(objectName);
+    label->setWordWrap(true);
+    label->setContentsMargins(6, 0, 6, 2);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    setTextColor(*label, mutedColor());
+    label->hide();
+    return label;
+}
+
+void showHint(QLabel& label, const std::string& hint)
+{
+    label.setText(toQt(printable(hint)));
+    label.setHidden(hint.empty());
+}
+
 void setTextColor(QWidget& widget, const QColor& color)
 {
     QPalette palette;

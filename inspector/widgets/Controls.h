@@ -20,6 +20,10 @@ QLabel* makePlainLabel(const QString& objectName);
 /// The same with room for two lines, whatever it says, so that its neighbours do not jump.
 QLabel* makeCaption(const QString& objectName);
 
+/// Muted and wrapped, for a sentence from a game's adapter. It is hidden while it has none.
+QLabel* makeHintLabel(const QString& objectName);
+void showHint(QLabel& label, const std::string& hint);
+
 void setTextColor(QWidget& widget, const QColor& color);
 
 /// Gives a text's links, code blocks and coloured lines the shades of the present theme.

@@ -4,6 +4,9 @@
 
 #include <QAbstractButton>
 #include <QCoreApplication>
+#include <QFontDatabase>
+#include <QGridLayout>
+#include <QPlainTextEdit>
 
 namespace orrery {
 namespace {
@@ -37,6 +40,22 @@ QMessageBox* makeListBox(QWidget& parent, const QString& heading, QStringList it
     if (items.size() > mostShown)
         box->setDetailedText(items.join('\n'));
     return box;
+}
+
+void addProgramOutput(QMessageBox& box, const QString& output)
+{
+    // The box's own details are too small for a compiler's errors, and break their lines.
+    auto* view = new QPlainTextEdit(output, &box);
+    view->setObjectName("programOutput");
+    view->setAccessibleName(BoxWords::tr("What the program printed"));
+    view->setReadOnly(true);
+    view->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    view->setLineWrapMode(QPlainTextEdit::NoWrap);
+    view->setMinimumSize(view->fontMetrics().averageCharWidth() * 100, view->fontMetrics().lineSpacing() * 22);
+    view->moveCursor(QTextCursor::End);
+    view->moveCursor(QTextCursor::StartOfLine);
+    if (auto* grid = qobject_cast<QGridLayout*>(box.layout()))
+        grid->addWidget(view, grid->rowCount(), 0, 1, -1);
 }
 
 QMessageBox* confirmLoss(QWidget& parent, const QString& heading, const QStringList& items, const QString& agree,

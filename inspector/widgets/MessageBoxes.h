@@ -14,6 +14,9 @@ QMessageBox* makeMessageBox(QWidget& parent, QMessageBox::Icon icon, const QStri
 QMessageBox* makeListBox(QWidget& parent, const QString& heading, QStringList items,
                          QMessageBox::StandardButtons buttons);
 
+/// Shows what a program printed under the box's text, as a terminal would, scrolled to its end.
+void addProgramOutput(QMessageBox& box, const QString& output);
+
 /// Asks before something is lost, with Cancel as the default. `agree` is the text of the Ok button.
 QMessageBox* confirmLoss(QWidget& parent, const QString& heading, const QStringList& items, const QString& agree,
                          std::function<void()> proceed);

@@ -3,7 +3,7 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 
-#include <QWidget>
+#include <QMenu>
 
 namespace orrery {
 
@@ -21,9 +21,7 @@ SystemActions::SystemActions(Session& session, QWidget& scope)
                            [this] { m_session.apply(edit::MoveSystem{m_session.picked().name, position() - 1}); })),
       m_later(makeAction(scope, "down", tr("Run Later"), Qt::CTRL | Qt::Key_Down,
                          [this] { m_session.apply(edit::MoveSystem{m_session.picked().name, position() + 1}); })),
-      m_showQuery(
-          makeAction(scope, "search", tr("Show Its Query"), {},
-                     [&session] { session.show({"query", toQt(pickedSystem(session)->queries.front().text)}); })),
+      m_showQuery(makeAction(scope, "search", tr("Show Its Query"), {}, [this, &scope] { showQuery(scope); })),
       m_explain(makeAction(scope, "why", tr("Explain It for the Selected Entity"), {},
                            [&session] { session.show({.panel = "explain", .system = toQt(session.picked().name)}); })),
       m_break(makeAction(scope, "breakpoint", tr("Break Before It"), Qt::Key_F9, [this] { toggleBreakpoint(); })),
@@ -40,6 +38,23 @@ SystemActions::SystemActions(Session& session, QWidget& scope)
 std::size_t SystemActions::position() const
 {
     return static_cast<std::size_t>(pickedSystem(m_session) - m_session.world().schedule().systems.data());
+}
+
+/// Where several are equal, the user chooses.
+void SystemActions::showQuery(QWidget& scope)
+{
+    const std::span queries = pickedSystem(m_session)->mainQueries(m_session.world().info().provenance.queries);
+    if (queries.size() == 1) {
+        m_session.show({"query", toQt(queries.front().text)});
+        return;
+    }
+    auto* menu = new QMenu(&scope);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const PublishedQuery& query : queries) {
+        menu->addAction(query.text.empty() ? tr("Any entity") : plainMenuText(query.text), this,
+                        [this, text = toQt(query.text)] { m_session.show({"query", text}); });
+    }
+    menu->popup(QCursor::pos());
 }
 
 void SystemActions::toggleBreakpoint()

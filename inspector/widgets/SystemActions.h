@@ -19,6 +19,7 @@ public:
 
 private:
     [[nodiscard]] std::size_t position() const;
+    void showQuery(QWidget& scope);
     void toggleBreakpoint();
     void updateEnabled();
 

@@ -53,13 +53,16 @@ edit::PaceSystem parsePace(std::string system, const QString& text)
     return change;
 }
 
-/// Null when the system has no query, or one that this world cannot evaluate. It leaves out terms that need C++ code.
+/// Null when the system has no query, or one that this world cannot evaluate. It leaves out terms that need its code.
 std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& system)
 {
     try {
-        return system.queries.empty()
-                   ? std::nullopt
-                   : std::optional(compileQuery(world, system.queries.front().text, QueryUse::System).filter);
+        std::vector<Filter> filters;
+        for (const PublishedQuery& query : system.mainQueries(world.info().provenance.queries))
+            filters.push_back(compileQuery(world, query.text, QueryUse::System).filter);
+        if (filters.empty())
+            return std::nullopt;
+        return filters.size() == 1 ? std::move(filters.front()) : Filter::of(Filter::Op::Any, std::move(filters));
     } catch (const QueryError&) {
         return std::nullopt;
     }
@@ -150,7 +153,9 @@ QVariant SystemsModel::data(const QModelIndex& index, int role) const
     case Qt::ForegroundRole:
         if (system && isBroken(*system))
             return errorColor();
-        return !system || !system->canRun() ? mutedColor() : QVariant();
+        if (system && index.column() == PhaseColumn && !system->schedule.empty())
+            return mutedColor();
+        return !system || !system->canRun() || !system->skipReason.empty() ? mutedColor() : QVariant();
     case Qt::FontRole: {
         QFont font;
         font.setBold(isName && isNext(system));
@@ -173,8 +178,10 @@ QVariant SystemsModel::headerData(int section, Qt::Orientation orientation, int 
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("System"), tr("Phase"), tr("Pace"), tr("Rows"), tr("Batch"), tr("Writes"), tr("Reads")}.value(
-        section);
+    return QStringList{
+        tr("System"), hasSchedules() ? tr("Schedule") : tr("Phase"), tr("Pace"), tr("Rows"), tr("Batch"), tr("Writes"),
+        tr("Reads")}
+        .value(section);
 }
 
 Qt::ItemFlags SystemsModel::flags(const QModelIndex& index) const
@@ -252,6 +259,11 @@ int SystemsModel::rowOf(std::string_view system) const
     return found ? static_cast<int>(found - schedule().systems.data()) : -1;
 }
 
+bool SystemsModel::hasSchedules() const
+{
+    return std::ranges::any_of(schedule().systems, [](const SystemInfo& system) { return !system.schedule.empty(); });
+}
+
 bool SystemsModel::setPace(const SystemInfo& system, const QString& text)
 {
     try {
@@ -280,7 +292,7 @@ QString SystemsModel::text(const SystemInfo& system, int column) const
     case NameColumn:
         return toQt(printable(system.name));
     case PhaseColumn:
-        return toQt(phaseName(system.settings.phase));
+        return toQt(printable(system.stage()));
     case PaceColumn:
         return paceText(system.settings.pace, system.settings.once);
     case RowsColumn:
@@ -303,7 +315,9 @@ QString SystemsModel::rowsText(const SystemInfo& system) const
         return run == m_moment.trace->runs.end() || run->rows == 0 ? QString("–") : QString::number(run->rows);
     }
     const QString count = QString::number(m_matchCounts[system.name]);
-    return system.queries.front().needsCode.empty() ? count : "≤" + count;
+    const bool isExact = std::ranges::all_of(system.mainQueries(m_moment.world->info().provenance.queries),
+                                             [](const PublishedQuery& query) { return query.needsCode.empty(); });
+    return isExact ? count : "≤" + count;
 }
 
 QString SystemsModel::typeNames(const std::vector<TypeId>& types) const
@@ -319,6 +333,12 @@ QString SystemsModel::toolTip(const SystemInfo* system) const
     if (!system)
         return plainToolTip(tr("Applies queued commands, then destroys the entities that are queued for it."));
     QStringList lines{toQt(system->name)};
+    if (!system->path.empty() && system->path != system->name)
+        lines << toQt(system->path);
+    if (!system->schedule.empty())
+        lines << tr("Schedule: %1").arg(toQt(system->schedule));
+    if (!system->skipReason.empty())
+        lines << tr("Did not run: %1").arg(toQt(system->skipReason));
     if (isNext(system))
         lines << (m_moment.pause ? tr("Paused at a line") : tr("About to run"));
     if (!system->problem.empty())
@@ -344,7 +364,7 @@ QString SystemsModel::toolTip(const SystemInfo* system) const
         lines << tr("Writes: %1").arg(writes);
     if (const QString reads = text(*system, ReadsColumn); !reads.isEmpty())
         lines << tr("Reads: %1").arg(reads);
-    if (!system->settings.batchSize)
+    if (!system->settings.batchSize && system->schedule.empty())
         lines << tr("It does not split its rows into batches.");
     return plainToolTip(lines.join('\n'));
 }

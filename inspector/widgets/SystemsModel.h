@@ -9,7 +9,7 @@
 
 namespace orrery {
 
-/// How many entities each system's main query matches, by the system's name.
+/// How many entities each system's main queries match, by the system's name.
 using MatchCounts = std::map<std::string, std::size_t>;
 
 /// The systems in run order, and a last row for the end of the frame.
@@ -57,6 +57,8 @@ public:
 
     /// -1 if there is none of that name.
     [[nodiscard]] int rowOf(std::string_view system) const;
+    /// Whether the systems lie in a game's schedules, and not in phases.
+    [[nodiscard]] bool hasSchedules() const;
 
 private:
     [[nodiscard]] const ScheduleState& schedule() const { return m_moment.world->schedule(); }

@@ -163,12 +163,12 @@ std::string plainSeed()
     };
     const std::string one = "\1\0\0\0\0\0\0\0"s;
     const std::string two = "\2\0\0\0\1\0\0\0"s;
-    add(1, "", R"({"seed": 3, "imported": {"countsFromZero": true}})");
+    add(1, "", R"({"seed": 3, "imported": {"countsFromZero": true, "hints": {"names": "n"}}})");
     add(2, "\1\3", R"({"name": "orrery.Parent"})");
     add(2, "\2\0"s,
         R"({"name": "A", "fields": [{"name": "n", "type": "i8"}, {"name": "s", "type": "list", "of": "string"}]})");
     add(2, "\3\1", R"({"name": "R", "type": "bool"})");
-    add(3, "", R"({"systems": [{"name": "S", "writes": [2], "queries": [{"text": "A"}]}]})");
+    add(3, "", R"({"systems": [{"name": "S", "builtIn": true, "writes": [2], "queries": [{"text": "A"}]}]})");
     add(5, "\2" + one + "\7\1\1x" + two + "\1\0"s);
     add(4, "\1");
     add(5, "\1" + one + two);
@@ -178,6 +178,10 @@ std::string plainSeed()
     add(9, "", "S");
     add(6, "\2" + one);
     add(7, two);
+    add(18, "\2\1p" + one);
+    add(18, "\2\1q");
+    add(19, "\1S", "why");
+    add(9, "\1C\0\0\0\0\0"s, "S");
     add(10, "\5");
     add(14, "\2");
     add(11, "\3\0\1e"s);

@@ -179,7 +179,7 @@ private Q_SLOTS:
         for (const auto& [command, cause] : std::map<QStringList, QString>{
                  {{"/no/such/game"}, "/no/such/game: it cannot be started: No such file"},
                  {{testGame("homemade_game_off"), "1"}, "no probe had connected"},
-                 {{testGame("scripted_game"), "0"}, "first orrery_system or ecs_progress. Its last output: steps 0"},
+                 {{testGame("scripted_game"), "0"}, "when its first system does. Its last output: steps 0"},
                  {{}, "the game's command is missing"}}) {
             const ProgramResult result = record(file, command);
             QCOMPARE(result.status, 2);

@@ -6,6 +6,7 @@
 #include "ecs/stream/detail/SlotSet.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/detail/Footprint.h"
+#include "ecs/world/detail/SkipReasons.h"
 
 namespace orrery::detail {
 
@@ -28,6 +29,7 @@ void ChunkEncoder::add(const MomentPtr& moment)
     if (!m_last || m_last->sharedTables() != moment->sharedTables())
         columns(*moment);
     state(*moment);
+    places(*moment);
     if (!m_last || m_last->frameTrace != moment->frameTrace) {
         message(MessageTag::Timings, *moment->frameTrace);
         batches(*moment);
@@ -171,6 +173,13 @@ void ChunkEncoder::state(const RecordedMoment& moment)
     if (std::tie(now.schedule.waited, now.schedule.phases, now.schedule.tasks) !=
         std::tie(old.schedule.waited, old.schedule.phases, old.schedule.tasks))
         message(MessageTag::Waits, now.schedule.waited, now.schedule.phases, now.schedule.tasks);
+    if (now.schedule.skips != old.schedule.skips) {
+        const SkipReasons none;
+        (now.schedule.skips ? *now.schedule.skips : none)
+            .forEachChange(old.schedule.skips.get(), [this](const std::string& system, const std::string& reason) {
+                message(MessageTag::Skipped, system, reason);
+            });
+    }
     queue(MessageTag::Commands, moment.schema(), now.queues.commands, old.queues.commands);
     queue(MessageTag::Events, moment.schema(), now.queues.events, old.queues.events);
     queue(MessageTag::Persistent, moment.schema(), now.persistent, old.persistent);
@@ -178,6 +187,19 @@ void ChunkEncoder::state(const RecordedMoment& moment)
         OutArchive out;
         out(*moment.credits);
         m_block.messageApart(MessageTag::Credits, out.bytes);
+    }
+}
+
+void ChunkEncoder::places(const RecordedMoment& moment)
+{
+    for (const WritePlace& place : moment.places) {
+        OutArchive out;
+        out(place.type, place.text);
+        for (const Entity entity : place.entities) {
+            out.fixed(entity.index);
+            out.fixed(entity.generation);
+        }
+        m_block.messageApart(MessageTag::Places, out.bytes);
     }
 }
 

@@ -34,6 +34,7 @@ private:
     template <class Entry>
     void queue(MessageTag tag, const Schema& schema, const SharedList<Entry>& list, const SharedList<Entry>& old);
     void state(const RecordedMoment& moment);
+    void places(const RecordedMoment& moment);
     void batches(const RecordedMoment& moment);
 
     BlockWriter& m_block;

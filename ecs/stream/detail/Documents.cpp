@@ -49,6 +49,7 @@ void listKeys(auto& key, MaybeConst<SystemInfo> auto& system)
     key("exclusive", system.access.exclusive)("queries", system.queries)("problem", system.problem);
     key("failure", system.failure)("definition", system.definition)("sync", system.isSync);
     key("wasOnce", system.wasOnce)("hadGroup", system.hadGroup);
+    key("schedule", system.schedule)("path", system.path)("builtIn", system.isBuiltIn);
 }
 
 void listKeys(auto& key, MaybeConst<Arrangement> auto& arrangement)

@@ -5,6 +5,7 @@
 #include "ecs/stream/detail/RecordedParts.h"
 #include "ecs/stream/detail/SlotSet.h"
 #include "ecs/world/BuiltIns.h"
+#include "ecs/world/detail/SkipReasons.h"
 
 namespace orrery::detail {
 namespace {
@@ -14,12 +15,12 @@ constexpr std::uint64_t countLimit = std::uint64_t{1} << 53U;
 
 const char* nameOf(MessageTag tag)
 {
-    constexpr std::array games = {"World",   "Type",  "Systems",   "BeginFrame",  "Rows",   "Remove",
-                                  "Destroy", "Batch", "EndSystem", "EndFrame",    "Moment", "Log",
-                                  "Failure", "Skip",  "End",       "BeginSystem", "Columns"};
+    constexpr std::array games = {"World", "Type",        "Systems",  "BeginFrame", "Rows",   "Remove",  "Destroy",
+                                  "Batch", "EndSystem",   "EndFrame", "Moment",     "Log",    "Failure", "Skip",
+                                  "End",   "BeginSystem", "Columns",  "Places",     "Skipped"};
     constexpr std::array own = {"Changes", "Part",     "Progress", "Timings",    "Batches",
                                 "Waits",   "Commands", "Events",   "Persistent", "Credits"};
-    if (tag >= MessageTag::World && tag <= MessageTag::Columns)
+    if (tag >= MessageTag::World && tag <= MessageTag::Skipped)
         return games[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::World)];
     if (tag >= MessageTag::Changes && tag <= MessageTag::Credits)
         return own[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::Changes)];
@@ -49,7 +50,7 @@ bool StreamDecoder::wants(MessageTag tag) const
 {
     if (!m_setup.wanted.types)
         return true;
-    if (tag == MessageTag::Credits)
+    if (tag == MessageTag::Credits || tag == MessageTag::Places)
         return !m_sharedTables && !m_setup.wanted.types->empty(); // They say who made this moment's changes.
     return tag != MessageTag::Batches && tag != MessageTag::Commands && tag != MessageTag::Events &&
            tag != MessageTag::Persistent;
@@ -150,6 +151,12 @@ void StreamDecoder::gameMessage(MessageTag tag, InArchive& in)
     case MessageTag::BeginSystem:
         in(m_running);
         break;
+    case MessageTag::Places:
+        places(in);
+        break;
+    case MessageTag::Skipped:
+        skipped(in);
+        break;
     default:
         m_position += in.below(countLimit - std::min(m_position, countLimit));
     }
@@ -207,7 +214,7 @@ void StreamDecoder::requireFrame(bool isInFrame, const char* message) const
 
 void StreamDecoder::setSystems(std::shared_ptr<const Arrangement> arrangement)
 {
-    m_turns.clear();
+    m_positions.clear();
     m_state.schedule.arrangement = std::move(arrangement);
 }
 
@@ -233,6 +240,7 @@ void StreamDecoder::addOutsideChanges()
         addMoment({Cause::Kind::Start});
     else if (applyRows())
         addMoment({Cause::Kind::Edit, {}, std::string(changedOutside)});
+    m_places.clear(); // Those of rows that turned out to be no change must not pass to the next system.
 }
 
 void StreamDecoder::endStream()
@@ -249,15 +257,66 @@ void StreamDecoder::endSystem(InArchive& in)
     const SystemRun& run = m_trace.endSystem(in, m_tables.columns[indexOf(intrinsic::generation)]);
     m_runCount = m_trace.trace()->runs.size();
     StoredSchedule& schedule = m_state.schedule;
-    if (m_turns.empty()) {
-        for (std::uint32_t passed = 0; const SystemInfo& system : schedule.arrangement->systems)
-            m_turns[system.name] = ++passed;
+    if (const std::optional<std::uint32_t> position = positionOf(run.name))
+        schedule.passedCount = *position + 1;
+    std::string origin;
+    in.unlessAtEnd(origin);
+    if (!origin.empty()) {
+        m_allowance.spend(sizeof(Credits) + sizeof origin);
+        m_credits = std::make_shared<const Credits>(Credits{{std::move(origin)}, {}});
     }
-    if (const auto turn = m_turns.find(run.name); turn != m_turns.end())
-        schedule.passedCount = turn->second;
     if (!run.failure.empty())
         m_failures.push_back({schedule.frame + m_framesRewound, run.name, run.failure});
     addMoment({Cause::Kind::System, run.name, {}, !run.failure.empty()});
+}
+
+void StreamDecoder::places(InArchive& in)
+{
+    WritePlace place;
+    in(place.type, place.text);
+    m_allowance.spend(sizeof place + in.bytes().left());
+    place.entities.reserve(in.bytes().left() / sizeof(Entity));
+    while (!in.atEnd())
+        place.entities.push_back(readId(in));
+    std::ranges::sort(place.entities);
+    m_places.push_back(std::move(place));
+}
+
+void StreamDecoder::skipped(InArchive& in)
+{
+    const auto system = in.read<std::string>();
+    const auto reason = in.read<std::string>();
+    if (system.empty())
+        throw Error("a system needs a name");
+    std::shared_ptr<const SkipReasons>& skips = m_state.schedule.skips;
+    if ((skips ? skips->reasonOf(system) : "") == reason)
+        return;
+    if (!m_newSkips) {
+        m_allowance.spend(sizeof(SkipReasons));
+        skips = m_newSkips = std::make_shared<SkipReasons>(skips ? *skips : SkipReasons());
+    }
+    m_allowance.spend(m_newSkips->set(system, reason));
+}
+
+std::optional<std::uint32_t> StreamDecoder::positionOf(std::string_view system)
+{
+    if (m_positions.empty()) {
+        for (std::uint32_t position = 0; const SystemInfo& listed : m_state.schedule.arrangement->systems)
+            m_positions[listed.name] = position++;
+    }
+    const auto found = m_positions.find(system);
+    return found == m_positions.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// Of the moment that is about to end. Without all the values, nobody can tell.
+bool StreamDecoder::isUneventful(const Cause& cause)
+{
+    if (!m_sharedTables || m_setup.wanted.types || cause.kind != Cause::Kind::System || cause.failed ||
+        !m_log.empty() || !m_failures.empty())
+        return false;
+    const std::string* origin = m_credits ? m_credits->originOfAll() : nullptr;
+    const std::optional<std::uint32_t> position = positionOf(origin ? *origin : cause.system);
+    return position && m_state.schedule.arrangement->systems[*position].isBuiltIn;
 }
 
 void StreamDecoder::changes(InArchive& in)
@@ -329,7 +388,11 @@ void StreamDecoder::addMoment(Cause cause)
 {
     applyRows();
     m_running.clear();
-    if (!m_sharedTables) {
+    m_newSkips.reset();
+    const bool isQuiet = isUneventful(cause);
+    if (m_sharedTables) {
+        m_places.clear();
+    } else {
         m_allowance.spend(m_tables.columns.size() * sizeof(ColumnPtr));
         m_sharedTables = std::make_shared<const FrozenTables>(m_tables);
         if (const FrozenView world(m_sharedTables, m_info); !m_setup.kept && !m_setup.wanted.index) {
@@ -364,6 +427,8 @@ void StreamDecoder::addMoment(Cause cause)
     moment->framesRewound = m_framesRewound;
     moment->state = m_state;
     moment->credits = std::exchange(m_credits, nullptr);
+    moment->places = std::exchange(m_places, {});
+    moment->isUneventful = isQuiet;
     moment->frameTrace = m_trace.trace();
     moment->runCount = m_runCount;
     summary.note(*moment);

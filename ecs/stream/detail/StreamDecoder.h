@@ -47,7 +47,11 @@ public:
     /// The system that has begun since the last moment, if the stream has said so.
     [[nodiscard]] const std::string& runningSystem() const { return m_running; }
     /// For a stream that broke off within a moment.
-    void discardRows() { m_gameRows.discard(); }
+    void discardRows()
+    {
+        m_gameRows.discard();
+        m_places.clear();
+    }
     [[nodiscard]] const Declarations& types() const { return m_types; }
 
 private:
@@ -62,6 +66,11 @@ private:
     void addOutsideChanges();
     void endStream();
     void endSystem(InArchive& in);
+    void places(InArchive& in);
+    void skipped(InArchive& in);
+    /// Its position in the list of systems, if it has one.
+    std::optional<std::uint32_t> positionOf(std::string_view system);
+    bool isUneventful(const Cause& cause);
     void changes(InArchive& in);
     void part(InArchive& in);
     void kept(InArchive& in);
@@ -77,7 +86,7 @@ private:
     TraceDecoder m_trace;
     std::map<TypeId, Leaves> m_leaves;
     std::map<std::pair<TypeId, std::uint64_t>, Track> m_tracks;
-    std::map<std::string_view, std::uint32_t> m_turns; // How many systems have passed when one has.
+    std::map<std::string_view, std::uint32_t> m_positions; // Of the systems. Filled when first needed.
 
     // What the next moment will have.
     std::shared_ptr<const FrozenTables> m_sharedTables; // Null once they have changed.
@@ -91,6 +100,8 @@ private:
     std::vector<LogLine> m_log;
     std::vector<Failure> m_failures;
     std::shared_ptr<const Credits> m_credits;
+    std::vector<WritePlace> m_places;
+    std::shared_ptr<SkipReasons> m_newSkips; // Null unless they have changed since the last moment.
 
     std::optional<FrozenView> m_checked; // For cycles.
     std::vector<MomentPtr> m_moments;

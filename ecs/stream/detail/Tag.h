@@ -24,6 +24,8 @@ enum class MessageTag : std::uint8_t {
     End = 15,
     BeginSystem = 16,
     Columns = 17,
+    Places = 18,
+    Skipped = 19,
 
     // What Orrery adds.
     Changes = 64,

@@ -35,8 +35,11 @@ FrameTrace& TraceDecoder::edit(Allowance& allowance)
 
 void TraceDecoder::beginFrame(std::uint64_t frame)
 {
+    // A thread that has no work in some frame is still there.
+    const unsigned threadCount = m_trace->threadCount;
     m_trace = std::make_shared<FrameTrace>();
     m_trace->frame = frame;
+    m_trace->threadCount = threadCount;
     m_isFrozen = false;
     m_bytes = 0;
 }

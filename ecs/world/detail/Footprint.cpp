@@ -3,6 +3,7 @@
 #include "ecs/storage/FrozenColumn.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/detail/ChangedRows.h"
+#include "ecs/world/detail/SkipReasons.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -180,7 +181,8 @@ std::size_t footprintOf(const Arrangement& arrangement)
                         (arrangement.removed.size() * (sizeof(std::string) + treeNodeOverhead));
     for (const SystemInfo& system : arrangement.systems) {
         bytes += heapOf(system.name) + heapOf(system.access.reads) + heapOf(system.access.writes) +
-                 heapOf(system.queries) + heapOf(system.problem) + heapOf(system.failure) + heapOf(system.definition);
+                 heapOf(system.queries) + heapOf(system.problem) + heapOf(system.failure) + heapOf(system.definition) +
+                 heapOf(system.schedule) + heapOf(system.path);
         for (const PublishedQuery& query : system.queries)
             bytes += heapOf(query.text) + heapOf(query.needsCode);
     }
@@ -223,6 +225,12 @@ std::size_t footprintOf(const RecordedMoment& moment, const RecordedMoment* earl
         bytes += heapOf(line.system) + heapOf(line.text);
     if (moment.credits)
         bytes += block(sizeof(Credits)) + heapOf(moment.credits->origins) + heapOf(moment.credits->entries);
+    bytes += heapOf(moment.places);
+    for (const WritePlace& place : moment.places)
+        bytes += heapOf(place.text) + heapOf(place.entities);
+    if (const SkipReasons* before = old ? old->schedule.skips.get() : nullptr;
+        schedule.skips && schedule.skips.get() != before)
+        bytes += schedule.skips->bytesBeyond(before);
     return bytes;
 }
 

@@ -1,5 +1,7 @@
 #include "ecs/world/detail/StoredState.h"
 
+#include "ecs/world/detail/SkipReasons.h"
+
 #include <algorithm>
 
 namespace orrery::detail {
@@ -29,7 +31,23 @@ ScheduleState StoredSchedule::whole() const
         state.systems[i++].passed = hasPassed;
     for (const auto& [position, time] : waited)
         state.systems[position].waited = time;
+    for (SystemInfo& system : skips ? state.systems : std::span<SystemInfo>())
+        system.skipReason = skips->reasonOf(system.name);
     return state;
+}
+
+const SystemInfo* StoredSchedule::next() const
+{
+    const ScheduleState paces{frame, inFrame, {}, {phases.begin(), phases.end()}, {}, {}};
+    for (std::uint32_t position = passedCount; position < arrangement->systems.size(); ++position) {
+        const SystemInfo& system = arrangement->systems[position];
+        const auto time = std::ranges::find(waited, position, &std::pair<std::uint32_t, Waited>::first);
+        if (std::ranges::count(passedLater, position) == 0 && system.canRun() &&
+            (!skips || skips->reasonOf(system.name).empty()) && paces.isDue(system.settings.phase) &&
+            (time == waited.end() || system.settings.pace.value_or(Pace()).isDue(time->second)))
+            return &system;
+    }
+    return nullptr;
 }
 
 StoredSchedule ScheduleStore::store(const ScheduleState& state)

@@ -5,7 +5,9 @@
 /// The parts of a snapshot besides its values, cut up so that a moment shares all that did not change with the last.
 namespace orrery::detail {
 
-/// What changes in a schedule only when someone rearranges it. No system here has passed or waited.
+class SkipReasons;
+
+/// What changes in a schedule only when someone rearranges it. No system here has passed, waited or been skipped.
 struct Arrangement {
     std::vector<SystemInfo> systems;
     std::set<std::string, std::less<>> removed;
@@ -20,11 +22,14 @@ struct StoredSchedule {
     std::vector<std::pair<std::uint32_t, Waited>> waited;
     std::vector<std::pair<Phase, PhaseState>> phases;
     std::vector<TaskInfo> tasks;
+    std::shared_ptr<const SkipReasons> skips = {}; ///< Null for none.
 
     /// They must come in order.
     void markPassed(std::uint32_t position);
     [[nodiscard]] std::vector<bool> passed() const;
     [[nodiscard]] ScheduleState whole() const;
+    /// As `ScheduleState::next`, without putting all the systems together.
+    [[nodiscard]] const SystemInfo* next() const;
 };
 
 /// Makes StoredSchedules, sharing an arrangement for as long as it holds.
@@ -65,6 +70,19 @@ struct Credit {
 struct Credits {
     std::vector<std::string> origins; ///< Systems; an empty name stands for the user.
     std::vector<Credit> entries;      ///< In the order of the changes.
+
+    /// The system that queued all the changes, which is so where there are no entries. Otherwise null.
+    [[nodiscard]] const std::string* originOfAll() const
+    {
+        return entries.empty() && !origins.empty() ? &origins.front() : nullptr;
+    }
+};
+
+/// Where in a game's code some rows of one type were written.
+struct WritePlace {
+    TypeId type = {};
+    std::string text;             ///< "src/main.rs:42:9"
+    std::vector<Entity> entities; ///< Sorted. None stands for all that were written and have no other place.
 };
 
 struct StoredState {

@@ -17,6 +17,8 @@
 namespace orrery {
 namespace {
 
+constexpr int placeColumn = 4;
+
 std::optional<double> plottedValue(const std::optional<Value>& value)
 {
     if (const bool* truth = value ? value->as<bool>() : nullptr)
@@ -63,10 +65,10 @@ BlamePanel::BlamePanel(Session& session)
                              if (m_subject)
                                  this->session().watch(*m_subject);
                          })),
-      m_chart(new FieldChart),
-      m_view(new OutlineView(session, "blame", tr("Changes of the field"),
-                             {tr("Frame"), tr("System"), tr("Old"), tr("New")}, {"000000000", "", "", ""})),
-      m_job(errorReporter()), m_originJob(errorReporter())
+      m_chart(new FieldChart), m_view(new OutlineView(session, "blame", tr("Changes of the field"),
+                                                      {tr("Frame"), tr("System"), tr("Old"), tr("New"), tr("Place")},
+                                                      {"000000000", "", "", "", ""})),
+      m_hint(makeHintLabel("placesHint")), m_job(errorReporter()), m_originJob(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
     m_job.setTitle(tr("Searching the field's history"), [this] { setSubject(std::nullopt); });
@@ -79,6 +81,8 @@ BlamePanel::BlamePanel(Session& session)
     splitter->addWidget(m_chart);
     splitter->setSizes({600, 400});
     column().addWidget(splitter, 1);
+    column().addWidget(m_hint);
+    m_view->setColumnHidden(placeColumn, true);
 
     connect(m_chart, &FieldChart::positionPicked, this, [this](quint64 position) { jumpTo(position)(); });
     connect(&session, &Session::worldOpened, this, [this] { setSubject(std::nullopt); });
@@ -114,6 +118,7 @@ void BlamePanel::refresh()
         m_origin.reset();
 
     m_findOrigin->setEnabled(m_subject && holdsNonFinite(m_subject->in(*moment.world)));
+    showHint(*m_hint, moment.world->info().provenance.hint("places"));
     m_watch->setEnabled(m_subject.has_value());
     m_chart->setVisible(m_subject.has_value());
     if (m_subject && moment.world->knows(m_subject->field.type))
@@ -132,10 +137,13 @@ void BlamePanel::refresh()
         // The plot spans the time in which the field was there.
         const bool comes = !revisions->empty() && !revisions->front().before;
         const bool goes = !revisions->empty() && !revisions->back().after;
-        return [this, revisions, samples = samplesOf(timeline, subject, *revisions),
+        const bool hasPlaces =
+            std::ranges::any_of(*revisions, [](const Revision& revision) { return !revision.author.place.empty(); });
+        return [this, revisions, hasPlaces, samples = samplesOf(timeline, subject, *revisions),
                 first = comes ? revisions->front().frame : timeline.front()->frame(),
                 last = goes ? revisions->back().frame : timeline.back()->frame()] {
             m_revisions = revisions;
+            m_view->setColumnHidden(placeColumn, !hasPlaces);
             m_revealed.reset();
             m_chart->setSamples(samples, static_cast<double>(first), static_cast<double>(last));
             showRows();
@@ -201,7 +209,7 @@ void BlamePanel::showRows()
         const Revision& revision = (*revisions)[i];
         OutlineRow row{.cells = {frameText(revision.author, revision.sinceFrame, revision.frame),
                                  authorText(*now, revision.author), valueSummary(*now, revision.before),
-                                 valueSummary(*now, revision.after)},
+                                 valueSummary(*now, revision.after), toQt(printable(revision.author.place))},
                        .onClick = jumpTo(revision.position)};
         if (revision.position > now->position)
             row.tone = OutlineRow::Tone::Muted;

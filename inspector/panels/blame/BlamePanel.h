@@ -34,6 +34,7 @@ private:
     QAction* m_watch;
     FieldChart* m_chart;
     OutlineView* m_view;
+    QLabel* m_hint;
     std::optional<Subject> m_subject;
     std::pair<MomentId, std::size_t> m_scanned; // The last moment, and how many there were.
     std::shared_ptr<const std::vector<Revision>> m_revisions;

@@ -97,9 +97,11 @@ void ChangesPanel::refresh()
     m_job.refresh([this, moment = session().moment()](const std::stop_token& stop) {
         Steps steps;
         for (std::size_t index = moment.since + 1; index <= moment.index; ++index) {
-            steps.push_back(
-                freedInBackground(MomentDiff(moment.timeline[index - 1], moment.timeline[index], {}, stop)));
-            BackgroundJob::reportProgress(static_cast<double>(steps.size()) /
+            const MomentPtr earlier = moment.timeline[index - 1];
+            const MomentPtr later = moment.timeline[index];
+            if (index == moment.index || !later->isUneventful || !later->directlyFollows(*earlier))
+                steps.push_back(freedInBackground(MomentDiff(earlier, later, {}, stop)));
+            BackgroundJob::reportProgress(static_cast<double>(index - moment.since) /
                                           static_cast<double>(moment.index - moment.since));
         }
         return [this, steps, world = moment.world, now = moment.recorded()] {

@@ -47,7 +47,7 @@ private:
         return value.type->isTag() ? tr("present") : valueSummary(world, value);
     }
 
-    /// Empty where it is plainly the step's own system.
+    /// Empty where it is plainly the step's own system, at no known place.
     [[nodiscard]] QString authorText(Entity entity, TypeId type) const
     {
         const Author author = m_isStep ? m_source->after->authorOf(*m_source->before, entity, type) : Author();
@@ -56,6 +56,8 @@ private:
             parts << tr("by %1").arg(author.system.empty() ? tr("the user") : toQt(author.system));
         if (!author.cascadeFrom.isNull())
             parts << tr("with %1").arg(toQt(entityLabel(diff().before(), author.cascadeFrom)));
+        if (!author.place.empty())
+            parts << tr("at %1").arg(toQt(printable(author.place)));
         return parts.join(", ");
     }
 
@@ -94,7 +96,8 @@ private:
                                                 whole(diff().after(), entry.type, entry.entity)});
         if (!entry.entity.isNull())
             row.cells.front().prepend(toQt(entityLabel(diff().after(), entry.entity)) + "  ");
-        if (const QString author = authorText(entry.entity, entry.type.value_or(TypeId())); !author.isEmpty())
+        const TypeId type = entry.type.value_or(entry.typeBefore.value_or(TypeId()));
+        if (const QString author = authorText(entry.entity, type); !author.isEmpty())
             row.cells.front() += ", " + author;
         if (!isOne)
             row.withChildrenOf(std::move(fields),

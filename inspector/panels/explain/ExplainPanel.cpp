@@ -1,9 +1,8 @@
 #include "inspector/panels/explain/ExplainPanel.h"
 
-#include "ecs/query/Explain.h"
 #include "ecs/world/BuiltIns.h"
+#include "inspector/panels/explain/VerdictRows.h"
 #include "inspector/sdk/ValueText.h"
-#include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/OutlineView.h"
 #include "inspector/widgets/QueryLine.h"
@@ -29,9 +28,23 @@ struct Asking {
 
 struct Answer {
     Explanation explanation;
-    std::vector<Elimination> eliminations;
+    std::vector<std::pair<QString, std::vector<Elimination>>> eliminations; ///< With a heading for each query.
     QString error;
 };
+
+void addEliminationsOfEach(Answer& answer, const Asking& question, const SystemInfo& system,
+                           const std::stop_token& stop)
+{
+    for (const PublishedQuery& query : system.queries) {
+        try {
+            answer.eliminations.emplace_back(
+                ExplainPanel::tr("Of all entities, for %1").arg(toQt(printable(query.text))),
+                eliminations(*question.world, query.text, question.definitions, stop));
+        } catch (const QueryError&) {
+            continue; // Its verdict says why.
+        }
+    }
+}
 
 Answer answerTo(const Asking& question, const std::stop_token& stop)
 {
@@ -43,35 +56,15 @@ Answer answerTo(const Asking& question, const std::stop_token& stop)
             answer.explanation = explain(world, entity, world.schedule(), *question.system);
         else if (!entity.isNull())
             answer.explanation = explain(world, entity, question.query);
-        answer.eliminations = eliminations(world, question.query, question.definitions, stop);
+        if (question.system && world.info().provenance.queries.hasNoMainQuery)
+            addEliminationsOfEach(answer, question, *question.system, stop);
+        else
+            answer.eliminations.emplace_back(ExplainPanel::tr("Of all entities"),
+                                             eliminations(world, question.query, question.definitions, stop));
     } catch (const QueryError& error) {
         answer.error = toQt(error.what());
     }
     return answer;
-}
-
-/// A part that fails inside a term that passes, as in Not, is nothing to mend.
-OutlineRow verdictRowWithin(const Verdict& verdict, bool isHarmless)
-{
-    OutlineRow row{{toQt(verdict.text), ExplainPanel::tr("unknown"), toQt(verdict.detail)}, OutlineRow::Tone::Warning};
-    if (verdict.passed) {
-        const bool passed = *verdict.passed;
-        row.cells[1] = passed ? ExplainPanel::tr("pass") : ExplainPanel::tr("fail");
-        row.tone = passed ? OutlineRow::Tone::Plain : OutlineRow::Tone::Bad;
-        row.icon = passed ? namedIcon("check", goodColor()) : namedIcon("close", errorColor());
-    }
-    if (isHarmless) {
-        row.tone = OutlineRow::Tone::Muted;
-        row.icon = {};
-    }
-    return row.withChildrenOf(verdict.operands, [isMet = isHarmless || verdict.passed == true](const Verdict& part) {
-        return verdictRowWithin(part, isMet);
-    });
-}
-
-OutlineRow verdictRow(const Verdict& verdict)
-{
-    return verdictRowWithin(verdict, false);
 }
 
 OutlineRow matchRow(const Asking& question, const Explanation& explanation)
@@ -92,81 +85,24 @@ OutlineRow answerOutline(const Asking& question, const Answer& answer)
     std::vector<OutlineRow> sections{matchRow(question, answer.explanation)};
     if (const std::vector<Verdict>& schedule = answer.explanation.schedule; !schedule.empty()) {
         const bool runs = std::ranges::count(schedule, false, &Verdict::passed) == 0;
-        sections.push_back(
-            OutlineRow{{runs ? ExplainPanel::tr("The system runs") : ExplainPanel::tr("The system does not run")},
-                       OutlineRow::Tone::Heading}
-                .withChildrenOf(schedule, verdictRow));
+        QString title = runs ? ExplainPanel::tr("The system runs") : ExplainPanel::tr("The system does not run");
+        const bool wasSkipped = question.system && !question.system->skipReason.empty();
+        if (wasSkipped)
+            title = ExplainPanel::tr("The system did not run");
+        // A skip settles it, whatever the queries say, so it comes first.
+        sections.insert(wasSkipped ? sections.begin() : sections.end(),
+                        OutlineRow{{title}, OutlineRow::Tone::Heading}.withChildrenOf(schedule, verdictRow));
     }
-    if (!answer.eliminations.empty()) {
-        sections.push_back(OutlineRow{{ExplainPanel::tr("Of all entities")}, OutlineRow::Tone::Heading}.withChildrenOf(
-            answer.eliminations, [](const Elimination& step) {
+    for (const auto& [title, steps] : answer.eliminations) {
+        if (steps.empty())
+            continue;
+        sections.push_back(
+            OutlineRow{{title}, OutlineRow::Tone::Heading}.withChildrenOf(steps, [](const Elimination& step) {
                 return OutlineRow{{toQt(step.text), "",
                                    ExplainPanel::tr("rules out %1, leaving %2").arg(step.alone).arg(step.remaining)}};
             }));
     }
     return OutlineRow().withChildren(std::move(sections));
-}
-
-/// The values that decided it, which for a modifier are those of its parts.
-QString groundsOf(const Verdict& verdict)
-{
-    QStringList parts{toQt(verdict.detail)};
-    for (const Verdict& operand : verdict.detail.empty() ? verdict.operands : std::vector<Verdict>())
-        parts << groundsOf(operand);
-    parts.removeAll(QString());
-    return parts.join(", ");
-}
-
-/// Whether it works on the entity. If not, the detail is the first reason.
-Verdict verdictOfSystem(const Snapshot& world, Entity entity, const SystemInfo& system)
-{
-    Verdict whole{system.name, std::nullopt};
-    try {
-        Explanation explanation = explain(world, entity, world.schedule(), system);
-        whole.passed = explanation.matches();
-        whole.operands = std::move(explanation.terms);
-        std::ranges::copy_if(explanation.schedule, std::back_inserter(whole.operands),
-                             [](const Verdict& verdict) { return verdict.passed == false; });
-    } catch (const QueryError& error) {
-        whole.detail = error.what();
-    }
-    const auto failed = std::ranges::find_if(whole.operands, [](const Verdict& part) { return part.passed == false; });
-    const auto unknown = std::ranges::find_if(whole.operands, [](const Verdict& part) { return !part.passed; });
-    if (system.queries.empty()) {
-        // A game that was recorded or attached to does not tell them.
-        whole.passed.reset();
-        whole.detail =
-            (system.access.exclusive ? ExplainPanel::tr("its query is not known") : ExplainPanel::tr("it has no query"))
-                .toStdString();
-    } else if (failed != whole.operands.end()) {
-        whole.passed = false;
-        const std::string grounds = groundsOf(*failed).toStdString();
-        whole.detail = grounds.ends_with(failed->text) ? grounds : failed->text + ": " + grounds;
-    } else if (unknown != whole.operands.end()) {
-        whole.detail = ExplainPanel::tr("perhaps, by %1").arg(toQt(unknown->text)).toStdString();
-    }
-    return whole;
-}
-
-/// Those that work on it come first, and those that cannot be told last.
-std::vector<Verdict> verdictsOfSystems(const Snapshot& world, Entity entity)
-{
-    std::vector<Verdict> verdicts;
-    for (const SystemInfo& system : world.schedule().systems) {
-        if (world.isAlive(entity) && !system.isSync)
-            verdicts.push_back(verdictOfSystem(world, entity, system));
-    }
-    std::ranges::stable_sort(verdicts, std::greater(), &Verdict::passed);
-    return verdicts;
-}
-
-OutlineRow systemRow(const Verdict& verdict)
-{
-    OutlineRow row = verdictRow(verdict);
-    row.tone = verdict.passed ? OutlineRow::Tone::Plain : OutlineRow::Tone::Muted;
-    if (!verdict.passed)
-        row.icon = namedIcon("why");
-    return row;
 }
 
 } // namespace
@@ -217,8 +153,10 @@ void ExplainPanel::resizeEvent(QResizeEvent* /*event*/)
 void ExplainPanel::listSystems()
 {
     QStringList names;
+    QStringList builtIn;
     for (const SystemInfo& system : session().world().schedule().systems)
-        names << toQt(system.name);
+        (system.isBuiltIn ? builtIn : names) << toQt(system.name);
+    names << builtIn;
     QStringList listed;
     for (int item = queryItem + 1; item < m_subjects->count(); ++item)
         listed << m_subjects->itemData(item).toString();
@@ -255,14 +193,16 @@ void ExplainPanel::refresh()
 {
     listSystems();
     const bool isOfAll = m_subjects->currentIndex() == allSystemsItem;
-    m_query->setHidden(isOfAll);
+    const bool hasEqualQueries = session().world().info().provenance.queries.hasNoMainQuery;
+    m_query->setHidden(isOfAll || (hasEqualQueries && m_subjects->currentIndex() != queryItem));
     if (std::exchange(m_wasOfAll, isOfAll) != isOfAll)
         m_view->showRows({});
     m_view->setOpenDepth(isOfAll ? 0 : 8);
     if (isOfAll) {
-        m_job.refresh([this, world = session().moment().world, entity = session().current()](const std::stop_token&) {
-            return [this, verdicts = verdictsOfSystems(*world, entity)] {
-                m_view->showRows(OutlineRow().withChildrenOf(verdicts, systemRow),
+        m_job.refresh([this, world = session().moment().world,
+                       entity = session().current()](const std::stop_token& stop) {
+            return [this, verdicts = SystemVerdicts::of(*world, entity, stop)] {
+                m_view->showRows(verdicts.outline(),
                                  tr("Select a living entity to see which systems work on it, and why others do not."));
             };
         });

@@ -288,9 +288,12 @@ QVariant ValueTreeModel::setByData(const Node& node, int role) const
         return m_session.whyNot(Ability::Restart).isEmpty() ? tr("the start") : tr("earlier");
     const QString author = authorText(*m_world, last->author);
     const QString frame = frameText(last->author, last->sinceFrame, last->frame);
-    return role == Qt::DisplayRole
-               ? author + " · " + frame
-               : plainToolTip(tr("Set by %1 in frame %2. Click for its history.").arg(author, frame));
+    if (role == Qt::DisplayRole)
+        return author + " · " + frame;
+    const QString place = toQt(printable(last->author.place));
+    return plainToolTip(place.isEmpty()
+                            ? tr("Set by %1 in frame %2. Click for its history.").arg(author, frame)
+                            : tr("Set by %1 in frame %2, at %3. Click for its history.").arg(author, frame, place));
 }
 
 QVariant ValueTreeModel::actionData(const QModelIndex& index, int role) const
@@ -376,11 +379,22 @@ QVariant ValueTreeModel::valueData(const Node& node, int role) const
         return (tr("from %1").arg(toQt(printable(entityLabel(*m_world, node.prefab)))) + "  " +
                 valueSummary(*m_world, shown))
             .trimmed();
+    if (const QString hint = fieldsHint(node); !hint.isEmpty() && role == Qt::DisplayRole)
+        return hint;
     if (role == repeatsChildrenRole)
         return node.childCount != 0 && node.prefab.isNull() && node.ref.type->kind == Kind::Struct &&
                !variantName(node.ref);
     const QVariant usual = valueRole(*m_world, shown, role);
-    return role == Qt::ForegroundRole && !usual.isValid() && node.childCount != 0 ? mutedColor() : usual;
+    return role == Qt::ForegroundRole && !usual.isValid() && (node.childCount != 0 || !fieldsHint(node).isEmpty())
+               ? mutedColor()
+               : usual;
+}
+
+/// Why a game shows no fields for this component or resource, if its adapter says.
+QString ValueTreeModel::fieldsHint(const Node& node) const
+{
+    const bool isOpaque = isTopLevel(node) && node.ref.type->kind == Kind::Opaque;
+    return isOpaque ? toQt(printable(m_world->info().provenance.hint("fields"))) : QString();
 }
 
 QString ValueTreeModel::toolTip(const Node& node) const
@@ -398,6 +412,7 @@ QString ValueTreeModel::toolTip(const Node& node) const
         lines << tr("Right-click to correct it.");
     if (info.origin == Origin::Undeclared)
         lines << tr("Nothing declares this type, so its values are kept as they are.");
+    lines << fieldsHint(node);
     lines.removeAll(QString());
     return plainToolTip(lines.join('\n'));
 }

@@ -98,6 +98,7 @@ private:
     /// The rest of the selection that has that field. Pairs differ from entity to entity, so they have none.
     [[nodiscard]] std::vector<Entity> othersFor(const Node& node) const;
     [[nodiscard]] QVariant actionData(const QModelIndex& index, int role) const;
+    [[nodiscard]] QString fieldsHint(const Node& node) const;
     [[nodiscard]] QString toolTip(const Node& node) const;
     void removeTopLevel(int row);
     void insertTopLevel(int row, const ComponentRow& part);

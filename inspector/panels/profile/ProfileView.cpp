@@ -83,8 +83,7 @@ void ProfileView::paintEvent(QPaintEvent* event)
         const QRect cell = graphCell(position);
         const bool isEnd = position == nodes().size();
         painter.setPen(palette().color(QPalette::Mid));
-        if (isEnd ||
-            (position != 0 && nodes()[position].system->settings.phase != nodes()[position - 1].system->settings.phase))
+        if (isEnd || (position != 0 && nodes()[position].system->stage() != nodes()[position - 1].system->stage()))
             painter.drawLine(0, cell.top() - 1, viewport()->width(), cell.top() - 1);
         painter.setPen(QPen(mutedColor(), 2, Qt::DotLine));
         if (isEnd || nodes()[position].system->isSync)

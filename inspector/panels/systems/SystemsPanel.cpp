@@ -6,13 +6,17 @@
 #include "inspector/widgets/define/SystemDialog.h"
 
 #include <QHeaderView>
+#include <QLabel>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 namespace orrery {
 
 SystemsPanel::SystemsPanel(Session& session)
     : Panel(session), m_model(session), m_view(new SystemView(session, m_model, "systemList", tr("Systems"))),
-      m_create(makeAction(*this, "add", tr("New System…"), {}, [this] { askForNewSystem(this->session(), window()); }))
+      m_create(makeAction(*this, "add", tr("New System…"), {}, [this] { askForNewSystem(this->session(), window()); })),
+      m_showBuiltIn(makeAction(*this, "", tr("Show the Engine's Systems"), {}, [this] { requestRefresh(); })),
+      m_hint(makeHintLabel("namesHint"))
 {
     for (int section = 0; section < SystemsModel::ColumnCount; ++section)
         m_view->setColumnHidden(section, section != SystemsModel::NameColumn && section != SystemsModel::RowsColumn);
@@ -20,6 +24,10 @@ SystemsPanel::SystemsPanel(Session& session)
     m_view->setHeaderHidden(true);
     m_view->setFrameShape(QFrame::NoFrame);
     column().addWidget(m_view);
+    column().addWidget(m_hint);
+    m_showBuiltIn->setCheckable(true);
+    m_builtInButton = widgetAction(*this, makeTextButton(m_showBuiltIn));
+    addTitleAction(m_builtInButton);
     addTitleAction(m_create);
     connect(&session, &Session::breakpointsChanged, this, &SystemsPanel::requestRefresh);
 }
@@ -31,8 +39,24 @@ bool SystemsPanel::applies() const
 
 QSize SystemsPanel::sizeHint() const
 {
-    const auto count = static_cast<int>(session().world().schedule().systems.size());
-    return {0, count == 0 ? 0 : ((count + 1) * m_rowHeight) + 2};
+    const int list = session().world().schedule().systems.empty() ? 0 : ((m_shownCount + 1) * m_rowHeight) + 2;
+    return {0, list + (m_hint->isHidden() ? 0 : m_hint->heightForWidth(width()))};
+}
+
+void SystemsPanel::hideBuiltIn()
+{
+    const std::vector<SystemInfo>& systems = session().world().schedule().systems;
+    m_shownCount = 0;
+    for (int row = 0; const SystemInfo& system : systems) {
+        const bool hides = system.isBuiltIn && !m_showBuiltIn->isChecked();
+        if (m_view->isRowHidden(row, {}) != hides)
+            m_view->setRowHidden(row, {}, hides);
+        m_shownCount += hides ? 0 : 1;
+        ++row;
+    }
+    const auto builtIn = std::ranges::count_if(systems, &SystemInfo::isBuiltIn);
+    m_builtInButton->setVisible(builtIn != 0);
+    m_showBuiltIn->setIconText(tr("Engine's %1").arg(builtIn));
 }
 
 void SystemsPanel::refresh()
@@ -40,6 +64,10 @@ void SystemsPanel::refresh()
     m_view->showMoment(session().moment());
     m_view->setVisible(m_model.systemAt(0) != nullptr);
     m_rowHeight = m_view->sizeHintForRow(0);
+    hideBuiltIn();
+    showHint(*m_hint, session().world().info().provenance.hint("names"));
+    m_view->setColumnHidden(SystemsModel::PhaseColumn, !m_model.hasSchedules());
+    m_view->setColumnWidth(SystemsModel::PhaseColumn, columnWidthFor(*m_view, "FixedUpdate"));
     const QString most = QString::number(session().world().count(intrinsic::alive));
     const QString queued = m_model.index(m_model.rowCount({}) - 1, SystemsModel::RowsColumn).data().toString();
     m_view->setColumnWidth(SystemsModel::RowsColumn,

@@ -3,11 +3,13 @@
 #include "inspector/sdk/Panel.h"
 #include "inspector/widgets/SystemsModel.h"
 
+class QLabel;
+
 namespace orrery {
 
 class SystemView;
 
-/// The systems in run order, as a section of the outline.
+/// The systems in run order, as a section of the outline. An engine's own are listed only on request.
 class SystemsPanel final : public Panel {
     Q_OBJECT
 
@@ -21,9 +23,15 @@ protected:
     void refresh() override;
 
 private:
+    void hideBuiltIn();
+
     SystemsModel m_model;
     SystemView* m_view;
     QAction* m_create;
+    QAction* m_showBuiltIn;
+    QAction* m_builtInButton = nullptr;
+    QLabel* m_hint;
+    int m_shownCount = 0;
     int m_rowHeight = 0; // Layouts ask for it many times a frame.
 };
 

@@ -35,6 +35,8 @@ void BatchChart::followMoment()
         for (const BatchRun& batch : run.batches)
             m_bars.push_back({&run, &batch, color});
     }
+    // A bar is never thinner than a few pixels, so an engine's many would cover the game's own.
+    std::ranges::stable_partition(m_bars, [](const Bar& bar) { return bar.color.saturation() == 0; });
     m_zoomed = m_zoomed && !m_bars.empty();
     if (!m_zoomed) {
         m_from = 0;
@@ -90,8 +92,9 @@ QStringList BatchChart::linesAbout(const Bar& bar)
     QStringList lines{toQt(printable(run.name))};
     if (bar.batch)
         lines.front() += tr(", batch %1 of %2").arg(bar.batch - run.batches.data() + 1).arg(run.batches.size());
-    lines << Counts::rows(bar.batch ? bar.batch->range.count : run.rows)
-          << tr("%1 on thread %2, from %3")
+    if (bar.batch || !run.batches.empty() || run.rows != 0) // A game may not count them.
+        lines << Counts::rows(bar.batch ? bar.batch->range.count : run.rows);
+    lines << tr("%1 on thread %2, from %3")
                  .arg(timeText(milliseconds(bar.time().duration)))
                  .arg(bar.time().thread)
                  .arg(timeText(milliseconds(bar.time().start)));
@@ -119,7 +122,7 @@ void BatchChart::drawForeground(QPainter* painter, const QRectF& area)
         paintPause(*painter);
     } else if (m_isInFrame && !m_bars.empty()) {
         for (const Bar& bar : m_bars) {
-            if (bar.run == m_bars.back().run && !bar.batch)
+            if (bar.run == &m_trace->runs.back() && !bar.batch)
                 painter->drawRect(rectOf(bar)); // The one that was just stepped.
         }
     }

@@ -13,7 +13,7 @@ namespace orrery {
 
 TimelinePanel::TimelinePanel(Session& session)
     : Panel(session), m_frames(new FrameChart(session)), m_batches(new BatchChart(session)),
-      m_summary(makePlainLabel("frameSummary")), m_job(errorReporter())
+      m_summary(makePlainLabel("frameSummary")), m_hint(makeHintLabel("threadsHint")), m_job(errorReporter())
 {
     setShareWhilePlaying(m_job, pictureShare);
     setBackgroundRole(QPalette::Base);
@@ -26,6 +26,8 @@ TimelinePanel::TimelinePanel(Session& session)
         charts->addWidget(chart, share);
     }
     column().addLayout(charts, 1);
+    m_hint->setAlignment(Qt::AlignRight); // Under the threads' lanes.
+    column().addWidget(m_hint);
     column().addWidget(m_summary);
 
     connect(m_frames, &FrameChart::lookChanged, this, &TimelinePanel::requestRefresh);
@@ -79,6 +81,7 @@ void TimelinePanel::refresh()
     m_batches->setVisible(hasBatches);
     m_frames->setVisible(hasFrames() && !(hasBatches && m_isInsideFrame));
     m_summary->setVisible(!moment.world->schedule().systems.empty());
+    showHint(*m_hint, hasBatches ? moment.world->info().provenance.hint("threads") : "");
     if (hasBatches)
         m_batches->followMoment();
     QString note = session().whyNot(Ability::ShowTimings);

@@ -28,6 +28,7 @@ private:
     FrameChart* m_frames;
     BatchChart* m_batches;
     QLabel* m_summary;
+    QLabel* m_hint;
     bool m_isInsideFrame = false;
     BackgroundJob m_job;
 };
