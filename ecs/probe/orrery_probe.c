@@ -68,10 +68,13 @@ enum {
     TAG_END = 15,
     TAG_BEGIN_SYSTEM,
     TAG_COLUMNS,
+    TAG_PLACES,
+    TAG_SKIPPED,
     TAG_ASK = 32,
     TAG_WAITING,
     TAG_ANSWER,
-    TAG_OUTPUT
+    TAG_OUTPUT,
+    TAG_NAME
 };
 enum { DO_RUN = 1, DO_STEP, DO_PAUSE, DO_EDIT, DO_LAYOUT, DO_TRAP, DO_STOP_AT };
 enum { MOMENT_START, MOMENT_SYSTEM, MOMENT_EDIT = 3, MOMENT_RANGE = 6 };
@@ -106,7 +109,7 @@ typedef struct buffer {
 #define ITEMS(list, Type) ((Type*)(list).data)
 #define COUNT(list, Type) ((list).size / sizeof(Type))
 
-/* A span as it was last seen. Values that own memory are kept as hashes. */
+/* A span as it was last seen. Values that own memory are kept as hashes, and among ticked rows with their bytes. */
 typedef struct shadow {
     buffer ids;
     buffer values;
@@ -134,7 +137,8 @@ struct orrery_type {
     size_t bytes;
     size_t since;        /* How many of the frame's runs it has been compared after. */
     uint64_t scanned_in; /* The mark. */
-    int is_watched;      /* It is compared after every system. */
+    int is_watched;      /* It is compared after every system, and whatever its ticks say. */
+    int is_touched;
     int has_changed;
 };
 
@@ -144,6 +148,7 @@ struct orrery_unit {
     buffer description;
     buffer uses; /* A byte of flags for each type. */
     orrery_unit* successor;
+    const orrery_unit* origin; /* Whose commands it applies. */
     int is_listed;
     uint64_t run_count;
     int compares_all;
@@ -186,6 +191,7 @@ struct orrery_probe {
     buffer parts_only;
     buffer units;
     buffer listed;
+    buffer touched;
     int has_new_systems;
 
     uint64_t budget;
@@ -201,8 +207,11 @@ struct orrery_probe {
     int saved_errno;
     buffer runs; /* The units that have ended in this frame. */
     size_t discovered_at;
+    size_t unblamed; /* How many of the last runs have not been compared after. */
     orrery_unit* running;
+    int is_quiet;
     uint64_t rows;
+    buffer failure;
 
     buffer departed;
     buffer arrived;
@@ -232,6 +241,7 @@ struct orrery_probe {
     size_t ring_size;
     uint64_t commands; /* How many have been read. */
     buffer command;
+    buffer answer;
     int is_paused;
     uint64_t stop_at; /* One more than the frame, or 0. */
     edit_request* edit;
@@ -638,6 +648,8 @@ static void compare_row(orrery_type* type, const orrery_span* span, shadow* old,
         const uint64_t hash = hash_of(probe->out.data + start, probe->out.size - start);
         is_new = is_new || number_at(kept, sizeof hash) != hash;
         memcpy(kept, &hash, sizeof hash);
+        if (old->width > sizeof hash)
+            memcpy(kept + sizeof hash, value, type->size);
     }
     if (!is_new)
         probe->out.size = start;
@@ -934,6 +946,78 @@ void orrery_rows(orrery_type* type, const void* ids, size_t count, const void* v
     orrery_span_of(type, &span);
 }
 
+static inline uint32_t is_recent(uint32_t tick, uint32_t since)
+{
+    return 1 - ((tick - since) >> 31U);
+}
+
+static size_t count_recent(const uint32_t* ticks, size_t count, uint32_t since)
+{
+    uint32_t recent = 0;
+    for (size_t row = 0; row < count; ++row)
+        recent += is_recent(ticks[row], since);
+    return recent;
+}
+
+static void compare_ticked_row(orrery_type* type, const orrery_span* span, const orrery_ticked* rows, shadow* old,
+                               size_t row)
+{
+    const int may_hide_change =
+        !rows->is_flat && (rows->doubts_ticks || type->is_watched || is_recent(rows->ticks[row], rows->since));
+    if (!type->owns_memory || may_hide_change ||
+        memcmp(old->values.data + (row * old->width) + sizeof(uint64_t), value_in(span, row), type->size) != 0)
+        compare_row(type, span, old, row, 0);
+}
+
+static void compare_ticked(orrery_type* type, const orrery_span* span, const orrery_ticked* rows, shadow* old)
+{
+    const int trusts = span->count > ORRERY_FEW_ROWS && !rows->doubts_ticks && !type->is_watched;
+    for (size_t first = 0; first < span->count && !type->probe->problem; first += COLUMN_ROWS) {
+        const size_t end = span->count - first < COLUMN_ROWS ? span->count : first + COLUMN_ROWS;
+        const size_t wanted = trusts ? count_recent(rows->ticks + first, end - first, rows->since) : end - first;
+        if (wanted == end - first && is_packed(type, span)) {
+            compare_packed(type, span, old, first, end);
+            continue;
+        }
+        for (size_t row = first; wanted && row < end; ++row) {
+            if (!trusts || is_recent(rows->ticks[row], rows->since))
+                compare_ticked_row(type, span, rows, old, row);
+        }
+    }
+}
+
+int orrery_ticked_rows(orrery_type* type, const orrery_ticked* rows)
+{
+    orrery_probe* probe = type->probe;
+    const size_t stride = rows->indirect ? 0 : type->size;
+    const orrery_span span = {rows->ids, rows->count, rows->values, stride, rows->indirect, NULL, NULL, 0};
+    const int had_changed = type->has_changed;
+    if (probe->problem || !lengthen(probe, &type->shadows, (type->next_span + 1) * sizeof(shadow)))
+        return 0;
+    shadow* old = &ITEMS(type->shadows, shadow)[type->next_span++];
+    old->width = type->size + (type->owns_memory ? sizeof(uint64_t) : 0);
+    type->has_changed = 0;
+    if (!rows->has_same_ids)
+        compare_ids(type, &span, old, probe->engine.id_size, 1);
+    if (rows->ticks && type->size && !probe->problem)
+        compare_ticked(type, &span, rows, old);
+    const int has_changed = type->has_changed;
+    type->has_changed |= had_changed;
+    return has_changed;
+}
+
+void orrery_place(orrery_type* type, const char* place, const void* ids, size_t count)
+{
+    orrery_probe* probe = type->probe;
+    close_rows(probe);
+    open_message(probe, TAG_PLACES);
+    orrery_put_count(probe, type->number);
+    put_string(probe, place);
+    for (size_t row = 0; row < count; ++row)
+        orrery_put_entity(probe, id_in(probe, ids, row));
+    close_message(probe);
+}
+
 /* Those whose slot has left one place and come to no other. A new version in a slot takes the old one's place anyway.
  */
 static void send_removals(orrery_type* type)
@@ -1006,6 +1090,17 @@ static orrery_unit* last_run(const orrery_probe* probe)
     return count ? ITEMS(probe->runs, orrery_unit*)[count - 1] : NULL;
 }
 
+static orrery_unit* new_unit(orrery_probe* probe, const char* name)
+{
+    orrery_unit* unit = (orrery_unit*)allocate(probe, sizeof(orrery_unit));
+    if (unit) {
+        unit->probe = probe;
+        add_text(probe, &unit->name, name);
+        add(probe, &probe->units, (const void*)&unit, sizeof(orrery_unit*));
+    }
+    return unit;
+}
+
 orrery_unit* orrery_unit_named(orrery_probe* probe, const char* name)
 {
     if (!probe || probe->problem)
@@ -1018,13 +1113,17 @@ orrery_unit* orrery_unit_named(orrery_probe* probe, const char* name)
         if (strcmp(text_of(&ITEMS(probe->units, orrery_unit*)[i]->name), name) == 0)
             return ITEMS(probe->units, orrery_unit*)[i];
     }
-    orrery_unit* unit = (orrery_unit*)allocate(probe, sizeof(orrery_unit));
-    if (unit) {
-        unit->probe = probe;
-        add_text(probe, &unit->name, name);
-        add(probe, &probe->units, (const void*)&unit, sizeof(orrery_unit*));
+    return new_unit(probe, name);
+}
+
+orrery_unit* orrery_commands_of(orrery_unit* unit)
+{
+    orrery_unit* commands = unit ? new_unit(unit->probe, "commands of ") : NULL;
+    if (commands) {
+        add_text(unit->probe, &commands->name, text_of(&unit->name));
+        commands->origin = unit;
     }
-    return unit;
+    return commands;
 }
 
 void orrery_describe_unit(orrery_unit* unit, const char* json)
@@ -1084,7 +1183,7 @@ static void list_unit(orrery_probe* probe, orrery_unit* unit)
     orrery_unit* before = last_run(probe);
     if (before)
         before->successor = unit;
-    if (unit->is_listed)
+    if (unit->is_listed || unit->origin)
         return;
     add(probe, &probe->listed, (const void*)&unit, sizeof(orrery_unit*));
     if (probe->problem)
@@ -1169,6 +1268,27 @@ void orrery_batch(orrery_probe* probe, unsigned thread, uint64_t start, uint64_t
         note_id(probe, &probe->batch, id_in(probe, ids, row));
 }
 
+void orrery_skip(orrery_unit* unit, const char* reason)
+{
+    if (!unit)
+        return;
+    open_message(unit->probe, TAG_SKIPPED);
+    put_string(unit->probe, text_of(&unit->name));
+    put_string(unit->probe, reason);
+    close_message(unit->probe);
+}
+
+void orrery_hush(orrery_probe* probe)
+{
+    probe->is_quiet = 1;
+}
+
+void orrery_fail(orrery_probe* probe, const char* failure)
+{
+    probe->failure.size = 0;
+    add_text(probe, &probe->failure, failure);
+}
+
 void orrery_count_rows(orrery_probe* probe, uint64_t rows)
 {
     probe->rows += rows;
@@ -1236,11 +1356,48 @@ static void discover(orrery_probe* probe)
     probe->discovered_at = COUNT(probe->runs, orrery_unit*);
 }
 
+void orrery_touch(orrery_type* type)
+{
+    if (!type->is_touched)
+        add(type->probe, &type->probe->touched, (const void*)&type, sizeof(orrery_type*));
+    type->is_touched = 1;
+}
+
+static int compare_touched(orrery_probe* probe, int learns)
+{
+    int has_changed = 0;
+    discover(probe);
+    for (size_t i = 0; i < COUNT(probe->touched, orrery_type*); ++i) {
+        orrery_type* type = ITEMS(probe->touched, orrery_type*)[i];
+        type->is_touched = 0;
+        has_changed |= compare_type(type);
+        type->is_watched |= learns && type->has_changed;
+    }
+    probe->touched.size = 0;
+    return has_changed;
+}
+
+/* Ends a moment that is blamed on the frame's runs from that one on. */
+static void blame_runs(orrery_probe* probe, size_t since)
+{
+    const orrery_unit* first = ITEMS(probe->runs, orrery_unit*)[since];
+    buffer range = {NULL, 0, 0};
+    if (since + 1 == COUNT(probe->runs, orrery_unit*)) {
+        send_moment(probe, MOMENT_SYSTEM, text_of(&first->name), "");
+        return;
+    }
+    add_text(probe, &range, text_of(&first->name));
+    add_text(probe, &range, " to ");
+    add_text(probe, &range, text_of(&last_run(probe)->name));
+    send_moment(probe, MOMENT_RANGE, "", text_of(&range));
+    free(range.data);
+}
+
 /* Compares the wanted types that some runs have passed by. A change goes to all the runs that could have made it. */
 static void compare_late(orrery_probe* probe, const orrery_unit* unit, int all, int learns)
 {
     const size_t count = COUNT(probe->runs, orrery_unit*);
-    while (!probe->problem) {
+    while (!probe->problem && !probe->engine.touches) {
         size_t since = count;
         int has_changed = 0;
         EACH_TYPE(probe, type)
@@ -1261,31 +1418,17 @@ static void compare_late(orrery_probe* probe, const orrery_unit* unit, int all, 
             else
                 type->is_watched |= learns;
         }
-        if (has_changed && since + 1 == count) {
-            send_moment(probe, MOMENT_SYSTEM, text_of(&first->name), "");
-        } else if (has_changed) {
-            buffer range = {NULL, 0, 0};
-            add_text(probe, &range, text_of(&first->name));
-            add_text(probe, &range, " to ");
-            add_text(probe, &range, text_of(&last_run(probe)->name));
-            send_moment(probe, MOMENT_RANGE, "", text_of(&range));
-            free(range.data);
-        }
+        if (has_changed)
+            blame_runs(probe, since);
     }
 }
 
-/* Makes the moment of a unit that has just run. Its own changes are those of the types that were compared before it. */
-static void finish_run(orrery_probe* probe, orrery_unit* unit, int all, int learns)
+/* A unit's own changes are those of the types that were compared before it. Returns whether all were wanted. */
+static int compare_after(orrery_probe* probe, orrery_unit* unit, int all)
 {
-    const uint64_t end = probe->mark_start - probe->time_in_marks;
-    const size_t before = COUNT(probe->runs, orrery_unit*);
-    if (before == MOST_RUNS)
-        fail(probe, "a frame has run 20,000 systems; call orrery_end_frame after the last of each frame");
-    list_unit(probe, unit);
-    add(probe, &probe->runs, (const void*)&unit, sizeof(orrery_unit*));
+    const size_t before = COUNT(probe->runs, orrery_unit*) - 1;
     discover(probe);
     all = all || probe->is_exact || probe->is_paused || unit->compares_all || unit->precedes_credit || !unit->run_count;
-    ++unit->run_count;
     EACH_TYPE(probe, type)
     {
         const int is_entities = type->number == 0 && !probe->engine.defers;
@@ -1295,33 +1438,73 @@ static void finish_run(orrery_probe* probe, orrery_unit* unit, int all, int lear
         if (is_entities)
             all = unit->compares_all = 1;
     }
+    return all;
+}
+
+static void note_run(orrery_probe* probe, orrery_unit* unit)
+{
+    if (COUNT(probe->runs, orrery_unit*) == MOST_RUNS)
+        fail(probe, "a frame has run 20,000 systems; call orrery_end_frame after the last of each frame");
+    list_unit(probe, unit);
+    add(probe, &probe->runs, (const void*)&unit, sizeof(orrery_unit*));
+}
+
+static void send_run(orrery_probe* probe, orrery_unit* unit, unsigned thread, uint64_t start, uint64_t end)
+{
+    ++unit->run_count;
     if (probe->has_new_systems)
         send_systems(probe);
     send_batch(probe);
     send_lines(probe, unit);
     open_message(probe, TAG_END_SYSTEM);
     put_string(probe, text_of(&unit->name));
-    orrery_put_count(probe, probe->unit_start - probe->frame_start);
-    orrery_put_count(probe, end - probe->unit_start);
-    orrery_put_count(probe, 0);
+    orrery_put_count(probe, start - probe->frame_start);
+    orrery_put_count(probe, end - start);
+    orrery_put_count(probe, thread < 255 ? thread : 255);
     orrery_put_count(probe, probe->rows);
+    if (probe->failure.size || unit->origin) {
+        put_string(probe, text_of(&probe->failure));
+        put_string(probe, unit->origin ? text_of(&unit->origin->name) : "");
+    }
     close_message(probe);
+    probe->rows = probe->failure.size = 0;
+}
+
+/* Makes the moment of a unit that has just run. False if it was quiet, and has left none. */
+static int finish_run(orrery_probe* probe, orrery_unit* unit, int all, int learns)
+{
+    const uint64_t end = probe->mark_start - probe->time_in_marks;
+    const int has_changed = probe->engine.touches && compare_touched(probe, 0);
     probe->running = NULL;
-    probe->rows = 0;
+    if (probe->is_quiet && !has_changed && !probe->failure.size) {
+        send_lines(probe, unit);
+        send_text(probe, TAG_BEGIN_SYSTEM, "");
+        probe->rows = 0;
+        return 0;
+    }
+    note_run(probe, unit);
+    if (!probe->engine.touches)
+        all = compare_after(probe, unit, all);
+    send_run(probe, unit, 0, probe->unit_start, end);
     probe->unit_start = end;
     compare_late(probe, unit, all, learns);
+    return 1;
 }
 
 /* Sends what no system has changed, and says whether there was any. */
 static int compare_outside(orrery_probe* probe)
 {
     int has_changed = 0;
-    discover(probe);
-    compare_late(probe, NULL, 1, 1);
-    EACH_TYPE(probe, type)
-    {
-        if (type->scanned_in != probe->mark)
-            has_changed |= compare_type(type);
+    if (probe->engine.touches) {
+        has_changed = compare_touched(probe, 0);
+    } else {
+        discover(probe);
+        compare_late(probe, NULL, 1, 1);
+        EACH_TYPE(probe, type)
+        {
+            if (type->scanned_in != probe->mark)
+                has_changed |= compare_type(type);
+        }
     }
     probe->has_gap = 0;
     if (probe->has_new_systems)
@@ -1422,7 +1605,11 @@ static void apply_edit(orrery_probe* probe, reader* in)
     orrery_type* type = number < COUNT(probe->types, orrery_type*) ? ITEMS(probe->types, orrery_type*)[number] : NULL;
     edit.value = value.next;
     edit.size = value.left;
-    if (type && type->scan && type->role <= ORRERY_RESOURCE && type->size && !in->is_short) {
+    const int is_editable = type && type->scan && type->role <= ORRERY_RESOURCE && type->size && !in->is_short;
+    if (is_editable && probe->engine.assign) {
+        edit.problem =
+            probe->engine.assign(type, engine_id(probe, edit.id), edit.value, edit.size, probe->engine.context);
+    } else if (is_editable) {
         probe->edit = &edit;
         type->next_span = type->next_position = 0;
         type->scan(type, type->context);
@@ -1786,12 +1973,36 @@ static int lies_within(const orrery_part* part, size_t size)
     return (part->kind != ORRERY_ENTITY || part->size <= 8) && part->offset <= size && extent <= size - part->offset;
 }
 
+/* Ends a message that asks, and waits for the answer. */
+static reader await_answer(orrery_probe* probe)
+{
+    reader in = {NULL, 0, 0};
+    int tag = 0;
+    close_message(probe);
+    flush(probe);
+    wake_orrery(probe);
+    while ((tag = next_command(probe, &in)) != DO_LAYOUT && tag != 0)
+        obey(probe, tag, &in);
+    return in;
+}
+
+const char* orrery_function_at(orrery_probe* probe, const void* address)
+{
+    if (probe->socket < 0 || probe->problem)
+        return "";
+    open_message(probe, TAG_NAME);
+    orrery_put_count(probe, (uintptr_t)address);
+    reader in = await_answer(probe);
+    const reader name = take_text(&in);
+    probe->answer.size = 0;
+    add(probe, &probe->answer, name.next, name.left);
+    return text_of(&probe->answer);
+}
+
 /* Orrery reads the fields from the debug info. The answer may also tell the type's name and size. */
 static void ask_for_fields(orrery_type* type, const orrery_type_desc* desc, buffer* symbol, buffer* fields)
 {
     orrery_probe* probe = type->probe;
-    reader in = {NULL, 0, 0};
-    int tag = 0;
     open_message(probe, TAG_ASK);
     put_string(probe, text_of(symbol));
     orrery_put_count(probe, type->size + 1);
@@ -1801,12 +2012,8 @@ static void ask_for_fields(orrery_type* type, const orrery_type_desc* desc, buff
     orrery_put_count(probe, probe->engine.id_size);
     for (const declared_field* own = declared_fields; (own = next_field_of(own, symbol)) != NULL; own = own->next)
         put_string(probe, text_of(&own->name));
-    close_message(probe);
-    flush(probe);
-    wake_orrery(probe);
-    while ((tag = next_command(probe, &in)) != DO_LAYOUT && tag != 0)
-        obey(probe, tag, &in);
 
+    reader in = await_answer(probe);
     const reader name = take_text(&in);
     const size_t size = (size_t)take_count(&in) - 1;
     const reader declarations = take_text(&in);
@@ -1879,6 +2086,13 @@ static void judge_parts(orrery_type* type)
     if (!type->parts.size)
         type->size = 0;
     type->is_plain &= end == type->size;
+}
+
+void orrery_set_parts(orrery_type* type, size_t size, const orrery_part* parts, size_t count)
+{
+    type->size = size;
+    add(type->probe, &type->parts, parts, count * sizeof(orrery_part));
+    judge_parts(type);
 }
 
 static void free_type(orrery_type* type)
@@ -1972,6 +2186,8 @@ orrery_type* orrery_add_type(orrery_probe* probe, const orrery_type_desc* desc)
     add_text(probe, &type->name, desc->name ? desc->name : text_of(&symbol));
     add_text(probe, &type->name, type->name.size ? "" : "Unnamed");
     type->symbol = symbol;
+    if (desc->scan && probe->engine.touches)
+        orrery_touch(type);
     if (desc->scan)
         record_type(type, desc->extra);
     else
@@ -2073,8 +2289,8 @@ static void end_frame(orrery_probe* probe)
 static void end_stretch(orrery_probe* probe, int all)
 {
     if (probe->running) {
-        finish_run(probe, probe->running, all, 1);
-        checkpoint(probe, NULL);
+        if (finish_run(probe, probe->running, all, 1))
+            checkpoint(probe, NULL);
     } else if (probe->has_gap && compare_outside(probe)) {
         end_outside(probe);
         checkpoint(probe, NULL);
@@ -2117,7 +2333,7 @@ static int comes_round(orrery_probe* probe, const orrery_unit* unit)
     return probe->ends_frames;
 }
 
-void orrery_begin(orrery_probe* probe, orrery_unit* unit)
+static void begin(orrery_probe* probe, orrery_unit* unit, int is_quiet)
 {
     if (!unit || !enter_mark(probe))
         return;
@@ -2127,10 +2343,48 @@ void orrery_begin(orrery_probe* probe, orrery_unit* unit)
         open_frame(probe);
     end_stretch(probe, 0);
     compare_late(probe, unit, probe->is_exact || unit->compares_all || !unit->run_count, 1);
-    checkpoint(probe, unit);
+    if (!is_quiet)
+        checkpoint(probe, unit);
     send_text(probe, TAG_BEGIN_SYSTEM, text_of(&unit->name));
     probe->running = unit;
+    probe->is_quiet = is_quiet;
     probe->unit_start = probe->mark_start - probe->time_in_marks;
+    leave_mark(probe);
+}
+
+void orrery_begin(orrery_probe* probe, orrery_unit* unit)
+{
+    begin(probe, unit, 0);
+}
+
+void orrery_begin_quietly(orrery_probe* probe, orrery_unit* unit)
+{
+    begin(probe, unit, 1);
+}
+
+void orrery_ran(orrery_probe* probe, orrery_unit* unit, unsigned thread, uint64_t start, uint64_t end)
+{
+    if (!unit || !enter_mark(probe))
+        return;
+    note_run(probe, unit);
+    send_run(probe, unit, thread, start, end);
+    ++probe->unblamed;
+    leave_mark(probe);
+}
+
+void orrery_blame(orrery_probe* probe, const char* words)
+{
+    if (!enter_mark(probe))
+        return;
+    const size_t unblamed = probe->unblamed;
+    const int has_changed = compare_touched(probe, words != NULL);
+    probe->unblamed = 0;
+    if (has_changed && words)
+        send_moment(probe, MOMENT_RANGE, "", words);
+    else if (has_changed && unblamed && !probe->problem)
+        blame_runs(probe, COUNT(probe->runs, orrery_unit*) - unblamed);
+    if (has_changed || unblamed)
+        checkpoint(probe, NULL);
     leave_mark(probe);
 }
 
@@ -2266,7 +2520,8 @@ void orrery_free(orrery_probe* probe)
     const buffer* const lists[] = {&probe->out,     &probe->declarations, &probe->world,        &probe->types,
                                    &probe->units,   &probe->parts_only,   &probe->listed,       &probe->runs,
                                    &probe->arrived, &probe->departed,     &probe->gathered_ids, &probe->gathered_values,
-                                   &probe->batch,   &probe->log,          &probe->command,      &probe->arrivals};
+                                   &probe->batch,   &probe->log,          &probe->command,      &probe->arrivals,
+                                   &probe->touched, &probe->failure,      &probe->answer};
     EACH_TYPE(probe, type)
     {
         free_type(type);
@@ -2443,7 +2698,8 @@ void orrery_stop(void)
     if (!started)
         return;
     started->running = NULL;
-    started->has_gap = 0;
+    started->has_gap = started->is_quiet = 0;
+    started->touched.size = started->unblamed = 0;
     started->engine.discover = NULL;
     EACH_TYPE(started, type)
     {

@@ -93,6 +93,22 @@ typedef struct orrery_span {
     uint64_t stamp; /* Unless it is 0, the rows' values are taken to stay for as long as it does. */
 } orrery_span;
 
+/* Rows of an engine that notes in a tick when each was last written. */
+typedef struct orrery_ticked {
+    const void* ids; /* A resource's one row has any id that is not none. */
+    size_t count;
+    const void* values;
+    const uint32_t* ticks; /* Null if no value can have changed in its place. */
+    uint32_t since;        /* A row with an earlier tick has not been written since the last mark. */
+    int indirect;
+    int has_same_ids;
+    int is_flat;      /* A value's own bytes tell whether it has changed, even where a writer records it. */
+    int doubts_ticks; /* Every row is compared. */
+} orrery_ticked;
+
+/* In a span of no more rows than this, the values' own bytes are compared whatever their ticks say. */
+enum { ORRERY_FEW_ROWS = 256 };
+
 /* The engine */
 
 typedef struct orrery_engine {
@@ -111,6 +127,10 @@ typedef struct orrery_engine {
     /* Each may be null. */
     void (*discover)(orrery_probe* probe, void* context); /* Adds new types. It comes before each comparison. */
     void (*edited)(orrery_type* type, uint64_t id, void* context);
+    /* Makes an edit in place of the probe, from the value as the recording has it. Returns why it cannot, or null. */
+    const char* (*assign)(orrery_type* type, uint64_t id, const void* value, size_t size, void* context);
+
+    int touches; /* It knows what may have changed, so only the types given to orrery_touch are compared. */
 } orrery_engine;
 
 /* Takes bytes of a plain recording, and returns 0 if it cannot. */
@@ -171,6 +191,11 @@ void orrery_declare_field(const char* symbol, size_t type_size, const char* name
 int orrery_is_attached(const char* name);
 void orrery_watch_memory(orrery_probe* probe, const char* name, const char* symbol, void* address, size_t size);
 
+/* For a type that was added with a layout but no parts, before its first rows. */
+void orrery_set_parts(orrery_type* type, size_t size, const orrery_part* parts, size_t count);
+/* The name of the function at that address in the debug info, or an empty one. It holds until the next call. */
+const char* orrery_function_at(orrery_probe* probe, const void* address);
+
 /* The bytes of one value, or 0 if they are not known or none is recorded. */
 size_t orrery_size_of(const orrery_type* type);
 /* JSON members, as in orrery_type_desc. */
@@ -204,6 +229,29 @@ void orrery_credit(orrery_probe* probe, orrery_unit* unit);
 void orrery_close_frame(orrery_probe* probe);
 /* Makes a moment of what has changed outside the systems, if anything has. */
 void orrery_catch_up(orrery_probe* probe);
+
+/* For an engine that touches. */
+
+void orrery_touch(orrery_type* type);
+/* A scanner gives all its spans in the same order each time, even empty ones. Returns whether any value was sent. */
+int orrery_ticked_rows(orrery_type* type, const orrery_ticked* rows);
+/* Where in the source these rows were written. With no ids, all that have changed. */
+void orrery_place(orrery_type* type, const char* place, const void* ids, size_t count);
+/* The unit that applies what this one has queued. It is never listed. */
+orrery_unit* orrery_commands_of(orrery_unit* unit);
+/* A mark as orrery_begin is, but with no wait before it, and no moment unless something changes. */
+void orrery_begin_quietly(orrery_probe* probe, orrery_unit* unit);
+/* The unit that has begun leaves no moment either, unless it changes something. */
+void orrery_hush(orrery_probe* probe);
+/* Why it did not run at its last turn, or an empty text if it did. */
+void orrery_skip(orrery_unit* unit, const char* reason);
+/* What the unit that has begun has failed with. */
+void orrery_fail(orrery_probe* probe, const char* failure);
+/* A unit that has run beside others since the last mark. The next mark must be orrery_blame. */
+void orrery_ran(orrery_probe* probe, orrery_unit* unit, unsigned thread, uint64_t start, uint64_t end);
+/* A mark that blames what has changed on those units. With words, on one of what they describe instead; and the ticks
+ * of the types that have changed are not trusted again. */
+void orrery_blame(orrery_probe* probe, const char* words);
 
 /* A part of the work of the unit that has begun. Calls in a row for one thread make one batch. */
 void orrery_batch(orrery_probe* probe, unsigned thread, uint64_t start, uint64_t end, const void* ids, size_t count);

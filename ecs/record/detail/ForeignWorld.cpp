@@ -48,8 +48,8 @@ public:
     {
         if (const auto* limits = std::get_if<KeepLast>(&target))
             loop.emplace(*limits);
-        const orrery_engine engine{ids.size, ids.indexBits, ids.versionBits, 1, scan, &m_entities, nullptr,
-                                   0,        nullptr,       nullptr};
+        const orrery_engine engine{ids.size, ids.indexBits, ids.versionBits, 1,       scan, &m_entities, nullptr,
+                                   0,        nullptr,       nullptr,         nullptr, 0};
         m_probe.reset(orrery_open(&engine, keep, this));
         if (!m_probe)
             throw std::bad_alloc();
