@@ -52,11 +52,7 @@ pub fn app() -> App {
 
 /// Bevy keeps resources and more in entities too. The game's own all have names.
 pub fn entities(world: &World) -> Vec<Entity> {
-    world
-        .iter_entities()
-        .filter(EntityRef::contains::<Name>)
-        .map(|entity| entity.id())
-        .collect()
+    world.iter_entities().filter(EntityRef::contains::<Name>).map(|entity| entity.id()).collect()
 }
 
 fn transform(random: &mut Rng) -> Transform {
@@ -73,9 +69,7 @@ fn health(random: &mut Rng) -> Health {
         regain: random.f32(),
         shield: random.bool().then(|| random.u8(..)),
         heading: Vec2::new(random.f32(), 1.0),
-        bag: (0..random.u32(..3))
-            .map(|slot| (format!("slot {slot}"), random.u32(..9)))
-            .collect(),
+        bag: (0..random.u32(..3)).map(|slot| (format!("slot {slot}"), random.u32(..9))).collect(),
     }
 }
 
@@ -105,11 +99,7 @@ pub fn populate(world: &mut World, seed: u64) {
         if !all.is_empty() {
             entity.insert(Hunter {
                 prey: random.bool().then(|| all[random.usize(..all.len())]),
-                pack: all
-                    .iter()
-                    .copied()
-                    .filter(|_| random.u8(..4) == 0)
-                    .collect(),
+                pack: all.iter().copied().filter(|_| random.u8(..4) == 0).collect(),
             });
             if !seed.is_multiple_of(3) && random.bool() {
                 entity.insert(ChildOf(all[random.usize(..all.len())]));
@@ -117,9 +107,6 @@ pub fn populate(world: &mut World, seed: u64) {
         }
         all.push(entity.id());
     }
-    let stale = Hunter {
-        prey: gone.last().copied(),
-        pack: Vec::new(),
-    };
+    let stale = Hunter { prey: gone.last().copied(), pack: Vec::new() };
     world.spawn((Name::new("asleep"), health(random), stale, Disabled));
 }

@@ -43,11 +43,8 @@ fn write(world: &World, path: &str) -> Result<(), Box<dyn Error>> {
 fn load(world: &mut World, path: &str) -> Result<(), Box<dyn Error>> {
     let text = fs::read_to_string(path)?;
     let registry = world.resource::<AppTypeRegistry>().clone();
-    let scene = WorldDeserializer {
-        type_registry: &registry.read(),
-        load_from_path: &mut NoAssets,
-    }
-    .deserialize(&mut ron::Deserializer::from_str(&text)?)?;
+    let scene = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut NoAssets }
+        .deserialize(&mut ron::Deserializer::from_str(&text)?)?;
     Ok(scene.write_to_world(world, &mut EntityHashMap::default())?)
 }
 

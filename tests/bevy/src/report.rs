@@ -33,10 +33,7 @@ fn values(world: &World, entity: EntityRef) -> Map<String, Value> {
         add("Hunter.pack", names(world, &hunter.pack));
     }
     if let Some(transform) = entity.get::<Transform>() {
-        add(
-            "Transform.translation.x",
-            transform.translation.x.to_string(),
-        );
+        add("Transform.translation.x", transform.translation.x.to_string());
         add("Transform.rotation.w", transform.rotation.w.to_string());
     }
     values

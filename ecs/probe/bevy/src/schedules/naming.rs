@@ -1,0 +1,55 @@
+//! Gives each system the shortest name that is its alone.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::world::short_name;
+
+/// Bevy's crates that have systems, without their `bevy_`. A game's own crate may begin that way too.
+const ENGINE_CRATES: &str = "a11y animation anti_alias app asset audio camera camera_controller clipboard \
+    core_pipeline dev_tools diagnostic ecs feathers gilrs gizmos gizmos_render gltf image input input_focus light log \
+    material mesh pbr picking post_process remote render scene settings shader solari sprite sprite_render state text \
+    time transform ui ui_render ui_widgets window winit world_serialization";
+
+pub fn is_engines(path: &str) -> bool {
+    // Such a system as `Pipe(a, b)` goes by its first part.
+    let start = path.split("::").next().and_then(|start| start.rsplit(['(', '<', ' ']).next()).unwrap_or_default();
+    start.strip_prefix("bevy_").is_some_and(|name| ENGINE_CRATES.split_whitespace().any(|known| known == name))
+}
+
+#[derive(Default)]
+pub struct SystemNames {
+    taken: HashSet<String>,
+    /// The paths that end in each short name.
+    paths: HashMap<String, HashSet<String>>,
+}
+
+fn with_module(path: &str) -> String {
+    let short = short_name(path);
+    let modules = path.split(short.split(['<', ':']).next().unwrap_or_default()).next().unwrap_or_default();
+    match modules.strip_suffix("::").and_then(|modules| modules.rsplit("::").next()) {
+        Some(module) => format!("{module}::{short}"),
+        None => short,
+    }
+}
+
+impl SystemNames {
+    pub fn expect(&mut self, path: &str) {
+        self.paths.entry(short_name(path)).or_default().insert(path.to_owned());
+    }
+
+    /// The game's own system keeps its short name beside a namesake of Bevy's.
+    pub fn take(&mut self, path: &str, schedule: &str) -> String {
+        self.expect(path);
+        let short = short_name(path);
+        let is_rival = |other: &String| other != path && (is_engines(path) || !is_engines(other));
+        let name = if self.paths[&short].iter().any(is_rival) { with_module(path) } else { short };
+        let name = if path.ends_with("{{closure}}") { format!("closure in {name}") } else { name };
+        let numbered = (2..).map(|copy| format!("{name} in {schedule} ({copy})"));
+        let mut candidates = [name.clone(), format!("{name} in {schedule}")].into_iter().chain(numbered);
+        candidates.find(|candidate| self.taken.insert(candidate.clone())).unwrap_or(name.clone())
+    }
+
+    pub fn release(&mut self, name: &str) {
+        self.taken.remove(name);
+    }
+}
