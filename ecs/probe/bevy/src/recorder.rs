@@ -1,7 +1,7 @@
 //! Sets the probe's marks as schedules and systems begin and end.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use bevy_app::App;
@@ -31,6 +31,7 @@ pub fn attach(app: &mut App) {
         has_lost_executor: false.into(),
         recorder: Mutex::new(recorder),
         parallel_runs: Mutex::default(),
+        panicked: OnceLock::new(),
     });
     app.edit_schedule(root, |schedule| session.record(|recorder| hook_root(&session, &mut recorder.catalog, schedule)));
 }
@@ -43,6 +44,8 @@ pub struct Session {
     pub has_lost_executor: AtomicBool,
     recorder: Mutex<Recorder>,
     parallel_runs: Mutex<Vec<ParallelRun>>,
+    /// The first system that has panicked beside others.
+    panicked: OnceLock<usize>,
 }
 
 impl Session {
@@ -220,6 +223,14 @@ impl Recorder {
         lend(world, || self.probe.blame(None));
     }
 
+    /// Marks it as running, so that the recording ends within it.
+    pub fn note_parallel_panic(&mut self, session: &Session, world: &mut World) {
+        if let (Some(&system), None) = (session.panicked.get(), self.running) {
+            self.settle_parallel_runs(session, world);
+            self.begin_system(world, system);
+        }
+    }
+
     fn begin_system(&mut self, world: &mut World, system: usize) {
         let entry = &self.catalog.systems[system];
         let (unit, position) = (entry.unit, entry.position);
@@ -274,7 +285,9 @@ impl Watcher<()> for SystemWatcher {
     fn run_beside(&self, run: impl FnOnce() -> Outcome<()>) -> Outcome<()> {
         let probe = self.session.probe;
         let start = probe::orrery_now(probe);
+        let unwinding = bevy_utils::OnDrop::new(|| _ = self.session.panicked.set(self.number));
         let outcome = run();
+        std::mem::forget(unwinding);
         let (end, ending) = (probe::orrery_now(probe), Ending::of(&outcome));
         if self.session.keeps_threads && probe::orrery_problem(probe).is_null() {
             self.session.parallel_runs().push(ParallelRun { system: self.number, thread: thread_number(), start, end, ending });

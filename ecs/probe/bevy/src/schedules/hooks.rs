@@ -3,6 +3,7 @@
 
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -138,7 +139,10 @@ impl SystemExecutor for Executor {
             }
             recorder.begin_schedule(&self.session, world, self.number, self.is_serial);
         });
-        self.inner.run(schedule, world, skipped, on_error);
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.inner.run(schedule, world, skipped, on_error))) {
+            self.session.record(|recorder| recorder.note_parallel_panic(&self.session, world));
+            resume_unwind(panic);
+        }
         self.session.record(|recorder| recorder.end_schedule(&self.session, world));
     }
 
