@@ -34,6 +34,12 @@ public:
     OperandSyntax loneOperand()
     {
         OperandSyntax result = operand();
+        // With nothing to compare it to, a "<" can only begin a generic type's arguments.
+        if (!result.words.empty() && m_scanner.touches("<")) {
+            result.words.back() += m_scanner.takeTemplateArguments();
+            if (m_scanner.touches(".") && m_scanner.take("."))
+                std::ranges::move(m_scanner.takeWords(), std::back_inserter(result.words));
+        }
         expectEnd("nothing more");
         return result;
     }

@@ -8,6 +8,11 @@
 namespace orrery {
 namespace {
 
+bool takesPart(const SystemInfo& system)
+{
+    return system.canRun() && system.skipReason.empty();
+}
+
 QString sharedTypes(const Schema& schema, const std::vector<TypeId>& own, const std::vector<TypeId>& others,
                     const std::vector<TypeId>& except = {})
 {
@@ -47,50 +52,63 @@ QString conflictText(const Schema& schema, const SystemInfo& earlier, const Syst
 
 ScheduleGraph::ScheduleGraph(const Snapshot& world, const FrameTrace& timings)
 {
-    for (const SystemInfo& system : world.schedule().systems) {
+    for (std::size_t first = 0; const SystemInfo& system : world.schedule().systems) {
+        if (!m_nodes.empty() && m_nodes.back().system->schedule != system.schedule)
+            first = m_nodes.size();
         const SystemRun* run = detail::findNamed(timings.runs, system.name);
         m_nodes.push_back({.system = &system, .time = run ? std::optional(run->time.duration) : std::nullopt});
-        connect(m_nodes.size() - 1, world.schema());
+        connect(m_nodes.size() - 1, first, world.schema());
+        findFinish(m_nodes.size() - 1);
     }
     markCriticalPath();
 }
 
-void ScheduleGraph::connect(std::size_t position, const Schema& schema)
+void ScheduleGraph::connect(std::size_t position, std::size_t firstOfSchedule, const Schema& schema)
 {
     Node& node = m_nodes[position];
+    node.follows.resize(firstOfSchedule, true);
     node.follows.resize(position);
-    for (std::size_t i = node.system->canRun() ? position : 0; i-- > 0;) {
+    if (!takesPart(*node.system))
+        return;
+    for (std::size_t i = position; i-- > firstOfSchedule;) {
         const Node& earlier = m_nodes[i];
-        if (node.follows[i] || !earlier.system->canRun() ||
+        if (node.follows[i] || !takesPart(*earlier.system) ||
             !node.system->access.conflictsWith(earlier.system->access, schema))
             continue;
         node.waitsFor.insert(node.waitsFor.begin(), {i, conflictText(schema, *earlier.system, *node.system)});
         node.depth = std::max(node.depth, earlier.depth + 1);
         node.follows[i] = true;
-        for (std::size_t before = 0; before < i; ++before)
+        for (std::size_t before = firstOfSchedule; before < i; ++before)
             node.follows[before] = node.follows[before] || earlier.follows[before];
     }
+    // A game's schedules run one after another. The system that finishes last stands for all the earlier ones.
+    const std::span before = std::span(m_finishes).first(node.waitsFor.empty() ? firstOfSchedule : 0);
+    if (const auto last = std::ranges::max_element(before); last != before.end() && *last != Duration()) {
+        const auto from = static_cast<std::size_t>(last - before.begin());
+        node.waitsFor.push_back({from, QCoreApplication::translate("ScheduleGraph", "its schedule comes first")});
+        node.depth = std::ranges::max_element(std::span(m_nodes).first(firstOfSchedule), {}, &Node::depth)->depth + 1;
+    }
+}
+
+void ScheduleGraph::findFinish(std::size_t position)
+{
+    Node& node = m_nodes[position];
+    Duration start{};
+    if (!node.waitsFor.empty()) {
+        const auto finishOf = [this](const Edge& edge) { return m_finishes[edge.from]; };
+        const Edge& slowest = *std::ranges::max_element(node.waitsFor, {}, finishOf);
+        node.slowestBefore = slowest.from;
+        start = finishOf(slowest);
+    }
+    m_finishes.push_back(takesPart(*node.system) ? start + node.time.value_or(Duration(1)) : start);
 }
 
 void ScheduleGraph::markCriticalPath()
 {
-    std::vector<Duration> finishes(m_nodes.size());
-    for (std::size_t i = 0; i < m_nodes.size(); ++i) {
-        Node& node = m_nodes[i];
-        if (!node.waitsFor.empty()) {
-            const std::size_t slowest = std::ranges::max_element(node.waitsFor, {}, [&](const Edge& edge) {
-                                            return finishes[edge.from];
-                                        })->from;
-            node.slowestBefore = slowest;
-            finishes[i] = finishes[slowest];
-        }
-        if (node.system->canRun())
-            finishes[i] += node.time.value_or(Duration(1));
-    }
-    const auto last = std::ranges::max_element(finishes);
-    if (last == finishes.end() || *last == Duration())
+    const auto last = std::ranges::max_element(m_finishes);
+    if (last == m_finishes.end() || *last == Duration())
         return;
-    for (std::optional at = static_cast<std::size_t>(last - finishes.begin()); at; at = m_nodes[*at].slowestBefore)
+    for (std::optional at = static_cast<std::size_t>(last - m_finishes.begin()); at; at = m_nodes[*at].slowestBefore)
         m_nodes[*at].isCritical = true;
 }
 
@@ -100,8 +118,8 @@ QStringList ScheduleGraph::waitsOf(const Node& node) const
     for (const Edge& edge : node.waitsFor)
         waits << toQt(printable(m_nodes[edge.from].system->name + ": " + edge.reason.toStdString()));
     if (waits.isEmpty()) {
-        waits << (node.system->canRun() ? QCoreApplication::translate("ScheduleGraph", "nothing")
-                                        : QCoreApplication::translate("ScheduleGraph", "it does not run"));
+        waits << (takesPart(*node.system) ? QCoreApplication::translate("ScheduleGraph", "nothing")
+                                          : QCoreApplication::translate("ScheduleGraph", "it does not run"));
     }
     return waits;
 }

@@ -28,7 +28,7 @@ public:
     /// Without timings, each system counts the same towards the critical path.
     ScheduleGraph(const Snapshot& world, const FrameTrace& timings);
 
-    /// One for each system, in run order. One that cannot run has no edges.
+    /// One for each system, in run order. One that cannot run, or was skipped, has no edges.
     [[nodiscard]] const std::vector<Node>& nodes() const { return m_nodes; }
 
     /// "Move: both write Position" for each system that it waits for, or else a word on why there is none.
@@ -38,10 +38,12 @@ public:
     [[nodiscard]] bool areIndependent(const std::string& one, const std::string& other) const;
 
 private:
-    void connect(std::size_t position, const Schema& schema);
+    void connect(std::size_t position, std::size_t firstOfSchedule, const Schema& schema);
+    void findFinish(std::size_t position);
     void markCriticalPath();
 
     std::vector<Node> m_nodes;
+    std::vector<Duration> m_finishes; // By node: the earliest time at which it can have finished.
 };
 
 } // namespace orrery

@@ -147,14 +147,14 @@ QVariant SystemsModel::data(const QModelIndex& index, int role) const
             return tr("%1 queued").arg(queued);
         return isName ? tr("End of frame") : QVariant();
     case Qt::CheckStateRole:
-        return isName && system ? QVariant(system->settings.enabled ? Qt::Checked : Qt::Unchecked) : QVariant();
+        if (!isName || !system || !system->schedule.empty()) // Only the game decides what a schedule runs.
+            return {};
+        return system->settings.enabled ? Qt::Checked : Qt::Unchecked;
     case Qt::DecorationRole:
         return isName ? decoration(system) : QVariant();
     case Qt::ForegroundRole:
         if (system && isBroken(*system))
             return errorColor();
-        if (system && index.column() == PhaseColumn && !system->schedule.empty())
-            return mutedColor();
         return !system || !system->canRun() || !system->skipReason.empty() ? mutedColor() : QVariant();
     case Qt::FontRole: {
         QFont font;
@@ -191,7 +191,7 @@ Qt::ItemFlags SystemsModel::flags(const QModelIndex& index) const
     Qt::ItemFlags flags = QAbstractTableModel::flags(index);
     if (const SystemInfo* system = systemAt(index.row())) {
         flags.setFlag(Qt::ItemIsDragEnabled, m_session.whyNot(Ability::Restructure).isEmpty());
-        flags.setFlag(Qt::ItemIsUserCheckable, index.column() == NameColumn);
+        flags.setFlag(Qt::ItemIsUserCheckable, index.column() == NameColumn && system->schedule.empty());
         const bool isSetting = index.column() == PhaseColumn || index.column() == PaceColumn ||
                                (index.column() == BatchColumn && system->settings.batchSize);
         flags.setFlag(Qt::ItemIsEditable, isSetting && m_session.whyNot(Ability::Restructure).isEmpty());

@@ -57,12 +57,12 @@ public:
 
     /// -1 if there is none of that name.
     [[nodiscard]] int rowOf(std::string_view system) const;
-    /// Whether the systems lie in a game's schedules, and not in phases.
-    [[nodiscard]] bool hasSchedules() const;
 
 private:
     [[nodiscard]] const ScheduleState& schedule() const { return m_moment.world->schedule(); }
     [[nodiscard]] bool isNext(const SystemInfo* system) const;
+    /// Whether the systems lie in a game's schedules, and not in phases.
+    [[nodiscard]] bool hasSchedules() const;
     bool setPace(const SystemInfo& system, const QString& text);
     [[nodiscard]] QString text(const SystemInfo& system, int column) const;
     [[nodiscard]] QString rowsText(const SystemInfo& system) const;

@@ -45,7 +45,7 @@ private Q_SLOTS:
         const QString origin =
             "Likely origin: Drag, frame 1, Velocity.x of feather (#3) (a guess from what the next system may read)";
         QVERIFY(ui.cell("blame", {origin, "Move, frame 1, Position.x of feather (#3)"}).isValid());
-        QCOMPARE(ui.rowText("blame", {"1"}), "1 | Move | -300 | NaN");
+        QCOMPARE(ui.rowText("blame", {"1"}), "1 | Move | -300 | NaN | ");
         ui.click("blame", {origin});
         VERIFY_CONTAINS(ui.label("position"), "In frame 1  ·  next: Move");
         QCOMPARE(ui.rowText("componentTree", {"Velocity", "x"}), "x | NaN | 0 | f32 |  | Drag · 1");
@@ -61,8 +61,8 @@ private Q_SLOTS:
         ui.stepFrames(10);
         ui.chooseFromContextMenu("componentTree", {"Velocity", "x"}, "Show History");
         QCOMPARE(ui.label("blameTitle"), "Velocity.x of ball (#2)");
-        QCOMPARE(ui.rowText("blame", {"0"}), "0 | user | 160 | 120");
-        QCOMPARE(ui.rowText("blame", {"1"}), "1 | Drag | 120 | 119");
+        QCOMPARE(ui.rowText("blame", {"0"}), "0 | user | 160 | 120 | ");
+        QCOMPARE(ui.rowText("blame", {"1"}), "1 | Drag | 120 | 119 | ");
         ui.click("blame", {"3"});
         VERIFY_CONTAINS(ui.label("position"), "In frame 3  ·  next: Move");
         const auto& chart = ui.find<FieldChart>();

@@ -224,7 +224,7 @@ private Q_SLOTS:
         ui.clickAction("Go to the First Match in Time");
         QCOMPARE(ui.world().schedule().frame, 1U);
         ui.chooseFromContextMenu("componentTree", {"Position", "y"}, "Show History");
-        QCOMPARE(ui.rowText("blame", {"2"}), "2 | f11.json | 20 | 110");
+        QCOMPARE(ui.rowText("blame", {"2"}), "2 | f11.json | 20 | 110 | ");
         ui.debugger().show({"diff"});
         ui.chooseInBox("diffBefore", "A frame…");
         ui.find<QInputDialog>().setIntValue(2);

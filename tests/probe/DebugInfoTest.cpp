@@ -135,6 +135,14 @@ public:
         return LaidOutValue(layout, shown.bytes).text();
     }
 
+    /// Of the function that lies so many bytes after the sample's.
+    std::string functionName(std::uint64_t offset = 0)
+    {
+        std::uint64_t address = 0;
+        std::memcpy(&address, sample("function").bytes.constData(), sizeof(void*));
+        return m_info->functionAt(address + offset);
+    }
+
     TypeLayout findPool(const std::string& holder = "Pool")
     {
         TypeQuestion question{.symbol = {}, .holder = holder};
@@ -165,6 +173,16 @@ class DebugInfoTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void namesTheFunctionThatBeginsAtAnAddress()
+    {
+        for (const char* form : {"dwarf5", "dwarf4", "split", "separate"}) {
+            LayoutsGame game(QString(ORRERY_GAMES "/layouts_") + form);
+            QCOMPARE(game.functionName(), "twice<float>");
+            QCOMPARE(game.functionName(1) + game.functionName(std::uint64_t{1} << 60U), "");
+        }
+        QCOMPARE(LayoutsGame(ORRERY_GAMES "/layouts_bare").functionName(), "");
+    }
+
     void readsEveryKindOfField_data()
     {
         QTest::addColumn<QString>("form");

@@ -2,6 +2,8 @@
 #include "tests/probe/Judge.h"
 #include "tests/support/TapeFiles.h"
 
+#include <QRegularExpression>
+
 #include <csignal>
 
 namespace orrery::test {
@@ -186,6 +188,28 @@ private Q_SLOTS:
             VERIFY_CONTAINS(result.err, cause);
             QCOMPARE(contentsOf(path), earlier);
         }
+    }
+
+    void anEnginesHintsAreNotedOnceAndItsFunctionsNamed()
+    {
+        const TapeFile file;
+        const ProgramResult result = record(file, {testGame("scripted_game"), "3", "engine"});
+        QCOMPARE(result.err, "orrery: note: One at a time.\norrery: note: No names.\n");
+        QVERIFY2(result.out.startsWith("addType<") && result.out.contains("Spot>\n"), qPrintable(result.out));
+    }
+
+    void timingsOnlyReachesTheGameAndColoursStayOutOfTheLog()
+    {
+        const TapeFile file;
+        const QStringList command{
+            "sh", "-c",
+            R"(printf '\033[2m\033[1;32mINFO\033[0m \033]8;;x\033\\link\033]8;;\007\033(B %s\n\033[0m\n' "$ORRERY_TIMINGS_ONLY"; exec "$0" 1)",
+            testGame("scripted_game")};
+        QCOMPARE(record(file, command, {"--timings-only"}).status, 0);
+        QCOMPARE(linesOf(file.timeline()).remove(QRegularExpression("\\d+ \\w*: ")), "INFO link 1\nsteps 1");
+        QCOMPARE(record(file, command).status, 0);
+        VERIFY_CONTAINS(linesOf(file.timeline()), "INFO link \n");
+        VERIFY_CONTAINS(runOrrery({"--timings-only"}).err, "--timings-only needs a game's command");
     }
 
     void withoutDebugInfoTypesArePresentAndTheFlagIsNamed()

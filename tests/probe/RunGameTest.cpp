@@ -7,6 +7,8 @@
 #include <QCheckBox>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QPlainTextEdit>
+#include <QToolButton>
 
 #include <random>
 
@@ -95,6 +97,58 @@ private Q_SLOTS:
         EVENTUALLY(!ui.debugger().status().holdsGame);
         QCOMPARE(ui.debugger().moment().recorded()->frame(), 6U);
         QVERIFY(!ui.debugger().status().playing);
+    }
+
+    void aStepPassesOverTheEnginesSystemsThatChangeNothing()
+    {
+        WindowDriver ui;
+        QStringList said;
+        connect(&ui.debugger(), &Session::noticed, &ui.window(),
+                [&said](const Notice& notice) { said << notice.text; });
+        start(ui, "100000 engine");
+        QCOMPARE(placeAfter(ui, Qt::Key_F10), "1 End of frame");
+        QCOMPARE(placeAfter(ui, Qt::Key_F11), "2 count");
+        QCOMPARE(placeAfter(ui, Qt::Key_F11), "2 double");
+        QCOMPARE(said.join(' '), "One at a time. No names.");
+        ui.chooseFromMenuBar({"File", "End Game"});
+        EVENTUALLY(!ui.debugger().status().holdsGame);
+        disconnect(&ui.debugger(), &Session::noticed, &ui.window(), nullptr);
+    }
+
+    void aBuildShowsItsProgressAndThenAllOfItsErrors()
+    {
+        WindowDriver ui;
+        const QString tool = writeFile(ui.scratchFile("build-tool"), R"(#!/bin/sh
+echo "in $(pwd -P) with $1 $ORRERY_TIMINGS_ONLY"
+printf '\033[1;32m   Compiling\033[0m <b>game</b>\n'
+for turn in $(seq 1200); do [ -e "$0.go" ] || sleep 0.05; done
+seq 100
+exit 101
+)");
+        QFile::setPermissions(tool, QFile::permissions(tool) | QFile::ExeOwner);
+        const QByteArray path = qgetenv("PATH");
+        const auto restore = qScopeGuard([&path] { qputenv("PATH", path); });
+        qputenv("PATH", QFileInfo(tool).path().toUtf8() + ':' + path);
+        const Document& document = ui.window().document();
+        const auto run = [&ui](const QString& program, const QString& arguments) {
+            ui.chooseFromMenuBar({"File", "Run Game…"});
+            ui.find<QLineEdit>("gameProgram").setText(program);
+            ui.find<QLineEdit>("gameArguments").setText(arguments);
+            ui.find<QCheckBox>("gameTimingsOnly").setChecked(true);
+            ui.find<QDialog>().accept();
+        };
+        run("build-tool run", "");
+        EVENTUALLY(document.activity() == "build-tool: Compiling <b>game</b>");
+        ui.click(ui.find<QToolButton>("cancelWork"));
+        QCOMPARE(document.activity(), "");
+
+        writeFile(tool + ".go", "");
+        run(tool, "run");
+        EVENTUALLY(!ui.all<QPlainTextEdit>("programOutput").isEmpty());
+        const QString output = ui.find<QPlainTextEdit>("programOutput").toPlainText();
+        VERIFY_CONTAINS(output,
+                        "in " + QDir::current().canonicalPath() + " with run 1\n   Compiling <b>game</b>\n1\n2\n");
+        VERIFY_CONTAINS(ui.answer(QMessageBox::Ok), "it ended with status 101 before any probe had connected");
     }
 
     void breakpointsHoldTheGameAtThatVerySystem()

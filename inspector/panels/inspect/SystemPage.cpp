@@ -88,8 +88,8 @@ void SystemPage::refresh()
     for (QWidget* setting : std::initializer_list<QWidget*>{m_phase, m_pace, m_batch})
         setting->setEnabled(m_session.whyNot(Ability::Restructure).isEmpty());
     form().setRowVisible(m_batch, system->settings.batchSize.has_value());
-    form().setRowVisible(m_phase, system->schedule.empty());
-    form().setRowVisible(m_pace, system->schedule.empty());
+    for (QWidget* setting : std::initializer_list<QWidget*>{m_enabled, m_phase, m_pace})
+        form().setRowVisible(setting, system->schedule.empty());
 
     showFact("systemPath", tr("Path"), toQt(printable(system->path)));
     showFact("systemSchedule", tr("Schedule"), toQt(printable(system->schedule)));

@@ -4,9 +4,11 @@
 #include "inspector/widgets/SystemsModel.h"
 
 class QLabel;
+class QToolButton;
 
 namespace orrery {
 
+class ScheduleHeadings;
 class SystemView;
 
 /// The systems in run order, as a section of the outline. An engine's own are listed only on request.
@@ -23,13 +25,14 @@ protected:
     void refresh() override;
 
 private:
-    void hideBuiltIn();
+    void arrangeRows();
 
     SystemsModel m_model;
     SystemView* m_view;
+    ScheduleHeadings* m_headings;
     QAction* m_create;
     QAction* m_showBuiltIn;
-    QAction* m_builtInButton = nullptr;
+    QToolButton* m_builtInButton;
     QLabel* m_hint;
     int m_shownCount = 0;
     int m_rowHeight = 0; // Layouts ask for it many times a frame.

@@ -215,6 +215,14 @@ void showLocal(int value)
     }();
 }
 
+namespace deep::down {
+template <class T>
+int twice(T number)
+{
+    return 2 * static_cast<int>(number);
+}
+} // namespace deep::down
+
 } // namespace
 
 int main()
@@ -252,6 +260,7 @@ int main()
     show("int", 42);
     show("unsigned long", 43UL);
     show("pool", Registry<Tag>::Pool<Box<maths::Vector<3, short, maths::Low>, 2>, int>());
+    show("function", &deep::down::twice<float>);
     showLocal(9);
     showLibraryTypes();
 

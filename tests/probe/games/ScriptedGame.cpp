@@ -1,5 +1,5 @@
-// A game with an ECS of its own: FRAMES [slow|wide|again|crash|exit|endless|unframed|nonsense [FILE]]. FILE gets its
-// result. In each frame, count adds 1 to the steps of every unit, and double sets twice to twice that.
+// A game with an ECS of its own: FRAMES [slow|wide|again|crash|exit|endless|unframed|nonsense|engine [FILE]].
+// FILE gets its result. In each frame, count adds 1 to the steps of every unit, and double sets twice to twice that.
 
 #include "orrery_probe.h"
 
@@ -92,6 +92,21 @@ void misbehave(const std::string& how)
     }
 }
 
+/// Says what only the adapter of a large engine would, and asks for a function's name.
+void speakAsEngine()
+{
+    const auto send = [](char tag, const std::string& json) {
+        const std::string message =
+            std::string{tag, static_cast<char>(json.size() + 1), static_cast<char>(json.size())} + json;
+        orrery_put_bytes(orrery_game, message.data(), message.size());
+    };
+    send(1, R"({"imported": {"hints": {"threads": "One at a time.", "names": "No names.", "places": "No places."}}})");
+    send(
+        3,
+        R"({"systems": [{"name": "count", "builtIn": true}, {"name": "point", "builtIn": true}, {"name": "double"}]})");
+    std::printf("%s\n", orrery_function_at(orrery_game, reinterpret_cast<const void*>(&addType<Spot>)));
+}
+
 World makeWorld(std::uint32_t count)
 {
     World world;
@@ -137,6 +152,8 @@ int main(int argc, char** argv)
             misbehave(how);
         if (how != "unframed")
             orrery_end_frame();
+        if (how == "engine" && frame == 1)
+            speakAsEngine();
         score += 10;
         if (how == "slow")
             std::this_thread::sleep_for(std::chrono::milliseconds(2));
