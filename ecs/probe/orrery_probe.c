@@ -129,6 +129,7 @@ struct orrery_type {
     orrery_scanner* scan;
     void* context;
     int is_plain;    /* It lies in memory as it is recorded. */
+    buffer words;    /* If it has only numbers, but with gaps or in another order: where each four bytes of them lie. */
     int owns_memory; /* Its own bytes do not tell its value. */
 
     buffer shadows;
@@ -797,6 +798,35 @@ static void compare_plain_block(orrery_type* type, const orrery_span* span, shad
         close_rows(probe);
 }
 
+static void compare_words_block(orrery_type* type, const orrery_span* span, shadow* old, size_t first, size_t count)
+{
+    orrery_probe* probe = type->probe;
+    const size_t size = type->size;
+    const size_t* offsets = ITEMS(type->words, size_t);
+    const size_t word_count = COUNT(type->words, size_t);
+    const byte* values = value_in(span, first);
+    byte* kept = old->values.data + (first * size);
+    open_rows(type);
+    byte* start = reserve(probe, &probe->out, count * (8 + (4 * word_count)));
+    byte* out = start;
+    for (size_t row = 0; start && row < count; ++row) {
+        const uint64_t id = recorded_id(probe, id_in(probe, span->ids, first + row));
+        uint64_t difference = 0;
+        memcpy(out, &id, 8);
+        for (size_t word = 0; word < word_count; ++word) {
+            const uint64_t number = number_at(values + (row * size) + offsets[word], 4);
+            difference |= number ^ number_at(kept + (row * size) + offsets[word], 4);
+            memcpy(out + 8 + (4 * word), &number, 4);
+        }
+        out += difference && id ? 8 + (4 * word_count) : 0;
+    }
+    memcpy(kept, values, count * size);
+    probe->out.size += (size_t)(out - start);
+    type->has_changed |= out != start;
+    if (probe->out.size >= FLUSH_BYTES)
+        close_rows(probe);
+}
+
 static int is_packed(const orrery_type* type, const orrery_span* span)
 {
     return !span->write_row && !type->owns_memory && span->stride == type->size;
@@ -842,7 +872,7 @@ static void send_as_columns(orrery_type* type, const orrery_span* span, shadow* 
 static void compare_packed(orrery_type* type, const orrery_span* span, shadow* old, size_t start, size_t end)
 {
     const size_t size = type->size;
-    const int is_plain = type->is_plain && type->role != ORRERY_RESOURCE;
+    const int goes_by_rows = type->role == ORRERY_RESOURCE || (!type->is_plain && !type->words.size);
     if (memcmp(value_in(span, start), old->values.data + (start * size), (end - start) * size) == 0)
         return;
     if (has_mostly_changed(type, span, old, start, end - start)) {
@@ -853,9 +883,9 @@ static void compare_packed(orrery_type* type, const orrery_span* span, shadow* o
         const size_t count = end - first < BLOCK_ROWS ? end - first : (size_t)BLOCK_ROWS;
         if (memcmp(value_in(span, first), old->values.data + (first * size), count * size) == 0)
             continue;
-        if (is_plain)
-            compare_plain_block(type, span, old, first, count);
-        for (size_t row = first; !is_plain && row < first + count; ++row)
+        if (!goes_by_rows)
+            (type->is_plain ? compare_plain_block : compare_words_block)(type, span, old, first, count);
+        for (size_t row = first; goes_by_rows && row < first + count; ++row)
             compare_row(type, span, old, row, 0);
     }
 }
@@ -963,7 +993,7 @@ static void compare_ticked_row(orrery_type* type, const orrery_span* span, const
                                size_t row)
 {
     const int may_hide_change =
-        !rows->is_flat && (rows->doubts_ticks || type->is_watched || is_recent(rows->ticks[row], rows->since));
+        !rows->is_flat && (rows->doubts_bytes || type->is_watched || is_recent(rows->ticks[row], rows->since));
     if (!type->owns_memory || may_hide_change ||
         memcmp(old->values.data + (row * old->width) + sizeof(uint64_t), value_in(span, row), type->size) != 0)
         compare_row(type, span, old, row, 0);
@@ -2071,13 +2101,31 @@ static void find_layout(orrery_type* type, const orrery_type_desc* desc, buffer*
     free(fields.data);
 }
 
+static int lies_as_recorded(const orrery_part* part)
+{
+    return part->kind < ORRERY_ENTITY || part->kind == ORRERY_BYTES;
+}
+
+static void list_words(orrery_type* type)
+{
+    for (size_t i = 0; i < COUNT(type->parts, orrery_part); ++i) {
+        const orrery_part* part = &ITEMS(type->parts, orrery_part)[i];
+        if (!lies_as_recorded(part) || part->size % 4 != 0) {
+            type->words.size = 0;
+            return;
+        }
+        for (size_t offset = part->offset; offset < part->offset + part->size; offset += 4)
+            add(type->probe, &type->words, &offset, sizeof offset);
+    }
+}
+
 static void judge_parts(orrery_type* type)
 {
     size_t end = 0;
     type->is_plain = 1;
     for (size_t i = 0; i < COUNT(type->parts, orrery_part); ++i) {
         const orrery_part* part = &ITEMS(type->parts, orrery_part)[i];
-        type->is_plain &= part->offset == end && (part->kind < ORRERY_ENTITY || part->kind == ORRERY_BYTES);
+        type->is_plain &= part->offset == end && lies_as_recorded(part);
         type->owns_memory |= part->kind == ORRERY_STRING || part->kind == ORRERY_WRITTEN;
         end = part->offset + part->size;
         if (!lies_within(part, type->size))
@@ -2086,6 +2134,8 @@ static void judge_parts(orrery_type* type)
     if (!type->parts.size)
         type->size = 0;
     type->is_plain &= end == type->size;
+    if (!type->is_plain && !type->probe->problem)
+        list_words(type);
 }
 
 void orrery_set_parts(orrery_type* type, size_t size, const orrery_part* parts, size_t count)
@@ -2103,6 +2153,7 @@ static void free_type(orrery_type* type)
     free(type->symbol.data);
     free(type->layout.data);
     free(type->parts.data);
+    free(type->words.data);
     free(type);
 }
 

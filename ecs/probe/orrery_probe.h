@@ -103,10 +103,11 @@ typedef struct orrery_ticked {
     int indirect;
     int has_same_ids;
     int is_flat;      /* A value's own bytes tell whether it has changed, even where a writer records it. */
-    int doubts_ticks; /* Every row is compared. */
+    int doubts_ticks; /* The values' own bytes are compared, whatever their ticks say. */
+    int doubts_bytes; /* So is the memory that they own. */
 } orrery_ticked;
 
-/* In a span of no more rows than this, the values' own bytes are compared whatever their ticks say. */
+/* The ticks of a span of no more rows than this are always doubted. */
 enum { ORRERY_FEW_ROWS = 256 };
 
 /* The engine */

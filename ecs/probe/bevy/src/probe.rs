@@ -73,6 +73,7 @@ pub struct Ticked {
     pub has_same_ids: c_int,
     pub is_flat: c_int,
     pub doubts_ticks: c_int,
+    pub doubts_bytes: c_int,
 }
 
 #[repr(C)]

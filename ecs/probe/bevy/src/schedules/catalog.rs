@@ -205,7 +205,7 @@ impl Catalog {
             }
             return;
         }
-        entry.suspect = Suspect::System(number);
+        entry.suspect = if is_engines(&entry.path) { Suspect::EngineSystem(number) } else { Suspect::System(number) };
         entry.access = Some(access.clone());
         let query_count = queries_among(world, access).len();
         if query_count > 0 {

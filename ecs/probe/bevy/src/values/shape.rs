@@ -225,7 +225,7 @@ impl Shape {
             Self::List(element) | Self::Set(element) => json!({"type": "list", "of": element.declaration()}),
             Self::Map(parts) => {
                 let entry = struct_of([field("key", parts[0].declaration()), field("value", parts[1].declaration())]);
-                json!({"type": "list", "of": entry})
+                struct_of([field("map entries", json!({"type": "list", "of": entry}))])
             }
             Self::Enum(variants, slots) => enum_declaration(variants, slots),
         }

@@ -5,8 +5,8 @@ use std::ptr::{NonNull, null, null_mut};
 
 use bevy_ecs::component::{ComponentId, ComponentInfo};
 use bevy_ecs::{change_detection::DetectChangesMut, entity::Entity, ptr::Ptr, world::World};
-use bevy_ecs::{hierarchy::ChildOf, hierarchy::Children, name::Name, reflect::AppTypeRegistry};
 use bevy_ecs::{entity_disabling::Disabled, relationship::RelationshipAccessor, resource::IS_RESOURCE};
+use bevy_ecs::{hierarchy::ChildOf, hierarchy::Children, name::Name, reflect::AppTypeRegistry};
 use bevy_reflect::{ReflectFromPtr, TypeRegistration};
 use serde_json::{Value, json};
 
@@ -18,13 +18,18 @@ use super::writer::{Source, Writer};
 use crate::probe::{self, Probe, Role, Ticked, Type, TypeDesc, c_text, members};
 use crate::values::{Editor, Shape};
 
+/// So many plain rows are cheap to look at in every frame.
+pub const ROWS_A_FRAME: usize = 4096;
+
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub enum News {
     #[default]
     None,
     Values,
     /// Values that Bevy's ticks may not tell of.
-    Doubts,
+    Bytes,
+    /// Nor their own bytes, since they own memory.
+    Contents,
     Rows,
 }
 
@@ -70,7 +75,8 @@ fn registration_of(world: &World, id: TypeId) -> Option<TypeRegistration> {
     let registered = || world.get_resource::<AppTypeRegistry>()?.internal.try_read().ok()?.get(id).cloned();
     let own = || {
         use bevy_reflect::GetTypeRegistration as Own;
-        let own = [<Name as Own>::get_type_registration, ChildOf::get_type_registration, Children::get_type_registration];
+        let own =
+            [<Name as Own>::get_type_registration, ChildOf::get_type_registration, Children::get_type_registration];
         own.into_iter().map(|register| register()).find(|own| own.type_id() == id)
     };
     registered().or_else(|| meaning_of(id).and_then(|_| own()))
@@ -118,7 +124,13 @@ impl Kind {
         self
     }
 
-    pub fn of_component(probe: Probe, number: usize, world: &World, info: &ComponentInfo, names: &mut TypeNames) -> Self {
+    pub fn of_component(
+        probe: Probe,
+        number: usize,
+        world: &World,
+        info: &ComponentInfo,
+        names: &mut TypeNames,
+    ) -> Self {
         let registration = info.type_id().filter(|_| info.is_send_and_sync()).and_then(|id| registration_of(world, id));
         let path = match &registration {
             Some(registration) => registration.type_info().type_path().to_owned(),
@@ -157,9 +169,15 @@ impl Kind {
         self.writer.is_some()
     }
 
-    /// Roughly, in units of one plain row.
-    pub fn cost_of_row(&self) -> usize {
-        1 + self.writer.as_ref().filter(|_| !self.is_flat).map_or(0, |writer| writer.last_size())
+    /// Of reading all that a column holds, roughly, in units of one plain row.
+    pub fn cost_of(&self, column: usize) -> usize {
+        let size = self.writer.as_ref().filter(|_| !self.is_flat).map_or(0, |writer| writer.last_size());
+        self.columns[column].count * (1 + size)
+    }
+
+    /// For a system that may have bypassed change detection. Much owned memory is too slow to read each time.
+    pub fn doubt(&mut self, column: usize) {
+        self.note(column, if self.cost_of(column) <= ROWS_A_FRAME { News::Contents } else { News::Bytes });
     }
 
     pub fn note(&mut self, column: usize, news: News) {
@@ -222,7 +240,8 @@ impl Kind {
                 indirect: rows.is_indirect.into(),
                 has_same_ids: (news != News::Rows && (group.is_some() || news == News::None)).into(),
                 is_flat: self.is_flat.into(),
-                doubts_ticks: (news == News::Doubts).into(),
+                doubts_ticks: matches!(news, News::Bytes | News::Contents).into(),
+                doubts_bytes: (news == News::Contents).into(),
             };
             // SAFETY: there are values and ticks for all the ids.
             let has_changed = unsafe { probe::orrery_ticked_rows(self.handle, &ticked) } != 0;
@@ -246,7 +265,8 @@ impl Kind {
             return Err("Bevy keeps this side of a relationship itself; edit the other");
         }
         let is_mutable = info.mutable();
-        let entity = if self.role == Role::Resource { world.resource_entities().get(id) } else { entity }.ok_or(GONE)?;
+        let entity =
+            if self.role == Role::Resource { world.resource_entities().get(id) } else { entity }.ok_or(GONE)?;
         let types = world.get_resource::<AppTypeRegistry>().cloned().unwrap_or_default();
         let edit = |value: bevy_ecs::ptr::PtrMut<'_>, writes| {
             let types = types.internal.try_read().map_err(|_| "the game is changing its type registry")?;

@@ -7,7 +7,7 @@ use bevy_ecs::component::{ComponentId, StorageType};
 use bevy_ecs::query::{FilteredAccess, FilteredAccessSet};
 use bevy_ecs::{entity::Entity, resource::IS_RESOURCE, world::World};
 
-use super::kind::{Column, Kind, News};
+use super::kind::{Column, Kind, News, ROWS_A_FRAME};
 use super::names::TypeNames;
 use super::places::{Places, has_places};
 use super::rows::{Gathered, Group, Home};
@@ -18,6 +18,8 @@ use crate::probe::{self, Probe, Role, Type};
 pub enum Suspect {
     /// Whatever that system has declared.
     System(usize),
+    /// The same, where Bevy's ticks say so. Its own systems have write access to much that they seldom write.
+    EngineSystem(usize),
     Resources,
     Everything,
     /// The next few columns, whatever their ticks say. That finds writes that have bypassed change detection.
@@ -151,7 +153,7 @@ impl Mirror {
     pub fn set_access(&mut self, world: &World, system: usize, access: &FilteredAccessSet) {
         let written = access.combined_access().try_writes().into_iter().flatten();
         let mut resources: Vec<usize> = written.flat_map(|id| self.kinds_of(world, id)).collect();
-        resources.retain(|kind| self.kinds[*kind].role == Role::Resource);
+        resources.retain(|kind| self.kinds[*kind].role == Role::Resource && self.kinds[*kind].has_values());
         self.reaches.resize_with(self.reaches.len().max(system + 1), Reach::default);
         self.reaches[system] = Reach { access: access.clone(), resources, ..Reach::default() };
     }
@@ -160,11 +162,13 @@ impl Mirror {
         let reach = &mut self.reaches[system];
         for index in reach.archetypes_seen..self.groups_of_archetype.len() {
             let archetype = &world.archetypes()[ArchetypeId::new(index)];
-            let queries = Vec::from_iter(reach.access.filtered_accesses().iter().filter(|query| matches(query, archetype)));
+            let queries =
+                Vec::from_iter(reach.access.filtered_accesses().iter().filter(|query| matches(query, archetype)));
             if !queries.is_empty() && !archetype.contains(IS_RESOURCE) {
                 reach.matched.push(archetype.id());
             }
-            for &(kind, column) in self.groups_of_archetype[index].iter().flat_map(|group| &self.groups[*group].columns) {
+            for &(kind, column) in self.groups_of_archetype[index].iter().flat_map(|group| &self.groups[*group].columns)
+            {
                 let is_written = |id| queries.iter().any(|query| query.access().has_write(id));
                 if self.kinds[kind].has_values() && self.kinds[kind].component.is_some_and(is_written) {
                     reach.columns.push((kind, column));
@@ -190,7 +194,10 @@ impl Mirror {
         self.find_new_storage(world);
         while let Some(suspect) = self.suspects.pop() {
             match suspect {
-                Suspect::System(system) => self.touch_written_by(world, system),
+                Suspect::System(system) => self.touch_written_by(world, system, Kind::doubt),
+                Suspect::EngineSystem(system) => {
+                    self.touch_written_by(world, system, |kind, column| kind.note(column, News::Values));
+                }
                 Suspect::Resources => self.touch_resources(world),
                 Suspect::Everything => self.touch_everything(world),
                 Suspect::Sweep => self.touch_next_columns(),
@@ -198,11 +205,11 @@ impl Mirror {
         }
     }
 
-    fn touch_written_by(&mut self, world: &World, system: usize) {
+    fn touch_written_by(&mut self, world: &World, system: usize, note: fn(&mut Kind, usize)) {
         self.extend_reach(world, system);
         let reach = &self.reaches[system];
-        reach.columns.iter().for_each(|(kind, column)| self.kinds[*kind].note(*column, News::Values));
-        reach.resources.iter().for_each(|kind| self.kinds[*kind].note_resource(world));
+        reach.columns.iter().for_each(|(kind, column)| note(&mut self.kinds[*kind], *column));
+        reach.resources.iter().for_each(|kind| note(&mut self.kinds[*kind], 0));
         if reach.access.combined_access().try_writes().is_err() {
             self.touch_resources(world);
         }
@@ -234,11 +241,10 @@ impl Mirror {
         }
     }
 
-    /// A frame pays for so many plain rows. A larger column is a debt, which later frames pay off.
+    /// A column that is too large for one frame is a debt, which later frames pay off.
     fn touch_next_columns(&mut self) {
-        const ROWS_A_FRAME: isize = 4096;
         let sweep = &mut self.sweep;
-        sweep.credit = (sweep.credit + ROWS_A_FRAME).min(ROWS_A_FRAME);
+        sweep.credit = sweep.credit.min(0) + ROWS_A_FRAME.cast_signed();
         for _ in 0..=self.kinds.len() {
             let kind = &mut self.kinds[sweep.kind];
             while kind.has_values() && sweep.column < kind.columns.len() {
@@ -248,8 +254,8 @@ impl Mirror {
                 // The bytes of a few rows are compared anyway.
                 let count = kind.columns[sweep.column].count;
                 if count > if kind.is_flat { probe::FEW_ROWS } else { 0 } {
-                    kind.note(sweep.column, News::Doubts);
-                    sweep.credit -= (count * kind.cost_of_row()).cast_signed();
+                    kind.note(sweep.column, News::Contents);
+                    sweep.credit -= kind.cost_of(sweep.column).cast_signed();
                 }
                 sweep.column += 1;
             }
@@ -263,7 +269,13 @@ impl Mirror {
         self.kinds[kind].scan(world, &self.groups, self.since, &mut self.room, places);
     }
 
-    pub(super) fn edit(&mut self, world: &mut World, kind: usize, entity: Option<Entity>, value: &[u8]) -> Result<(), &'static str> {
+    pub(super) fn edit(
+        &mut self,
+        world: &mut World,
+        kind: usize,
+        entity: Option<Entity>,
+        value: &[u8],
+    ) -> Result<(), &'static str> {
         self.kinds[kind].edit(world, entity, value)?;
         self.suspect(Suspect::Everything);
         Ok(())
