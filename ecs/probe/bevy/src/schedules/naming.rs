@@ -53,3 +53,32 @@ impl SystemNames {
         self.taken.remove(name);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{SystemNames, is_engines};
+
+    fn names_of(paths: &[&str]) -> Vec<String> {
+        let mut names = SystemNames::default();
+        paths.iter().for_each(|path| names.expect(path));
+        paths.iter().map(|path| names.take(path, "Update")).collect()
+    }
+
+    #[test]
+    fn a_games_crate_may_begin_as_bevys_do() {
+        assert!(is_engines("bevy_time::time_system") && is_engines("Pipe(bevy_ui::a, game::b)"));
+        assert!(!is_engines("bevy_timer::tick") && !is_engines("game::sync<bevy_time::Time>"));
+    }
+
+    #[test]
+    fn the_games_system_keeps_its_name_beside_bevys() {
+        assert_eq!(names_of(&["bevy_ui::focus::update", "game::update"]), ["focus::update", "update"]);
+    }
+
+    #[test]
+    fn every_system_gets_a_name_of_its_own() {
+        assert_eq!(names_of(&["game::a::f"; 3]), ["f", "f in Update", "f in Update (2)"]);
+        assert_eq!(names_of(&["game::a::f<x::T>", "game::b::f<x::T>"]), ["a::f<T>", "b::f<T>"]);
+        assert_eq!(names_of(&["game::main::{{closure}}"; 2]), ["closure in main", "closure in main in Update"]);
+    }
+}

@@ -59,3 +59,31 @@ pub fn filters_in(name: &str) -> Option<Vec<Vec<String>>> {
     add_queries(name, &mut queries);
     name.starts_with("system_type<").then_some(queries)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::filters_in;
+
+    fn filters_of(parameters: &str) -> Vec<Vec<String>> {
+        let function = format!("fn({parameters}) -> ()");
+        filters_in(&format!("system_type<bevy_ecs::system::FunctionSystem<{function}, (), (), {function}>>")).unwrap()
+    }
+
+    #[test]
+    fn only_filters_on_ticks_are_hidden() {
+        assert_eq!(filters_of("a::Query<&a::A, (a::With<a::B>, (a::Changed<a::C>, a::Without<a::D>))>"), [["Changed<C>"]]);
+        assert_eq!(filters_of("Single<&A, Or<(With<B>, Added<C>)>>"), [["Or<(With<B>, Added<C>)>"]]);
+        assert_eq!(filters_of("Query<&A, Or<(With<B>, With<C>)>>"), [[""; 0]]);
+    }
+
+    #[test]
+    fn each_query_comes_once_and_in_order() {
+        let parameters = "Local<fn(u8) -> [u8; 2]>, ParamSet<(Query<(&A, &B), ()>, Populated<&A, Added<A>>)>";
+        assert_eq!(filters_of(parameters), [vec![], vec!["Added<A>"]]);
+    }
+
+    #[test]
+    fn the_name_of_another_function_is_refused() {
+        assert_eq!(filters_in("flags<FunctionSystem<fn(Query<&A, Added<A>>)>>"), None);
+    }
+}

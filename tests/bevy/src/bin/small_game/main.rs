@@ -1,0 +1,36 @@
+//! Small scripted games, each of which shows one thing: `small_game SCRIPT FRAMES`.
+
+mod bypass;
+mod failures;
+mod lanes;
+mod live;
+mod schedules;
+mod values;
+
+use std::{env, error::Error};
+
+use bevy_app::{App, TaskPoolOptions, TaskPoolPlugin};
+use bevy_time::TimePlugin;
+use orrery_bevy::OrreryPlugin;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let [script, frames] = &arguments[..] else { return Err("give a script and a number of frames".into()) };
+    let mut app = App::new();
+    // At least two of them compute, however few cores there are.
+    app.add_plugins((TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(6) }, TimePlugin));
+    app.add_plugins(OrreryPlugin);
+    app.add_plugins(match &**script {
+        "bypass" => bypass::plugin,
+        "failures" => failures::plugin,
+        "lanes" => lanes::plugin,
+        "live" => live::plugin,
+        "schedules" => schedules::plugin,
+        "values" => values::plugin,
+        _ => return Err("there is no such script".into()),
+    });
+    for _ in 0..frames.parse()? {
+        app.update();
+    }
+    Ok(())
+}
