@@ -262,7 +262,7 @@ void StreamDecoder::endSystem(InArchive& in)
     std::string origin;
     in.unlessAtEnd(origin);
     if (!origin.empty()) {
-        m_allowance.spend(sizeof(Credits) + sizeof origin);
+        m_allowance.spend(sizeof(Credits) + sizeof(std::string));
         m_credits = std::make_shared<const Credits>(Credits{{std::move(origin)}, {}});
     }
     if (!run.failure.empty())

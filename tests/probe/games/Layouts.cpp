@@ -260,7 +260,7 @@ int main()
     show("int", 42);
     show("unsigned long", 43UL);
     show("pool", Registry<Tag>::Pool<Box<maths::Vector<3, short, maths::Low>, 2>, int>());
-    show("function", &deep::down::twice<float>);
+    show("function", reinterpret_cast<std::uintptr_t>(&deep::down::twice<float>));
     showLocal(9);
     showLibraryTypes();
 
