@@ -143,7 +143,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(seenAfter("hero", "Hero", {"order", "enum"}, "Wait"), "order: Wait");
         VERIFY_CONTAINS(seenAfter("hero", "Hero", {"loot"}, Value::List{4, 5, 6}), "loot: [4, 5, 6]");
         VERIFY_CONTAINS(seenAfter("hero", "Hero", {"loot"}, Value::List{}), "loot: []");
-        VERIFY_CONTAINS(seenAfter("hero", "Hero", {"skills", "0", "value"}, 8), "skills: {'bow': 8}");
+        VERIFY_CONTAINS(seenAfter("hero", "Hero", {"skills", "map entries", "0", "value"}, 8), "skills: {'bow': 8}");
         QCOMPARE(seenAfter("", "Gold", {"0"}, 50), "gold 50");
         QCOMPARE(seenAfter("hero", "Rank", {"0"}, 2), "rank 2");
 
@@ -162,7 +162,8 @@ private Q_SLOTS:
         seenNext(ui);
         const QString before = recordedJson(ui.world(), "hero", "Hero");
         VERIFY_CONTAINS(set(ui, "hero", "Hero", {{{"level"}, 9}, {{"rune"}, "'b'"}}), "but not set it");
-        VERIFY_CONTAINS(set(ui, "hero", "Hero", {{{"level"}, 9}, {{"skills", "0", "key"}, "axe"}}), "not its keys");
+        VERIFY_CONTAINS(set(ui, "hero", "Hero", {{{"level"}, 9}, {{"skills", "map entries", "0", "key"}, "axe"}}),
+                        "not its keys");
         VERIFY_CONTAINS(set(ui, "hero", "Hero", {{{"order", "miles"}, 2}}), "order.miles");
         VERIFY_CONTAINS(set(ui, "camp", "Children", {{{"0"}, Value::List{}}}), "edit the other");
         QCOMPARE(seenNext(ui), "");

@@ -77,10 +77,11 @@ private Q_SLOTS:
         QCOMPARE(recordedJson(*last, "sample", "Plain"),
                  R"({"small": 200, "large": -5, "place": {"x": 1, "y": 2.5, "z": 3}, )"
                  R"("pair": {"0": true, "1": [-1, 2]}})");
-        QCOMPARE(recordedJson(*last, "sample", "Rich"),
-                 R"({"wait": {"secs": 1, "nanos": 500000000}, "maybe": {"enum": "Some", "0": 4}, )"
-                 R"("prices": [{"key": "ale", "value": 2}], "trees": [{"branches": [1, 2]}], "nobody": null, )"
-                 R"("letter": "'x'", "chain": {"links": ["small_game::values::Chain { links: [] }"]}})");
+        QCOMPARE(
+            recordedJson(*last, "sample", "Rich"),
+            R"({"wait": {"secs": 1, "nanos": 500000000}, "maybe": {"enum": "Some", "0": 4}, )"
+            R"("prices": {"map entries": [{"key": "ale", "value": 2}]}, "trees": [{"branches": [1, 2]}], "nobody": null, )"
+            R"("letter": "'x'", "chain": {"links": ["small_game::values::Chain { links: [] }"]}})");
         QCOMPARE(recordedJson(*last, "sample", "Unregistered"), "null");
         QCOMPARE(runOrrery({"check", game.path}).out, "No problems found.\n");
         // Those that hold resources are hidden.
@@ -114,9 +115,14 @@ private Q_SLOTS:
     void aBypassingWriteIsNeverBlamedOnAnotherSystem()
     {
         QFETCH(const QString, field);
-        const QString authors = script("bypass", 35).authorsOf(QTest::currentDataTag(), field);
+        QCOMPARE(script("bypass", 35).authorsOf(QTest::currentDataTag(), field), "10 smuggle, 20 smuggle, 30 smuggle");
+    }
+
+    void anExclusiveSystemsFirstBypassingWriteIsFoundBySweeping()
+    {
+        const QString authors = script("bypass", 35).authorsOf("hoarded", "Hoarded.smuggled");
         const QRegularExpression expected(
-            R"(^(1\d one of the systems that bypass change detection|10 smuggle), 20 smuggle, 30 smuggle$)");
+            R"(^1\d one of the systems that bypass change detection, 20 hoard, 30 hoard$)");
         QVERIFY2(authors.contains(expected), qPrintable(authors));
     }
 

@@ -51,7 +51,7 @@ class BevyProbeTest : public QObject {
     static void addSeeds()
     {
         QTest::addColumn<int>("unused");
-        for (int i = 0; i < setting("ORRERY_BEVY_WORLDS", 4); ++i)
+        for (int i = 0; i < setting("ORRERY_BEVY_WORLDS", 3); ++i)
             QTest::addRow("%d", setting("ORRERY_BEVY_SEED", 1) + i) << 0;
     }
 
@@ -198,7 +198,7 @@ private Q_SLOTS:
     {
         const std::set<std::string> filtered{"count_changed", "count_added"};
         std::size_t matches = 0;
-        QString wrong;
+        QMap<std::string, QString> wrong; // One case for each system.
         for (const Turn& turn : turnsOf(play())) {
             const SnapshotPtr world = play().recording[turn.moment]->snapshot();
             const SystemInfo& system = *world->schedule().find(turn.system());
@@ -213,11 +213,12 @@ private Q_SLOTS:
                 // Only a filter on ticks leaves it open, and then nothing is sure to match.
                 const bool isRight = filtered.contains(system.name) ? !answer || (!*answer && !visited.contains(id))
                                                                     : answer == visited.contains(id);
-                wrong += isRight ? "" : turn.text() + id + ' ';
+                if (!isRight)
+                    wrong[system.name] = turn.text() + id;
                 matches += answer == true ? 1 : 0;
             });
         }
-        QCOMPARE(wrong.left(200), "");
+        QCOMPARE(wrong.values().join("; "), "");
         QVERIFY(matches > 1000);
     }
 

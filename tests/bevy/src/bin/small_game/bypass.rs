@@ -15,7 +15,7 @@ macro_rules! grains {
         }
     )* };
 }
-grains!(Still Moved Swapped);
+grains!(Still Moved Swapped Hoarded);
 
 #[derive(Component, Reflect)]
 struct Sack(Vec<u32>);
@@ -24,10 +24,12 @@ struct Sack(Vec<u32>);
 struct Marked;
 
 pub fn plugin(app: &mut App) {
-    app.register_type::<(Still, Moved, Swapped, Sack)>().add_systems(Update, (before, smuggle, after).chain());
+    app.register_type::<(Still, Moved, Swapped, Hoarded, Sack)>()
+        .add_systems(Update, (before, smuggle, hoard, after).chain());
     let world = app.world_mut();
     world.spawn((Sack(vec![0]), Name::new("sack")));
     fill::<Still>(world, "still");
+    fill::<Hoarded>(world, "hoarded");
     fill::<Moved>(world, "moved");
     fill::<Swapped>(world, "swapped");
 }
@@ -62,6 +64,13 @@ fn smuggle(
         chosen(&mut moved).1.bypass_change_detection().smuggled += 1;
         chosen(&mut swapped).1.bypass_change_detection().smuggled += 1;
         sack.bypass_change_detection().0[0] += 1;
+    }
+}
+
+/// It could write anything, so only a sweep finds what it does.
+fn hoard(world: &mut World, mut frame: Local<u32>) {
+    if is_due(&mut frame) {
+        world.query::<&mut Hoarded>().iter_mut(world).last().unwrap().bypass_change_detection().smuggled += 1;
     }
 }
 
