@@ -101,7 +101,7 @@ Explanation explainEqualQueries(const WorldView& world, Entity entity, const Sys
     Explanation explanation{.terms = {}, .schedule = {}, .isOfEqualQueries = true};
     for (const PublishedQuery& query : system.queries)
         explanation.terms.push_back(queryVerdict(world, entity, query));
-    if (system.access.exclusive)
+    if (system.queries.empty() && system.access.exclusive)
         explanation.terms.push_back({"its queries", std::nullopt, "they are not known, and it may touch anything"});
     else if (system.queries.empty())
         explanation.terms.push_back({"its queries", false, "it has no query"});

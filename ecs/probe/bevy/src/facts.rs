@@ -25,7 +25,7 @@ pub fn world_facts(world: &World, has_threads: bool, keeps_threads: bool) -> Val
         ("threads", hint_on_threads(has_threads, keeps_threads)),
         ("names", Some(names).filter(|_| !has_names())),
         ("places", Some(places).filter(|_| !has_places())),
-        ("fields", Some("To see its fields, add #[derive(Reflect)] to the type, and register it if Bevy does not.")),
+        ("fields", Some("Not reflected. For its fields, add #[derive(Reflect)], and register the type if Bevy does not.")),
     ];
     let hints = Value::from_iter(hints.into_iter().filter_map(|(topic, hint)| Some((topic, hint?))));
     let skip = |id| {

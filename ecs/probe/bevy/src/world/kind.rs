@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::ptr::{NonNull, null, null_mut};
 
+use bevy_app::{FixedMainScheduleOrder, MainScheduleOrder};
 use bevy_ecs::component::{ComponentId, ComponentInfo};
 use bevy_ecs::{change_detection::DetectChangesMut, entity::Entity, ptr::Ptr, world::World};
 use bevy_ecs::{entity_disabling::Disabled, relationship::RelationshipAccessor, resource::IS_RESOURCE};
@@ -54,6 +55,8 @@ pub struct Kind {
     has_parts: bool,
     /// It owns no memory.
     pub is_flat: bool,
+    /// Bevy takes it out of the world while schedules run, which is no news.
+    is_lent_out: bool,
 }
 
 pub fn is_resource(info: &ComponentInfo) -> bool {
@@ -100,6 +103,9 @@ impl Kind {
             size,
             has_parts: false,
             is_flat: info.is_none_or(|info| info.drop().is_none()),
+            is_lent_out: info.and_then(ComponentInfo::type_id).is_some_and(|id| {
+                id == TypeId::of::<MainScheduleOrder>() || id == TypeId::of::<FixedMainScheduleOrder>()
+            }),
         }
     }
 
@@ -197,6 +203,7 @@ impl Kind {
             Some(set) => set.len().min(1),
             None => usize::from(storages.non_sends.get(id).is_some_and(|data| data.is_present())),
         };
+        let count = if self.is_lent_out { count.max(self.columns[0].count) } else { count };
         if count != std::mem::replace(&mut self.columns[0].count, count) {
             self.note(0, News::Rows);
         } else if self.has_values() {
@@ -215,6 +222,7 @@ impl Kind {
 
     /// Hands all its columns to the probe, which looks only at those with news.
     pub fn scan(&mut self, world: &World, groups: &[Group], since: u32, room: &mut Gathered, mut places: Places) {
+        let rewrites_all = self.writer.as_ref().is_some_and(|writer| writer.has_met_ring());
         for position in 0..self.columns.len() {
             let news = std::mem::take(&mut self.columns[position].news);
             let group = self.columns[position].group.map(|group| &groups[group]);
@@ -239,9 +247,9 @@ impl Kind {
                 since,
                 indirect: rows.is_indirect.into(),
                 has_same_ids: (news != News::Rows && (group.is_some() || news == News::None)).into(),
-                is_flat: self.is_flat.into(),
-                doubts_ticks: matches!(news, News::Bytes | News::Contents).into(),
-                doubts_bytes: (news == News::Contents).into(),
+                is_flat: (self.is_flat && !rewrites_all).into(),
+                doubts_ticks: (rewrites_all || matches!(news, News::Bytes | News::Contents)).into(),
+                doubts_bytes: (rewrites_all || news == News::Contents).into(),
             };
             // SAFETY: there are values and ticks for all the ids.
             let has_changed = unsafe { probe::orrery_ticked_rows(self.handle, &ticked) } != 0;

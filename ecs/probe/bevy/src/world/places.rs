@@ -13,6 +13,13 @@ fn is_recent(tick: u32, since: u32) -> bool {
     tick.wrapping_sub(since).cast_signed() >= 0
 }
 
+/// One in a published crate begins with that crate's name and version, and not with the folder that Cargo keeps it in.
+fn text_of(place: Place) -> String {
+    let text = place.to_string().replace('\\', "/");
+    let in_crate = text.split_once("/registry/src/").and_then(|(_, in_registry)| in_registry.split_once('/'));
+    in_crate.map_or(&*text, |(_, in_crate)| in_crate).to_owned()
+}
+
 /// Of one type.
 #[derive(Default)]
 pub struct Places {
@@ -65,7 +72,7 @@ impl Places {
         for (place, ids) in self.rows {
             let count = if holds_for_all { 0 } else { ids.len() };
             // SAFETY: it copies the text and the ids.
-            unsafe { probe::orrery_place(kind, c_text(&place.to_string()).as_ptr(), ids.as_ptr(), count) };
+            unsafe { probe::orrery_place(kind, c_text(&text_of(place)).as_ptr(), ids.as_ptr(), count) };
         }
     }
 }

@@ -20,12 +20,19 @@ pub enum Source {
 pub struct Writer {
     pub source: Source,
     bytes: RefCell<Vec<u8>>,
+    /// The parents at which rings have been cut.
+    cut_below: RefCell<Vec<Entity>>,
 }
 
 impl Writer {
     /// It is boxed, since the probe keeps its address.
     pub fn new(source: Source) -> Box<Self> {
-        Box::new(Self { source, bytes: RefCell::default() })
+        Box::new(Self { source, bytes: RefCell::default(), cut_below: RefCell::default() })
+    }
+
+    /// What it writes for one value then depends on others.
+    pub fn has_met_ring(&self) -> bool {
+        !self.cut_below.borrow().is_empty()
     }
 
     /// Of the value that it wrote last.
@@ -47,10 +54,17 @@ impl Writer {
     }
 }
 
-/// Bevy lets entities be their own ancestors, and a recording does not. The link that closes such a ring is left out.
-fn lies_in_ring(world: &World, parent: Entity, link: &ChildOf) -> bool {
-    let above = std::iter::successors(world.get::<ChildOf>(parent), |link| world.get::<ChildOf>(link.parent()));
-    above.take(world.entities().len() as usize).any(|other| std::ptr::eq(other, link))
+/// Bevy lets entities be their own ancestors, and a recording does not. So one link of each such ring is left out.
+fn is_left_out(world: &World, link: &ChildOf, cut_below: &mut Vec<Entity>) -> bool {
+    let above = || {
+        let all = std::iter::successors(Some(link), |link| world.get::<ChildOf>(link.parent()));
+        all.skip(1).take(world.entities().len() as usize)
+    };
+    let Some(others) = above().position(|other| std::ptr::eq(other, link)) else { return false };
+    if !above().take(others + 1).any(|other| cut_below.contains(&other.parent())) {
+        cut_below.push(link.parent());
+    }
+    cut_below.contains(&link.parent())
 }
 
 unsafe extern "C" fn write(probe: Probe, value: *const u8, writer: *const c_void) {
@@ -69,8 +83,8 @@ unsafe extern "C" fn write(probe: Probe, value: *const u8, writer: *const c_void
         }
         Source::Parent => {
             let link = unsafe { value.deref::<ChildOf>() };
-            let parent = link.parent();
-            encode_entity(Some(parent).filter(|_| !with_world(|world| lies_in_ring(world, parent, link))), bytes);
+            let is_kept = !with_world(|world| is_left_out(world, link, &mut writer.cut_below.borrow_mut()));
+            encode_entity(is_kept.then(|| link.parent()), bytes);
         }
     }
     // SAFETY: it copies them.
