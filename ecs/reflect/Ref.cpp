@@ -2,6 +2,7 @@
 
 #include "ecs/base/Text.h"
 #include "ecs/reflect/Lifetime.h"
+#include "ecs/reflect/Variants.h"
 #include "ecs/reflect/detail/Numbers.h"
 
 #include <algorithm>
@@ -28,8 +29,13 @@ const Field* fieldOrAxis(const Type& type, const std::string& name)
 
 Ref childNamed(const Ref& parent, const std::string& name)
 {
-    if (const Field* field = fieldOrAxis(*parent.type, name))
+    if (const Field* field = fieldOrAxis(*parent.type, name)) {
+        // What another variant carries must not pass for a zero. These two kinds can be null instead.
+        const bool canBeNull = field->type->kind == Kind::Any || field->type->kind == Kind::Entity;
+        if (!field->provenance.variants.empty() && !canBeNull && !isCarriedBy(*field, variantName(parent).value_or("")))
+            return {};
         return {field->type.get(), detail::offsetBy(parent.data, field->offset)};
+    }
     if (parent.type->kind == Kind::Any && heldTree(parent).as<Value::Object>())
         return {parent.type, heldTree(parent).find(name)};
     const auto position = detail::parseExactly<std::size_t>(name);

@@ -12,6 +12,8 @@ std::optional<NumberColumn> NumberColumn::of(const Schema& schema, const FieldRe
     const Type* type = column.m_layout.get();
     for (const std::string& step : field.path) {
         if (const Field* part = type->field(step)) {
+            if (!part->provenance.variants.empty())
+                return std::nullopt; // Only some rows have it.
             column.m_offset += part->offset;
             type = part->type.get();
             continue;
