@@ -55,6 +55,7 @@ struct TypeInfo {
     std::optional<TypeId> base = {}; ///< Asking for the base also finds this type, which has all of its fields.
     Meaning meaning = Meaning::None;
     bool isCorrected = false; ///< The user has changed fields that an importer had guessed.
+    bool isEngines = false;   ///< A game has it from its engine.
 };
 
 /// The types of one world. Names are unique within a role.

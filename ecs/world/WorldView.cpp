@@ -88,6 +88,7 @@ std::vector<TypeId> offeredTypes(const WorldView& world, Role role)
         return !world.info().provenance.isForeign() || world.schema()[type].origin != Origin::BuiltIn ||
                world.count(type) != 0;
     });
+    std::ranges::stable_partition(types, [&](TypeId type) { return !world.schema()[type].isEngines; });
     return types;
 }
 

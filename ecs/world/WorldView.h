@@ -75,7 +75,7 @@ public:
 double frameSeconds(const WorldView& world);
 
 /// The types to list for the user: all of that role, but for the built-in ones that another engine's world does not
-/// use.
+/// use. A game's own come before its engine's.
 std::vector<TypeId> offeredTypes(const WorldView& world, Role role);
 
 } // namespace orrery

@@ -59,6 +59,32 @@ private Q_SLOTS:
         VERIFY_CONTAINS(runOrrery({"query", m_file, "Enemy", "--csv"}).out, "\n13v0,");
     }
 
+    void theGamesOwnComponentsComeFirstAndStandForNames()
+    {
+        WindowDriver ui;
+        openAtEnd(ui);
+        QCOMPARE(topRowsOf(ui, "entityTree"), "Brain, Enemy");
+        ui.debugger().select({ScheduledGame::hero});
+        ui.settle();
+        VERIFY_CONTAINS(topRowsOf(ui, "componentTree"), "Brain, Health");
+    }
+
+    void whatAnotherVariantCarriesIsNotThere()
+    {
+        ScheduledGame game;
+        const auto mode = static_cast<ScheduledGame::Type>(9);
+        game.declare(mode, 0, R"({"name": "Mode", "fields": [
+            {"name": "enum", "type": "enum", "of": "u8", "values": ["Rest", "Walk"]},
+            {"name": "0", "type": "u8", "imported": {"variants": ["Walk"]}}]})");
+        game.row(mode, ScheduledGame::hero, {'\0', '\0'});
+        game.row(mode, ScheduledGame::orc, {'\1', '\0'});
+        game.message(15, "");
+        const QString file = writeFile(m_folder.filePath("modes.orrery"), QByteArray::fromStdString(game.bytes));
+        const QJsonArray rows = runOrrery({"query", file, "Mode where Mode.0 < 1", "--json"}).json().array();
+        QCOMPARE(rows.size(), 1);
+        QCOMPARE(rows[0]["id"].toString(), "13v0");
+    }
+
     void whyTakesAPathAndTellsOfSkips()
     {
         const auto why = [this](const QString& system) {

@@ -48,6 +48,9 @@ private Q_SLOTS:
         VERIFY_CONTAINS(game.result.err, "Systems run one at a time");
         QVERIFY2(!game.result.err.contains("Cargo feature"), qPrintable(game.result.err));
 
+        QCOMPARE(systemsOf(*game.timeline().front()),
+                 "enter_arena, strike, rest, choose_stances, hand_out_potion, drink_potions, carry_off_fallen");
+
         const QString blamed = runOrrery({"blame", game.path, "Cleo", "Health.points"}).out;
         const auto first = QRegularExpression(R"(\n\d+ +(\w+) +\d\d +1\d[1-9] +(\S+):(\d+):\d+\n)").match(blamed);
         QCOMPARE(first.captured(1), "drink_potions");
@@ -91,7 +94,7 @@ private Q_SLOTS:
     void namesakesAreToldApart()
     {
         QCOMPARE(systemsOf(*script("values", 1).timeline().back()),
-                 "north::patrol, south::patrol, twice in Update, tie_ring, twice");
+                 "north::patrol, south::patrol, twice, tie_ring, twice in Last");
     }
 
     void aRingOfParentsLacksLinksOnlyWhileItLasts()

@@ -24,7 +24,8 @@ public:
             "hints": {"threads": "One <b>at a time</b>.", "places": "Turn on places.", "names": "Turn on names.",
                       "fields": "It is not reflected."}}})"));
         declare(Type::Alive, 3, R"({"name": "orrery.Entity"})");
-        declare(Type::Health, 0, R"({"name": "game::Health", "fields": [{"name": "hp", "type": "u8"}]})");
+        declare(Type::Health, 0, R"({"name": "engine::Health", "fields": [{"name": "hp", "type": "u8"}],
+                                     "imported": {"builtIn": true}})");
         declare(Type::Enemy, 0, R"({"name": "game::Enemy"})");
         declare(Type::Brain, 0, R"({"name": "game::Brain", "type": "opaque"})");
         declare(Type::Clock, 1, R"({"name": "engine::Clock<()>", "fields": [{"name": "ticks", "type": "u8"}]})");
@@ -88,6 +89,7 @@ public:
         bytes += out.bytes;
     }
 
+    void declare(Type type, char role, std::string_view json) { message(2, number(type) + role + text(json)); }
     void row(Type type, Entity entity, const std::string& value = {}) { message(5, number(type) + id(entity) + value); }
     void skip(const std::string& system, const std::string& reason) { message(19, text(system) + text(reason)); }
 
@@ -120,8 +122,6 @@ private:
         out.fixed(entity);
         return out.bytes;
     }
-
-    void declare(Type type, char role, std::string_view json) { message(2, number(type) + role + text(json)); }
 };
 
 } // namespace orrery::test

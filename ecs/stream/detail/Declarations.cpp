@@ -49,7 +49,7 @@ bool onlyAdds(const Schema& earlier, const Schema& later)
 {
     const auto partsOf = [](const TypeInfo& info) {
         return std::tuple_cat(std::tie(info.name, info.type, info.role, info.origin, info.extra, info.base,
-                                       info.meaning, info.isCorrected),
+                                       info.meaning, info.isCorrected, info.isEngines),
                               std::tuple(info.storage ? info.storage->name : ""));
     };
     for (std::size_t i = 0; &earlier != &later && i < earlier.size(); ++i) {

@@ -224,6 +224,7 @@ Declaration readTypeDeclaration(Value declaration, Role role, const DeclarationH
             std::ranges::find(meaningNames, facts.take<std::string>("meaning").value_or("")) - meaningNames.begin();
         info.meaning = static_cast<Meaning>(position == std::ssize(meaningNames) ? 0 : position);
         info.isCorrected = facts.take<bool>("corrected").value_or(false);
+        info.isEngines = facts.take<bool>("builtIn").value_or(false);
     });
     reader.keepRest(record, info.extra);
     return {std::move(info), std::move(base)};
@@ -249,6 +250,8 @@ Value writeTypeDeclaration(const Schema& schema, TypeId type)
         declaration[provenanceKey]["meaning"] = std::string(meaningNames[static_cast<std::size_t>(info.meaning)]);
     if (info.isCorrected)
         declaration[provenanceKey]["corrected"] = true;
+    if (info.isEngines)
+        declaration[provenanceKey]["builtIn"] = true;
     mergeMissing(declaration, info.extra);
     return declaration;
 }

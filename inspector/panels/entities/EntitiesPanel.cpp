@@ -88,6 +88,7 @@ EntitiesPanel::EntitiesPanel(Session& session)
 void EntitiesPanel::refresh()
 {
     const SnapshotPtr& world = session().moment().world;
+    m_view->viewport()->update(); // A label may list components.
     if (m_requested && EntityTree::sameHierarchy(*world, *m_requested) && m_definitions == session().definitions())
         return;
     m_requested = world;

@@ -1,5 +1,6 @@
 #include "inspector/panels/entities/EntityTreeModel.h"
 
+#include "ecs/base/Text.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
 #include "inspector/sdk/BackgroundJob.h"
@@ -25,6 +26,22 @@ public:
 int positionOf(const QModelIndex& index)
 {
     return index.isValid() ? static_cast<int>(index.internalId()) : 0;
+}
+
+/// On a large engine most entities have no name, but a few components of the game's own that say what they are.
+std::string labelOfNameless(const WorldView& world, Entity entity)
+{
+    const Schema& schema = world.schema();
+    const auto isEngines = [&schema](TypeId type) { return schema[type].isEngines; };
+    if (!world.isAlive(entity) || std::ranges::none_of(schema.withRole(Role::Component), isEngines))
+        return '#' + shownId(world, entity);
+    std::vector<TypeId> types = world.componentsOf(entity);
+    if (!std::ranges::all_of(types, isEngines))
+        std::erase_if(types, isEngines);
+    std::vector<std::string> names;
+    for (const TypeId type : types)
+        names.push_back(schema.displayName(type));
+    return names.empty() ? '#' + shownId(world, entity) : detail::joined(names, ", ");
 }
 
 } // namespace
@@ -88,7 +105,7 @@ QVariant EntityTreeModel::data(const QModelIndex& index, int role) const
     case Qt::DisplayRole:
         if (isId)
             return toQt(printable(shownId(world, entity)));
-        return toQt(printable(name.empty() ? '#' + shownId(world, entity) : std::string(name)));
+        return toQt(printable(name.empty() ? labelOfNameless(m_session.world(), entity) : std::string(name)));
     case Qt::EditRole:
         return toQt(name);
     case Qt::ForegroundRole:
@@ -110,8 +127,10 @@ QVariant EntityTreeModel::groupData(const QModelIndex& index, int role) const
     const std::span members = m_tree.childrenOf(positionOf(index));
     const auto idOf = [this](const EntityTree::Node& node) {
         // Without the generation, which would make the text flicker as entities are replaced.
-        const bool hasOwnId = m_tree.world->hasAt(intrinsic::sourceId, node.entity.index);
-        return hasOwnId ? toQt(printable(shownId(*m_tree.world, node.entity))) : QString::number(node.entity.index);
+        const Snapshot& world = *m_tree.world;
+        if (world.hasAt(intrinsic::sourceId, node.entity.index))
+            return toQt(printable(shownId(world, node.entity)));
+        return QString::number(node.entity.index - (world.info().provenance.countsFromZero ? 1 : 0));
     };
     if (role == Qt::DisplayRole && index.column() == NameColumn)
         return tr("%1 to %2").arg(idOf(members.front()), idOf(members.back()));

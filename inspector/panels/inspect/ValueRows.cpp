@@ -37,6 +37,7 @@ std::vector<ComponentRow> componentRows(const WorldView& world, std::optional<En
         else if (entity && world.hasType(*entity, type))
             appendComponentRows(rows, world.schema(), {type, {}, world.valueOf(*entity, type)});
     }
+    std::ranges::stable_partition(rows, [&](const ComponentRow& row) { return !world.schema()[row.type].isEngines; });
     for (const InheritedComponent& part :
          entity ? inheritedComponents(world, *entity) : std::vector<InheritedComponent>())
         appendComponentRows(rows, world.schema(), {part.type, part.from, world.valueOf(part.from, part.type)});

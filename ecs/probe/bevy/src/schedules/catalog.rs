@@ -11,11 +11,11 @@ use bevy_ecs::schedule::{InternedScheduleLabel, SystemKey};
 use bevy_ecs::{message::message_update_system, prelude::*, system::ScheduleSystem};
 use serde_json::{Value, json};
 
-use super::naming::{SystemNames, is_engines};
+use super::naming::SystemNames;
 use super::queries::{describe_query, queries_among};
 use super::signature::{filters_in, telling_function};
 use crate::probe::{self, Probe, Unit};
-use crate::world::{Suspect, has_names, with_mirror};
+use crate::world::{Suspect, has_names, is_engines, with_mirror};
 
 pub struct Condition {
     /// What a system is told that it has kept from running.

@@ -7,6 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use bevy_app::{FixedMain, FixedMainScheduleOrder, MainScheduleOrder, RunFixedMainLoop};
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::error::{BevyError, ErrorContext};
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::FilteredAccessSet;
@@ -87,17 +89,35 @@ pub fn hook_root(session: &Arc<Session>, catalog: &mut Catalog, schedule: &mut S
     hook(session, catalog, schedule, (false, true));
 }
 
+/// For the list of systems, until their schedules have run.
+fn expected_order(world: &World) -> Vec<InternedScheduleLabel> {
+    let main = world.get_resource::<MainScheduleOrder>();
+    let fixed = world.get_resource::<FixedMainScheduleOrder>().map_or(&[][..], |order| &order.labels);
+    let mut order = Vec::new();
+    for label in main.iter().flat_map(|order| order.startup_labels.iter().chain(&order.labels)) {
+        order.push(*label);
+        if *label == RunFixedMainLoop.intern() {
+            order.push(FixedMain.intern());
+            order.extend(fixed);
+        }
+    }
+    order
+}
+
 /// `running` schedules have been taken out of the world.
 pub fn hook_new_schedules(session: &Arc<Session>, catalog: &mut Catalog, world: &mut World, running: usize) {
-    let Some(mut schedules) = world.get_resource_mut::<Schedules>() else { return };
-    let schedules = schedules.bypass_change_detection();
+    let Some(schedules) = world.get_resource::<Schedules>() else { return };
     let count = schedules.iter().size_hint().0 + running;
     if !session.has_lost_executor.swap(false, Relaxed) && count == catalog.hooked_count {
         return;
     }
     catalog.hooked_count = count;
+    let order = expected_order(world);
+    let mut schedules = world.resource_mut::<Schedules>();
+    let schedules = schedules.bypass_change_detection();
     let mut new = Vec::from_iter(schedules.iter_mut().map(|(_, one)| one).filter(|one| !catalog.is_hooked(one)));
-    new.sort_by_cached_key(|schedule| format!("{:?}", schedule.label()));
+    let rank = |label| order.iter().position(|known| *known == label).unwrap_or(order.len());
+    new.sort_by_cached_key(|schedule| (rank(schedule.label()), format!("{:?}", schedule.label())));
     catalog.expect_systems(new.iter().flat_map(|schedule| schedule.graph().systems.iter().map(|(_, system, _)| system)));
     for schedule in new {
         let habits = try_out_executor(schedule);

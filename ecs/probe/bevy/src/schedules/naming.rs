@@ -2,19 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::world::short_name;
-
-/// Bevy's crates that have systems, without their `bevy_`. A game's own crate may begin that way too.
-const ENGINE_CRATES: &str = "a11y animation anti_alias app asset audio camera camera_controller clipboard \
-    core_pipeline dev_tools diagnostic ecs feathers gilrs gizmos gizmos_render gltf image input input_focus light log \
-    material mesh pbr picking post_process remote render scene settings shader solari sprite sprite_render state text \
-    time transform ui ui_render ui_widgets window winit world_serialization";
-
-pub fn is_engines(path: &str) -> bool {
-    // Such a system as `Pipe(a, b)` goes by its first part.
-    let start = path.split("::").next().and_then(|start| start.rsplit(['(', '<', ' ']).next()).unwrap_or_default();
-    start.strip_prefix("bevy_").is_some_and(|name| ENGINE_CRATES.split_whitespace().any(|known| known == name))
-}
+use crate::world::{is_engines, short_name};
 
 #[derive(Default)]
 pub struct SystemNames {

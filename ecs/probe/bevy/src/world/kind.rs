@@ -12,7 +12,7 @@ use bevy_reflect::{ReflectFromPtr, TypeRegistration};
 use serde_json::{Value, json};
 
 use super::callbacks::scan;
-use super::names::{TypeNames, has_names};
+use super::names::{TypeNames, has_names, is_engines_type};
 use super::places::Places;
 use super::rows::{Gathered, Group, Home, Rows};
 use super::writer::{Source, Writer};
@@ -153,8 +153,9 @@ impl Kind {
             None => json!({"type": "opaque"}),
         };
         if let Some(meaning) = info.type_id().and_then(meaning_of) {
-            declaration["imported"] = json!({"meaning": meaning});
+            declaration["imported"]["meaning"] = meaning.into();
         }
+        declaration["imported"]["builtIn"] = is_engines_type(&path).into();
         let source = reflected.filter(|_| !is_tag).map(|(reflector, shape)| Source::Reflected(reflector, shape));
         let role = if is_resource(info) { Role::Resource } else { Role::Component };
         Self::undeclared(names.add(&path), role, Some(info), source).declared(probe, number, &declaration)

@@ -10,5 +10,5 @@ mod writer;
 
 pub use callbacks::{lend, start, stop, with_mirror};
 pub use mirror::{Mirror, Suspect};
-pub use names::{has_names, short_name};
+pub use names::{has_names, is_engines, short_name};
 pub use places::has_places;

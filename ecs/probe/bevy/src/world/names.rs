@@ -14,6 +14,25 @@ pub fn short_name(path: &str) -> String {
     ShortName(&path.replace("::{{closure}}", "")).to_string()
 }
 
+/// Bevy's crates that have systems or components, without their `bevy_`. A game's own crate may begin that way too.
+const ENGINE_CRATES: &str = "a11y animation anti_alias app asset audio camera camera_controller clipboard color \
+    core_pipeline dev_tools diagnostic ecs feathers gilrs gizmos gizmos_render gltf image input input_focus light log \
+    material mesh pbr picking post_process remote render scene settings shader solari sprite sprite_render state text \
+    time transform ui ui_render ui_widgets window winit world_serialization";
+
+pub fn is_engines(path: &str) -> bool {
+    // Such a system as `Pipe(a, b)` goes by its first part.
+    let start = path.split("::").next().and_then(|start| start.rsplit(['(', '<', ' ']).next()).unwrap_or_default();
+    start.strip_prefix("bevy_").is_some_and(|name| ENGINE_CRATES.split_whitespace().any(|known| known == name))
+}
+
+/// `State<game::Level>` counts as the game's.
+pub fn is_engines_type(path: &str) -> bool {
+    let is_library = |part: &str| ["core::", "alloc::", "std::", "glam::"].iter().any(|start| part.starts_with(start));
+    let mut parts = path.split(['<', '(', ' ']).filter(|part| part.contains("::"));
+    is_engines(path) && parts.all(|part| is_engines(part) || is_library(part))
+}
+
 #[derive(Default)]
 pub struct TypeNames {
     full: HashMap<String, usize>,

@@ -7,7 +7,7 @@ mod live;
 mod schedules;
 mod values;
 
-use std::{env, error::Error};
+use std::{env, error::Error, os::unix::process::parent_id};
 
 use bevy_app::{App, TaskPoolOptions, TaskPoolPlugin};
 use bevy_time::TimePlugin;
@@ -29,7 +29,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         "values" => values::plugin,
         _ => return Err("there is no such script".into()),
     });
-    for _ in 0..frames.parse()? {
+    // Orrery lets a game run on without it, and a test that has failed would leave this one running for days.
+    let orrery = parent_id();
+    for _ in (0..frames.parse()?).take_while(|_| parent_id() == orrery) {
         app.update();
     }
     Ok(())
