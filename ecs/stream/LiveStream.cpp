@@ -12,6 +12,7 @@ struct LiveStream::State {
     std::uint64_t offset = 0;
     std::vector<MomentPtr> ready = {};
     bool hasLines = false;
+    bool hasLent = false;
 
     template <class... Parts>
     void send(detail::MessageTag tag, const Parts&... parts)
@@ -35,7 +36,7 @@ struct LiveStream::State {
             collect();
     }
 
-    void collect() { std::ranges::move(decoder.stream.take(), std::back_inserter(ready)); }
+    void collect() { std::ranges::move(decoder.stream.borrow(), std::back_inserter(ready)); }
 
     /// Returns those of a message that is not whole yet.
     std::string_view readMessages(std::string_view bytes)
@@ -103,16 +104,26 @@ void LiveStream::finish(const std::string& failure)
 
 std::vector<MomentPtr> LiveStream::take(bool all)
 {
-    if (all || isFull())
+    std::vector<MomentPtr> moments = borrow(all);
+    share();
+    return moments;
+}
+
+std::vector<MomentPtr> LiveStream::borrow(bool all)
+{
+    if (all || m_state->decoder.isPortionFull())
         m_state->collect();
-    if (!m_state->ready.empty())
+    if (!m_state->ready.empty()) {
         m_state->decoder.beginPortion();
+        m_state->hasLent = true;
+    }
     return std::exchange(m_state->ready, {});
 }
 
-bool LiveStream::isFull() const
+void LiveStream::share()
 {
-    return m_state->decoder.isPortionFull();
+    if (std::exchange(m_state->hasLent, false))
+        m_state->decoder.stream.freeze();
 }
 
 const std::string& LiveStream::runningSystem() const

@@ -27,8 +27,9 @@ public:
 
     /// Those of a frame that has not ended only if `all` asks for them, since their timings then stop short.
     std::vector<MomentPtr> take(bool all = true);
-    /// Whether the moments that are waiting fill so much memory that they should be taken.
-    [[nodiscard]] bool isFull() const;
+    /// The same, but no other thread may have them until `share`. That spares a copy of the frame's timings each time.
+    std::vector<MomentPtr> borrow(bool all);
+    void share();
     [[nodiscard]] const std::string& runningSystem() const;
 
     /// Empty for a type that the stream has not declared.

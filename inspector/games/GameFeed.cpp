@@ -185,7 +185,7 @@ private:
 
     void gather()
     {
-        for (const MomentPtr& moment : m_game.takeMoments()) {
+        for (const MomentPtr& moment : m_game.borrowMoments()) {
             const MomentPtr earlier = std::exchange(m_latest, moment);
             m_news.moments.push_back(moment);
             m_hasMoved = true;
@@ -246,6 +246,7 @@ private:
     News takeNews()
     {
         gather();
+        m_game.shareMoments();
         if (!m_news.moments.empty() || m_game.isWaiting() || m_game.hasEnded())
             m_news.notices = m_game.takeNotices();
         if (m_game.hasEnded() && !std::exchange(m_hasToldOfEnd, true) && m_game.failure().empty())

@@ -138,8 +138,15 @@ void RunningGame::end()
 
 std::vector<MomentPtr> RunningGame::takeMoments()
 {
+    std::vector<MomentPtr> moments = borrowMoments();
+    shareMoments();
+    return moments;
+}
+
+std::vector<MomentPtr> RunningGame::borrowMoments()
+{
     const auto now = std::chrono::steady_clock::now();
-    std::vector<MomentPtr> moments = m_stream.take(isWaiting() || m_hasEnded || now - m_lastMoment > 500ms);
+    std::vector<MomentPtr> moments = m_stream.borrow(isWaiting() || m_hasEnded || now - m_lastMoment > 500ms);
     if (!moments.empty()) {
         m_lastMoment = now;
         passOnHints(moments.back()->info().provenance);

@@ -22,6 +22,9 @@ public:
     void read(std::chrono::milliseconds patience);
     /// A frame comes whole, unless the game has stopped within it or is slow over it.
     std::vector<MomentPtr> takeMoments();
+    /// As in LiveStream.
+    std::vector<MomentPtr> borrowMoments();
+    void shareMoments() { m_stream.share(); }
     std::vector<Notice> takeNotices();
 
     [[nodiscard]] int process() const { return m_link.peer(); }

@@ -56,6 +56,25 @@ class ScheduledGameTest : public QObject {
     }
 
 private Q_SLOTS:
+    void borrowedMomentsShareTheirTimingsUntilTheyAreShared()
+    {
+        Game game;
+        LiveStream stream;
+        game.message(4, {1});
+        const auto after = [&](const char* system) {
+            game.endSystem(system);
+            stream.add(std::exchange(game.bytes, {}));
+            return stream.borrow(true).back();
+        };
+        const MomentPtr first = after("tick");
+        const MomentPtr second = after("idle");
+        QCOMPARE(first->frameTrace, second->frameTrace);
+        QCOMPARE(first->trace()->runs.size(), 1U);
+        stream.share();
+        QCOMPARE(after("hurt")->trace()->runs.size(), 3U);
+        QCOMPARE(second->frameTrace->runs.size(), 2U);
+    }
+
     void everyFormKeepsAllThatTheGameSaid_data()
     {
         QTest::addColumn<QString>("form");

@@ -438,8 +438,8 @@ void StreamDecoder::addMoment(Cause cause)
 std::vector<MomentPtr> StreamDecoder::take()
 {
     if (!m_moments.empty())
-        m_trace.freeze();
-    return std::exchange(m_moments, {});
+        freeze();
+    return borrow();
 }
 
 } // namespace orrery::detail

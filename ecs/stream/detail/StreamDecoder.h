@@ -41,6 +41,9 @@ public:
 
     /// The moments since the last call.
     std::vector<MomentPtr> take();
+    /// The same, but their timings go on growing until `freeze`.
+    std::vector<MomentPtr> borrow() { return std::exchange(m_moments, {}); }
+    void freeze() { m_trace.freeze(); }
     /// Whether no more of the frame is known to follow the last moment.
     [[nodiscard]] bool isBetweenFrames() const { return !m_state.schedule.inFrame; }
     [[nodiscard]] std::uint64_t frame() const { return m_state.schedule.frame + m_framesRewound; }

@@ -71,8 +71,12 @@ void ViewportPanel::refresh()
         return [this, scene, settings, image = paintScene(*scene, look)] {
             // A world may start empty, and make its entities as it runs.
             m_mustFit = m_mustFit || (m_fitted && m_fitted->isNull() && m_scene && !m_scene->bounds && scene->bounds);
-            if (std::exchange(m_isNewWorld, false) && !scene->bounds && scene->world->info().provenance.isForeign() &&
-                scene->world->count(intrinsic::alive) != 0 && isVisible())
+            const ScheduleState& schedule = scene->world->schedule();
+            const bool isStartingUp =
+                schedule.frame <= 1 && !schedule.systems.empty() && !schedule.systems.front().schedule.empty();
+            if (!isStartingUp && std::exchange(m_isNewWorld, false) && !scene->bounds &&
+                scene->world->info().provenance.isForeign() && scene->world->count(intrinsic::alive) != 0 &&
+                isVisible())
                 session().show({"table"}); // There is nothing to draw.
             m_scene = scene;
             m_sceneSettings = settings;

@@ -125,6 +125,8 @@ impl Builder {
     fn open(&mut self, info: &'static TypeInfo) -> Shape {
         match info {
             _ if info.is::<Name>() => Shape::Text(info.type_id()),
+            // It names an entity of another world, so it must not lead to one of this.
+            _ if info.type_path() == "bevy_render::sync_world::RenderEntity" => Shape::Printed,
             TypeInfo::Struct(info) => Shape::Struct(self.named(info.iter())),
             TypeInfo::TupleStruct(info) => Shape::Struct(self.numbered(Form::Numbered, info.iter())),
             TypeInfo::Tuple(info) => Shape::Struct(self.numbered(Form::Tuple, info.iter())),

@@ -29,6 +29,11 @@ struct Plain {
     pair: (bool, [i16; 2]),
 }
 
+/// Stands for the renderer's, which would take long to build.
+#[derive(Component, Reflect)]
+#[type_path = "bevy_render::sync_world"]
+struct RenderEntity(Entity);
+
 #[derive(Component, Reflect)]
 struct Rich {
     wait: Duration,
@@ -52,7 +57,7 @@ mod south {
 }
 
 pub fn plugin(app: &mut App) {
-    app.register_type::<(Plain, Rich)>();
+    app.register_type::<(Plain, Rich, RenderEntity)>();
     app.add_systems(Update, (north::patrol, south::patrol, twice, tie_ring).chain()).add_systems(Last, twice);
     let plain = Plain { small: 200, large: -5, _hidden: 9, place: Vec3::new(1.0, 2.5, 3.0), pair: (true, [-1, 2]) };
     let rich = Rich {
@@ -64,8 +69,9 @@ pub fn plugin(app: &mut App) {
         letter: 'x',
         chain: Chain { links: vec![Chain { links: vec![] }] },
     };
+    let elsewhere = Entity::from_raw_u32(900).unwrap();
     let world = app.world_mut();
-    world.spawn((Name::new("sample"), plain, rich, Unregistered([1].into())));
+    world.spawn((Name::new("sample"), plain, rich, Unregistered([1].into()), RenderEntity(elsewhere)));
     let chick = (Name::new("chick"), children![Name::new("down")]);
     let hen = (Name::new("hen"), children![Name::new("nest"), (Name::new("egg"), children![chick])]);
     world.spawn((Name::new("farm"), children![hen]));
