@@ -61,12 +61,21 @@ Finding findChange(const Breakpoint& breakpoint, const RecordedMoment& earlier, 
     return std::nullopt;
 }
 
+/// A game with schedules skips and repeats systems as it likes, so the frame's timings tell better where they go on.
+std::optional<std::string_view> nextSystemOf(const RecordedMoment& moment)
+{
+    const std::vector<SystemInfo>& systems = moment.state.schedule.arrangement->systems;
+    if (!systems.empty() && !systems.front().schedule.empty() && moment.runCount < moment.frameTrace->runs.size())
+        return moment.frameTrace->runs[moment.runCount].name;
+    const SystemInfo* next = moment.state.schedule.next();
+    return next ? std::optional<std::string_view>(next->name) : std::nullopt;
+}
+
 Finding findAtSystem(const Breakpoint& breakpoint, const RecordedMoment& moment)
 {
     if (breakpoint.kind == Breakpoint::Kind::AfterSystem)
         return moment.cause.system == breakpoint.text ? Finding({{}, breakpoint.text + " has run"}) : std::nullopt;
-    const SystemInfo* next = moment.state.schedule.next();
-    return next && next->name == breakpoint.text ? Finding({{}, breakpoint.text + " is about to run"}) : std::nullopt;
+    return nextSystemOf(moment) == breakpoint.text ? Finding({{}, breakpoint.text + " is about to run"}) : std::nullopt;
 }
 
 Finding findBreak(const Breakpoint& breakpoint, const RecordedMoment* earlier, const RecordedMoment& moment)

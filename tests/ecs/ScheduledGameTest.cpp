@@ -165,6 +165,22 @@ private Q_SLOTS:
         QVERIFY(stops(*timeline[20]));
     }
 
+    void aBreakpointComesBeforeASystemThatHadBeenSkippedAndBeforeEachRepeat()
+    {
+        Game game;
+        game.skip("heal", "its run condition was false");
+        game.message(4, {1});
+        game.endSystem("hurt");
+        game.skip("heal", "");
+        for (const char* system : {"heal", "heal", "rest"})
+            game.endSystem(system);
+        game.message(10, "");
+        const std::vector<Breakpoint> before{{Breakpoint::Kind::BeforeSystem, "heal"}};
+        QCOMPARE(marksIn(Timeline(momentsIn(game.bytes)),
+                         [&](const RecordedMoment& one) { return testBreakpoints(before, nullptr, one).has_value(); }),
+                 ".xx...");
+    }
+
     void aFlipCostsLittleWhileManyReasonsStand()
     {
         constexpr std::size_t frames = 100;

@@ -1,5 +1,5 @@
 #include "tests/probe/BevyGames.h"
-#include "tests/support/WindowDriver.h"
+#include "tests/probe/LiveGames.h"
 
 #include <QCheckBox>
 #include <QElapsedTimer>
@@ -11,14 +11,6 @@ namespace {
 /// Steps and edits a real Bevy game in the window.
 class BevyLiveTest : public QObject {
     Q_OBJECT
-
-    static void awaitWaiting(const WindowDriver& ui)
-    {
-        const SourceStatus& status = ui.debugger().status();
-        if (!QTest::qWaitFor(
-                [&] { return !status.playing && status.feed.endsWith("waits") && ui.debugger().isSettled(); }, 60'000))
-            throw Error("the game does not wait");
-    }
 
     static void launch(WindowDriver& ui, const QString& arguments, const QStringList& ticks)
     {
@@ -37,19 +29,6 @@ class BevyLiveTest : public QObject {
     {
         launch(ui, "live 100000000", {"gameWaits"});
         awaitWaiting(ui);
-    }
-
-    static QString place(const WindowDriver& ui)
-    {
-        const RecordedMoment& moment = *ui.debugger().moment().recorded();
-        return QString::fromStdString(std::to_string(moment.frame()) + ' ' + moment.cause.text());
-    }
-
-    static QString placeAfter(const WindowDriver& ui, Qt::Key key)
-    {
-        ui.press(key);
-        awaitWaiting(ui);
-        return place(ui);
     }
 
     static QJsonObject resource(const WindowDriver& ui, const char* name)

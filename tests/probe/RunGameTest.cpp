@@ -2,7 +2,7 @@
 #include "inspector/games/ProbeLink.h"
 #include "inspector/games/RunningGame.h"
 #include "tests/probe/Games.h"
-#include "tests/support/WindowDriver.h"
+#include "tests/probe/LiveGames.h"
 
 #include <QCheckBox>
 #include <QLineEdit>
@@ -33,27 +33,6 @@ class RunGameTest : public QObject {
             throw Error("the game did not start");
         if (waits)
             awaitWaiting(ui);
-    }
-
-    static void awaitWaiting(const WindowDriver& ui)
-    {
-        const SourceStatus& status = ui.debugger().status();
-        if (!QTest::qWaitFor(
-                [&] { return !status.playing && status.feed.endsWith("waits") && ui.debugger().isSettled(); }, 60'000))
-            throw Error("the game does not wait");
-    }
-
-    static QString place(const WindowDriver& ui)
-    {
-        const RecordedMoment& moment = *ui.debugger().moment().recorded();
-        return QString::fromStdString(std::to_string(moment.frame()) + ' ' + moment.cause.text());
-    }
-
-    static QString placeAfter(const WindowDriver& ui, Qt::Key key)
-    {
-        ui.press(key);
-        awaitWaiting(ui);
-        return place(ui);
     }
 
     static QString refusalOf(const WindowDriver& ui, const FieldPath& path, const Value& value,
