@@ -65,6 +65,7 @@ enum {
     TAG_END_FRAME,
     TAG_MOMENT,
     TAG_LOG,
+    TAG_FAILURE,
     TAG_END = 15,
     TAG_BEGIN_SYSTEM,
     TAG_COLUMNS,
@@ -1317,6 +1318,18 @@ void orrery_fail(orrery_probe* probe, const char* failure)
 {
     probe->failure.size = 0;
     add_text(probe, &probe->failure, failure);
+}
+
+void orrery_fail_now(orrery_probe* probe, const char* failure)
+{
+    open_message(probe, TAG_FAILURE);
+    orrery_put_count(probe, 0);
+    orrery_put_count(probe, probe->frame);
+    put_string(probe, probe->running ? text_of(&probe->running->name) : "");
+    put_string(probe, failure);
+    orrery_put_count(probe, 0);
+    close_message(probe);
+    flush(probe);
 }
 
 void orrery_count_rows(orrery_probe* probe, uint64_t rows)

@@ -248,6 +248,8 @@ void orrery_hush(orrery_probe* probe);
 void orrery_skip(orrery_unit* unit, const char* reason);
 /* What the unit that has begun has failed with. */
 void orrery_fail(orrery_probe* probe, const char* failure);
+/* The same, for one that will never end. */
+void orrery_fail_now(orrery_probe* probe, const char* failure);
 /* A unit that has run beside others since the last mark. The next mark must be orrery_blame. */
 void orrery_ran(orrery_probe* probe, orrery_unit* unit, unsigned thread, uint64_t start, uint64_t end);
 /* A mark that blames what has changed on those units. With words, on one of what they describe instead; and the ticks

@@ -176,6 +176,28 @@ private Q_SLOTS:
         end(ui);
     }
 
+    /// Such a game is mostly asleep, so the pause comes as a frame begins.
+    void stepsAfterAPauseBetweenFramesAreOrdinaryFrames()
+    {
+        WindowDriver ui;
+        QElapsedTimer running;
+        running.start();
+        launch(ui, "paced 100000000", {});
+        EVENTUALLY(ui.debugger().moment().recorded()->frame() > 15);
+        placeAfter(ui, Qt::Key_F5);
+        const qint64 beforePause = running.elapsed();
+        QTest::qSleep(static_cast<int>(beforePause));
+        std::vector<double> deltas;
+        for (int step = 0; step < 3; ++step) {
+            placeAfter(ui, Qt::Key_F10);
+            deltas.push_back(resource(ui, "Clock")["delta"].toDouble());
+        }
+        QVERIFY(deltas[0] * 1000 < static_cast<double>(beforePause));
+        QVERIFY(deltas[1] >= 0.04);
+        QCOMPARE(deltas[2], deltas[1]);
+        end(ui);
+    }
+
     void aPanicShowsItsSystem()
     {
         WindowDriver ui;

@@ -157,7 +157,7 @@ private Q_SLOTS:
         const BevyRecording game = script("failures", 9, options);
         QCOMPARE(game.result.status, 1);
         VERIFY_CONTAINS(game.result.err, "System stumble failed in frame 2: a loose stone");
-        VERIFY_CONTAINS(game.result.err, "System explode failed in frame 4");
+        VERIFY_CONTAINS(game.result.err, "System explode failed in frame 4: it panicked: the fuse has burnt down");
         const MomentPtr last = game.file.timeline().back();
         QCOMPARE(last->frame(), 4U);
         QCOMPARE(last->cause.text(), "explode (failed)");

@@ -116,6 +116,7 @@ unsafe extern "C" {
     pub safe fn orrery_unit_uses(unit: Unit, kind: Type, writes: c_int);
     fn orrery_place_units(probe: Probe, units: *const Unit, count: usize);
     fn orrery_skip(unit: Unit, reason: *const c_char);
+    fn orrery_fail_now(probe: Probe, failure: *const c_char);
     fn orrery_fail(probe: Probe, failure: *const c_char);
     pub safe fn orrery_hush(probe: Probe);
     pub safe fn orrery_count_rows(probe: Probe, rows: u64);
@@ -169,6 +170,10 @@ impl Probe {
 
     pub fn fail(self, failure: &str) {
         unsafe { orrery_fail(self, c_text(failure).as_ptr()) }
+    }
+
+    pub fn fail_now(self, failure: &str) {
+        unsafe { orrery_fail_now(self, c_text(failure).as_ptr()) }
     }
 
     pub fn blame(self, words: Option<&CStr>) {

@@ -1,8 +1,8 @@
 //! Sets the probe's marks as schedules and systems begin and end.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
 
 use bevy_app::App;
 use bevy_ecs::{system::RunSystemError, world::World};
@@ -24,6 +24,7 @@ pub fn attach(app: &mut App) {
         running: None,
         frame: 0,
         clock: Clock::default(),
+has_panicked: false,
     };
     let session = Arc::new(Session {
         probe,
@@ -55,6 +56,15 @@ impl Session {
             && probe::orrery_problem(self.probe).is_null()
         {
             work(&mut recorder);
+        }
+    }
+
+    /// Once the recording has ended, Bevy gets its clock back.
+    pub fn tidy_up(&self, world: &mut World) {
+        if !probe::orrery_problem(self.probe).is_null()
+            && let Ok(mut recorder) = self.recorder.try_lock()
+        {
+            recorder.clock.release(world);
         }
     }
 
@@ -131,12 +141,19 @@ pub struct Recorder {
     running: Option<Running>,
     frame: u64,
     clock: Clock,
+    has_panicked: bool,
 }
 
 impl Recorder {
     /// The set-up of a system's parameters may have changed anything.
     pub fn note_initialisation(&mut self) {
         with_mirror(|mirror| mirror.suspect(Suspect::Everything));
+    }
+
+    /// The game may be held within it.
+    fn mark(&mut self, world: &mut World, marks: impl FnOnce(Probe)) {
+        lend(world, || marks(self.probe));
+        self.clock.after_mark(world, probe::orrery_time_held(self.probe));
     }
 
     fn open_frame(&mut self, session: &Arc<Session>, world: &mut World) {
@@ -146,8 +163,8 @@ impl Recorder {
             self.probe.describe_world(&world_facts(world, self.catalog.has_threads, session.keeps_threads));
         }
         with_mirror(|mirror| mirror.suspect(Suspect::Everything));
-        lend(world, || probe::orrery_open_frame(self.probe));
-        self.clock.begin_frame(world, Duration::from_nanos(probe::orrery_time_held(self.probe)));
+        self.mark(world, |probe| probe::orrery_open_frame(probe));
+        self.clock.begin_frame();
     }
 
     fn close_frame(&mut self, world: &mut World) {
@@ -155,9 +172,9 @@ impl Recorder {
         self.catalog.note_idle_schedules(self.frame);
         self.catalog.respell_queries(world);
         with_mirror(|mirror| mirror.suspect(Suspect::Sweep));
-        lend(world, || {
-            self.probe.blame(Some(c"the systems that bypass change detection"));
-            probe::orrery_close_frame(self.probe);
+        self.mark(world, |probe| {
+            probe.blame(Some(c"the systems that bypass change detection"));
+            probe::orrery_close_frame(probe);
         });
     }
 
@@ -187,13 +204,13 @@ impl Recorder {
 
     fn begin_quietly(&mut self, world: &mut World, running: Running) {
         self.running = Some(running);
-        lend(world, || probe::orrery_begin_quietly(self.probe, running.unit));
+        self.mark(world, |probe| probe::orrery_begin_quietly(probe, running.unit));
     }
 
     fn end_running(&mut self, world: &mut World) -> Option<Running> {
         let running = self.running.take()?;
         with_mirror(|mirror| mirror.suspect(running.suspect));
-        lend(world, || probe::orrery_end(self.probe));
+        self.mark(world, |probe| probe::orrery_end(probe));
         Some(running)
     }
 
@@ -220,14 +237,21 @@ impl Recorder {
                 with_mirror(|mirror| mirror.suspect(entry.suspect));
             }
         }
-        lend(world, || self.probe.blame(None));
+        self.mark(world, |probe| probe.blame(None));
     }
 
-    /// Marks it as running, so that the recording ends within it.
-    pub fn note_parallel_panic(&mut self, session: &Session, world: &mut World) {
+    /// The recording is to end within the system that has panicked, so one that ran beside others is marked as running.
+    pub fn note_panic(&mut self, session: &Session, world: &mut World, panic: &(dyn Any + Send)) {
+        if std::mem::replace(&mut self.has_panicked, true) {
+            return;
+        }
         if let (Some(&system), None) = (session.panicked.get(), self.running) {
             self.settle_parallel_runs(session, world);
             self.begin_system(world, system);
+        }
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        if let Some(line) = message.and_then(|message| message.lines().next()) {
+            self.probe.fail_now(&format!("it panicked: {line}"));
         }
     }
 
@@ -238,7 +262,7 @@ impl Recorder {
         if let Some(level) = self.levels.last_mut().filter(|level| level.is_serial && level.settled <= position) {
             self.catalog.note_skipped(level.schedule, std::mem::replace(&mut level.settled, position + 1)..position);
         }
-        lend(world, || probe::orrery_begin(self.probe, unit));
+        self.mark(world, |probe| probe::orrery_begin(probe, unit));
     }
 
     fn end_system(&mut self, world: &mut World, system: usize, ending: Ending) {

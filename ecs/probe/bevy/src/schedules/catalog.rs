@@ -15,7 +15,7 @@ use super::naming::SystemNames;
 use super::queries::{describe_query, queries_among};
 use super::signature::{filters_in, telling_function};
 use crate::probe::{self, Probe, Unit};
-use crate::world::{Suspect, has_names, is_engines, with_mirror};
+use crate::world::{Suspect, has_names, is_engines, short_name, with_mirror};
 
 pub struct Condition {
     /// What a system is told that it has kept from running.
@@ -24,8 +24,13 @@ pub struct Condition {
 }
 
 impl Condition {
-    pub fn new(name: &str, set: Option<&str>) -> Self {
-        let name = if has_names() { format!(" {name}") } else { String::new() };
+    pub fn new(path: &str, set: Option<&str>) -> Self {
+        // Bevy's own, such as `in_state`, are closures too, but known by the functions that make them.
+        let name = match short_name(path) {
+            _ if !has_names() => String::new(),
+            name if path.ends_with("{{closure}}") && !is_engines(path) => format!(" (a closure in {name})"),
+            name => format!(" {name}"),
+        };
         let reason = match set {
             Some(set) => format!("the run condition{name} of its set {set} was false"),
             None => format!("its run condition{name} was false"),

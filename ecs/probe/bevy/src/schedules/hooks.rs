@@ -20,7 +20,6 @@ use bevy_ecs::schedule::{SystemExecutor, SystemKey, SystemSchedule, SystemSetKey
 use super::catalog::{Catalog, Condition};
 use super::watched::{Outcome, Watched, Watcher};
 use crate::recorder::{Session, SystemWatcher};
-use crate::world::short_name;
 
 /// How a schedule's own executor works.
 #[derive(Default)]
@@ -160,10 +159,11 @@ impl SystemExecutor for Executor {
             recorder.begin_schedule(&self.session, world, self.number, self.is_serial);
         });
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.inner.run(schedule, world, skipped, on_error))) {
-            self.session.record(|recorder| recorder.note_parallel_panic(&self.session, world));
+            self.session.record(|recorder| recorder.note_panic(&self.session, world, &*panic));
             resume_unwind(panic);
         }
         self.session.record(|recorder| recorder.end_schedule(&self.session, world));
+        self.session.tidy_up(world);
     }
 
     fn set_apply_final_deferred(&mut self, value: bool) {
@@ -207,7 +207,7 @@ impl Pass {
             let watcher = match self.conditions.get(&address_of(&*condition)) {
                 Some(known) => known.clone(),
                 None => {
-                    let watcher = Arc::new(Condition::new(&short_name(&condition.name()), set));
+                    let watcher = Arc::new(Condition::new(&condition.name(), set));
                     condition = Box::new(Watched { system: condition, access: access.clone(), watcher: watcher.clone() });
                     watcher
                 }

@@ -7,7 +7,7 @@ mod live;
 mod schedules;
 mod values;
 
-use std::{env, error::Error, os::unix::process::parent_id};
+use std::{env, error::Error, os::unix::process::parent_id, thread::sleep, time::Duration};
 
 use bevy_app::{App, TaskPoolOptions, TaskPoolPlugin};
 use bevy_time::TimePlugin;
@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "bypass" => bypass::plugin,
         "failures" => failures::plugin,
         "lanes" => lanes::plugin,
-        "live" => live::plugin,
+        "live" | "paced" => live::plugin,
         "schedules" => schedules::plugin,
         "values" => values::plugin,
         _ => return Err("there is no such script".into()),
@@ -33,6 +33,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let orrery = parent_id();
     for _ in (0..frames.parse()?).take_while(|_| parent_id() == orrery) {
         app.update();
+        if script == "paced" {
+            sleep(Duration::from_millis(40));
+        }
     }
     Ok(())
 }
