@@ -227,14 +227,17 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
     const Schema& schema = world.world().schema();
     const TypeInfo type = finder.type();
     const std::vector<std::string> guessed(type.origin == Origin::Inferred ? 1 : 0, type.name);
+    const QString unseen = unseenValueText(world.world(), last.field.type);
+    if (!unseen.isEmpty())
+        report("warning", unseen.toStdString());
     if (world.options().json) {
         Value result = blameJson(schema, revisions, trail);
-        if (lastGap)
+        if (lastGap || !unseen.isEmpty())
             result["exact"] = false;
         if (!guessed.empty())
             result["guessed"] = Value::List{type.name};
         out << valueJson(world.world(), result) << '\n';
-    } else {
+    } else if (unseen.isEmpty() || !revisions.empty()) {
         printBlame(out, world.world(), revisions, trail, lastGap.has_value());
         printGuesses(out, guessed);
     }

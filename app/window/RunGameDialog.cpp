@@ -13,6 +13,7 @@
 #include <QMenu>
 #include <QProcess>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QSettings>
 #include <QStandardPaths>
 
@@ -60,6 +61,20 @@ public:
         connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
         m_form->addRow(buttons);
         resize(fontMetrics().averageCharWidth() * 80, height());
+    }
+
+    /// For a game that runs in this folder, as one from the command line does.
+    void showCommand(const GameCommand& command)
+    {
+        QStringList words;
+        for (const std::string& word : command.words) {
+            const QString text = toQt(word).replace('"', R"(""")");
+            words << (text.contains(QRegularExpression(R"(\s)")) ? '"' + text + '"' : text);
+        }
+        m_program->setText(toQt(command.words.front()));
+        m_arguments->setText(words.mid(1).join(' '));
+        m_folder->setText(QDir::currentPath());
+        m_timingsOnly->setChecked(command.timingsOnly);
     }
 
     /// The next dialog begins with it.
@@ -149,6 +164,8 @@ QAction* addRunGameActions(QMenu& menu, QMainWindow& window, Session& session, c
 {
     QAction* run = makeAction(window, "", FileActions::tr("Run &Game…"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, [&] {
         auto* dialog = new RunGameDialog(window, settings);
+        if (const std::optional<GameCommand> game = document.files().game; game && game->folder.empty())
+            dialog->showCommand(*game);
         QObject::connect(dialog, &QDialog::accepted, &files, [dialog, &files] {
             QMetaObject::invokeMethod(
                 &files, [&files, game = dialog->takeChoice()] { files.open(game); }, Qt::QueuedConnection);

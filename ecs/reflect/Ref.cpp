@@ -27,12 +27,17 @@ const Field* fieldOrAxis(const Type& type, const std::string& name)
     return isAxis ? &type.fields[position] : nullptr;
 }
 
+/// What another variant carries must not pass for a zero. Two kinds can be null instead.
+bool isLeftOut(const Ref& whole, const Field& field)
+{
+    const bool canBeNull = field.type->kind == Kind::Any || field.type->kind == Kind::Entity;
+    return !field.provenance.variants.empty() && !canBeNull && !isCarriedBy(field, variantName(whole).value_or(""));
+}
+
 Ref childNamed(const Ref& parent, const std::string& name)
 {
     if (const Field* field = fieldOrAxis(*parent.type, name)) {
-        // What another variant carries must not pass for a zero. These two kinds can be null instead.
-        const bool canBeNull = field->type->kind == Kind::Any || field->type->kind == Kind::Entity;
-        if (!field->provenance.variants.empty() && !canBeNull && !isCarriedBy(*field, variantName(parent).value_or("")))
+        if (isLeftOut(parent, *field))
             return {};
         return {field->type.get(), detail::offsetBy(parent.data, field->offset)};
     }
@@ -159,8 +164,10 @@ Value Ref::read() const
     case Kind::Struct: {
         Value::Object object;
         object.reserve(type->fields.size());
-        for (std::size_t i = 0; i < type->fields.size(); ++i)
-            object.emplace_back(type->fields[i].name, child(i).read());
+        for (std::size_t i = 0; i < type->fields.size(); ++i) {
+            if (!isLeftOut(*this, type->fields[i]))
+                object.emplace_back(type->fields[i].name, child(i).read());
+        }
         return object;
     }
     case Kind::Array:

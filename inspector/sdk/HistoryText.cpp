@@ -48,6 +48,15 @@ QString frameText(const Author& author, std::uint64_t sinceFrame, std::uint64_t 
     return isRange ? HistoryWords::tr("%1 to %2").arg(sinceFrame).arg(frame) : QString::number(frame);
 }
 
+QString unseenValueText(const WorldView& world, TypeId type)
+{
+    if (indexOf(type) >= world.schema().size() || world.schema()[type].type->kind != Kind::Opaque)
+        return {};
+    const QString hint = toQt(printable(world.info().provenance.hint("fields")));
+    return (HistoryWords::tr("Its value is not recorded, so only its coming and going can be told.") + ' ' + hint)
+        .trimmed();
+}
+
 QString authorText(const WorldView& world, const Author& author)
 {
     const QString name = toQt(printable(author.text()));

@@ -28,4 +28,7 @@ QString subjectText(const WorldView& world, const Subject& subject);
 /// "Drag, frame 1, Velocity.x of hero (#3)".
 QString appearanceText(const WorldView& world, const Appearance& appearance);
 
+/// What blame must say of a type that is known only as present. Empty for any other.
+QString unseenValueText(const WorldView& world, TypeId type);
+
 } // namespace orrery

@@ -83,6 +83,36 @@ private Q_SLOTS:
         const QJsonArray rows = runOrrery({"query", file, "Mode where Mode.0 < 1", "--json"}).json().array();
         QCOMPARE(rows.size(), 1);
         QCOMPARE(rows[0]["id"].toString(), "13v0");
+        VERIFY_CONTAINS(runOrrery({"why", file, "12v0", "Mode"}).out, R"({"enum": "Rest"})");
+    }
+
+    void blameDoesNotCallAnUnseenValueUnchanged()
+    {
+        const ProgramResult result = runOrrery({"blame", m_file, "12v0", "Brain"});
+        QCOMPARE(result.out, "");
+        VERIFY_CONTAINS(result.err, "only its coming and going can be told. It is not reflected.");
+        QCOMPARE(runOrrery({"blame", m_file, "12v0", "Brain", "--json"}).json()["exact"], false);
+
+        WindowDriver ui;
+        openAtEnd(ui);
+        ui.debugger().show(
+            {.panel = "blame", .field = Subject::named(ui.world().schema(), ScheduledGame::hero, "Brain")});
+        ui.settle();
+        VERIFY_CONTAINS(topRowsOf(ui, "blame"), "Its value is not recorded");
+    }
+
+    void explainGivesTheReasonOfTheNearestQuery()
+    {
+        ScheduledGame game;
+        const std::string systems =
+            R"({"systems": [{"name": "aim", "queries": [{"text": "Enemy"}, {"text": "Health, !Brain"}]}]})";
+        game.message(3, static_cast<char>(systems.size()) + systems);
+        game.message(15, "");
+        WindowDriver ui;
+        ui.open(writeFile(m_folder.filePath("aim.orrery"), QByteArray::fromStdString(game.bytes)));
+        ui.debugger().select({ScheduledGame::hero});
+        ui.settle();
+        VERIFY_CONTAINS(ui.text("explanation", {"aim"}, 2), "has Brain");
     }
 
     void whyTakesAPathAndTellsOfSkips()

@@ -204,6 +204,10 @@ void BlamePanel::showRows()
         sections.push_back(
             {{tr("%1: changes there may be missing.").arg(gapText(moment.timeline))}, OutlineRow::Tone::Warning});
     }
+    if (const QString caveat =
+            m_subject && m_revisions ? unseenValueText(*moment.world, m_subject->field.type) : QString();
+        !caveat.isEmpty())
+        sections.push_back({{caveat}, OutlineRow::Tone::Warning});
     const std::size_t count = m_revisions ? m_revisions->size() : 0;
     const auto revisionRow = [this, revisions = m_revisions, now = moment.recorded()](std::size_t i) {
         const Revision& revision = (*revisions)[i];

@@ -48,11 +48,22 @@ const Verdict* firstWith(const std::vector<Verdict>& verdicts, std::optional<boo
     return found == verdicts.end() ? nullptr : &*found;
 }
 
-/// Why it fails or cannot be told, in a few words. Of equal queries, the first with that result speaks for all.
+/// Of queries that all fail, the one that the entity comes nearest to matching.
+const Verdict& nearestOf(const std::vector<Verdict>& queries)
+{
+    return *std::ranges::min_element(queries, {}, [](const Verdict& query) {
+        return std::pair(std::ranges::count(query.operands, false, &Verdict::passed),
+                         -std::ranges::count(query.operands, true, &Verdict::passed));
+    });
+}
+
+/// Why it fails or cannot be told, in a few words. Of equal queries, one speaks for all.
 std::string firstReason(const Explanation& explanation)
 {
     const std::optional<bool> matches = explanation.matches();
     const Verdict* term = matches == true ? nullptr : firstWith(explanation.terms, matches);
+    if (term && explanation.isOfEqualQueries && matches == false)
+        term = &nearestOf(explanation.terms);
     if (term && explanation.isOfEqualQueries && !term->operands.empty())
         term = firstWith(term->operands, matches);
     if (!term)

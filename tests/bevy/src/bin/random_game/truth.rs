@@ -36,8 +36,8 @@ fn components() -> Vec<(&'static str, Reader)> {
         reader(|rock: &Rock| json!({"0": rock.0})),
         reader(|bag: &Bag| json!({"items": bag.items})),
         reader(|mood: &Mood| match mood {
-            Mood::Calm => json!({"enum": "Calm", "at": null, "0": 0}),
-            Mood::Angry { at } => json!({"enum": "Angry", "at": id_text(*at), "0": 0}),
+            Mood::Calm => json!({"enum": "Calm", "at": null}),
+            Mood::Angry { at } => json!({"enum": "Angry", "at": id_text(*at)}),
             Mood::Tired(turns) => json!({"enum": "Tired", "at": null, "0": turns}),
         }),
         reader(|_: &Boss| json!({})),
