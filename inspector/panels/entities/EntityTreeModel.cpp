@@ -39,6 +39,7 @@ std::string labelOfNameless(const WorldView& world, Entity entity)
     if (!std::ranges::all_of(types, isEngines))
         std::erase_if(types, isEngines);
     std::vector<std::string> names;
+    names.reserve(types.size());
     for (const TypeId type : types)
         names.push_back(schema.displayName(type));
     return names.empty() ? '#' + shownId(world, entity) : detail::joined(names, ", ");
