@@ -25,7 +25,12 @@ pub fn world_facts(world: &World, has_threads: bool, keeps_threads: bool) -> Val
         ("threads", hint_on_threads(has_threads, keeps_threads)),
         ("names", Some(names).filter(|_| !has_names())),
         ("places", Some(places).filter(|_| !has_places())),
-        ("fields", Some("Not reflected. It needs #[derive(Reflect)], and a generic type such as State<T> also app.register_type.")),
+        (
+            "fields",
+            Some(
+                "Not reflected. It needs #[derive(Reflect)], and a generic type such as State<T> also app.register_type.",
+            ),
+        ),
     ];
     let hints = Value::from_iter(hints.into_iter().filter_map(|(topic, hint)| Some((topic, hint?))));
     let skip = |id| {

@@ -7,24 +7,28 @@
 //!
 //! Then start the game with `orrery -- cargo run`.
 
+// The C probe cannot be built for the web.
+#[cfg(not(target_family = "wasm"))]
+mod clock;
+#[cfg(not(target_family = "wasm"))]
+mod facts;
+#[cfg(not(target_family = "wasm"))]
+mod probe;
+#[cfg(not(target_family = "wasm"))]
+mod recorder;
+#[cfg(not(target_family = "wasm"))]
+mod schedules;
+#[cfg(not(target_family = "wasm"))]
+mod values;
+#[cfg(not(target_family = "wasm"))]
+mod world;
+
 use bevy_app::{App, Plugin};
+#[cfg(not(target_family = "wasm"))]
+use recorder::attach;
 
-core::cfg_select! {
-    target_family = "wasm" => {
-        fn attach(_: &mut App) {}
-    }
-    _ => {
-        mod clock;
-        mod facts;
-        mod probe;
-        mod recorder;
-        mod schedules;
-        mod values;
-        mod world;
-
-        use recorder::attach;
-    }
-}
+#[cfg(target_family = "wasm")]
+fn attach(_: &mut App) {}
 
 /// Does nothing unless Orrery has started the game, or `ORRERY_RECORD` names a file.
 ///

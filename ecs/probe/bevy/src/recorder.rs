@@ -24,7 +24,7 @@ pub fn attach(app: &mut App) {
         running: None,
         frame: 0,
         clock: Clock::default(),
-has_panicked: false,
+        has_panicked: false,
     };
     let session = Arc::new(Session {
         probe,
@@ -219,7 +219,10 @@ impl Recorder {
         let has_run = ending.turn == Turn::Ran;
         self.catalog.note_turn(system, ending.turn);
         ending.failure.inspect(|failure| self.probe.fail(failure));
-        probe::orrery_count_rows(self.probe, if has_run { with_mirror(|mirror| mirror.rows_of(world, system)) } else { 0 });
+        probe::orrery_count_rows(
+            self.probe,
+            if has_run { with_mirror(|mirror| mirror.rows_of(world, system)) } else { 0 },
+        );
         has_run
     }
 
@@ -314,7 +317,13 @@ impl Watcher<()> for SystemWatcher {
         std::mem::forget(unwinding);
         let (end, ending) = (probe::orrery_now(probe), Ending::of(&outcome));
         if self.session.keeps_threads && probe::orrery_problem(probe).is_null() {
-            self.session.parallel_runs().push(ParallelRun { system: self.number, thread: thread_number(), start, end, ending });
+            self.session.parallel_runs().push(ParallelRun {
+                system: self.number,
+                thread: thread_number(),
+                start,
+                end,
+                ending,
+            });
         }
         outcome
     }

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bevy_app::{FixedMain, FixedMainScheduleOrder, MainScheduleOrder, RunFixedMainLoop};
-use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::error::{BevyError, ErrorContext};
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::FilteredAccessSet;
 use bevy_ecs::schedule::graph::{DiGraph, Direction};
 use bevy_ecs::schedule::{ConditionWithAccess, FixedBitSet, FlattenedDependencies, MultiThreadedExecutor, NodeId};
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::schedule::{ScheduleBuildError, ScheduleBuildPass, ScheduleGraph, SingleThreadedExecutor};
 use bevy_ecs::schedule::{SystemExecutor, SystemKey, SystemSchedule, SystemSetKey, SystemWithAccess, Systems};
 
@@ -80,7 +80,14 @@ fn hook(session: &Arc<Session>, catalog: &mut Catalog, schedule: &mut Schedule, 
     let mut inner: Box<dyn SystemExecutor> =
         if is_serial { Box::new(SingleThreadedExecutor::new()) } else { Box::new(MultiThreadedExecutor::new()) };
     inner.set_apply_final_deferred(applies_commands);
-    schedule.set_executor(Executor { session: session.clone(), number, inner, is_serial, is_built_anew: true, _token: executor });
+    schedule.set_executor(Executor {
+        session: session.clone(),
+        number,
+        inner,
+        is_serial,
+        is_built_anew: true,
+        _token: executor,
+    });
 }
 
 /// The task pool may not be set up yet, so its executor is not tried out. Bevy's `Main` runs on one thread.
@@ -117,7 +124,8 @@ pub fn hook_new_schedules(session: &Arc<Session>, catalog: &mut Catalog, world: 
     let mut new = Vec::from_iter(schedules.iter_mut().map(|(_, one)| one).filter(|one| !catalog.is_hooked(one)));
     let rank = |label| order.iter().position(|known| *known == label).unwrap_or(order.len());
     new.sort_by_cached_key(|schedule| (rank(schedule.label()), format!("{:?}", schedule.label())));
-    catalog.expect_systems(new.iter().flat_map(|schedule| schedule.graph().systems.iter().map(|(_, system, _)| system)));
+    catalog
+        .expect_systems(new.iter().flat_map(|schedule| schedule.graph().systems.iter().map(|(_, system, _)| system)));
     for schedule in new {
         let habits = try_out_executor(schedule);
         hook(session, catalog, schedule, habits);
@@ -208,7 +216,8 @@ impl Pass {
                 Some(known) => known.clone(),
                 None => {
                     let watcher = Arc::new(Condition::new(&condition.name(), set));
-                    condition = Box::new(Watched { system: condition, access: access.clone(), watcher: watcher.clone() });
+                    condition =
+                        Box::new(Watched { system: condition, access: access.clone(), watcher: watcher.clone() });
                     watcher
                 }
             };
@@ -224,7 +233,9 @@ impl Pass {
         let mut all = Vec::new();
         let (mut nodes, mut seen) = (vec![NodeId::System(system)], HashSet::new());
         while let Some(node) = nodes.pop() {
-            nodes.extend(graph.hierarchy().neighbors_directed(node, Direction::Incoming).filter(|set| seen.insert(*set)));
+            nodes.extend(
+                graph.hierarchy().neighbors_directed(node, Direction::Incoming).filter(|set| seen.insert(*set)),
+            );
             let set = node.as_set().and_then(|set| graph.system_sets.get(set)).filter(|set| !set.is_anonymous());
             let set = set.map(|set| format!("{set:?}"));
             let conditions = match node {
@@ -270,10 +281,16 @@ impl ScheduleBuildPass for Pass {
         std::iter::empty()
     }
 
-    fn build(&mut self, world: &mut World, graph: &mut ScheduleGraph, _: FlattenedDependencies) -> Result<(), ScheduleBuildError> {
+    fn build(
+        &mut self,
+        world: &mut World,
+        graph: &mut ScheduleGraph,
+        _: FlattenedDependencies,
+    ) -> Result<(), ScheduleBuildError> {
         self.session.clone().record(|recorder| {
             let is_own = |system: &dyn System<In = (), Out = ()>| system.system_type() != TypeId::of::<ApplyDeferred>();
-            let keys = Vec::from_iter(graph.systems.iter().filter(|(_, system, _)| is_own(&***system)).map(|one| one.0));
+            let keys =
+                Vec::from_iter(graph.systems.iter().filter(|(_, system, _)| is_own(&***system)).map(|one| one.0));
             for key in keys {
                 let number = recorder.catalog.number_of(self.number, key, graph.systems[key].system());
                 if !recorder.catalog.is_wrapped(number) {

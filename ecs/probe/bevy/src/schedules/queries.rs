@@ -35,7 +35,12 @@ fn terms_of(filter: &AccessFilters) -> Vec<Term> {
 }
 
 /// `hidden` are the filters that only the game can test, if they are known.
-pub fn describe_query(mirror: &mut Mirror, world: &World, query: &FilteredAccess, hidden: Option<&Vec<String>>) -> Value {
+pub fn describe_query(
+    mirror: &mut Mirror,
+    world: &World,
+    query: &FilteredAccess,
+    hidden: Option<&Vec<String>>,
+) -> Value {
     let mut needs_code = hidden.cloned().unwrap_or_default();
     let mut choices = Vec::from_iter(query.filter_sets().iter().map(terms_of));
     let mut required = choices.first().cloned().unwrap_or_default();
@@ -73,7 +78,9 @@ pub fn describe_query(mirror: &mut Mirror, world: &World, query: &FilteredAccess
     let mut terms = spell_all(&required);
     let choices = Vec::from_iter(choices.iter().map(|choice| spell_all(choice)));
     if choices.len() > 1 && !choices.iter().any(Vec::is_empty) {
-        let all = |terms: &Vec<String>| if let [one] = &terms[..] { one.clone() } else { format!("And({})", terms.join(", ")) };
+        let all = |terms: &Vec<String>| {
+            if let [one] = &terms[..] { one.clone() } else { format!("And({})", terms.join(", ")) }
+        };
         terms.push(format!("Or({})", Vec::from_iter(choices.iter().map(all)).join(", ")));
     }
     terms.extend(optional.into_iter().filter_map(|id| spell(id, "?")));

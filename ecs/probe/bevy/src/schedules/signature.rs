@@ -14,7 +14,9 @@ pub fn telling_function(system: &dyn System<In = (), Out = ()>) -> usize {
 
 /// A type's last name and its arguments. A tuple has no name.
 fn split(spelling: &str) -> (&str, Vec<&str>) {
-    let Some(open) = spelling.find(['<', '(']) else { return (spelling.rsplit("::").next().unwrap_or_default(), vec![]) };
+    let Some(open) = spelling.find(['<', '(']) else {
+        return (spelling.rsplit("::").next().unwrap_or_default(), vec![]);
+    };
     let (mut arguments, mut start, mut depth) = (Vec::new(), open + 1, 0);
     for (at, byte) in spelling.bytes().enumerate().skip(open) {
         match byte {
@@ -46,7 +48,9 @@ fn hidden_terms(filter: &str) -> Vec<String> {
 
 fn add_queries(spelling: &str, queries: &mut Vec<Vec<String>>) {
     match split(spelling) {
-        ("Query" | "Single" | "Populated", parts) => queries.push(parts.get(1).map_or(Vec::new(), |part| hidden_terms(part))),
+        ("Query" | "Single" | "Populated", parts) => {
+            queries.push(parts.get(1).map_or(Vec::new(), |part| hidden_terms(part)))
+        }
         // rustc goes on to spell the function by its parameters once more.
         ("FunctionSystem", parts) => parts.into_iter().take(1).for_each(|part| add_queries(part, queries)),
         (_, parts) => parts.into_iter().for_each(|part| add_queries(part, queries)),
@@ -71,7 +75,10 @@ mod tests {
 
     #[test]
     fn only_filters_on_ticks_are_hidden() {
-        assert_eq!(filters_of("a::Query<&a::A, (a::With<a::B>, (a::Changed<a::C>, a::Without<a::D>))>"), [["Changed<C>"]]);
+        assert_eq!(
+            filters_of("a::Query<&a::A, (a::With<a::B>, (a::Changed<a::C>, a::Without<a::D>))>"),
+            [["Changed<C>"]]
+        );
         assert_eq!(filters_of("Single<&A, Or<(With<B>, Added<C>)>>"), [["Or<(With<B>, Added<C>)>"]]);
         assert_eq!(filters_of("Query<&A, Or<(With<B>, With<C>)>>"), [[""; 0]]);
     }

@@ -51,7 +51,8 @@ impl Group {
         replaced(self.entities.get(now.len()..).unwrap_or_default());
         self.entities.resize(now.len(), Entity::PLACEHOLDER);
         self.ids.resize(now.len(), 0);
-        for ((new, old), ids) in now.chunks(PIECE).zip(self.entities.chunks_mut(PIECE)).zip(self.ids.chunks_mut(PIECE)) {
+        for ((new, old), ids) in now.chunks(PIECE).zip(self.entities.chunks_mut(PIECE)).zip(self.ids.chunks_mut(PIECE))
+        {
             if bytes_of(new) != bytes_of(old) {
                 replaced(old);
                 replaced(new);
@@ -99,7 +100,9 @@ impl<'a> Rows<'a> {
         // SAFETY: it has a first row, a tick is a `u32`, and no system runs within a mark.
         unsafe {
             Self {
-                values: table.get_component(component, TableRow::new(Default::default())).map_or(null(), |at| at.as_ptr()),
+                values: table
+                    .get_component(component, TableRow::new(Default::default()))
+                    .map_or(null(), |at| at.as_ptr()),
                 is_indirect: false,
                 ticks: plainly(table.get_changed_ticks_slice_for(component)),
                 places: plainly(table.get_changed_by_slice_for(component).into_option().flatten()),

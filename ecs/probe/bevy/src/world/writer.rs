@@ -43,7 +43,8 @@ impl Writer {
     /// # Safety
     /// `value` is one of its type, and takes `size` bytes.
     pub unsafe fn parts_of(&self, value: Ptr<'_>, size: usize) -> Vec<Part> {
-        let part = |kind, offset, size| Part { kind, offset, size, first_bit: 0, bit_count: 0, write: None, context: null() };
+        let part =
+            |kind, offset, size| Part { kind, offset, size, first_bit: 0, bit_count: 0, write: None, context: null() };
         if let Source::Reflected(reflector, shape) = &self.source
             // SAFETY: as the caller promises.
             && let Some(stretches) = plain_stretches(shape, unsafe { reflector.as_reflect(value) }.as_partial_reflect())
