@@ -8,9 +8,10 @@ list(REMOVE_ITEM sources ${recording_sources})
 
 # These do little for each entity, so they are optimised lightly. They come last, since the linker keeps the first copy
 # of a template that it meets.
-string(JOIN | light Blame ChromeTrace Comments Completion DataClasses Divergence EntityTypes Explain FileClaim NoteEdits
-    Origin PartMaker Provenance QueryParser QueryScanner QuerySyntax QueuesJson Reasons Redefinition Renaming
-    ScheduleJson ScriptReplay Shorthands TermParser TermResolver TypeDeclarations WholeFile)
+string(JOIN | light Blame ChromeTrace Comments Completion DataClasses Divergence EntityTypes Explain Expression
+    ExpressionCompiler ExpressionParser ExpressionSyntax FileClaim NoteEdits Origin PartMaker PlaceResolver Provenance
+    QueryParser QueryScanner QuerySyntax QueuesJson Reasons Redefinition Renaming ScheduleJson ScriptReplay Shorthands
+    TermParser TermResolver TypeDeclarations ValueReasons WholeFile)
 set(light_sources ${sources})
 list(FILTER light_sources INCLUDE REGEX "/(${light})\\.cpp$")
 list(REMOVE_ITEM sources ${light_sources})
@@ -49,10 +50,13 @@ endif()
 # A fused multiply-add rounds differently, and could apply to a row in one batch layout but not in another.
 target_compile_options(orrery_ecs PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>)
 
+# Square roots can be taken side by side only if none has to set errno.
+target_compile_options(orrery_ecs PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-math-errno>)
+
 orrery_write_api_header(EcsApi.h ^ecs/)
 target_precompile_headers(orrery_ecs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/EcsApi.h)
 orrery_export_only_the_api(orrery_ecs)
-orrery_group_sources(orrery_ecs APART "^ecs/(runtime|serial|record|stream)/")
+orrery_group_sources(orrery_ecs APART "^ecs/(runtime|serial|record|stream)/" "^ecs/query/")
 set_source_files_properties(${light_sources} PROPERTIES UNITY_GROUP light)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/orrery_ecs.dir/Unity/unity_light_cxx.cxx
     PROPERTIES COMPILE_OPTIONS ${light_optimisation})

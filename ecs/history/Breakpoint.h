@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ecs/world/Timeline.h"
+#include "ecs/history/Series.h"
 
 #include <functional>
 #include <stop_token>
@@ -41,14 +41,38 @@ struct BreakpointHit {
     bool exact = true; ///< False across a gap, somewhere in which it happened.
 };
 
-/// The first enabled breakpoint that the step from one moment to the next sets off. `earlier` is null for the first
-/// moment, at which whatever matches starts to. One whose text means nothing at that moment is passed over.
-std::optional<BreakpointHit> testBreakpoints(std::span<const Breakpoint> breakpoints, const RecordedMoment* earlier,
-                                             const RecordedMoment& moment);
+/// Tests breakpoints at one moment after another. It keeps the frames that their queries look back at.
+class BreakpointTester {
+public:
+    /// The first enabled breakpoint that the step from one moment to the next sets off. `earlier` is null for the first
+    /// moment, at which whatever matches starts to. One whose text means nothing at that moment is passed over, and one
+    /// whose numbers overflow is a hit. `timeline` is asked only if a query looks back, and at most once for a run of
+    /// moments; it may be empty.
+    std::optional<BreakpointHit> test(std::span<const Breakpoint> breakpoints, const MomentPtr& earlier,
+                                      const MomentPtr& moment, const std::function<Timeline()>& timeline = {});
 
-/// The nearest hit before or after the moment at that index. `progress` hears what share has been searched.
-std::optional<BreakpointHit> searchBreakpoints(std::span<const Breakpoint> breakpoints, const Timeline& timeline,
-                                               std::size_t index, Direction direction, const std::stop_token& stop = {},
-                                               const std::function<void(double)>& progress = {});
+    /// The frames at which a breakpoint could not be tested, for want of history.
+    [[nodiscard]] const std::optional<Unanswered>& untested() const { return m_untested; }
+
+private:
+    Past m_past;
+    MomentId m_last;
+    std::uint64_t m_framesKept = 0;
+    std::optional<Unanswered> m_untested;
+};
+
+/// A sentence, for when the first frame that cannot be tested comes up.
+std::string untestedText(const Unanswered& untested);
+
+struct BreakpointSearch {
+    std::optional<BreakpointHit> hit;
+    std::optional<Unanswered> untested; ///< On the way there.
+};
+
+/// The nearest hit before or after the moment at that index, or without one the first of all.
+/// `progress` hears what share has been searched.
+BreakpointSearch searchBreakpoints(std::span<const Breakpoint> breakpoints, const Timeline& timeline,
+                                   std::optional<std::size_t> index, Direction direction,
+                                   const std::stop_token& stop = {}, const std::function<void(double)>& progress = {});
 
 } // namespace orrery

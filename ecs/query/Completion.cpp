@@ -2,13 +2,14 @@
 #include "ecs/query/TextQuery.h"
 #include "ecs/world/BuiltIns.h"
 
+#include <set>
+
 namespace orrery {
 namespace {
 
-/// The offset of the first "where" outside quotes.
-std::optional<std::size_t> findWhere(std::string_view text)
+/// The offset of the first such keyword outside quotes.
+std::optional<std::size_t> findKeyword(std::string_view text, std::string_view keyword)
 {
-    constexpr std::string_view keyword = "where";
     char quote = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
         if (quote != 0)
@@ -17,7 +18,7 @@ std::optional<std::size_t> findWhere(std::string_view text)
             quote = text[i];
         else if (detail::equalIgnoringCase(text.substr(i, keyword.size()), keyword) &&
                  i + keyword.size() < text.size() && !detail::isWordCharacter(text[i + keyword.size()]) &&
-                 (i == 0 || !detail::isWordCharacter(text[i - 1])))
+                 (i == 0 || (!detail::isWordCharacter(text[i - 1]) && text[i - 1] != '.')))
             return i;
     }
     return std::nullopt;
@@ -59,7 +60,7 @@ std::vector<std::string> termWords(const Schema& schema, std::string_view before
     if (before.ends_with('$'))
         return {"this"};
     if (!before.empty() && std::string_view(",(<!?|&]{").find(before.back()) == std::string_view::npos)
-        return {"where "};
+        return {"where ", "select "};
     std::vector<std::string> words;
     for (const TypeId type : schema.withRole(Role::Component))
         words.push_back(toText(TermSyntax::component(schema.displayName(type))));
@@ -67,29 +68,86 @@ std::vector<std::string> termWords(const Schema& schema, std::string_view before
         words.push_back(schema.displayName(type));
     for (const TermSyntax::Op modifier : termModifiers)
         words.push_back(std::string(toText(modifier)) + '(');
+    if (before.empty())
+        words.emplace_back("select ");
     return words;
 }
 
-std::vector<std::string> conditionWords(const Schema& schema, std::string_view terms)
+void addTypesOf(const Schema& schema, const TermSyntax& term, std::vector<TypeId>& types)
 {
-    std::vector<TypeId> types;
-    try {
-        for (const TermSyntax& term : parseQuery(terms).terms) {
-            if (term.op == TermSyntax::Op::Component)
-                types.push_back(resolveComponent(schema, term.name));
-        }
-    } catch (const QueryError&) {
-        types.assign(schema.withRole(Role::Component).begin(), schema.withRole(Role::Component).end());
-    }
-    std::vector<std::string> words;
-    for (const FieldRef& field : leafFields(schema, types)) {
+    if (term.op == TermSyntax::Op::Component)
+        types.push_back(resolveComponent(schema, term.name));
+    for (const TermSyntax& operand :
+         term.op == TermSyntax::Op::Not ? std::span<const TermSyntax>() : std::span(term.operands))
+        addTypesOf(schema, operand, types);
+}
+
+/// With `wholes`, the parts that have parts come too, as vectors and `changed` need them.
+void addFields(const Schema& schema, std::span<const TypeId> types, const std::string& prefix, bool wholes,
+               std::vector<std::string>& words)
+{
+    for (FieldRef& field : leafFields(schema, types)) {
         const Type& type = *typeAt(*schema[field.type].type, field.path);
+        for (std::size_t count = 0; wholes && count < std::max<std::size_t>(field.path.size(), 1); ++count)
+            words.push_back(
+                prefix +
+                FieldRef{field.type, {field.path.begin(), field.path.begin() + static_cast<std::ptrdiff_t>(count)}}
+                    .text(schema));
         if (type.size != 0)
-            words.push_back(field.text(schema));
-        for (const Constant& constant : type.constants)
+            words.push_back(prefix + field.text(schema));
+        for (const Constant& constant : prefix.empty() ? std::span(type.constants) : std::span<const Constant>())
             words.push_back(quotedName(constant.name));
     }
-    words.insert(words.end(), {"and ", "or ", "not ", "finite("});
+}
+
+/// What is typed up to an entity whose components could follow: `hero.` after an `@`, or `Target.entity.`.
+std::string referenceIn(const Schema& schema, std::string_view typed, bool namesEntity)
+{
+    std::size_t end = namesEntity ? typed.find('.') + 1 : 0;
+    for (std::size_t dot = typed.find('.', end); dot != std::string_view::npos; dot = typed.find('.', dot + 1)) {
+        try {
+            const FieldRef field = resolveField(schema, typed.substr(end, dot - end));
+            end = typeAt(*schema[field.type].type, field.path)->kind == Kind::Entity ? dot + 1 : end;
+        } catch (const QueryError&) {
+            continue; // A type's name may have dots.
+        }
+    }
+    return std::string(typed.substr(0, end));
+}
+
+/// `before` ends with the keyword's part of the query, and `terms` is what precedes all keywords.
+std::vector<std::string> expressionWords(const Schema& schema, std::string_view terms, std::string_view before,
+                                         std::string_view typed)
+{
+    const bool selects = findKeyword(before, "select").has_value();
+    const bool namesEntity = before.ends_with('@') || before.ends_with("@#");
+    const bool isInCall = std::ranges::count(before, '(') > std::ranges::count(before, ')');
+    const std::span components = schema.withRole(Role::Component);
+    std::vector<std::string> words;
+    if (const std::string reference = referenceIn(schema, typed, namesEntity); namesEntity || !reference.empty()) {
+        addFields(schema, reference.empty() ? components.first(0) : components, reference, isInCall, words);
+        return words;
+    }
+    std::vector<TypeId> types;
+    try {
+        for (const TermSyntax& term : parseQuery(terms).terms)
+            addTypesOf(schema, term, types);
+    } catch (const QueryError&) {
+        types.assign(components.begin(), components.end());
+    }
+    if (selects)
+        types.insert(types.end(), components.begin(), components.end());
+    std::ranges::copy(schema.withRole(Role::Resource), std::back_inserter(types));
+    addFields(schema, types, "", isInCall, words);
+    words.insert(words.end(), {"and ", "or ", "not "});
+    for (const QueryFunction& function : queryFunctions()) {
+        if (selects || function.op < ExpressionSyntax::Op::Count)
+            words.push_back(std::string(function.name) + (function.op == ExpressionSyntax::Op::Count ? "()" : "("));
+    }
+    if (selects)
+        words.insert(words.end(), {"as ", "by "});
+    else
+        words.emplace_back("select ");
     return words;
 }
 
@@ -103,13 +161,15 @@ Completions completeQuery(const Schema& schema, std::string_view textBeforeCurso
         --completions.start;
     const std::string_view typed = textBeforeCursor.substr(completions.start);
     const std::string_view before = textBeforeCursor.substr(0, completions.start);
-    const std::optional<std::size_t> where = findWhere(before);
-    for (std::string& word :
-         where ? conditionWords(schema, before.substr(0, *where)) : termWords(schema, detail::trimmed(before))) {
+    const std::size_t keyword = std::min(findKeyword(before, "where").value_or(before.size()),
+                                         findKeyword(before, "select").value_or(before.size()));
+    std::set<std::string> offered;
+    for (std::string& word : keyword != before.size()
+                                 ? expressionWords(schema, before.substr(0, keyword), before, typed)
+                                 : termWords(schema, detail::trimmed(before))) {
         const std::string_view bare =
             std::string_view(word).substr(word.starts_with('`') || word.starts_with('(') ? 1 : 0);
-        if (detail::equalIgnoringCase(bare.substr(0, typed.size()), typed) &&
-            std::ranges::count(completions.candidates, word) == 0)
+        if (detail::equalIgnoringCase(bare.substr(0, typed.size()), typed) && offered.insert(word).second)
             completions.candidates.push_back(std::move(word));
     }
     return completions;

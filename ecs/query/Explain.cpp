@@ -14,7 +14,7 @@ const char* needText(TermSyntax::Op modifier)
 }
 
 Verdict verdictOn(const WorldView& world, Entity entity, const QueryPart& part)
-{
+try {
     Verdict verdict{part.text, passes(world, part.among, entity.index) && passes(world, part.filter, entity.index)};
     for (const QueryPart& operand : part.operands)
         verdict.operands.push_back(verdictOn(world, entity, operand));
@@ -28,6 +28,8 @@ Verdict verdictOn(const WorldView& world, Entity entity, const QueryPart& part)
         verdict.detail = std::to_string(std::ranges::count(verdict.operands, true, &Verdict::passed)) + " of " +
                          std::to_string(part.operands.size()) + " pass; it needs " + needText(part.modifier);
     return verdict;
+} catch (const NoAnswer& error) {
+    return {part.text, std::nullopt, error.what()};
 }
 
 std::string waitText(const char* subject, const Pace& pace, const std::optional<Waited>& waited)
@@ -108,6 +110,21 @@ Explanation explainEqualQueries(const WorldView& world, Entity entity, const Sys
     return explanation;
 }
 
+RowSet rowsFailing(const WorldView& world, const QueryPart& part, const RowSet& remaining, Definitions definitions,
+                   const std::stop_token& stop)
+{
+    Filter fails = Filter::of(Filter::Op::All, {part.among, Filter::negation(part.filter)});
+    try {
+        return selectRows(world, fails, definitions, stop);
+    } catch (const NoAnswer&) {
+        // The parts before it may be there to keep such rows out.
+        fails.operands.insert(fails.operands.begin(), Filter::where([&remaining](const WorldView&, EntityIndex index) {
+                                  return remaining.contains(index);
+                              }));
+        return selectRows(world, fails, definitions, stop);
+    }
+}
+
 } // namespace
 
 std::optional<bool> Explanation::matches() const
@@ -119,9 +136,9 @@ std::optional<bool> Explanation::matches() const
     return isKnown ? std::optional(!decisive) : std::nullopt;
 }
 
-Explanation explain(const WorldView& world, Entity entity, std::string_view query, QueryUse use)
+Explanation explain(const WorldView& world, Entity entity, std::string_view query, const Asking& asking)
 {
-    const TextQuery compiled = compileQuery(world, query, use);
+    const TextQuery compiled = compileQuery(world, query, asking);
     requireAlive(world, entity);
     Explanation explanation;
     for (const QueryPart& part : compiled.parts) {
@@ -151,14 +168,13 @@ Explanation explain(const WorldView& world, Entity entity, const ScheduleState& 
 }
 
 std::vector<Elimination> eliminations(const WorldView& world, std::string_view query, Definitions definitions,
-                                      const std::stop_token& stop)
+                                      const std::stop_token& stop, const Asking& asking)
 {
-    const TextQuery compiled = compileQuery(world, query);
+    const TextQuery compiled = compileQuery(world, query, asking);
     RowSet remaining = selectRows(world, {}, definitions, stop);
     std::vector<Elimination> steps;
     for (const QueryPart& part : compiled.parts) {
-        const Filter fails = Filter::of(Filter::Op::All, {part.among, Filter::negation(part.filter)});
-        const RowSet failing = selectRows(world, fails, definitions, stop);
+        const RowSet failing = rowsFailing(world, part, remaining, definitions, stop);
         const std::size_t before = remaining.count();
         remaining = remaining.without(failing);
         if (!part.isImplied || remaining.count() != before)

@@ -24,7 +24,7 @@ struct Explanation {
 };
 
 /// Throws QueryError for a bad query, and Error for an entity that is not alive.
-Explanation explain(const WorldView& world, Entity entity, std::string_view query, QueryUse use = QueryUse::Question);
+Explanation explain(const WorldView& world, Entity entity, std::string_view query, const Asking& asking = {});
 
 /// Explains its main queries. Without an entity, only `schedule` is filled in.
 Explanation explain(const WorldView& world, Entity entity, const ScheduleState& schedule, const SystemInfo& system);
@@ -37,6 +37,7 @@ struct Elimination {
 };
 
 std::vector<Elimination> eliminations(const WorldView& world, std::string_view query,
-                                      Definitions definitions = Definitions::Hidden, const std::stop_token& stop = {});
+                                      Definitions definitions = Definitions::Hidden, const std::stop_token& stop = {},
+                                      const Asking& asking = {});
 
 } // namespace orrery

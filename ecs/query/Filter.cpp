@@ -37,11 +37,13 @@ std::optional<TypeId> rarestRequired(const WorldView& world, const Filter& filte
 
 bool makesTests(const Filter& filter)
 {
-    return filter.makeTest || std::ranges::any_of(filter.operands, makesTests);
+    return filter.makeTest || filter.makePageTest || std::ranges::any_of(filter.operands, makesTests);
 }
 
 void makeTests(const WorldView& world, Filter& filter)
 {
+    if (filter.makePageTest)
+        filter.testPage = std::exchange(filter.makePageTest, {})(world);
     if (filter.makeTest)
         filter.test = std::exchange(filter.makeTest, {})(world);
     for (Filter& operand : filter.operands)
@@ -75,15 +77,18 @@ void narrow(const WorldView& world, const Filter& filter, PageIndex page, PageMa
                 narrow(world, operand, page, mask);
         }
         break;
-    case Filter::Op::Any:
+    case Filter::Op::Any: {
+        // An operand is not asked about a row that an earlier one has let in, for which it might overflow.
+        const PageMask all = mask;
+        for (const Filter& operand : filter.operands)
+            mask.subtract(narrowed(operand));
+        mask.toggle(all);
+        break;
+    }
     case Filter::Op::Odd: {
         PageMask result;
-        for (const Filter& operand : filter.operands) {
-            if (filter.op == Filter::Op::Any)
-                result.unite(narrowed(operand));
-            else
-                result.toggle(narrowed(operand));
-        }
+        for (const Filter& operand : filter.operands)
+            result.toggle(narrowed(operand));
         mask = result;
         break;
     }

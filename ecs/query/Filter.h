@@ -37,6 +37,9 @@ struct Filter {
     /// Optional: a quicker `test` for one selection, which may remember what it finds in that world.
     std::function<RowTest(const WorldView&)> makeTest = {};
 
+    /// Optional: a `testPage` for one selection, or none if that world allows none.
+    std::function<PageTest(const WorldView&)> makePageTest = {};
+
     static Filter has(TypeId type) { return {Op::Has, type}; }
     static Filter hasExactly(TypeId type) { return {Op::HasExactly, type}; }
     static Filter of(Op op, std::vector<Filter> operands) { return {op, {}, std::move(operands)}; }

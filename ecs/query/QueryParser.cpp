@@ -1,5 +1,5 @@
 #include "ecs/base/Text.h"
-#include "ecs/query/detail/TermParser.h"
+#include "ecs/query/detail/ExpressionParser.h"
 
 namespace orrery {
 namespace {
@@ -11,29 +11,42 @@ public:
     QuerySyntax query()
     {
         QuerySyntax query;
-        while (!m_scanner.atEnd() && !m_scanner.seesKeyword("where")) {
+        while (!m_scanner.atEnd() && !m_scanner.seesKeyword("where") && !seesSelection()) {
             query.terms.push_back(alternatives());
             if (!m_scanner.take(",") && !m_scanner.seesNewLine())
                 break;
         }
-        if (!m_scanner.takeKeyword("where")) {
-            expectEnd("a comma, \"where\" or the end of the query");
-            return query;
+        std::string_view expected = R"(a comma, "where", "select" or the end of the query)";
+        if (m_scanner.takeKeyword("where")) {
+            query.conditions = conditions();
+            expected = R"("and", "or", "select" or the end of the query)";
         }
-        do {
-            ConditionSyntax condition = anyCondition();
-            if (condition.op == ConditionSyntax::Op::And)
-                std::ranges::move(condition.operands, std::back_inserter(query.conditions));
-            else
-                query.conditions.push_back(std::move(condition));
-        } while (m_scanner.take(","));
-        expectEnd(R"("and", "or" or the end of the query)");
+        if (m_scanner.takeKeyword("select")) {
+            query.columns = columns();
+            expected = R"(a comma, "as", "by" or the end of the query)";
+            if (m_scanner.takeKeyword("by")) {
+                query.groups = columns();
+                expected = R"(a comma, "as" or the end of the query)";
+            }
+            if (m_scanner.seesKeyword("where"))
+                throw QueryError(m_scanner.position(), R"("where" and its conditions go before "select")");
+        }
+        expectEnd(expected);
         return query;
+    }
+
+    ExpressionSyntax loneExpression()
+    {
+        ExpressionSyntax result = m_expressions.take();
+        expectEnd("nothing more");
+        return result;
     }
 
     OperandSyntax loneOperand()
     {
-        OperandSyntax result = operand();
+        OperandSyntax result = m_expressions.takeOperand();
+        if (result.namesEntity)
+            throw QueryError(result.offset, "expected a field such as Position.x, without an entity");
         // With nothing to compare it to, a "<" can only begin a generic type's arguments.
         if (!result.words.empty() && m_scanner.touches("<")) {
             result.words.back() += m_scanner.takeTemplateArguments();
@@ -45,34 +58,103 @@ public:
     }
 
 private:
-    /// Bounds recursion, here and in everything that walks the result.
-    class Nesting {
-    public:
-        explicit Nesting(QueryParser& parser) : m_depth(parser.m_depth)
-        {
-            constexpr int deepest = 64;
-            if (++m_depth > deepest)
-                throw QueryError(parser.m_scanner.position(), "a query can nest at most 64 levels deep");
-        }
-        Nesting(const Nesting&) = delete;
-        Nesting& operator=(const Nesting&) = delete;
-        ~Nesting() { --m_depth; }
-
-    private:
-        int& m_depth;
-    };
-
     void expectEnd(std::string_view expected)
     {
         if (!m_scanner.atEnd())
             m_scanner.failExpecting(expected);
     }
 
-    /// One operand, or several joined by an infix operator, which has a symbol and a keyword.
-    template <class Node>
-    Node chain(Node::Op op, std::string_view symbol, std::string_view keyword, Node (QueryParser::*next)())
+    /// Where a term could begin: whether "select" is the keyword, and not a type of that name.
+    bool seesSelection()
     {
-        Node whole{.op = op};
+        const std::size_t start = m_scanner.position();
+        if (!m_scanner.takeKeyword("select"))
+            return false;
+        bool isType = m_scanner.touches("(") || m_scanner.touches("<") || m_scanner.sees("|") || m_scanner.sees("&&") ||
+                      m_scanner.seesKeyword("and") || m_scanner.seesKeyword("or") || seesEndOfPart();
+        // On the next line, a lone word is another term.
+        if (!isType && m_scanner.seesNewLine())
+            isType = m_scanner.takeWords().size() == 1 && (seesEndOfPart() || m_scanner.seesNewLine());
+        m_scanner.rewind(start);
+        return !isType;
+    }
+
+    bool seesEndOfPart()
+    {
+        return m_scanner.atEnd() || m_scanner.sees(",") || m_scanner.seesKeyword("where") ||
+               m_scanner.seesKeyword("select");
+    }
+
+    std::vector<ExpressionSyntax> conditions()
+    try {
+        std::vector<ExpressionSyntax> all;
+        do {
+            ExpressionSyntax condition = m_expressions.take();
+            if (condition.op == ExpressionSyntax::Op::And)
+                std::ranges::move(condition.operands, std::back_inserter(all));
+            else
+                all.push_back(std::move(condition));
+        } while (m_scanner.take(","));
+        if (!m_scanner.atEnd() && !m_scanner.seesKeyword("select"))
+            m_scanner.failExpecting(R"(a comparison, "and", "or", "select" or the end of the query)");
+        return all;
+    } catch (const QueryError&) {
+        refuseTermAt(m_expressions.conditionStart());
+        throw;
+    }
+
+    /// Throws if what is no condition would have been a term.
+    void refuseTermAt(std::size_t start)
+    {
+        m_scanner.rewind(start);
+        TermSyntax found;
+        try {
+            found = term();
+            // `lenght(A, B)` reads as a relationship, but is more likely a slip.
+            const bool looksLikeCall = found.op == TermSyntax::Op::Relationship && found.source.entity &&
+                                       found.source.entity->kind == EntitySyntax::Kind::Named;
+            if (looksLikeCall || (!seesEndOfPart() && !m_scanner.seesKeyword("and") && !m_scanner.seesKeyword("or")) ||
+                (found.op == TermSyntax::Op::Component && m_scanner.seesKeyword("where")))
+                return;
+        } catch (const QueryError&) {
+            return;
+        }
+        throw QueryError(start, detail::misplacedTerm(m_scanner.textFrom(start)));
+    }
+
+    std::vector<ColumnSyntax> columns()
+    {
+        std::vector<ColumnSyntax> all;
+        do {
+            const std::size_t start = m_scanner.position();
+            ColumnSyntax& column = all.emplace_back();
+            column.value = m_expressions.take();
+            column.written = m_scanner.textFrom(start);
+            if (m_scanner.takeKeyword("as"))
+                column.name = columnName();
+        } while (m_scanner.take(","));
+        return all;
+    }
+
+    std::string columnName()
+    {
+        const std::size_t start = m_scanner.position();
+        const std::optional<Value> quoted =
+            m_scanner.sees("\"") || m_scanner.sees("'") ? m_scanner.takeConstant() : std::nullopt;
+        std::string name =
+            quoted ? std::get<std::string>(quoted->variant()) : detail::joined(m_scanner.takeWords(), ".");
+        if (name.empty()) {
+            m_scanner.rewind(start);
+            m_scanner.failExpecting("a name for the column");
+        }
+        return name;
+    }
+
+    /// One operand, or several joined by an infix operator, which has a symbol and a keyword.
+    TermSyntax chain(TermSyntax::Op op, std::string_view symbol, std::string_view keyword,
+                     TermSyntax (QueryParser::*next)())
+    {
+        TermSyntax whole{.op = op};
         do {
             whole.operands.push_back((this->*next)());
         } while (m_scanner.take(symbol) || m_scanner.takeKeyword(keyword));
@@ -86,7 +168,8 @@ private:
 
     TermSyntax term()
     {
-        const Nesting nesting(*this);
+        detail::QueryScanner::Nesting nesting(m_scanner);
+        nesting.deepen();
         const std::size_t offset = m_scanner.position();
         if (m_scanner.take("!"))
             return TermSyntax::modifier(TermSyntax::Op::Not, {term()});
@@ -159,73 +242,9 @@ private:
         return result;
     }
 
-    ConditionSyntax anyCondition() { return chain(ConditionSyntax::Op::Or, "||", "or", &QueryParser::allConditions); }
-    ConditionSyntax allConditions() { return chain(ConditionSyntax::Op::And, "&&", "and", &QueryParser::condition); }
-
-    ConditionSyntax condition()
-    {
-        const Nesting nesting(*this);
-        if (m_scanner.takeKeyword("not") || m_scanner.take("!"))
-            return ConditionSyntax::group(ConditionSyntax::Op::Not, {condition()});
-        ConditionSyntax result;
-        if (m_scanner.take("(")) {
-            result = anyCondition();
-            m_scanner.expect(")");
-        } else if (m_scanner.takeKeyword("finite")) {
-            m_scanner.expect("(");
-            result = {ConditionSyntax::Op::Finite, operand()};
-            m_scanner.expect(")");
-        } else {
-            result.left = operand();
-            result.comparison = comparison();
-            result.right = operand();
-        }
-        return result;
-    }
-
-    Comparison comparison()
-    {
-        // Longer symbols come first, so that "<=" is not read as "<".
-        constexpr std::array<std::pair<std::string_view, Comparison>, 8> spellings = {
-            {{"==", Comparison::Equal},
-             {"!=", Comparison::NotEqual},
-             {"<>", Comparison::NotEqual},
-             {"<=", Comparison::LessOrEqual},
-             {">=", Comparison::GreaterOrEqual},
-             {"<", Comparison::Less},
-             {">", Comparison::Greater},
-             {"=", Comparison::Equal}}};
-        for (const auto& [symbol, meaning] : spellings) {
-            if (m_scanner.take(symbol))
-                return meaning;
-        }
-        m_scanner.failExpecting("one of == != < <= > >=");
-    }
-
-    OperandSyntax operand()
-    {
-        OperandSyntax result{.offset = m_scanner.position()};
-        if (std::optional<Value> constant = m_scanner.takeConstant()) {
-            result.constant = std::move(*constant);
-            return result;
-        }
-        result.words = m_scanner.takeWords();
-        if (result.words.empty())
-            m_scanner.failExpecting("a field or a value");
-        if (m_scanner.touches("(")) {
-            m_scanner.expect("(");
-            result.words = {detail::joined(result.words, ".")};
-            result.source = toText(m_terms.takeSource());
-            m_scanner.expect(")");
-            if (m_scanner.touches(".") && m_scanner.take("."))
-                std::ranges::move(m_scanner.takeWords(), std::back_inserter(result.words));
-        }
-        return result;
-    }
-
     detail::QueryScanner m_scanner;
     detail::TermParser m_terms{m_scanner};
-    int m_depth = 0;
+    detail::ExpressionParser m_expressions{m_scanner};
 };
 
 } // namespace
@@ -233,6 +252,11 @@ private:
 QuerySyntax parseQuery(std::string_view text)
 {
     return QueryParser(text).query();
+}
+
+ExpressionSyntax parseExpression(std::string_view text)
+{
+    return QueryParser(text).loneExpression();
 }
 
 OperandSyntax parseOperand(std::string_view text)

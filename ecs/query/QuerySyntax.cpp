@@ -72,10 +72,17 @@ std::string leafText(const TermSyntax& term)
     return (source.empty() ? '(' + name : name + '(' + source) + ", " + toText(term.target) + ')';
 }
 
-std::string nestedConditionText(const ConditionSyntax& condition)
+std::string columnsText(const std::vector<ColumnSyntax>& columns)
 {
-    const bool compound = condition.op == ConditionSyntax::Op::And || condition.op == ConditionSyntax::Op::Or;
-    return compound ? '(' + toText(condition) + ')' : toText(condition);
+    return joinedText(columns, ", ", [](const ColumnSyntax& column) { return toText(column); });
+}
+
+std::string stepsText(std::span<const std::string> path)
+{
+    std::string text;
+    for (const std::string& step : path)
+        text += '.' + (isPlainWord(step) ? step : inBackticks(step));
+    return text;
 }
 
 } // namespace
@@ -106,12 +113,23 @@ TermSyntax TermSyntax::component(std::string_view typeName)
 std::string toText(const QuerySyntax& query)
 {
     std::string text = termsText(query.terms);
-    if (query.conditions.empty())
-        return text;
-    text += text.empty() ? "where " : " where ";
-    if (query.conditions.size() == 1)
-        return text + toText(query.conditions.front());
-    return text + joinedText(query.conditions, " and ", nestedConditionText);
+    const auto add = [&text](std::string_view keyword, const std::string& part) {
+        if (!part.empty())
+            text.append(text.empty() ? "" : " ").append(keyword).append(" ").append(part);
+    };
+    add("where",
+        toText(query.conditions.size() == 1 ? query.conditions.front()
+                                            : ExpressionSyntax::of(ExpressionSyntax::Op::And, query.conditions)));
+    add("select", columnsText(query.columns));
+    add("by", columnsText(query.groups));
+    return text;
+}
+
+std::string toText(const ColumnSyntax& column)
+{
+    if (column.name.empty())
+        return toText(column.value);
+    return toText(column.value) + " as " + (isPlainWord(column.name) ? column.name : inBackticks(column.name));
 }
 
 std::string toText(const TermSyntax& term)
@@ -160,23 +178,14 @@ std::string toText(const SourceSyntax& source)
     return detail::joined(parts, "|") + (source.along.empty() ? "" : ' ' + quotedName(source.along));
 }
 
-std::string toText(const ConditionSyntax& condition)
-{
-    switch (condition.op) {
-    case ConditionSyntax::Op::Compare:
-        return toText(condition.left) + ' ' + std::string(toText(condition.comparison)) + ' ' + toText(condition.right);
-    case ConditionSyntax::Op::Finite:
-        return "finite(" + toText(condition.left) + ')';
-    case ConditionSyntax::Op::Not:
-        return "not " + nestedConditionText(condition.operands.front());
-    default:
-        return joinedText(condition.operands, condition.op == ConditionSyntax::Op::And ? " and " : " or ",
-                          nestedConditionText);
-    }
-}
-
 std::string toText(const OperandSyntax& operand)
 {
+    if (operand.namesEntity && !operand.words.empty()) {
+        const std::string& name = operand.words.front();
+        return '@' +
+               (isPlainWord(std::string_view(name).substr(name.starts_with('#') ? 1 : 0)) ? name : inBackticks(name)) +
+               stepsText(std::span(operand.words).subspan(1));
+    }
     if (!operand.words.empty())
         return fieldText(operand.words.front(), {operand.words.begin() + 1, operand.words.end()}, operand.source);
     return operand.constant.isNumber() ? numberText(operand.constant) : toJson(operand.constant);
@@ -201,10 +210,7 @@ std::string quotedName(std::string_view name)
 
 std::string fieldText(std::string_view typeName, const FieldPath& path, std::string_view source)
 {
-    std::string text = quotedName(typeName) + (source.empty() ? "" : '(' + std::string(source) + ')');
-    for (const std::string& step : path)
-        text += '.' + (isPlainWord(step) ? step : inBackticks(step));
-    return text;
+    return quotedName(typeName) + (source.empty() ? "" : '(' + std::string(source) + ')') + stepsText(path);
 }
 
 } // namespace orrery

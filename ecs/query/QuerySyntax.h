@@ -20,6 +20,18 @@ private:
     std::size_t m_offset;
 };
 
+/// The query is sound, but has no answer at this moment: a number overflows, or history is missing.
+class NoAnswer : public QueryError {
+public:
+    using QueryError::QueryError;
+};
+
+/// It looks back to a frame that is not kept, or that never was.
+class MissingHistory : public NoAnswer {
+public:
+    using NoAnswer::NoAnswer;
+};
+
 /// Where a term has an entity.
 struct EntitySyntax {
     enum class Kind : std::uint8_t {
@@ -103,33 +115,110 @@ struct OperandSyntax {
     FieldPath words = {};
     Value constant = {};
     std::size_t offset = 0;
-    std::string source = {}; ///< "up" of `Position(up).x`, which picks one of the terms. The first word is its type.
+    std::string source = {};  ///< "up" of `Position(up).x`, which picks one of the terms. The first word is its type.
+    bool namesEntity = false; ///< `@hero.Position.x`: the first words are an entity's name or id.
 };
 
-struct ConditionSyntax {
-    enum class Op : std::uint8_t { Compare, Finite, Not, And, Or };
+/// How far back in time: so many frames, or so many seconds of the world's own time.
+struct TimeBack {
+    std::uint64_t frames = 0;
+    double seconds = 0;
 
-    Op op = Op::Compare;
-    OperandSyntax left = {};
+    [[nodiscard]] bool empty() const { return frames == 0 && seconds == 0; }
+};
+
+/// A value that is worked out. A condition is one that is true or false.
+struct ExpressionSyntax {
+    enum class Op : std::uint8_t {
+        Operand,
+        Tuple, ///< `(1, 2)`, where a vector is wanted.
+        Or,
+        And,
+        Not,
+        Compare,
+        Add,
+        Subtract,
+        Multiply,
+        Divide,
+        Remainder,
+        Negate,
+
+        // Functions, as `queryFunctions` lists them.
+        Abs,
+        Floor,
+        Sqrt,
+        Min,
+        Max,
+        Length,
+        Distance,
+        Contains,
+        Size,
+        Finite,
+        Has,
+        Was,
+        Changed,
+        Ever,
+
+        // Totals.
+        Count,
+        Sum,
+        Mean,
+        Least,
+        Greatest,
+    };
+
+    Op op = Op::Operand;
+    OperandSyntax operand = {};
     Comparison comparison = Comparison::Equal;
-    OperandSyntax right = {};
-    std::vector<ConditionSyntax> operands = {};
+    TimeBack back = {}; ///< Of `was`, `changed` and `ever`. Empty for one frame.
+    std::vector<ExpressionSyntax> operands = {};
+    std::size_t offset = 0;
 
-    /// Use this rather than braces: GCC 12 destroys `left` and `right` twice if an initialiser after them throws.
-    static ConditionSyntax group(Op op, std::vector<ConditionSyntax> operands)
-    {
-        return {.op = op, .operands = std::move(operands)};
-    }
+    /// Use these rather than braces: GCC 12 destroys a member twice if an initialiser after it throws.
+    static ExpressionSyntax of(OperandSyntax operand);
+    static ExpressionSyntax of(Op op, std::vector<ExpressionSyntax> operands);
+    static ExpressionSyntax comparing(ExpressionSyntax left, Comparison comparison, ExpressionSyntax right);
+
+    [[nodiscard]] bool isCall() const { return op >= Op::Abs; }
+    [[nodiscard]] bool looksBack() const { return op >= Op::Was && op <= Op::Ever; }
+    [[nodiscard]] bool isTotal() const { return op >= Op::Count; }
+};
+
+struct QueryFunction {
+    ExpressionSyntax::Op op;
+    std::string_view name;
+    std::size_t arguments;    ///< Apart from how far it looks back. That of `count` may be left out.
+    std::string_view form;    ///< "distance(V, W)"
+    std::string_view summary; ///< "how far apart two vectors are"
+};
+
+/// `min` and `max` come twice, with two arguments and as totals.
+std::span<const QueryFunction> queryFunctions();
+const QueryFunction& queryFunction(ExpressionSyntax::Op call);
+
+struct ColumnSyntax {
+    ExpressionSyntax value;
+    std::string name = {};    ///< What follows `as`.
+    std::string written = {}; ///< The value as it was typed, if it was.
+
+    /// Its name, or else its text.
+    [[nodiscard]] std::string heading() const;
 };
 
 /// A query as written, before its names are looked up. Terms and conditions must all hold.
 struct QuerySyntax {
     std::vector<TermSyntax> terms;
-    std::vector<ConditionSyntax> conditions;
+    std::vector<ExpressionSyntax> conditions;
+    std::vector<ColumnSyntax> columns = {}; ///< After `select`.
+    std::vector<ColumnSyntax> groups = {};  ///< After `by`.
+
+    /// No part of it looks further back than these frames and these seconds together. Empty if none looks back.
+    [[nodiscard]] TimeBack reach() const;
 };
 
 /// These throw QueryError.
 QuerySyntax parseQuery(std::string_view text);
+ExpressionSyntax parseExpression(std::string_view text);
 OperandSyntax parseOperand(std::string_view text);
 
 /// The canonical text, which parses back to the same query.
@@ -137,7 +226,8 @@ std::string toText(const QuerySyntax& query);
 std::string toText(const TermSyntax& term);
 std::string toText(const EntitySyntax& entity);
 std::string toText(const SourceSyntax& source);
-std::string toText(const ConditionSyntax& condition);
+std::string toText(const ExpressionSyntax& expression);
+std::string toText(const ColumnSyntax& column);
 std::string toText(const OperandSyntax& operand);
 std::string_view toText(TermSyntax::Op modifier);
 std::string_view toText(Comparison comparison);

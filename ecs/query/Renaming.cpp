@@ -2,7 +2,7 @@
 
 #include "ecs/base/Text.h"
 #include "ecs/query/QuerySyntax.h"
-#include "ecs/query/detail/QueryScanner.h"
+#include "ecs/query/detail/ExpressionParser.h"
 
 #include <algorithm>
 #include <ranges>
@@ -29,33 +29,50 @@ public:
             words.back() += arguments;
         if (const std::optional<Named> named = lookUp(words)) {
             m_termTypes.insert(named->type);
-            change(*named, term.offset, scanner.offset(), {});
+            if (changes(*named))
+                m_changes[term.offset] = {scanner.offset(), newText(*named, {})};
         }
     }
 
-    void addCondition(const ConditionSyntax& condition)
+    void addExpression(const ExpressionSyntax& expression, bool isCompared = false)
     {
-        for (const ConditionSyntax& operand : condition.operands)
-            addCondition(operand);
-        for (const OperandSyntax* operand : {&condition.left, &condition.right}) {
-            // Any other word is a constant or an entity.
-            if (const std::optional<Named> named = lookUp(operand->words); named && m_termTypes.contains(named->type))
-                addOperand(*operand);
-        }
+        for (const ExpressionSyntax& operand : expression.operands)
+            addExpression(operand, expression.op == ExpressionSyntax::Op::Compare);
+        const OperandSyntax& operand = expression.operand;
+        // A word that is compared, and is no type of the query's, is a constant or an entity.
+        const std::optional<Named> named = lookUp(operand.words);
+        if (operand.namesEntity ||
+            (named && (!isCompared || !named->path.empty() || m_termTypes.contains(named->type))))
+            addOperand(operand);
     }
 
     void addOperand(const OperandSyntax& operand)
     {
+        std::span<const std::string> rest(operand.words);
+        std::vector<std::string> parts;
+        if (operand.namesEntity) {
+            std::size_t count = 1;
+            while (count < rest.size() && !lookUp(rest.subspan(count)))
+                ++count;
+            parts.push_back(
+                toText(OperandSyntax{.words = {rest.begin(), rest.first(count).end()}, .namesEntity = true}));
+            rest = rest.subspan(count);
+        }
+        // Each reference on the way leads to another type.
+        bool isChanged = false;
+        while (std::optional<Named> named = lookUp(rest)) {
+            const std::size_t own = stepsWithin(*named);
+            rest = rest.last(named->path.size() - own);
+            named->path.resize(own);
+            parts.push_back(newText(*named, parts.empty() ? operand.source : ""));
+            isChanged = isChanged || changes(*named);
+        }
+        if (!isChanged || !rest.empty())
+            return;
         detail::QueryScanner scanner(m_text);
         scanner.rewind(operand.offset);
-        scanner.takeWords();
-        if (!operand.source.empty()) {
-            scanner.rewind(m_text.find(')', scanner.offset()) + 1);
-            if (scanner.touches(".") && scanner.take("."))
-                scanner.takeWords();
-        }
-        if (const std::optional<Named> named = lookUp(operand.words))
-            change(*named, operand.offset, scanner.offset(), operand.source);
+        detail::ExpressionParser(scanner).takeOperand();
+        m_changes[operand.offset] = {scanner.offset(), detail::joined(parts, ".")};
     }
 
     [[nodiscard]] std::string result() const
@@ -86,11 +103,27 @@ private:
         return std::nullopt;
     }
 
-    void change(const Named& named, std::size_t start, std::size_t end, std::string_view source)
+    /// How many steps of the path come before it follows a reference.
+    [[nodiscard]] std::size_t stepsWithin(const Named& named) const
     {
-        const bool isRenamed = m_renaming.renames(named.type);
-        if (const FieldPath path = m_renaming.newPath(named.type, named.path); isRenamed || path != named.path)
-            m_changes[start] = {end, fieldText(isRenamed ? m_renaming.newName() : named.name, path, source)};
+        const Type* type = m_renaming.before()[named.type].type.get();
+        std::size_t count = 0;
+        while (count < named.path.size() && (!type || type->kind != Kind::Entity)) {
+            type = type ? typeAt(*type, std::span(named.path).subspan(count, 1)) : nullptr;
+            ++count;
+        }
+        return count;
+    }
+
+    [[nodiscard]] bool changes(const Named& named) const
+    {
+        return m_renaming.renames(named.type) || m_renaming.newPath(named.type, named.path) != named.path;
+    }
+
+    [[nodiscard]] std::string newText(const Named& named, std::string_view source) const
+    {
+        return fieldText(m_renaming.renames(named.type) ? m_renaming.newName() : named.name,
+                         m_renaming.newPath(named.type, named.path), source);
     }
 
     const Renaming& m_renaming;
@@ -154,8 +187,12 @@ std::string Renaming::inQuery(std::string_view text) const
         const QuerySyntax query = parseQuery(text);
         for (const TermSyntax& term : query.terms)
             changer.addTerm(term);
-        for (const ConditionSyntax& condition : query.conditions)
-            changer.addCondition(condition);
+        for (const ExpressionSyntax& condition : query.conditions)
+            changer.addExpression(condition);
+        for (const std::vector<ColumnSyntax>* columns : {&query.columns, &query.groups}) {
+            for (const ColumnSyntax& column : *columns)
+                changer.addExpression(column.value);
+        }
     } catch (const QueryError&) {
         return std::string(text);
     }

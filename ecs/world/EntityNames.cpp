@@ -178,8 +178,8 @@ Entity findEntity(const WorldView& world, std::string_view text)
     if (found.size() == 1)
         return found.front();
     if (!found.empty()) {
-        throw Error(std::to_string(found.size()) + " entities are named " + detail::inQuotes(text) +
-                    "; give a path of names, or an id such as " + shownId(world, found.front()));
+        throw AmbiguousName(std::to_string(found.size()) + " entities are named " + detail::inQuotes(text) +
+                            "; give a path of names, or an id such as " + shownId(world, found.front()));
     }
     std::vector<std::string> names;
     world.forEachHolder(intrinsic::name,

@@ -1,8 +1,15 @@
 #pragma once
 
+#include "ecs/base/Error.h"
 #include "ecs/world/WorldView.h"
 
 namespace orrery {
+
+/// Several entities have a name.
+class AmbiguousName : public Error {
+public:
+    using Error::Error;
+};
 
 /// The id that files and JSON hold, and that users may type: the source id of an imported entity, otherwise the
 /// entity's own. Among imported entities one made since has a leading "+", so that the two cannot clash. An unresolved

@@ -244,7 +244,7 @@ class HistoryPropertyTest : public QObject {
                                                                     {AfterSystem, "Count"}}) {
             for (const Direction direction : {Direction::Forwards, Direction::Backwards}) {
                 const std::optional<BreakpointHit> hit =
-                    searchBreakpoints({&breakpoint, 1}, timeline, timeline.size() / 2, direction);
+                    searchBreakpoints({&breakpoint, 1}, timeline, timeline.size() / 2, direction).hit;
                 answers.push_back(hit ? std::to_string(hit->position) + hit->what : "none");
             }
         }

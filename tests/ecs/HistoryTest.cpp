@@ -228,7 +228,8 @@ private Q_SLOTS:
         const Timeline timeline = world.timeline();
         const auto found = [&](std::size_t from, Direction direction) -> QString {
             const auto hit =
-                searchBreakpoints(std::vector{Breakpoint{kind, text.toStdString(), {1}}}, timeline, from, direction);
+                searchBreakpoints(std::vector{Breakpoint{kind, text.toStdString(), {1}}}, timeline, from, direction)
+                    .hit;
             if (!hit)
                 return "none";
             const RecordedMoment& moment = *timeline.at(hit->position);
@@ -248,7 +249,7 @@ private Q_SLOTS:
             world.registry.spawn(A());
         });
         const std::vector breakpoints{Breakpoint{Breakpoint::Kind::StartsMatching, "A"}};
-        const auto hit = testBreakpoints(breakpoints, world.timeline()[0].get(), *world.timeline()[1]);
+        const auto hit = BreakpointTester().test(breakpoints, world.timeline()[0], world.timeline()[1]);
         QCOMPARE(ids({hit.value_or(BreakpointHit()).entity}), "1v1");
     }
 
@@ -259,7 +260,8 @@ private Q_SLOTS:
         world.start(1);
         world.run(3);
         const auto hit = searchBreakpoints(std::vector{Breakpoint{Breakpoint::Kind::Spawn}}, world.timeline(), 0,
-                                           Direction::Forwards);
+                                           Direction::Forwards)
+                             .hit;
         QVERIFY(hit && !hit->exact);
     }
 };

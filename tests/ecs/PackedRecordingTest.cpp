@@ -85,7 +85,7 @@ private Q_SLOTS:
         const auto found = [&](const Breakpoint& breakpoint, Direction direction) {
             const std::size_t from = direction == Direction::Forwards ? 0 : timeline.size() - 1;
             const BreakpointHit hit =
-                searchBreakpoints({&breakpoint, 1}, timeline, from, direction).value_or(BreakpointHit());
+                searchBreakpoints({&breakpoint, 1}, timeline, from, direction).hit.value_or(BreakpointHit());
             return std::to_string(timeline.at(hit.position)->frame()) + ' ' + toText(hit.entity);
         };
         for (const Direction direction : {Direction::Forwards, Direction::Backwards}) {

@@ -158,7 +158,7 @@ private Q_SLOTS:
         const Timeline timeline(momentsIn(Game::threeFrames()));
         const std::vector<Breakpoint> before{{Breakpoint::Kind::BeforeSystem, "spawn"}};
         const auto stops = [&](const RecordedMoment& moment) {
-            return testBreakpoints(before, nullptr, moment).has_value();
+            return BreakpointTester().test(before, nullptr, std::make_shared<RecordedMoment>(moment)).has_value();
         };
         QVERIFY(stops(*timeline[4]) && !stops(*timeline[3]));
         QCOMPARE(timeline[20]->cause.system, "hurt");
@@ -176,9 +176,13 @@ private Q_SLOTS:
             game.endSystem(system);
         game.message(10, "");
         const std::vector<Breakpoint> before{{Breakpoint::Kind::BeforeSystem, "heal"}};
-        QCOMPARE(marksIn(Timeline(momentsIn(game.bytes)),
-                         [&](const RecordedMoment& one) { return testBreakpoints(before, nullptr, one).has_value(); }),
-                 ".xx...");
+        QCOMPARE(
+            marksIn(
+                Timeline(momentsIn(game.bytes)),
+                [&](const RecordedMoment& one) {
+                    return BreakpointTester().test(before, nullptr, std::make_shared<RecordedMoment>(one)).has_value();
+                }),
+            ".xx...");
     }
 
     void aFlipCostsLittleWhileManyReasonsStand()

@@ -4,7 +4,8 @@
 #include "ecs/base/WholeFile.h"
 #include "ecs/history/Diff.h"
 #include "ecs/history/Problems.h"
-#include "ecs/query/TextQuery.h"
+#include "ecs/history/Recorder.h"
+#include "ecs/query/Explain.h"
 #include "plugins/bevy/KnownTypes.h"
 #include "plugins/bevy/SceneReader.h"
 #include "plugins/bevy/SceneWriter.h"
@@ -51,13 +52,44 @@ std::string seedWorld()
     return detail::readFileBytes(ORRERY_SOURCE_DIR "/tests/fixtures/everything.world.json");
 }
 
+/// The seed world at the ends of four frames, in which values change and entities come and go.
+Timeline seedHistory()
+{
+    Registry registry;
+    readWorld(JsonText(seedWorld()), registry, {});
+    registry.addSystem("Drift", [](const Query<Position>& rows) { rows.each([](Position& at) { at.x += at.y; }); });
+    registry.addSystem("Spawn", [](Commands commands) { commands.spawn(Position{1, 2}); });
+    Recorder recorder(registry);
+    for (int frame = 0; frame < 4; ++frame)
+        registry.schedule().runFrame();
+    return Timeline(recorder.take());
+}
+
+/// Selecting takes shortcuts that asking about one entity does not.
+void askEveryWay(const Timeline& history, const std::string& text)
+{
+    const RecordedMoment& world = *history.back();
+    const Past past(history, world.frame());
+    const TextQuery query = compileQuery(world, text, past);
+    const RowSet rows = selectRows(world, query.filter, Definitions::Shown);
+    for (const Entity entity : world.holdersOf(intrinsic::alive)) {
+        require(passes(world, query.filter, entity.index) == rows.contains(entity.index), "all ways to ask agree");
+        if (entity.index <= 2)
+            explain(world, entity, text, past);
+    }
+    if (query.tabulate) {
+        const QueryTable table = query.tabulate(world, rows, {});
+        require(!table.isOfEntities || table.rowCount() == rows.count(), "a table has a row for each match");
+    }
+}
+
 void feedQuery(const std::string& text)
 {
-    static const SnapshotPtr world = reopened(readWorld, seedWorld());
-    completeQuery(world->schema(), text);
+    static const Timeline history = seedHistory();
+    completeQuery(history.back()->schema(), text);
     try {
         const std::string tidy = toText(parseQuery(text));
-        std::ignore = selectRows(*world, compileQuery(*world, text).filter);
+        askEveryWay(history, text);
         try {
             require(toText(parseQuery(tidy)) == tidy, "a query's text reads back the same: " + tidy);
         } catch (const QueryError& error) {

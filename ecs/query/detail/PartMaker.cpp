@@ -1,6 +1,9 @@
 #include "ecs/query/detail/PartMaker.h"
 
+#include "ecs/query/detail/Arithmetic.h"
+#include "ecs/query/detail/RangeTest.h"
 #include "ecs/query/detail/Reasons.h"
+#include "ecs/query/detail/WordEvaluator.h"
 
 namespace orrery::detail {
 namespace {
@@ -36,8 +39,8 @@ Filter modifierFilter(TermSyntax::Op modifier, const std::vector<QueryPart>& ope
 
 } // namespace
 
-PartMaker::PartMaker(std::shared_ptr<const Steps> steps)
-    : m_steps(std::move(steps)), m_order(inSearchOrder(m_steps->all))
+PartMaker::PartMaker(const Schema& schema, std::shared_ptr<const Steps> steps)
+    : m_schema(schema), m_steps(std::move(steps)), m_order(inSearchOrder(m_steps->all))
 {
 }
 
@@ -46,7 +49,7 @@ QueryPart PartMaker::topLevel(const Step& step) const
     const StepList linked = linkedTo(m_order, step.variables);
     const Setting setting{linkedTo({m_order.begin(), std::ranges::find(m_order, &step)}, step.variables),
                           {linked, static_cast<std::size_t>(std::ranges::find(linked, &step) - linked.begin())}};
-    return step.condition ? conditionPart(step, *step.condition, setting) : termPart(step, setting);
+    return step.condition ? conditionPart(step, step.condition, setting) : termPart(step, setting);
 }
 
 Fetch PartMaker::withSearch(Fetch fetch) const
@@ -90,38 +93,57 @@ QueryPart PartMaker::termPart(const Step& step, const Setting& setting) const
     return part;
 }
 
-QueryPart PartMaker::conditionPart(const Step& whole, const CompiledCondition& condition, const Setting& setting) const
+QueryPart PartMaker::conditionPart(const Step& whole, const ExpressionPtr& condition, const Setting& setting) const
 {
     const auto step = std::make_shared<Step>();
     step->variables = whole.variables;
     step->condition = condition;
-    QueryPart part{.text = condition.text, .filter = {}};
+    QueryPart part{.text = condition->text, .filter = {}};
     describe(part, *step, setting, step);
-    for (const CompiledCondition& operand : condition.operands)
-        part.operands.push_back(conditionPart(whole, operand, {setting.before, setting.guide, true}));
-    for (const QueryField& field : condition.fields) {
-        if (const Step& term = *m_steps->terms[field.fetch.term]; term.variables.empty())
-            part.among.operands.push_back(termFilter(term));
-    }
+    for (const Expression& operand :
+         condition->joinsConditions() ? std::span(condition->operands) : std::span<const Expression>())
+        part.operands.push_back(conditionPart(whole, {condition, &operand}, {setting.before, setting.guide, true}));
+    addHolders(*condition, part.among);
     if (!whole.variables.empty()) {
         part.among.operands.push_back(searching(setting.before));
         StepList all = setting.before;
         all.push_back(step.get());
         part.filter = searching(std::move(all), setting.guideForFilter(), step);
-    } else if (condition.operands.empty()) {
-        part.filter = comparisonFilter(condition);
-    } else if (condition.op == ConditionSyntax::Op::Not) {
+    } else if (part.operands.empty()) {
+        part.filter = conditionFilter(step);
+    } else if (condition->op == Expression::Op::Not) {
         part.filter = ofParts(Filter::Op::Not, part.operands);
     } else {
-        part.filter =
-            ofParts(condition.op == ConditionSyntax::Op::And ? Filter::Op::All : Filter::Op::Any, part.operands);
+        part.filter = ofParts(condition->op == Expression::Op::And ? Filter::Op::All : Filter::Op::Any, part.operands);
     }
     return part;
+}
+
+void PartMaker::addHolders(const Expression& expression, Filter& among) const
+{
+    if (expression.source == Expression::Source::Term && expression.field.fetch.isRequired &&
+        expression.variables.empty())
+        among.operands.push_back(termFilter(*m_steps->terms[expression.field.fetch.term]));
+    for (const Expression& operand : expression.operands)
+        addHolders(operand, among);
 }
 
 Filter PartMaker::termFilter(const Step& step) const
 {
     const Lookup& lookup = step.lookup;
+    if (step.op == TermSyntax::Op::Is && step.source.variable == matchVariable && step.target.entities.size() == 1) {
+        Filter filter = searching({&step});
+        filter.testPage = [entity = step.target.entities.front()](const WorldView& world, PageIndex page,
+                                                                  PageMask& rows) {
+            const bool isAmong =
+                page == pageOf(entity.index) && rows.test(slotOf(entity.index)) && world.isAlive(entity);
+            rows = {};
+            if (isAmong)
+                rows.set(slotOf(entity.index));
+            return true;
+        };
+        return filter;
+    }
     if (!step.namesType() || step.source.variable != matchVariable || step.target.variable || lookup.isReflexive ||
         lookup.singleton)
         return searching({&step});
@@ -140,35 +162,36 @@ Filter PartMaker::termFilter(const Step& step) const
     return Filter::of(Filter::Op::Any, {both(own, Filter::negation(doubtful)), both(doubtful, searching({&step}))});
 }
 
-Filter PartMaker::comparisonFilter(const CompiledCondition& condition) const
+Filter PartMaker::conditionFilter(const std::shared_ptr<const Step>& step) const
 {
-    std::vector<Fetch> fetches;
-    fetches.reserve(condition.fields.size());
-    for (const QueryField& field : condition.fields)
-        fetches.push_back(withSearch(field.fetch));
-    const auto testWith = [test = condition.test](std::vector<Fetch> used) {
-        return [test, used = std::move(used)](const WorldView& world, EntityIndex index) {
-            const auto read = [&](const QueryField& field) {
-                return field.in(world, std::ranges::find(used, field.fetch.term, &Fetch::term)->at(world, index));
-            };
-            return test(std::cref(read));
+    Filter filter = searching({step.get()}, {}, step);
+    Filter byWord = Filter::where(filter.test);
+    byWord.makePageTest = [steps = m_steps, condition = step->condition](const WorldView& world) {
+        const auto search = std::make_shared<Search>(world, *steps);
+        return [steps, condition, search, test = wordTest(*search, *condition)](const WorldView&, PageIndex page,
+                                                                                PageMask& rows) {
+            forEachBit(rows.summary,
+                       [&](std::uint32_t word) { rows.assign(word, test(page, word, rows.words[word])); });
+            return true;
         };
     };
-    Filter filter = Filter::where(testWith(fetches));
-    Filter quick = filter;
-    if (std::ranges::any_of(fetches, [](const Fetch& fetch) { return fetch.search != nullptr; })) {
-        filter.makeTest = [testWith, fetches](const WorldView&) {
-            std::vector<Fetch> remembering = fetches;
-            std::ranges::for_each(remembering, &Fetch::remember);
-            return testWith(std::move(remembering));
-        };
-    }
-    if (!condition.testPage || !fetches.front().prefersOwn)
-        return filter;
-    quick.testPage = condition.testPage;
-    if (!fetches.front().search)
+    // A field is compared with a constant more quickly still, in its own type.
+    const std::vector<Expression>& sides = step->condition->operands;
+    if (step->condition->op != Expression::Op::Compare || (!sides[0].isConstant() && !sides[1].isConstant()))
+        return byWord;
+    const bool isSwapped = sides[0].isConstant();
+    const Expression& field = sides[isSwapped ? 1 : 0];
+    if (field.source != Expression::Source::Term || !field.field.fetch.prefersOwn)
+        return byWord;
+    const Comparison comparison = step->condition->comparison;
+    Filter quick = Filter::where(filter.test);
+    quick.testPage = rangeTest(m_schema, field.field.own(), isSwapped ? mirrored(comparison) : comparison,
+                               sides[isSwapped ? 0 : 1].constant);
+    if (!quick.testPage)
+        return byWord;
+    if (!withSearch(field.field.fetch).search)
         return quick;
-    const Filter owns = Filter::has(fetches.front().type);
+    const Filter owns = Filter::has(field.field.fetch.type);
     return Filter::of(Filter::Op::Any, {both(owns, quick), both(Filter::negation(owns), filter)});
 }
 

@@ -8,7 +8,7 @@ namespace orrery::detail {
 /// Turns steps into filters. Masks decide as much as they can, and a search does the rest.
 class PartMaker {
 public:
-    explicit PartMaker(std::shared_ptr<const Steps> steps);
+    PartMaker(const Schema& schema, std::shared_ptr<const Steps> steps);
 
     /// A step with variables passes if it has a solution together with those before it. So the last has them all.
     [[nodiscard]] QueryPart topLevel(const Step& step) const;
@@ -31,13 +31,15 @@ private:
     };
 
     [[nodiscard]] QueryPart termPart(const Step& step, const Setting& setting) const;
-    [[nodiscard]] QueryPart conditionPart(const Step& whole, const CompiledCondition& condition,
+    [[nodiscard]] QueryPart conditionPart(const Step& whole, const ExpressionPtr& condition,
                                           const Setting& setting) const;
     [[nodiscard]] Filter termFilter(const Step& step) const;
-    [[nodiscard]] Filter comparisonFilter(const CompiledCondition& condition) const;
+    [[nodiscard]] Filter conditionFilter(const std::shared_ptr<const Step>& step) const;
+    void addHolders(const Expression& expression, Filter& among) const;
     [[nodiscard]] Filter searching(StepList list, Search::Guide guide = {}, Owner owner = {}) const;
     void describe(QueryPart& part, const Step& step, Setting setting, Owner owner = {}) const;
 
+    const Schema& m_schema;
     std::shared_ptr<const Steps> m_steps;
     StepList m_order;
 };

@@ -169,6 +169,25 @@ std::string_view QueryScanner::takeId()
     return text.substr(0, end);
 }
 
+std::optional<double> QueryScanner::takeSeconds()
+{
+    const std::size_t start = position();
+    const std::size_t length = std::min(rest().find_first_not_of("0123456789.eE+-"), rest().size());
+    const std::optional<double> seconds = parseExactly<double>(rest().substr(0, length));
+    m_offset += length;
+    if (seconds && takeKeyword("s"))
+        return seconds;
+    m_offset = start;
+    return std::nullopt;
+}
+
+void QueryScanner::Nesting::deepen()
+{
+    constexpr int deepest = 64;
+    if (++m_scanner.m_depth > deepest)
+        throw QueryError(m_scanner.position(), "a query can nest at most 64 levels deep");
+}
+
 void QueryScanner::failExpecting(std::string_view expected)
 {
     std::string found = "the end of the query";

@@ -45,11 +45,33 @@ public:
     /// An id that is no number: `#12`, `3v1`, `#3v1` or `3v1#4294967299`. Empty if there is none.
     std::string_view takeId();
 
+    /// A number with an `s`: `5s`.
+    std::optional<double> takeSeconds();
+
+    /// Up to the end of the last token.
+    [[nodiscard]] std::string_view textFrom(std::size_t start) const { return m_text.substr(start, lastEnd() - start); }
+
+    /// Bounds recursion, in the parsers and in everything that walks their result.
+    class Nesting {
+    public:
+        explicit Nesting(QueryScanner& scanner) : m_scanner(scanner), m_outer(scanner.m_depth) {}
+        Nesting(const Nesting&) = delete;
+        Nesting& operator=(const Nesting&) = delete;
+        ~Nesting() { m_scanner.m_depth = m_outer; }
+
+        void deepen();
+
+    private:
+        QueryScanner& m_scanner;
+        int m_outer;
+    };
+
     /// Throws "expected ..., found ..." at the next token.
     [[noreturn]] void failExpecting(std::string_view expected);
 
 private:
     [[nodiscard]] std::string_view rest() const { return m_text.substr(m_offset); }
+    [[nodiscard]] std::size_t lastEnd() const { return m_offset == m_blankEnd ? m_blankStart : m_offset; }
     [[nodiscard]] std::string_view bareWord() const;
     std::optional<std::string> takeWord();
     std::string takeBackticked();
@@ -60,6 +82,7 @@ private:
     std::size_t m_offset = 0;
     std::size_t m_blankStart = 0; // Of what was last skipped.
     std::size_t m_blankEnd = 0;
+    int m_depth = 0;
 };
 
 } // namespace orrery::detail

@@ -1,7 +1,7 @@
 #include "ecs/query/detail/Reasons.h"
 
 #include "ecs/base/Text.h"
-#include "ecs/json/JsonWriter.h"
+#include "ecs/query/detail/ValueReasons.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
 #include "ecs/world/Prefabs.h"
@@ -19,7 +19,7 @@ public:
     [[nodiscard]] std::string of(const Step& step) const
     {
         if (step.condition)
-            return ofCondition(*step.condition);
+            return reasonFor(m_search, *step.condition);
         if (step.isModifier())
             return "always passes; it names no entity";
         const Lookup::Wanted sources = m_search.entitiesAt(step.source);
@@ -41,21 +41,9 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string labelOf(Entity entity) const
-    {
-        return entity.isUnresolved() ? idText(m_world, entity).substr(1) : entityLabel(m_world, entity);
-    }
+    [[nodiscard]] std::string labelOf(Entity entity) const { return reasonLabel(m_world, entity); }
 
     [[nodiscard]] std::string labelAt(EntityIndex index) const { return labelOf(m_world.entityAt(index)); }
-
-    [[nodiscard]] std::string spelled(const Ref& value) const
-    {
-        const Value tree = value.read();
-        if (tree.isNumber())
-            return numberText(tree);
-        const auto spell = [this](Entity entity) { return idText(m_world, entity); };
-        return excerpt(toJson(tree, spell, OddBytes::SpellOut));
-    }
 
     [[nodiscard]] std::string pairText(const Step& step, Lookup::Wanted targets) const
     {
@@ -81,7 +69,7 @@ private:
         }
         const Ref value = held.in(m_world);
         const bool hasValue = value && value.type->size != 0 && value.type->kind != Kind::Opaque;
-        return m_world.schema().displayName(held.type) + (hasValue ? ' ' + spelled(value) : "");
+        return m_world.schema().displayName(held.type) + (hasValue ? ' ' + reasonValue(m_world, value.read()) : "");
     }
 
     [[nodiscard]] std::string ofType(const Step& step, Entity source) const
@@ -131,26 +119,6 @@ private:
                 return "has no " + wanted + " of its own, but inherits one from " + labelOf(inherited.from);
         }
         return "has no " + wanted;
-    }
-
-    [[nodiscard]] std::string ofCondition(const CompiledCondition& condition) const
-    {
-        std::vector<std::string> values;
-        for (const QueryField& field : condition.fields) {
-            const Step& term = *m_steps.terms[field.fetch.term];
-            const std::optional<Held> held = m_search.heldBy(term);
-            std::string text =
-                "has no " + fieldText(m_world.schema().displayName(field.fetch.type), {}, field.fetch.source);
-            if (held) {
-                const Ref value = m_search.read(field);
-                text = field.text(m_world.schema()) + (value ? " is " + spelled(value) : " is not there");
-                if (held->index != 0 && held->index != m_search.valueOf(matchVariable).index)
-                    text += (field.fetch.source.empty() ? ", inherited from " : ", on ") + labelAt(held->index);
-            }
-            if (std::ranges::count(values, text) == 0)
-                values.push_back(std::move(text));
-        }
-        return joined(values, ", ");
     }
 
     const Search& m_search;

@@ -1,5 +1,6 @@
 #include "ecs/query/detail/Search.h"
 
+#include "ecs/query/detail/Evaluator.h"
 #include "ecs/world/BuiltIns.h"
 
 #include <algorithm>
@@ -84,12 +85,12 @@ std::optional<Held> Search::heldBy(const Step& step) const
     const Lookup::Wanted sources = entitiesAt(step.source);
     if (sources.empty() || !(sources.front().isNull() || m_world.isAlive(sources.front())))
         return std::nullopt;
-    return step.lookup.find(m_world, sources.front().index, entitiesAt(step.target));
+    return step.lookup.find(m_world, sources.front().index, entitiesAt(step.target), memoryFor(step));
 }
 
-Ref Search::read(const QueryField& field) const
+Lookup::Memory* Search::memoryFor(const Step& step) const
 {
-    return field.in(m_world, heldBy(*m_steps.terms[field.fetch.term]));
+    return step.target.variable || !step.lookup.up ? nullptr : &m_memories[&step];
 }
 
 bool Search::solveAll(std::span<const Step* const> steps, const Found& found)
@@ -111,7 +112,7 @@ bool Search::solveOne(const Step& step, const Found& found)
 {
     using Op = TermSyntax::Op;
     if (step.condition)
-        return step.condition->holds([this](const QueryField& field) { return read(field); }) && found();
+        return Evaluator(*this).holds(*step.condition) && found();
     switch (step.op) {
     case Op::Component:
     case Op::Relationship:
@@ -189,8 +190,7 @@ bool Search::solveTarget(const Step& step, Entity source, const Found& found)
         return (reflects(step, source) && tryTarget(source)) ||
                std::ranges::any_of(step.lookup.targets(m_world, source.index), tryTarget);
     }
-    Lookup::Memory* memory = step.target.variable || !step.lookup.up ? nullptr : &m_memories[&step];
-    return (step.lookup.find(m_world, source.index, wanted, memory) ||
+    return (step.lookup.find(m_world, source.index, wanted, memoryFor(step)) ||
             (wanted.empty() ? reflects(step, source)
                             : step.lookup.isReflexive && std::ranges::count(wanted, source) != 0)) &&
            found();

@@ -21,7 +21,10 @@ public:
         std::size_t explained = 0;
     };
 
-    Search(const WorldView& world, const Steps& steps) : m_world(world), m_steps(steps) {}
+    Search(const WorldView& world, const Steps& steps)
+        : m_world(world), m_steps(steps), m_values(steps.variables.size())
+    {
+    }
 
     /// Whether the steps, in this order, have a solution for the entity that `found` stops at.
     bool solve(std::span<const Step* const> steps, EntityIndex index, const Found& found);
@@ -33,10 +36,13 @@ public:
     /// The entities that an end stands for just now. Empty for any.
     [[nodiscard]] Lookup::Wanted entitiesAt(const StepEnd& end) const;
 
-    /// What a term or a field leads to in the solution.
+    /// What a term leads to in the solution.
     [[nodiscard]] std::optional<Held> heldBy(const Step& step) const;
-    [[nodiscard]] Ref read(const QueryField& field) const;
 
+    /// For asking about an entity where no variable matters but `$this`.
+    void turnTo(EntityIndex index) { m_values[matchVariable] = m_world.entityAt(index); }
+
+    [[nodiscard]] const Step& term(std::size_t number) const { return *m_steps.terms[number]; }
     [[nodiscard]] const WorldView& world() const { return m_world; }
 
 private:
@@ -50,12 +56,13 @@ private:
     bool with(std::size_t variable, Entity entity, const Found& found);
     bool withRestUnset(const Step& step, const Found& found);
     [[nodiscard]] bool reflects(const Step& step, Entity entity) const;
+    [[nodiscard]] Lookup::Memory* memoryFor(const Step& step) const;
     const RelationIndex& pairsOf(const Step& step);
 
     const WorldView& m_world;
     const Steps& m_steps;
     std::vector<Entity> m_values;
-    std::map<const Step*, Lookup::Memory> m_memories;
+    mutable std::map<const Step*, Lookup::Memory> m_memories;
     std::map<const Step*, RelationIndex> m_pairs;
 };
 

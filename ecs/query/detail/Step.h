@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ecs/query/detail/Conditions.h"
-#include "ecs/query/detail/Lookup.h"
+#include "ecs/query/detail/Expression.h"
 
 #include <set>
 
@@ -31,7 +30,7 @@ struct Step {
     bool isWholeName = false;
     std::vector<Step> operands = {};
     std::set<std::size_t> variables = {}; ///< Its own and its operands', apart from `$this`.
-    std::optional<CompiledCondition> condition = {};
+    ExpressionPtr condition = {};
 
     [[nodiscard]] bool namesType() const { return op <= TermSyntax::Op::Relationship; }
     [[nodiscard]] bool isModifier() const { return op >= TermSyntax::Op::Maybe; }

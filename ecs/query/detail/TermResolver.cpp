@@ -155,12 +155,15 @@ void TermResolver::resolveComparison(const TermSyntax& term, Step& step)
     step.source = endFor(term.source.entity.value_or(EntitySyntax::match()), step);
     step.matchesCase = m_rules.namesMatchCase;
     step.isWholeName = term.isExact;
-    if (term.op == TermSyntax::Op::NameHas)
+    if (term.op == TermSyntax::Op::NameHas) {
         step.namePart = term.target.name;
-    else if (term.target.kind == EntitySyntax::Kind::Text) // Unlike a bare name, it need not be there.
+        consulted.push_back(intrinsic::name);
+    } else if (term.target.kind == EntitySyntax::Kind::Text) { // Unlike a bare name, it need not be there.
         step.target.entities = {entityIfAny(m_world, term.target.name).value_or(Entity())};
-    else
+        entityNames.try_emplace(term.target.name);
+    } else {
         step.target = endFor(term.target, step);
+    }
 }
 
 void TermResolver::resolveTyped(const TermSyntax& term, Place place, Step& step)
@@ -399,8 +402,24 @@ std::vector<TypeId> TermResolver::typesFor(const TermSyntax& term, const NamedTy
 }
 
 /// It may also be something that the file referred to without holding it.
-std::vector<Entity> TermResolver::entitiesNamed(const EntitySyntax& entity) const
+Lookup TermResolver::lookupFor(TypeId type)
 {
+    const TypeInfo& info = m_world.schema()[type];
+    consulted.push_back(type);
+    if (info.role != Role::Component || !relationshipIn(info.name).empty()) {
+        Lookup own;
+        own.types = {type};
+        return own;
+    }
+    TermResolver apart(m_world, QueryUse::Question);
+    Lookup lookup = apart.resolve(TermSyntax::component(m_world.schema().displayName(type))).lookup;
+    consulted.insert(consulted.end(), apart.consulted.begin(), apart.consulted.end());
+    return lookup;
+}
+
+std::vector<Entity> TermResolver::entitiesNamed(const EntitySyntax& entity)
+{
+    std::optional<QueryError>& failure = entityNames[entity.name];
     try {
         return {findEntity(m_world, entity.name)};
     } catch (const Error& error) {
@@ -410,11 +429,12 @@ std::vector<Entity> TermResolver::entitiesNamed(const EntitySyntax& entity) cons
             if (unresolved[i] == entity.name || shortName(unresolved[i]) == entity.name)
                 outside.push_back({0, i + 1});
         }
-        if (outside.empty() && m_use == QueryUse::System)
-            return {Entity{maxEntityIndex, std::numeric_limits<std::uint32_t>::max()}};
-        if (outside.empty())
-            throw QueryError(entity.offset, error.what());
-        return outside;
+        if (!outside.empty())
+            return outside;
+        failure.emplace(entity.offset, error.what());
+        if (m_use == QueryUse::Question || (m_use == QueryUse::Search && dynamic_cast<const AmbiguousName*>(&error)))
+            throw QueryError(*failure);
+        return {Entity{maxEntityIndex, std::numeric_limits<std::uint32_t>::max()}};
     }
 }
 

@@ -23,9 +23,16 @@ public:
     /// Whether the engine would give no entity, because no term is about one.
     [[nodiscard]] bool lacksSubject() const { return m_rules.typesAreEntities && m_count != 0 && !m_mentionsMatch; }
 
+    /// How a plain term would find the type on an entity. It is no term of the query, but its types are consulted.
+    Lookup lookupFor(TypeId type);
+
+    /// At least one, which may stand for one that is missing.
+    std::vector<Entity> entitiesNamed(const EntitySyntax& entity);
+
     std::vector<std::string> variables{"this"};
     std::vector<Fetch> fetches; ///< Without `search`.
     std::vector<TypeId> consulted;
+    decltype(TextQuery::named) entityNames;
     std::optional<std::pair<std::size_t, bool>> cascade; ///< The term's number, and whether it descends.
 
 private:
@@ -50,7 +57,6 @@ private:
     [[nodiscard]] std::optional<FieldRef> memberNamed(const TermSyntax& term) const;
     [[nodiscard]] NamedType typeNamed(const std::string& name, bool isPair, std::size_t offset) const;
     [[nodiscard]] std::vector<TypeId> typesFor(const TermSyntax& term, const NamedType& named) const;
-    [[nodiscard]] std::vector<Entity> entitiesNamed(const EntitySyntax& entity) const;
     StepEnd endFor(const EntitySyntax& entity, Step& step);
 
     const WorldView& m_world;
