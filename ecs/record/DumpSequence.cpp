@@ -49,6 +49,7 @@ MomentPtr DumpSequence::capture(const WorldView& dump, const PairBy& by, Cause c
     if (!m_moments.latest()) {
         m_registry.editInfo().defaultComponents = dump.info().defaultComponents;
         m_registry.editInfo().queries = dump.info().queries;
+        m_registry.editInfo().plots = dump.info().plots;
     }
 
     const MomentBuilder::Draft moment =

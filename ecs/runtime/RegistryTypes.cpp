@@ -104,6 +104,10 @@ void Registry::redefineType(const Redefinition& change)
     if (const Renaming renaming = renamingOf(*before, change); !renaming.empty()) {
         for (SavedQuery& query : editInfo().queries)
             query.text = renaming.inQuery(query.text);
+        for (SavedPlot& plot : editInfo().plots) {
+            for (std::string& text : plot.queries)
+                text = renaming.inQuery(text);
+        }
         m_queries.persistent.rename(renaming);
         if (info().comments)
             editInfo().comments = renamedComments(*info().comments, renaming, plan.front().info.name);

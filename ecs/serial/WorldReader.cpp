@@ -2,6 +2,7 @@
 #include "ecs/json/Comments.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/serial/detail/EntityList.h"
+#include "ecs/serial/detail/PlotsJson.h"
 #include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"
 #include "ecs/world/Notes.h"
@@ -47,7 +48,9 @@ public:
         m_entities.fill();
         detail::readQueues(file, m_registry, m_values);
         detail::readPersistentQueries(file, m_registry, m_values);
-        mergeMissing(m_registry.editInfo().extra, m_reading.keep(file.rest(), "the file",
+        Value rest = file.rest();
+        m_registry.editInfo().plots = detail::takePlots(rest, m_reading);
+        mergeMissing(m_registry.editInfo().extra, m_reading.keep(std::move(rest), "the file",
                                                                  {"plugins", "components", "resources", "systems",
                                                                   "entities", "queries", "description"}));
         if (std::vector<Comment> comments = commentsIn(m_text, m_entities.ids()); !comments.empty())

@@ -2,6 +2,7 @@
 #include "ecs/json/JsonWriter.h"
 #include "ecs/json/detail/AnyText.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/serial/detail/PlotsJson.h"
 #include "ecs/serial/detail/QueuesJson.h"
 #include "ecs/serial/detail/ScheduleJson.h"
 #include "ecs/world/ComponentLists.h"
@@ -42,6 +43,7 @@ public:
         if (const auto& removed = m_world.schedule().removed; !removed.empty())
             member("removedSystems", Value::List(removed.begin(), removed.end()));
         writeQueries();
+        lines(detail::plotsKey(m_world.info()), detail::writePlots(m_world.info()));
         writeEntities();
         lines("commands", detail::writeCommands(m_world));
         lines("events", detail::writeEvents(m_world));

@@ -20,6 +20,7 @@ Losses::Losses(const Snapshot& world) : m_world(world)
     dropNamed("classes", detail::namesOf(info.classes));
     dropNamed("entity types", detail::namesOf(info.entityTypes));
     dropNamed("saved queries", detail::namesOf(info.queries));
+    dropNamed("plots", detail::namesOf(info.plots));
     std::vector<std::string> corrected;
     for (std::size_t type = 0; type < world.schema().size(); ++type) {
         const TypeInfo& declared = world.schema()[static_cast<TypeId>(type)];

@@ -12,6 +12,11 @@ void listKeys(auto& key, MaybeConst<SavedQuery> auto& query)
     key("name", query.name)("text", query.text)("extra", query.extra);
 }
 
+void listKeys(auto& key, MaybeConst<SavedPlot> auto& plot)
+{
+    key("name", plot.name)("queries", plot.queries)("extra", plot.extra);
+}
+
 void listKeys(auto& key, MaybeConst<EntityType> auto& type)
 {
     key("name", type.name)("components", type.components);
@@ -28,6 +33,8 @@ void listKeys(auto& key, MaybeConst<WorldInfo> auto& info)
     key("defaultComponents", info.defaultComponents)("queries", info.queries)("entityTypes", info.entityTypes);
     key("classes", info.classes)("contexts", info.contexts)("scene", info.scene);
     key("unresolved", info.unresolvedReferences)("extra", info.extra)("resourceExtra", info.resourceExtra);
+    if (!std::is_const_v<std::remove_reference_t<decltype(info)>> || !info.plots.empty()) // None are not written.
+        key("plots", info.plots);
 }
 
 void listKeys(auto& key, MaybeConst<Pace> auto& pace)

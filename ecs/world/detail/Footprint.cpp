@@ -197,6 +197,8 @@ std::size_t footprintOf(const WorldInfo& info)
                         heapOf(info.unresolvedReferences) + heapOf(info.extra) + heapOf(info.resourceExtra);
     for (const auto& [name, value] : info.contexts)
         bytes += heapOf(name) + heapOf(value);
+    for (const SavedPlot& plot : info.plots)
+        bytes += sizeof(plot) + heapOf(plot.queries);
     for (const DataClass& recipe : info.classes)
         bytes += sizeof(recipe) + heapOf(recipe.components);
     for (const std::string& text : info.unresolvedReferences)
