@@ -12,6 +12,7 @@
 #include "inspector/panels/memory/MasksPanel.h"
 #include "inspector/panels/memory/StoragePanel.h"
 #include "inspector/panels/messages/MessagesPanel.h"
+#include "inspector/panels/plots/PlotsPanel.h"
 #include "inspector/panels/problems/ProblemsPanel.h"
 #include "inspector/panels/profile/ProfilePanel.h"
 #include "inspector/panels/query/QueryPanel.h"
@@ -58,6 +59,7 @@ void addBuiltInPanels(Catalog& catalog)
                               panelKind<LogPanel>("log", Panel::tr("Log")),
                               panelKind<ActivityPanel>("activity", Panel::tr("Activity")),
                               panelKind<BreakpointsPanel>("breakpoints", Panel::tr("Breakpoints")),
+                              panelKind<PlotsPanel>("plots", Panel::tr("Plots")),
                               panelKind<MessagesPanel>("messages", Panel::tr("Messages")),
                           });
     addBuiltInFieldEditors(catalog);

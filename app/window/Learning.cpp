@@ -39,6 +39,7 @@ QString termFor(const QString& panel)
                                                   {"log", "Script"},
                                                   {"activity", "Queued change"},
                                                   {"breakpoints", "Breakpoint"},
+                                                  {"plots", "Plot"},
                                                   {"messages", "World"},
                                                   {"masks", "Mask"},
                                                   {"storage", "Storage"}};

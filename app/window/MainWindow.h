@@ -4,6 +4,7 @@
 #include "app/window/Learning.h"
 #include "app/window/PaintInStep.h"
 #include "app/window/PanelExports.h"
+#include "app/window/PlotMemory.h"
 #include "app/window/RunActions.h"
 #include "app/window/TextSize.h"
 #include "app/window/Theme.h"
@@ -55,6 +56,7 @@ private:
     Theme m_theme;
     Debugger m_debugger;
     Document m_document;
+    PlotMemory m_plotMemory{m_debugger, m_document, m_settings, m_isEmbedded};
     Tutor m_tutor;
     Workspace m_workspace; // After the debugger, which its panels use to the end.
     FileActions m_files;

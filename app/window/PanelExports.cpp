@@ -4,6 +4,7 @@
 #include "app/window/Workspace.h"
 #include "inspector/files/Outputs.h"
 #include "inspector/files/RowTables.h"
+#include "inspector/panels/plots/PlotsPanel.h"
 #include "inspector/panels/query/QueryResultModel.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -38,8 +39,15 @@ void PanelExports::addTo(QMenu& menu)
     connect(tables, &QMenu::aboutToShow, this, [this, tables] { listTables(*tables); });
     QMenu* pictures = menu.addMenu(tr("Export &Picture"));
     connect(pictures, &QMenu::aboutToShow, this, [this, pictures] { listPictures(*pictures); });
+    const auto* plots = m_workspace.findChild<PlotsPanel*>();
+    connect(plots, &PlotsPanel::exportWanted, this,
+            [this](const QString& title, const QString& filter, const FileWriter& write) {
+                m_files.askWhereToSave(title, {filter}, [this, write](const QString& path, std::size_t) {
+                    m_document.exportFile(path, write);
+                });
+            });
     for (QWidget* widget : m_workspace.findChildren<QWidget*>()) {
-        if (isChart(*widget)) {
+        if (isChart(*widget) && !plots->isAncestorOf(widget)) { // A plot's picture needs its legend.
             widget->addAction(tr("Export as Picture…"), this, [this, widget] { exportPicture(*widget); });
             widget->setContextMenuPolicy(Qt::ActionsContextMenu);
         }
@@ -53,6 +61,8 @@ void PanelExports::listTables(QMenu& menu)
         if (view->isVisible() && !view->accessibleName().isEmpty())
             menu.addAction(view->accessibleName() + "…", view, [this, view] { exportTable(*view); });
     }
+    if (auto* plots = m_workspace.findChild<PlotsPanel*>(); plots->isVisible())
+        menu.addAction(tr("Values of the plot…"), plots, &PlotsPanel::exportCsv);
     noteIfEmpty(menu);
 }
 
@@ -75,7 +85,7 @@ void PanelExports::exportTable(QAbstractItemView& view)
     FileWriter write;
     if (const auto* query = qobject_cast<const QueryResultModel*>(view.model()); query && query->result().world) {
         write = [result = query->result()](const TextSink& sink) {
-            writeFieldsAsCsv(*result.world, result.rows, result.fields, sink);
+            result.writeCsv(sink);
             return std::vector<std::string>();
         };
     } else {

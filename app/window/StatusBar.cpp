@@ -7,6 +7,7 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
+#include "inspector/widgets/PlotDrops.h"
 
 #include <QEvent>
 #include <QLabel>
@@ -21,6 +22,7 @@ StatusBar::StatusBar(Session& session, Document& document, Workspace& workspace)
     // The Console's comes last, since its counts would move the others from under the pointer.
     for (QAction* action : workspace.drawerActions().mid(1) + workspace.drawerActions().first(1))
         addWidget(makeTextButton(action));
+    acceptPlotDrops(*this, session); // It has the button of the Plots, which is easy to miss.
     addWidget(m_notice, 1);
     addPermanentWidget(new WorkInProgress(document));
     workspace.panel("messages")->installEventFilter(this);

@@ -7,6 +7,7 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
+#include "inspector/widgets/PlotDrops.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -77,6 +78,7 @@ Workspace::Workspace(QWidget& window, Session& session, QSettings& settings, QWi
                 arrange();
             });
         m_drawerActions.back()->setCheckable(true);
+        acceptPlotDrops(*area, session);
     }
     buildSplits();
     addModes(window);

@@ -251,7 +251,7 @@ QString lessonTitle(const QString& folder)
 QStringList builtInPanelIds()
 {
     return QString("entities viewport query script inspector systems timings batches blame diff problems masks storage "
-                   "schedule changes explain log activity breakpoints messages table types")
+                   "schedule changes explain log activity breakpoints messages table types plots")
         .split(' ');
 }
 

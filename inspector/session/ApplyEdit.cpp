@@ -284,6 +284,12 @@ public:
         return {tr("Save the query %1").arg(toQt(save.name))};
     }
 
+    EditOutcome operator()(const edit::SetPlots& set) const
+    {
+        m_registry.editInfo().plots = set.plots;
+        return {tr("Change the plots")};
+    }
+
     EditOutcome operator()(const edit::RemoveQuery& remove) const
     {
         std::erase_if(m_registry.editInfo().queries,

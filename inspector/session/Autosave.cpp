@@ -3,6 +3,7 @@
 #include "ecs/json/JsonWriter.h"
 #include "ecs/reflect/ObjectReader.h"
 #include "inspector/files/Outputs.h"
+#include "inspector/files/PlotList.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -111,7 +112,7 @@ void Autosave::leaveCopy()
 Autosave::Version Autosave::version() const
 {
     const Work& work = *m_debugger.moment().work;
-    return {work.startRevision, work.runRevision, m_debugger.drafts()};
+    return {work.startRevision, work.runRevision, m_debugger.drafts(), PlotList::of(m_debugger).plots()};
 }
 
 void Autosave::follow()
@@ -132,17 +133,18 @@ void Autosave::write()
     m_copied = version();
     const bool isLocked = m_lock.isLocked() || (QDir().mkpath(m_folder) && m_lock.tryLock());
     m_job->refresh([this, isLocked, work = m_debugger.moment().work, drafts = m_debugger.drafts(),
+                    plots = PlotList::of(m_debugger).plots(),
                     origin = m_document.isExample() ? QString() : m_document.path()](const std::stop_token& stop) {
         if (!isLocked)
             throw Error(tr("Cannot write in %1.").arg(m_folder).toStdString());
         saveFile(m_copy + originSuffix, writerOf(origin.toStdString()));
         saveFile(m_copy + draftsSuffix, writerOf(draftsText(drafts)));
-        const auto copy = [&](const Snapshot& world, const QString& path) {
-            saveWorld(world, *makeOrreryFormat(), path, {Compression::None, stop});
+        const auto copy = [&](const SnapshotPtr& world, const QString& path) {
+            saveWorld(*withPlots(world, plots), *makeOrreryFormat(), path, {Compression::None, stop});
         };
-        copy(work->editedMoment ? *work->editedMoment : *work->start, m_copy);
+        copy(work->editedMoment ? work->editedMoment : work->start, m_copy);
         if (work->editedMoment)
-            copy(*work->start, m_copy + startSuffix);
+            copy(work->start, m_copy + startSuffix);
         else
             QFile::remove(m_copy + startSuffix);
         if (stop.stop_requested())

@@ -40,7 +40,7 @@ public:
 
 private:
     /// Tells one state of the work from another.
-    using Version = std::tuple<std::uint64_t, std::uint64_t, std::vector<edit::DefineSystem>>;
+    using Version = std::tuple<std::uint64_t, std::uint64_t, std::vector<edit::DefineSystem>, std::vector<SavedPlot>>;
 
     [[nodiscard]] Version version() const;
     void follow();

@@ -1,5 +1,6 @@
 #include "inspector/session/Debugger.h"
 
+#include "inspector/files/PlotList.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
@@ -204,6 +205,12 @@ void Debugger::submit(Request request)
         redoReplacing(std::move(*m_undone));
         return;
     }
+    // The source would make a moment of it, and so fork the run.
+    auto* change = std::get_if<request::Apply>(&request);
+    if (auto* set = change ? std::get_if<edit::SetPlots>(&change->edit) : nullptr) {
+        PlotList::of(*this).edit(std::move(set->plots));
+        return;
+    }
     if (const QString reason = whyNot(abilityFor(request)); !reason.isEmpty()) {
         notify(Notice::Level::Warning, reason);
         return;
@@ -213,7 +220,7 @@ void Debugger::submit(Request request)
         undo();
         return;
     }
-    if (auto* change = std::get_if<request::Apply>(&request))
+    if (change)
         change->seen = moment().recorded();
     ++m_submittedRequests;
     m_source->submit(std::move(request));
@@ -260,11 +267,9 @@ void Debugger::findBreakpoint(Direction direction)
         notify(Notice::Level::Info, tr("There is no breakpoint to look for; add one under Breakpoints."));
         return;
     }
-    const auto show = [this, direction](const std::optional<BreakpointHit>& hit) {
-        if (hit) {
-            goTo(*hit);
+    const auto show = [this, direction](const BreakpointSearch& search) {
+        if (showSearch(search))
             return;
-        }
         const bool backwards = direction == Direction::Backwards;
         const bool hasGaps = moment().timeline.firstUnbroken() > (backwards ? 0 : moment().index);
         if (hasGaps)
@@ -277,10 +282,21 @@ void Debugger::findBreakpoint(Direction direction)
     submit(request::Hold{});
     whenSettled([this, direction, show] {
         m_search.restart([show, direction, breakpoints = m_breakpoints, from = moment()](const std::stop_token& stop) {
-            return [show, hit = searchBreakpoints(breakpoints, from.timeline, from.index, direction, stop,
-                                                  BackgroundJob::reportProgress)] { show(hit); };
+            return [show, search = searchBreakpoints(breakpoints, from.timeline, from.index, direction, stop,
+                                                     BackgroundJob::reportProgress)] { show(search); };
         });
     });
+}
+
+bool Debugger::showSearch(const BreakpointSearch& search)
+{
+    if (search.hit)
+        goTo(*search.hit);
+    if (search.untested) {
+        const QString text = search.hit ? tr("%1.") : tr("%1. The other frames have no match.");
+        whenSettled([this, text = text.arg(toQt(search.untested->text()))] { notify(Notice::Level::Warning, text); });
+    }
+    return search.hit || search.untested;
 }
 
 void Debugger::findFirstMatch(const std::string& query)
@@ -289,16 +305,16 @@ void Debugger::findFirstMatch(const std::string& query)
     whenSettled([this, query] {
         m_search.restart([this, query, timeline = moment().timeline](const std::stop_token& stop) {
             const std::array wanted{Breakpoint{Breakpoint::Kind::StartsMatching, query}};
-            std::optional<BreakpointHit> hit = testBreakpoints(wanted, nullptr, *timeline.front());
-            if (!hit)
-                hit = searchBreakpoints(wanted, timeline, 0, Direction::Forwards, stop, BackgroundJob::reportProgress);
-            if (!hit)
+            const BreakpointSearch search = searchBreakpoints(wanted, timeline, std::nullopt, Direction::Forwards, stop,
+                                                              BackgroundJob::reportProgress);
+            if (!search.hit)
                 wanted.front().check(*timeline.back()->snapshot());
-            return [this, hit, wholeFrom = timeline.positionAt(timeline.firstUnbroken()),
+            return [this, search, wholeFrom = timeline.positionAt(timeline.firstUnbroken()),
                     isThinned = timeline.firstUnbroken() != 0,
                     gaps = tr("%1, so it may have matched there.").arg(gapText(timeline))] {
-                if (hit)
-                    goTo(*hit);
+                const std::optional<BreakpointHit>& hit = search.hit;
+                if (showSearch(search) && !hit)
+                    return;
                 if (hit && isThinned && hit->position > wholeFrom)
                     whenSettled([this, gaps] {
                         notify(Notice::Level::Warning, tr("%1 This is the first match that is kept.").arg(gaps));

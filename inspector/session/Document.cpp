@@ -2,6 +2,7 @@
 
 #include "ecs/stream/Recording.h"
 #include "inspector/files/Histories.h"
+#include "inspector/files/PlotList.h"
 #include "inspector/files/RecordingFormat.h"
 #include "inspector/games/GameFeed.h"
 #include "inspector/sdk/HistoryText.h"
@@ -61,6 +62,10 @@ Document::Document(Debugger& debugger) : m_debugger(debugger), m_job([this](cons
             !std::exchange(m_isOutdated, isOutdated) && isOutdated)
             Q_EMIT diskChanged(true);
     });
+    connect(&PlotList::of(debugger), &PlotList::edited, this, [this] {
+        m_state.plots = PlotList::of(m_debugger).plots();
+        Q_EMIT changed();
+    });
     // What this program writes itself is looked at once it has been adopted.
     connect(&m_disk, &DiskWatch::changed, this, [this] {
         if (!m_saving)
@@ -86,7 +91,12 @@ bool Document::isModified() const
     const Revisions now = revisions();
     const Revisions& saved = m_state.saved;
     return now.start != saved.start || (now.run != saved.run && (now.run != 0 || saved.holdsRun)) ||
-           !m_debugger.drafts().empty();
+           !m_debugger.drafts().empty() || hasUnsavedPlots();
+}
+
+bool Document::holdsPlots() const
+{
+    return m_state.formatInPlace && m_state.formatInPlace->name() == orreryFormatName;
 }
 
 std::vector<MadeEdit> Document::unsavedEdits() const
@@ -97,6 +107,8 @@ std::vector<MadeEdit> Document::unsavedEdits() const
         const std::uint64_t saved = edit.part == MadeEdit::Part::Run ? m_state.saved.run : m_state.saved.start;
         return saved != neverSaved && edit.revision <= saved;
     });
+    if (hasUnsavedPlots())
+        edits.push_back({tr("Change the plots"), MadeEdit::Part::Program});
     return edits;
 }
 
@@ -237,9 +249,11 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
         const auto isOfThisFile = [&path](const QString& message) { return message.startsWith(path + ':'); };
         behind.push_back({path, files.schema, static_cast<std::size_t>(std::ranges::count_if(damage, isOfThisFile))});
     }
+    const std::vector<SavedPlot> plots = PlotList::of(m_debugger).plots();
     if (files.recoveredFrom) {
         adopt({.files = {QStringList(files.recoveredFrom->isEmpty() ? 0 : 1, *files.recoveredFrom)},
-               .saved = {neverSaved}});
+               .saved = {neverSaved},
+               .plots = plots});
     } else {
         adopt({.files = files,
                .formatInPlace = canReplace ? loaded.format : nullptr,
@@ -248,7 +262,9 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
                .behind = std::move(behind),
                .packed = packed,
                .savedBookmarks = isRecording ? std::optional(m_debugger.moment().timeline.bookmarks()) : std::nullopt,
-               .savesMoments = !files.lesson.isEmpty()});
+               .savesMoments = !files.lesson.isEmpty(),
+               .plots = plots,
+               .savedPlots = plots});
     }
     if (isRecording && !packed && !files.game) {
         m_debugger.notify(Notice::Level::Info,
@@ -275,12 +291,13 @@ void Document::runFromHere()
         std::ranges::move(readWorld(JsonText(std::move(text)), **registry, catalog.host(stop)),
                           std::back_inserter(warnings));
         return [this, registry, warnings, place = momentText(*moment)] {
+            const std::vector<SavedPlot> plots = PlotList::of(m_debugger).plots();
             const auto swapFiles = [this, other = std::make_shared<State>(m_state)] {
                 adopt(std::exchange(*other, m_state));
             };
             m_debugger.replaceSource(localSource(std::move(*registry)), tr("Run From Here"), swapFiles, swapFiles);
             m_debugger.finishReplacing();
-            adopt({});
+            adopt({.plots = plots});
             for (const std::string& warning : warnings)
                 m_debugger.notify(Notice::Level::Warning, toQt(warning));
             m_debugger.notify(
@@ -335,6 +352,7 @@ void Document::adopt(State state)
     for (QString& path : m_state.files.paths)
         path = isAddress(path) ? QUrl(path).toString(QUrl::StripTrailingSlash | QUrl::RemoveUserInfo)
                                : QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    PlotList::of(m_debugger).reset(m_state.plots);
     setActivity({});
     m_debugger.setFiles(m_state.behind);
     Q_EMIT diskChanged(false);

@@ -62,6 +62,9 @@ public:
     [[nodiscard]] bool isModified() const;
     [[nodiscard]] std::vector<MadeEdit> unsavedEdits() const;
 
+    /// Whether Save puts the plots in the world's own file. Only then is changing them a modification.
+    [[nodiscard]] bool holdsPlots() const;
+
     /// Those set on a recording that neither its file nor a copy of it has.
     [[nodiscard]] std::vector<Mark> unsavedBookmarks() const;
 
@@ -153,11 +156,14 @@ private:
         QStringList notInFile = {};
         std::shared_ptr<Recording> packed = {};
         std::optional<std::vector<Mark>> savedBookmarks = {}; ///< Empty unless it is a recording.
-        bool savesMoments = false; ///< Its worth lies in how far it has run, as a lesson's does.
-        bool hasSavedEnd = false;  ///< A recording has the failure that the history ends with.
+        bool savesMoments = false;         ///< Its worth lies in how far it has run, as a lesson's does.
+        bool hasSavedEnd = false;          ///< A recording has the failure that the history ends with.
+        std::vector<SavedPlot> plots = {}; ///< As they are now, for when Undo comes back to this world.
+        std::vector<SavedPlot> savedPlots = {};
     };
 
     [[nodiscard]] Revisions revisions() const;
+    [[nodiscard]] bool hasUnsavedPlots() const { return holdsPlots() && m_state.plots != m_state.savedPlots; }
     [[nodiscard]] SnapshotPtr momentWithAllEdits() const;
     void chooseContents(Saving saving);
     void write(const Saving& saving);

@@ -2,6 +2,7 @@
 #include "ecs/history/ChromeTrace.h"
 #include "ecs/stream/RecordingWriter.h"
 #include "inspector/files/Outputs.h"
+#include "inspector/files/PlotList.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/session/Document.h"
@@ -76,13 +77,18 @@ void Document::write(const Saving& saving)
     const bool isOwnFile = isSameFile(target, path());
     const Compression compression = isOwnFile ? m_state.compression : compressionForName(target);
     m_job.restart([this, saving, target, compression, &catalog = m_debugger.catalog(),
+                   plots = PlotList::of(m_debugger).plots(), heldPlots = holdsPlots(),
                    isStale = isOwnFile && m_disk.hasChanged()](const std::stop_token& stop) -> BackgroundJob::Finish {
         const Format* kept = saving.target.keepsEngineFormat ? engineFormatFor(catalog, target, stop) : nullptr;
         State state{.files = {{target}},
                     .formatInPlace = kept ? kept : saving.target.format,
                     .compression = compression,
                     .saved = saving.revisions,
-                    .behind = {{target}}};
+                    .behind = {{target}},
+                    .savedPlots = plots};
+        // An engine's file never had the plots, so it does not lose them.
+        const bool hasPlots = heldPlots || state.formatInPlace->name() == orreryFormatName;
+        const SnapshotPtr world = withPlots(saving.world, hasPlots ? plots : std::vector<SavedPlot>());
         const auto review = [&](const std::vector<std::string>& warnings) {
             // What even an Orrery world cannot hold is told afterwards, since no other choice would keep it.
             if (state.formatInPlace->name() != orreryFormatName)
@@ -92,7 +98,7 @@ void Document::write(const Saving& saving)
         };
         try {
             const std::vector<std::string> warnings =
-                saveWorld(*saving.world, *state.formatInPlace, target, {compression, stop, review});
+                saveWorld(*world, *state.formatInPlace, target, {compression, stop, review});
             state.stamp = DiskWatch::stampOf({target});
             return [this, saving, state, warnings] { finishSaving(saving, state, warnings); };
         } catch (const Cancelled&) {
@@ -122,6 +128,7 @@ void Document::finishSaving(const Saving& saving, State state, const std::vector
         text = tr("Saved %2, at frame %1.").arg(frame);
     m_debugger.notify(Notice::Level::Info, text.arg(target));
     state.savesMoments = m_state.savesMoments;
+    state.plots = PlotList::of(m_debugger).plots();
     if (saving.target.contents == Contents::Work)
         adopt(std::move(state));
     else
@@ -164,13 +171,13 @@ void Document::exportTimeline(Export kind, const QString& path)
 {
     const Timeline timeline = m_debugger.moment().timeline;
     const std::optional<FrameRange> range = kind == Export::Clip ? m_debugger.range() : std::nullopt;
-    const auto write = [kind, whole = timeline, range](const TextSink& sink) {
+    const auto write = [kind, whole = timeline, range, plots = PlotList::of(m_debugger).plots()](const TextSink& sink) {
         const Timeline part = range ? clipOf(whole, range->first, range->last) : whole;
         std::vector<std::string> warnings;
         if (kind == Export::Timings)
             writeChromeTrace(part, sink);
         else
-            warnings = writeRecording(part, sink);
+            warnings = writeRecordingWithPlots(part, plots, sink);
         if (part.firstUnbroken() != 0)
             warnings.push_back(tr("%1, and is saved so.").arg(gapText(part)).toStdString());
         return warnings;

@@ -89,7 +89,7 @@ bool isProgramEdit(const Edit& edit)
     return std::visit(
         []<class Kind>(const Kind&) {
             return EditOfOneSystem<Kind> || OneOf<Kind, DefineType, RedefineType, DeleteType, DefineClass, RemoveClass,
-                                                  AddSync, SaveQuery, RemoveQuery, TrackQuery, UntrackQuery>;
+                                                  AddSync, SaveQuery, RemoveQuery, SetPlots, TrackQuery, UntrackQuery>;
         },
         edit);
 }

@@ -86,6 +86,13 @@ void ChartView::showTimes(QValueAxis& axis, double from, double to) const
         showRange(axis, from, to, 0, "ms");
 }
 
+void ChartView::showValues(QValueAxis& axis, double low, double high) const
+{
+    const double margin =
+        std::max((high - low) / 20, high == low ? std::max(std::abs(high) / 10, 1.0) : std::abs(high) * 1e-6);
+    showRange(axis, low - margin, high + margin);
+}
+
 std::optional<double> ChartView::valueAt(const QValueAxis& axis, QPointF point) const
 {
     const QRectF plot = chart()->plotArea();

@@ -23,6 +23,9 @@ protected:
     /// The same for milliseconds, in the unit that suits them.
     void showTimes(QValueAxis& axis, double from, double to) const;
 
+    /// The same for values, with room around them.
+    void showValues(QValueAxis& axis, double low, double high) const;
+
     /// For a horizontal axis. Empty outside the plot.
     [[nodiscard]] std::optional<double> valueAt(const QValueAxis& axis, QPointF point) const;
     [[nodiscard]] double xOfValue(const QValueAxis& axis, double value) const;

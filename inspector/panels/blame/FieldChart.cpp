@@ -80,9 +80,7 @@ void FieldChart::setSamples(std::vector<Sample> samples, double firstFrame, doub
     const auto [low, high] = points.isEmpty() ? std::pair(0.0, 0.0)
                                               : std::pair(std::ranges::min(points, {}, &QPointF::y).y(),
                                                           std::ranges::max(points, {}, &QPointF::y).y());
-    const double margin =
-        std::max((high - low) / 20, high == low ? std::max(std::abs(high) / 10, 1.0) : std::abs(high) * 1e-6);
-    showRange(*m_values, low - margin, high + margin);
+    showValues(*m_values, low, high);
     showRange(*m_frames, firstFrame, firstFrame + roundTop(std::max(lastFrame - firstFrame, 10.0), 0), 1);
     setPlaceholder(m_samples.empty() ? tr("Only numbers are plotted.") : QString());
     updateReadout();

@@ -7,14 +7,17 @@
 #include "ecs/reflect/References.h"
 #include "ecs/reflect/Variants.h"
 #include "ecs/world/EntityNames.h"
+#include "inspector/panels/inspect/PlotQuery.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/sdk/VariantText.h"
 #include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/PlotDrag.h"
 #include "inspector/widgets/ValueRoles.h"
 
 #include <QFont>
+#include <QMimeData>
 
 namespace orrery {
 
@@ -91,7 +94,7 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
     if (m_world->isAlive(referenceAt(node)))
         actions.push_back(Action::Follow);
     if (!node.prefab.isNull()) {
-        actions.insert(actions.end(), {Action::Override, Action::ShowHistory});
+        actions.insert(actions.end(), {Action::Override, Action::ShowHistory, Action::Plot});
         if (!isTopLevel(node))
             actions.push_back(Action::GoToPrefab);
         return actions;
@@ -102,7 +105,9 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
         actions.push_back(Action::RemoveElement);
     if (holdsNonFinite(node.ref))
         actions.push_back(Action::FindOrigin);
-    actions.insert(actions.end(), {Action::ShowHistory, Action::Watch});
+    actions.insert(actions.end(), {Action::ShowHistory, Action::Watch, Action::Plot});
+    if (isTopLevel(node) && m_entity && !node.ref.type->isTag())
+        actions.push_back(Action::PlotPresence);
     if (isGuess(node) && m_session.whyNot(Ability::Restructure).isEmpty())
         actions.push_back(Action::CorrectType);
     return actions;
@@ -125,6 +130,10 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
         m_session.show({.panel = {}, .type = node.type});
     } else if (action == Action::Watch) {
         m_session.watch(subjectOf(node));
+    } else if (action == Action::Plot) {
+        m_session.show({"plots", plotQueryFor(m_session.moment(), subjectOf(node))});
+    } else if (action == Action::PlotPresence) {
+        m_session.show({"plots", presenceQueryFor(m_session.moment(), subjectOf(node))});
     } else if (action == Action::RemoveComponent) {
         m_session.apply(edit::Detach{m_entity.value_or(Entity()), node.type, othersFor(node)});
     } else {
@@ -170,17 +179,17 @@ Entity ValueTreeModel::referenceAt(const Node& node)
 
 QString ValueTreeModel::actionText(Action action)
 {
-    const std::array texts = {tr("Go to Entity"),         tr("Add Element"),  tr("Remove Element"),
-                              tr("Remove Component"),     tr("Override"),     tr("Go to Prefab"),
-                              tr("Correct Type…"),        tr("Show History"), tr("Find Origin"),
-                              tr("Break When It Changes")};
+    const std::array texts = {tr("Go to Entity"),          tr("Add Element"),  tr("Remove Element"),
+                              tr("Remove Component"),      tr("Override"),     tr("Go to Prefab"),
+                              tr("Correct Type…"),         tr("Show History"), tr("Find Origin"),
+                              tr("Break When It Changes"), tr("Plot"),         tr("Plot Whether It Is There")};
     return texts[static_cast<std::size_t>(action)];
 }
 
 QIcon ValueTreeModel::actionIcon(Action action)
 {
-    constexpr std::array names = {"follow", "add",   "minus",   "close",  "duplicate",
-                                  "up",     "check", "history", "origin", "breakpoint"};
+    constexpr std::array names = {"follow", "add",     "minus",  "close",      "duplicate", "up",
+                                  "check",  "history", "origin", "breakpoint", "plot",      "plot"};
     return namedIcon(names[static_cast<std::size_t>(action)]);
 }
 
@@ -316,6 +325,7 @@ QVariant ValueTreeModel::headerData(int section, Qt::Orientation orientation, in
 Qt::ItemFlags ValueTreeModel::flags(const QModelIndex& index) const
 {
     Qt::ItemFlags flags = QAbstractItemModel::flags(index);
+    flags.setFlag(Qt::ItemIsDragEnabled, index.isValid());
     if (const Ref ref = refAt(index); ref && index.column() == ValueColumn && nodeAt(index).prefab.isNull()) {
         flags.setFlag(Qt::ItemIsUserCheckable, ref.type->kind == Kind::Bool);
         flags.setFlag(Qt::ItemIsEditable,
@@ -331,6 +341,20 @@ bool ValueTreeModel::setData(const QModelIndex& index, const QVariant& value, in
         return false;
     setValue(index, value.toInt() == Qt::Checked);
     return true;
+}
+
+QStringList ValueTreeModel::mimeTypes() const
+{
+    return {plotMimeType};
+}
+
+QMimeData* ValueTreeModel::mimeData(const QModelIndexList& indexes) const
+{
+    if (!indexes.value(0).isValid())
+        return nullptr;
+    auto* drag = new QMimeData;
+    drag->setData(plotMimeType, plotQueryFor(m_session.moment(), subjectOf(nodeAt(indexes.front()))).toUtf8());
+    return drag;
 }
 
 const ValueTreeModel::Node& ValueTreeModel::nodeAt(const QModelIndex& index) const

@@ -35,7 +35,9 @@ public:
         CorrectType,
         ShowHistory,
         FindOrigin,
-        Watch
+        Watch,
+        Plot,
+        PlotPresence
     };
 
     explicit ValueTreeModel(Session& session) : m_session(session) {}
@@ -71,6 +73,8 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
+    [[nodiscard]] QStringList mimeTypes() const override;
+    [[nodiscard]] QMimeData* mimeData(const QModelIndexList& indexes) const override;
 
 private:
     struct Node {

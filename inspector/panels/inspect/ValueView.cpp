@@ -21,6 +21,7 @@ ValueView::ValueView(Session& session, const QString& objectName, const QString&
     m_tree->setItemDelegate(delegate);
     m_tree->setRootIsDecorated(true);
     m_tree->setIndentation(12);
+    m_tree->setDragDropMode(QAbstractItemView::DragOnly);
     m_tree->setEditTriggers(QAbstractItemView::DoubleClicked);
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
     m_tree->header()->setSectionResizeMode(ValueTreeModel::ValueColumn, QHeaderView::Stretch);

@@ -13,8 +13,6 @@
 namespace orrery {
 namespace {
 
-constexpr double fewestFrames = 5;
-
 QColor withAlpha(QColor color, int alpha)
 {
     color.setAlpha(alpha);
@@ -24,36 +22,25 @@ QColor withAlpha(QColor color, int alpha)
 } // namespace
 
 FrameChart::FrameChart(Session& session)
-    : m_session(session), m_frames(addAxis(Qt::AlignBottom, tr("Frame"))), m_time(addAxis(Qt::AlignLeft, tr("Time")))
+    : m_session(session), m_axis(FrameAxis::of(session)), m_frames(addAxis(Qt::AlignBottom, tr("Frame"))),
+      m_time(addAxis(Qt::AlignLeft, tr("Time")))
 {
     setObjectName("frameChart");
     setAccessibleName(tr("Time of each frame, by system"));
     setFocusPolicy(Qt::StrongFocus);
     m_frames->setGridLineVisible(false);
     connect(chart(), &QChart::plotAreaChanged, this, &FrameChart::lookChanged, Qt::QueuedConnection);
+    connect(chart(), &QChart::plotAreaChanged, this, [this](const QRectF& plot) { m_axis.setInset(plot.left()); });
+    connect(&m_axis, &FrameAxis::changed, this, &FrameChart::lookChanged);
     connect(&session, &Session::statusChanged, viewport(), qOverload<>(&QWidget::update));
     connect(&session, &Session::rangeChanged, viewport(), qOverload<>(&QWidget::update));
 }
 
-/// It grows in steps, so that the bars stand still while the world plays.
-FrameSpan FrameChart::wholeRun() const
-{
-    constexpr double shortest = 20;
-    const double from = static_cast<double>(timeline().front()->frame()) + 0.5;
-    const double used = static_cast<double>(timeline().back()->frame()) + 0.5 - from;
-    const bool isClosed = !m_session.whyNot(Ability::Change).isEmpty() && m_session.status().feed.isEmpty();
-    return {from, from + (isClosed ? std::max(used, fewestFrames) : roundTop(std::max(used, shortest), 0))};
-}
-
 FramePicture::Look FrameChart::nextLook()
 {
-    const double now = placeOnAxis(*m_session.moment().recorded());
-    if (m_zoomed && std::exchange(m_followed, now) != now && (now < m_zoomed->from || now > m_zoomed->to)) {
-        const double from = std::max(now - (m_zoomed->length() / 4), wholeRun().from);
-        m_zoomed = FrameSpan{from, from + m_zoomed->length()};
-    }
-    FramePicture::Look look{m_zoomed.value_or(wholeRun()), chart()->plotArea().size(), devicePixelRatioF(),
-                            presentationScale(), m_picture->top};
+    m_axis.followMoment();
+    FramePicture::Look look{m_axis.span(), chart()->plotArea().size(), devicePixelRatioF(), presentationScale(),
+                            m_picture->top};
     const ScheduleState& schedule = m_session.world().schedule();
     const bool hasPick = m_session.picked().kind == Picked::Kind::System;
     for (const SystemInfo& system : schedule.systems) {
@@ -74,16 +61,16 @@ void FrameChart::showPicture(std::shared_ptr<const FramePicture> picture)
     showTimes(*m_time, 0, isTimed ? m_picture->top : 1);
     m_time->setVisible(isTimed || m_picture->bars.empty());
     const bool hasRun = timeline().back()->frame() != timeline().front()->frame();
-    setPlaceholder(m_picture->bars.empty() && !m_zoomed && !hasRun ? tr("Play or step to see what each frame takes.")
-                                                                   : QString());
+    setPlaceholder(m_picture->bars.empty() && !m_axis.zoomed() && !hasRun
+                       ? tr("Play or step to see what each frame takes.")
+                       : QString());
     updateReadout();
     viewport()->update();
 }
 
 void FrameChart::showWholeRun()
 {
-    m_zoomed.reset();
-    Q_EMIT lookChanged();
+    m_axis.showWholeRun();
 }
 
 double FrameChart::xOf(double place) const
@@ -286,41 +273,24 @@ void FrameChart::mouseDoubleClickEvent(QMouseEvent* /*event*/)
     Q_EMIT frameEntered();
 }
 
-void FrameChart::zoom(double place, double factor, std::optional<double> share)
-{
-    const FrameSpan before = m_zoomed.value_or(wholeRun());
-    const FrameSpan whole = wholeRun();
-    const double length = std::max(before.length() * factor, fewestFrames);
-    m_zoomed.reset();
-    if (length < whole.length()) {
-        const double left = length * share.value_or((place - before.from) / before.length());
-        const double from = std::clamp(place - left, whole.from, whole.to - length);
-        m_zoomed = FrameSpan{from, from + length};
-    }
-    m_followed = placeOnAxis(*m_session.moment().recorded());
-    Q_EMIT lookChanged();
-}
-
 /// The bar that a click would go to comes under the pointer, however thin it is. Going further in holds on to that
 /// bar, although the plot shifts as its labels change.
 void FrameChart::zoomAtPointer(double x, double factor)
 {
     const FramePicture::Bar* bar = barNear(x);
     double place = bar ? static_cast<double>(bar->frame) : placeAt(x);
-    if (m_aim && m_aim->x == x && m_aim->span == m_zoomed)
+    if (m_aim && m_aim->x == x && m_aim->span == m_axis.zoomed())
         place = m_aim->place;
-    zoom(place, factor, (placeAt(x) - m_frames->min()) / (m_frames->max() - m_frames->min()));
-    m_aim = factor <= 1 && m_zoomed ? std::optional(Aim{x, place, *m_zoomed}) : std::nullopt;
+    m_axis.zoom(place, factor, (placeAt(x) - m_frames->min()) / (m_frames->max() - m_frames->min()));
+    m_aim = factor <= 1 && m_axis.zoomed() ? std::optional(Aim{x, place, m_axis.span()}) : std::nullopt;
 }
 
 void FrameChart::wheelEvent(QWheelEvent* event)
 {
+    if (m_axis.pan(*event))
+        return;
     const QPointF turn = QPointF(event->angleDelta()) / 120;
-    if (m_zoomed && (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(turn.x()) > std::abs(turn.y()))) {
-        const double shift = -(turn.x() + turn.y()) * m_zoomed->length() / 5;
-        m_zoomed = FrameSpan{m_zoomed->from + shift, m_zoomed->to + shift};
-        zoom(m_zoomed->from, 1);
-    } else if (turn.y() > 0 && m_zoomed.value_or(wholeRun()).length() <= fewestFrames + 0.01) {
+    if (turn.y() > 0 && m_axis.span().length() <= FrameAxis::fewestFrames + 0.01) {
         if (!m_session.status().playing)
             goTo(event->position());
         Q_EMIT frameEntered();
@@ -338,7 +308,7 @@ void FrameChart::keyPressEvent(QKeyEvent* event)
                                        event->modifiers().testFlag(Qt::ShiftModifier) ? request::Stride::Frame
                                                                                       : request::Stride::Moment});
     } else if (key == Qt::Key_Plus || key == Qt::Key_Minus) {
-        zoom(now, key == Qt::Key_Plus ? 0.5 : 2);
+        m_axis.zoom(now, key == Qt::Key_Plus ? 0.5 : 2);
     } else if (key == Qt::Key_F) {
         showWholeRun();
     } else if (key == Qt::Key_Escape) {

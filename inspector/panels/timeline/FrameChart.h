@@ -55,7 +55,6 @@ private:
     };
 
     [[nodiscard]] const Timeline& timeline() const { return m_session.moment().timeline; }
-    [[nodiscard]] FrameSpan wholeRun() const;
     [[nodiscard]] double placeAt(double x) const;
     [[nodiscard]] std::uint64_t frameAt(double x) const;
     [[nodiscard]] double placeOf(std::uint64_t position) const;
@@ -65,20 +64,17 @@ private:
     /// A spike is narrower than anyone can aim, so one that is near wins.
     [[nodiscard]] const FramePicture::Bar* barNear(double x) const;
     void goTo(QPointF point);
-    /// The place ends up at `share` of the chart's width, or else stays where it is.
-    void zoom(double place, double factor, std::optional<double> share = {});
     void zoomAtPointer(double x, double factor);
     void paintMarks(QPainter& painter) const;
 
     Session& m_session;
+    FrameAxis& m_axis;
     QValueAxis* m_frames;
     QValueAxis* m_time;
     std::shared_ptr<const FramePicture> m_picture = std::make_shared<const FramePicture>();
     mutable std::map<std::uint64_t, double> m_places; // Of marks, whose moments may lie on disk.
     mutable std::uint64_t m_placesLineage = 0;
-    std::optional<FrameSpan> m_zoomed;
     std::optional<Aim> m_aim;
-    double m_followed = 0;                     // Where the moment was when the zoomed span was last made to hold it.
     std::optional<std::uint64_t> m_rangeStart; // While a range is being dragged out.
 };
 

@@ -97,15 +97,6 @@ void paintStack(QPainter& painter, const FramePicture& picture, const FramePictu
 
 } // namespace
 
-double placeOnAxis(const RecordedMoment& moment)
-{
-    const auto frame = static_cast<double>(moment.frame());
-    if (!moment.inFrame())
-        return frame + 0.5;
-    const auto steps = static_cast<double>(moment.state.schedule.arrangement->systems.size() + 1);
-    return frame - 0.5 + std::min(static_cast<double>(moment.runCount) / steps, 1.0);
-}
-
 FramePicture FramePicture::paint(const Timeline& timeline, const Look& look, const std::stop_token& stop,
                                  const FramePicture* earlier)
 {

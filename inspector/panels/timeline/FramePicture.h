@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/world/Timeline.h"
+#include "inspector/widgets/FrameAxis.h"
 
 #include <QColor>
 #include <QImage>
@@ -9,15 +10,6 @@
 #include <stop_token>
 
 namespace orrery {
-
-/// A stretch of the axis of frames, on which frame 3 lies from 2.5 to 3.5.
-struct FrameSpan {
-    double from = 0.5;
-    double to = 1.5;
-
-    [[nodiscard]] double length() const { return to - from; }
-    friend bool operator==(const FrameSpan&, const FrameSpan&) = default;
-};
 
 /// Frames as bars of their systems' times. Where a bar must stand for several frames, it is the slowest of them.
 struct FramePicture {
@@ -60,8 +52,5 @@ struct FramePicture {
     static FramePicture paint(const Timeline& timeline, const Look& look, const std::stop_token& stop = {},
                               const FramePicture* earlier = nullptr);
 };
-
-/// Where on that axis a moment lies.
-double placeOnAxis(const RecordedMoment& moment);
 
 } // namespace orrery
