@@ -118,6 +118,33 @@ void CommandWorld::runFrames()
     }
 }
 
+Past CommandWorld::runFramesKeeping(const TimeBack& reach)
+{
+    Past past;
+    if (reach.empty()) {
+        runFrames();
+    } else if (canSeek()) {
+        seekAfter([&past](const Timeline& timeline) {
+            past = {timeline, timeline.back()->frame()};
+            return std::nullopt;
+        });
+    } else {
+        MomentPtr earlier;
+        while (const MomentPtr moment = nextMoment())
+            past.follow(std::exchange(earlier, moment), moment, reach);
+    }
+    return past;
+}
+
+void CommandWorld::runsUpTo(std::uint64_t frame)
+{
+    if (isRecording() || m_options.frames)
+        return;
+    const ScheduleState& now = m_loaded.registry->schedule().state();
+    const std::uint64_t ended = now.frame - (now.inFrame ? 1 : 0);
+    m_options.frames = frame - std::min(frame, ended);
+}
+
 const Snapshot& CommandWorld::world()
 {
     if (!m_world)

@@ -106,8 +106,9 @@ struct Stop {
 };
 
 std::optional<Stop> runMomentByMoment(CommandWorld& world, const RunOptions& options,
-                                      const std::vector<Breakpoint>& breakpoints)
+                                      const std::vector<Breakpoint>& breakpoints, std::optional<Unanswered>& untested)
 {
+    BreakpointTester tester;
     RunOutputs outputs(options, world);
     std::optional<Stop> stop;
     for (MomentPtr earlier; !stop;) {
@@ -115,15 +116,15 @@ std::optional<Stop> runMomentByMoment(CommandWorld& world, const RunOptions& opt
         if (!moment)
             break;
         outputs.add(moment);
-        if (std::optional<BreakpointHit> hit =
-                testBreakpoints(breakpoints, std::exchange(earlier, moment).get(), *moment))
+        if (std::optional<BreakpointHit> hit = tester.test(breakpoints, std::exchange(earlier, moment), moment))
             stop = {moment, std::move(*hit)};
     }
     outputs.finish();
+    untested = tester.untested();
     return stop;
 }
 
-std::optional<Stop> runObserved(CommandWorld& world, const RunOptions& options)
+std::optional<Stop> runObserved(CommandWorld& world, const RunOptions& options, std::optional<Unanswered>& untested)
 {
     std::vector<Breakpoint> breakpoints;
     if (options.breakQuery) {
@@ -136,17 +137,23 @@ std::optional<Stop> runObserved(CommandWorld& world, const RunOptions& options)
     std::optional<Stop> stop;
     if (world.canSeek() && !options.recordPath && !options.tracePath) {
         world.seekAfter([&](const Timeline& timeline) {
-            std::optional<BreakpointHit> hit = testBreakpoints(breakpoints, nullptr, *timeline.front());
-            hit = hit ? hit : searchBreakpoints(breakpoints, timeline, 0, Direction::Forwards);
+            const BreakpointSearch search = searchBreakpoints(breakpoints, timeline, std::nullopt, Direction::Forwards);
+            const std::optional<BreakpointHit>& hit = search.hit;
+            untested = search.untested;
             stop = hit ? std::optional(Stop{timeline.at(hit->position), *hit}) : std::nullopt;
             return hit ? std::optional(hit->position) : std::nullopt;
         });
     } else {
-        stop = runMomentByMoment(world, options, breakpoints);
+        stop = runMomentByMoment(world, options, breakpoints, untested);
     }
     // Its names may come to exist only during the run, but one that never does is a mistake.
     if (options.breakQuery && !stop)
-        withCaret(*options.breakQuery, [&](const std::string& text) { return compileQuery(world.world(), text); });
+        withCaret(*options.breakQuery,
+                  [&](const std::string& text) { return checkQuery(world.world(), parseQuery(text)); });
+    if (untested && !stop && untested->lastFrame == world.frame())
+        throw Error(untested->text() + '.');
+    if (untested)
+        report("warning", untested->text());
     return stop;
 }
 
@@ -172,8 +179,9 @@ bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save
     }
     world.requireSavable(save);
     std::optional<Stop> stop;
+    std::optional<Unanswered> untested;
     if (options.breakQuery || options.recordPath || options.tracePath)
-        stop = runObserved(world, options);
+        stop = runObserved(world, options, untested);
     else
         world.runFrames();
     const bool isSure =
@@ -187,6 +195,8 @@ bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save
         Value result = runJson(trace, frames, stop ? stopJson(*stop) : Value());
         if (!isSure)
             result["exact"] = false;
+        if (untested)
+            result["untested"] = Value::Object{{"from", untested->firstFrame}, {"to", untested->lastFrame}};
         out << valueJson(world.world(), result) << '\n';
         return stop.has_value();
     }

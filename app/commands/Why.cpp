@@ -57,16 +57,16 @@ const SystemInfo& systemCalled(const std::vector<SystemInfo>& systems, const std
 bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
 {
     const std::string text = options.text.value_or("");
-    const bool hasConditions = !withCaret(text, parseQuery).conditions.empty();
-    world.runFrames();
+    const QuerySyntax syntax = withCaret(text, parseQuery);
+    const Past past = world.runFramesKeeping(syntax.reach());
     const Snapshot& snapshot = world.world();
     const Entity entity = findEntity(snapshot, options.entity);
     const SystemInfo* system = options.system ? &systemCalled(snapshot.schedule().systems, *options.system) : nullptr;
     const Explanation explanation =
         system ? explain(snapshot, entity, snapshot.schedule(), *system)
-               : withCaret(text, [&](const std::string& query) { return explain(snapshot, entity, query); });
-    if (hasConditions)
-        noteGuesses(snapshot.schema(), compileQuery(snapshot, text).fetched);
+               : withCaret(text, [&](const std::string& query) { return explain(snapshot, entity, query, past); });
+    if (!syntax.conditions.empty())
+        noteGuesses(snapshot.schema(), checkQuery(snapshot, syntax).fetched);
     const std::optional<bool> matches = explanation.matches();
     const bool runs = std::ranges::count(explanation.schedule, false, &Verdict::passed) == 0;
 

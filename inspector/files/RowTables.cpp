@@ -100,6 +100,43 @@ void writeFieldsAsCsv(const WorldView& world, std::span<const EntityIndex> rows,
                     [&sink](const std::vector<std::string>& cells) { sink(detail::joined(cells, ",") + '\n'); });
 }
 
+std::vector<std::string> tableHeadings(const QueryTable& table, bool asCsv)
+{
+    std::vector<std::string> headings;
+    if (table.isOfEntities)
+        headings = {"id", "name"};
+    for (const QueryColumn& column : table.columns)
+        headings.push_back(asCsv ? csvTextCell(column.name) : column.name);
+    return headings;
+}
+
+std::vector<std::string> tableRow(const WorldView& world, const QueryTable& table, std::size_t row, bool asCsv)
+{
+    const auto cellOf = [&](const Value& value) {
+        if (value.isNumber() || value.isNull())
+            return value.isNull() ? std::string() : numberText(value);
+        std::string text;
+        if (const auto* entity = value.as<Entity>())
+            text = (asCsv ? idText : shownId)(world, *entity);
+        else
+            text = value.as<std::string>() ? *value.as<std::string>() : valueJson(world, value);
+        return asCsv ? csvTextCell(text) : text;
+    };
+    std::vector<std::string> cells;
+    if (table.isOfEntities)
+        cells = {cellOf(table.entities[row]), cellOf(std::string(world.nameOf(table.entities[row])))};
+    for (std::size_t column = 0; column < table.columns.size(); ++column)
+        cells.push_back(cellOf(table.at(row, column)));
+    return cells;
+}
+
+void writeTableAsCsv(const WorldView& world, const QueryTable& table, const TextSink& sink)
+{
+    sink(detail::joined(tableHeadings(table, true), ",") + '\n');
+    for (std::size_t row = 0; row < table.rowCount(); ++row)
+        sink(detail::joined(tableRow(world, table, row, true), ",") + '\n');
+}
+
 void writeRowsAsJson(const WorldView& world, std::span<const EntityIndex> rows, const TextSink& sink)
 {
     ComponentLists lists(world);

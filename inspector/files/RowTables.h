@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/query/Fetch.h"
+#include "ecs/query/QueryTable.h"
 #include "ecs/serial/WorldFile.h"
 
 class QAbstractItemModel;
@@ -17,6 +18,11 @@ void forEachFieldRow(const WorldView& world, std::span<const EntityIndex> rows, 
 
 void writeFieldsAsCsv(const WorldView& world, std::span<const EntityIndex> rows, std::span<const QueryField> fields,
                       const TextSink& sink);
+
+/// The headings of what `select` gives. A row that is an entity begins with its id and its name.
+std::vector<std::string> tableHeadings(const QueryTable& table, bool asCsv);
+std::vector<std::string> tableRow(const WorldView& world, const QueryTable& table, std::size_t row, bool asCsv);
+void writeTableAsCsv(const WorldView& world, const QueryTable& table, const TextSink& sink);
 
 /// A list with each entity's id, name, parent and components, and those that it inherits.
 void writeRowsAsJson(const WorldView& world, std::span<const EntityIndex> rows, const TextSink& sink);

@@ -189,8 +189,12 @@ private:
             const MomentPtr earlier = std::exchange(m_latest, moment);
             m_news.moments.push_back(moment);
             m_hasMoved = true;
-            if (m_goal != Goal::Wait)
-                noteHit(testBreakpoints(m_tested, earlier.get(), *moment));
+            // The tester must see every moment, for the queries that look back.
+            const bool hadDoubt = m_tester.untested().has_value();
+            if (std::optional<BreakpointHit> hit = m_tester.test(m_tested, earlier, moment); m_goal != Goal::Wait)
+                noteHit(std::move(hit));
+            if (const std::optional<Unanswered>& untested = m_tester.untested(); untested && !hadDoubt)
+                m_news.notices.push_back({Notice::Level::Warning, toQt(untestedText(*untested))});
             const bool isOfSystem = moment->cause.kind == Cause::Kind::System && !moment->isUneventful;
             if (m_goal != Goal::Play && (moment->endsFrame() || (m_goal == Goal::System && isOfSystem)))
                 setGoal(Goal::Wait);
@@ -248,7 +252,7 @@ private:
         gather();
         m_game.shareMoments();
         if (!m_news.moments.empty() || m_game.isWaiting() || m_game.hasEnded())
-            m_news.notices = m_game.takeNotices();
+            std::ranges::move(m_game.takeNotices(), std::back_inserter(m_news.notices));
         if (m_game.hasEnded() && !std::exchange(m_hasToldOfEnd, true) && m_game.failure().empty())
             m_news.notices.push_back(
                 {Notice::Level::Info, tr("The game has ended. The history stays, as a recording.")});
@@ -261,6 +265,7 @@ private:
     MomentPtr m_latest;
     std::vector<Breakpoint> m_breakpoints;
     std::vector<Breakpoint> m_tested; // On each moment.
+    BreakpointTester m_tester;
     Goal m_goal = Goal::Play;
     std::optional<std::uint64_t> m_stopAt;
     bool m_isFree = true;      // It has not been told to pause.

@@ -14,10 +14,25 @@ namespace {
 
 using Measure = std::function<Value(const Trial&)>;
 
-/// Their sorted names where a list is expected, and otherwise their number.
-Value measuredMatches(const Snapshot& world, const std::string& query, bool asList)
+Value withEntityNamed(const Snapshot& world, Value value)
 {
-    const RowSet rows = selectRows(world, compileQuery(world, query).filter);
+    if (const auto* entity = value.as<Entity>())
+        return world.isAlive(*entity) ? Value(entityLabel(world, *entity)) : Value();
+    return value;
+}
+
+/// Their sorted names where a list is expected, and otherwise their number. With `select`, its values.
+Value measuredMatches(const Trial& trial, const std::string& text, bool asList)
+{
+    const Snapshot& world = *trial.after;
+    const TextQuery query = compileQuery(world, text, trial.past);
+    const RowSet rows = selectRows(world, query.filter);
+    if (query.tabulate) {
+        Value::List cells = query.tabulate(world, rows, {}).cells;
+        for (Value& cell : cells)
+            cell = withEntityNamed(world, std::move(cell));
+        return asList || cells.size() != 1 ? Value(std::move(cells)) : cells.front();
+    }
     if (!asList)
         return rows.count();
     std::vector<std::string> names;
@@ -33,14 +48,6 @@ const std::string& savedQueryText(const Snapshot& world, const std::string& name
     if (!saved)
         throw Error("There is no saved query named " + detail::inQuotes(name) + '.');
     return saved->text;
-}
-
-Value measuredField(const Snapshot& world, const Subject& subject)
-{
-    Value value = subject.in(world).read();
-    if (const auto* entity = value.as<Entity>())
-        return world.isAlive(*entity) ? Value(entityLabel(world, *entity)) : Value();
-    return value;
 }
 
 Value measuredBatches(const FrameTrace& trace, const std::string& system, bool asList)
@@ -61,14 +68,14 @@ Measure takeMeasure(ObjectReader& record, bool asList)
     const std::string name = key == "query" ? takeQueryText(record, key) : record.require<std::string>(key);
     if (key == "query" || key == "savedQuery") {
         return [=](const Trial& trial) {
-            return measuredMatches(*trial.after, key == "query" ? name : savedQueryText(*trial.after, name), asList);
+            return measuredMatches(trial, key == "query" ? name : savedQueryText(*trial.after, name), asList);
         };
     }
     if (key == "fetchedBy") {
         return [name](const Trial& trial) {
             const Snapshot& world = *trial.after;
             Value::List names;
-            for (const TypeId type : compileQuery(world, savedQueryText(world, name)).fetched)
+            for (const TypeId type : checkQuery(world, parseQuery(savedQueryText(world, name))).fetched)
                 names.emplace_back(world.schema().displayName(type));
             return names;
         };
@@ -76,7 +83,7 @@ Measure takeMeasure(ObjectReader& record, bool asList)
     if (key == "field" || key == "changes") {
         return [=, entity = record.take<std::string>("of")](const Trial& trial) {
             const Subject subject = subjectNamed(*trial.after, name, entity);
-            return key == "field" ? measuredField(*trial.after, subject)
+            return key == "field" ? withEntityNamed(*trial.after, subject.in(*trial.after).read())
                                   : Value(valuesDiffer(subject.in(*trial.before), subject.in(*trial.after)));
         };
     }
@@ -99,7 +106,11 @@ bool isAsExpected(const Value& found, const Value& expected)
     const auto* foundList = found.as<Value::List>();
     const auto* expectedList = expected.as<Value::List>();
     if (foundList && expectedList)
-        return std::ranges::is_permutation(*foundList, *expectedList);
+        return foundList->size() == expectedList->size() &&
+               std::ranges::all_of(*expectedList, [&](const Value& wanted) {
+                   const auto isIt = [&wanted](const Value& one) { return one == wanted || isAsExpected(one, wanted); };
+                   return std::ranges::count_if(*foundList, isIt) == std::ranges::count_if(*expectedList, isIt);
+               });
     if (const auto* single = found.as<float>(); single && expected.isNumber())
         return *single == static_cast<float>(expected.toDouble().value_or(0));
     return std::is_eq(compareValues(found, expected));
@@ -137,7 +148,21 @@ std::string withEntities(const Snapshot& world, const Value& entities, const std
     return toJson(own);
 }
 
-Trial runTrial(const std::string& json, std::uint32_t frames, const Catalog& catalog, const std::stop_token& stop)
+MomentPtr frameEndOf(const Snapshot& world)
+{
+    const auto moment = std::make_shared<RecordedMoment>(world);
+    moment->position = moment->state.schedule.frame = world.schedule().frame;
+    return moment;
+}
+
+bool queryLooksBack(const LessonCheck& check, const Snapshot& world)
+{
+    const std::string& text = check.savedQuery.empty() ? check.query : savedQueryText(world, check.savedQuery);
+    return !parseQuery(text).reach().empty();
+}
+
+Trial runTrial(const std::string& json, std::uint32_t frames, bool looksBack, const Catalog& catalog,
+               const std::stop_token& stop)
 {
     Registry registry;
     try {
@@ -149,13 +174,17 @@ Trial runTrial(const std::string& json, std::uint32_t frames, const Catalog& cat
     if (registry.schedule().state().inFrame && frames != 0)
         registry.schedule().runFrame();
     const SnapshotPtr before = registry.capture();
+    std::vector<MomentPtr> ends{frameEndOf(*before)};
     for (std::uint32_t frame = 0; frame < frames; ++frame) {
         throwIfStopped(stop);
         registry.schedule().runFrame();
+        if (looksBack)
+            ends.push_back(frameEndOf(*registry.capture()));
     }
     if (const std::vector<Failure> failures = registry.schedule().takeFailures(); !failures.empty())
         throw Error(failures.front().system + " fails: " + failures.front().message);
-    return {before, registry.capture(), registry.schedule().trace()};
+    return {before, registry.capture(), registry.schedule().trace(),
+            Past(Timeline(ends), registry.schedule().state().frame)};
 }
 
 /// What may be behind a failed check that ran frames.
@@ -189,6 +218,10 @@ LessonCheck parseLessonCheck(Value entry)
     check.entities = record.take("entities");
     if (check.entities && !check.entities->as<Value::List>() && *check.entities != Value("start"))
         throw PathError({"entities"}, "expected a list of entities, or \"start\"");
+    for (const auto& [key, text] : {std::pair("query", &check.query), {"savedQuery", &check.savedQuery}}) {
+        if (const Value* given = record.rest().find(key); given && given->as<std::string>())
+            *text = *given->as<std::string>();
+    }
     check.measure = takeMeasure(record, check.is && check.is->as<Value::List>());
     check.hint = record.take<std::string>("hint").value_or("");
     record.requireNothingLeft();
@@ -208,7 +241,7 @@ std::string hintAfter(const LessonCheck& check, const Catalog& catalog, const Sn
     try {
         if (check.entities || check.frames != 0) {
             trial = runTrial(check.entities ? withEntities(*world, *check.entities, startJson) : worldText(*world),
-                             check.frames, catalog, stop);
+                             check.frames, queryLooksBack(check, *world), catalog, stop);
         }
         found = check.measure(trial);
         if ((!check.is || isAsExpected(found, *check.is)) &&

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ecs/world/Snapshot.h"
-#include "ecs/world/Trace.h"
+#include "ecs/query/Past.h"
 #include "inspector/sdk/Catalog.h"
 
 namespace orrery {
@@ -11,6 +10,7 @@ struct Trial {
     SnapshotPtr before;
     SnapshotPtr after;
     FrameTrace lastFrame = {};
+    Past past = {}; ///< The frames that were run.
 };
 
 /// Measures one thing about a world, and says what is expected of it.
@@ -22,6 +22,8 @@ struct LessonCheck {
     std::string hint; ///< "{found}" stands for what was measured.
 
     std::uint32_t frames = 0;
+    std::string query;      ///< The one that it measures, if any,
+    std::string savedQuery; ///< or its name.
 
     /// Takes the place of the world's own: a list as in a world file, or "start" for the lesson's.
     std::optional<Value> entities;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ecs/query/Past.h"
 #include "ecs/world/ScriptPlace.h"
-#include "ecs/world/Timeline.h"
 
 #include <QString>
 
@@ -52,6 +52,11 @@ struct Moment {
     std::shared_ptr<const Work> work = {}; ///< Null for a recording, and for a game that runs elsewhere.
 
     [[nodiscard]] const MomentPtr& recorded() const { return atIndex; }
+    /// For queries about `world`. A script that is paused is in the frame after one that has ended.
+    [[nodiscard]] Past past() const
+    {
+        return {timeline, recorded()->frame() + (pause && !recorded()->inFrame() ? 1 : 0)};
+    }
     [[nodiscard]] bool isLatest() const { return index + 1 == timeline.size(); }
     [[nodiscard]] bool hasOlderProgram() const { return work && recorded()->revision < work->programRevision; }
     /// A world with the current types, classes, systems and saved queries: this one, or else the start.

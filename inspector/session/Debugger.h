@@ -83,6 +83,8 @@ private:
     void refresh();
     void announce(const BreakpointHit& hit);
     void goTo(const BreakpointHit& hit);
+    /// False if there is nothing to show: no hit, and no frame that could not be tested.
+    bool showSearch(const BreakpointSearch& search);
 
     const Catalog& m_catalog;
     QThreadPool m_disposal; // Ending a source waits for its frame, which the GUI thread must not do.

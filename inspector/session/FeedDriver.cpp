@@ -121,7 +121,9 @@ void FeedDriver::showNew(std::size_t first, bool isFollowing)
                   });
     if (!isFollowing)
         return;
-    playback.news.hit = searchBreakpoints(playback.breakpoints, timeline, first - 1, Direction::Forwards);
+    const BreakpointSearch search = searchBreakpoints(playback.breakpoints, timeline, first - 1, Direction::Forwards);
+    playback.noteUntested(search.untested);
+    playback.news.hit = search.hit;
     playback.status.playing = !playback.news.hit;
     if (playback.news.hit)
         playback.playhead.seek(playback.news.hit->position);
@@ -144,7 +146,7 @@ bool FeedDriver::extend(const std::vector<MomentPtr>& moments, bool testsBreakpo
             if (hit)
                 return;
             if (testsBreakpoints && !isReplaying)
-                hit = testBreakpoints(playback.breakpoints, earlier.get(), *moment);
+                hit = playback.testBreakpoints(earlier, moment);
             if (hit)
                 playback.playhead.seek(hit->position);
         });

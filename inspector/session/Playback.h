@@ -24,6 +24,7 @@ struct Playback {
     SourceStatus status = {};
     SourceUpdate news = {}; ///< What has happened since the last update.
     std::vector<Breakpoint> breakpoints = {};
+    BreakpointTester tester = {};
     std::uint64_t unfinishedRequests = 0; ///< Of those that were taken.
 
     /// If set, it gets each new moment, and the history keeps only the last.
@@ -31,6 +32,23 @@ struct Playback {
 
     [[nodiscard]] History& history() { return playhead.history(); }
     void notify(Notice::Level level, QString text) { news.notices.push_back({level, std::move(text)}); }
+
+    /// Of a step that the history has. It tells of the first at which a breakpoint cannot look back.
+    std::optional<BreakpointHit> testBreakpoints(const MomentPtr& earlier, const MomentPtr& moment)
+    {
+        const bool hadDoubt = tester.untested().has_value();
+        std::optional<BreakpointHit> hit =
+            tester.test(breakpoints, earlier, moment, [this] { return history().timeline(); });
+        if (!hadDoubt)
+            noteUntested(tester.untested());
+        return hit;
+    }
+
+    void noteUntested(const std::optional<Unanswered>& untested)
+    {
+        if (untested)
+            notify(Notice::Level::Warning, QString::fromStdString(untestedText(*untested)));
+    }
 
     void append(const MomentPtr& moment)
     {

@@ -197,8 +197,7 @@ void Source::run(Goal goal)
                 playhead.beginStep();
             if (!m_driver->advance(stepwise ? request::Stride::Moment : request::Stride::Frame))
                 return;
-            if (std::optional<BreakpointHit> hit =
-                    testBreakpoints(m_playback.breakpoints, earlier.get(), *playhead.current())) {
+            if (std::optional<BreakpointHit> hit = m_playback.testBreakpoints(earlier, playhead.current())) {
                 playhead.seek(hit->position);
                 m_playback.news.hit = std::move(hit);
                 return;

@@ -3,6 +3,7 @@
 #include "ecs/Ecs.h"
 #include "ecs/history/Blame.h"
 #include "ecs/history/Recorder.h"
+#include "ecs/history/Series.h"
 #include "ecs/storage/FrozenColumn.h"
 #include "ecs/stream/RecordingFile.h"
 #include "tests/bench/Contest.h"
@@ -279,10 +280,53 @@ void fieldHistory(benchmark::State& state)
                     {"all", readAll, [&] { return digestOf(found[1]); }}});
 }
 
+double meanSpeedIn(const RecordedMoment& moment, TypeId heading)
+{
+    const std::span all(static_cast<const Heading*>(moment.valuesOn(heading, 0).first), moment.count(heading));
+    double sum = 0;
+    for (const Heading& to : all)
+        sum += std::sqrt((double{to.x} * double{to.x}) + (double{to.y} * double{to.y}));
+    return sum / static_cast<double>(all.size());
+}
+
+/// Against a scan of the one column, with and without a hand-written loop over its values.
+void seriesOfMeans(benchmark::State& state)
+{
+    const Timeline timeline = Recording(ByteSource::inFile(longRecordings().path(1))).timeline();
+    const TypeId heading = timeline.back()->schema().require("Heading");
+    std::array<std::uint64_t, 2> digests{};
+    const auto note = [](std::uint64_t& digest, double mean) {
+        digest = RandomStream::mixed(digest, std::bit_cast<std::uint64_t>(mean));
+    };
+    const auto ask = [&] {
+        digests[0] = 0;
+        scanSeries(timeline, "Heading select mean(length(Heading))", {},
+                   [&](const MomentPtr&, const QueryTable& table) {
+                       note(digests[0], table.at(0, 0).toDouble().value_or(0));
+                   });
+    };
+    const auto scan = [&](const std::function<void(const RecordedMoment&)>& atEnd) {
+        timeline.scan({{Interest::Sign::Any, [heading](const RecordedMoment&) { return std::vector{heading}; }}},
+                      [&](const MomentPtr&, const MomentPtr& moment) {
+                          if (!moment->inFrame())
+                              atEnd(*moment);
+                          return true;
+                      });
+    };
+    const auto byHand = [&] {
+        digests[1] = 0;
+        scan([&](const RecordedMoment& moment) { note(digests[1], meanSpeedIn(moment, heading)); });
+    };
+    compete(state, {{"series", ask, [&] { return digests[0]; }},
+                    {"byHand", byHand, [&] { return digests[1]; }},
+                    {"column", [&] { scan([](const RecordedMoment&) {}); }, [&] { return digests[1]; }}});
+}
+
 BENCHMARK(openRecording)->Iterations(30);
 BENCHMARK(seekRecording)->Iterations(30);
 BENCHMARK(recordingMemory)->Iterations(1);
 BENCHMARK(fieldHistory)->Iterations(3);
+BENCHMARK(seriesOfMeans)->Iterations(5);
 
 std::vector<Target> longRecordingTargets()
 {
@@ -295,6 +339,10 @@ std::vector<Target> longRecordingTargets()
             {"One field's history: times faster than reading it all", "fieldHistory.all", "fieldHistory.field", 10,
              Target::Bound::AtLeast},
             {"  in milliseconds", "fieldHistory.field"},
+            {"A series of mean speeds: time to that of reading their column", "seriesOfMeans.series",
+             "seriesOfMeans.column", 1.5},
+            {"  to that of reading it and a hand-written mean", "seriesOfMeans.series", "seriesOfMeans.byHand"},
+            {"  in milliseconds", "seriesOfMeans.series"},
             {"Size, to that of version 1", "openRecording.version2", "openRecording.version1", 0.6},
             {"  in MB", "openRecording.MB"}};
 }
