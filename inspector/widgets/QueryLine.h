@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ecs/query/TextQuery.h"
+#include "inspector/sdk/BackgroundJob.h"
 #include "inspector/sdk/Session.h"
 
 #include <QCompleter>
@@ -22,12 +24,14 @@ private:
     enum class Trigger : std::uint8_t { Typing, Shortcut };
 
     void offerCompletions(Trigger trigger);
+    void showCompletions(const Completions& completions, const std::string& before, Trigger trigger);
     void complete(const QString& word);
 
     const Session& m_session;
     QStringListModel m_words;
     QCompleter m_completer;
     int m_wordStart = 0;
+    BackgroundJob m_nameSearch;
 };
 
 } // namespace orrery

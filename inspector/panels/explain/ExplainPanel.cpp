@@ -5,10 +5,12 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/OutlineView.h"
+#include "inspector/widgets/QueryErrorLabel.h"
 #include "inspector/widgets/QueryLine.h"
 
 #include <QComboBox>
 #include <QHeaderView>
+#include <QLabel>
 #include <QVBoxLayout>
 
 namespace orrery {
@@ -18,21 +20,22 @@ namespace {
 constexpr int allSystemsItem = 0;
 constexpr int queryItem = 1;
 
-struct Asking {
+struct Inquiry {
     SnapshotPtr world;
     Entity entity;
     std::string query;
     std::optional<SystemInfo> system;
     Definitions definitions = Definitions::Hidden;
+    Past past = {};
 };
 
 struct Answer {
     Explanation explanation;
     std::vector<std::pair<QString, std::vector<Elimination>>> eliminations; ///< With a heading for each query.
-    QString error;
+    std::optional<QueryError> error;
 };
 
-void addEliminationsOfEach(Answer& answer, const Asking& question, const SystemInfo& system,
+void addEliminationsOfEach(Answer& answer, const Inquiry& question, const SystemInfo& system,
                            const std::stop_token& stop)
 {
     for (const PublishedQuery& query : system.queries) {
@@ -46,7 +49,7 @@ void addEliminationsOfEach(Answer& answer, const Asking& question, const SystemI
     }
 }
 
-Answer answerTo(const Asking& question, const std::stop_token& stop)
+Answer answerTo(const Inquiry& question, const std::stop_token& stop)
 {
     const Snapshot& world = *question.world;
     const Entity entity = world.isAlive(question.entity) ? question.entity : Entity();
@@ -55,19 +58,20 @@ Answer answerTo(const Asking& question, const std::stop_token& stop)
         if (question.system)
             answer.explanation = explain(world, entity, world.schedule(), *question.system);
         else if (!entity.isNull())
-            answer.explanation = explain(world, entity, question.query);
+            answer.explanation = explain(world, entity, question.query, question.past);
         if (question.system && world.info().provenance.queries.hasNoMainQuery)
             addEliminationsOfEach(answer, question, *question.system, stop);
         else
-            answer.eliminations.emplace_back(ExplainPanel::tr("Of all entities"),
-                                             eliminations(world, question.query, question.definitions, stop));
+            answer.eliminations.emplace_back(
+                ExplainPanel::tr("Of all entities"),
+                eliminations(world, question.query, question.definitions, stop, question.past));
     } catch (const QueryError& error) {
-        answer.error = toQt(error.what());
+        answer.error = error;
     }
     return answer;
 }
 
-OutlineRow matchRow(const Asking& question, const Explanation& explanation)
+OutlineRow matchRow(const Inquiry& question, const Explanation& explanation)
 {
     if (question.entity.isNull())
         return {{ExplainPanel::tr("Select an entity to see why it matches or not.")}, OutlineRow::Tone::Muted};
@@ -80,7 +84,7 @@ OutlineRow matchRow(const Asking& question, const Explanation& explanation)
         .withChildrenOf(explanation.terms, verdictRow);
 }
 
-OutlineRow answerOutline(const Asking& question, const Answer& answer)
+OutlineRow answerOutline(const Inquiry& question, const Answer& answer)
 {
     std::vector<OutlineRow> sections{matchRow(question, answer.explanation)};
     if (const std::vector<Verdict>& schedule = answer.explanation.schedule; !schedule.empty()) {
@@ -109,6 +113,7 @@ OutlineRow answerOutline(const Asking& question, const Answer& answer)
 
 ExplainPanel::ExplainPanel(Session& session)
     : Panel(session), m_subjects(new QComboBox), m_query(new QueryLine(session)),
+      m_error(makeQueryErrorLabel("explainError")),
       m_view(new OutlineView(session, "explanation", tr("Explanation"), {tr("Term"), tr("Result"), tr("Because")},
                              {"", "unknown", ""})),
       m_job(errorReporter())
@@ -126,6 +131,7 @@ ExplainPanel::ExplainPanel(Session& session)
     m_view->setFrameShape(QFrame::NoFrame);
     addTitleAction(widgetAction(*this, m_subjects));
     column().addWidget(m_query);
+    column().addWidget(m_error);
     column().addWidget(m_view);
 
     connect(m_subjects, &QComboBox::activated, this, &ExplainPanel::askAnew);
@@ -199,6 +205,7 @@ void ExplainPanel::refresh()
         m_view->showRows({});
     m_view->setOpenDepth(isOfAll ? 0 : 8);
     if (isOfAll) {
+        m_error->hide();
         m_job.refresh([this, world = session().moment().world,
                        entity = session().current()](const std::stop_token& stop) {
             return [this, verdicts = SystemVerdicts::of(*world, entity, stop)] {
@@ -208,8 +215,8 @@ void ExplainPanel::refresh()
         });
         return;
     }
-    Asking question{
-        session().moment().world, session().current(), m_query->text().toStdString(), {}, session().definitions()};
+    Inquiry question{session().moment().world, session().current(),      m_query->text().toStdString(), {},
+                     session().definitions(),  session().moment().past()};
     if (const SystemInfo* system =
             question.world->schedule().find(m_subjects->currentData().toString().toStdString())) {
         question.system = *system;
@@ -220,7 +227,13 @@ void ExplainPanel::refresh()
     m_query->setReadOnly(question.system.has_value());
     m_job.refresh([this, question](const std::stop_token& stop) {
         return [this, question, answer = answerTo(question, stop)] {
-            m_view->showRows(answer.error.isEmpty() ? answerOutline(question, answer) : OutlineRow(), answer.error);
+            // One entity may have an answer where another overflows.
+            const bool hasRows = !answer.error || !answer.explanation.terms.empty();
+            m_view->showRows(hasRows ? answerOutline(question, answer) : OutlineRow());
+            if (answer.error)
+                showQueryError(*m_error, question.query, *answer.error);
+            else
+                m_error->hide();
         };
     });
 }

@@ -31,6 +31,7 @@ private:
 
     QComboBox* m_subjects;
     QueryLine* m_query;
+    QLabel* m_error;
     OutlineView* m_view;
     bool m_isAskedFor = false;
     bool m_wasOfAll = true;

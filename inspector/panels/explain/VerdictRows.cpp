@@ -12,6 +12,22 @@ struct VerdictWords {
     Q_DECLARE_TR_FUNCTIONS(VerdictRows)
 };
 
+bool computesAnything(const ExpressionSyntax& expression)
+{
+    return expression.op >= ExpressionSyntax::Op::Add || expression.operand.namesEntity ||
+           std::ranges::any_of(expression.operands, computesAnything);
+}
+
+/// Such a condition and its values are too long to share a line.
+bool isComputedCondition(const Verdict& verdict)
+{
+    try {
+        return verdict.operands.empty() && !verdict.detail.empty() && computesAnything(parseExpression(verdict.text));
+    } catch (const QueryError&) {
+        return false; // It is a term, or a system.
+    }
+}
+
 /// A part that fails inside a term that passes, as in Not, is nothing to mend.
 OutlineRow verdictRowWithin(const Verdict& verdict, bool isHarmless)
 {
@@ -25,6 +41,13 @@ OutlineRow verdictRowWithin(const Verdict& verdict, bool isHarmless)
     if (isHarmless) {
         row.tone = OutlineRow::Tone::Muted;
         row.icon = {};
+    }
+    if (isComputedCondition(verdict)) {
+        row.cells.resize(1);
+        const QStringList values = toQt(printable(verdict.detail)).split("; ");
+        return row.withChildrenOf(std::vector(values.begin(), values.end()), [isHarmless](const QString& value) {
+            return OutlineRow{{value}, isHarmless ? OutlineRow::Tone::Muted : OutlineRow::Tone::Plain};
+        });
     }
     return row.withChildrenOf(verdict.operands, [isMet = isHarmless || verdict.passed == true](const Verdict& part) {
         return verdictRowWithin(part, isMet);

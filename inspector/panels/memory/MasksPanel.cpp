@@ -7,6 +7,7 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
+#include "inspector/widgets/QueryErrorLabel.h"
 
 #include <QLabel>
 #include <QVBoxLayout>
@@ -21,9 +22,9 @@ public:
     {
     }
 
-    BitRows make(const QuerySyntax& syntax) &&
+    BitRows make(const std::string& text, const Past& past) &&
     {
-        const TextQuery query = compileQuery(m_world, syntax);
+        const TextQuery query = compileQuery(m_world, text, past);
         Filter soFar;
         for (const QueryPart& part : query.parts) {
             addPart(part, 0);
@@ -64,9 +65,14 @@ private:
     BitRows m_picture;
 };
 
-QString matchText(const Snapshot& world, Entity entity, const std::string& query)
+QString matchText(const Snapshot& world, Entity entity, const std::string& query, const Past& past)
 {
-    const Explanation explanation = explain(world, entity, query);
+    Explanation explanation;
+    try {
+        explanation = explain(world, entity, query, past);
+    } catch (const QueryError& error) {
+        return ": " + toQt(printable(error.what()));
+    }
     const bool matches = explanation.matches().value_or(false);
     QStringList parts{matches ? MasksPanel::tr(" matches") : MasksPanel::tr(" does not match")};
     for (const Verdict& term : explanation.terms) {
@@ -79,12 +85,13 @@ QString matchText(const Snapshot& world, Entity entity, const std::string& query
 } // namespace
 
 MasksPanel::MasksPanel(Session& session)
-    : Panel(session), m_caption(makeCaption("maskCaption")),
+    : Panel(session), m_error(makeQueryErrorLabel("maskError")), m_caption(makeCaption("maskCaption")),
       m_view(new BitView(session, *m_caption, tr("Point at a column; the wheel zooms."))), m_job(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
     m_view->setObjectName("maskRows");
     m_view->setAccessibleName(tr("Query masks"));
+    column().addWidget(m_error);
     column().addWidget(m_view, 1);
     column().addWidget(m_caption);
     setFocusProxy(m_view);
@@ -95,15 +102,25 @@ MasksPanel::MasksPanel(Session& session)
 void MasksPanel::refresh()
 {
     m_job.refresh([this, world = session().moment().world, query = session().shownQuery(),
+                   past = session().moment().past(),
                    definitions = session().definitions()](const std::stop_token& stop) -> BackgroundJob::Finish {
         try {
-            return [this, query,
-                    picture = std::make_shared<BitRows>(MaskMaker(world, definitions, stop).make(parseQuery(query)))] {
-                m_view->showRows(
-                    picture, [query](const Snapshot& shown, Entity entity) { return matchText(shown, entity, query); });
+            return [this, query, past,
+                    picture = std::make_shared<BitRows>(MaskMaker(world, definitions, stop).make(query, past))] {
+                m_error->hide();
+                m_view->showRows(picture, [query, past](const Snapshot& shown, Entity entity) {
+                    return matchText(shown, entity, query, past);
+                });
+            };
+        } catch (const NoAnswer& error) {
+            return [this, query, error] {
+                m_view->showRows(std::make_shared<BitRows>(), {});
+                m_caption->clear();
+                showQueryError(*m_error, query, error);
             };
         } catch (const QueryError& error) {
             return [this, cause = toQt(printable(error.what()))] {
+                m_error->hide();
                 m_view->showRows(std::make_shared<BitRows>(), {});
                 m_caption->setText(tr("The query has a mistake: %1").arg(cause));
             };

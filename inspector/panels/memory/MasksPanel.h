@@ -18,6 +18,7 @@ protected:
     void refresh() override;
 
 private:
+    QLabel* m_error;
     QLabel* m_caption;
     BitView* m_view;
     BackgroundJob m_job;

@@ -4,10 +4,25 @@
 
 #include <QBoxLayout>
 #include <QFrame>
+#include <QLineEdit>
 #include <QMenu>
 #include <QToolButton>
 
+#include <limits>
+
 namespace orrery {
+namespace {
+
+void giveChipIcon(QToolButton& chip, const QString& icon, const QString& toolTip)
+{
+    chip.setIcon(namedIcon(icon));
+    chip.setIconSize(QSize(12, 12) * presentationScale());
+    chip.setAutoRaise(true);
+    chip.setToolTip(toolTip);
+    chip.setAccessibleName(toolTip);
+}
+
+} // namespace
 
 QToolButton* makeChip(const QString& objectName, const QString& text, const std::function<void(QMenu&)>& fillMenu)
 {
@@ -29,13 +44,61 @@ QToolButton* makeAddChip(const QString& objectName, const QString& text, const Q
                          const std::function<void(QMenu&)>& fillMenu)
 {
     QToolButton* chip = makeChip(objectName, text, fillMenu);
-    chip->setIcon(namedIcon("add"));
-    chip->setIconSize(QSize(12, 12) * presentationScale());
+    giveChipIcon(*chip, "add", toolTip);
     chip->setToolButtonStyle(text.isEmpty() ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
-    chip->setAutoRaise(true);
-    chip->setToolTip(toolTip);
-    chip->setAccessibleName(toolTip);
     return chip;
+}
+
+QToolButton* makeIconChip(const QString& objectName, const QString& icon, const QString& toolTip,
+                          const std::function<void(QMenu&)>& fillMenu)
+{
+    QToolButton* chip = makeChip(objectName, {}, fillMenu);
+    giveChipIcon(*chip, icon, toolTip);
+    return chip;
+}
+
+QToolButton* makeRemoveChip(const QString& objectName, const QString& toolTip, const std::function<void()>& remove)
+{
+    auto* chip = new QToolButton;
+    chip->setObjectName(objectName);
+    giveChipIcon(*chip, "close", toolTip);
+    QObject::connect(chip, &QToolButton::clicked, chip, remove);
+    return chip;
+}
+
+QLineEdit* makeChipLine(const QString& objectName, const QString& accessibleName, const QString& text,
+                        const std::function<void(const QString&)>& take)
+{
+    auto* line = new QLineEdit;
+    line->setObjectName(objectName);
+    line->setAccessibleName(accessibleName);
+    line->setMaxLength(std::numeric_limits<int>::max());
+    const auto fit = [line] {
+        const QFontMetrics metrics = line->fontMetrics();
+        const int digit = metrics.horizontalAdvance('0');
+        line->setFixedWidth(std::clamp(metrics.horizontalAdvance(line->text()), 5 * digit, 24 * digit) + (2 * digit));
+    };
+    line->setText(text);
+    fit();
+    QObject::connect(line, &QLineEdit::textChanged, line, fit);
+    QObject::connect(line, &QLineEdit::editingFinished, line, [line, take] {
+        if (!line->isModified())
+            return;
+        line->setModified(false);
+        take(line->text());
+    });
+    return line;
+}
+
+void addLazyMenu(QMenu& menu, const QString& title, const std::function<void(QMenu&)>& fill)
+{
+    QMenu* submenu = menu.addMenu(title);
+    const auto fillOnce = [submenu, fill] {
+        fill(*submenu);
+        if (submenu->isEmpty())
+            submenu->addAction(QMenu::tr("None"))->setEnabled(false);
+    };
+    QObject::connect(submenu, &QMenu::aboutToShow, submenu, fillOnce, Qt::SingleShotConnection);
 }
 
 QFrame* makeGroupFrame(QBoxLayout* layout, const QColor& color)

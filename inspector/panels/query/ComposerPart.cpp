@@ -12,4 +12,10 @@ void ComposerPart::addChange(QMenu& menu, const QString& text, const std::functi
     });
 }
 
+void ComposerPart::follow(const ComposerPart& inner) const
+{
+    connect(&inner, &ComposerPart::changed, this, &ComposerPart::changed);
+    connect(&inner, &ComposerPart::refused, this, &ComposerPart::refused);
+}
+
 } // namespace orrery

@@ -12,12 +12,18 @@ namespace orrery {
 class ComposerPart : public QWidget {
     Q_OBJECT
 
-Q_SIGNALS:
-    void changed();
-
-protected:
+public:
     /// Adds a menu item that makes the change and announces it.
     void addChange(QMenu& menu, const QString& text, const std::function<void()>& change);
+
+Q_SIGNALS:
+    void changed();
+    /// What was typed cannot stand there, so nothing has changed.
+    void refused(const QString& reason);
+
+protected:
+    /// Passes on the signals of a part within it.
+    void follow(const ComposerPart& inner) const;
 };
 
 } // namespace orrery

@@ -1,80 +1,70 @@
 #include "inspector/panels/query/ConditionComposer.h"
 
-#include "ecs/reflect/Convert.h"
 #include "inspector/panels/query/Chips.h"
-#include "inspector/sdk/ValueText.h"
+#include "inspector/panels/query/ExpressionComposer.h"
+#include "inspector/panels/query/ExpressionShapes.h"
+#include "inspector/panels/query/FlowLayout.h"
 #include "inspector/widgets/Appearance.h"
 
 #include <QBoxLayout>
 #include <QFrame>
-#include <QLineEdit>
 #include <QMenu>
 #include <QToolButton>
 
 namespace orrery {
 namespace {
 
-using ConditionOp = ConditionSyntax::Op;
+using ConditionOp = ExpressionSyntax::Op;
 
-bool isGroup(const ConditionSyntax& condition)
+bool isGroup(const ExpressionSyntax& condition)
 {
-    return condition.op != ConditionOp::Compare && condition.op != ConditionOp::Finite;
+    return condition.op == ConditionOp::And || condition.op == ConditionOp::Or || condition.op == ConditionOp::Not;
 }
 
 /// Drops the groups that a removal left with too few operands.
-void pruneGroups(std::vector<ConditionSyntax>& conditions)
+void pruneGroups(std::vector<ExpressionSyntax>& conditions)
 {
-    for (ConditionSyntax& condition : conditions) {
+    for (ExpressionSyntax& condition : conditions) {
+        if (!isGroup(condition))
+            continue;
         pruneGroups(condition.operands);
         if (condition.op != ConditionOp::Not && condition.operands.size() == 1)
-            condition = ConditionSyntax(condition.operands.front());
+            condition = ExpressionSyntax(condition.operands.front());
     }
     std::erase_if(conditions,
-                  [](const ConditionSyntax& condition) { return isGroup(condition) && condition.operands.empty(); });
-}
-
-/// The sources of the top-level terms for that type, as a condition spells them. A plain term's is empty.
-std::vector<std::string> sourcesOf(const QuerySyntax& query, const Schema& schema, TypeId type)
-{
-    std::vector<std::string> sources;
-    for (const TermSyntax& term : query.terms) {
-        if (term.op == TermSyntax::Op::Component && schema.candidates(term.name) == std::vector{type})
-            sources.push_back(term.source.up || term.source.entity ? toText(term.source) : "");
-    }
-    return sources;
+                  [](const ExpressionSyntax& condition) { return isGroup(condition) && condition.operands.empty(); });
 }
 
 } // namespace
 
-ConditionComposer::ConditionComposer(QuerySyntax& query, const Schema& schema) : m_query(query), m_schema(schema)
+ConditionComposer::ConditionComposer(const Session& session, QuerySyntax& query)
+    : m_session(session), m_query(query), m_fields(*this, session, query, FieldMenus::Use::Condition)
 {
     auto* rows = new QVBoxLayout(this);
     rows->setContentsMargins(0, 0, 0, 0);
     rows->setSpacing(3);
-    for (ConditionSyntax& condition : query.conditions)
+    for (ExpressionSyntax& condition : query.conditions)
         rows->addWidget(widgetFor(condition, query.conditions));
-    rows->addWidget(addChip(query.conditions, tr("Condition")));
 }
 
-QWidget* ConditionComposer::widgetFor(ConditionSyntax& condition, Conditions& siblings)
+QWidget* ConditionComposer::widgetFor(ExpressionSyntax& condition, Conditions& siblings)
 {
     if (!isGroup(condition))
-        return comparisonRow(condition, siblings);
+        return testRow(condition, siblings);
     const bool isNot = condition.op == ConditionOp::Not;
-    const bool isAnd = condition.op == ConditionOp::And;
-    const auto fill = [this, &condition, &siblings, isNot, isAnd](QMenu& menu) {
+    const auto fill = [this, &condition, &siblings, isNot](QMenu& menu) {
+        const ConditionOp other = condition.op == ConditionOp::And ? ConditionOp::Or : ConditionOp::And;
         if (isNot)
-            addChange(menu, tr("Unwrap"), [&condition] { condition = ConditionSyntax(condition.operands.front()); });
+            addChange(menu, tr("Unwrap"), [&condition] { condition = ExpressionSyntax(condition.operands.front()); });
         else
-            addChange(menu, isAnd ? "or" : "and",
-                      [&condition, isAnd] { condition.op = isAnd ? ConditionOp::Or : ConditionOp::And; });
-        addStructureChoices(menu, condition, siblings);
+            addChange(menu, operatorText(other), [&condition, other] { condition.op = other; });
+        ExpressionMenus::addLogic(*this, menu, condition);
+        addChange(menu, tr("Remove"), [this, &condition, &siblings] { remove(condition, siblings); });
     };
-    const QString joiner = isAnd ? "and" : "or";
-    QToolButton* keyword = makeChip("conditionGroup", isNot ? "not" : joiner, fill);
+    QToolButton* keyword = makeChip("conditionGroup", operatorText(condition.op), fill);
     keyword->setAutoRaise(true);
     auto* operands = new QVBoxLayout;
-    for (ConditionSyntax& operand : condition.operands)
+    for (ExpressionSyntax& operand : condition.operands)
         operands->addWidget(widgetFor(operand, condition.operands));
     auto* row = new QHBoxLayout;
     row->addWidget(keyword);
@@ -84,113 +74,47 @@ QWidget* ConditionComposer::widgetFor(ConditionSyntax& condition, Conditions& si
     return makeGroupFrame(row, categoryColor(isNot ? 7 : 2));
 }
 
-QWidget* ConditionComposer::comparisonRow(ConditionSyntax& condition, Conditions& siblings)
+QWidget* ConditionComposer::testRow(ExpressionSyntax& condition, Conditions& siblings)
 {
-    const auto fillField = [this, &condition, &siblings](QMenu& menu) {
-        addStructureChoices(menu, condition, siblings);
-        menu.addSeparator();
-        addFieldChoices(menu,
-                        [this, &condition](const QueryField& field) { condition.left = comparisonOn(field).left; });
-    };
-    const auto fillTest = [this, &condition](QMenu& menu) {
-        for (const Comparison comparison : comparisons) {
-            addChange(menu, toQt(toText(comparison)), [&condition, comparison] {
-                if (std::exchange(condition.op, ConditionOp::Compare) == ConditionOp::Finite)
-                    condition.right.constant = 0;
-                condition.comparison = comparison;
-            });
-        }
-        addChange(menu, tr("is finite"), [&condition] { condition.op = ConditionOp::Finite; });
-    };
-    const bool compares = condition.op == ConditionOp::Compare;
-    auto* widget = new QWidget;
-    auto* row = new QHBoxLayout(widget);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(3);
-    row->addWidget(makeChip("conditionField", plainMenuText(toText(condition.left)), fillField));
-    row->addWidget(
-        makeChip("conditionTest", compares ? toQt(toText(condition.comparison)) : tr("is finite"), fillTest));
-    if (compares)
-        row->addWidget(valueEditor(condition.right), 1);
-    else
-        row->addStretch();
-    return widget;
+    auto* row = new ExpressionComposer(m_session, m_query, {.self = &condition, .needsTest = true}, new FlowLayout);
+    follow(*row);
+    row->layout()->addWidget(
+        makeRemoveChip("removeCondition", tr("Remove the condition"), [this, &condition, &siblings] {
+            remove(condition, siblings);
+            Q_EMIT changed();
+        }));
+    return row;
 }
 
 QWidget* ConditionComposer::addChip(Conditions& conditions, const QString& text)
 {
-    return makeAddChip("addCondition", text, tr("Add a condition"), [this, &conditions](QMenu& menu) {
-        addFieldChoices(menu,
-                        [this, &conditions](const QueryField& field) { conditions.push_back(comparisonOn(field)); });
-    });
+    return makeAddChip("addCondition", text, tr("Add a condition"),
+                       [this, &conditions](QMenu& menu) { fillAddMenu(menu, conditions); });
 }
 
-QWidget* ConditionComposer::valueEditor(OperandSyntax& operand)
+void ConditionComposer::fillAddMenu(QMenu& menu, Conditions& conditions)
 {
-    auto* line = new QLineEdit;
-    line->setObjectName("conditionValue");
-    line->setAccessibleName(tr("The value or field to compare with"));
-    line->setMaxLength(std::numeric_limits<int>::max());
-    line->setText(toQt(toText(operand)));
-    connect(line, &QLineEdit::editingFinished, this, [this, line, &operand] {
-        if (!line->isModified())
-            return;
-        line->setModified(false);
-        try {
-            operand = parseOperand(line->text().toStdString());
-        } catch (const QueryError&) {
-            // Whatever is no number and no field is text. If the field is not, the query then says so.
-            operand = {.constant = line->text().toStdString()};
-        }
-        Q_EMIT changed();
-    });
-    return line;
-}
-
-void ConditionComposer::addFieldChoices(QMenu& menu, const std::function<void(const QueryField&)>& choose)
-{
-    std::vector<Fetch> named;
-    std::vector<Fetch> others;
-    for (const TypeId type : m_schema.withRole(Role::Component)) {
-        const std::vector<std::string> sources = sourcesOf(m_query, m_schema, type);
-        for (const std::string& source : sources)
-            named.push_back({.type = type, .source = sources.size() > 1 ? source : "", .isRequired = true});
-        if (sources.empty())
-            others.push_back({.type = type});
-    }
-    named.insert(named.end(), others.begin(), others.end());
-    for (const QueryField& field : leafFields(m_schema, named)) {
-        const Type& type = field.type(m_schema);
-        if (type.size == 0 || type.isSequence() || type.kind == Kind::Opaque)
-            continue;
-        addChange(menu, plainMenuText(field.text(m_schema)), [this, choose, field] {
-            choose(field);
-            if (!field.fetch.isRequired)
-                m_query.terms.push_back(TermSyntax::component(m_schema.displayName(field.fetch.type)));
+    using Wanted = FieldMenus::Wanted;
+    const auto add = [this, &conditions](const ExpressionSyntax& value) {
+        conditions.push_back(asCondition(value, m_fields.typeOf(value)));
+    };
+    const auto addCalls = [&](const QString& title, ConditionOp call, Wanted wanted) {
+        addLazyMenu(menu, title, [this, add, call, wanted](QMenu& fields) {
+            m_fields.addAll(fields, wanted,
+                            [add, call](const ExpressionSyntax& field) { add(ExpressionSyntax::of(call, {field})); });
         });
-    }
+    };
+    addLazyMenu(menu, tr("Distance"), [this, add](QMenu& vectors) { m_fields.addDistances(vectors, add); });
+    addCalls(tr("Changed"), ConditionOp::Changed, Wanted::Anything);
+    addCalls(tr("Has"), ConditionOp::Has, Wanted::Components);
+    menu.addSeparator();
+    m_fields.addAll(menu, Wanted::Values, add);
 }
 
-void ConditionComposer::addStructureChoices(QMenu& menu, ConditionSyntax& condition, Conditions& siblings)
+void ConditionComposer::remove(const ExpressionSyntax& condition, Conditions& siblings)
 {
-    QMenu* wrappers = menu.addMenu(tr("Wrap In"));
-    addChange(*wrappers, "not", [&condition] { condition = ConditionSyntax::group(ConditionOp::Not, {condition}); });
-    addChange(*wrappers, "or",
-              [&condition] { condition = ConditionSyntax::group(ConditionOp::Or, {condition, condition}); });
-    addChange(*wrappers, "and",
-              [&condition] { condition = ConditionSyntax::group(ConditionOp::And, {condition, condition}); });
-    addChange(menu, tr("Remove"), [this, &condition, &siblings] {
-        siblings.erase(siblings.begin() + (&condition - siblings.data()));
-        pruneGroups(m_query.conditions);
-    });
-}
-
-ConditionSyntax ConditionComposer::comparisonOn(const QueryField& field) const
-{
-    const Type& type = field.type(m_schema);
-    return {.left = parseOperand(field.text(m_schema)),
-            .comparison = type.isNumber() ? Comparison::Greater : Comparison::Equal,
-            .right = {.constant = defaultValue(type)}};
+    siblings.erase(siblings.begin() + (&condition - siblings.data()));
+    pruneGroups(m_query.conditions);
 }
 
 } // namespace orrery

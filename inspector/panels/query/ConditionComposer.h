@@ -1,30 +1,32 @@
 #pragma once
 
-#include "ecs/query/Fetch.h"
 #include "inspector/panels/query/ComposerPart.h"
+#include "inspector/panels/query/FieldMenus.h"
 
 namespace orrery {
 
-/// Shows conditions as rows, nested inside and, or and not. The schema must outlive it.
+/// Shows conditions as rows, nested inside and, or and not.
 class ConditionComposer final : public ComposerPart {
     Q_OBJECT
 
 public:
-    ConditionComposer(QuerySyntax& query, const Schema& schema);
+    ConditionComposer(const Session& session, QuerySyntax& query);
+
+    /// The chip that adds a condition, for the caller to place.
+    QWidget* makeAdder() { return addChip(m_query.conditions, tr("Condition")); }
 
 private:
-    using Conditions = std::vector<ConditionSyntax>;
+    using Conditions = std::vector<ExpressionSyntax>;
 
-    QWidget* widgetFor(ConditionSyntax& condition, Conditions& siblings);
-    QWidget* comparisonRow(ConditionSyntax& condition, Conditions& siblings);
+    QWidget* widgetFor(ExpressionSyntax& condition, Conditions& siblings);
+    QWidget* testRow(ExpressionSyntax& condition, Conditions& siblings);
     QWidget* addChip(Conditions& conditions, const QString& text);
-    QWidget* valueEditor(OperandSyntax& operand);
-    void addFieldChoices(QMenu& menu, const std::function<void(const QueryField&)>& choose);
-    void addStructureChoices(QMenu& menu, ConditionSyntax& condition, Conditions& siblings);
-    [[nodiscard]] ConditionSyntax comparisonOn(const QueryField& field) const;
+    void fillAddMenu(QMenu& menu, Conditions& conditions);
+    void remove(const ExpressionSyntax& condition, Conditions& siblings);
 
+    const Session& m_session;
     QuerySyntax& m_query;
-    const Schema& m_schema;
+    FieldMenus m_fields;
 };
 
 } // namespace orrery

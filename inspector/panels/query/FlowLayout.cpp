@@ -42,7 +42,6 @@ void FlowLayout::setGeometry(const QRect& area)
 
 std::vector<QRect> FlowLayout::placesWithin(int width) const
 {
-    constexpr int gap = 4;
     // One height for all lines keeps their items centred on each other.
     const int lineHeight = minimumSize().height();
     std::vector<QRect> places;
@@ -50,9 +49,9 @@ std::vector<QRect> FlowLayout::placesWithin(int width) const
     for (const auto& item : m_items) {
         const QSize size = item->sizeHint();
         if (next.x() > 0 && next.x() + size.width() > width)
-            next = {0, next.y() + lineHeight + gap};
+            next = {0, next.y() + lineHeight + m_gap};
         places.emplace_back(next + QPoint(0, (lineHeight - size.height()) / 2), size);
-        next.rx() += size.width() + gap;
+        next.rx() += size.width() + m_gap;
     }
     return places;
 }

@@ -1,11 +1,13 @@
 #include "inspector/panels/query/QueryComposer.h"
 
-#include "ecs/world/EntityNames.h"
 #include "inspector/panels/query/ConditionComposer.h"
+#include "inspector/panels/query/EntityWord.h"
+#include "inspector/panels/query/SelectComposer.h"
 #include "inspector/panels/query/TermComposer.h"
 #include "inspector/sdk/Session.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QLineEdit>
 #include <QScrollBar>
 #include <QVBoxLayout>
 
@@ -27,6 +29,8 @@ QueryComposer::QueryComposer(const Session& session) : m_session(session)
     setAccessibleName(tr("Query composer"));
     setWidgetResizable(true);
     setFrameShape(QFrame::NoFrame);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    setMaximumHeight(0);
 }
 
 void QueryComposer::setQuery(const QuerySyntax& query, SnapshotPtr world)
@@ -35,6 +39,8 @@ void QueryComposer::setQuery(const QuerySyntax& query, SnapshotPtr world)
     if (QWidget* old = widget()) {
         for (const QObject* part : old->children())
             part->disconnect(this);
+        for (QLineEdit* line : old->findChildren<QLineEdit*>())
+            line->blockSignals(true); // Losing the focus would make it write to a part that may be gone.
         takeWidget();
         old->setParent(this);
         old->deleteLater();
@@ -43,16 +49,21 @@ void QueryComposer::setQuery(const QuerySyntax& query, SnapshotPtr world)
     sheet->query = query;
     sheet->world = std::move(world);
     auto* terms = new TermComposer(sheet->query.terms, sheet->world->schema(), [this] { return selectedEntity(); });
-    auto* conditions = new ConditionComposer(sheet->query, sheet->world->schema());
-    const auto announce = [this, sheet] { Q_EMIT composed(toQt(toText(sheet->query))); };
-    connect(terms, &TermComposer::changed, this, announce);
-    connect(conditions, &ConditionComposer::changed, this, announce);
+    auto* conditions = new ConditionComposer(m_session, sheet->query);
+    auto* select = new SelectComposer(m_session, sheet->query);
 
     auto* layout = new QVBoxLayout(sheet);
     layout->setContentsMargins(4, 4, 4, 2);
     layout->setSpacing(4);
-    layout->addWidget(terms);
-    layout->addWidget(conditions);
+    for (ComposerPart* part : std::initializer_list<ComposerPart*>{terms, conditions, select}) {
+        layout->addWidget(part);
+        if (part->layout()->count() == 0)
+            part->hide();
+        connect(part, &ComposerPart::changed, this, [this, sheet] { Q_EMIT composed(toQt(toText(sheet->query))); });
+        connect(part, &ComposerPart::refused, this, &QueryComposer::refused);
+    }
+    for (QWidget* adder : QWidgetList{conditions->makeAdder()} + select->makeAdders())
+        terms->layout()->addWidget(adder);
     setWidget(sheet);
     fitHeight();
 }
@@ -60,22 +71,24 @@ void QueryComposer::setQuery(const QuerySyntax& query, SnapshotPtr world)
 std::string QueryComposer::selectedEntity() const
 {
     const WorldView& world = m_session.world();
-    const Entity entity = m_session.current();
-    if (!world.isAlive(entity))
-        return {};
-    try {
-        if (std::string path = entityPath(world, entity); findEntity(world, path) == entity)
-            return path;
-    } catch (const Error&) {
-        return '#' + shownId(world, entity); // Several have that name.
-    }
-    return '#' + shownId(world, entity);
+    return world.isAlive(m_session.current()) ? entityWord(world, m_session.current()) : std::string();
 }
 
 void QueryComposer::resizeEvent(QResizeEvent* event)
 {
     QScrollArea::resizeEvent(event);
     fitHeight();
+}
+
+/// It scrolls where the panel has less room.
+QSize QueryComposer::sizeHint() const
+{
+    return {0, maximumHeight()};
+}
+
+QSize QueryComposer::minimumSizeHint() const
+{
+    return {0, std::min(fontMetrics().height() * 3, maximumHeight())};
 }
 
 void QueryComposer::fitHeight()
@@ -85,7 +98,7 @@ void QueryComposer::fitHeight()
     const int tallest = fontMetrics().height() * 13;
     const int narrowest = widget()->minimumSizeHint().width();
     const int scrollBar = narrowest > width() ? horizontalScrollBar()->sizeHint().height() : 0;
-    setFixedHeight(std::min(widget()->heightForWidth(std::max(width(), narrowest)) + scrollBar, tallest));
+    setMaximumHeight(std::min(widget()->heightForWidth(std::max(width(), narrowest)) + scrollBar, tallest));
 }
 
 } // namespace orrery

@@ -18,8 +18,12 @@ public:
 
     void setQuery(const QuerySyntax& query, SnapshotPtr world);
 
+    [[nodiscard]] QSize sizeHint() const override;
+    [[nodiscard]] QSize minimumSizeHint() const override;
+
 Q_SIGNALS:
     void composed(const QString& text);
+    void refused(const QString& reason);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

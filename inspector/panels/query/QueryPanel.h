@@ -1,16 +1,17 @@
 #pragma once
 
-#include "inspector/panels/query/QueryResultModel.h"
+#include "inspector/panels/query/QueryResult.h"
 #include "inspector/sdk/BackgroundJob.h"
 #include "inspector/sdk/Panel.h"
 
 class QCheckBox;
+class QToolButton;
 
 namespace orrery {
 
 class QueryComposer;
 class QueryLine;
-class ResultView;
+class ResultTable;
 
 /// A query as text and as chips, with its live results.
 class QueryPanel final : public Panel {
@@ -29,16 +30,19 @@ private:
     void takeText();
     void showError(const QueryError& error);
     void showResult(const std::shared_ptr<QueryResult>& result);
+    void allowNewSystem(const QString& obstacle, bool isSound);
     void updateHighlight();
 
     QueryLine* m_line;
     QLabel* m_error;
     QueryComposer* m_composer;
-    ResultView* m_table;
+    ResultTable* m_matches;
+    ResultTable* m_totals;
     QLabel* m_count;
     QLabel* m_whyEmpty;
     QCheckBox* m_highlight;
     QAction* m_newSystem;
+    QToolButton* m_plot;
     SnapshotPtr m_composedFor;
     BackgroundJob m_job;
 };

@@ -3,61 +3,35 @@
 #include "ecs/base/Text.h"
 #include "ecs/history/Blame.h"
 #include "ecs/history/Diff.h"
-#include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
+#include "inspector/panels/query/CellPlots.h"
 #include "inspector/sdk/BackgroundJob.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/PlotDrag.h"
 #include "inspector/widgets/ValueRoles.h"
 
 #include <QFont>
+#include <QMimeData>
+
+#include <cmath>
 
 namespace orrery {
+namespace {
 
-QueryResult QueryResult::build(SnapshotPtr world, const TextQuery& query, const Order& order, Definitions definitions,
-                               const std::stop_token& stop, std::size_t mostColumns)
+/// A quotient or a mean has more digits than anyone reads. None before the point is dropped.
+QString roundedText(double number)
 {
-    QueryResult result;
-    result.world = std::move(world);
-    const Snapshot& snapshot = *result.world;
-    result.fields = leafFields(snapshot.schema(), query.fetches);
-    for (const Fetch& fetch : query.fetches) {
-        const auto isOfIt = [&fetch](const QueryField& field) { return field.fetch.type == fetch.type; };
-        if (std::cmp_greater(std::ranges::count_if(result.fields, isOfIt), mostColumns)) {
-            const auto first = std::ranges::find_if(result.fields, isOfIt);
-            *first = {fetch, {}};
-            result.fields.erase(std::remove_if(first + 1, result.fields.end(), isOfIt), result.fields.end());
-        }
-    }
-    result.headings = QStringList{QueryResultModel::tr("Entity"), QueryResultModel::tr("Id")};
-    for (const QueryField& field : result.fields)
-        result.headings << toQt(printable(field.text(snapshot.schema())));
-    result.rows = selectRows(snapshot, query.filter, definitions, stop).indices();
-
-    if (result.headings.contains(order.column))
-        result.sortColumn = static_cast<int>(result.headings.indexOf(order.column));
-    if (result.sortColumn >= firstFieldColumn) {
-        sortRows(result.rows, snapshot, result.fields[static_cast<std::size_t>(result.sortColumn - firstFieldColumn)],
-                 order.direction, stop);
-    } else if (result.sortColumn == nameColumn) {
-        sortRows(result.rows, snapshot, FieldRef{intrinsic::name, {"value"}}, order.direction, stop);
-    } else if (snapshot.count(intrinsic::sourceId) != 0) {
-        const auto shownId = [&snapshot](EntityIndex index) {
-            const std::string id = idText(snapshot, snapshot.entityAt(index));
-            return snapshot.hasAt(intrinsic::sourceId, index) ? std::optional(parseNumber(id).value_or(id))
-                                                              : std::nullopt;
-        };
-        sortRows(result.rows, shownId, order.direction, stop);
-    } else if (order.direction == SortOrder::Descending) {
-        std::ranges::reverse(result.rows);
-    }
-
-    result.rowOfIndex.assign(std::size_t{snapshot.pageCount()} * pageSize, -1);
-    for (std::size_t row = 0; row < result.rows.size(); ++row)
-        result.rowOfIndex[result.rows[row]] = static_cast<int>(row);
-    return result;
+    constexpr int usualDigits = 7;
+    constexpr int allDigits = 17;
+    const int wholeDigits = static_cast<int>(std::log10(std::max(std::abs(number), 1.0))) + 1;
+    return QString::number(number, 'g',
+                           wholeDigits > allDigits ? usualDigits
+                                                   : std::max(usualDigits, std::min(wholeDigits + 2, allDigits)));
 }
+
+} // namespace
 
 void QueryResultModel::clear()
 {
@@ -66,7 +40,7 @@ void QueryResultModel::clear()
 
 void QueryResultModel::swapResult(QueryResult& result)
 {
-    const auto count = static_cast<int>(result.rows.size());
+    const auto count = static_cast<int>(result.rowCount());
     if (result.headings != m_result.headings) {
         beginResetModel();
         std::swap(m_result, result);
@@ -91,21 +65,26 @@ void QueryResultModel::swapResult(QueryResult& result)
 
 bool QueryResultModel::holdsNumbers(int column) const
 {
-    if (column < QueryResult::firstFieldColumn)
-        return false;
-    const QueryField& field = m_result.fields[static_cast<std::size_t>(column - QueryResult::firstFieldColumn)];
-    return field.type(m_result.world->schema()).isNumber();
+    if (const std::optional<std::size_t> place = m_result.tableColumn(column)) {
+        const TypePtr& type = m_result.table->columns[*place].type;
+        return type && type->isNumber();
+    }
+    const QueryField* field = fieldAt(column);
+    return field && field->type(m_result.world->schema()).isNumber();
 }
 
 Entity QueryResultModel::entityAt(const QModelIndex& index) const
 {
-    return index.isValid() ? m_result.world->entityAt(m_result.rows[static_cast<std::size_t>(index.row())]) : Entity();
+    return index.isValid() && m_result.listsEntities()
+               ? m_result.world->entityAt(m_result.rows[static_cast<std::size_t>(index.row())])
+               : Entity();
 }
 
 QModelIndex QueryResultModel::indexOfEntity(Entity entity) const
 {
-    return m_result.world && m_result.world->isAlive(entity) ? index(m_result.rowOfIndex[entity.index], 0)
-                                                             : QModelIndex();
+    return m_result.world && m_result.listsEntities() && m_result.world->isAlive(entity)
+               ? index(m_result.rowOfIndex[entity.index], 0)
+               : QModelIndex();
 }
 
 void QueryResultModel::addEntitiesOf(const QItemSelectionRange& rows, std::vector<Entity>& entities) const
@@ -116,11 +95,17 @@ void QueryResultModel::addEntitiesOf(const QItemSelectionRange& rows, std::vecto
         entities.push_back(m_result.world->entityAt(index));
 }
 
-const QueryField* QueryResultModel::fieldAt(int column) const
+QString QueryResultModel::fullText(const QModelIndex& index) const
 {
-    const int field = column - QueryResult::firstFieldColumn;
-    return field >= 0 && field < std::ssize(m_result.fields) ? &m_result.fields[static_cast<std::size_t>(field)]
-                                                             : nullptr;
+    if (const std::optional<std::size_t> place = m_result.tableColumn(index.column())) {
+        const Value& value = m_result.table->at(static_cast<std::size_t>(index.row()), *place);
+        if (const auto* text = value.as<std::string>())
+            return toQt(*text);
+        return value.isNull() ? QString() : toQt(valueText(world(), {primitiveType(Kind::Any).get(), &value}));
+    }
+    const QueryField* field = fieldAt(index.column());
+    const Ref value = field ? field->at(world(), entityAt(index).index) : Ref();
+    return value && value.type->size != 0 ? toQt(valueText(world(), value)) : data(index, Qt::DisplayRole).toString();
 }
 
 std::optional<FieldRef> QueryResultModel::ownFieldAt(const QModelIndex& index) const
@@ -181,10 +166,12 @@ QVariant QueryResultModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid())
         return {};
-    if (role == Qt::ToolTipRole && index.column() < QueryResult::firstFieldColumn)
-        return plainToolTip(data(index, Qt::DisplayRole).toString());
     if (role == Qt::TextAlignmentRole && holdsNumbers(index.column()))
         return static_cast<int>(Qt::AlignRight | Qt::AlignVCenter);
+    if (const std::optional<std::size_t> place = m_result.tableColumn(index.column()))
+        return computedData(m_result.table->at(static_cast<std::size_t>(index.row()), *place), role);
+    if (role == Qt::ToolTipRole && index.column() < QueryResult::firstFieldColumn)
+        return plainToolTip(data(index, Qt::DisplayRole).toString());
     const Snapshot& world = *m_result.world;
     const Entity entity = entityAt(index);
     if (const int field = index.column() - QueryResult::firstFieldColumn; field >= 0)
@@ -207,6 +194,35 @@ QVariant QueryResultModel::headerData(int section, Qt::Orientation orientation, 
         return toQt(printable(type)) + '\n' + toQt(printable(detail::joined(field->path, ".")));
     }
     return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_result.headings.value(section) : QVariant();
+}
+
+QMimeData* QueryResultModel::mimeData(const QModelIndexList& indexes) const
+{
+    const QModelIndex cell = indexes.value(0);
+    const std::string query = cellPlotQuery(m_result, cell.column(), entityAt(cell));
+    if (query.empty())
+        return nullptr;
+    auto* plot = new QMimeData;
+    plot->setData(plotMimeType, QByteArray::fromStdString(query));
+    return plot;
+}
+
+QStringList QueryResultModel::mimeTypes() const
+{
+    return {plotMimeType};
+}
+
+QVariant QueryResultModel::computedData(const Value& value, int role) const
+{
+    if (role == Qt::DisplayRole || role == Qt::ToolTipRole) {
+        if (const auto* real = value.as<double>(); real && std::isfinite(*real) && role == Qt::DisplayRole)
+            return roundedText(*real);
+        const QString text = valueSummary(world(), value.isNull() ? std::nullopt : std::optional(value));
+        return role == Qt::DisplayRole ? text : plainToolTip(text);
+    }
+    if (const auto* entity = value.as<Entity>())
+        return valueRole(world(), {primitiveType(Kind::Entity).get(), entity}, role);
+    return value.as<std::string>() ? QVariant() : valueRole(world(), {primitiveType(Kind::Any).get(), &value}, role);
 }
 
 QVariant QueryResultModel::background(TypeId type, bool isHeld, bool hasChanged) const

@@ -1,38 +1,11 @@
 #pragma once
 
-#include "ecs/query/Explain.h"
-#include "ecs/query/TextQuery.h"
-#include "ecs/world/RecordedMoment.h"
+#include "inspector/panels/query/QueryResult.h"
 #include "inspector/sdk/Session.h"
 #include "inspector/widgets/EditableValues.h"
 #include "inspector/widgets/EntityRows.h"
 
 namespace orrery {
-
-/// Every match of a query in one snapshot, in order. Built off the GUI thread.
-struct QueryResult {
-    struct Order {
-        QString column; ///< By its heading; any that the result lacks means by id.
-        SortOrder direction = SortOrder::Ascending;
-    };
-
-    static constexpr int nameColumn = 0;
-    static constexpr int idColumn = 1;
-    static constexpr int firstFieldColumn = 2;
-
-    SnapshotPtr world;
-    QStringList headings;
-    MomentPtr before;                      ///< What changed values are told by; may be null.
-    std::vector<Elimination> eliminations; ///< Only when nothing matches.
-    std::vector<QueryField> fields;
-    std::vector<EntityIndex> rows;
-    std::vector<int> rowOfIndex; ///< -1 for an entity that did not match.
-    int sortColumn = idColumn;
-
-    /// A component with more fields than `mostColumns` gets one column, which sums it up.
-    static QueryResult build(SnapshotPtr world, const TextQuery& query, const Order& order, Definitions definitions,
-                             const std::stop_token& stop = {}, std::size_t mostColumns = SIZE_MAX);
-};
 
 /// A field that an entity itself holds can be edited in its cell.
 class QueryResultModel final : public QAbstractTableModel, public EntityRows, public EditableValues {
@@ -52,8 +25,10 @@ public:
     [[nodiscard]] QModelIndex indexOfEntity(Entity entity) const override;
     void addEntitiesOf(const QItemSelectionRange& rows, std::vector<Entity>& entities) const override;
 
-    /// Null in the columns of names and ids.
-    [[nodiscard]] const QueryField* fieldAt(int column) const;
+    [[nodiscard]] const QueryField* fieldAt(int column) const { return m_result.fieldAt(column); }
+
+    /// With every digit and letter.
+    [[nodiscard]] QString fullText(const QModelIndex& index) const;
 
     /// Where the cell's value lies, if its entity holds it itself.
     [[nodiscard]] std::optional<FieldRef> ownFieldAt(const QModelIndex& index) const;
@@ -70,7 +45,12 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
+    /// What plots the first of the cells. Null if nothing does.
+    [[nodiscard]] QMimeData* mimeData(const QModelIndexList& indexes) const override;
+    [[nodiscard]] QStringList mimeTypes() const override;
+
 private:
+    [[nodiscard]] QVariant computedData(const Value& value, int role) const;
     [[nodiscard]] QVariant background(TypeId type, bool isHeld, bool hasChanged) const;
     [[nodiscard]] QVariant fieldData(const QueryField& field, Entity entity, int role) const;
 

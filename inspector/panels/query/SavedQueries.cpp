@@ -2,12 +2,27 @@
 
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/Controls.h"
 
 #include <QInputDialog>
 #include <QLineEdit>
 #include <QMenu>
 
 namespace orrery {
+
+QString whyNotForSystems(const std::string& query)
+{
+    try {
+        const QuerySyntax syntax = parseQuery(query);
+        if (!syntax.columns.empty())
+            return SavedQueries::tr("A system or a persistent query takes no columns. Remove what follows \"select\".");
+        if (!syntax.reach().empty())
+            return SavedQueries::tr("A system or a persistent query sees only the present, and this query looks back.");
+        return {};
+    } catch (const QueryError&) {
+        return {};
+    }
+}
 
 SavedQueries::SavedQueries(Session& session, QLineEdit& line) : m_session(session), m_line(line)
 {
@@ -35,10 +50,11 @@ void SavedQueries::fillMenu()
     }
     menu()->addSeparator();
     menu()->addAction(tr("Save This Query…"), this, &SavedQueries::askForName);
-    menu()->addAction(namedIcon("track"), tr("Track as a Persistent Query"), this, [this] {
+    QAction* track = menu()->addAction(namedIcon("track"), tr("Track as a Persistent Query"), this, [this] {
         m_session.apply(edit::TrackQuery{m_line.text().trimmed().toStdString()});
         m_session.show({"activity"});
     });
+    enableUnless(*track, whyNotForSystems(m_line.text().toStdString()));
     if (shown) {
         menu()->addAction(tr("Remove \"%1\"").arg(plainMenuText(shown->name)), this,
                           [this, change = edit::RemoveQuery{shown->name}] { m_session.apply(change); });

@@ -23,4 +23,7 @@ private:
     QLineEdit& m_line;
 };
 
+/// Why neither a system nor a persistent query can have that text. Empty if it can, or if it does not parse.
+QString whyNotForSystems(const std::string& query);
+
 } // namespace orrery

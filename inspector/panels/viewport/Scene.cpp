@@ -58,14 +58,17 @@ std::vector<TypeId> typesCalled(const Schema& schema, std::string_view name)
     return types;
 }
 
-std::optional<RowSet> matchesOf(const Snapshot& world, const std::string& query, Definitions definitions,
-                                const std::stop_token& stop)
+void findMatches(Scene& scene, const SceneSettings& settings, const Past& past, const std::stop_token& stop)
 {
+    if (settings.highlightQuery.empty())
+        return;
     try {
-        return query.empty() ? std::nullopt
-                             : std::optional(selectRows(world, compileQuery(world, query).filter, definitions, stop));
+        scene.matches = selectRows(*scene.world, compileQuery(*scene.world, settings.highlightQuery, past).filter,
+                                   settings.definitions, stop);
+    } catch (const NoAnswer& error) {
+        scene.whyNoMatches = error.what();
     } catch (const QueryError&) {
-        return std::nullopt; // The query's own panel shows the error.
+        return; // It is being typed, and its own panel shows the mistake.
     }
 }
 
@@ -86,13 +89,13 @@ void Camera::fit(const QRectF& area)
     zoom = std::isfinite(fitting) ? std::clamp(fitting, leastZoom, mostZoom) : 1;
 }
 
-Scene Scene::build(SnapshotPtr world, const SceneSettings& settings, const std::stop_token& stop)
+Scene Scene::build(SnapshotPtr world, const SceneSettings& settings, const std::stop_token& stop, const Past& past)
 {
     Scene scene;
     scene.world = std::move(world);
     const Snapshot& snapshot = *scene.world;
     const Schema& schema = snapshot.schema();
-    scene.matches = matchesOf(snapshot, settings.highlightQuery, settings.definitions, stop);
+    findMatches(scene, settings, past, stop);
     for (const TypeId type : typesCalled(schema, "Rotation"))
         scene.m_angles.push_back({type, {"angle"}});
     scene.m_screenSpaceTags = typesCalled(schema, "ScreenSpace");

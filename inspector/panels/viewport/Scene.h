@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/query/Filter.h"
+#include "ecs/query/Past.h"
 #include "ecs/world/Snapshot.h"
 #include "inspector/panels/viewport/Projection.h"
 
@@ -73,11 +74,13 @@ struct Scene {
     std::vector<Projection> projections;
     std::vector<RowSet> rows; ///< For each projection, those that have its component.
     std::optional<RowSet> matches;
+    std::string whyNoMatches;             ///< Where the query to highlight is sound, but has no answer at this moment.
     std::optional<std::size_t> firstUsed; ///< The first projection that places anything.
     std::optional<QRectF> bounds;         ///< Of those in world space.
     std::size_t nonFinite = 0;            ///< Entities whose position is NaN or infinite, and that are not placed.
 
-    static Scene build(SnapshotPtr world, const SceneSettings& settings, const std::stop_token& stop = {});
+    static Scene build(SnapshotPtr world, const SceneSettings& settings, const std::stop_token& stop = {},
+                       const Past& past = {});
 
     [[nodiscard]] bool isFlipped() const { return !projections.empty() && projections.front().isFlipped; }
 

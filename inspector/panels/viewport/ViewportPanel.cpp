@@ -9,15 +9,18 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QLabel>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QVBoxLayout>
 
 #include <cmath>
 
 namespace orrery {
 
 ViewportPanel::ViewportPanel(Session& session)
-    : Panel(session), m_projection(new ProjectionButton(session, *this)), m_job(errorReporter())
+    : Panel(session), m_projection(new ProjectionButton(session, *this)),
+      m_whyNoHighlight(makeHintLabel("whyNoHighlight")), m_job(errorReporter())
 {
     setShareWhilePlaying(m_job, pictureShare);
     setObjectName("viewport");
@@ -26,6 +29,9 @@ ViewportPanel::ViewportPanel(Session& session)
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(160, 120);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    m_whyNoHighlight->setAutoFillBackground(true);
+    column().addStretch();
+    column().addWidget(m_whyNoHighlight);
 
     constexpr double keyZoom = 1.5;
     const QList<QAction*> viewActions = {
@@ -64,10 +70,10 @@ void ViewportPanel::refresh()
     const SceneSettings settings{session().highlightQuery(), session().definitions(),
                                  chosen ? std::vector{*chosen} : m_automatic};
     const bool sceneIsCurrent = m_scene && m_scene->world == world && m_sceneSettings == settings;
-    m_job.refresh([this, world, settings, known = sceneIsCurrent ? m_scene : nullptr,
+    m_job.refresh([this, world, settings, past = session().moment().past(), known = sceneIsCurrent ? m_scene : nullptr,
                    look = SceneLook{m_camera, devicePixelRatioF(), font(), session().sharedSelection(),
                                     presentationScale()}](const std::stop_token& stop) {
-        const auto scene = known ? known : std::make_shared<const Scene>(Scene::build(world, settings, stop));
+        const auto scene = known ? known : std::make_shared<const Scene>(Scene::build(world, settings, stop, past));
         return [this, scene, settings, image = paintScene(*scene, look)] {
             // A world may start empty, and make its entities as it runs.
             m_mustFit = m_mustFit || (m_fitted && m_fitted->isNull() && m_scene && !m_scene->bounds && scene->bounds);
@@ -79,6 +85,9 @@ void ViewportPanel::refresh()
                 isVisible())
                 session().show({"table"}); // There is nothing to draw.
             m_scene = scene;
+            showHint(*m_whyNoHighlight, scene->whyNoMatches.empty()
+                                            ? ""
+                                            : tr("Nothing is highlighted: ").toStdString() + scene->whyNoMatches);
             m_sceneSettings = settings;
             if (settings.projections.empty() && scene->firstUsed)
                 m_sceneSettings.projections = m_automatic = scene->projections;

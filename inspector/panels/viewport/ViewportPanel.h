@@ -46,6 +46,7 @@ private:
     std::shared_ptr<const Scene> m_scene;
     SceneSettings m_sceneSettings;
     ProjectionButton* m_projection;
+    QLabel* m_whyNoHighlight;
     std::vector<Projection>
         m_automatic; // Kept once it has placed something, so that the view does not turn as things move.
     QImage m_image;
