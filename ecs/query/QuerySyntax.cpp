@@ -180,6 +180,8 @@ std::string toText(const SourceSyntax& source)
 
 std::string toText(const OperandSyntax& operand)
 {
+    if (operand.namesEntity && !operand.source.empty())
+        return operand.source + stepsText(std::span(operand.words).subspan(1));
     if (operand.namesEntity && !operand.words.empty()) {
         const std::string& name = operand.words.front();
         return '@' +

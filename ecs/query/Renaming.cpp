@@ -54,8 +54,8 @@ public:
             std::size_t count = 1;
             while (count < rest.size() && !lookUp(rest.subspan(count)))
                 ++count;
-            parts.push_back(
-                toText(OperandSyntax{.words = {rest.begin(), rest.first(count).end()}, .namesEntity = true}));
+            parts.push_back(toText(OperandSyntax{
+                .words = {rest.begin(), rest.first(count).end()}, .source = operand.source, .namesEntity = true}));
             rest = rest.subspan(count);
         }
         // Each reference on the way leads to another type.

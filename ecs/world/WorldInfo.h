@@ -54,6 +54,15 @@ struct SavedQuery {
     friend bool operator==(const SavedQuery&, const SavedQuery&) = default;
 };
 
+/// Values that are shown together over time.
+struct SavedPlot {
+    std::string name;
+    std::vector<std::string> queries; ///< Each has `select`.
+    Value extra = {};
+
+    friend bool operator==(const SavedPlot&, const SavedPlot&) = default;
+};
+
 /// What a world holds besides its entities, types and systems.
 struct WorldInfo {
     std::string description;
@@ -61,6 +70,7 @@ struct WorldInfo {
     std::uint64_t seed = 0;
     std::vector<std::string> defaultComponents{"Position", "Rotation"};
     std::vector<SavedQuery> queries;
+    std::vector<SavedPlot> plots;
     std::vector<EntityType> entityTypes;
     std::vector<DataClass> classes;
     Value::Object contexts;

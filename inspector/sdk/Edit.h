@@ -183,6 +183,11 @@ struct RemoveQuery {
     std::string name;
 };
 
+/// Replaces all of the world's plots.
+struct SetPlots {
+    std::vector<SavedPlot> plots;
+};
+
 /// Starts a persistent query, named by its text.
 struct TrackQuery {
     std::string text;
@@ -196,11 +201,12 @@ struct UntrackQuery {
 
 namespace orrery {
 
-using Edit = std::variant<edit::Spawn, edit::SpawnClass, edit::Duplicate, edit::Rename, edit::Reparent, edit::Destroy,
-                          edit::Attach, edit::Detach, edit::SetFields, edit::ConfigureSystem, edit::PaceSystem,
-                          edit::MoveSystem, edit::RunSystem, edit::RemoveSystem, edit::AddSync, edit::CancelTasks,
-                          edit::SwitchScene, edit::ApplyQueues, edit::SaveQuery, edit::RemoveQuery, edit::TrackQuery,
-                          edit::UntrackQuery, edit::DefineType, edit::RedefineType, edit::DeleteType, edit::DefineClass,
-                          edit::RemoveClass, edit::DefineSystem, edit::NotifySystems, edit::DismissNote, edit::Paste>;
+using Edit =
+    std::variant<edit::Spawn, edit::SpawnClass, edit::Duplicate, edit::Rename, edit::Reparent, edit::Destroy,
+                 edit::Attach, edit::Detach, edit::SetFields, edit::ConfigureSystem, edit::PaceSystem, edit::MoveSystem,
+                 edit::RunSystem, edit::RemoveSystem, edit::AddSync, edit::CancelTasks, edit::SwitchScene,
+                 edit::ApplyQueues, edit::SaveQuery, edit::RemoveQuery, edit::TrackQuery, edit::UntrackQuery,
+                 edit::DefineType, edit::RedefineType, edit::DeleteType, edit::DefineClass, edit::RemoveClass,
+                 edit::DefineSystem, edit::NotifySystems, edit::DismissNote, edit::Paste, edit::SetPlots>;
 
 } // namespace orrery

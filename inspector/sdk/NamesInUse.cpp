@@ -34,7 +34,7 @@ std::vector<std::pair<QString, std::string>> queriesIn(const Snapshot& world, co
 std::string problemOf(const WorldView& world, const std::string& query)
 {
     try {
-        compileQuery(world, query, QueryUse::System);
+        checkQuery(world, parseQuery(query), QueryUse::Search);
         return {};
     } catch (const QueryError& error) {
         return error.what();

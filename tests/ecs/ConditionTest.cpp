@@ -111,11 +111,13 @@ private Q_SLOTS:
         QCOMPARE(ids(visited), "1,3");
     }
 
-    void textIsRefusedUnlessItRequiresTheComponentAtTheTopLevel()
+    void textIsRefusedUnlessATermAsksForTheComponent()
     {
-        for (const QString terms : {"Life", "Not(Shield)", "Or(Life, Shield)", "Xor(Life, Shield)"})
+        for (const QString terms : {"Life", "Not(Shield)"})
             VERIFY_REFUSED(*m_world, "add Shield as a plain term",
                            matching(*m_world, terms + " where Shield.value > 0"));
+        for (const QString terms : {"Maybe(Shield)", "Or(Life, Shield)"})
+            QCOMPARE(matching(*m_world, terms + " where Shield.value != -1"), matching(*m_world, "Shield"));
     }
 
     void aSystemReadsWhatItsConditionsCompareAndPublishesThem()

@@ -15,12 +15,14 @@ class ExpressionTest : public QObject {
     {
         load(registry, R"({"orrery": 1, "components": [
             {"name": "Life", "fields": [{"name": "hp", "type": "i32"}]}, {"name": "Foe"},
+            {"name": "Clock<Real>", "fields": [{"name": "ticks", "type": "i32", "default": 5}]},
             {"name": "Aim", "fields": [{"name": "at", "type": "entity"}]},
             {"name": "select", "fields": [{"name": "by", "type": "i32"}]},
             {"name": "size", "fields": [{"name": "value", "type": "i32"}]},
             {"name": "Spin", "fields": [{"name": "axis", "type": "array", "of": "f32", "count": 3}]},)" +
                            std::string(everythingType) + R"(], "entities": [
-            {"id": 1, "name": "hero", "components": {"Position": {}, "Life": {"hp": 9}, "size": {"value": 4}}},
+            {"id": 1, "name": "hero", "components": {"Position": {}, "Life": {"hp": 9}, "size": {"value": 4},
+                "Clock<Real>": {}}},
             {"id": 2, "name": "orc", "parent": 1, "components": {"Position": {"x": 12.3}, "Life": {"hp": 0}, "Foe": {},
                 "Aim": {"at": 1}, "select": {"by": 7}, "Spin": {"axis": [1, 2, 2]},
                 "Everything": {"big": 9223372036854775807, "single": 0.1, "mood": "Angry", "flag": true,
@@ -111,6 +113,12 @@ private Q_SLOTS:
                  {"Foe, size select count() by Life.hp", ""},
                  {"Life select Life.hp > 1, count() by Life.hp > 1", "false 1; true 2"},
                  {"Life select count() by has(Foe), Everything.mood", "false null 1; true \"Angry\" 1; true null 1"},
+                 {"Clock<Real> where Clock<Real>.ticks>4 select has(Clock<Real>), @hero.Clock<Real>.ticks",
+                  "1: true 5"},
+                 {"Life where Life.hp<5,Life.hp>.5", "3"},
+                 {"Foe select Name, Parent.entity.Name", "2: \"orc\" \"hero\"; 3: null null"},
+                 {"(Aim.at, $t) where $t.Life.hp >= 0 and $t != orc select count() by $t.Name", "\"hero\" 1"},
+                 {"(Aim.at, $t) select $u", "20: no term has the variable $u"},
                  {"select", "2"},
                  {"Life\nselect\nFoe", "2"},
                  {"Life\nselect\n  sum(Life.hp)", "11"},
@@ -172,7 +180,7 @@ private Q_SLOTS:
             return explain(*world.timeline().back(), {index}, text, Past(world.timeline(), 1)).terms.back().detail;
         };
         QCOMPARE(reason(2, "Position where distance(Position, @hero.Position) < 10"),
-                 "distance is 12.3, not < 10; Position is [12.3, 0.0], @hero.Position is [0.0, 0.0]");
+                 "distance is 12.3, not < 10; Position is [12.3, 0], @hero.Position is [0, 0]");
         QCOMPARE(reason(3, "Life where 1 < Life.hp * 2 + 1"),
                  "Life.hp * 2 + 1 is 5, which is > 1; Life.hp * 2 is 4, Life.hp is 2");
         QCOMPARE(reason(3, "Life where Life.hp / 3 >= 0.666667"),

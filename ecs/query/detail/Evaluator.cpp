@@ -184,6 +184,10 @@ std::optional<Value> Evaluator::value(const Expression& expression) const
     case Operand:
         if (expression.isConstant())
             return expression.constant;
+        if (expression.source == Expression::Source::Variable) {
+            const Entity entity = m_search->valueOf(expression.slot);
+            return entity.isNull() ? std::nullopt : std::optional<Value>(entity);
+        }
         return m_slots[expression.slot].isNull() ? std::nullopt : std::optional(m_slots[expression.slot]);
     case Tuple: {
         Value::List parts;

@@ -18,7 +18,8 @@ struct Expression {
         Match,   ///< One of the match's that no term asks for.
         Through, ///< One of the entity that its own operand gives.
         Resource,
-        Slot, ///< A group's key, or one of its totals.
+        Variable, ///< The entity that one has. `slot` is its number.
+        Slot,     ///< A group's key, or one of its totals.
     };
 
     enum class Sort : std::uint8_t {
@@ -56,7 +57,7 @@ struct Expression {
     [[nodiscard]] bool isConstant() const { return op == Op::Operand && source == Source::Constant; }
     [[nodiscard]] bool isField() const
     {
-        return op == Op::Operand && source != Source::Constant && source != Source::Slot;
+        return op == Op::Operand && source >= Source::Term && source <= Source::Resource;
     }
     /// Its value lies in a world, now or in the past.
     [[nodiscard]] bool isPlace() const { return isField() || (op == Op::Was && operands.front().isPlace()); }

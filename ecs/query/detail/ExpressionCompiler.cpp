@@ -4,6 +4,7 @@
 #include "ecs/json/Tree.h"
 #include "ecs/query/detail/ExpressionParser.h"
 #include "ecs/reflect/Convert.h"
+#include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
 
 #include <algorithm>
@@ -100,6 +101,19 @@ void setNumberType(Expression& whole, int bits)
 bool isSingle(const Expression& value)
 {
     return value.type->kind == Kind::F32;
+}
+
+/// `Name` and `Parent` as columns are what they hold.
+Expression asColumn(Expression value)
+{
+    const TypeId type = value.field.fetch.type;
+    const bool wraps =
+        value.isField() && value.field.path.empty() && (type == intrinsic::name || type == intrinsic::parent);
+    if (!wraps)
+        return value;
+    Expression held = value.part(value.type->fields.front().name);
+    held.text = value.text;
+    return held;
 }
 
 bool hasTotal(const ExpressionSyntax& syntax)
@@ -440,12 +454,12 @@ CompiledSelection ExpressionCompiler::selection(const QuerySyntax& query)
     const Meanwhile anyComponent(m_needsTerm, false);
     const Meanwhile reason(m_whyNoTotal, R"(a total cannot follow "by")");
     for (const ColumnSyntax& group : query.groups) {
-        const Expression& key = selection.keys.emplace_back(compile(group.value));
+        const Expression& key = selection.keys.emplace_back(asColumn(compile(group.value)));
         add(group, slotFor(key, selection.keys.size() - 1), true);
     }
     const Meanwhile grouped(m_grouped, isGrouped ? &selection : nullptr);
     for (const ColumnSyntax& column : query.columns) {
-        Expression value = compile(column.value);
+        Expression value = asColumn(compile(column.value));
         if (const Expression& reader = rowReader(value); isGrouped && value.readsRow)
             throw QueryError(reader.offset,
                              reader.text + R"( differs from entity to entity; put it inside a total, or after "by")");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace orrery::detail {
 namespace {
@@ -142,7 +143,9 @@ bool ExpressionParser::seesSource()
     try {
         const SourceSyntax source = m_terms.takeSource();
         const bool namesEntity =
-            source.entity && source.entity->kind == EntitySyntax::Kind::Named && !source.up && !source.self;
+            source.entity &&
+            (source.entity->kind == EntitySyntax::Kind::Named || source.entity->kind == EntitySyntax::Kind::Variable) &&
+            !source.up && !source.self;
         isSource = m_scanner.take(")") && (!namesEntity || m_scanner.touches("."));
     } catch (const QueryError&) {
         isSource = false;
@@ -203,11 +206,38 @@ TimeBack ExpressionParser::takeTimeBack()
     throw QueryError(offset, "how far back is a whole number of frames from 1, such as 30, or seconds, such as 5s");
 }
 
+/// Those of `Time<Real>.delta`, where no two comparisons could be meant. Otherwise empty.
+std::string_view ExpressionParser::takeGenericArguments()
+{
+    const std::size_t start = m_scanner.offset();
+    const std::string_view arguments = m_scanner.takeTemplateArguments();
+    const auto isOfTypes = [](char byte) {
+        return isWordCharacter(byte) || std::string_view("<>(),: ").find(byte) != std::string_view::npos;
+    };
+    const auto hasSpaceWithin = [arguments](std::size_t i) { return arguments[i] == ' ' && arguments[i - 1] != ','; };
+    const std::size_t end = m_scanner.offset();
+    const bool fits = !arguments.empty() && std::ranges::all_of(arguments, isOfTypes) &&
+                      std::ranges::none_of(std::views::iota(std::size_t{1}, arguments.size()), hasSpaceWithin) &&
+                      (m_scanner.touches(".") || m_scanner.atEnd() || m_scanner.sees(")") || m_scanner.sees(","));
+    m_scanner.rewind(fits ? end : start);
+    return fits ? arguments : std::string_view();
+}
+
 OperandSyntax ExpressionParser::takeOperand()
 {
     OperandSyntax result{.offset = m_scanner.position()};
     if (std::optional<Value> constant = m_scanner.takeConstant()) {
         result.constant = std::move(*constant);
+        return result;
+    }
+    if (m_scanner.take("$")) {
+        const bool isVariable = !m_scanner.seesKeyword("this") && !m_scanner.sees("`");
+        result.words = isVariable ? m_scanner.takeWords() : FieldPath();
+        if (result.words.empty() || result.words.front() == "this")
+            throw QueryError(result.offset,
+                             "a value can be a variable such as $friend; the match's own components need none");
+        result.namesEntity = true;
+        result.source = '$' + result.words.front();
         return result;
     }
     result.namesEntity = m_scanner.take("@");
@@ -217,6 +247,11 @@ OperandSyntax ExpressionParser::takeOperand()
         m_scanner.failExpecting(result.namesEntity ? "an entity's name or id" : "a field or a value");
     if (hasMark)
         result.words.front().insert(0, "#");
+    for (std::string_view arguments; !(arguments = takeGenericArguments()).empty();) {
+        result.words.back() += arguments;
+        if (m_scanner.touches(".") && m_scanner.take("."))
+            std::ranges::move(m_scanner.takeWords(), std::back_inserter(result.words));
+    }
     if (result.namesEntity || !m_scanner.touches("("))
         return result;
     m_scanner.expect("(");

@@ -30,6 +30,7 @@ private:
     std::optional<ExpressionSyntax> takeCall();
     bool seesSource();
     TimeBack takeTimeBack();
+    std::string_view takeGenericArguments();
 
     QueryScanner& m_scanner;
     TermParser m_terms;

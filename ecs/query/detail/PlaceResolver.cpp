@@ -136,6 +136,8 @@ Expression PlaceResolver::ofMatch(const OperandSyntax& operand, bool needsTerm)
 
 Expression PlaceResolver::ofNamedEntity(const OperandSyntax& operand)
 {
+    if (!operand.source.empty())
+        return ofVariable(operand);
     // A name may have dots, so the entity ends where a component begins, and best where there is such an entity.
     const std::span words(operand.words);
     std::size_t count = 0;
@@ -154,6 +156,21 @@ Expression PlaceResolver::ofNamedEntity(const OperandSyntax& operand)
     entity.constant = m_terms.entitiesNamed({EntitySyntax::Kind::Named, name, false, operand.offset}).front();
     entity.text = '@' + name;
     return count == words.size() ? entity : through(entity, wordsOf(operand, count, words.size()));
+}
+
+Expression PlaceResolver::ofVariable(const OperandSyntax& operand)
+{
+    const auto named = std::ranges::find(m_steps.variables, operand.words.front());
+    if (named == m_steps.variables.end())
+        throw QueryError(operand.offset, "no term has the variable " + operand.source);
+    Expression entity;
+    entity.source = Expression::Source::Variable;
+    entity.setType(primitiveType(Kind::Entity));
+    entity.text = operand.source;
+    entity.slot = static_cast<std::size_t>(named - m_steps.variables.begin());
+    entity.variables = {entity.slot};
+    entity.readsRow = true;
+    return operand.words.size() == 1 ? entity : through(entity, wordsOf(operand, 1, operand.words.size()));
 }
 
 Expression PlaceResolver::through(const Expression& entity, const OperandSyntax& rest)

@@ -34,6 +34,7 @@ private:
     Expression withReferences(const OperandSyntax& operand, const Direct& direct);
     Expression ofMatch(const OperandSyntax& operand, bool needsTerm);
     Expression ofNamedEntity(const OperandSyntax& operand);
+    Expression ofVariable(const OperandSyntax& operand);
     Expression through(const Expression& entity, const OperandSyntax& rest);
     [[nodiscard]] Expression placeOf(Expression::Source source, QueryField field) const;
 

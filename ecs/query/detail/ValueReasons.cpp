@@ -86,7 +86,8 @@ private:
                 add(ofValue(part));
                 return;
             }
-            if (part.op >= Add && part.sort != Expression::Sort::Truth && &part != m_told)
+            if (part.source == Expression::Source::Variable ||
+                (part.op >= Add && part.sort != Expression::Sort::Truth && &part != m_told))
                 add(ofValue(part));
             for (const Expression& operand : part.operands)
                 addParts(operand);
@@ -130,6 +131,8 @@ private:
                 return reasonLabel(m_world, entity) + " has no " + type;
             if (reference.isConstant())
                 return reference.text + " is not alive";
+            if (entity.isNull() && !reference.isField())
+                return ofValue(reference);
             return entity.isNull() ? ofField(reference)
                                    : reference.text + " is " + reasonLabel(m_world, entity) + ", which is not alive";
         }
