@@ -9,6 +9,7 @@
 #include "app/window/ReloadBar.h"
 #include "app/window/StatusBar.h"
 #include "app/window/TimelineBar.h"
+#include "inspector/panels/timeline/TimelinePanel.h"
 #include "inspector/sdk/Panel.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
@@ -155,7 +156,9 @@ void MainWindow::buildMenus()
     toolBar->addWidget(gap);
     auto* memory = new MemoryButton(m_debugger, m_settings);
     toolBar->addWidget(memory);
-    auto* timeline = new TimelineBar(*this, m_debugger);
+    auto* timeline =
+        new TimelineBar(*this, m_debugger, dynamic_cast<TimelinePanel&>(*m_workspace.panel("batches")).matches(),
+                        *m_workspace.panel("query"));
     m_workspace.areaOf("batches")->setHeading(timeline);
     connect(timeline, &TimelineBar::clipWanted, this, [this] { m_files.exportAs(Document::Export::Clip); });
     connect(timeline, &TimelineBar::worldWanted, &m_document, &Document::runFromHere);

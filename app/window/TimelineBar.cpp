@@ -1,11 +1,14 @@
 #include "app/window/TimelineBar.h"
 
+#include "inspector/panels/timeline/MatchFinder.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/HistoryText.h"
+#include "inspector/sdk/Panel.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 
+#include <QEvent>
 #include <QFileInfo>
 #include <QInputDialog>
 #include <QLabel>
@@ -18,8 +21,8 @@
 
 namespace orrery {
 
-TimelineBar::TimelineBar(QMainWindow& window, Session& session)
-    : QToolBar(tr("Timeline"), &window), m_session(session),
+TimelineBar::TimelineBar(QMainWindow& window, Session& session, MatchFinder& matches, QWidget& queryPanel)
+    : QToolBar(tr("Timeline"), &window), m_session(session), m_matches(matches),
       m_goTo(makeAction(window, "", tr("&Go to Frame"), Qt::CTRL | Qt::Key_G, [this] { m_frame->setFocus(); })),
       m_toBreakpoint(makeAction(window, "", tr("Back to Brea&kpoint"), Qt::SHIFT | Qt::Key_F5,
                                 [this] { m_session.findBreakpoint(Direction::Backwards); })),
@@ -50,10 +53,34 @@ TimelineBar::TimelineBar(QMainWindow& window, Session& session)
         way("to-end", tr("To the &Latest Moment"), Qt::ALT | Qt::Key_End,
             request::Seek{std::numeric_limits<std::uint64_t>::max()})};
 
+    addMatchActions(window, queryPanel);
     addControls();
     connect(&session, &Session::statusChanged, this, &TimelineBar::showState);
     connect(&session, &Session::rangeChanged, this, &TimelineBar::showState);
+    connect(&session, &Session::shownQueryChanged, this, &TimelineBar::showState);
     showState();
+}
+
+void TimelineBar::addMatchActions(QMainWindow& window, QWidget& queryPanel)
+{
+    m_toMatches = {makeAction(window, "previous-match", tr("Pre&vious Match"), Qt::SHIFT | Qt::Key_F3,
+                              [this] { m_matches.goToMatch(Direction::Backwards); }),
+                   makeAction(window, "next-match", tr("&Next Match"), Qt::Key_F3,
+                              [this] { m_matches.goToMatch(Direction::Forwards); })};
+    m_markMatches = makeAction(window, "", tr("Mark the &Query's Matches"), {},
+                               [this] { m_matches.setOn(m_markMatches->isChecked()); });
+    m_markMatches->setCheckable(true);
+    connect(&m_matches, &MatchFinder::changed, this, [this] { m_markMatches->setChecked(m_matches.isOn()); });
+    // A world's saved query is not searched for until the user has seen it, or asks for a match.
+    queryPanel.installEventFilter(this);
+    connect(&m_session, &Session::worldOpened, this, [this, &queryPanel] { m_matches.setOn(queryPanel.isVisible()); });
+}
+
+bool TimelineBar::eventFilter(QObject* object, QEvent* event)
+{
+    if (event->type() == QEvent::Show && !event->spontaneous() && qobject_cast<Panel*>(object))
+        m_matches.setOn(true);
+    return QToolBar::eventFilter(object, event);
 }
 
 void TimelineBar::addControls()
@@ -89,6 +116,13 @@ void TimelineBar::addControls()
     setStyleSheet("QToolBar { border: none; padding: 0; spacing: 1px; }");
     addActions(m_backwards + m_forwards);
     addWidget(m_frame);
+    // These show only while there is a query, though the menu always has them.
+    for (QAction* action : std::as_const(m_toMatches)) {
+        QToolButton* button = makeTextButton(action);
+        button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+        button->setIconSize(iconSize());
+        m_matchButtons << addWidget(button);
+    }
     m_toLatest = addWidget(toLatest);
     addWidget(m_position);
     m_clip->setIconText(tr("Clip…"));
@@ -144,6 +178,9 @@ void TimelineBar::addTo(QMenu& menu)
     menu.addActions(m_backwards + m_forwards);
     menu.addActions({m_goTo, m_toBreakpoint, m_clearRange, m_clip});
     menu.addSeparator();
+    menu.addActions(m_toMatches);
+    menu.addAction(m_markMatches);
+    menu.addSeparator();
     menu.addActions({m_bookmark, m_swap, m_runFromHere});
 }
 
@@ -192,6 +229,8 @@ void TimelineBar::showState()
         action->setEnabled(moment.index != 0);
     for (QAction* action : m_forwards)
         action->setEnabled(!moment.isLatest());
+    for (QAction* button : std::as_const(m_matchButtons))
+        button->setVisible(!m_session.shownQuery().empty());
     m_swap->setVisible(moment.abandoned.size() != 0);
     if (moment.abandoned.size() != 0) {
         m_swap->setToolTip(tr("Return to the abandoned future, frames %1 to %2")

@@ -10,12 +10,14 @@ class QMainWindow;
 
 namespace orrery {
 
+class MatchFinder;
+
 /// The row above the timeline: where in time the world is, and the ways through it.
 class TimelineBar final : public QToolBar {
     Q_OBJECT
 
 public:
-    TimelineBar(QMainWindow& window, Session& session);
+    TimelineBar(QMainWindow& window, Session& session, MatchFinder& matches, QWidget& queryPanel);
 
     void addTo(QMenu& menu);
 
@@ -25,7 +27,11 @@ Q_SIGNALS:
     /// One that starts as the moment on show.
     void worldWanted();
 
+protected:
+    bool eventFilter(QObject* object, QEvent* event) override;
+
 private:
+    void addMatchActions(QMainWindow& window, QWidget& queryPanel);
     void addControls();
     void goToTyped();
     void clip();
@@ -35,8 +41,12 @@ private:
     [[nodiscard]] QString positionText() const;
 
     Session& m_session;
+    MatchFinder& m_matches;
     QList<QAction*> m_backwards;
     QList<QAction*> m_forwards;
+    QList<QAction*> m_toMatches;
+    QList<QAction*> m_matchButtons;
+    QAction* m_markMatches = nullptr;
     QAction* m_goTo;
     QAction* m_toBreakpoint;
     QAction* m_bookmark;

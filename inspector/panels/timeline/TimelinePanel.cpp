@@ -3,6 +3,8 @@
 #include "inspector/panels/timeline/BatchChart.h"
 #include "inspector/panels/timeline/FrameChart.h"
 #include "inspector/panels/timeline/FrameSummary.h"
+#include "inspector/panels/timeline/MatchFinder.h"
+#include "inspector/panels/timeline/MatchLane.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 
@@ -12,7 +14,8 @@
 namespace orrery {
 
 TimelinePanel::TimelinePanel(Session& session)
-    : Panel(session), m_frames(new FrameChart(session)), m_batches(new BatchChart(session)),
+    : Panel(session), m_run(new QWidget), m_frames(new FrameChart(session)), m_matches(new MatchFinder(session, this)),
+      m_lane(new MatchLane(*m_matches, *m_frames)), m_batches(new BatchChart(session)),
       m_summary(makePlainLabel("frameSummary")), m_hint(makeHintLabel("threadsHint")), m_job(errorReporter())
 {
     setShareWhilePlaying(m_job, pictureShare);
@@ -21,7 +24,14 @@ TimelinePanel::TimelinePanel(Session& session)
     setFocusProxy(m_frames);
     m_summary->setContentsMargins(6, 0, 6, 2);
     auto* charts = new QHBoxLayout;
-    for (const auto& [chart, share] : {std::pair<QWidget*, int>(m_frames, 3), {m_batches, 2}}) {
+    auto* run = new QVBoxLayout(m_run);
+    run->setContentsMargins({});
+    run->setSpacing(0);
+    run->addWidget(m_lane);
+    run->addWidget(m_frames, 1);
+    m_lane->hide();
+    m_frames->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    for (const auto& [chart, share] : {std::pair<QWidget*, int>(m_run, 3), {m_batches, 2}}) {
         chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         charts->addWidget(chart, share);
     }
@@ -34,6 +44,7 @@ TimelinePanel::TimelinePanel(Session& session)
     connect(m_frames, &FrameChart::frameEntered, this, [this] { enterFrame(true); });
     connect(m_batches, &BatchChart::frameEntered, this, [this] { enterFrame(true); });
     connect(m_batches, &BatchChart::frameLeft, this, [this] { enterFrame(false); });
+    connect(m_matches, &MatchFinder::changed, this, &TimelinePanel::showOrHideLane);
     connect(&session, &Session::pickChanged, this, &TimelinePanel::requestRefresh);
     connect(&session, &Session::worldOpened, this, [this] {
         m_job.cancel();
@@ -64,8 +75,16 @@ QSize TimelinePanel::sizeHint() const
 {
     if (hasTimings())
         return {0, QWIDGETSIZE_MAX / 2};
-    return {0,
-            hasFrames() ? m_frames->minimumHeight() + (m_summary->isHidden() ? 0 : m_summary->sizeHint().height()) : 0};
+    int height = m_frames->minimumHeight();
+    for (const QWidget* part : std::array<const QWidget*, 2>{m_lane, m_summary})
+        height += part->isHidden() ? 0 : part->sizeHint().height();
+    return {0, hasFrames() ? height : 0};
+}
+
+/// It stays while the query is broken, so that typing does not make the chart jump.
+void TimelinePanel::showOrHideLane()
+{
+    m_lane->setVisible(m_matches->isOn() && m_matches->hasQuery());
 }
 
 void TimelinePanel::enterFrame(bool isInside)
@@ -79,7 +98,7 @@ void TimelinePanel::refresh()
     const Moment& moment = session().moment();
     const bool hasBatches = hasTimings() && session().whyNot(Ability::ShowBatches).isEmpty();
     m_batches->setVisible(hasBatches);
-    m_frames->setVisible(hasFrames() && !(hasBatches && m_isInsideFrame));
+    m_run->setVisible(hasFrames() && !(hasBatches && m_isInsideFrame));
     m_summary->setVisible(!moment.world->schedule().systems.empty());
     showHint(*m_hint, hasBatches ? moment.world->info().provenance.hint("threads") : "");
     if (hasBatches)
@@ -96,6 +115,7 @@ void TimelinePanel::refresh()
             [this, summary = note.isEmpty() ? frameSummary(timeline, index) : note,
              picture = std::make_shared<const FramePicture>(FramePicture::paint(timeline, look, stop, earlier.get()))] {
                 m_frames->showPicture(picture);
+                m_lane->update();
                 m_summary->setText(summary);
             };
     });
