@@ -71,11 +71,27 @@ void addQueryOptions(CLI::App& command, QueryOptions& options)
         ->required();
     command.add_flag("--count", options.count, "Print only the number of matches");
     command.add_flag("--csv", options.csv, "Print the result as CSV")->excludes("--json");
-    command.add_option("--sort", options.sort, "Sort by a field, such as Position.x")->type_name("FIELD");
+    command.add_option("--sort", options.sort, "Sort by a field, an expression or a column's name")->type_name("FIELD");
     command.add_flag("--desc", options.descending, "Put the highest first");
     command.add_option("--limit", options.limit, "Print at most this many rows, after sorting")
         ->transform(wholeNumber(0))
         ->type_name("N");
+}
+
+void addSeriesOptions(CLI::App& command, SeriesOptions& options)
+{
+    command.add_option("TEXT", options.text, "A query with select, such as 'Enemy select count()'")->required();
+    command.add_option("--from", options.from, "The first frame (default: the first there is)")
+        ->transform(wholeNumber(0))
+        ->type_name("A");
+    command.add_option("--to", options.to, "The last frame (default: a recording's last)")
+        ->transform(wholeNumber(0))
+        ->type_name("B");
+    command.add_flag("--csv", options.csv, "Print the result as CSV")->excludes("--json");
+    command.parse_complete_callback([&options] {
+        if (options.from > options.to.value_or(options.from))
+            throw CLI::ValidationError("--from must not be greater than --to");
+    });
 }
 
 void addFormatOption(CLI::App& command, SaveOptions& options)
@@ -131,6 +147,10 @@ void addDiffOptions(CLI::App& command, DiffOptions& options)
             "--pair-by", [&options](const std::string& text) { options.rules.pairBy = PairBy::parse(text); },
             "Pair entities by id, by name or by a field (default: by id, or by name if the ids were given out anew)")
         ->type_name("id|name|FIELD");
+    command.add_option("--query", options.query, "Keep only the entities that match on either side")->type_name("TEXT");
+    command.add_option("--field", options.fields, "Keep only this component, resource or field; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FIELD");
     command.add_option("--ignore", options.rules.ignored, "Leave out a component, resource or field; may be repeated")
         ->allow_extra_args(false)
         ->type_name("FIELD");
@@ -253,6 +273,9 @@ bool runOn(CommandWorld& world, const Invocation& invocation)
     case Invocation::Mode::Query:
         query(world, invocation.query, std::cout);
         break;
+    case Invocation::Mode::Series:
+        series(world, invocation.series, std::cout);
+        break;
     case Invocation::Mode::Blame:
         blame(world, invocation.question, std::cout);
         break;
@@ -279,7 +302,7 @@ int runDiff(const Catalog& catalog, const Invocation& invocation)
     GuessingTogether together(catalog, {toQt(invocation.common.file), toQt(other.file)}, {toQt(other.schema)});
     CommandWorld before(catalog, invocation.common, &together);
     CommandWorld after(catalog, other, &together);
-    const bool differs = diff(before, after, invocation.diff.rules, std::cout);
+    const bool differs = diff(before, after, invocation.diff, std::cout);
     return exitStatus(before.hasFailed() || after.hasFailed(), differs);
 }
 
@@ -319,6 +342,9 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
     addSubcommand(app, invocation, Mode::Info, "info", "Summarise a world");
     addQueryOptions(addSubcommand(app, invocation, Mode::Query, "query", "List the entities that match a query"),
                     invocation.query);
+    addSeriesOptions(
+        addSubcommand(app, invocation, Mode::Series, "series", "Give a query's columns at the end of each frame"),
+        invocation.series);
     addWhyOptions(
         addSubcommand(app, invocation, Mode::Why, "why", "Explain why an entity matches a query or a system, or not"),
         invocation.question);

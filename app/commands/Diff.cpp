@@ -1,9 +1,9 @@
 #include "ecs/history/Diff.h"
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"
-#include "ecs/history/Divergence.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
+#include "inspector/files/ChangeFilter.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -16,11 +16,13 @@ namespace {
 /// Leaves out the entities that only define an imported engine's types, unless they were asked for.
 class ShownDiff {
 public:
-    ShownDiff(const Diff& diff, Definitions definitions) : m_diff(diff), m_definitions(definitions) {}
+    ShownDiff(const FilteredDiff& diff, Definitions definitions) : m_diff(diff), m_definitions(definitions) {}
 
-    [[nodiscard]] ShownDiff of(const Diff& other) const { return {other, m_definitions}; }
+    [[nodiscard]] ShownDiff of(const FilteredDiff& other) const { return {other, m_definitions}; }
     [[nodiscard]] std::vector<Entity> added() const { return shown(m_diff.added(), m_diff.after()); }
     [[nodiscard]] std::vector<Entity> removed() const { return shown(m_diff.removed(), m_diff.before()); }
+
+    [[nodiscard]] std::size_t countHidden() const { return m_diff.countHidden(m_definitions); }
 
     /// Returns whether there was any.
     template <class Visit>
@@ -30,7 +32,7 @@ public:
         for (const Diff::Entry& entry : m_diff.changed()) {
             for (const FieldChange& change :
                  isShown(entry.entity, m_diff.after()) ? m_diff.fieldsOf(entry) : std::vector<FieldChange>()) {
-                visit(entry.entity, m_diff.fieldName(entry, change.path), change);
+                visit(entry.entity, m_diff.whole().fieldName(entry, change.path), change);
                 any = true;
             }
         }
@@ -42,7 +44,7 @@ public:
     {
         std::set<std::string> names;
         for (const Diff::Entry& entry : m_diff.changed()) {
-            if (m_diff.isGuessed(entry) && isShown(entry.entity, m_diff.after()))
+            if (m_diff.whole().isGuessed(entry) && isShown(entry.entity, m_diff.after()))
                 names.insert(entry.type ? m_diff.after().schema()[*entry.type].name
                                         : m_diff.before().schema()[entry.typeBefore.value_or(TypeId())].name);
         }
@@ -61,7 +63,7 @@ private:
         return entities;
     }
 
-    const Diff& m_diff;
+    const FilteredDiff& m_diff;
     Definitions m_definitions;
 };
 
@@ -72,7 +74,7 @@ Value authorJson(const Cause& cause)
     return cause.system.empty() ? Value() : Value(cause.system);
 }
 
-Value divergenceJson(const Divergence& divergence, const Diff& first)
+Value divergenceJson(const Divergence& divergence, const FilteredDiff& first)
 {
     Value entity;
     Value field;
@@ -81,7 +83,7 @@ Value divergenceJson(const Divergence& divergence, const Diff& first)
         const Diff::Entry& entry = first.changed().front();
         const std::vector<FieldChange> changes = first.fieldsOf(entry);
         entity = idIn(first.after(), entry.entity);
-        field = first.fieldName(entry, changes.empty() ? FieldPath() : changes.front().path);
+        field = first.whole().fieldName(entry, changes.empty() ? FieldPath() : changes.front().path);
     } else {
         entity = first.added().empty() ? idIn(first.before(), first.removed().front())
                                        : idIn(first.after(), first.added().front());
@@ -94,7 +96,7 @@ Value divergenceJson(const Divergence& divergence, const Diff& first)
 }
 
 /// The members of an object. Returns whether any value changed.
-bool printJsonChanges(std::ostream& out, const Diff& diff, const ShownDiff& shown)
+bool printJsonChanges(std::ostream& out, const FilteredDiff& diff, const ShownDiff& shown)
 {
     const auto ids = [](const WorldView& world, const std::vector<Entity>& entities) {
         return valueJson(world, Value::List(entities.begin(), entities.end()));
@@ -112,26 +114,45 @@ bool printJsonChanges(std::ostream& out, const Diff& diff, const ShownDiff& show
     return changed;
 }
 
+FilteredDiff filteredByEntity(const FrozenView& before, const FrozenView& after, const DiffRules& rules,
+                              const ChangeFilter& filter, const SidePasts& pasts)
+{
+    Diff whole(before, after, rules);
+    whole.sortByEntity();
+    return {std::move(whole), filter, pasts};
+}
+
 /// Where two runs part, and how they differ there.
 struct Parting {
-    Parting(const Divergence& where, const DiffRules& rules) : divergence(where), diff(*where.left, *where.right, rules)
-    {
-        diff.sortByEntity();
-    }
-
     Divergence divergence;
-    Diff diff;
+    FilteredDiff diff;
 };
 
-bool printJsonDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown, const std::optional<Parting>& parting,
-                   bool isSure)
+/// Gives a world's moments, and keeps as much of their past as the query looks back to.
+MomentSource momentsWithPast(CommandWorld& world, Past& past, TimeBack reach)
+{
+    if (reach.empty())
+        return [&world] { return world.nextMoment(); };
+    ++reach.frames; // The search reads ahead of what it compares.
+    return [&world, &past, reach, earlier = MomentPtr()]() mutable {
+        const MomentPtr moment = world.nextMoment();
+        if (moment)
+            past.follow(std::exchange(earlier, moment), moment, reach);
+        return moment;
+    };
+}
+
+bool printJsonDiff(std::ostream& out, const FilteredDiff& diff, const ShownDiff& shown,
+                   const std::optional<Parting>& parting, bool isSure, const ChangeFilter& filter)
 {
     out << '{';
     const bool changed = printJsonChanges(out, diff, shown);
+    if (!filter.empty())
+        out << R"(, "hidden": )" << shown.countHidden();
     if (!isSure)
         out << R"(, "exact": false)";
-    if (diff.pairedBy().kind != PairBy::Kind::Id)
-        out << R"(, "pairedBy": )" << valueJson(diff.after(), diff.pairedBy().text());
+    if (diff.whole().pairedBy().kind != PairBy::Kind::Id)
+        out << R"(, "pairedBy": )" << valueJson(diff.after(), diff.whole().pairedBy().text());
     if (const std::vector<std::string> guessed = shown.guessedTypes(); !guessed.empty())
         out << R"(, "guessed": )" << valueJson(diff.after(), Value::List(guessed.begin(), guessed.end()));
     if (parting) {
@@ -144,7 +165,7 @@ bool printJsonDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown, 
     return changed;
 }
 
-Table changeTable(const Diff& diff, const ShownDiff& shown)
+Table changeTable(const FilteredDiff& diff, const ShownDiff& shown)
 {
     Table table;
     for (const Entity entity : shown.added())
@@ -161,38 +182,56 @@ Table changeTable(const Diff& diff, const ShownDiff& shown)
     return table;
 }
 
-bool printTextDiff(std::ostream& out, const Diff& diff, const ShownDiff& shown, const std::optional<Parting>& parting,
-                   const DiffRules& rules)
+bool printTextDiff(std::ostream& out, const FilteredDiff& diff, const ShownDiff& shown,
+                   const std::optional<Parting>& parting, const DiffRules& rules)
 {
-    if (diff.pairedBy().kind != PairBy::Kind::Id) {
-        out << "Entities are paired by " << printable(diff.pairedBy().text())
+    if (diff.whole().pairedBy().kind != PairBy::Kind::Id) {
+        out << "Entities are paired by " << printable(diff.whole().pairedBy().text())
             << (rules.pairBy.kind == PairBy::Kind::Automatic ? ", since they have other ids now.\n" : ".\n");
     }
     const Table table = changeTable(diff, shown);
+    const std::size_t hidden = shown.countHidden();
     if (parting) {
         const Divergence& divergence = parting->divergence;
         out << (divergence.exact ? "The runs first differ at " : "The runs differ by ")
             << momentText(*divergence.culprit).toStdString()
             << (divergence.exact ? ".\n" : "; what came before is thinned.\n");
         printTable(out, changeTable(parting->diff, shown.of(parting->diff)), "  ");
-        out << (table.empty() ? "They end the same.\n" : "At the end:\n");
+        const char* const same = hidden == 0 ? "They end the same.\n" : "At the end, no change passes the filter.\n";
+        out << (table.empty() ? same : "At the end:\n");
     } else if (table.empty()) {
-        out << "No entity or resource differs.\n";
+        out << (hidden == 0 ? "No entity or resource differs.\n" : "No change passes the filter.\n");
     }
     printTable(out, table);
+    if (hidden != 0)
+        out << "The filter hides " << hidden << (hidden == 1 ? " change.\n" : " changes.\n");
     printGuesses(out, shown.guessedTypes());
     return !table.empty();
 }
 
-} // namespace
-
-bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std::ostream& out)
+bool compareWorlds(CommandWorld& before, CommandWorld& after, const DiffRules& rules, const ChangeFilter& filter,
+                   std::ostream& out)
 {
-    std::optional<Divergence> divergence;
+    const TimeBack reach = filter.syntax().reach();
     const bool comparesRuns = before.options().frames.value_or(0) != 0 || (before.isRecording() && after.isRecording());
-    if (comparesRuns)
-        divergence =
-            firstDivergence([&before] { return before.nextMoment(); }, [&after] { return after.nextMoment(); }, rules);
+    SidePasts pasts;
+    std::optional<Parting> parting;
+    std::string unasked;
+    if (comparesRuns) {
+        const MomentSource left = momentsWithPast(before, pasts.before, reach);
+        const MomentSource right = momentsWithPast(after, pasts.after, reach);
+        const auto [found, doubt] = firstFilteredDivergence(left, right, rules, filter, pasts);
+        unasked = doubt;
+        if (found) {
+            parting = Parting{*found, filteredByEntity(*found->left, *found->right, rules, filter,
+                                                       {pasts.before.from(found->left->frame()),
+                                                        pasts.after.from(found->right->frame())})};
+        }
+        for (const MomentSource* rest : {&left, &right}) {
+            while (!reach.empty() && (*rest)()) {
+            }
+        }
+    }
     before.runFrames();
     after.runFrames();
     if (const std::uint64_t left = before.trace().frame, right = after.trace().frame;
@@ -202,17 +241,30 @@ bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std
     }
 
     rules.requireKnownFields(before.world().schema(), after.world().schema());
-    Diff difference(before.world(), after.world(), rules);
-    difference.sortByEntity();
+    filter.requireKnownFields(before.world().schema(), after.world().schema());
+    const FilteredDiff difference = filteredByEntity(before.world(), after.world(), rules, filter, pasts);
+    if (!parting) // Otherwise what the query names was there, though it may be gone by the end.
+        difference.requireAsked();
+    for (const std::string& note : {unasked, difference.note()}) {
+        if (!note.empty())
+            report("warning", note);
+    }
     const ShownDiff shown(difference, before.definitions());
-    std::optional<Parting> parting;
-    if (divergence)
-        parting.emplace(*divergence, rules);
     const std::string doubt = "the runs may part at a moment that is missing";
-    const bool isSure = !comparesRuns || divergence || (before.confirmNothing(doubt) && after.confirmNothing(doubt));
-    const bool changed = before.options().json ? printJsonDiff(out, difference, shown, parting, isSure)
-                                               : printTextDiff(out, difference, shown, parting, rules);
-    return changed || divergence || !shown.added().empty() || !shown.removed().empty();
+    const bool isSure = !comparesRuns || parting || (before.confirmNothing(doubt) && after.confirmNothing(doubt));
+    const bool changed = before.options().json
+                             ? printJsonDiff(out, difference, shown, parting, isSure && unasked.empty(), filter)
+                             : printTextDiff(out, difference, shown, parting, rules);
+    return changed || parting || !shown.added().empty() || !shown.removed().empty();
+}
+
+} // namespace
+
+bool diff(CommandWorld& before, CommandWorld& after, const DiffOptions& options, std::ostream& out)
+{
+    return withCaret(options.query, [&](const std::string& query) {
+        return compareWorlds(before, after, options.rules, {query, options.fields, before.definitions()}, out);
+    });
 }
 
 } // namespace orrery::cli

@@ -3,6 +3,7 @@
 #include "ecs/history/Diff.h"
 #include "ecs/history/Problems.h"
 #include "ecs/query/Filter.h"
+#include "ecs/query/Past.h"
 #include "inspector/files/WorldFiles.h"
 #include "inspector/games/GameCommand.h"
 #include "inspector/session/Source.h"
@@ -51,6 +52,13 @@ struct QueryOptions {
     std::optional<std::uint64_t> limit;
 };
 
+struct SeriesOptions {
+    std::string text;
+    std::uint64_t from = 0;
+    std::optional<std::uint64_t> to;
+    bool csv = false;
+};
+
 struct SaveOptions {
     std::optional<std::string> path;
     std::optional<std::string> format; ///< Without one, that of the engine whose file or name it is, or else Orrery's.
@@ -72,6 +80,8 @@ struct QuestionOptions {
 struct DiffOptions {
     std::string otherFile;
     DiffRules rules;
+    std::string query;
+    std::vector<std::string> fields;
 };
 
 struct CheckOptions {
@@ -101,6 +111,10 @@ public:
 
     /// Goes on to that frame.
     void runFrames();
+    /// Likewise, and gives what a query needs to look that far back from there.
+    Past runFramesKeeping(const TimeBack& reach);
+    /// For a world that runs here and was given no number of frames. It comes before the first moment.
+    void runsUpTo(std::uint64_t frame);
 
     /// Whether it is a recording that can be read in any order, and no moment has been taken yet.
     [[nodiscard]] bool canSeek() const
@@ -115,6 +129,7 @@ public:
 
     /// As of the last moment reached.
     [[nodiscard]] const Snapshot& world();
+    [[nodiscard]] const MomentPtr& reached() const { return m_reached; } ///< Null if none was made.
     [[nodiscard]] FrameTrace trace() const;
     /// As a recording counts it, which a restore does not set back.
     [[nodiscard]] std::uint64_t frame() { return m_reached ? m_reached->frame() : world().schedule().frame; }
@@ -191,10 +206,11 @@ private:
 
 void info(CommandWorld& world, std::ostream& out);
 void query(CommandWorld& world, const QueryOptions& options, std::ostream& out);
+void series(CommandWorld& world, const SeriesOptions& options, std::ostream& out);
 bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
 bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save, std::ostream& out);
 void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
-bool diff(CommandWorld& before, CommandWorld& after, const DiffRules& rules, std::ostream& out);
+bool diff(CommandWorld& before, CommandWorld& after, const DiffOptions& options, std::ostream& out);
 bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out);
 void convert(CommandWorld& world, const SaveOptions& options);
 void clip(CommandWorld& world, const ClipOptions& options, std::ostream& out);

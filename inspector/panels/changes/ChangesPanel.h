@@ -5,6 +5,7 @@
 
 namespace orrery {
 
+class ChangeFilterBar;
 class OutlineView;
 
 /// What each system of the last step wrote, spawned and destroyed, or else the net changes of the selected range.
@@ -19,9 +20,11 @@ protected:
 
 private:
     void setFolded(bool isFolded);
-    void showRange(FrameRange range);
+    [[nodiscard]] BackgroundJob::Work comparingEnds(FrameRange range);
+    [[nodiscard]] BackgroundJob::Work comparingSteps();
 
     QLabel* m_title;
+    ChangeFilterBar* m_filter;
     OutlineView* m_view;
     bool m_isFolded = false;
     BackgroundJob m_job;

@@ -21,7 +21,7 @@ public:
 
     void addEntities(std::vector<OutlineRow>& rows, const QString& title, bool added) const
     {
-        const std::vector<Entity>& entities = added ? diff().added() : diff().removed();
+        const std::vector<Entity>& entities = added ? kept().added() : kept().removed();
         if (!entities.empty()) {
             rows.push_back(OutlineRow::heading(title, entities.size())
                                .withChildren(entities.size(), [*this, &entities, added](std::size_t i) {
@@ -38,7 +38,8 @@ public:
     }
 
 private:
-    [[nodiscard]] const Diff& diff() const { return m_source->diff; }
+    [[nodiscard]] const FilteredDiff& kept() const { return m_source->diff; }
+    [[nodiscard]] const Diff& diff() const { return kept().whole(); }
 
     static QString sideText(const WorldView& world, const Ref& value)
     {
@@ -63,13 +64,13 @@ private:
 
     [[nodiscard]] OutlineRow entityRow(Entity entity, const FrozenView& world) const
     {
-        const bool isSelectable = &world == &diff().after() ? m_selects.after : m_selects.before;
+        const bool isNew = &world == &diff().after();
+        const bool isSelectable = isNew ? m_selects.after : m_selects.before;
         const QString author = authorText(entity, intrinsic::alive);
         OutlineRow row{.cells = {referenceText(world, entity) + (author.isEmpty() ? "" : ", " + author)},
                        .entity = isSelectable ? entity : Entity()};
-        return row.withChildrenOf(world.componentsOf(entity), [*this, &world, entity](TypeId type) {
+        return row.withChildrenOf(kept().chosenComponents(entity, isNew), [*this, &world, entity, isNew](TypeId type) {
             const QString value = sideText(world, world.valueOf(entity, type));
-            const bool isNew = &world == &diff().after();
             return OutlineRow{{toQt(world.schema().displayName(type)), isNew ? "–" : value, isNew ? value : "–"}};
         });
     }
@@ -84,7 +85,7 @@ private:
 
     [[nodiscard]] OutlineRow entryRow(const Diff::Entry& entry) const
     {
-        std::vector<FieldChange> fields = diff().fieldsOf(entry);
+        std::vector<FieldChange> fields = kept().fieldsOf(entry);
         const bool isOne = fields.size() == 1;
         const auto whole = [](const FrozenView& world, std::optional<TypeId> type, Entity entity) {
             return type ? Ref{world.schema()[*type].type.get(), world.valueAt(*type, entity.index)} : Ref();
@@ -110,7 +111,24 @@ private:
     SelectableSides m_selects;
 };
 
+Diff orderedDiff(const RecordedMoment& before, const RecordedMoment& after, const MomentDiff::Question& question,
+                 const std::stop_token& stop)
+{
+    Diff diff(before, after, question.rules, stop);
+    if (question.order == MomentDiff::Order::ByEntity)
+        diff.sortByEntity();
+    return diff;
+}
+
 } // namespace
+
+MomentDiff::MomentDiff(MomentPtr from, MomentPtr to, const Question& question, const std::stop_token& stop)
+    : before(std::move(from)), after(std::move(to)),
+      diff(orderedDiff(*before, *after, question, stop), question.filter,
+           {question.pasts.before.from(before->frame()), question.pasts.after.from(after->frame())}, stop),
+      hiddenCount(diff.countHidden(Definitions::Shown, stop))
+{
+}
 
 std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step)
 {
@@ -122,7 +140,7 @@ std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step)
         const auto end = std::ranges::partition_point(rest, [first = rest.front()](const Diff::Entry& entry) {
             return entry.type == first.type && entry.typeBefore == first.typeBefore;
         });
-        rows.push_back(maker.entryRows(toQt(step->diff.fieldName(rest.front())), {rest.begin(), end}));
+        rows.push_back(maker.entryRows(toQt(step->diff.whole().fieldName(rest.front())), {rest.begin(), end}));
         if (const std::optional<TypeId> type = rest.front().type)
             rows.back().icon = namedIcon("swatch", typeColor(step->diff.after().schema(), *type));
         rest = {end, rest.end()};

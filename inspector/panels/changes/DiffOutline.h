@@ -1,21 +1,28 @@
 #pragma once
 
-#include "ecs/history/Diff.h"
 #include "ecs/world/RecordedMoment.h"
+#include "inspector/files/ChangeFilter.h"
 #include "inspector/widgets/Outline.h"
 
 namespace orrery {
 
-/// A diff together with the moments that it points into.
+/// A filtered diff together with the moments that it points into.
 struct MomentDiff {
+    enum class Order : std::uint8_t { ByType, ByEntity };
+
+    struct Question {
+        Order order = Order::ByEntity;
+        DiffRules rules = {};
+        ChangeFilter filter = {};
+        SidePasts pasts = {}; ///< As seen from any frame.
+    };
+
     MomentPtr before;
     MomentPtr after;
-    Diff diff;
+    FilteredDiff diff;
+    std::size_t hiddenCount;
 
-    MomentDiff(MomentPtr from, MomentPtr to, const DiffRules& rules, const std::stop_token& stop)
-        : before(std::move(from)), after(std::move(to)), diff(*before, *after, rules, stop)
-    {
-    }
+    MomentDiff(MomentPtr from, MomentPtr to, const Question& question, const std::stop_token& stop);
 };
 
 /// Whose entities a row may select. A file's mean nothing in the session.
@@ -30,7 +37,6 @@ struct SelectableSides {
 std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step);
 
 /// How two worlds differ, entity by entity; the diff must be sorted so.
-
 std::vector<OutlineRow> differenceRows(const std::shared_ptr<const MomentDiff>& difference, SelectableSides selects);
 
 } // namespace orrery

@@ -2,6 +2,7 @@
 
 #include "ecs/history/Divergence.h"
 #include "ecs/history/History.h"
+#include "inspector/panels/changes/ChangeFilterBar.h"
 #include "inspector/panels/changes/DiffOutline.h"
 #include "inspector/panels/changes/DiffSideBox.h"
 #include "inspector/sdk/HistoryText.h"
@@ -43,6 +44,12 @@ MomentSource momentsWithProgress(const Timeline& run)
     };
 }
 
+/// A file with one world has no history.
+Past pastOfSide(const DiffSideBox::Side& side)
+{
+    return side.isOnTimeline || side.run.size() > 1 ? Past(side.run, side.moment->frame()) : Past();
+}
+
 /// Empty for the usual pairing by id.
 QString pairingNote(const PairBy& used, const PairBy& chosen)
 {
@@ -59,6 +66,9 @@ DiffPanel::DiffPanel(Session& session)
     : Panel(session), m_before(new DiffSideBox(session, "diffBefore", DiffSideBox::Choice::Opened)),
       m_after(new DiffSideBox(session, "diffAfter", DiffSideBox::Choice::Current)), m_tolerance(new QLineEdit),
       m_pairBy(new QComboBox), m_ignored(new QLineEdit),
+      m_filter(new ChangeFilterBar(
+          session, "diff", column(),
+          [this] { return std::vector{m_before->side().moment->schema(), m_after->side().moment->schema()}; })),
       m_divergence(makeAction(*this, "fork", tr("First Divergence"), {}, [this] { askAnew(); })),
       m_view(new OutlineView(session, "diff", tr("Differences"), {tr("What"), tr("Old"), tr("New")},
                              {"", QString(20, '0'), QString(20, '0')})),
@@ -88,6 +98,7 @@ DiffPanel::DiffPanel(Session& session)
     header->addWidget(divergence);
     header->addLayout(makeRuleRow(), 2);
     column().addLayout(header);
+    addTitleAction(widgetAction(*this, m_filter));
     m_job.setTitle(tr("Comparing"), [this] { m_view->showRows({}, tr("Cancelled.")); });
     column().addWidget(m_view);
 
@@ -95,6 +106,7 @@ DiffPanel::DiffPanel(Session& session)
         connect(box, &DiffSideBox::sideChanged, this, &DiffPanel::askAnew);
         connect(&session, &Session::statusChanged, box, &DiffSideBox::listChoices);
     }
+    connect(m_filter, &ChangeFilterBar::changed, this, &DiffPanel::askAnew);
     connect(m_tolerance, &QLineEdit::textChanged, this, &DiffPanel::askAnew);
     connect(&session, &Session::worldOpened, this, &DiffPanel::askAnew);
 }
@@ -175,34 +187,52 @@ void DiffPanel::refresh()
         rules = typedRules();
         rules.requireKnownFields(before.moment->schema(), after.moment->schema());
     } catch (const Error& error) {
+        m_filter->clearOutcome();
         m_view->showRows({}, toQt(printable(error.what())));
         return;
     }
     const bool findsDivergence = m_divergence->isChecked();
     if (findsDivergence && before.run.back() == after.run.back()) {
+        m_filter->clearOutcome();
         m_view->showRows({},
                          tr("Both sides are of one run. Choose the abandoned future or a recording for one of them."));
         return;
     }
-    m_job.refresh([=, this](const std::stop_token& stop) -> BackgroundJob::Finish {
-        const std::optional<Divergence> pair =
-            findsDivergence ? firstDivergence(momentsWithProgress(before.run), momentsOf(after.run), rules, stop)
-                            : Divergence{before.moment, after.moment};
-        if (!pair)
-            return [this] { m_view->showRows({}, tr("The runs agree at every moment that both have kept.")); };
-        const auto difference = freedInBackground(MomentDiff(pair->left, pair->right, rules, stop));
-        difference->diff.sortByEntity();
-        return [=, this] {
+    const MomentDiff::Question question{
+        .rules = rules, .filter = m_filter->filter(), .pasts = {pastOfSide(before), pastOfSide(after)}};
+    const auto compare = [=, this](const std::stop_token& stop) -> BackgroundJob::Finish {
+        FilteredDivergence pair{Divergence{before.moment, after.moment}, {}};
+        if (findsDivergence) {
+            question.filter.requireKnownNames(*before.run.back(), *after.run.back());
+            pair = firstFilteredDivergence(momentsWithProgress(before.run), momentsOf(after.run), rules,
+                                           question.filter, question.pasts, stop);
+        }
+        if (!pair.found) {
+            return [this, doubt = pair.doubt, isFiltered = !question.filter.empty()] {
+                m_filter->clearOutcome(doubt);
+                m_view->showRows(
+                    {}, isFiltered
+                            ? tr("In what passes the filter, the runs agree at every moment that both have kept.")
+                            : tr("The runs agree at every moment that both have kept."));
+            };
+        }
+        const auto difference = freedInBackground(MomentDiff(pair.found->left, pair.found->right, question, stop));
+        if (!findsDivergence)
+            difference->diff.requireAsked();
+        return [=, this, divergence = *pair.found, doubt = pair.doubt] {
+            m_filter->showOutcome(difference->hiddenCount, doubt.empty() ? difference->diff.note() : doubt);
             std::vector<OutlineRow> rows = differenceRows(difference, {before.isOnTimeline, after.isOnTimeline});
-            const QString same = tr("No entity or resource differs.");
-            const QString note = pairingNote(difference->diff.pairedBy(), rules.pairBy);
+            const QString same = difference->hiddenCount != 0 ? tr("No change passes the filter.")
+                                                              : tr("No entity or resource differs.");
+            const QString note = pairingNote(difference->diff.whole().pairedBy(), rules.pairBy);
             if (!rows.empty() && !note.isEmpty())
                 rows.insert(rows.begin(), OutlineRow{{note}, OutlineRow::Tone::Muted});
             if (findsDivergence)
-                rows.insert(rows.begin(), divergenceRow(session(), *pair, before, after));
+                rows.insert(rows.begin(), divergenceRow(session(), divergence, before, after));
             m_view->showRows(OutlineRow().withChildren(std::move(rows)), (same + ' ' + note).trimmed());
         };
-    });
+    };
+    m_job.refresh(m_filter->showingErrors(compare, [this] { m_view->showRows({}); }));
 }
 
 } // namespace orrery

@@ -8,6 +8,7 @@ class QLineEdit;
 
 namespace orrery {
 
+class ChangeFilterBar;
 class DiffSideBox;
 class OutlineView;
 struct DiffRules;
@@ -36,6 +37,7 @@ private:
     QLineEdit* m_tolerance;
     QComboBox* m_pairBy;
     QLineEdit* m_ignored;
+    ChangeFilterBar* m_filter;
     QAction* m_divergence;
     OutlineView* m_view;
     BackgroundJob m_job;
