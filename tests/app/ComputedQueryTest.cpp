@@ -418,7 +418,8 @@ private Q_SLOTS:
         ui.type("Position, @w");
         ui.press(Qt::Key_Return);
         QCOMPARE(queryText(ui), "Position where distance(Position, @wolf.");
-        ui.type("Position) < 1 sel");
+        ui.press(Qt::Key_Return);
+        ui.type(") < 1 sel");
         ui.press(Qt::Key_Return);
         ui.type("cou");
         ui.press(Qt::Key_Return);

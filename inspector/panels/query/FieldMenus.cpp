@@ -193,7 +193,7 @@ std::vector<FieldMenus::Holder> FieldMenus::ownHolders() const
     std::vector<TypeId> all(schema.withRole(Role::Component).begin(), schema.withRole(Role::Component).end());
     std::vector<TypeId> offered = offeredTypes(m_session.world(), Role::Component);
     for (const TypeId type : {intrinsic::name, intrinsic::parent}) {
-        if (schema.candidates(schema.displayName(type)).empty()) {
+        if (schema.candidates(shortName(schema[type].name)).empty()) {
             all.push_back(type);
             offered.push_back(type);
         }
@@ -302,6 +302,7 @@ void FieldMenus::addEntities(QMenu& menu, std::optional<TypeId> held, const AddE
     }
     const bool areTooMany = named.size() > mostListed;
     named.resize(std::min(named.size(), mostListed));
+    std::ranges::stable_sort(named, {}, [&world](Entity entity) { return world->nameOf(entity); });
     for (const Entity entity : named)
         add(plainMenuText(referenceText(*world, entity).toStdString()), world, entity);
     if (areTooMany)

@@ -21,6 +21,13 @@ public:
     SnapshotPtr world;
 };
 
+QWidgetList focusableChips(const QWidget& sheet)
+{
+    QWidgetList chips = sheet.findChildren<QWidget*>();
+    chips.removeIf([](const QWidget* chip) { return chip->focusPolicy() == Qt::NoFocus; });
+    return chips;
+}
+
 } // namespace
 
 QueryComposer::QueryComposer(const Session& session) : m_session(session)
@@ -35,8 +42,11 @@ QueryComposer::QueryComposer(const Session& session) : m_session(session)
 
 void QueryComposer::setQuery(const QuerySyntax& query, SnapshotPtr world)
 {
+    const int scrolled = verticalScrollBar()->value();
+    qsizetype focused = -1;
     // One of the old chips may be what is calling.
     if (QWidget* old = widget()) {
+        focused = focusableChips(*old).indexOf(window()->focusWidget());
         for (const QObject* part : old->children())
             part->disconnect(this);
         for (QLineEdit* line : old->findChildren<QLineEdit*>())
@@ -66,6 +76,9 @@ void QueryComposer::setQuery(const QuerySyntax& query, SnapshotPtr world)
         terms->layout()->addWidget(adder);
     setWidget(sheet);
     fitHeight();
+    verticalScrollBar()->setValue(scrolled);
+    if (const QWidgetList chips = focusableChips(*sheet); focused >= 0)
+        chips[std::min(focused, chips.size() - 1)]->setFocus();
 }
 
 std::string QueryComposer::selectedEntity() const
@@ -98,7 +111,10 @@ void QueryComposer::fitHeight()
     const int tallest = fontMetrics().height() * 13;
     const int narrowest = widget()->minimumSizeHint().width();
     const int scrollBar = narrowest > width() ? horizontalScrollBar()->sizeHint().height() : 0;
-    setMaximumHeight(std::min(widget()->heightForWidth(std::max(width(), narrowest)) + scrollBar, tallest));
+    const int needed = widget()->heightForWidth(std::max(width(), narrowest)) + scrollBar;
+    setMaximumHeight(std::min(needed, tallest));
+    // A scroll bar that has once appeared could stay, since the chips wrap around it.
+    setVerticalScrollBarPolicy(height() < needed ? Qt::ScrollBarAsNeeded : Qt::ScrollBarAlwaysOff);
 }
 
 } // namespace orrery
