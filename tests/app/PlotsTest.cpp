@@ -223,6 +223,35 @@ private Q_SLOTS:
                                          "@#4.Position.x: 4"}));
     }
 
+    void everyComponentOfAnEnginesFileCanBeDragged()
+    {
+        REQUIRE_CORPUS();
+        WindowDriver ui;
+        ui.stopTestingModels();
+        QStringList failures;
+        for (const char* file : {"flecs/v4.1.6-game.json", "flecs/v4.1.6-types.json", "bevy/bevy-0.17.scn.ron",
+                                 "bevy/modal_editor-scene.scn.ron"}) {
+            ui.open(corpusFile(file));
+            std::set<QString> seen;
+            for (const Entity entity : ui.world().holdersOf(intrinsic::alive)) {
+                ui.debugger().select({entity});
+                ui.settle();
+                const QAbstractItemModel& model = *ui.find<QAbstractItemView>("componentTree").model();
+                for (int row = 0; row < model.rowCount(); ++row) {
+                    const QString name = model.index(row, 0).data().toString();
+                    if (!seen.insert(name).second)
+                        continue;
+                    ui.debugger().apply(edit::SetPlots{});
+                    drag(ui, {name}, *ui.window().statusBar());
+                    if (lines(ui).isEmpty() && lanes(ui).isEmpty())
+                        failures << name + ' ' + queries(ui) + ' ' + ui.label("plotNotes");
+                }
+            }
+            QVERIFY(seen.size() > 1 && !ui.window().isWindowModified());
+        }
+        QVERIFY2(failures.isEmpty(), qPrintable(failures.join('\n')));
+    }
+
     void entitiesAndGroupsEachHaveASeries()
     {
         WindowDriver ui;
@@ -351,6 +380,7 @@ private Q_SLOTS:
         QTRY_COMPARE(chart(ui).picture().lines.size(), 2U);
         QVERIFY(ui.debugger().status().playing);
         ui.debugger().submit(request::SetPlaying{false});
+        QTRY_VERIFY(!ui.debugger().status().playing);
         ui.settle();
         const PlottedSeries series = chart(ui).picture().lines.front().series;
         for (std::uint64_t frame = 0; frame <= frameShown(ui); ++frame)

@@ -8,6 +8,8 @@
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
+#include <cmath>
+
 namespace orrery {
 
 PlotLegend::PlotLegend(Session& session) : m_session(session)
@@ -51,7 +53,7 @@ std::optional<PlotLegend::Entry> PlotLegend::currentEntry() const
 void PlotLegend::showQueries(const std::vector<QuerySeriesPtr>& queries)
 {
     const QScopedValueRollback filling(m_isFilling, true);
-    m_entries.clear();
+    const std::vector<Entry> before = std::exchange(m_entries, {});
     for (const PlottedSeries& series : seriesOf(queries))
         m_entries.push_back({series.source->text(), series});
     for (const QuerySeriesPtr& query : queries) {
@@ -75,7 +77,12 @@ void PlotLegend::showQueries(const std::vector<QuerySeriesPtr>& queries)
         const Qt::CheckState box = series && m_hidden.contains(series->key()) ? Qt::Unchecked : Qt::Checked;
         item->setData(0, Qt::CheckStateRole, series ? QVariant(box) : QVariant());
     }
-    setColumnWidth(1, columnWidthFor(*this, "-0000.0000000"));
+    const auto added = std::ranges::find_if(m_entries, [&before](const Entry& entry) {
+        return std::ranges::count(before, entry.query, &Entry::query) == 0;
+    });
+    if (added != m_entries.end())
+        scrollToItem(topLevelItem(static_cast<int>(added - m_entries.begin())), PositionAtTop);
+    setColumnWidth(1, columnWidthFor(*this, "-0.0000000e+00"));
     showValues();
 }
 
@@ -84,8 +91,12 @@ void PlotLegend::showValues()
     const std::uint64_t frame = m_session.moment().recorded()->frame();
     for (int row = 0; const Entry& entry : m_entries) {
         QTreeWidgetItem& item = *topLevelItem(row++);
-        const QString text = entry.series ? plottedValueText(m_session.world(), entry.series->valueAt(frame)) : "";
-        item.setText(1, text);
+        // While the world plays, the frame on show may have yet to be read.
+        const bool isRead = entry.series && frame <= entry.series->source->lastFrame();
+        const Value* value = isRead ? entry.series->valueAt(frame) : nullptr;
+        const QString text = isRead ? plottedValueText(m_session.world(), value) : QString();
+        const double* real = value ? value->as<double>() : nullptr;
+        item.setText(1, real && std::isfinite(*real) ? QString::number(*real, 'g', 8) : text);
         item.setToolTip(1, plainToolTip(tr("At the end of frame %1: %2").arg(QString::number(frame), text)));
     }
 }

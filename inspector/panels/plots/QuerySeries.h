@@ -34,6 +34,7 @@ public:
     void extend(const Timeline& timeline, Definitions definitions, const std::stop_token& stop);
 
     [[nodiscard]] const std::string& text() const { return m_text; }
+    [[nodiscard]] std::uint64_t lastFrame() const { return m_lastFrame; }
     [[nodiscard]] const std::vector<Series>& series() const { return m_series; }
 
     /// Null for a frame that is not kept or has no answer. A null value is one that was not there.
