@@ -20,6 +20,7 @@ QString captionOf(const QString& example)
                                            {"couriers", ExampleGallery::tr("Work in the background")},
                                            {"drag", ExampleGallery::tr("A bug to find")},
                                            {"motion", ExampleGallery::tr("Work shared by threads")},
+                                           {"skirmish", ExampleGallery::tr("Questions to ask")},
                                            {"sparks", ExampleGallery::tr("Code to step through")},
                                            {"swarm", ExampleGallery::tr("A million at once")}};
     return captions.value(example);
