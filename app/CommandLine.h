@@ -5,11 +5,26 @@
 namespace orrery::cli {
 
 struct Invocation {
-    enum class Mode : std::uint8_t { Window, Info, Query, Why, Run, Blame, Diff, Check, Convert, Clip, Record, Lesson };
+    enum class Mode : std::uint8_t {
+        Window,
+        Info,
+        Query,
+        Series,
+        Why,
+        Run,
+        Blame,
+        Diff,
+        Check,
+        Convert,
+        Clip,
+        Record,
+        Lesson
+    };
 
     Mode mode = Mode::Window;
     CommonOptions common;
     QueryOptions query;
+    SeriesOptions series;
     SaveOptions save;
     RunOptions run;
     QuestionOptions question;

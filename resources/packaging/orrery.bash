@@ -3,7 +3,7 @@
 
 _orrery() {
     local typed=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} choices=
-    local subcommands='info query why run blame diff check convert clip record lesson'
+    local subcommands='info query series why run blame diff check convert clip record lesson'
     local -a command=("${COMP_WORDS[0]}")
     if ((COMP_CWORD > 1)) && [[ " $subcommands " == *" ${COMP_WORDS[1]} "* ]]; then
         command+=("${COMP_WORDS[1]}")
