@@ -255,7 +255,10 @@ bool compareWorlds(CommandWorld& before, CommandWorld& after, const DiffRules& r
     const bool changed = before.options().json
                              ? printJsonDiff(out, difference, shown, parting, isSure && unasked.empty(), filter)
                              : printTextDiff(out, difference, shown, parting, rules);
-    return changed || parting || !shown.added().empty() || !shown.removed().empty();
+    const bool differs = changed || parting || !shown.added().empty() || !shown.removed().empty();
+    if (!differs && !unasked.empty())
+        throw Error("Nothing that could be asked passes the filter, so the answer is not known.");
+    return differs;
 }
 
 } // namespace

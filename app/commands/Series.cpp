@@ -71,6 +71,8 @@ void series(CommandWorld& world, const SeriesOptions& options, std::ostream& out
     printer.finish();
     for (const Unanswered& gap : unanswered)
         report("warning", gap.text());
+    if (options.to > world.frame())
+        report("note", "there is no frame after " + std::to_string(world.frame()));
     if (world.thinnedUpTo() > options.from)
         report("warning", "the recording is " + world.gapText() + ", so frames are missing before that");
     if (const Interest::Types types = world.reached() ? typesToAnswer(syntax, *world.reached()) : std::nullopt)

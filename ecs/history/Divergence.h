@@ -24,4 +24,9 @@ MomentSource momentsOf(Timeline timeline);
 std::optional<Divergence> firstDivergence(const MomentSource& left, const MomentSource& right,
                                           const DiffRules& rules = {}, const std::stop_token& stop = {});
 
+/// Likewise, where the caller says whether two moments differ.
+using MomentsDiffer = std::function<bool(const RecordedMoment& left, const RecordedMoment& right)>;
+std::optional<Divergence> firstDivergenceBy(const MomentSource& left, const MomentSource& right,
+                                            const MomentsDiffer& differ);
+
 } // namespace orrery

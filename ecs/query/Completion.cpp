@@ -124,6 +124,8 @@ std::vector<std::string> expressionWords(const Schema& schema, std::string_view 
     const bool isInCall = std::ranges::count(before, '(') > std::ranges::count(before, ')');
     const std::span components = schema.withRole(Role::Component);
     std::vector<std::string> words;
+    if (before.ends_with('$') || (selects && detail::trimmed(before).ends_with(" as")))
+        return words; // The name is the user's own.
     if (const std::string reference = referenceIn(schema, typed, namesEntity); namesEntity || !reference.empty()) {
         addFields(schema, reference.empty() ? components.first(0) : components, reference, isInCall, words);
         return words;

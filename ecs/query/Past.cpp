@@ -91,11 +91,9 @@ std::optional<std::uint64_t> framesIn(const TimeBack& span, const WorldView& wor
 {
     if (span.seconds == 0)
         return std::max<std::uint64_t>(span.frames, 1);
-    // Another engine's frames take as long as they like, and the built-in Time knows nothing of it.
+    // Another engine's frames take as long as they like, and frameSeconds would only guess.
     const std::optional<TypeId> time = world.schema().find("Time", Role::Resource);
-    const bool isTold = time && world.resourceValue(*time).at(FieldPath{"dt"}) &&
-                        (!world.info().provenance.isForeign() || world.schema()[*time].origin != Origin::BuiltIn);
-    const double dt = isTold ? frameSeconds(world) : 0;
+    const double dt = time && world.resourceValue(*time).at(FieldPath{"dt"}) ? frameSeconds(world) : 0;
     if (dt == 0)
         return std::nullopt;
     constexpr double furthest = 1e15;

@@ -115,8 +115,10 @@ struct OperandSyntax {
     FieldPath words = {};
     Value constant = {};
     std::size_t offset = 0;
-    std::string source = {};  ///< "up" of `Position(up).x`, which picks one of the terms. The first word is its type.
-    bool namesEntity = false; ///< `@hero.Position.x`: the first words are an entity's name or id.
+    std::string source = {}; ///< "up" of `Position(up).x`, which picks one of the terms. The first word is its type.
+    /// `@hero.Position.x`: the first words are an entity's name or id. With the source "$friend", it is that
+    /// variable's.
+    bool namesEntity = false;
 };
 
 /// How far back in time: so many frames, or so many seconds of the world's own time.

@@ -1,7 +1,6 @@
 #include "inspector/files/ChangeFilter.h"
 
 #include "ecs/history/Blame.h"
-#include "ecs/history/detail/DivergenceFinder.h"
 #include "ecs/world/BuiltIns.h"
 
 #include <algorithm>
@@ -224,19 +223,19 @@ FilteredDivergence firstFilteredDivergence(const MomentSource& left, const Momen
                                            const std::stop_token& stop)
 {
     std::string doubt;
-    detail::DivergenceFinder finder([&](const RecordedMoment& one, const RecordedMoment& other) {
-        Diff whole(one, other, rules, stop);
-        if (whole.empty())
-            return false;
-        const FilteredDiff kept(std::move(whole), filter,
-                                {pasts.before.from(one.frame()), pasts.after.from(other.frame())}, stop);
-        if (!kept.wasAsked() && doubt.empty()) {
-            doubt = "The runs already differ in frame " + std::to_string(other.frame()) +
-                    ", where the query cannot be asked: " + kept.whyNotAsked();
-        }
-        return !kept.empty();
-    });
-    std::optional<Divergence> found = finder.find(left, right);
+    std::optional<Divergence> found =
+        firstDivergenceBy(left, right, [&](const RecordedMoment& one, const RecordedMoment& other) {
+            Diff whole(one, other, rules, stop);
+            if (whole.empty())
+                return false;
+            const FilteredDiff kept(std::move(whole), filter,
+                                    {pasts.before.from(one.frame()), pasts.after.from(other.frame())}, stop);
+            if (!kept.wasAsked() && doubt.empty()) {
+                doubt = "The runs already differ in frame " + std::to_string(other.frame()) +
+                        ", where the query cannot be asked: " + kept.whyNotAsked();
+            }
+            return !kept.empty();
+        });
     return {std::move(found), doubt};
 }
 

@@ -117,14 +117,15 @@ std::vector<std::string> tableRow(const WorldView& world, const QueryTable& tabl
             return value.isNull() ? std::string() : numberText(value);
         std::string text;
         if (const auto* entity = value.as<Entity>())
-            text = (asCsv ? idText : shownId)(world, *entity);
+            text = asCsv ? idText(world, *entity) : referenceText(world, *entity).toStdString();
         else
             text = value.as<std::string>() ? *value.as<std::string>() : valueJson(world, value);
         return asCsv ? csvTextCell(text) : text;
     };
     std::vector<std::string> cells;
     if (table.isOfEntities)
-        cells = {cellOf(table.entities[row]), cellOf(std::string(world.nameOf(table.entities[row])))};
+        cells = {cellOf((asCsv ? idText : shownId)(world, table.entities[row])),
+                 cellOf(std::string(world.nameOf(table.entities[row])))};
     for (std::size_t column = 0; column < table.columns.size(); ++column)
         cells.push_back(cellOf(table.at(row, column)));
     return cells;

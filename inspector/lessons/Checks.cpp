@@ -218,8 +218,9 @@ LessonCheck parseLessonCheck(Value entry)
     check.entities = record.take("entities");
     if (check.entities && !check.entities->as<Value::List>() && *check.entities != Value("start"))
         throw PathError({"entities"}, "expected a list of entities, or \"start\"");
+    const Value rest = record.rest();
     for (const auto& [key, text] : {std::pair("query", &check.query), {"savedQuery", &check.savedQuery}}) {
-        if (const Value* given = record.rest().find(key); given && given->as<std::string>())
+        if (const Value* given = rest.find(key); given && given->as<std::string>())
             *text = *given->as<std::string>();
     }
     check.measure = takeMeasure(record, check.is && check.is->as<Value::List>());

@@ -102,7 +102,7 @@ void QueryLine::showCompletions(const Completions& completions, const std::strin
     const std::string_view typed = std::string_view(before).substr(completions.start);
     const bool finished = std::ranges::count(completions.candidates, typed) != 0;
     if (completions.candidates.empty() || (trigger == Trigger::Typing && (typed.empty() || finished))) {
-        m_completer.popup()->hide();
+        hideCompletions();
         return;
     }
     QStringList words;
@@ -112,6 +112,12 @@ void QueryLine::showCompletions(const Completions& completions, const std::strin
     m_wordStart = cursorPosition() - static_cast<int>(toQt(typed).size());
     m_completer.complete();
     m_completer.popup()->setCurrentIndex(m_completer.completionModel()->index(0, 0));
+}
+
+void QueryLine::hideCompletions()
+{
+    m_words.setStringList({}); // Or a Return that is already on its way would still choose one.
+    m_completer.popup()->hide();
 }
 
 void QueryLine::complete(const QString& word)

@@ -17,6 +17,8 @@ class QueryLine final : public QLineEdit {
 public:
     explicit QueryLine(const Session& session);
 
+    void hideCompletions();
+
 protected:
     void keyPressEvent(QKeyEvent* event) override;
 

@@ -358,7 +358,7 @@ private Q_SLOTS:
         for (const char* term : {"Enemy", "Velocity", "Team"})
             ui.choose(chip(ui, "Term"), {term});
         ui.choose(chip(ui, "Total"), {"Count"});
-        ui.choose(chip(ui, "Total"), {"Mean", "Velocity"});
+        ui.choose(chip(ui, "Total"), {"Mean", "Length of Velocity"});
         ui.choose(chip(ui, "By"), {"Team.id"});
         QCOMPARE(queryText(ui), "Enemy, Velocity, Team select count(), mean(length(Velocity)) by Team.id");
         QCOMPARE(cells(ui, "queryTotals"), "1 | 2 | 1.5; 2 | 1 | 5");

@@ -1,3 +1,8 @@
+#include "ecs/runtime/Registry.h"
+#include "inspector/files/PluginLoader.h"
+#include "inspector/files/WorldFiles.h"
+#include "inspector/lessons/Checks.h"
+#include "inspector/sdk/ValueText.h"
 #include "tests/support/Program.h"
 
 #include <QRegularExpression>
@@ -138,12 +143,38 @@ private Q_SLOTS:
                  "n\n50\n");
     }
 
-    void anEnginesWorldAnswersWithWhatIsInherited()
+    void aLessonsCheckCanSelectAndLookBack()
+    {
+        Catalog catalog;
+        QCOMPARE(fillCatalog(catalog), QStringList());
+        const SnapshotPtr world = loadWorld(catalog, m_world).registry->capture();
+        const auto hintFor = [&](const std::string& check) {
+            return hintAfter(parseLessonCheck(JsonText(R"({"hint": "found {found}", )" + check + '}').parse()), catalog,
+                             world, "{}");
+        };
+        QCOMPARE(hintFor(R"j("query": "Health where Health.hp < was(Health.hp, 10)", "frames": 40, "is": ["imp"])j"),
+                 "");
+        QCOMPARE(hintFor(R"j("query": "Enemy select sum(Health.hp)", "atMost": 100)j"), "found 380");
+        QCOMPARE(hintFor(R"j("query": "Shield select Target.entity, Position.y", "is": ["hero", 0, "wolf", 40])j"), "");
+        VERIFY_CONTAINS(toQt(hintFor(R"j("query": "Health where changed(Health)", "is": 0)j")), "no history here");
+    }
+
+    void anEnginesWorldAnswersByItsOwnRules()
     {
         REQUIRE_CORPUS();
         const QString file = corpusFile("flecs/v4.1.6-game.json");
-        QCOMPARE(runOrrery({"query", file, "Position select count()", "--csv"}).out.section('\n', 1),
-                 runOrrery({"query", file, "Position", "--count"}).out);
+        const auto totals = [&file](const QString& text) {
+            return runOrrery({"query", file, text, "--csv"}).out.section('\n', 1);
+        };
+        const auto count = [&file](const QString& text) { return runOrrery({"query", file, text, "--count"}).out; };
+        QVERIFY(count("Defense") != count("Defense(self)"));
+        QCOMPARE(totals("(IsA, *) select count(Defense)"), count("(IsA, *), Defense"));
+        QCOMPARE(totals("Position select count(size(DockedTo) > 0)"), count("Position, (DockedTo, *)"));
+        VERIFY_CONTAINS(runOrrery({"query", file, "select sum(Health.max * Time.dt)"}).err, "has no resource Time");
+        const ProgramResult stop =
+            runOrrery({"run", file, "--frames", "3", "--break", "Health where changed(Health, 1s)"});
+        QCOMPARE(stop.status, 2);
+        VERIFY_CONTAINS(stop.err, "does not tell how long its frames take");
     }
 };
 

@@ -213,10 +213,26 @@ private Q_SLOTS:
         const std::size_t within = timeline.indexAtFrame(3) + 1;
         QCOMPARE(
             answerAt(timeline, within,
-                     "A select A.value, was(A.value), was(was(A.value, 2)), was(A.value, 0.05s), was(A.value, 2 * 2)"),
+                     "A select A.value, was(A.value), was(was(A.value, 2)), was(A.value, 50ms), was(A.value, 2 * 2)"),
             "1: 4 3 1 1 0");
         QCOMPARE(answerAt(timeline, within, "A where A.value > was(A.value, 5)"),
                  "18: was(A.value, 5) looks 5 frames back from frame 4, but the history begins at frame 0");
+    }
+
+    void aTargetThatChangesLeavesTheRestOfThePastAlone()
+    {
+        Recorded world;
+        fill(world.registry);
+        world.registry.add(Entity{3}, Link{{1}, {"same"}});
+        world.start();
+        world.run();
+        world.edit([&] { world.registry.require<Link>({3}).to = {2}; });
+        const auto ask = [&](const char* text) {
+            return answerAt(world.timeline(), world.timeline().size() - 1, text);
+        };
+        QCOMPARE(ask("(Link.to, orc) where was(Link.to) == hero"), "3");
+        QCOMPARE(ask("(Link.to, $t) select changed(Link.notes), changed(Link.to)"), "3: false true");
+        VERIFY_CONTAINS(ask("(Link.to, $t) where changed($t)"), "a variable has no past");
     }
 
     void aThinnedFrameIsAnErrorAndNoStandInForIt()
@@ -323,6 +339,8 @@ private Q_SLOTS:
         QCOMPARE(offered("Life where dis"), "distance(");
         QCOMPARE(offered("Life where me"), "");
         QCOMPARE(offered("Life select me"), "mean(");
+        QCOMPARE(offered("Life select count() as n"), "");
+        QCOMPARE(offered("(Aim.at, $s) select count() by $s"), "");
         QCOMPARE(offered("Life sel"), "select ");
         QCOMPARE(offered("Life select count() b"), "by ");
         QCOMPARE(offered("Maybe(Life) where Li"), "Life.hp");

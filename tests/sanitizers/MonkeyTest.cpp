@@ -212,11 +212,13 @@ private:
     {
         const Schema& schema = m_ui.world().schema();
         const auto name = [&] { return QString::fromStdString(schema[pick(schema.withRole(Role::Component))].name); };
-        const QString form = pick(QStringList{"%1, %2", "`%1`, Maybe(`%2`)", "Xor(%1, %2)", "%1, !%2 where", "%1 || %2",
-                                              "%1, %2, Position where Position.x > 0"});
+        const QString form =
+            pick(QStringList{"%1, %2", "`%1`, Maybe(`%2`)", "Xor(%1, %2)", "%1, !%2 where", "%1 || %2",
+                             "%1, %2, Position where Position.x > 0", "%1, ?%2 where changed(%1)",
+                             "%1 select count(), mean(length(Position)) by has(%2)", "%1 select was(%2, 3)"});
         const QString first = name();
         QString text = form.arg(first, name());
-        m_ui.debugger().show({"query", text});
+        m_ui.debugger().show({pick(QStringList{"query", "query", "plots"}), text});
         return text;
     }
 

@@ -70,6 +70,11 @@ std::string framesText(std::uint64_t count)
 
 } // namespace
 
+MissingHistory withoutFrameTime(std::size_t offset)
+{
+    return {offset, "this world does not tell how long its frames take; give a number of frames, such as 300"};
+}
+
 NoAnswer overflowOf(const Expression& expression, const std::string& whose)
 {
     return {expression.offset,
@@ -101,7 +106,8 @@ std::optional<Held> Evaluator::holderOf(const Expression& field) const
         const Lookup::Wanted sources = m_search->entitiesAt(term.source);
         entity = sources.empty() ? Entity() : sources.front();
         isWorld = !sources.empty() && entity.isNull();
-        targets = m_search->entitiesAt(term.target);
+        // Only a pair's data goes by its target. The rest of the component was there whatever it pointed at.
+        targets = field.field.isPairData ? m_search->entitiesAt(term.target) : Lookup::Wanted();
     } else {
         entity = referredBy(field);
     }
@@ -131,8 +137,7 @@ std::uint64_t Evaluator::framesOf(const Expression& looker) const
 {
     const std::optional<std::uint64_t> frames = framesIn(looker.back, m_search->world());
     if (!frames)
-        throw QueryError(looker.offset,
-                         "this world does not tell how long its frames take; give a number of frames, such as 300");
+        throw withoutFrameTime(looker.offset);
     return *frames;
 }
 

@@ -52,6 +52,9 @@ private:
     std::span<const Value> m_slots;
 };
 
+/// The error for seconds that cannot be counted in frames.
+MissingHistory withoutFrameTime(std::size_t offset);
+
 /// The error for an integer that has left the range of both `i64` and `u64`. `whose` may be empty.
 NoAnswer overflowOf(const Expression& expression, const std::string& whose);
 

@@ -396,6 +396,10 @@ void ExpressionCompiler::lookBack(const ExpressionSyntax& syntax, Expression& wh
     const Meanwhile reason(m_whyNoTotal, "a total cannot look back, but what it adds up can, as in sum(was(X))");
     whole.adopt(syntax.op == Op::Ever ? condition(syntax.operands.front()) : compile(syntax.operands.front()));
     const Expression& operand = whole.operands.front();
+    if (operand.source == Expression::Source::Variable)
+        throw QueryError(
+            operand.offset,
+            "a variable has no past; name the relationship or the field that it comes from, as in changed(Likes)");
     if (operand.op == Op::Tuple && syntax.op == Op::Was)
         throw QueryError(operand.offset, "was goes around each part, as in (was(A.x), was(A.y))");
     if (syntax.op == Op::Changed && operand.type->kind == Kind::Opaque &&
@@ -407,7 +411,7 @@ void ExpressionCompiler::lookBack(const ExpressionSyntax& syntax, Expression& wh
     whole.back = syntax.back;
     whole.past = m_asking.past;
     if (syntax.back.seconds != 0)
-        m_places.readsTime();
+        m_places.readsTime(syntax.offset);
 }
 
 void ExpressionCompiler::total(const ExpressionSyntax& syntax, Expression& whole)

@@ -242,6 +242,8 @@ OperandSyntax ExpressionParser::takeOperand()
     }
     result.namesEntity = m_scanner.take("@");
     const bool hasMark = result.namesEntity && m_scanner.take("#");
+    if (result.namesEntity && (m_scanner.sees("\"") || m_scanner.sees("'")))
+        throw QueryError(m_scanner.position(), "a name with spaces goes in backticks, as in @`red captain`.Position");
     result.words = m_scanner.takeWords();
     if (result.words.empty())
         m_scanner.failExpecting(result.namesEntity ? "an entity's name or id" : "a field or a value");

@@ -1,6 +1,7 @@
 #include "ecs/query/detail/PlaceResolver.h"
 
 #include "ecs/base/Text.h"
+#include "ecs/query/detail/Evaluator.h"
 #include "ecs/query/detail/ExpressionParser.h"
 #include "ecs/world/EntityNames.h"
 
@@ -23,9 +24,9 @@ OperandSyntax wordsOf(const OperandSyntax& whole, std::size_t begin, std::size_t
 Expression PlaceResolver::resolve(const OperandSyntax& operand, bool needsTerm)
 {
     Expression place =
-        operand.namesEntity
-            ? ofNamedEntity(operand)
-            : withReferences(operand, [&](const OperandSyntax& first) { return ofMatch(first, needsTerm); });
+        operand.namesEntity ? ofNamedEntity(operand) : withReferences(operand, [&](const OperandSyntax& first) {
+            return ofMatch(withPairsSpelled(first, true), needsTerm);
+        });
     place.text = toText(operand);
     place.offset = operand.offset;
     return place;
@@ -59,10 +60,32 @@ std::optional<FieldRef> PlaceResolver::resourceIn(std::span<const std::string> w
     return std::nullopt;
 }
 
-void PlaceResolver::readsTime()
+bool PlaceResolver::isOnlyOrrerys(TypeId resource) const
 {
-    if (const std::optional<TypeId> time = m_world.schema().find("Time", Role::Resource))
-        m_terms.consulted.push_back(*time);
+    return m_world.info().provenance.isForeign() && m_world.schema()[resource].origin == Origin::BuiltIn &&
+           !m_world.hasAt(resource, 0);
+}
+
+void PlaceResolver::readsTime(std::size_t offset)
+{
+    const std::optional<TypeId> time = m_world.schema().find("Time", Role::Resource);
+    if (!time || isOnlyOrrerys(*time) || !m_world.schema()[*time].type->field("dt"))
+        throw withoutFrameTime(offset);
+    m_terms.consulted.push_back(*time);
+}
+
+/// A relationship's name stands for the list of its pairs, unless a term has picked one that has data.
+OperandSyntax PlaceResolver::withPairsSpelled(OperandSyntax operand, bool mayBePairData) const
+{
+    const Schema& schema = m_world.schema();
+    const std::vector<TypeId> lists = schema.candidates(relationshipTypeName(operand.words.front()));
+    if (lists.size() != 1 || beginsWithComponent(operand.words) || resourceIn(operand.words))
+        return operand;
+    const Fetch* fetch = mayBePairData ? fetchOf(m_terms.fetches, lists.front(), operand.source) : nullptr;
+    const bool hasData = typeAt(*schema[lists.front()].type, FieldPath{"0", "data"}) != nullptr;
+    if (!fetch || !hasData || (!fetch->isOnePair && operand.words.size() == 1))
+        operand.words.front() = relationshipTypeName(operand.words.front());
+    return operand;
 }
 
 /// Words that go on after a field that holds an entity name a component of that entity.
@@ -118,6 +141,8 @@ Expression PlaceResolver::ofMatch(const OperandSyntax& operand, bool needsTerm)
     }
     // An engine may have a type both as a component and as a resource.
     if (resource && (!field || m_world.hasAt(resource->type, 0) || m_world.count(field->fetch.type) == 0)) {
+        if (isOnlyOrrerys(resource->type))
+            throw QueryError(operand.offset, "this engine's world has no resource " + operand.words.front());
         requirePath(schema, *resource, operand.offset);
         m_terms.consulted.push_back(resource->type);
         return placeOf(Expression::Source::Resource, {Fetch{resource->type}, std::move(resource->path)});
@@ -142,7 +167,8 @@ Expression PlaceResolver::ofNamedEntity(const OperandSyntax& operand)
     const std::span words(operand.words);
     std::size_t count = 0;
     for (std::size_t i = 1; i <= std::min(words.size(), mostWordsCut); ++i) {
-        const bool fits = i == words.size() || beginsWithComponent(words.subspan(i));
+        const bool fits =
+            i == words.size() || beginsWithComponent(withPairsSpelled(wordsOf(operand, i, words.size()), false).words);
         if (fits && entityIfAny(m_world, joined(words.first(i), "."))) {
             count = i;
             break;
@@ -176,7 +202,7 @@ Expression PlaceResolver::ofVariable(const OperandSyntax& operand)
 Expression PlaceResolver::through(const Expression& entity, const OperandSyntax& rest)
 {
     return withReferences(rest, [&](const OperandSyntax& first) {
-        FieldRef field = resolveField(m_world.schema(), first);
+        FieldRef field = resolveField(m_world.schema(), withPairsSpelled(first, false));
         Expression place = placeOf(Expression::Source::Through, {Fetch{field.type}, std::move(field.path)});
         place.text = entity.text + '.' + place.text;
         place.lookup = std::make_shared<const Lookup>(m_terms.lookupFor(field.type));

@@ -25,12 +25,15 @@ public:
     [[nodiscard]] bool beginsWithComponent(std::span<const std::string> words) const;
     /// The resource whose name the words begin with, and the rest of them.
     [[nodiscard]] std::optional<FieldRef> resourceIn(std::span<const std::string> words) const;
-    /// Notes that it reads the world's `Time.dt`.
-    void readsTime();
+    /// Notes that it reads the world's `Time.dt`. Throws MissingHistory if there is none.
+    void readsTime(std::size_t offset);
 
 private:
     using Direct = std::function<Expression(const OperandSyntax&)>;
 
+    /// A built-in resource that an engine's world knows of, but never has.
+    [[nodiscard]] bool isOnlyOrrerys(TypeId resource) const;
+    [[nodiscard]] OperandSyntax withPairsSpelled(OperandSyntax operand, bool mayBePairData) const;
     Expression withReferences(const OperandSyntax& operand, const Direct& direct);
     Expression ofMatch(const OperandSyntax& operand, bool needsTerm);
     Expression ofNamedEntity(const OperandSyntax& operand);

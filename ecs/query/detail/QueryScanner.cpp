@@ -177,6 +177,8 @@ std::optional<double> QueryScanner::takeSeconds()
     m_offset += length;
     if (seconds && takeKeyword("s"))
         return seconds;
+    if (seconds && takeKeyword("ms"))
+        return *seconds / 1000;
     m_offset = start;
     return std::nullopt;
 }

@@ -134,7 +134,11 @@ ExplainPanel::ExplainPanel(Session& session)
     column().addWidget(m_error);
     column().addWidget(m_view);
 
-    connect(m_subjects, &QComboBox::activated, this, &ExplainPanel::askAnew);
+    connect(m_subjects, &QComboBox::activated, this, [this](int item) {
+        if (item == queryItem && m_query->text().isEmpty())
+            m_query->setText(toQt(this->session().shownQuery()));
+        askAnew();
+    });
     connect(m_query, &QLineEdit::textChanged, this, &ExplainPanel::askAnew);
     connect(&session, &Session::selectionChanged, this, &ExplainPanel::askAnew);
     connect(&session, &Session::worldOpened, this, [this] {

@@ -45,7 +45,8 @@ QStringList notesOnPlot(const std::vector<QuerySeriesPtr>& queries, const Timeli
     QStringList lines;
     for (const QuerySeriesPtr& query : queries) {
         if (const QStringList notes = query->notes(); !notes.isEmpty())
-            lines << (queries.size() == 1 ? QString() : toQt(printable(query->text())) + ": ") + notes.join(' ');
+            lines.insert(query->hasFailed() ? 0 : lines.size(),
+                         (queries.size() == 1 ? QString() : toQt(printable(query->text())) + ": ") + notes.join(' '));
     }
     if (!queries.empty() && timeline.firstUnbroken() != 0)
         lines << PlotsPanel::tr("%1, so some frames may not be known.").arg(gapText(timeline));
@@ -135,7 +136,7 @@ void PlotsPanel::addControls()
     m_chart->setContextMenuPolicy(Qt::ActionsContextMenu);
 
     makeAction(*m_line, "", tr("Cancel"), Qt::Key_Escape, [this] {
-        m_line->clear();
+        m_line->hideCompletions();
         endEditing();
     });
 }

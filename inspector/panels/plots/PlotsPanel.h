@@ -4,13 +4,12 @@
 #include "inspector/panels/plots/QuerySeries.h"
 #include "inspector/sdk/Panel.h"
 
-class QLineEdit;
-
 namespace orrery {
 
 class PlotChart;
 class PlotChooser;
 class PlotLegend;
+class QueryLine;
 
 /// The values of queries over frames, one plot at a time.
 class PlotsPanel final : public Panel {
@@ -44,7 +43,7 @@ private:
 
     PlotChooser* m_chooser;
     PlotChart* m_chart;
-    QLineEdit* m_line;
+    QueryLine* m_line;
     PlotLegend* m_legend;
     QLabel* m_notes;
     QAction* m_undo = nullptr;

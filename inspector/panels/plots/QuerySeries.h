@@ -44,6 +44,7 @@ public:
 
     /// Sentences on what is wrong or missing.
     [[nodiscard]] QStringList notes() const;
+    [[nodiscard]] bool hasFailed() const { return !m_error.empty(); }
 
 private:
     struct Block {

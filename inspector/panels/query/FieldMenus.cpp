@@ -93,6 +93,15 @@ std::optional<TypeId> componentReadBy(const Schema& schema, const ExpressionSynt
     }
 }
 
+/// Says so where a vector or a list stands for a number.
+QString numberTitle(const Schema& schema, TypeId holder, const OperandSyntax& field, const QString& title)
+{
+    const Type* type = typeAt(*schema[holder].type, std::span(field.words).subspan(1));
+    if (type && isVectorType(*type))
+        return FieldMenus::tr("Length of %1").arg(title);
+    return type && type->isSequence() ? FieldMenus::tr("Size of %1").arg(title) : title;
+}
+
 } // namespace
 
 FieldMenus::FieldMenus(ComposerPart& part, const Session& session, QuerySyntax& query, Use use)
@@ -138,11 +147,14 @@ void FieldMenus::addOwn(QMenu& menu, Wanted wanted, const Choose& choose) const
         addAfter(menu, {}, offeredTypes(m_session.world(), Role::Component), wanted, choose);
         return;
     }
-    addEachOwn(menu, typesFitting(wanted),
-               [*this, choose](QMenu& into, const QString& title, const OperandSyntax& field, const Holder& holder) {
-                   m_part.addChange(into, title,
-                                    [field, then = withTermOf(holder, choose)] { then(ExpressionSyntax::of(field)); });
-               });
+    addEachOwn(
+        menu, typesFitting(wanted),
+        [*this, wanted, choose](QMenu& into, const QString& title, const OperandSyntax& field, const Holder& holder) {
+            m_part.addChange(
+                into,
+                wanted == Wanted::Numbers ? numberTitle(m_session.world().schema(), holder.type, field, title) : title,
+                [field, then = withTermOf(holder, choose)] { then(ExpressionSyntax::of(field)); });
+        });
 }
 
 void FieldMenus::addFieldsBehind(QMenu& menu, const OperandSyntax& reference, Wanted wanted, const Choose& choose) const
@@ -230,8 +242,27 @@ void FieldMenus::addEachOwn(QMenu& menu, const std::function<bool(const Type&)>&
     const std::vector<Holder> holders = ownHolders();
     const auto others = std::ranges::find(holders, true, &Holder::lacksTerm);
     addEach(menu, {holders.begin(), others}, fits, add);
+    for (const Holder& holder : std::span(holders.begin(), others))
+        addPairData(menu, holder, fits, add);
     menu.addSeparator();
     addEach(menu, {others, holders.end()}, fits, add);
+}
+
+/// For a relationship, the fields of the pair that its term finds.
+void FieldMenus::addPairData(QMenu& menu, const Holder& holder, const std::function<bool(const Type&)>& fits,
+                             const AddField& add) const
+{
+    const Schema& schema = m_session.world().schema();
+    const std::string name = schema.displayName(holder.type);
+    const Type* data =
+        relationshipIn(name).empty() ? nullptr : typeAt(*schema[holder.type].type, FieldPath{"0", "data"});
+    for (FieldPath& path : data ? fittingPaths(*data, fits) : std::vector<FieldPath>()) {
+        OperandSyntax field;
+        field.words = std::move(path);
+        field.words.emplace(field.words.begin(), relationshipIn(name));
+        field.source = holder.source;
+        add(menu, plainMenuText(toText(field)), field, holder);
+    }
 }
 
 /// Where the fields are many, each holder gets a submenu.

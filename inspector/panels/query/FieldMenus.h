@@ -69,6 +69,8 @@ private:
     [[nodiscard]] std::vector<Holder> ownHolders() const;
     [[nodiscard]] Choose withTermOf(const Holder& holder, const Choose& choose) const;
     void addEachOwn(QMenu& menu, const std::function<bool(const Type&)>& fits, const AddField& add) const;
+    void addPairData(QMenu& menu, const Holder& holder, const std::function<bool(const Type&)>& fits,
+                     const AddField& add) const;
     void addEach(QMenu& menu, const std::vector<Holder>& holders, const std::function<bool(const Type&)>& fits,
                  const AddField& add) const;
     void addAfter(QMenu& menu, const OperandSyntax& start, const std::vector<TypeId>& types, Wanted wanted,

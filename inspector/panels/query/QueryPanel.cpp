@@ -115,7 +115,10 @@ QueryPanel::QueryPanel(Session& session)
     connect(m_highlight, &QCheckBox::toggled, this, &QueryPanel::updateHighlight);
     connect(&session, &Session::worldOpened, this, [this] {
         const std::vector<SavedQuery>& saved = this->session().world().info().queries;
-        m_line->setText(saved.empty() ? QString() : toQt(saved.front().text));
+        const bool isGame = this->session().status().holdsGame;
+        // A game that is run again is asked the same.
+        if (!std::exchange(m_isOfGame, isGame) || !isGame)
+            m_line->setText(saved.empty() ? QString() : toQt(saved.front().text));
         m_line->setCursorPosition(0);
         takeText();
     });

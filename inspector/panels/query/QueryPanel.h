@@ -44,6 +44,7 @@ private:
     QAction* m_newSystem;
     QToolButton* m_plot;
     SnapshotPtr m_composedFor;
+    bool m_isOfGame = false;
     BackgroundJob m_job;
 };
 
