@@ -44,7 +44,7 @@ SortOrder orderOf(const QueryOptions& options)
 QueryTable sortedByExpression(const Snapshot& world, QuerySyntax syntax, const RowSet& matches,
                               const QueryOptions& options, const Past& past)
 {
-    return withCaret(options.sort.value(), [&](const std::string& text) {
+    return withCaret(options.sort.value_or(""), [&](const std::string& text) {
         syntax.columns.push_back({parseExpression(text), "--sort"});
         QueryTable table = compileQuery(world, syntax, past).tabulate(world, matches, {});
         table.sort(table.columns.size() - 1, orderOf(options));

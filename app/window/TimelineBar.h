@@ -21,14 +21,13 @@ public:
 
     void addTo(QMenu& menu);
 
+    bool eventFilter(QObject* object, QEvent* event) override;
+
 Q_SIGNALS:
     /// Of the selected range.
     void clipWanted();
     /// One that starts as the moment on show.
     void worldWanted();
-
-protected:
-    bool eventFilter(QObject* object, QEvent* event) override;
 
 private:
     void addMatchActions(QMainWindow& window, QWidget& queryPanel);

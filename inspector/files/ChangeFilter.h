@@ -57,7 +57,11 @@ public:
 
     /// Whether either side knows the query's names, and has enough history for it. If not, no entity passes.
     [[nodiscard]] bool wasAsked() const { return !m_sides[0].error || !m_sides[1].error; }
-    [[nodiscard]] std::string whyNotAsked() const { return m_sides[1].error ? m_sides[1].error->what() : ""; }
+    [[nodiscard]] std::string whyNotAsked() const
+    {
+        const auto& error = m_sides[1].error;
+        return error ? error->what() : "";
+    }
     /// Throws the reason as a QueryError unless it was.
     void requireAsked() const;
     /// Why a side could not be asked, without a full stop. Empty if both were.

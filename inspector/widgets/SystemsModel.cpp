@@ -70,13 +70,15 @@ std::optional<Filter> mainFilterOf(const WorldView& world, const SystemInfo& sys
 
 /// Adds the system's count unless it is there. False if it cannot be counted.
 bool countInto(MatchCounts& counts, const Snapshot& world, const SystemInfo& system)
-{
+try {
     if (counts.contains(system.name))
         return true;
     const std::optional<Filter> filter = mainFilterOf(world, system);
     if (filter)
         counts[system.name] = selectRows(world, *filter).count();
     return filter.has_value();
+} catch (const NoAnswer&) {
+    return false;
 }
 
 } // namespace

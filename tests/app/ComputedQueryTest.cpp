@@ -351,6 +351,17 @@ private Q_SLOTS:
         QCOMPARE(cells(ui), "hero | 1 | 80 | 90");
     }
 
+    void theComposerOffersThePairsData()
+    {
+        WindowDriver ui;
+        ui.openText(R"j({"orrery": 1, "components": [{"name": "(Eats,*)", "type": "list", "of": {"fields": [
+            {"name": "target", "type": "entity"}, {"name": "data", "fields": [{"name": "amount", "type": "i32"}]}]}}],
+            "entities": [{"id": 1, "components": {"(Eats,*)": [{"target": 1, "data": {"amount": 7}}]}}]})j");
+        ask(ui, "(Eats, $food)");
+        ui.choose(chip(ui, "Total"), {"Sum", "Eats.amount"});
+        QCOMPARE(cells(ui, "queryTotals"), "7");
+    }
+
     void theComposerWritesTotalsByGroup()
     {
         WindowDriver ui;

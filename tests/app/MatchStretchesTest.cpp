@@ -238,7 +238,7 @@ private Q_SLOTS:
         ask(ui, "Enemy, Health, Position where Position.x > 5 and (1000 - Health.hp) * 50000000000000000 * -1 < 0");
         const std::optional<MatchMap::Gap>& failure = finder(ui).map().failure;
         QVERIFY(failure);
-        QCOMPARE(failure->firstFrame, 185U);
+        QCOMPARE(failure.value_or(MatchMap::Gap()).firstFrame, 185U);
         QCOMPARE(stretches(ui), "6-184");
         VERIFY_CONTAINS(tipAt(ui, 400), "The search failed at frame 185: ");
         goToFrames(ui, "100");

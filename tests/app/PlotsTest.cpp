@@ -271,6 +271,16 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.label("plotNotes"), "Only its first 24 entities or groups are plotted.");
     }
 
+    void escapeKeepsWhatIsBeingTyped()
+    {
+        const WindowDriver ui;
+        ui.debugger().show({"plots"});
+        ui.find<QLineEdit>("plotText").setText("Position select");
+        ui.find<QLineEdit>("plotText").setFocus();
+        ui.press(Qt::Key_Escape);
+        QCOMPARE(ui.find<QLineEdit>("plotText").text(), "Position select");
+    }
+
     void enumsAndPresenceAreLanes()
     {
         WindowDriver ui;
@@ -335,7 +345,7 @@ private Q_SLOTS:
         ui.open(file);
         plot(ui, "@a.Position.x, @a.Position.x > 50");
         QCOMPARE(chart(ui).picture().low, -40);
-        QVERIFY(chart(ui).picture().lines.at(0).runs.at(0).size() < 2 * chart(ui).width());
+        QVERIFY(chart(ui).picture().lines.at(0).runs.at(0).size() < qsizetype{2} * chart(ui).width());
         const QPointF aim = chart(ui).pointOf({23456.5, 85}) + QPointF(2, 0);
         for (int turns = 0; turns < 8; ++turns) {
             QVERIFY(chart(ui).picture().lines.at(0).runs.at(0).contains(QPointF(23456.5, 90)));

@@ -1,5 +1,6 @@
 #include "ecs/history/Series.h"
 #include "tests/ecs/NaiveQueries.h"
+#include "tests/support/Extensions.h"
 #include "tests/support/Property.h"
 #include "tests/support/Recorded.h"
 
@@ -54,8 +55,8 @@ public:
             text += table.isOfEntities ? toText(table.entities[row]) + ": " : "";
             for (std::size_t column = 0; column < table.columns.size(); ++column) {
                 const Value& cell = table.at(row, column);
-                text +=
-                    cell.isNull() ? "null" : numberText(cell.isInteger() ? cell : Value(cell.toDouble().value() + 0.0));
+                text += cell.isNull() ? "null"
+                                      : numberText(cell.isInteger() ? cell : Value(cell.toDouble().value_or(0) + 0.0));
                 text += ' ';
             }
             text += '\n';
@@ -142,7 +143,7 @@ std::string naiveTotals(std::vector<naive::Number> numbers)
     naive::Number least = numbers.front();
     naive::Number greatest = least;
     for (const naive::Number& number : numbers) {
-        whole += naive::isWhole(number) ? std::get<naive::Whole>(number.value()) : 0;
+        whole += naive::isWhole(number) ? std::get<naive::Whole>(number.value_or(0.0)) : 0;
         real += naive::nearest(number);
         least = naive::combined('<', least, number);
         greatest = naive::combined('>', greatest, number);

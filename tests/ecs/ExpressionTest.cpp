@@ -116,7 +116,7 @@ private Q_SLOTS:
                  {"Clock<Real> where Clock<Real>.ticks>4 select has(Clock<Real>), @hero.Clock<Real>.ticks",
                   "1: true 5"},
                  {"Life where Life.hp<5,Life.hp>.5", "3"},
-                 {"Foe select Name, Parent.entity.Name", "2: \"orc\" \"hero\"; 3: null null"},
+                 {"Foe select Name, Parent.entity.Name", R"j(2: "orc" "hero"; 3: null null)j"},
                  {"(Aim.at, $t) where $t.Life.hp >= 0 and $t != orc select count() by $t.Name", "\"hero\" 1"},
                  {"(Aim.at, $t) select $u", "20: no term has the variable $u"},
                  {"select", "2"},
@@ -135,11 +135,11 @@ private Q_SLOTS:
                  {"Life where (ChildOf, *)", "11: (ChildOf, *) is a term, and terms go before \"where\""},
                  {"Life where $this == hero", "11: $this == hero is a term, and terms go before \"where\""},
                  {"Life where Or(Foe, Aim)", "11: Or(Foe, Aim) is a term, and terms go before \"where\""},
-                 {"Life select count() where Life.hp > 0", "20: \"where\" and its conditions go before \"select\""},
+                 {"Life select count() where Life.hp > 0", R"j(20: "where" and its conditions go before "select")j"},
                  {"Position where lenght(Position) > 1",
-                  "15: there is no function \"lenght\"; did you mean \"length\"?"},
+                  R"j(15: there is no function "lenght"; did you mean "length"?)j"},
                  {"Position where distanse(Position, (0, 0)) > 1",
-                  "15: there is no function \"distanse\"; did you mean \"distance\"?"},
+                  R"j(15: there is no function "distanse"; did you mean "distance"?)j"},
                  {"Position where distance(Position) > 1", "15: distance is written distance(V, W)"},
                  {"Position, Spin where distance(Position, Spin) > 1",
                   "40: Position has 2 parts, but Spin has 3; pick some in brackets, as in (A.x, A.y)"},
@@ -151,8 +151,8 @@ private Q_SLOTS:
                  {"Life select sum(count())", "16: a total cannot be inside another"},
                  {"Life select Life.hp by Life.hp",
                   "12: \"by\" needs a total to work out for each group, such as count()"},
-                 {"Life select 1 as a, 2 as a", "20: two columns are called \"a\"; give one another name with \"as\""},
-                 {"select @hera.Life.hp", "7: no living entity has the id or name \"hera\"; did you mean \"hero\"?"},
+                 {"Life select 1 as a, 2 as a", R"j(20: two columns are called "a"; give one another name with "as")j"},
+                 {"select @hera.Life.hp", R"j(7: no living entity has the id or name "hera"; did you mean "hero"?)j"},
                  {"Life where was(Life.hp, 0) > 1",
                   "24: how far back is a whole number of frames from 1, such as 30, or seconds, such as 5s"},
                  {"Life, Not(Life) where changed(Life)",
@@ -296,11 +296,12 @@ private Q_SLOTS:
         const Timeline timeline = world.timeline();
         const std::vector breakpoints{Breakpoint{Breakpoint::Kind::StartsMatching, "A where was(A.value, 3) == 2"}};
         const BreakpointSearch search = searchBreakpoints(breakpoints, timeline, std::nullopt, Direction::Forwards);
-        QCOMPARE(search.hit.value().position, 13U);
-        QCOMPARE(search.untested.value().lastFrame, 2U);
-        QCOMPARE(
-            searchBreakpoints(breakpoints, timeline, timeline.size() - 1, Direction::Backwards).hit.value().position,
-            13U);
+        QCOMPARE(search.hit.value_or(BreakpointHit()).position, 13U);
+        QCOMPARE(search.untested.value_or(Unanswered()).lastFrame, 2U);
+        QCOMPARE(searchBreakpoints(breakpoints, timeline, timeline.size() - 1, Direction::Backwards)
+                     .hit.value_or(BreakpointHit())
+                     .position,
+                 13U);
 
         BreakpointTester tester;
         std::vector<std::size_t> hits;
@@ -309,10 +310,10 @@ private Q_SLOTS:
                 hits.push_back(i);
         }
         QCOMPARE(hits, std::vector<std::size_t>{13});
-        QCOMPARE(tester.untested().value().lastFrame, 2U);
+        QCOMPARE(tester.untested().value_or(Unanswered()).lastFrame, 2U);
 
         const std::vector faulty{Breakpoint{Breakpoint::Kind::StartsMatching, "A where 9 % (A.value - 2) == 7"}};
-        QCOMPARE(searchBreakpoints(faulty, timeline, 0, Direction::Forwards).hit.value().what,
+        QCOMPARE(searchBreakpoints(faulty, timeline, 0, Direction::Forwards).hit.value_or(BreakpointHit()).what,
                  "A breakpoint has no answer: 9 % (A.value - 2) divides a whole number by zero for one");
     }
 

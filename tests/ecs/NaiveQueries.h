@@ -49,13 +49,13 @@ using Number = std::optional<std::variant<Whole, double>>;
 
 inline bool isWhole(const Number& number)
 {
-    return std::holds_alternative<Whole>(number.value());
+    return std::holds_alternative<Whole>(number.value_or(0.0));
 }
 
 /// Wide enough for every integer and every double.
 inline long double exactly(const Number& number)
 {
-    return std::visit([](auto held) { return static_cast<long double>(held); }, number.value());
+    return std::visit([](auto held) { return static_cast<long double>(held); }, number.value_or(0.0));
 }
 
 inline double nearest(const Number& number)
@@ -65,7 +65,7 @@ inline double nearest(const Number& number)
 
 inline Number checked(Whole whole)
 {
-    if (whole < std::numeric_limits<std::int64_t>::min() || whole > std::numeric_limits<std::uint64_t>::max())
+    if (whole < std::numeric_limits<std::int64_t>::min() || whole >= Whole{1} << 64U)
         throw Overflow();
     return whole;
 }

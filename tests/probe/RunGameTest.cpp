@@ -187,11 +187,23 @@ exit 101
         start(ui, "5", false);
         EVENTUALLY(!ui.debugger().status().holdsGame);
         ui.debugger().setBreakpoints({{Breakpoint::Kind::AfterSystem, "count"}});
+        ui.debugger().show({"query", "select count()"});
         ui.chooseFromMenuBar({"File", "Run Game Again"});
         EVENTUALLY(ui.debugger().status().holdsGame);
         awaitWaiting(ui);
         QCOMPARE(place(ui), "1 count");
+        QCOMPARE(ui.debugger().shownQuery(), "select count()");
         QCOMPARE(placeAfter(ui, Qt::Key_F5), "2 count");
+    }
+
+    void aBreakpointThatLooksBackStopsTheRealGame()
+    {
+        WindowDriver ui;
+        start(ui, "6");
+        ui.debugger().setBreakpoints({{Breakpoint::Kind::StartsMatching, "Unit where was(Unit.steps, 2) == 2"}});
+        QCOMPARE(placeAfter(ui, Qt::Key_F5), "4 count");
+        ui.chooseFromMenuBar({"File", "End Game"});
+        EVENTUALLY(!ui.debugger().status().holdsGame);
     }
 
     void aWaitingGameRunsOnWhenTheWindowLetsGo()

@@ -45,7 +45,7 @@ WideInteger widened(const Value& integer)
 
 std::optional<Value> narrowed(WideInteger integer)
 {
-    if (integer < std::numeric_limits<std::int64_t>::min() || integer > std::numeric_limits<std::uint64_t>::max())
+    if (integer < std::numeric_limits<std::int64_t>::min() || integer >= WideInteger{1} << 64U)
         return std::nullopt;
     return integer < 0 ? Value(static_cast<std::int64_t>(integer)) : Value(static_cast<std::uint64_t>(integer));
 }

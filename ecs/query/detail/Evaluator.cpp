@@ -44,10 +44,10 @@ bool areTheSame(const Ref& left, const Ref& right)
 }
 
 /// An imported enum's variant goes by its name, whatever it carries.
-const Value& comparableIn(const Value& value)
+Value comparableIn(Value value)
 {
     const Value* variant = value.find(Node::wordKey);
-    return variant && variant->as<std::string>() ? *variant : value;
+    return variant && variant->as<std::string>() ? Value(*variant) : std::move(value);
 }
 
 /// For a past that had fewer types.
@@ -263,10 +263,11 @@ bool Evaluator::holds(const Expression& condition) const
 
 bool Evaluator::compares(const Expression& comparison) const
 {
-    const std::optional<Value> left = value(comparison.operands[0]);
-    const std::optional<Value> right = value(comparison.operands[1]);
+    std::optional<Value> left = value(comparison.operands[0]);
+    std::optional<Value> right = value(comparison.operands[1]);
     return left && right &&
-           detail::holds(comparison.comparison, compareValues(comparableIn(*left), comparableIn(*right)));
+           detail::holds(comparison.comparison,
+                         compareValues(comparableIn(std::move(*left)), comparableIn(std::move(*right))));
 }
 
 std::optional<Value> Evaluator::calculated(const Expression& expression) const

@@ -164,7 +164,7 @@ Filter PartMaker::termFilter(const Step& step) const
 
 Filter PartMaker::conditionFilter(const std::shared_ptr<const Step>& step) const
 {
-    Filter filter = searching({step.get()}, {}, step);
+    const Filter filter = searching({step.get()}, {}, step);
     Filter byWord = Filter::where(filter.test);
     byWord.makePageTest = [steps = m_steps, condition = step->condition](const WorldView& world) {
         const auto search = std::make_shared<Search>(world, *steps);

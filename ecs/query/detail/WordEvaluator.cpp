@@ -222,7 +222,7 @@ private:
     static bool dividesWholeNumbers(const Expression& number)
     {
         return number.op == Expression::Op::Remainder && number.sort != Expression::Sort::Real &&
-               !(number.operands.back().isConstant() && number.operands.back().bits != 0);
+               (!number.operands.back().isConstant() || number.operands.back().bits == 0);
     }
 
     /// Such a number is worked out only if a row gets as far as to need it.

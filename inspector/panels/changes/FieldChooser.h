@@ -25,11 +25,10 @@ public:
     [[nodiscard]] const std::vector<std::string>& chosen() const { return m_chosen; }
     void setChosen(std::vector<std::string> fields);
 
+    bool eventFilter(QObject* object, QEvent* event) override;
+
 Q_SIGNALS:
     void chosenChanged();
-
-protected:
-    bool eventFilter(QObject* object, QEvent* event) override;
 
 private:
     void open();

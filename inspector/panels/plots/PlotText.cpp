@@ -40,7 +40,7 @@ bool readsAsExpression(std::string_view text)
 
 std::string plottableQuery(const Moment& moment, std::string_view text)
 {
-    std::string query(text);
+    const std::string query(text);
     const std::optional<QueryError> asQuery = whyNotPlottable(moment, query);
     if (!asQuery)
         return parseQuery(query).columns.empty() ? query + " select count()" : query;

@@ -115,7 +115,7 @@ void ExpressionMenus::fill(QMenu& menu) const
     if (m_place.allowsTotals && !holdsTotal(self))
         addTotals(*menu.addMenu(tr("Total")), type);
     if (!self.operands.empty() && self.op != ExpressionOp::Tuple &&
-        !(self.op == ExpressionOp::Compare && m_place.needsTest))
+        (self.op != ExpressionOp::Compare || !m_place.needsTest))
         addChoice(menu, tr("Unwrap"), self.operands.front());
     menu.addSeparator();
     if (self.op == ExpressionOp::Operand)

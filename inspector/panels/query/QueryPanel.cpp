@@ -22,7 +22,7 @@ namespace {
 
 QString resultCountText(const QueryResult& result)
 {
-    const QString matches = Counts::matches(result.matchCount);
+    QString matches = Counts::matches(result.matchCount);
     if (result.listsEntities())
         return matches;
     if (!result.syntax.groups.empty())

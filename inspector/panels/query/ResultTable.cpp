@@ -73,7 +73,7 @@ void ResultTable::serveCellsAlone()
             [this, menu](QPoint point) { menu->popup(viewport()->mapToGlobal(point)); });
 }
 
-void ResultTable::showResult(std::shared_ptr<QueryResult> result)
+void ResultTable::showResult(const std::shared_ptr<QueryResult>& result)
 {
     swapResult(*result);
 }

@@ -17,7 +17,7 @@ public:
     [[nodiscard]] const QueryResult::Order& order() const { return m_order; }
     [[nodiscard]] const QueryResult& result() const { return m_model.result(); }
 
-    virtual void showResult(std::shared_ptr<QueryResult> result);
+    virtual void showResult(const std::shared_ptr<QueryResult>& result);
     virtual void clear();
 
     /// Gives it a context menu and Ctrl+C, for rows that are no entities.

@@ -77,11 +77,11 @@ void ResultView::closeEditor(QWidget* editor, QAbstractItemDelegate::EndEditHint
     });
 }
 
-void ResultView::showResult(std::shared_ptr<QueryResult> result)
+void ResultView::showResult(const std::shared_ptr<QueryResult>& result)
 {
     m_waiting.reset();
     if (state() == EditingState) {
-        m_waiting = std::move(result);
+        m_waiting = result;
         return;
     }
     m_link->updateModel([&] { swapResult(*result); });

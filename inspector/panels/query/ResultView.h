@@ -14,7 +14,7 @@ public:
     ResultView(Session& session, const QString& objectName, const QString& accessibleName, bool isTinted);
 
     /// It waits while a cell is being edited, since the rows could then stand for other entities.
-    void showResult(std::shared_ptr<QueryResult> result) override;
+    void showResult(const std::shared_ptr<QueryResult>& result) override;
     void clear() override;
 
 protected:

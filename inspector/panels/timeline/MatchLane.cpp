@@ -120,12 +120,14 @@ void MatchLane::paintItems(QPainter& painter, const std::vector<Item>& items, co
                            Qt::BrushStyle style) const
 {
     auto next = items.begin();
-    for (double x = track().left(); x < track().right(); x = rectOf(next->span).right()) {
+    double x = track().left();
+    while (x < track().right()) {
         next =
             std::partition_point(next, items.end(), [&](const Item& item) { return rectOf(item.span).right() <= x; });
         if (next == items.end())
             break;
         paintSpan(painter, next->span, color, style);
+        x = rectOf(next->span).right();
     }
 }
 
