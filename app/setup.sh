@@ -19,7 +19,7 @@ fail() {
 # Prints the Debian or Ubuntu packages that the app needs beyond the library's.
 app_packages() {
     echo qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libcli11-dev fonts-dejavu-core \
-        liblua5.4-dev libqscintilla2-qt6-dev libsimdjson-dev zlib1g-dev libdw-dev qt6-l10n-tools
+        liblua5.4-dev libqscintilla2-qt6-dev libsimdjson-dev zlib1g-dev libdw-dev libglm-dev qt6-l10n-tools
     # Later releases have these files in qt6-base-dev.
     if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
         echo libqt6opengl6-dev

@@ -66,8 +66,9 @@ public:
     std::uint64_t position = 0; ///< How many moments came before it, whether they are kept or not.
     std::uint64_t revision = 0; ///< Identifies the latest edit up to here; 0 for none.
     Cause cause;
-    std::vector<LogLine> log;      ///< What was printed on the way here.
-    std::vector<Failure> failures; ///< What failed on the way here.
+    std::vector<LogLine> log;       ///< What was printed on the way here.
+    std::vector<DebugShape> shapes; ///< What was drawn on the way here.
+    std::vector<Failure> failures;  ///< What failed on the way here.
     /// How far jumps have set the world's own count of frames back. A history's count only rises.
     std::uint64_t framesRewound = 0;
     /// One of an engine's own systems ran, and neither changed nor said anything. Steps pass over such a moment.

@@ -5,13 +5,15 @@
 namespace orrery {
 
 /// What a scan of history looks at. The moments that it is given may lack all else, and those at which none of it
-/// happened may be left out. All have their facts: position, frame, cause, log, failures, systems and their times.
+/// happened may be left out. All have their facts: position, frame, cause, log, shapes, failures, systems and their
+/// times.
 struct Interest {
     enum class Sign : std::uint8_t {
         Any,       ///< Every moment matters.
         Change,    ///< Only one at which a value of the types changes, comes or goes.
         NonFinite, ///< Only one at which a NaN or an infinity is written.
         Log,
+        Drawing,
         Incident, ///< A failure, a jump, or a change of the systems.
     };
     using Types = std::optional<std::vector<TypeId>>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ecs/world/DebugShape.h"
 #include "ecs/world/RowSet.h"
 
 #include <chrono>

@@ -1,5 +1,6 @@
 #include "inspector/files/PluginLoader.h"
 
+#include "ecs/base/Text.h"
 #include "inspector/files/RecordingFormat.h"
 #include "inspector/files/WorldFiles.h"
 #include "inspector/sdk/Plugin.h"
@@ -41,6 +42,9 @@ QStringList adoptAdditions(Catalog& catalog, Catalog& added)
           [](const SystemKind& kind) { return PluginWords::tr("%1 systems").arg(toQt(kind.key)); });
     adopt(catalog.panels, added.panels,
           [](const PanelKind& panel) { return PluginWords::tr("the panel %1").arg(panel.title); });
+    adopt(catalog.placements, added.placements, [](const Placement& placement) {
+        return PluginWords::tr("places from %1").arg(toQt(detail::joined(placement.position, ", ")));
+    });
     adopt(catalog.fieldEditors, added.fieldEditors, [](const auto&) { return PluginWords::tr("a field editor"); });
     return names;
 }

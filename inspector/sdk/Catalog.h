@@ -3,6 +3,7 @@
 #include "inspector/sdk/Feed.h"
 #include "inspector/sdk/FieldEditor.h"
 #include "inspector/sdk/Format.h"
+#include "inspector/sdk/Placement.h"
 #include "inspector/sdk/ScriptDefinition.h"
 
 #include <QStringList>
@@ -64,6 +65,7 @@ public:
     std::vector<GameLink> gameLinks;
     std::vector<SystemKind> systemKinds;
     std::vector<PanelKind> panels;
+    std::vector<Placement> placements;
     std::vector<std::unique_ptr<FieldEditor>> fieldEditors; ///< The last that accepts a type is used.
     std::map<std::string, const Plugin*, std::less<>> plugins;
     std::vector<PluginReport> pluginReports;

@@ -14,8 +14,8 @@ class Plugin {
 public:
     virtual ~Plugin() = default;
 
-    /// Called once at start-up, to add formats, game links, system kinds, panels and field editors. The catalog is a
-    /// fresh one that lasts only for the call; a panel finds the whole one in its session.
+    /// Called once at start-up, to add formats, game links, system kinds, panels, placements and field editors. The
+    /// catalog is a fresh one that lasts only for the call; a panel finds the whole one in its session.
     virtual void extend(Catalog& /*catalog*/) const {}
 
     /// Called on any thread for each world that names the plugin, to register components, resources and systems.
@@ -25,5 +25,5 @@ public:
 } // namespace orrery
 
 // The number changes whenever plugins must be rebuilt.
-#define ORRERY_PLUGIN_IID "Orrery.Plugin/9"
+#define ORRERY_PLUGIN_IID "Orrery.Plugin/10"
 Q_DECLARE_INTERFACE(orrery::Plugin, ORRERY_PLUGIN_IID)

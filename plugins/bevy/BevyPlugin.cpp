@@ -56,6 +56,20 @@ public:
     }
 };
 
+Placement transforms()
+{
+    const std::string local = "`bevy_transform::components::transform::Transform`";
+    return {.position = {local + ".translation"},
+            .rotation = local + ".rotation",
+            .scale = local + ".scale",
+            .space = Placement::Space::Parent,
+            .family = "`space_prefab::save::ChildrenPrefab`", // The scenes of space_editor have no other hierarchy.
+            .global = "`bevy_transform::components::global_transform::GlobalTransform`",
+            .shapes = {"`bevy_camera::primitives::Aabb`", "`bevy_render::primitives::Aabb`"},
+            .colors = {"`bevy_sprite::sprite::Sprite`.color"},
+            .flatSigns = {"Camera2d", "Sprite", "Mesh2d"}};
+}
+
 /// Reads the scenes of every version of Bevy and its remote replies, and writes the scenes of 0.9 and later.
 class BevyPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -63,7 +77,11 @@ class BevyPlugin final : public QObject, public Plugin {
     Q_INTERFACES(orrery::Plugin)
 
 public:
-    void extend(Catalog& catalog) const override { catalog.formats.push_back(std::make_unique<BevyFormat>()); }
+    void extend(Catalog& catalog) const override
+    {
+        catalog.formats.push_back(std::make_unique<BevyFormat>());
+        catalog.placements.push_back(transforms());
+    }
 };
 
 } // namespace

@@ -59,6 +59,26 @@ public:
     }
 };
 
+/// As the modules of flecs-hub have them. Their transform system works only in three dimensions.
+std::vector<Placement> hubTransforms()
+{
+    const auto part = [](const std::string& path) { return "`flecs.components." + path + '`'; };
+    return {{.position = {part("transform.Position3")},
+             .rotation = part("transform.Rotation3"),
+             .scale = part("transform.Scale3"),
+             .space = Placement::Space::Ancestor,
+             .global = part("transform.Transform3"),
+             .manual = part("transform.TransformManually"),
+             .shapes = {part("geometry.Box"), part("geometry.Rectangle"), part("geometry.Circle")},
+             .colors = {part("graphics.Rgb")},
+             .colorsAreLinear = true},
+            {.position = {part("transform.Position2")},
+             .rotation = part("transform.Rotation2"),
+             .scale = part("transform.Scale2"),
+             .shapes = {part("geometry.Rectangle"), part("geometry.Circle")},
+             .colors = {part("graphics.Rgb")}}};
+}
+
 /// Reads the worlds, query results and entities of Flecs 3 and 4, writes worlds for Flecs 4, and attaches to its games.
 class FlecsPlugin final : public QObject, public Plugin {
     Q_OBJECT
@@ -69,6 +89,7 @@ public:
     void extend(Catalog& catalog) const override
     {
         catalog.formats.push_back(std::make_unique<FlecsFormat>());
+        std::ranges::move(hubTransforms(), std::back_inserter(catalog.placements));
         catalog.gameLinks.push_back(
             {formatName,
              {"http", "flecs"},

@@ -121,6 +121,8 @@ public:
     /// What systems have printed since the last call, or since the frame began. A Recorder puts it in its moments
     /// instead.
     [[nodiscard]] std::vector<LogLine> takeLog() { return std::exchange(m_log, {}); }
+    /// Likewise, what they have drawn.
+    [[nodiscard]] std::vector<DebugShape> takeShapes() { return std::exchange(m_shapes, {}); }
 
     /// Adds one entity's events of exactly that type, in order.
     void collectEvents(TypeId type, Entity owner, std::vector<Event>& found);
@@ -206,6 +208,7 @@ private:
     std::vector<Failure> m_failures;
     std::size_t m_printedFailures = 0;
     std::vector<LogLine> m_log;
+    std::vector<DebugShape> m_shapes;
     ScriptDebugger* m_scriptDebugger = nullptr;
     std::atomic<bool> m_interrupted = false;
     Duration m_paused{};

@@ -67,6 +67,7 @@ struct SystemContext {
     std::shared_ptr<const RowSet> mainRows = {};
     std::vector<const detail::TermPlan*> queriesRun = {}; ///< Besides its parameters, by an undeclared system.
     std::vector<LogLine> log = {};                        ///< For `Schedule::takeLog`. Batches cannot add to it.
+    std::vector<DebugShape> shapes = {};                  ///< Likewise for `Schedule::takeShapes`.
 };
 
 /// Behaviour that runs once a frame. State that must rewind belongs in components and resources, not in here.

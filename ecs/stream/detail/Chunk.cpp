@@ -201,6 +201,7 @@ bool Chunk::mayMatter(const Interest& interest) const
     const Summary known = summary();
     switch (interest.sign) {
     case Interest::Sign::Any:
+    case Interest::Sign::Drawing:
         return true;
     case Interest::Sign::Log:
         return known.has(Summary::Log);
