@@ -3,7 +3,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS window/*.cpp ${inspector}/widgets/*.
 
 # These go through every entity, so they are optimised fully. The rest is widgets and their glue.
 set(busy_sources ${sources})
-list(FILTER busy_sources INCLUDE REGEX "/(DensityMap|PageColors|Scene|EntityTree|QueryResultModel|DiffOutline|StorageCost|Projection|FramePicture|FrameSummary|Timings|LastWrites|QuerySeries|PlotPicture)\\.cpp$")
+list(FILTER busy_sources INCLUDE REGEX "/(EntityTree|QueryResultModel|DiffOutline|StorageCost|FramePicture|FrameSummary|Timings|LastWrites|QuerySeries|PlotPicture)\\.cpp$")
+file(GLOB drawing CONFIGURE_DEPENDS ${inspector}/panels/viewport/*.cpp)
+list(FILTER drawing EXCLUDE REGEX "/(View[A-Za-z]*|FieldBox|OfferedFields|GameSignature)\\.cpp$")
+list(APPEND busy_sources ${drawing})
 list(REMOVE_ITEM sources ${busy_sources})
 add_library(orrery_window_busy OBJECT ${busy_sources})
 list(TRANSFORM busy_sources REPLACE "cpp$" h OUTPUT_VARIABLE busy_headers)

@@ -10,6 +10,7 @@
 #include "app/window/StatusBar.h"
 #include "app/window/TimelineBar.h"
 #include "inspector/panels/timeline/TimelinePanel.h"
+#include "inspector/panels/viewport/ViewportPanel.h"
 #include "inspector/sdk/Panel.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
@@ -57,6 +58,8 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
     else
         m_autosave.emplace(m_debugger, m_document, autosaveFolderFor(settings));
     setCentralWidget(&m_workspace);
+    if (auto* viewport = qobject_cast<ViewportPanel*>(m_workspace.panel("viewport")))
+        viewport->rememberIn(settings);
     buildMenus();
     setStatusBar(new StatusBar(m_debugger, m_document, m_workspace));
     auto* reload = new ReloadBar(m_debugger, m_document, m_files);

@@ -1,5 +1,6 @@
 #include "inspector/panels/viewport/FieldBox.h"
 
+#include "inspector/panels/viewport/FieldReader.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCompleter>
@@ -25,7 +26,7 @@ QString labelOfUnknownField(const std::string& text)
 
 bool lacksField(const WorldView& world, const std::string& text)
 {
-    const std::optional<FieldRef> field = fieldSpelled(world.schema(), text);
+    const std::optional<FieldRef> field = fieldIfAny(world.schema(), text);
     return !field || std::ranges::all_of(world.schema().familyOf(field->type),
                                          [&world](TypeId type) { return world.count(type) == 0; });
 }
@@ -75,7 +76,7 @@ void FieldBox::offer(const std::vector<OfferedField>& fields)
 int FieldBox::rowFor(const std::string& text)
 {
     const Schema& schema = m_session.world().schema();
-    const std::optional<FieldRef> field = fieldSpelled(schema, text);
+    const std::optional<FieldRef> field = fieldIfAny(schema, text);
     OfferedField wanted = field ? OfferedField::of(schema, *field) : OfferedField{{}, labelOfUnknownField(text), text};
     if (const auto listed = std::ranges::find(m_fields, wanted.text, &OfferedField::text); listed != m_fields.end())
         return static_cast<int>(m_options.size() + (listed - m_fields.begin()));
@@ -125,7 +126,7 @@ void FieldBox::takeTypedText()
     const Schema& schema = m_session.world().schema();
     int row = findText(typed);
     // The sample may not have shown every part of an `any`.
-    const std::optional<FieldRef> field = fieldSpelled(schema, typed.toStdString());
+    const std::optional<FieldRef> field = fieldIfAny(schema, typed.toStdString());
     const int containing = findText(typed, Qt::MatchContains);
     if (row < 0 && containing < 0 && field && typeAt(*schema[field->type].type, field->path)->kind == Kind::Any)
         row = rowFor(typed.toStdString());
@@ -143,21 +144,23 @@ void FieldBox::keyPressEvent(QKeyEvent* event)
 {
     const bool isReturn = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
     // These end the search, and must not also end the dialog.
-    if (isReturn && isInUse())
+    if (isReturn && isInUse()) {
         takeTypedText();
-    else if (event->key() == Qt::Key_Escape && isInUse()) {
+    } else if (event->key() == Qt::Key_Escape && isInUse()) {
         completer()->popup()->hide();
         showCurrentText();
-    } else
+    } else {
         QComboBox::keyPressEvent(event);
+    }
 }
 
 void FieldBox::focusInEvent(QFocusEvent* event)
 {
     QComboBox::focusInEvent(event);
-    // The click that follows would undo a selection made now.
-    if (event->reason() == Qt::MouseFocusReason)
+    if (event->reason() == Qt::MouseFocusReason) // The click that follows would undo a selection made now.
         QTimer::singleShot(0, lineEdit(), &QLineEdit::selectAll);
+    else if (!isInUse())
+        lineEdit()->selectAll();
 }
 
 void FieldBox::showPopup()

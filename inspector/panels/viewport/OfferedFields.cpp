@@ -1,6 +1,7 @@
 #include "inspector/panels/viewport/OfferedFields.h"
 
 #include "ecs/world/BuiltIns.h"
+#include "inspector/panels/viewport/FieldReader.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <algorithm>
@@ -28,15 +29,10 @@ Kind sampledKind(const Ref& value)
     return held.as<Entity>() ? Kind::Entity : Kind::Any;
 }
 
-bool isSingleNumber(const Ref& value)
-{
-    return sampledKind(value) >= Kind::I8 && sampledKind(value) <= Kind::F64;
-}
-
 /// 0 if it holds anything else too, or more than a matrix does.
 std::size_t countOnlyNumbers(const Ref& value)
 {
-    std::size_t total = isSingleNumber(value) ? 1 : 0;
+    std::size_t total = holdsNumber(value) ? 1 : 0;
     for (std::size_t i = 0; i < value.childCount(); ++i) {
         const std::size_t count = countOnlyNumbers(value.child(i));
         total += count;
@@ -52,7 +48,7 @@ std::size_t countNamedAxes(const Ref& value)
     std::size_t count = 0;
     for (std::size_t i = 0; !isNumbered(value) && i < value.childCount(); ++i) {
         const std::string name = value.childName(i);
-        if (name.size() == 1 && name.find_first_of("xyzXYZ") == 0 && isSingleNumber(value.child(i)))
+        if (name.size() == 1 && name.find_first_of("xyzXYZ") == 0 && holdsNumber(value.child(i)))
             ++count;
     }
     return count;
@@ -67,10 +63,11 @@ bool typeHoldsReference(const Type& type)
 QFlags<FieldUse> usesOfNumbers(const Ref& value)
 {
     const std::size_t count = countOnlyNumbers(value);
-    const bool isVector = count == 2 || count == 3 || countNamedAxes(value) >= 2;
+    const bool isQuaternion = count == 4 && countNamedAxes(value) == 3 && value.at(FieldPath{"w"});
+    const bool isVector = count == 2 || count == 3 || (countNamedAxes(value) >= 2 && !isQuaternion);
     return QFlags<FieldUse>()
         .setFlag(FieldUse::Position, isVector || count == 12 || count == numbersInMatrix)
-        .setFlag(FieldUse::Axis, isSingleNumber(value))
+        .setFlag(FieldUse::Axis, holdsNumber(value))
         .setFlag(FieldUse::Rotation, count == 1 || count == 3 || count == 4)
         .setFlag(FieldUse::Size, isVector || count == 1)
         .setFlag(FieldUse::Arrow, isVector);
@@ -179,12 +176,7 @@ private:
 
 OfferedField OfferedField::of(const Schema& schema, const FieldRef& field)
 {
-    // The bare name of a built-in type may mean one of the world's own.
-    const bool isBuiltIn = schema[field.type].origin == Origin::BuiltIn;
-    const std::string shown = field.text(schema);
-    return {.field = field,
-            .label = toQt(printable(shown)),
-            .text = isBuiltIn ? shown : fieldText(schema[field.type].name, field.path)};
+    return {.field = field, .label = toQt(printable(field.text(schema))), .text = fullFieldText(schema, field)};
 }
 
 std::vector<TypeId> heldComponents(const WorldView& world)
@@ -209,15 +201,6 @@ std::vector<OfferedField> offeredFields(const WorldView& world)
             collector.sample(holdersType);
     }
     return fields;
-}
-
-std::optional<FieldRef> fieldSpelled(const Schema& schema, std::string_view text)
-{
-    try {
-        return text.empty() ? std::nullopt : std::optional(resolveField(schema, text));
-    } catch (const Error&) {
-        return std::nullopt;
-    }
 }
 
 } // namespace orrery

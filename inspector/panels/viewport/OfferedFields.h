@@ -36,7 +36,4 @@ std::vector<TypeId> heldComponents(const WorldView& world);
 /// Those components and their parts. What lies in an `any` or a list is judged by a sample of the holders.
 std::vector<OfferedField> offeredFields(const WorldView& world);
 
-/// Empty if the text names no field of this schema.
-std::optional<FieldRef> fieldSpelled(const Schema& schema, std::string_view text);
-
 } // namespace orrery

@@ -1,29 +1,75 @@
 #include "inspector/panels/viewport/PageColors.h"
 
 #include "ecs/runtime/schedule/RandomStream.h"
+#include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 
-namespace orrery {
+#include <QCoreApplication>
 
-QColor markerColor(std::uint8_t category, Emphasis emphasis)
+#include <cmath>
+
+namespace orrery {
+namespace {
+
+constexpr QRgb colorOfTheRest = 0xFF8C9199;
+constexpr std::size_t mostColorClasses = 10; // The next of the categories is too like the rest's grey.
+
+struct ColorWords {
+    Q_DECLARE_TR_FUNCTIONS(PageColors)
+};
+
+} // namespace
+
+QRgb rampColor(double share)
 {
-    if (emphasis == Emphasis::Selected)
-        return Qt::white;
-    return emphasis == Emphasis::Dimmed ? categoryColor(category).darker(190) : categoryColor(category).lighter(118);
+    constexpr std::array<QRgb, 4> stops = {0x5646C8, 0x2190B5, 0x3FB868, 0xE8C020};
+    const double place = share * (stops.size() - 1);
+    const std::size_t first = std::min(static_cast<std::size_t>(place), stops.size() - 2);
+    const auto mix = [&](int (*channel)(QRgb)) {
+        return static_cast<int>(
+            std::lerp(channel(stops[first]), channel(stops[first + 1]), place - static_cast<double>(first)));
+    };
+    return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
 }
 
-PageColors::PageColors(const Snapshot& world) : m_world(world)
+PageColors::PageColors(const FrozenView& world, const std::string& field, const RowSet& rows)
+    : m_world(&world), m_field(world, field), m_asColor(m_field, false)
 {
-    for (const TypeId type : world.schema().withRole(Role::Component))
-        m_parts.push_back({type, static_cast<std::uint32_t>(RandomStream(indexOf(type)).next()),
-                           categoryNamedBy(world.schema()[type])});
+    if (!m_field) {
+        for (const TypeId type : world.schema().withRole(Role::Component))
+            m_parts.push_back({type, static_cast<std::uint32_t>(RandomStream(indexOf(type)).next()),
+                               categoryNamedBy(world.schema()[type])});
+        return;
+    }
+    bool isColor = false;
+    rows.forEach(rows.whole(), [&](EntityIndex index) { isColor = isColor || m_asColor.at(index); });
+    if (!isColor)
+        m_classes.emplace(world, m_field, rows, mostColorClasses);
+}
+
+std::optional<QRgb> PageColors::colorByField(EntityIndex index)
+{
+    if (!m_classes)
+        return m_asColor.at(index);
+    if (m_classes->isRange()) {
+        const std::optional<double> share = m_classes->shareAt(m_field, index);
+        return share ? std::optional(rampColor(*share)) : std::nullopt;
+    }
+    const std::optional<std::size_t> number = m_classes->classAt(m_field, index);
+    return number ? std::optional(categoryColor(*number).rgb()) : std::nullopt;
 }
 
 void PageColors::fill(PageIndex page, const PageMask& rows)
 {
+    if (m_field) {
+        rows.forEachSlot([&](std::uint32_t slot) {
+            m_colors[slot] = colorByField((page * pageSize) + slot).value_or(colorOfTheRest);
+        });
+        return;
+    }
     std::vector<Part> present;
     for (Part part : m_parts) {
-        part.holders = m_world.presence(part.type, page);
+        part.holders = m_world->presence(part.type, page);
         if (part.holders)
             present.push_back(part);
     }
@@ -47,13 +93,31 @@ void PageColors::fillWord(std::span<const Part> parts, std::uint32_t word, std::
             if (isHeld && part.named)
                 named = part.named;
         }
-        const std::uint8_t color = named.value_or(static_cast<std::uint8_t>((key >> 8U) % categoryCount));
+        const QRgb color = categoryColor(named ? *named : key >> 8U).rgb();
         if (waiting == rows)
             std::ranges::fill(colors, color);
         else
             forEachBit(alike, [&](std::uint32_t position) { colors[position] = color; });
         waiting &= ~alike;
     }
+}
+
+Legend PageColors::legend() const
+{
+    using Sign = LegendLine::Sign;
+    if (!m_field)
+        return {};
+    Legend lines{{ColorWords::tr("Colour: %1").arg(toQt(printable(m_field.text())))}};
+    if (!m_classes)
+        return lines;
+    if (m_classes->isRange())
+        lines.push_back(
+            {ColorWords::tr("%1 to %2").arg(m_classes->lowest(), 0, 'g', 4).arg(m_classes->highest(), 0, 'g', 4),
+             Sign::Ramp});
+    for (const auto& [text, number] : m_classes->classes())
+        lines.push_back({text, Sign::Swatch, categoryColor(number)});
+    lines.push_back({ColorWords::tr("the rest"), Sign::Swatch, QColor(colorOfTheRest)});
+    return lines;
 }
 
 } // namespace orrery

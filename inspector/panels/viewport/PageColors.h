@@ -1,25 +1,25 @@
 #pragma once
 
-#include "ecs/world/Snapshot.h"
-
-#include <QColor>
+#include "inspector/panels/viewport/ColorReader.h"
+#include "inspector/panels/viewport/Legend.h"
+#include "inspector/panels/viewport/ValueClasses.h"
 
 namespace orrery {
 
-/// Each wins over those before it where entities share a pixel.
-enum class Emphasis : std::uint8_t { Dimmed, Plain, Selected };
+/// From 0 to 1. It rises in lightness, and can be seen on light and on dark.
+QRgb rampColor(double share);
 
-QColor markerColor(std::uint8_t category, Emphasis emphasis);
-
-/// Entities with the same components share a colour, unless a tag such as Red names one.
+/// Colours entities by a field. Without one, those with the same components share a colour, unless a tag such as Red
+/// names one. Each thread needs its own copy.
 class PageColors {
 public:
-    explicit PageColors(const Snapshot& world);
+    PageColors(const FrozenView& world, const std::string& field, const RowSet& rows);
 
     void fill(PageIndex page, const PageMask& rows);
+    [[nodiscard]] QRgb operator[](std::uint32_t slot) const { return m_colors[slot]; }
 
-    /// For `markerColor`.
-    [[nodiscard]] std::uint8_t operator[](std::uint32_t slot) const { return m_colors[slot]; }
+    [[nodiscard]] bool isByField() const { return static_cast<bool>(m_field); }
+    [[nodiscard]] Legend legend() const;
 
 private:
     struct Part {
@@ -30,10 +30,14 @@ private:
     };
 
     void fillWord(std::span<const Part> parts, std::uint32_t word, std::uint64_t rows);
+    [[nodiscard]] std::optional<QRgb> colorByField(EntityIndex index);
 
-    const Snapshot& m_world;
+    const FrozenView* m_world;
+    FieldReader m_field;
+    ColorReader m_asColor;
+    std::optional<ValueClasses> m_classes; // Empty if the field is a colour itself.
     std::vector<Part> m_parts;
-    std::array<std::uint8_t, pageSize> m_colors{};
+    std::vector<QRgb> m_colors = std::vector<QRgb>(pageSize);
 };
 
 } // namespace orrery

@@ -2,185 +2,334 @@
 
 #include "ecs/base/Vectors.h"
 #include "ecs/query/TextQuery.h"
-#include "ecs/query/detail/NumberColumn.h"
+#include "inspector/panels/viewport/Bodies.h"
+
+#include <glm/geometric.hpp>
 
 #include <cmath>
 
 namespace orrery {
 namespace {
 
-constexpr double leastZoom = 1e-9;
-constexpr double mostZoom = 1e9;
-
-/// Reads a field for a page of rows, and drops those that have no number there.
-void readNumbers(const Snapshot& world, const FieldRef& field, PageIndex page, PageMask& rows,
-                 std::span<double, pageSize> numbers)
+RowSet unionOf(const RowSet& left, const RowSet& right)
 {
-    if (const std::optional<detail::NumberColumn> column = detail::NumberColumn::of(world.schema(), field)) {
-        const PageMask* holders = world.presence(field.type, page);
-        rows.intersect(holders ? *holders : PageMask());
-        column->read(world, page, rows, numbers);
-        return;
+    if (left.count() == 0 || right.count() == 0)
+        return left.count() == 0 ? right : left;
+    RowSet all;
+    for (PageIndex page = 0; page <= std::max(left.pages().back().index, right.pages().back().index); ++page) {
+        PageMask mask = left.maskOf(page);
+        mask.unite(right.maskOf(page));
+        all.append(page, mask);
     }
-    PageMask(rows).forEachSlot([&](std::uint32_t slot) {
-        if (const std::optional<double> number = field.at(world, (page * pageSize) + slot).read().toDouble())
-            numbers[slot] = *number;
-        else
-            rows.reset(slot);
-    });
+    return all;
 }
 
-/// Returns how many it dropped.
-std::size_t dropNonFinite(PlacedPage& page)
+/// Empty unless each can be read a page at a time.
+std::vector<detail::NumberColumn> columnsOf(const Schema& schema, std::span<const FieldRef> fields)
 {
-    const std::size_t count = page.placed.count();
-    detail::vectorised([&page] {
-        forEachBit(page.placed.summary, [&page](std::uint32_t word) {
-            std::uint64_t finite = 0;
-            for (std::size_t i = 0, first = std::size_t{word} * wordBits; i < wordBits; ++i) {
-                constexpr double largest = std::numeric_limits<double>::max();
-                finite |= (std::uint64_t{std::abs(page.across[first + i]) <= largest} &
-                           std::uint64_t{std::abs(page.down[first + i]) <= largest})
-                          << i;
-            }
-            page.placed.assign(word, page.placed.words[word] & finite);
+    std::vector<detail::NumberColumn> columns;
+    for (const FieldRef& field : fields) {
+        const std::optional<detail::NumberColumn> column = detail::NumberColumn::of(schema, field);
+        if (!column)
+            return {};
+        columns.push_back(*column);
+    }
+    return columns;
+}
+
+/// The rows of a page for which a number passes the test.
+PageMask passing(const PageMask& rows, const std::array<double, pageSize>& numbers, const auto& passes)
+{
+    PageMask passed;
+    detail::vectorised([&] {
+        forEachBit(rows.summary, [&](std::uint32_t word) {
+            std::uint64_t bits = 0;
+            for (std::size_t i = 0, first = std::size_t{word} * wordBits; i < wordBits; ++i)
+                bits |= std::uint64_t{passes(numbers[first + i])} << i;
+            passed.assign(word, rows.words[word] & bits);
         });
     });
-    return count - page.placed.count();
+    return passed;
 }
 
-/// Also finds a built-in type that has given way to the world's own.
-std::vector<TypeId> typesCalled(const Schema& schema, std::string_view name)
+glm::dvec3 reachOf(const Solid& solid)
 {
-    std::vector<TypeId> types;
-    std::ranges::copy_if(schema.withRole(Role::Component), std::back_inserter(types),
-                         [&](TypeId type) { return shortName(schema[type].name) == name; });
-    return types;
+    return glm::abs(solid.axes[0]) + glm::abs(solid.axes[1]) + glm::abs(solid.axes[2]);
 }
 
-void findMatches(Scene& scene, const SceneSettings& settings, const Past& past, const std::stop_token& stop)
+float bulkOf(const Solid& solid)
 {
-    if (settings.highlightQuery.empty())
-        return;
-    try {
-        scene.matches = selectRows(*scene.world, compileQuery(*scene.world, settings.highlightQuery, past).filter,
-                                   settings.definitions, stop);
-    } catch (const NoAnswer& error) {
-        scene.whyNoMatches = error.what();
-    } catch (const QueryError&) {
-        return; // It is being typed, and its own panel shows the mistake.
-    }
+    return glm::dot(solid.axes[0], solid.axes[0]) + glm::dot(solid.axes[1], solid.axes[1]) +
+           glm::dot(solid.axes[2], solid.axes[2]);
 }
 
 } // namespace
 
-void Camera::zoomAround(QPointF pixel, double factor)
-{
-    const QPointF anchor = toWorld(pixel);
-    zoom = std::clamp(zoom * factor, leastZoom, mostZoom);
-    centre += anchor - toWorld(pixel);
-}
+class SceneBuilder {
+public:
+    SceneBuilder(Scene& scene, std::stop_token stop)
+        : m_scene(scene), m_world(*scene.world), m_stop(std::move(stop)), m_placer(m_world, scene.settings.layers)
+    {
+    }
 
-void Camera::fit(const QRectF& area)
-{
-    constexpr double share = 0.88;
-    centre = std::isfinite(area.center().manhattanLength()) ? area.center() : QPointF();
-    const double fitting = share * std::min(size.width() / area.width(), size.height() / area.height());
-    zoom = std::isfinite(fitting) ? std::clamp(fitting, leastZoom, mostZoom) : 1;
-}
+    void build(const Past& past)
+    {
+        findMatches(past);
+        const std::vector<RowSet> rows = rowsOfLayers();
+        m_scene.colors.emplace(m_world, m_scene.settings.choice.colorField, m_scene.rows);
+        Bodies bodies(m_world, m_scene.settings.layers, m_scene.settings.choice, m_scene.rows, m_placer);
+        const RowSet candidates = bodies.candidates(m_scene.rows);
+        m_scene.solids.reserve(candidates.count());
+        for (std::size_t layer = 0; layer < rows.size(); ++layer) {
+            if (rows[layer].count() != 0)
+                addLayer(m_scene.settings.layers[layer].placement, rows[layer], candidates, bodies);
+        }
+        m_scene.nonFinite = m_nonFinite.size();
+        m_scene.rows = m_scene.rows.without(RowSet::of(std::move(m_nonFinite)));
+        m_scene.legend = bodies.legend();
+        std::ranges::move(m_scene.colors->legend(), std::back_inserter(m_scene.legend));
+        judgeDepth();
+        addSolidsToBounds();
+    }
 
-Scene Scene::build(SnapshotPtr world, const SceneSettings& settings, const std::stop_token& stop, const Past& past)
+private:
+    void findMatches(const Past& past)
+    {
+        const SceneSettings& settings = m_scene.settings;
+        if (settings.highlightQuery.empty())
+            return;
+        try {
+            m_scene.matches = selectRows(m_world, compileQuery(m_world, settings.highlightQuery, past).filter,
+                                         settings.definitions, m_stop);
+        } catch (const NoAnswer& error) {
+            m_scene.whyNoMatches = error.what();
+        } catch (const QueryError&) {
+            return; // It is being typed, and its own panel shows the mistake.
+        }
+    }
+
+    /// As the engine's own queries find them: with what is inherited, and without prefabs and the disabled.
+    std::vector<RowSet> rowsOfLayers()
+    {
+        const Schema& schema = m_world.schema();
+        std::vector<RowSet> rows;
+        for (const Layer& layer : m_scene.settings.layers) {
+            const TypeId type = resolveField(schema, layer.placement.position.front()).type;
+            const Filter filter = compileQuery(m_world, fullFieldText(schema, {type, {}})).filter;
+            rows.push_back(selectRows(m_world, filter, m_scene.settings.definitions, m_stop).without(m_scene.rows));
+            m_scene.rows = unionOf(m_scene.rows, rows.back());
+        }
+        for (const TypeId type : schema.withRole(Role::Component)) {
+            if (m_world.count(type) != 0 && shortName(schema[type].name) == "ScreenSpace")
+                m_scene.m_screenSpace = unionOf(m_scene.m_screenSpace, m_scene.rows.within(m_world, type));
+        }
+        return rows;
+    }
+
+    [[nodiscard]] RowSet withoutScaled(const RowSet& rows, const FieldReader& scale) const
+    {
+        const RowSet holders = scale ? rows.without(rows.without(scale.holders())) : RowSet();
+        if (holders.count() == 0)
+            return rows;
+        std::vector<FieldRef> fields;
+        for (const NumberPart& part : numberParts(scale.at(holders.whole().first))) {
+            FieldPath& path = fields.emplace_back(scale.field()).path;
+            path.insert(path.end(), part.path.begin(), part.path.end());
+        }
+        const std::vector<detail::NumberColumn> columns = columnsOf(m_world.schema(), fields);
+        RowSet plain;
+        const RowSet own = columns.empty() ? RowSet() : holders.within(m_world, scale.field().type);
+        for (RowSet::Page page : own.pages()) {
+            for (const detail::NumberColumn& column : columns) {
+                column.read(m_world, page.index, page.mask, m_page->axes[0]);
+                page.mask = passing(page.mask, m_page->axes[0], [](double number) { return number == 1; });
+            }
+            plain.append(page.index, page.mask);
+        }
+        return rows.without(holders.without(plain));
+    }
+
+    void addLayer(const Placement& placement, const RowSet& rows, const RowSet& candidates, Bodies& bodies)
+    {
+        const std::vector<FieldRef> axes = m_placer.axesOf(rows.whole().first);
+        m_hasZ = m_hasZ || axes.size() > 2;
+        Scene::Crowd crowd{{}, columnsOf(m_world.schema(), axes)};
+        if (crowd.columns.size() >= 2) {
+            crowd.rows = withoutScaled(rows.without(candidates), {m_world, placement.scale});
+            for (const FieldRef& axis : axes)
+                crowd.rows = crowd.rows.within(m_world, axis.type);
+            if (placement.space != Placement::Space::World)
+                crowd.rows = crowd.rows.without(m_placer.children());
+            if (const FieldReader manual(m_world, placement.manual); manual)
+                crowd.rows = crowd.rows.without(manual.holders());
+            addCrowd(crowd);
+        }
+        const RowSet others = rows.without(crowd.rows);
+        PageColors colors = m_scene.colors.value_or(PageColors(m_world, "", {}));
+        for (const RowSet::Page& page : others.pages()) {
+            if (m_stop.stop_requested())
+                return;
+            colors.fill(page.index, page.mask);
+            page.mask.forEachSlot([&](std::uint32_t slot) { add((page.index * pageSize) + slot, bodies, colors); });
+        }
+        m_scene.m_crowds.push_back(std::move(crowd));
+    }
+
+    /// Leaves out of it those that are not finite.
+    void addCrowd(Scene::Crowd& crowd)
+    {
+        RowSet finite;
+        for (RowSet::Page page : crowd.rows.pages()) {
+            for (std::size_t axis = 0; axis < crowd.columns.size(); ++axis) {
+                crowd.columns[axis].read(m_world, page.index, page.mask, m_page->axes[axis]);
+                page.mask = passing(page.mask, m_page->axes[axis], [](double number) {
+                    return std::abs(number) <= std::numeric_limits<double>::max();
+                });
+            }
+            finite.append(page.index, page.mask);
+            page.mask.subtract(m_scene.m_screenSpace.maskOf(page.index));
+            for (std::size_t axis = 0; axis < 3 && !page.mask.empty(); ++axis)
+                widenBounds(axis, axis < crowd.columns.size() ? &page.mask : nullptr);
+        }
+        crowd.rows = std::move(finite);
+    }
+
+    /// To the rows of the page at hand, or without any to 0.
+    void widenBounds(std::size_t axis, const PageMask* rows)
+    {
+        double& lowest = m_scene.bounds.low[static_cast<int>(axis)];
+        double& highest = m_scene.bounds.high[static_cast<int>(axis)];
+        double low = rows ? lowest : std::min(lowest, 0.0);
+        double high = rows ? highest : std::max(highest, 0.0);
+        if (rows) {
+            rows->forEachSlot([&, &numbers = m_page->axes[axis]](std::uint32_t slot) {
+                low = std::min(low, numbers[slot]);
+                high = std::max(high, numbers[slot]);
+            });
+        }
+        lowest = low;
+        highest = high;
+    }
+
+    void add(EntityIndex index, Bodies& bodies, const PageColors& colors)
+    {
+        const std::optional<glm::dmat4> place = m_placer.placeOf(index);
+        if (!place)
+            return;
+        const glm::dvec3 origin = (*place)[3];
+        if (!isFinite(origin)) {
+            m_nonFinite.push_back(index);
+            return;
+        }
+        const bool isInWorld = !m_scene.m_screenSpace.contains(index);
+        const std::optional<Bodies::Found> found = isInWorld ? bodies.at(index, *place) : std::nullopt;
+        if (isInWorld)
+            m_scene.bounds.add(origin);
+        // A scale may be that of a sprite, whose own size is not known.
+        if (!found || !addSolid(index, *place, found->body) || found->isByScale)
+            m_scene.m_spots.push_back({index, origin});
+        if (!m_scene.solids.empty() && m_scene.solids.back().index == index) {
+            const std::optional<QRgb> own = colors.isByField() ? std::nullopt : bodies.colorAt(index);
+            m_scene.solids.back().color = own.value_or(colors[slotOf(index)]);
+        }
+    }
+
+    bool addSolid(EntityIndex index, const glm::dmat4& place, const Body& body)
+    {
+        Solid solid{place * glm::dvec4(body.centre, 1), {}, index, 0, body.shape};
+        for (int axis = 0; axis < 3; ++axis)
+            solid.axes[axis] = place[axis] * body.half[axis];
+        if (!isFinite(solid.centre) || !std::isnormal(bulkOf(solid)))
+            return false;
+        constexpr double leastTilt = 0.01;
+        m_hasDeepBody = m_hasDeepBody || body.isDeep ||
+                        std::abs(place[2].x) + std::abs(place[2].y) > leastTilt * std::abs(place[2].z);
+        m_scene.solids.push_back(solid);
+        return true;
+    }
+
+    void judgeDepth()
+    {
+        constexpr double leastDepth = 0.02;
+        const glm::dvec3 size = m_scene.bounds.size();
+        m_scene.isFlat = !m_hasZ || (!m_hasDeepBody && size.z <= leastDepth * std::max(size.x, size.y));
+        for (const Layer& layer : m_scene.settings.layers) {
+            for (const std::string& sign : layer.placement.flatSigns)
+                m_scene.isFlat = m_scene.isFlat || m_world.count(resolveField(m_world.schema(), sign).type) != 0;
+        }
+    }
+
+    void addSolidsToBounds()
+    {
+        constexpr std::size_t mostSorted = 20'000;
+        constexpr std::size_t fewestDwarfed = 8;
+        constexpr double dwarfing = 4;
+        std::vector<Solid>& solids = m_scene.solids;
+        if (solids.size() <= mostSorted)
+            std::ranges::stable_sort(solids, std::greater(), bulkOf);
+        for (std::size_t added = 0; added < solids.size(); ++added) {
+            const Solid& solid = solids[solids.size() - 1 - added];
+            const glm::dvec3 reach = reachOf(solid);
+            if (added < fewestDwarfed || 2 * glm::length(reach) <= dwarfing * glm::length(m_scene.bounds.size()))
+                m_scene.bounds.add(solid.centre, reach);
+        }
+    }
+
+    Scene& m_scene;
+    const Snapshot& m_world;
+    std::stop_token m_stop;
+    Placer m_placer;
+    std::unique_ptr<PointPage> m_page = std::make_unique<PointPage>();
+    std::vector<EntityIndex> m_nonFinite;
+    bool m_hasZ = false;
+    bool m_hasDeepBody = false;
+};
+
+Scene Scene::build(SnapshotPtr world, SceneSettings settings, const std::stop_token& stop, const Past& past)
 {
     Scene scene;
     scene.world = std::move(world);
-    const Snapshot& snapshot = *scene.world;
-    const Schema& schema = snapshot.schema();
-    findMatches(scene, settings, past, stop);
-    for (const TypeId type : typesCalled(schema, "Rotation"))
-        scene.m_angles.push_back({type, {"angle"}});
-    scene.m_screenSpaceTags = typesCalled(schema, "ScreenSpace");
-    scene.projections = settings.projections.empty() ? Projection::automatic(snapshot) : settings.projections;
-    for (const Projection& projection : scene.projections)
-        scene.rows.push_back(selectRows(snapshot, Filter::has(projection.across.type), settings.definitions, stop));
-
-    constexpr double far = std::numeric_limits<double>::infinity();
-    QPointF low(far, far);
-    QPointF high(-far, -far);
-    scene.nonFinite = scene.forEachPage([&](const PlacedPage& page) {
-        scene.firstUsed = scene.firstUsed.value_or(page.projection);
-        PageMask inWorld = page.placed;
-        inWorld.subtract(page.screenSpace);
-        std::array corners{low.x(), low.y(), high.x(), high.y()};
-        inWorld.forEachSlot([&](std::uint32_t slot) {
-            corners = {std::min(corners[0], page.across[slot]), std::min(corners[1], page.down[slot]),
-                       std::max(corners[2], page.across[slot]), std::max(corners[3], page.down[slot])};
-        });
-        low = {corners[0], corners[1]};
-        high = {corners[2], corners[3]};
-    });
-    if (low.x() <= high.x())
-        scene.bounds = QRectF(low, high);
+    scene.settings = std::move(settings);
+    SceneBuilder(scene, stop).build(past);
     return scene;
 }
 
-std::size_t Scene::forEachPage(const std::function<void(const PlacedPage&)>& visit) const
+bool Scene::isInScreenSpace(EntityIndex index) const
 {
-    std::size_t dropped = 0;
-    const auto page = std::make_unique<PlacedPage>();
-    for (page->projection = 0; page->projection < projections.size(); ++page->projection) {
-        const Projection& projection = projections[page->projection];
-        for (const RowSet::Page& held : rows[page->projection].pages()) {
+    return m_screenSpace.contains(index);
+}
+
+void Scene::markPage(PointPage& page) const
+{
+    page.screenSpace = m_screenSpace.maskOf(page.index);
+    page.highlighted = matches ? matches->maskOf(page.index) : PageMask();
+}
+
+void Scene::forEachPage(const std::function<void(const PointPage&)>& visit) const
+{
+    const auto page = std::make_unique<PointPage>();
+    for (const Crowd& crowd : m_crowds) {
+        page->axes[2].fill(0);
+        for (const RowSet::Page& held : crowd.rows.pages()) {
             page->index = held.index;
             page->placed = held.mask;
-            readNumbers(*world, projection.across, held.index, page->placed, page->across);
-            readNumbers(*world, projection.down, held.index, page->placed, page->down);
-            if (projection.isFlipped)
-                std::ranges::transform(page->down, page->down.begin(), std::negate());
-            dropped += dropNonFinite(*page);
-            page->screenSpace = {};
-            for (const TypeId tag : m_screenSpaceTags) {
-                if (const PageMask* tagged = world->presence(tag, held.index))
-                    page->screenSpace.unite(*tagged);
-            }
-            page->highlighted = matches ? matches->maskOf(held.index) : PageMask();
-            if (!page->placed.empty())
-                visit(*page);
+            for (std::size_t axis = 0; axis < crowd.columns.size(); ++axis)
+                crowd.columns[axis].read(*world, held.index, held.mask, page->axes[axis]);
+            markPage(*page);
+            visit(*page);
         }
     }
-    return dropped;
-}
-
-Marker Scene::markerAt(const PlacedPage& page, std::uint32_t slot) const
-{
-    const EntityIndex index = (page.index * pageSize) + slot;
-    Marker marker{world->entityAt(index), page.projection, page.position(slot), {}};
-    for (const FieldRef& field : m_angles) {
-        if (const std::optional<double> angle = field.at(*world, index).read().toDouble();
-            angle && std::isfinite(static_cast<float>(*angle)))
-            marker.angle = static_cast<float>(projections[page.projection].isFlipped ? -*angle : *angle);
+    for (auto spot = m_spots.begin(); spot != m_spots.end();) {
+        page->index = pageOf(spot->index);
+        page->placed = {};
+        for (; spot != m_spots.end() && pageOf(spot->index) == page->index; ++spot) {
+            page->placed.set(slotOf(spot->index));
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                page->axes[axis][slotOf(spot->index)] = spot->position[static_cast<int>(axis)];
+        }
+        markPage(*page);
+        visit(*page);
     }
-    marker.screenSpace = page.screenSpace.test(slot);
-    marker.highlighted = page.highlighted.test(slot);
-    return marker;
-}
-
-std::optional<Marker> Scene::pick(QPointF pixel, const Camera& camera) const
-{
-    std::optional<Marker> nearest;
-    double reachSquared = 100;
-    forEachPage([&](const PlacedPage& page) {
-        std::optional<std::uint32_t> found;
-        page.placed.forEachSlot([&](std::uint32_t slot) {
-            // Of several in one place, the last is the one drawn on top.
-            if (const QPointF gap = page.pixel(slot, camera) - pixel; QPointF::dotProduct(gap, gap) <= reachSquared) {
-                reachSquared = QPointF::dotProduct(gap, gap);
-                found = slot;
-            }
-        });
-        if (found)
-            nearest = markerAt(page, *found);
-    });
-    return nearest;
 }
 
 } // namespace orrery

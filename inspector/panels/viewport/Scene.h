@@ -2,100 +2,94 @@
 
 #include "ecs/query/Filter.h"
 #include "ecs/query/Past.h"
+#include "ecs/query/detail/NumberColumn.h"
 #include "ecs/world/Snapshot.h"
-#include "inspector/panels/viewport/Projection.h"
-
-#include <QRectF>
+#include "inspector/panels/viewport/Camera.h"
+#include "inspector/panels/viewport/Layers.h"
+#include "inspector/panels/viewport/PageColors.h"
+#include "inspector/panels/viewport/ViewChoice.h"
 
 namespace orrery {
 
-/// Which part of the world the viewport shows. As on a screen, y grows downwards.
-struct Camera {
-    QPointF centre;
-    double zoom = 1; ///< Pixels for each unit.
-    QSizeF size;
-
-    [[nodiscard]] QPointF toScreen(QPointF point) const { return ((point - centre) * zoom) + middle(); }
-    [[nodiscard]] QPointF toWorld(QPointF pixel) const { return ((pixel - middle()) / zoom) + centre; }
-
-    /// Keeps the point under `pixel` where it is.
-    void zoomAround(QPointF pixel, double factor);
-    void fit(const QRectF& area);
-
-private:
-    [[nodiscard]] QPointF middle() const { return {size.width() / 2, size.height() / 2}; }
+/// An entity that has an extent.
+struct Solid {
+    glm::dvec3 centre{0};
+    glm::mat3 axes{1}; ///< From the centre to three of its sides.
+    EntityIndex index = 0;
+    QRgb color = 0;
+    Figure shape = Figure::Box;
 };
 
-struct Marker {
-    Entity entity;
-    std::size_t projection = 0; ///< Its place among the scene's.
-    QPointF position;           ///< With y negated in a scene that is flipped.
-    std::optional<float> angle;
-    std::uint8_t color = 0; ///< For `categoryColor`.
-    bool screenSpace = false;
-    bool highlighted = false;
-
-    [[nodiscard]] QPointF pixel(const Camera& camera) const
-    {
-        return screenSpace ? position : camera.toScreen(position);
-    }
-};
-
-/// The entities of one page that one projection places, by slot.
-struct PlacedPage {
-    std::size_t projection = 0;
+/// Entities of one page that are drawn as points, by slot.
+struct PointPage {
     PageIndex index = 0;
     PageMask placed;
     PageMask screenSpace;
     PageMask highlighted;
-    std::array<double, pageSize> across{};
-    std::array<double, pageSize> down{}; ///< Negated in a scene that is flipped.
+    std::array<std::array<double, pageSize>, 3> axes{};
 
-    [[nodiscard]] QPointF position(std::uint32_t slot) const { return {across[slot], down[slot]}; }
-
-    [[nodiscard]] QPointF pixel(std::uint32_t slot, const Camera& camera) const
+    [[nodiscard]] glm::dvec3 position(std::uint32_t slot) const
     {
-        return screenSpace.test(slot) ? position(slot) : camera.toScreen(position(slot));
+        return {axes[0][slot], axes[1][slot], axes[2][slot]};
+    }
+
+    /// As `Camera::toView` has it.
+    [[nodiscard]] glm::dvec3 seen(std::uint32_t slot, const Camera& camera) const
+    {
+        return screenSpace.test(slot) ? glm::dvec3(axes[0][slot], axes[1][slot], std::numeric_limits<double>::max())
+                                      : camera.toView(position(slot));
     }
 };
 
 struct SceneSettings {
     std::string highlightQuery = {};
     Definitions definitions = Definitions::Hidden;
-    std::vector<Projection> projections = {}; ///< Found automatically when empty.
+    std::vector<Layer> layers = {};
+    ViewChoice choice = {};
 
     friend bool operator==(const SceneSettings&, const SceneSettings&) = default;
 };
 
-/// The entities of one snapshot that have a position. It keeps nothing for each of them, and reads the snapshot's
-/// pages whenever asked. Built off the GUI thread.
+/// The entities of one snapshot that have a place. Of a plain point it keeps nothing, and reads the snapshot's pages
+/// whenever asked. Built off the GUI thread.
 struct Scene {
     SnapshotPtr world;
-    std::vector<Projection> projections;
-    std::vector<RowSet> rows; ///< For each projection, those that have its component.
+    SceneSettings settings;
+    RowSet rows;               ///< All that are drawn.
+    std::vector<Solid> solids; ///< Of a few, the largest come first.
+    std::optional<PageColors> colors;
+    Legend legend;
     std::optional<RowSet> matches;
-    std::string whyNoMatches;             ///< Where the query to highlight is sound, but has no answer at this moment.
-    std::optional<std::size_t> firstUsed; ///< The first projection that places anything.
-    std::optional<QRectF> bounds;         ///< Of those in world space.
-    std::size_t nonFinite = 0;            ///< Entities whose position is NaN or infinite, and that are not placed.
+    std::string whyNoMatches;  ///< Where the query to highlight is sound, but has no answer at this moment.
+    Bounds bounds;             ///< Of those in world space, but for a ground or a sky that dwarfs the rest.
+    std::size_t nonFinite = 0; ///< Entities whose position is NaN or infinite, and that are not placed.
+    bool isFlat = true;        ///< If there is a z, it only orders the layers.
 
-    static Scene build(SnapshotPtr world, const SceneSettings& settings, const std::stop_token& stop = {},
+    static Scene build(SnapshotPtr world, SceneSettings settings, const std::stop_token& stop = {},
                        const Past& past = {});
 
-    [[nodiscard]] bool isFlipped() const { return !projections.empty() && projections.front().isFlipped; }
+    void forEachPage(const std::function<void(const PointPage&)>& visit) const;
 
-    /// In the order of drawing. Returns how many were left out for not being finite.
-    std::size_t forEachPage(const std::function<void(const PlacedPage&)>& visit) const;
-
-    /// Without its colour.
-    [[nodiscard]] Marker markerAt(const PlacedPage& page, std::uint32_t slot) const;
-
-    /// The marker nearest to a pixel, if one is within reach of it.
-    [[nodiscard]] std::optional<Marker> pick(QPointF pixel, const Camera& camera) const;
+    [[nodiscard]] bool isInScreenSpace(EntityIndex index) const;
 
 private:
-    std::vector<FieldRef> m_angles;
-    std::vector<TypeId> m_screenSpaceTags;
+    friend class SceneBuilder;
+
+    /// Points whose position is just what their columns hold.
+    struct Crowd {
+        RowSet rows;
+        std::vector<detail::NumberColumn> columns;
+    };
+    struct Spot {
+        EntityIndex index = 0;
+        glm::dvec3 position{0};
+    };
+
+    void markPage(PointPage& page) const;
+
+    std::vector<Crowd> m_crowds;
+    std::vector<Spot> m_spots; // The other points. Those of a page lie together.
+    RowSet m_screenSpace;
 };
 
 } // namespace orrery

@@ -1,273 +1,179 @@
 #include "inspector/panels/viewport/ScenePainter.h"
 
 #include "ecs/world/EntityNames.h"
-#include "inspector/panels/viewport/DensityMap.h"
+#include "inspector/panels/viewport/Annotations.h"
+#include "inspector/panels/viewport/Drawings.h"
+#include "inspector/panels/viewport/Grid.h"
+#include "inspector/panels/viewport/PointPainter.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
-#include <QPainter>
 
 #include <cmath>
 
 namespace orrery {
 namespace {
 
-constexpr std::size_t mostShapes = 1200;
-constexpr std::size_t mostNamed = 10;
-constexpr std::size_t mostStrokes = 30'000;
-constexpr QRgb sceneTextColor = 0xC5CCD6;
-
 class ScenePainter {
     Q_DECLARE_TR_FUNCTIONS(ScenePainter)
 
 public:
-    ScenePainter(const Scene& scene, const SceneLook& look, QImage& image)
-        : m_scene(scene), m_look(look), m_camera(look.camera), m_image(image), m_painter(&image), m_colors(*scene.world)
+    explicit ScenePainter(Picture& picture)
+        : m_picture(picture), m_scene(*picture.scene), m_world(*m_scene.world), m_look(picture.look),
+          m_canvas(picture.image, m_look), m_placer(m_world, m_scene.settings.layers)
     {
-        m_painter.setFont(look.font);
     }
 
-    void paint()
+    void paint(const std::stop_token& stop)
     {
-        paintGrid();
-        m_scene.forEachPage([this](const PlacedPage& page) { gather(page); });
-        if (m_density)
-            m_density->paint(m_image);
-        std::ranges::stable_partition(m_markers, [](const Marker& marker) { return !marker.highlighted; });
-        const bool areFew = !m_density && m_markers.size() <= mostShapes;
-        m_painter.setRenderHint(QPainter::Antialiasing, areFew);
-        for (const Marker& marker : m_markers) {
-            if (areFew || marker.screenSpace)
-                paintShape(marker);
-            else if (!m_density)
-                paintStroke(marker);
+        Legend& legend = m_picture.legend = m_scene.legend;
+        paintGrid(m_canvas);
+        paintSolids(stop);
+        PointPainter points(m_canvas, m_scene, m_placer, m_picture.solids ? &*m_picture.solids : nullptr);
+        points.gather(m_picture.image);
+        std::optional<std::vector<EntityIndex>> inView = points.inView();
+        m_picture.inView = points.countInView();
+        for (const Solid* solid : m_picture.solids ? m_picture.solids->inView() : std::vector<const Solid*>()) {
+            ++m_picture.inView;
+            if (inView)
+                inView->push_back(solid->index);
         }
-        for (const Marker& marker : m_markers) {
-            if (m_look.selection->contains(marker.entity))
-                paintSelection(marker, areFew);
-            else if (!m_density && m_markers.size() <= mostNamed)
-                paintName(marker);
+        Annotations annotations(m_canvas, m_scene, m_placer, std::move(inView), legend);
+        annotations.paintLines();
+        points.paint();
+        paintAxes(m_canvas);
+        paintSelection();
+        std::ranges::move(paintDrawings(m_canvas, m_world.schedule()), std::back_inserter(legend));
+        annotations.paintLabels();
+        std::ranges::move(points.legend(), std::back_inserter(legend));
+        if (m_scene.nonFinite != 0) {
+            legend.push_back({tr("Not shown: %1 at NaN or infinity").arg(Counts::entities(m_scene.nonFinite)),
+                              LegendLine::Sign::Alarm});
+        } else if (m_scene.rows.count() == 0 && m_look.shapes.empty()) {
+            m_canvas.setPen(m_look.theme.text);
+            m_canvas.painter().drawText(m_canvas.area(), Qt::AlignCenter | Qt::TextWordWrap,
+                                        tr("Entities with a position appear here."));
         }
-        paintNotes();
     }
 
 private:
-    [[nodiscard]] Emphasis emphasisOf(bool highlighted) const
+    /// It is selected, or moves with something that is.
+    [[nodiscard]] bool isPartOfSelection(EntityIndex index)
     {
-        return m_scene.matches && !highlighted ? Emphasis::Dimmed : Emphasis::Plain;
-    }
-
-    [[nodiscard]] QColor colorOf(const Marker& marker) const
-    {
-        return markerColor(marker.color, emphasisOf(marker.highlighted));
-    }
-
-    /// Those in view become markers until there are too many. From then on they are only counted, but for the few that
-    /// must stand out.
-    void gather(const PlacedPage& page)
-    {
-        const QRectF view = QRectF({}, m_camera.size).adjusted(-10, -10, 10, 10);
-        m_colors.fill(page.index, page.placed);
-        PageMask marked = page.placed;
-        if (m_density) {
-            const PageMask selected = selectedOn(page);
-            PageMask counted = page.placed;
-            counted.subtract(page.screenSpace);
-            m_density->add(page, counted, m_colors, m_scene.matches ? page.highlighted : counted,
-                           m_look.selection->isLarge() ? selected : PageMask());
-            marked.subtract(counted);
-            if (!m_look.selection->isLarge())
-                marked.unite(selected);
+        constexpr int deepest = 200;
+        Entity entity = m_world.entityAt(index);
+        for (int depth = 0; depth < deepest && m_world.isAlive(entity) && !m_look.selection->entities().empty();
+             ++depth) {
+            if (m_look.selection->contains(entity))
+                return true;
+            entity = m_placer.parentOf(entity.index);
         }
-        marked.forEachSlot([&](std::uint32_t slot) {
-            if (view.contains(page.pixel(slot, m_camera))) {
-                m_markers.push_back(m_scene.markerAt(page, slot));
-                m_markers.back().color = m_colors[slot];
+        return false;
+    }
+
+    void paintSolids(const std::stop_token& stop)
+    {
+        constexpr std::size_t mostSmoothSolids = 20'000;
+        constexpr double mostSmoothPixels = 1e6;
+        if (m_scene.solids.empty())
+            return;
+        const bool isSmooth = m_scene.solids.size() <= mostSmoothSolids &&
+                              m_canvas.area().width() * m_canvas.area().height() <= mostSmoothPixels;
+        const SolidRaster& raster =
+            m_picture.solids.emplace(m_scene, m_look.camera, std::max(m_look.pixelRatio, isSmooth ? 2.0 : 1.0), stop);
+        const QImage image = raster.image([this](const Solid& solid) {
+            const bool isDimmed = m_scene.matches && !m_scene.matches->contains(solid.index);
+            SolidRaster::Look look{m_look.theme.shade(solid.color, isDimmed ? Emphasis::Dimmed : Emphasis::Plain)};
+            if (isPartOfSelection(solid.index))
+                look.outline = m_look.theme.selection.rgb();
+            return look;
+        });
+        m_canvas.painter().setRenderHint(QPainter::SmoothPixmapTransform);
+        m_canvas.painter().drawImage(m_canvas.area(), image);
+    }
+
+    [[nodiscard]] QString labelOf(Entity entity) const { return toQt(printable(entityLabel(m_world, entity))); }
+
+    void paintSelection()
+    {
+        constexpr std::size_t mostNamedSelected = 8;
+        const std::vector<Entity>& selected = m_look.selection->entities();
+        if (m_look.selection->isLarge())
+            return;
+        m_canvas.painter().setRenderHint(QPainter::Antialiasing);
+        const bool areFew = selected.size() <= mostNamedSelected;
+        for (const Entity entity : selected) {
+            const std::optional<glm::dvec3> at =
+                m_scene.rows.contains(entity.index) ? m_placer.positionOf(entity) : std::nullopt;
+            if (!at)
+                continue;
+            const QPointF pixel =
+                m_scene.isInScreenSpace(entity.index) ? QPointF(at->x, at->y) : m_look.camera.toScreen(*at);
+            m_canvas.setPen(m_look.theme.selection, 1.4);
+            if (m_canvas.area().contains(pixel)) {
+                m_canvas.painter().drawEllipse(m_canvas.squareAround(pixel, areFew ? 10 : 5));
+                if (areFew)
+                    m_canvas.label(labelOf(entity), pixel, 12, m_look.theme.selection);
+            } else if (entity == selected.back()) {
+                pointTo(entity, pixel);
             }
-        });
-        if (!m_density && m_markers.size() > mostStrokes)
-            switchToDensity();
-    }
-
-    void switchToDensity()
-    {
-        DensityMap& density = m_density.emplace(m_camera, m_look.pixelRatio, m_image.size());
-        std::erase_if(m_markers, [&](const Marker& marker) {
-            const bool isSelected = m_look.selection->contains(marker.entity);
-            const bool isWhite = isSelected && m_look.selection->isLarge();
-            if (!marker.screenSpace)
-                density.add(marker.position, marker.color,
-                            isWhite ? Emphasis::Selected : emphasisOf(marker.highlighted));
-            return !marker.screenSpace && isSelected == isWhite;
-        });
-    }
-
-    [[nodiscard]] PageMask selectedOn(const PlacedPage& page) const
-    {
-        PageMask selected;
-        const Snapshot& world = *m_scene.world;
-        if (m_look.selection->isLarge()) {
-            page.placed.forEachSlot([&](std::uint32_t slot) {
-                if (m_look.selection->contains(world.entityAt((page.index * pageSize) + slot)))
-                    selected.set(slot);
-            });
-            return selected;
-        }
-        for (const Entity entity : m_look.selection->entities()) {
-            if (pageOf(entity.index) == page.index && page.placed.test(slotOf(entity.index)) && world.isAlive(entity))
-                selected.set(slotOf(entity.index));
-        }
-        return selected;
-    }
-
-    void paintGrid()
-    {
-        constexpr double leastGap = 70;
-        double step = std::pow(10, std::floor(std::log10(leastGap / m_camera.zoom)));
-        for (const double factor : {2.0, 2.5, 2.0})
-            step *= step * m_camera.zoom < leastGap ? factor : 1;
-        const QPointF first = m_camera.toWorld({0, 0}) / step;
-        const auto lineCount = static_cast<int>(std::max(m_camera.size.width(), m_camera.size.height()) / leastGap) + 1;
-        const QRectF view({}, m_camera.size);
-        for (int i = 0; i <= lineCount; ++i) {
-            const QPointF at((std::ceil(first.x()) + i) * step, (std::ceil(first.y()) + i) * step);
-            const QPointF pixel = m_camera.toScreen(at);
-            if (pixel.x() >= 0 && pixel.x() < view.width())
-                paintGridLine({pixel.x(), 0, pixel.x(), view.height()}, at.x(), {pixel.x() + 3, view.height() - 4});
-            if (pixel.y() >= 0 && pixel.y() < view.height())
-                paintGridLine({0, pixel.y(), view.width(), pixel.y()}, m_scene.isFlipped() ? -at.y() : at.y(),
-                              {3, pixel.y() > 14 && pixel.y() < view.height() - 20 ? pixel.y() - 3 : -20});
         }
     }
 
-    void paintGridLine(const QLineF& line, double coordinate, QPointF labelAt)
+    void pointTo(Entity entity, QPointF pixel)
     {
-        m_painter.setPen(QPen(QColor(coordinate == 0 ? 0x3C4452 : 0x242A33), m_look.scale));
-        m_painter.drawLine(line);
-        m_painter.setPen(QColor(0x6D7787));
-        m_painter.drawText(labelAt, QString::number(coordinate + 0.0, 'g', 9));
-    }
-
-    [[nodiscard]] QRectF squareAround(QPointF at, double radius) const
-    {
-        const QPointF corner = QPointF(radius, radius) * m_look.scale;
-        return {at - corner, at + corner};
-    }
-
-    void paintShape(const Marker& marker)
-    {
-        const QPointF at = marker.pixel(m_camera);
-        m_painter.setPen(marker.highlighted ? QPen(QColor(0xFFF3C4), m_look.scale) : QPen(Qt::NoPen));
-        m_painter.setBrush(colorOf(marker));
-        if (marker.angle) {
-            const QPointF ahead = QPointF(std::cos(*marker.angle), std::sin(*marker.angle)) * m_look.scale;
-            const QPointF aside(-ahead.y(), ahead.x());
-            m_painter.drawPolygon(QPolygonF({at + (ahead * 7), at - (ahead * 5) + (aside * 4.5), at - (ahead * 2.5),
-                                             at - (ahead * 5) - (aside * 4.5)}));
-        } else if (marker.screenSpace) {
-            m_painter.drawRect(squareAround(at, 4));
-        } else {
-            m_painter.drawEllipse(squareAround(at, 3.5));
-        }
-    }
-
-    void paintStroke(const Marker& marker)
-    {
-        const QPointF at = marker.pixel(m_camera);
-        const QPointF ahead =
-            marker.angle ? QPointF(std::cos(*marker.angle), std::sin(*marker.angle)) * 4 * m_look.scale : QPointF();
-        const QColor color = colorOf(marker);
-        m_painter.setPen(QPen(color, 0));
-        m_painter.drawLine(at - ahead, at);
-        m_painter.fillRect(squareAround(at, 1), color);
-    }
-
-    void paintName(const Marker& marker)
-    {
-        const QString name = toQt(printable(m_scene.world->nameOf(marker.entity)));
-        if (name.isEmpty())
+        const double margin = 1.8 * QFontMetricsF(m_look.font).height();
+        const QRectF inner = m_canvas.area().adjusted(1.5 * margin, 1.5 * margin, -margin / 2, -margin);
+        const std::optional<QLineF> way = clipped({m_canvas.area().center(), pixel}, inner);
+        if (!way || way->length() == 0)
             return;
-        QRectF box = QRectF(m_painter.fontMetrics().boundingRect(name)).adjusted(-2, 0, 2, 0);
-        box.moveCenter(marker.pixel(m_camera) - QPointF(0, box.height()));
-        box.moveLeft(std::max(std::min(box.left(), m_camera.size.width() - box.width()), 0.0));
-        const auto isInTheWay = [&box](const QRectF& taken) { return taken.intersects(box); };
-        for (std::size_t lifts = 0; lifts < mostNamed && std::ranges::any_of(m_nameBoxes, isInTheWay); ++lifts)
-            box.translate(0, -box.height() - 1);
-        m_nameBoxes.push_back(box);
-        m_painter.setPen(QColor(sceneTextColor));
-        m_painter.drawText(box, Qt::AlignCenter, name);
+        m_canvas.arrowHead(way->p2(), way->p2() - way->p1(), 16 * m_look.scale);
+        const QPointF middle = way->pointAt(1 - (9 * m_look.scale / way->length()));
+        m_picture.pointer = m_canvas.squareAround(middle, 12);
+        m_picture.pointer |= m_canvas.label(labelOf(entity), middle, 12, m_look.theme.selection).value_or(QRectF());
     }
 
-    void paintSelection(const Marker& marker, bool areFew)
-    {
-        constexpr std::size_t mostLabelled = 8;
-        const bool isLabelled = m_look.selection->entities().size() <= mostLabelled;
-        const QPointF at = marker.pixel(m_camera);
-        if (m_look.selection->isLarge()) {
-            m_painter.fillRect(squareAround(at, 1), Qt::white);
-            return;
-        }
-        m_painter.setRenderHint(QPainter::Antialiasing);
-        m_painter.setPen(QPen(Qt::white, 1.4 * m_look.scale));
-        m_painter.setBrush(Qt::NoBrush);
-        m_painter.drawEllipse(squareAround(at, areFew || isLabelled ? 10 : 3));
-        if (!isLabelled)
-            return;
-        const QString label = toQt(printable(entityLabel(*m_scene.world, marker.entity)));
-        const QRectF box = QRectF(m_painter.fontMetrics().boundingRect(label))
-                               .translated(at + (QPointF(15, 4) * m_look.scale))
-                               .adjusted(-3, 0, 3, 0);
-        m_painter.fillRect(box, QColor(0, 0, 0, 190));
-        m_painter.drawText(box, Qt::AlignCenter, label);
-    }
-
-    void paintNotes()
-    {
-        const QRectF area = QRectF({}, m_camera.size).adjusted(8, 6, -8, -6);
-        if (m_density) {
-            m_painter.setPen(QColor(sceneTextColor));
-            m_painter.drawText(
-                area.adjusted(0, 0, 0, -14), Qt::AlignBottom | Qt::AlignRight,
-                tr("%1 in view, up to %2 in a pixel").arg(countText(m_density->total()), countText(m_density->most())));
-        }
-        if (m_scene.nonFinite != 0) {
-            m_painter.setPen(QColor(0xFF8078));
-            m_painter.drawText(area.adjusted(0, 28, 0, 0), Qt::AlignTop | Qt::AlignRight, // Below the button.
-
-                               tr("Not shown: %1 at NaN or infinity").arg(Counts::entities(m_scene.nonFinite)));
-        } else if (!m_scene.firstUsed) {
-            m_painter.setPen(QColor(sceneTextColor));
-            m_painter.drawText(area, Qt::AlignCenter | Qt::TextWordWrap, tr("Entities with a position appear here."));
-        }
-    }
-
+    Picture& m_picture;
     const Scene& m_scene;
+    const Snapshot& m_world;
     const SceneLook& m_look;
-    const Camera& m_camera;
-    QImage& m_image;
-    QPainter m_painter;
-    PageColors m_colors;
-    std::vector<Marker> m_markers;
-    std::vector<QRectF> m_nameBoxes;
-    std::optional<DensityMap> m_density;
+    Canvas m_canvas;
+    Placer m_placer;
 };
 
 } // namespace
 
-QImage paintScene(const Scene& scene, const SceneLook& look)
+std::optional<Picture::Hit> Picture::pick(QPointF pixel) const
+{
+    const Solid* solid = solids ? solids->at(pixel) : nullptr;
+    std::optional<Hit> nearest;
+    double reachSquared = (solid ? 30 : 100) * look.scale * look.scale;
+    scene->forEachPage([&](const PointPage& page) {
+        page.placed.forEachSlot([&](std::uint32_t slot) {
+            const glm::dvec3 seen = page.seen(slot, look.camera);
+            const QPointF gap = QPointF(seen.x, seen.y) - pixel;
+            // Of several in one place, the last is the one drawn on top.
+            if (QPointF::dotProduct(gap, gap) <= reachSquared &&
+                (!solids || !solids->hides(seen) || page.highlighted.test(slot))) {
+                reachSquared = QPointF::dotProduct(gap, gap);
+                nearest = Hit{scene->world->entityAt((page.index * pageSize) + slot), true};
+            }
+        });
+    });
+    if (!nearest && solids)
+        solid = solids->at(pixel, 5);
+    return nearest || !solid ? nearest : Hit{scene->world->entityAt(solid->index)};
+}
+
+Picture paintScene(std::shared_ptr<const Scene> scene, SceneLook look, const std::stop_token& stop)
 {
     QImage image((look.camera.size * look.pixelRatio).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
     image.setDevicePixelRatio(look.pixelRatio);
-    image.fill(sceneBackground());
-
-    ScenePainter(scene, look, image).paint();
-    return image;
-}
-
-QColor sceneBackground()
-{
-    return {QRgb{0x161A21}};
+    image.fill(look.theme.background);
+    Picture picture{std::move(scene), std::move(look), std::move(image), {}, {}};
+    ScenePainter(picture).paint(stop);
+    return picture;
 }
 
 } // namespace orrery

@@ -6,7 +6,7 @@
 
 namespace orrery {
 
-enum class Shape : std::uint8_t { Point, Box, Sphere, Cylinder, Capsule, Cone };
+enum class Figure : std::uint8_t { Point, Box, Sphere, Cylinder, Capsule, Cone };
 
 /// What the user has chosen for the viewport to draw. Fields are spelled as in a query, with the full names of their
 /// types. An empty one leaves the matter to the viewport.
@@ -14,9 +14,9 @@ struct ViewChoice {
     /// The parts of it that a user can set, from the position to the family. Empty to leave them to the viewport.
     std::optional<Placement> placement = {};
 
-    std::optional<Shape> shape = {}; ///< For every entity.
-    std::string shapeField = {};     ///< One that describes a shape, or any other: each of its values then gets one.
-    std::string sizeField = {};      ///< A number, or one for each axis.
+    std::optional<Figure> shape = {}; ///< For every entity.
+    std::string shapeField = {};      ///< One that describes a shape, or any other: each of its values then gets one.
+    std::string sizeField = {};       ///< A number, or one for each axis.
     double sizeFactor = 1;
     std::string colorField = {}; ///< A colour, a number, a tag, or anything else with a few values.
     std::string labelField = {};

@@ -1,6 +1,7 @@
 #include "inspector/panels/viewport/ViewDialog.h"
 
 #include "inspector/panels/viewport/FieldBox.h"
+#include "inspector/panels/viewport/FieldReader.h"
 #include "inspector/widgets/Controls.h"
 
 #include <QBoxLayout>
@@ -45,26 +46,16 @@ QPushButton* makeSideButton(const QString& name, const QString& text)
     return button;
 }
 
-/// The numbers of a vector, as far as they are on offer. A matrix has none.
-std::array<std::string, 3> axesOfVector(const FieldRef& vector, const std::vector<OfferedField>& fields)
+/// All are empty for a matrix.
+std::array<std::string, 3> axesOfVector(const WorldView& world, const FieldRef& vector)
 {
-    std::vector<const OfferedField*> parts;
-    for (const OfferedField& part : fields) {
-        const FieldPath& path = part.field.path;
-        if (part.uses.testFlag(FieldUse::Axis) && part.field.type == vector.type &&
-            path.size() == vector.path.size() + 1 && std::equal(vector.path.begin(), vector.path.end(), path.begin()))
-            parts.push_back(&part);
-    }
-    const auto isAxis = [](const OfferedField* part) {
-        return part->field.path.back().size() == 1 && part->field.path.back().find_first_of("xyzXYZ") == 0;
-    };
-    if (std::ranges::count_if(parts, isAxis) >= 2) {
-        std::erase_if(parts, std::not_fn(isAxis));
-        std::ranges::sort(parts, {}, &OfferedField::text);
-    }
+    const std::vector<NumberPart> parts = numberParts(firstValueOf(world, vector.type).at(vector.path));
     std::array<std::string, 3> axes;
-    if (parts.size() <= axes.size())
-        std::ranges::transform(parts, axes.begin(), &OfferedField::text);
+    for (std::size_t i = 0; parts.size() <= 4 && i < std::min(parts.size(), axes.size()); ++i) {
+        FieldRef axis = vector;
+        axis.path.insert(axis.path.end(), parts[i].path.begin(), parts[i].path.end());
+        axes[i] = fullFieldText(world.schema(), axis);
+    }
     return axes;
 }
 
@@ -92,6 +83,10 @@ ViewDialog::ViewDialog(Session& session, const ViewChoice& choice, const Placeme
     layout->addStretch();
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     layout->addWidget(buttons);
+    for (const QLabel* label : findChildren<QLabel*>()) {
+        if (label->buddy())
+            label->buddy()->setAccessibleName(label->text().remove('&'));
+    }
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &ViewDialog::reject);
     // To cancel would hand the old world's choice to the new one.
@@ -343,7 +338,7 @@ QString ViewDialog::originText() const
     if (m_isGuessed)
         return tr("This is a guess, from the fields' names.");
     const bool isBuiltIn = std::ranges::all_of(m_found.position, [this](const std::string& text) {
-        const std::optional<FieldRef> field = fieldSpelled(m_session.world().schema(), text);
+        const std::optional<FieldRef> field = fieldIfAny(m_session.world().schema(), text);
         return field && m_session.world().schema()[field->type].origin == Origin::BuiltIn;
     });
     return isBuiltIn ? tr("This is Orrery's own Position.") : tr("This comes from the engine's plugin.");
@@ -358,8 +353,8 @@ void ViewDialog::choosePosition()
     }
     const std::vector<std::string>& position = placement().position;
     const std::optional<FieldRef> vector =
-        fieldSpelled(m_session.world().schema(), position.empty() ? std::string() : position.front());
-    m_axes = vector ? axesOfVector(*vector, m_fields) : std::array<std::string, 3>();
+        fieldIfAny(m_session.world().schema(), position.empty() ? std::string() : position.front());
+    m_axes = vector ? axesOfVector(m_session.world(), *vector) : std::array<std::string, 3>();
     showChoice();
 }
 
@@ -384,8 +379,8 @@ void ViewDialog::changePlacement(const std::function<void(Placement&)>& change)
     const Schema& schema = m_session.world().schema();
     const bool isFoundPosition =
         std::ranges::equal(changed.position, m_found.position, [&](const std::string& one, const std::string& other) {
-            const std::optional<FieldRef> field = fieldSpelled(schema, one);
-            return one == other || (field && field == fieldSpelled(schema, other));
+            const std::optional<FieldRef> field = fieldIfAny(schema, one);
+            return one == other || (field && field == fieldIfAny(schema, other));
         });
     changed.global = isFoundPosition ? m_found.global : "";
     changed.manual = isFoundPosition ? m_found.manual : "";
@@ -411,9 +406,9 @@ void ViewDialog::listFields()
     m_listedTypes.clear();
     for (const TypeId type : heldComponents(world))
         m_listedTypes.emplace(world.schema()[type].name, world.schema()[type].type);
-    m_fields = offeredFields(world);
+    const std::vector<OfferedField> fields = offeredFields(world);
     for (FieldBox* box : m_boxes)
-        box->offer(m_fields);
+        box->offer(fields);
     showChoice();
 }
 

@@ -62,7 +62,6 @@ private:
     Placement m_found;
     bool m_isGuessed;
 
-    std::vector<OfferedField> m_fields;
     std::map<std::string, TypePtr> m_listedTypes;
     std::vector<FieldBox*> m_boxes;
     FieldBox* m_position = nullptr;

@@ -1,28 +1,56 @@
 #include "inspector/panels/viewport/ViewportPanel.h"
 
 #include "ecs/world/BuiltIns.h"
-#include "inspector/panels/viewport/ProjectionButton.h"
-#include "inspector/panels/viewport/ScenePainter.h"
+#include "inspector/panels/viewport/Drawings.h"
+#include "inspector/panels/viewport/Placer.h"
+#include "inspector/panels/viewport/ViewControls.h"
+#include "inspector/panels/viewport/ViewDialog.h"
+#include "inspector/sdk/Catalog.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/EntityActions.h"
 
 #include <QAction>
-#include <QApplication>
 #include <QLabel>
-#include <QMouseEvent>
-#include <QPainter>
 #include <QVBoxLayout>
 
-#include <cmath>
-
 namespace orrery {
+namespace {
+
+const ViewChoice noChoice;
+
+} // namespace
+
+/// What the work on a picture needs of the GUI thread.
+struct ViewportPanel::Order {
+    Moment moment;
+    SceneSettings settings;
+    std::span<const Placement> declared;
+    std::vector<Layer> found; ///< Empty to look again.
+    std::shared_ptr<const Scene> known;
+    SceneLook look;
+    std::vector<std::string> hiddenSystems;
+    Entity followed;
+    bool mustFit = false;
+    std::optional<View> view;
+};
+
+struct ViewportPanel::Outcome {
+    std::shared_ptr<const Picture> picture;
+    std::vector<Layer> found;
+    std::set<std::string> drawingSystems;
+    std::optional<Bounds> fitted;
+    bool hasFollowed = false;
+};
 
 ViewportPanel::ViewportPanel(Session& session)
-    : Panel(session), m_projection(new ProjectionButton(session, *this)),
-      m_whyNoHighlight(makeHintLabel("whyNoHighlight")), m_job(errorReporter())
+    : Panel(session), m_controls(new ViewControls(*this)), m_whyNoHighlight(makeHintLabel("whyNoHighlight")),
+      m_input(*this, session, m_camera, m_picture), m_job(errorReporter()), m_tracksJob(errorReporter()),
+      m_search(errorReporter())
 {
     setShareWhilePlaying(m_job, pictureShare);
+    m_tracksJob.giveWay();
+    m_search.setTitle(tr("Looking for a drawing"));
     setObjectName("viewport");
     setAccessibleName(tr("Viewport"));
     setFocusPolicy(Qt::StrongFocus);
@@ -32,74 +60,265 @@ ViewportPanel::ViewportPanel(Session& session)
     m_whyNoHighlight->setAutoFillBackground(true);
     column().addStretch();
     column().addWidget(m_whyNoHighlight);
+    makeCommands();
 
-    constexpr double keyZoom = 1.5;
-    const QList<QAction*> viewActions = {
-        makeAction(*this, "fit", tr("&Fit All"), Qt::Key_F, [this] { fit(); }),
-        makeAction(*this, "", tr("Zoom &In"), Qt::Key_Plus, [this] { zoom(rect().center(), keyZoom); }),
-        makeAction(*this, "", tr("Zoom &Out"), Qt::Key_Minus, [this] { zoom(rect().center(), 1 / keyZoom); }),
-    };
-    (new EntityActions(session, *this))->serveContextMenu(*this, viewActions);
-
+    connect(&m_input, &ViewportInput::cameraMoved, this, &ViewportPanel::moveCamera);
+    connect(&m_input, &ViewportInput::pointerClicked, this, &ViewportPanel::centreOnSelection);
+    connect(m_controls, &ViewControls::switched, this, &ViewportPanel::requestRefresh);
+    connect(m_controls, &ViewControls::dialogRequested, this, &ViewportPanel::openDialog);
+    connect(m_controls, &ViewControls::viewChosen, this, [this](View view) {
+        m_chosenView = view;
+        m_camera.look(view, m_camera.up());
+        requestRefresh();
+    });
     connect(&session, &Session::selectionChanged, this, &ViewportPanel::requestRefresh);
     connect(&session, &Session::highlightChanged, this, &ViewportPanel::requestRefresh);
-    const auto startAnew = [this] {
-        m_job.cancel();
-        m_scene.reset();
-        m_drag.reset();
-        m_automatic.clear();
-        m_mustFit = true;
-        requestRefresh();
-    };
-    connect(&session, &Session::worldOpened, this, [this, startAnew] {
+    connect(&session, &Session::statusChanged, this, [this] {
+        if (std::exchange(m_wasPlaying, this->session().status().playing) && !m_wasPlaying && isVisible())
+            refreshTracks();
+    });
+    connect(&session, &Session::worldOpened, this, [this] {
         m_isNewWorld = true;
+        m_hasChosen = false;
+        m_choice = noChoice;
+        m_chosenView.reset();
+        m_recalledFor.reset();
+        m_search.cancel();
+        m_controls->forgetDrawingSystems();
+        m_picture.reset();
         startAnew();
     });
-    connect(m_projection, &ProjectionButton::choiceChanged, this, startAnew);
+}
+
+void ViewportPanel::makeCommands()
+{
+    const auto zoom = [this](double factor) {
+        m_camera.zoomAround(rect().center(), factor);
+        moveCamera(false);
+    };
+    constexpr double keyZoom = 1.5;
+    const QList<QAction*> commands = {
+        makeAction(*this, "fit", tr("&Fit All"), Qt::Key_F, [this] { fit(); }),
+        makeAction(*this, "", tr("&Centre on the Selection"), Qt::Key_C, [this] { centreOnSelection(); }),
+        makeAction(*this, "", tr("Zoom &In"), Qt::Key_Plus, [zoom] { zoom(keyZoom); }),
+        makeAction(*this, "", tr("Zoom &Out"), Qt::Key_Minus, [zoom] { zoom(1 / keyZoom); }),
+    };
+    m_controls->addCommands(commands);
+    m_controls->addDrawingCommands({
+        makeAction(*this, "", tr("&Previous Drawing"), Qt::Key_P, [this] { goToDrawing(Direction::Backwards); }),
+        makeAction(*this, "", tr("&Next Drawing"), Qt::Key_N, [this] { goToDrawing(Direction::Forwards); }),
+    });
+    (new EntityActions(session(), *this))->serveContextMenu(*this, commands + QList{m_controls->follow});
+}
+
+void ViewportPanel::rememberIn(QSettings& settings)
+{
+    m_memory.emplace(settings);
+}
+
+void ViewportPanel::startAnew()
+{
+    m_job.cancel();
+    m_tracksJob.cancel();
+    m_input.cancel();
+    m_scene.reset();
+    m_tracks.reset();
+    m_found.clear();
+    m_mustFit = true;
+    requestRefresh();
+}
+
+/// A running game declares its types as it goes, so it may be recognised late.
+void ViewportPanel::recallChoice()
+{
+    const SnapshotPtr& world = session().moment().world;
+    if (!m_memory || m_hasChosen || (m_recalledFor && &m_recalledFor->schema() == &world->schema()))
+        return;
+    m_recalledFor = world;
+    const ViewChoice recalled = m_memory->recall(*world);
+    if (recalled == noChoice)
+        return;
+    m_mustFit = m_mustFit || recalled.placement != m_choice.placement;
+    m_choice = recalled;
+}
+
+void ViewportPanel::choose(const ViewChoice& choice)
+{
+    m_mustFit = m_mustFit || choice.placement != m_choice.placement;
+    m_choice = choice;
+    m_hasChosen = true;
+    if (m_memory)
+        m_memory->remember(session().world(), choice);
+    requestRefresh();
+}
+
+void ViewportPanel::openDialog()
+{
+    if (!m_dialog) {
+        const Layer found = m_found.empty() ? Layer{{}, Layer::Source::Guess} : m_found.front();
+        auto* dialog =
+            new ViewDialog(session(), m_choice, found.placement, found.source == Layer::Source::Guess, window());
+        connect(dialog, &ViewDialog::choiceChanged, this, &ViewportPanel::choose);
+        m_dialog = dialog;
+    }
+    m_dialog->show();
+    m_dialog->raise();
+}
+
+ViewportPanel::Order ViewportPanel::order() const
+{
+    const Moment& moment = session().moment();
+    const bool isFoundCurrent = m_scene && &m_scene->world->schema() == &moment.world->schema() &&
+                                m_scene->rows.count() != 0 && std::ranges::all_of(m_found, &Layer::isSettled);
+    SceneLook look{m_camera,
+                   SceneTheme::current(),
+                   devicePixelRatioF(),
+                   font(),
+                   session().sharedSelection(),
+                   presentationScale(),
+                   m_controls->geometry()};
+    if (m_controls->movement->isChecked() && moment.since < moment.index)
+        look.earlier = moment.atSince;
+    return {moment,
+            {session().highlightQuery(), session().definitions(), {}, m_choice},
+            session().catalog().placements,
+            isFoundCurrent ? m_found : std::vector<Layer>(),
+            m_scene,
+            std::move(look),
+            m_controls->hiddenSystems(),
+            m_controls->follow->isChecked() && !m_input.isMovingEntity() ? session().current() : Entity(),
+            m_mustFit,
+            m_chosenView};
+}
+
+ViewportPanel::Outcome ViewportPanel::fulfil(Order order, const std::stop_token& stop)
+{
+    const SnapshotPtr& world = order.moment.world;
+    Outcome outcome;
+    outcome.found = order.found.empty() ? layersOf(*world, order.declared) : order.found;
+    const std::optional<Placement>& chosen = order.settings.choice.placement;
+    const std::optional<Layer> own = chosen ? layerFrom(world->schema(), *chosen, Layer::Source::User) : std::nullopt;
+    order.settings.layers = own ? std::vector{*own} : outcome.found;
+    std::shared_ptr<const Scene> scene = order.known;
+    if (!scene || scene->world != world || scene->settings != order.settings)
+        scene = freedInBackground(Scene::build(world, order.settings, stop, order.moment.past()));
+
+    std::vector<DebugShape>& shapes = order.look.shapes = drawnSoFar(order.moment.timeline, order.moment.index, stop);
+    for (const DebugShape& shape : shapes)
+        outcome.drawingSystems.insert(shape.system);
+    std::erase_if(shapes,
+                  [&](const DebugShape& shape) { return std::ranges::count(order.hiddenSystems, shape.system) != 0; });
+
+    Camera& camera = order.look.camera;
+    if (order.mustFit) {
+        Bounds& bounds = outcome.fitted.emplace(scene->bounds);
+        if (bounds.empty())
+            addToBounds(shapes, bounds);
+        const std::vector<Layer>& layers = scene->settings.layers;
+        const Placement::Up up = layers.empty() ? Placement::Up::MinusY : layers.front().placement.up;
+        const View view = order.view.value_or(scene->isFlat ? View::AlongZ : View::Orbit);
+        if (!order.view || up != camera.up() || view != camera.view())
+            camera.look(view, up);
+        camera.fit(bounds);
+    }
+    const std::optional<glm::dvec3> followed = scene->isInScreenSpace(order.followed.index)
+                                                   ? std::nullopt
+                                                   : Placer(*world, scene->settings.layers).positionOf(order.followed);
+    camera.centre = followed.value_or(camera.centre);
+    outcome.hasFollowed = followed.has_value();
+    outcome.picture = freedInBackground(paintScene(std::move(scene), std::move(order.look), stop));
+    return outcome;
 }
 
 void ViewportPanel::refresh()
 {
+    recallChoice();
     m_camera.size = size();
     if (m_fitted)
         m_camera.fit(*m_fitted);
-    const SnapshotPtr& world = session().moment().world;
-    if (m_scene && &m_scene->world->schema() != &world->schema())
-        m_automatic.clear();
-    const std::optional<Projection> chosen = m_projection->chosen();
-    const SceneSettings settings{session().highlightQuery(), session().definitions(),
-                                 chosen ? std::vector{*chosen} : m_automatic};
-    const bool sceneIsCurrent = m_scene && m_scene->world == world && m_sceneSettings == settings;
-    m_job.refresh([this, world, settings, past = session().moment().past(), known = sceneIsCurrent ? m_scene : nullptr,
-                   look = SceneLook{m_camera, devicePixelRatioF(), font(), session().sharedSelection(),
-                                    presentationScale()}](const std::stop_token& stop) {
-        const auto scene = known ? known : std::make_shared<const Scene>(Scene::build(world, settings, stop, past));
-        return [this, scene, settings, image = paintScene(*scene, look)] {
-            // A world may start empty, and make its entities as it runs.
-            m_mustFit = m_mustFit || (m_fitted && m_fitted->isNull() && m_scene && !m_scene->bounds && scene->bounds);
-            const ScheduleState& schedule = scene->world->schedule();
-            const bool isStartingUp =
-                schedule.frame <= 1 && !schedule.systems.empty() && !schedule.systems.front().schedule.empty();
-            if (!isStartingUp && std::exchange(m_isNewWorld, false) && !scene->bounds &&
-                scene->world->info().provenance.isForeign() && scene->world->count(intrinsic::alive) != 0 &&
-                isVisible())
-                session().show({"table"}); // There is nothing to draw.
-            m_scene = scene;
-            showHint(*m_whyNoHighlight, scene->whyNoMatches.empty()
-                                            ? ""
-                                            : tr("Nothing is highlighted: ").toStdString() + scene->whyNoMatches);
-            m_sceneSettings = settings;
-            if (settings.projections.empty() && scene->firstUsed)
-                m_sceneSettings.projections = m_automatic = scene->projections;
-            const std::size_t shown = scene->firstUsed.value_or(0);
-            m_projection->showProjection(
-                *scene->world, scene->projections.empty() ? std::nullopt : std::optional(scene->projections[shown]));
-            m_projection->move(width() - m_projection->width() - 4, 4);
-            if (m_mustFit) {
-                fit();
-                return;
-            }
-            m_image = image;
+    m_job.refresh([this, order = order()](const std::stop_token& stop) {
+        return [this, outcome = fulfil(order, stop)] { showOutcome(outcome); };
+    });
+}
+
+void ViewportPanel::showOutcome(const Outcome& outcome)
+{
+    const bool wasFlat = !m_scene || m_scene->isFlat;
+    m_picture = outcome.picture;
+    m_scene = m_picture->scene;
+    m_found = outcome.found;
+    const Camera& used = m_picture->look.camera;
+    if (outcome.fitted && m_mustFit && m_scene->settings.choice.placement == m_choice.placement) {
+        m_mustFit = false;
+        m_fitted = outcome.fitted;
+        m_camera = used;
+    } else if (!m_input.isDragging()) {
+        keepInView(wasFlat);
+    }
+    if (outcome.hasFollowed) {
+        m_camera.centre = used.centre;
+        m_fitted.reset();
+    }
+    offerTableIfEmpty();
+    showHint(*m_whyNoHighlight,
+             m_scene->whyNoMatches.empty() ? "" : tr("Nothing is highlighted: ").toStdString() + m_scene->whyNoMatches);
+    const std::vector<Layer>& layers = m_scene->settings.layers;
+    const bool hasPlaces =
+        !layers.empty() && (m_scene->rows.count() != 0 || !m_scene->world->info().provenance.isForeign());
+    m_controls->showPlacement(m_scene->world->schema(), hasPlaces ? &layers.front() : nullptr);
+    m_controls->showView(used.view(), m_scene->isFlat);
+    m_controls->noteDrawingSystems(outcome.drawingSystems);
+    m_controls->adjustSize();
+    m_controls->move(width() - m_controls->width() - 4, 4);
+    refreshTracks();
+    update();
+}
+
+/// A world may start empty or in one place, and spread as it runs. The camera goes along until the user moves it.
+void ViewportPanel::keepInView(bool wasFlat)
+{
+    if (!m_fitted || m_scene->bounds.empty() || m_mustFit)
+        return;
+    const bool hasOutgrown = m_fitted->size() == glm::dvec3(0) || 2 * m_picture->inView < m_scene->rows.count();
+    if ((hasOutgrown && m_scene->bounds != *m_fitted) || (wasFlat && !m_scene->isFlat && !m_chosenView))
+        fit();
+}
+
+void ViewportPanel::offerTableIfEmpty()
+{
+    const Snapshot& world = *m_scene->world;
+    const ScheduleState& schedule = world.schedule();
+    const bool isStartingUp =
+        schedule.frame <= 1 && !schedule.systems.empty() && !schedule.systems.front().schedule.empty();
+    if (!isStartingUp && std::exchange(m_isNewWorld, false) && m_scene->bounds.empty() &&
+        m_picture->look.shapes.empty() && world.info().provenance.isForeign() && world.count(intrinsic::alive) != 0 &&
+        isVisible())
+        session().show({"table"});
+}
+
+void ViewportPanel::refreshTracks()
+{
+    constexpr std::size_t mostWhilePlaying = 50'000; // Beyond it, the frames to go through soon lie on disk.
+    if (!m_scene)
+        return;
+    Tracks::Question question{m_scene->settings.layers, {}, m_controls->deaths->isChecked()};
+    if (m_controls->trails->isChecked() && session().selection().size() <= Tracks::mostTrails)
+        question.trailed = session().selection();
+    std::erase_if(question.trailed, [this](Entity entity) { return m_scene->isInScreenSpace(entity.index); });
+    const Moment& moment = session().moment();
+    if ((question.trailed.empty() && !question.hasDeaths) || moment.index == 0 || question.layers.empty() ||
+        (session().status().playing && m_scene->rows.count() > mostWhilePlaying)) {
+        m_tracksJob.cancel();
+        m_tracks.reset();
+        return;
+    }
+    if (m_tracks && m_tracks->question == question && m_tracks->upTo == moment.recorded()->id())
+        return;
+    m_tracksJob.refresh([this, timeline = moment.timeline, index = moment.index, question,
+                         known = m_tracks](const std::stop_token& stop) {
+        return [this, tracks = std::make_shared<const Tracks>(
+                          Tracks::upToMoment(timeline, index, question, known.get(), stop))] {
+            m_tracks = tracks;
             update();
         };
     });
@@ -107,102 +326,66 @@ void ViewportPanel::refresh()
 
 void ViewportPanel::paintEvent(QPaintEvent* /*event*/)
 {
-    QPainter painter(this);
-    painter.fillRect(rect(), sceneBackground());
-    painter.drawImage(0, 0, m_image);
+    QPainter(this).fillRect(rect(), SceneTheme::current().background);
+    if (!m_picture)
+        return;
+    Canvas canvas(*this, m_picture->look);
+    canvas.painter().drawImage(0, 0, m_picture->image);
+    Legend legend = m_picture->legend;
+    if (m_tracks)
+        std::ranges::move(m_tracks->paint(canvas), std::back_inserter(legend));
+    if (!m_controls->legend->isChecked())
+        std::erase_if(legend, [](const LegendLine& line) { return line.sign != LegendLine::Sign::Alarm; });
+    paintLegend(canvas, legend);
 }
 
 void ViewportPanel::resizeEvent(QResizeEvent* /*event*/)
 {
+    m_controls->move(width() - m_controls->width() - 4, 4);
     requestRefresh();
-}
-
-void ViewportPanel::mousePressEvent(QMouseEvent* event)
-{
-    if (event->button() == Qt::MiddleButton || event->button() == Qt::LeftButton)
-        m_drag = Drag{event->position(), m_camera.centre, {}};
-    const std::optional<Marker> marker =
-        m_scene && event->button() != Qt::MiddleButton ? m_scene->pick(event->position(), m_camera) : std::nullopt;
-    if (!marker)
-        return;
-    if (m_drag && event->button() == Qt::LeftButton)
-        m_drag->marker = marker;
-    if (event->button() == Qt::LeftButton || !session().sharedSelection()->contains(marker->entity))
-        pick(marker->entity, event->modifiers());
-}
-
-void ViewportPanel::mouseMoveEvent(QMouseEvent* event)
-{
-    if (!m_drag)
-        return;
-    const QPointF pixels = event->position() - m_drag->pressedAt;
-    if (m_drag->gesture == 0 && pixels.manhattanLength() >= QApplication::startDragDistance())
-        m_drag->gesture = session().beginGesture();
-    if (m_drag->gesture == 0)
-        return;
-    if (m_drag->marker) {
-        moveEntity(*m_drag->marker, pixels, m_drag->gesture);
-        return;
-    }
-    m_camera.centre = m_drag->startCentre - (pixels / m_camera.zoom);
-    m_fitted.reset();
-    requestRefresh();
-}
-
-void ViewportPanel::mouseReleaseEvent(QMouseEvent* event)
-{
-    if (m_drag && m_drag->gesture == 0 && !m_drag->marker && event->button() == Qt::LeftButton &&
-        event->modifiers() == Qt::NoModifier)
-        session().select({});
-    m_drag.reset();
-}
-
-void ViewportPanel::wheelEvent(QWheelEvent* event)
-{
-    zoom(event->position(), std::pow(1.2, event->angleDelta().y() / 120.0));
 }
 
 void ViewportPanel::fit()
 {
-    if (!m_scene)
+    m_mustFit = true;
+    m_controls->follow->setChecked(false);
+    requestRefresh();
+}
+
+void ViewportPanel::centreOnSelection()
+{
+    const Entity entity = session().current();
+    if (!m_scene || m_scene->isInScreenSpace(entity.index))
         return;
-    m_mustFit = false;
-    m_fitted = m_scene->bounds.value_or(QRectF());
-    requestRefresh();
+    m_camera.centre = Placer(*m_scene->world, m_scene->settings.layers).positionOf(entity).value_or(m_camera.centre);
+    moveCamera(false);
 }
 
-void ViewportPanel::zoom(QPointF pixel, double factor)
+void ViewportPanel::moveCamera(bool isPanned)
 {
-    m_camera.zoomAround(pixel, factor);
+    if (isPanned)
+        m_controls->follow->setChecked(false);
+    if (m_camera.view() == View::Orbit)
+        m_chosenView = View::Orbit;
     m_fitted.reset();
+    m_mustFit = m_mustFit && !m_scene;
     requestRefresh();
 }
 
-void ViewportPanel::pick(Entity entity, Qt::KeyboardModifiers modifiers)
+void ViewportPanel::goToDrawing(Direction direction)
 {
-    std::vector<Entity> selection;
-    if (modifiers.testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier))
-        selection = session().selection();
-    if (std::erase(selection, entity) == 0)
-        selection.push_back(entity);
-    session().select(std::move(selection));
-}
-
-void ViewportPanel::moveEntity(const Marker& marker, QPointF pixels, std::uint64_t gesture)
-{
-    const QPointF target = marker.position + (marker.screenSpace ? pixels : pixels / m_camera.zoom);
-    const Snapshot& world = session().world();
-    const Projection& projection = m_scene->projections.at(marker.projection);
-    std::map<TypeId, edit::SetFields> changes;
-    for (const auto& [field, value] : {std::pair(projection.across, target.x()),
-                                       {projection.down, projection.isFlipped ? -target.y() : target.y()}}) {
-        const Ref old = field.at(world, marker.entity.index);
-        const TypeId type = world.actualType(field.type, marker.entity.index).value_or(field.type);
-        edit::SetFields& change = changes.try_emplace(type, edit::SetFields{marker.entity, type, {}}).first->second;
-        change.values.emplace_back(field.path, old && old.type->isInteger() ? std::round(value) : value);
-    }
-    for (const auto& [type, change] : changes)
-        session().apply(change, gesture);
+    const Moment& moment = session().moment();
+    m_search.restart([this, timeline = moment.timeline, index = moment.index, direction,
+                      hidden = m_controls->hiddenSystems()](const std::stop_token& stop) {
+        return [this, direction, found = nearestDrawing(timeline, index, direction, hidden, stop)] {
+            if (found)
+                session().submit(request::Seek{*found});
+            else
+                session().notify(Notice::Level::Info, direction == Direction::Forwards
+                                                          ? tr("No system has drawn anything after this moment.")
+                                                          : tr("No system has drawn anything before this frame."));
+        };
+    });
 }
 
 } // namespace orrery

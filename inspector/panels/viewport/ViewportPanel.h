@@ -1,57 +1,82 @@
 #pragma once
 
-#include "inspector/panels/viewport/Scene.h"
+#include "inspector/panels/viewport/Tracks.h"
+#include "inspector/panels/viewport/ViewMemory.h"
+#include "inspector/panels/viewport/ViewportInput.h"
 #include "inspector/sdk/BackgroundJob.h"
 #include "inspector/sdk/Panel.h"
 
+#include <QPointer>
+
+class QDialog;
+
 namespace orrery {
 
-class ProjectionButton;
+class ViewControls;
 
-/// Entities in 2D. Click to pick, drag an entity to move it, drag elsewhere to pan, and use the wheel to zoom.
+/// The entities where their game puts them, in two dimensions or three.
 class ViewportPanel final : public Panel {
     Q_OBJECT
 
 public:
     explicit ViewportPanel(Session& session);
 
+    /// Keeps each game's choice there.
+    void rememberIn(QSettings& settings);
+
     [[nodiscard]] const Camera& camera() const { return m_camera; }
+    [[nodiscard]] const ViewChoice& choice() const { return m_choice; }
+    /// These are null until they have been worked out.
+    [[nodiscard]] const Picture* picture() const { return m_picture.get(); }
+    [[nodiscard]] const Scene* scene() const { return m_scene.get(); }
+    [[nodiscard]] const Tracks* tracks() const { return m_tracks.get(); }
 
 protected:
     void refresh() override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void wheelEvent(QWheelEvent* event) override;
 
 private:
-    struct Drag {
-        QPointF pressedAt;
-        QPointF startCentre;
-        std::optional<Marker> marker; ///< Empty while panning.
-        std::uint64_t gesture = 0;    ///< 0 until the pointer has moved far enough to count.
-    };
+    struct Order;
+    struct Outcome;
 
+    void makeCommands();
+    void startAnew();
+    void recallChoice();
+    void choose(const ViewChoice& choice);
+    void openDialog();
+    [[nodiscard]] Order order() const;
+    [[nodiscard]] static Outcome fulfil(Order order, const std::stop_token& stop);
+    void showOutcome(const Outcome& outcome);
+    void offerTableIfEmpty();
+    void keepInView(bool wasFlat);
+    void refreshTracks();
     void fit();
-    void zoom(QPointF pixel, double factor);
-    void pick(Entity entity, Qt::KeyboardModifiers modifiers);
-    void moveEntity(const Marker& marker, QPointF pixels, std::uint64_t gesture);
+    void centreOnSelection();
+    void moveCamera(bool isPanned);
+    void goToDrawing(Direction direction);
 
     Camera m_camera;
-    std::optional<QRectF> m_fitted; // What the camera keeps in view as the panel is resized, until the user moves it.
+    std::optional<View> m_chosenView;
+    std::optional<Bounds> m_fitted; // What the camera keeps in view as the panel is resized, until the user moves it.
     bool m_mustFit = true;
     bool m_isNewWorld = false;
+    bool m_wasPlaying = false;
+    ViewChoice m_choice;
+    bool m_hasChosen = false; // For this world, so that nothing remembered takes its place.
+    std::optional<ViewMemory> m_memory;
+    SnapshotPtr m_recalledFor;
     std::shared_ptr<const Scene> m_scene;
-    SceneSettings m_sceneSettings;
-    ProjectionButton* m_projection;
+    std::vector<Layer> m_found; // Kept while the scene's types stay, so that a guess does not change as things move.
+    std::shared_ptr<const Picture> m_picture;
+    std::shared_ptr<const Tracks> m_tracks;
+    ViewControls* m_controls;
     QLabel* m_whyNoHighlight;
-    std::vector<Projection>
-        m_automatic; // Kept once it has placed something, so that the view does not turn as things move.
-    QImage m_image;
-    std::optional<Drag> m_drag;
+    QPointer<QDialog> m_dialog;
+    ViewportInput m_input;
     BackgroundJob m_job;
+    BackgroundJob m_tracksJob;
+    BackgroundJob m_search;
 };
 
 } // namespace orrery

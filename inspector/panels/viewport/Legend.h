@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QColor>
+#include <QString>
+
+#include <vector>
+
+namespace orrery {
+
+class Canvas;
+
+/// Says what something in the picture stands for.
+struct LegendLine {
+    enum class Sign : std::uint8_t { None, Swatch, Ramp, Line, Arrow, Cross, Alarm };
+
+    QString text;
+    Sign sign = Sign::None;
+    QColor color = {};
+};
+
+using Legend = std::vector<LegendLine>;
+
+/// At the lower right, above the numbers of the axis.
+void paintLegend(Canvas& canvas, const Legend& legend);
+
+} // namespace orrery
