@@ -11,7 +11,7 @@ struct LiveStream::State {
     std::string unread = {};
     std::uint64_t offset = 0;
     std::vector<MomentPtr> ready = {};
-    bool hasLines = false;
+    bool hasOutput = false; ///< Lines or shapes wait for a moment.
     bool hasLent = false;
 
     template <class... Parts>
@@ -30,8 +30,9 @@ struct LiveStream::State {
         else if (tag < 64 && listener)
             listener(tag, payload);
         if (decoder.stream.summary.count != known)
-            hasLines = false;
-        hasLines = hasLines || tag == static_cast<std::uint64_t>(detail::MessageTag::Log);
+            hasOutput = false;
+        hasOutput = hasOutput || tag == static_cast<std::uint64_t>(detail::MessageTag::Log) ||
+                    tag == static_cast<std::uint64_t>(detail::MessageTag::Shapes);
         if (decoder.stream.isBetweenFrames())
             collect();
     }
@@ -92,7 +93,7 @@ void LiveStream::finish(const std::string& failure)
 {
     State& state = *m_state;
     detail::StreamDecoder& stream = state.decoder.stream;
-    if (stream.summary.count == 0 || (failure.empty() && !state.hasLines))
+    if (stream.summary.count == 0 || (failure.empty() && !state.hasOutput))
         return;
     stream.discardRows();
     const std::string system = runningSystem();

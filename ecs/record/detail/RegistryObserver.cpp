@@ -64,10 +64,11 @@ MomentPtr RegistryObserver::takeEdit(std::string words, Recorder::EditPart part)
     const MomentBuilder::Draft moment = captureEdit(std::move(cause));
     for (const auto& earlier : m_moments.untaken()) {
         moment->log.insert(moment->log.end(), earlier->log.begin(), earlier->log.end());
+        moment->shapes.insert(moment->shapes.end(), earlier->shapes.begin(), earlier->shapes.end());
         moment->failures.insert(moment->failures.end(), earlier->failures.begin(), earlier->failures.end());
     }
     if (part != Recorder::EditPart::Always && m_moments.untaken().empty() && moment->log.empty() &&
-        moment->snapshot()->sharesEverything(*latest()->snapshot()))
+        moment->shapes.empty() && moment->snapshot()->sharesEverything(*latest()->snapshot()))
         return nullptr;
     if (credits)
         moment->credits = std::move(credits);
@@ -82,6 +83,7 @@ void RegistryObserver::returnTo(const MomentPtr& moment)
     m_registry.schedule().resumeTrace(*moment->trace());
     m_moments.resumeFrom(moment);
     std::ignore = m_credits.take();
+    std::ignore = m_registry.schedule().takeShapes();
     m_failures.clear();
     m_framesRewound = moment->framesRewound;
     m_lastTaken = moment;
@@ -376,6 +378,7 @@ MomentBuilder::Draft RegistryObserver::capture(Cause cause, std::uint32_t eventR
     MomentBuilder::Draft moment = m_moments.draft(freezeValues(), std::move(cause));
     Schedule& schedule = m_registry.schedule();
     moment->log = schedule.takeLog();
+    moment->shapes = schedule.takeShapes();
     moment->failures = std::exchange(m_failures, {});
     moment->framesRewound = m_framesRewound;
 

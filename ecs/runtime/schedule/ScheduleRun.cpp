@@ -12,6 +12,9 @@
 namespace orrery {
 namespace {
 
+/// For a game that only runs phases or single systems, so that no frame ever drops them.
+constexpr std::size_t mostUntakenShapes = 100'000;
+
 /// The next systems that can share one graph: up to one that runs alone, or else that one.
 template <class IsChosen>
 std::vector<std::size_t> nextStretch(const std::vector<SystemInfo>& systems, const IsChosen& isChosen,
@@ -109,6 +112,8 @@ public:
         schedule.printUntakenFailures();
         if (schedule.m_observer)
             schedule.m_observer->beforeRun();
+        else if (turn == Turn::OutOfTurn && schedule.m_shapes.size() > mostUntakenShapes)
+            schedule.m_shapes.clear();
         if (turn == Turn::InFrame)
             schedule.beginFrame();
         else if (!schedule.m_state.inFrame)
@@ -165,6 +170,8 @@ void Schedule::step()
 void Schedule::refresh()
 {
     beginChange();
+    if (!m_observer) // A recorder gives them to its next moment.
+        m_shapes.clear();
     dropEvents();
     detail::RegistryAccess::queries(m_registry).persistent.refresh(m_registry);
 }
@@ -374,6 +381,10 @@ void Schedule::absorb(detail::SystemTask& task, Failure::Source source, bool dis
         report({m_state.frame, task.info.name, failure, source, system != nullptr});
     }
     std::ranges::move(task.log, std::back_inserter(m_log));
+    for (DebugShape& shape : task.shapes) {
+        shape.system = task.info.name;
+        m_shapes.push_back(std::move(shape));
+    }
     detail::enqueue(m_registry, {task.info.name, std::move(task.output.commands)});
     for (detail::Launch& launch : task.output.launches)
         m_tasks->add(std::move(launch), &task.info);

@@ -190,8 +190,9 @@ StreamDecoder::Wanted Chunk::wantedFor(const Interest& interest, std::shared_ptr
     readUpTo(*keyframe, 1);
     const Interest::Types types =
         keyframe->moments.empty() ? std::nullopt : interest.typesAt(*keyframe->moments.front());
+    const bool seeksFacts = interest.sign == Interest::Sign::Log || interest.sign == Interest::Sign::Drawing;
     // The interest goes by the types at the start, which may not be all.
-    if (!types || (!types->empty() && summary().has(Summary::Anything) && interest.sign != Interest::Sign::Log))
+    if (!types || (!types->empty() && summary().has(Summary::Anything) && !seeksFacts))
         return {};
     return {types, interest.index};
 }
@@ -201,8 +202,9 @@ bool Chunk::mayMatter(const Interest& interest) const
     const Summary known = summary();
     switch (interest.sign) {
     case Interest::Sign::Any:
-    case Interest::Sign::Drawing:
         return true;
+    case Interest::Sign::Drawing:
+        return known.has(Summary::Drawing);
     case Interest::Sign::Log:
         return known.has(Summary::Log);
     case Interest::Sign::Incident:

@@ -36,6 +36,7 @@ void ChunkEncoder::add(const MomentPtr& moment)
     }
     for (const LogLine& line : moment->log)
         message(MessageTag::Log, line.system, line.text, line.entity);
+    shapes(*moment);
     for (const Failure& failure : moment->failures)
         message(MessageTag::Failure, failure);
     const StoredSchedule& schedule = moment->state.schedule;
@@ -200,6 +201,23 @@ void ChunkEncoder::places(const RecordedMoment& moment)
             out.fixed(entity.generation);
         }
         m_block.messageApart(MessageTag::Places, out.bytes);
+    }
+}
+
+void ChunkEncoder::shapes(const RecordedMoment& moment)
+{
+    for (auto shape = moment.shapes.begin(); shape != moment.shapes.end();) {
+        const std::string& system = shape->system;
+        OutArchive out;
+        out(system);
+        for (; shape != moment.shapes.end() && shape->system == system; ++shape) {
+            out(shape->kind, shape->color ? (*shape->color & 0xFFFFFFU) + 1 : 0U);
+            for (const DebugShape::Point& point : {shape->at, shape->extent})
+                out(point[0], point[1], point[2]);
+            out(shape->text);
+        }
+        m_block.message(MessageTag::Shapes, out.bytes);
+        summary.note(MessageTag::Shapes);
     }
 }
 

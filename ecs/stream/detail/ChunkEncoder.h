@@ -35,6 +35,7 @@ private:
     void queue(MessageTag tag, const Schema& schema, const SharedList<Entry>& list, const SharedList<Entry>& old);
     void state(const RecordedMoment& moment);
     void places(const RecordedMoment& moment);
+    void shapes(const RecordedMoment& moment);
     void batches(const RecordedMoment& moment);
 
     BlockWriter& m_block;

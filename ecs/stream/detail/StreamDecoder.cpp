@@ -15,12 +15,12 @@ constexpr std::uint64_t countLimit = std::uint64_t{1} << 53U;
 
 const char* nameOf(MessageTag tag)
 {
-    constexpr std::array games = {"World", "Type",        "Systems",  "BeginFrame", "Rows",   "Remove",  "Destroy",
-                                  "Batch", "EndSystem",   "EndFrame", "Moment",     "Log",    "Failure", "Skip",
-                                  "End",   "BeginSystem", "Columns",  "Places",     "Skipped"};
+    constexpr std::array games = {"World", "Type",        "Systems",  "BeginFrame", "Rows",    "Remove",  "Destroy",
+                                  "Batch", "EndSystem",   "EndFrame", "Moment",     "Log",     "Failure", "Skip",
+                                  "End",   "BeginSystem", "Columns",  "Places",     "Skipped", "Shapes"};
     constexpr std::array own = {"Changes", "Part",     "Progress", "Timings",    "Batches",
                                 "Waits",   "Commands", "Events",   "Persistent", "Credits"};
-    if (tag >= MessageTag::World && tag <= MessageTag::Skipped)
+    if (tag >= MessageTag::World && tag <= MessageTag::Shapes)
         return games[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::World)];
     if (tag >= MessageTag::Changes && tag <= MessageTag::Credits)
         return own[static_cast<std::size_t>(tag) - static_cast<std::size_t>(MessageTag::Changes)];
@@ -157,6 +157,9 @@ void StreamDecoder::gameMessage(MessageTag tag, InArchive& in)
     case MessageTag::Skipped:
         skipped(in);
         break;
+    case MessageTag::Shapes:
+        shapes(in);
+        break;
     default:
         m_position += in.below(countLimit - std::min(m_position, countLimit));
     }
@@ -249,6 +252,8 @@ void StreamDecoder::endStream()
         addOutsideChanges();
     else if (!m_gameRows.isEmpty())
         throw Error("the last rows are followed by no EndSystem");
+    if (isBetweenFrames() && !m_shapes.empty())
+        addMoment({Cause::Kind::Edit, {}, "Drawn after the last frame"});
 }
 
 void StreamDecoder::endSystem(InArchive& in)
@@ -298,6 +303,22 @@ void StreamDecoder::skipped(InArchive& in)
     m_allowance.spend(m_newSkips->set(system, reason));
 }
 
+void StreamDecoder::shapes(InArchive& in)
+{
+    const auto system = in.read<std::string>();
+    while (!in.atEnd()) {
+        m_allowance.spend(sizeof(DebugShape) + system.size());
+        DebugShape shape{.system = system};
+        in.choice(shape.kind, DebugShape::Kind::Text, "kind");
+        if (const std::uint64_t color = in.below(0x1000001, "colour"); color != 0)
+            shape.color = static_cast<std::uint32_t>(color - 1);
+        for (DebugShape::Point* point : {&shape.at, &shape.extent})
+            in((*point)[0], (*point)[1], (*point)[2]);
+        in(shape.text);
+        m_shapes.push_back(std::move(shape));
+    }
+}
+
 std::optional<std::uint32_t> StreamDecoder::positionOf(std::string_view system)
 {
     if (m_positions.empty()) {
@@ -312,7 +333,7 @@ std::optional<std::uint32_t> StreamDecoder::positionOf(std::string_view system)
 bool StreamDecoder::isUneventful(const Cause& cause)
 {
     if (!m_sharedTables || m_setup.wanted.types || cause.kind != Cause::Kind::System || cause.failed ||
-        !m_log.empty() || !m_failures.empty())
+        !m_log.empty() || !m_shapes.empty() || !m_failures.empty())
         return false;
     const std::string* origin = m_credits ? m_credits->originOfAll() : nullptr;
     const std::optional<std::uint32_t> position = positionOf(origin ? *origin : cause.system);
@@ -423,6 +444,8 @@ void StreamDecoder::addMoment(Cause cause)
     moment->lineage = m_setup.lineage;
     moment->cause = std::move(cause);
     moment->log = std::exchange(m_log, {});
+    m_shapes.shrink_to_fit();
+    moment->shapes = std::exchange(m_shapes, {});
     moment->failures = std::exchange(m_failures, {});
     moment->framesRewound = m_framesRewound;
     moment->state = m_state;

@@ -71,6 +71,7 @@ private:
     void endSystem(InArchive& in);
     void places(InArchive& in);
     void skipped(InArchive& in);
+    void shapes(InArchive& in);
     /// Its position in the list of systems, if it has one.
     std::optional<std::uint32_t> positionOf(std::string_view system);
     bool isUneventful(const Cause& cause);
@@ -101,6 +102,7 @@ private:
     std::size_t m_runCount = 0;
     std::string m_running;
     std::vector<LogLine> m_log;
+    std::vector<DebugShape> m_shapes;
     std::vector<Failure> m_failures;
     std::shared_ptr<const Credits> m_credits;
     std::vector<WritePlace> m_places;

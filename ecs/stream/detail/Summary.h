@@ -14,6 +14,7 @@ struct Summary {
         Incident = 2,
         NonFinite = 4,
         Anything = 8, ///< Types or values change in ways that the rest does not tell.
+        Drawing = 16,
     };
 
     std::uint64_t offset = 0;
@@ -37,6 +38,8 @@ struct Summary {
             return;
         if (tag == MessageTag::Log)
             signs |= Log;
+        else if (tag == MessageTag::Shapes)
+            signs |= Drawing;
         else if (tag == MessageTag::Systems || tag == MessageTag::Failure)
             signs |= Incident;
         else if (tag == MessageTag::World || tag == MessageTag::Type || tag == MessageTag::Rows ||

@@ -26,6 +26,7 @@ enum class MessageTag : std::uint8_t {
     Columns = 17,
     Places = 18,
     Skipped = 19,
+    Shapes = 20,
 
     // What Orrery adds.
     Changes = 64,

@@ -225,6 +225,9 @@ std::size_t footprintOf(const RecordedMoment& moment, const RecordedMoment* earl
     bytes += heapOf(moment.log);
     for (const LogLine& line : moment.log)
         bytes += heapOf(line.system) + heapOf(line.text);
+    bytes += heapOf(moment.shapes);
+    for (const DebugShape& shape : moment.shapes)
+        bytes += heapOf(shape.system) + heapOf(shape.text);
     if (moment.credits)
         bytes += block(sizeof(Credits)) + heapOf(moment.credits->origins) + heapOf(moment.credits->entries);
     bytes += heapOf(moment.places);

@@ -45,6 +45,7 @@ void SystemTask::run(Registry& registry, std::chrono::steady_clock::time_point f
     }
     queriesRun = std::move(context.queriesRun);
     log = std::move(context.log);
+    shapes = std::move(context.shapes);
     // It may have written through references fetched long ago.
     if (info.access.exclusive && !info.isSync)
         RegistryAccess::tables(registry).markAllDirty();

@@ -12,6 +12,7 @@ struct SystemTask {
     SystemRun record = {};
     ScopeOutput output = {};
     std::vector<LogLine> log = {};
+    std::vector<DebugShape> shapes = {};
     std::vector<const TermPlan*> queriesRun = {};
     std::uint64_t firstEvent = 0;
 
