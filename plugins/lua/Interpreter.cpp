@@ -84,6 +84,8 @@ void Interpreter::runRows(Run& shared, const RowSet* rows, RowRange range)
     const int status = lua_pcall(state(), 1, 0, 1);
     if (m_printed != 0)
         shared.addLog(std::exchange(m_log, {}), std::exchange(m_printed, 0));
+    if (m_drawn != 0)
+        shared.addShapes(std::exchange(m_shapes, {}), std::exchange(m_drawn, 0));
     if (status == LUA_OK || m_yields)
         return;
 
@@ -119,6 +121,12 @@ void Interpreter::print(std::string text)
 {
     if (++m_printed <= limits::printedLines)
         m_log.push_back({m_run->context.info.name, m_entity, std::move(text)});
+}
+
+void Interpreter::draw(DebugShape shape)
+{
+    if (++m_drawn <= limits::drawnShapes)
+        m_shapes.push_back({m_entity, std::move(shape)});
 }
 
 void Interpreter::charge(std::size_t bytes)

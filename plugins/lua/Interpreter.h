@@ -24,6 +24,7 @@ public:
     [[nodiscard]] Entity entity() const { return m_entity; }
     RandomStream& random();
     void print(std::string text);
+    void draw(DebugShape shape);
 
     /// Counts memory that the script makes the world hold.
     void charge(std::size_t bytes);
@@ -77,6 +78,8 @@ private:
     ScriptPlace m_place;
     std::vector<LogLine> m_log;
     std::size_t m_printed = 0;
+    std::vector<RowShape> m_shapes;
+    std::size_t m_drawn = 0;
     std::deque<Replacement> m_replacements;
     std::size_t m_replacedBytes = 0;
     std::string m_loadedSource;

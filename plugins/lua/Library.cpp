@@ -320,4 +320,11 @@ std::string displayText(lua_State* state, int index)
     return text;
 }
 
+std::string cutToLine(std::string text)
+{
+    if (text.size() <= limits::lineSize)
+        return text;
+    return text.substr(0, limits::lineSize) + "… (cut at 1,000 bytes)";
+}
+
 } // namespace orrery::lua

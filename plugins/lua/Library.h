@@ -14,4 +14,7 @@ void makeReadOnly(lua_State* state);
 /// As the script's `tostring`, which shows no addresses.
 std::string displayText(lua_State* state, int index);
 
+/// Says so if it leaves out the end.
+std::string cutToLine(std::string text);
+
 } // namespace orrery::lua

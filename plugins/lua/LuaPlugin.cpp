@@ -74,7 +74,7 @@ void LuaSystem::runPiece(SystemContext& context, const std::string& handler)
 {
     const Plan plan(context.registry, m_script, handler);
     Run run(context, plan, handler);
-    const auto log = qScopeGuard([&run] { run.finishLog(); });
+    const auto output = qScopeGuard([&run] { run.finishOutput(); });
     if (!plan.query) {
         runBatch(run, nullptr, {});
         return;
@@ -135,7 +135,7 @@ public:
                       "world.events", "row",          "pairs",       "ipairs",         "math.abs",     "math.floor",
                       "math.ceil",    "math.min",     "math.max",    "math.sqrt",      "math.sin",     "math.cos",
                       "math.atan",    "math.pi",      "math.huge",   "string.format",  "table.insert", "table.remove",
-                      "table.sort"};
+                      "table.sort",   "draw.line",    "draw.arrow",  "draw.box",       "draw.sphere",  "draw.text"};
         catalog.systemKinds.push_back(std::move(kind));
     }
 };

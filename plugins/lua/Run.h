@@ -15,6 +15,11 @@ struct RaisedEvent {
     const void* value;
 };
 
+struct RowShape {
+    Entity row;
+    DebugShape shape;
+};
+
 /// What the batches of one run of a script share.
 struct Run {
     Run(SystemContext& given, const Plan& chosen, std::string handlerName);
@@ -39,15 +44,18 @@ struct Run {
 
     /// Callable from any batch.
     void addLog(std::vector<LogLine> lines, std::size_t printed);
+    void addShapes(std::vector<RowShape> shapes, std::size_t drawn);
 
-    /// Hands the first lines to the schedule, in row order.
-    void finishLog();
+    /// Hands the first lines and shapes to the schedule, in row order.
+    void finishOutput();
 
 private:
     std::mutex m_mutex;
     std::map<std::pair<TypeId, Entity>, std::vector<RaisedEvent>> m_events;
     std::vector<LogLine> m_log;
     std::size_t m_printed = 0;
+    std::vector<RowShape> m_shapes;
+    std::size_t m_drawn = 0;
 };
 
 } // namespace orrery::lua

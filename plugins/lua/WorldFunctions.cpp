@@ -5,6 +5,7 @@
 #include "ecs/runtime/schedule/Commands.h"
 #include "ecs/world/DataClasses.h"
 #include "plugins/lua/Diagnostics.h"
+#include "plugins/lua/DrawFunctions.h"
 #include "plugins/lua/Interpreter.h"
 #include "plugins/lua/Library.h"
 #include "plugins/lua/Limits.h"
@@ -277,12 +278,11 @@ int randomNumber(lua_State* state)
 
 int printLine(lua_State* state)
 {
-    constexpr std::size_t longest = 1000;
     Sandbox::of(state).checkLimits();
     std::string line;
-    for (int argument = 1; argument <= lua_gettop(state) && line.size() <= longest; ++argument)
+    for (int argument = 1; argument <= lua_gettop(state) && line.size() <= limits::lineSize; ++argument)
         line.append(argument == 1 ? "" : " ").append(displayText(state, argument));
-    Interpreter::of(state).print(line.size() > longest ? line.substr(0, longest) + "… (cut at 1,000 bytes)" : line);
+    Interpreter::of(state).print(cutToLine(std::move(line)));
     return 0;
 }
 
@@ -298,10 +298,15 @@ int unknownName(lua_State* state)
     if (!schema.candidates(name).empty())
         throw Error(name + " is not in the system's query; add it there, or use world:get");
     std::vector<std::string> known{"entity", "dt",     "frame", "world", "random", "print",
-                                   "math",   "string", "table", "pairs", "ipairs"};
+                                   "math",   "string", "table", "pairs", "ipairs", "draw"};
     for (const TypeId type : run.plan.reads)
         known.push_back(schema.displayName(type));
     throw Error("there is nothing named " + detail::inQuotes(name) + detail::suggestion(name, known));
+}
+
+int unknownDrawFunction(lua_State* state)
+{
+    throw Error("draw has line, arrow, box, sphere and text, but no " + detail::inQuotes(displayText(state, 2)));
 }
 
 void setFallback(lua_State* state, lua_CFunction index)
@@ -333,6 +338,10 @@ void pushGlobals(lua_State* state)
     luaL_setfuncs(state, methods.data(), 0);
     makeReadOnly(state);
     lua_setfield(state, -2, "world");
+    pushDrawFunctions(state);
+    setFallback(state, callable<unknownDrawFunction>);
+    makeReadOnly(state);
+    lua_setfield(state, -2, "draw");
     lua_newtable(state);
     setFallback(state, callable<getOfRow>);
     makeReadOnly(state);
