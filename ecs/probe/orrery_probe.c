@@ -71,6 +71,7 @@ enum {
     TAG_COLUMNS,
     TAG_PLACES,
     TAG_SKIPPED,
+    TAG_SHAPES,
     TAG_ASK = 32,
     TAG_WAITING,
     TAG_ANSWER,
@@ -85,6 +86,8 @@ enum {
     LAST_SLOT = (1 << 26) - 1,
     MOST_RUNS = 20000,
     MOST_FIRST_RUNS = 200,
+    MOST_SHAPES = 100000,
+    LONGEST_LINE = 1023,
     BLOCK_ROWS = 64,
     COLUMN_ROWS = 1024,
     FLUSH_BYTES = 1 << 15, /* So that they are still in the cache when they are copied out. */
@@ -117,6 +120,12 @@ typedef struct shadow {
     size_t width;
     uint64_t stamp;
 } shadow;
+
+/* Shapes that wait for their moment, as a message has them. */
+typedef struct drawing {
+    buffer bytes;
+    size_t count; /* With those beyond MOST_SHAPES, which are not kept. */
+} drawing;
 
 struct orrery_type {
     orrery_probe* probe;
@@ -155,6 +164,7 @@ struct orrery_unit {
     uint64_t run_count;
     int compares_all;
     int precedes_credit; /* Something unannounced has followed it, whose changes must be told from the systems'. */
+    drawing drawn;       /* While it ran beside others. */
 };
 
 typedef struct declared_field {
@@ -233,8 +243,9 @@ struct orrery_probe {
     uint64_t frame_start;
     uint64_t unit_start;
 
-    volatile long log_lock;
+    volatile long log_lock; /* It guards the drawings too. */
     buffer log;
+    drawing drawn;
 
     int socket; /* -1 without Orrery. */
     int output;
@@ -1320,8 +1331,11 @@ void orrery_fail(orrery_probe* probe, const char* failure)
     add_text(probe, &probe->failure, failure);
 }
 
+static void send_shapes_of(orrery_probe* probe, orrery_unit* unit);
+
 void orrery_fail_now(orrery_probe* probe, const char* failure)
 {
+    send_shapes_of(probe, probe->running);
     open_message(probe, TAG_FAILURE);
     orrery_put_count(probe, 0);
     orrery_put_count(probe, probe->frame);
@@ -1347,7 +1361,7 @@ static void lock_log(orrery_probe* probe)
 
 void orrery_log_line(orrery_probe* probe, const char* format, ...)
 {
-    char line[1024];
+    char line[LONGEST_LINE + 1];
     va_list arguments;
     va_start(arguments, format);
     const int size = vsnprintf(line, sizeof line, format, arguments);
@@ -1374,6 +1388,93 @@ static void send_lines(orrery_probe* probe, const orrery_unit* unit)
     }
     probe->log.size = 0;
     UNLOCK(&probe->log_lock);
+}
+
+/* Shapes */
+
+void orrery_add_shape(orrery_probe* probe, orrery_unit* unit, const orrery_shape* shape)
+{
+    if (!probe || (unsigned)shape->kind > ORRERY_SHAPE_TEXT)
+        return;
+    drawing* drawn = unit ? &unit->drawn : &probe->drawn;
+    size_t length = 0;
+    while (shape->text && length < LONGEST_LINE && shape->text[length])
+        ++length;
+    lock_log(probe);
+    /* With room for all of it, no shape is left half written. */
+    if (++drawn->count <= MOST_SHAPES && reserve(NULL, &drawn->bytes, sizeof *shape + length + 16)) {
+        add_count(NULL, &drawn->bytes, (uint64_t)shape->kind);
+        add_count(NULL, &drawn->bytes, shape->color == ORRERY_SYSTEM_COLOR ? 0 : (shape->color & 0xFFFFFFU) + 1);
+        add(NULL, &drawn->bytes, shape->at, sizeof shape->at);
+        add(NULL, &drawn->bytes, shape->extent, sizeof shape->extent);
+        add_count(NULL, &drawn->bytes, length);
+        add(NULL, &drawn->bytes, shape->text, length);
+    }
+    UNLOCK(&probe->log_lock);
+}
+
+void orrery_add_pair(orrery_probe* probe, orrery_shape_kind kind, double x, double y, double z, double extent_x,
+                     double extent_y, double extent_z, uint32_t color)
+{
+    const orrery_shape shape = {kind, color, {x, y, z}, {extent_x, extent_y, extent_z}, NULL};
+    orrery_add_shape(probe, NULL, &shape);
+}
+
+void orrery_add_sphere(orrery_probe* probe, double x, double y, double z, double radius, uint32_t color)
+{
+    orrery_add_pair(probe, ORRERY_SHAPE_SPHERE, x, y, z, radius, 0, 0, color);
+}
+
+void orrery_add_label(orrery_probe* probe, double x, double y, double z, uint32_t color, const char* format, ...)
+{
+    char text[LONGEST_LINE + 1];
+    va_list arguments;
+    va_start(arguments, format);
+    const int size = vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const orrery_shape shape = {ORRERY_SHAPE_TEXT, color, {x, y, z}, {0, 0, 0}, text};
+    if (size >= 0)
+        orrery_add_shape(probe, NULL, &shape);
+}
+
+static int has_shapes(orrery_probe* probe)
+{
+    lock_log(probe);
+    const size_t count = probe->drawn.count;
+    UNLOCK(&probe->log_lock);
+    return count != 0;
+}
+
+static void send_drawing(orrery_probe* probe, drawing* drawn, const orrery_unit* unit)
+{
+    const char* system = unit ? text_of(&unit->name) : "";
+    lock_log(probe);
+    const size_t count = drawn->count;
+    if (count) {
+        open_message(probe, TAG_SHAPES);
+        put_string(probe, system);
+        orrery_put_bytes(probe, drawn->bytes.data, drawn->bytes.size);
+        close_message(probe);
+    }
+    drawn->bytes.size = drawn->count = 0;
+    UNLOCK(&probe->log_lock);
+    if (count > MOST_SHAPES) {
+        char line[80];
+        (void)snprintf(line, sizeof line, "%lu more shapes; a run keeps its first %d",
+                       (unsigned long)(count - MOST_SHAPES), (int)MOST_SHAPES);
+        open_message(probe, TAG_LOG);
+        put_string(probe, system);
+        put_string(probe, line);
+        close_message(probe);
+    }
+}
+
+/* All since the last call count as this unit's, or with null as nobody's. They belong to the moment that ends next. */
+static void send_shapes_of(orrery_probe* probe, orrery_unit* unit)
+{
+    if (unit)
+        send_drawing(probe, &unit->drawn, unit);
+    send_drawing(probe, &probe->drawn, unit);
 }
 
 /* Blame */
@@ -1519,13 +1620,14 @@ static int finish_run(orrery_probe* probe, orrery_unit* unit, int all, int learn
     const uint64_t end = probe->mark_start - probe->time_in_marks;
     const int has_changed = probe->engine.touches && compare_touched(probe, 0);
     probe->running = NULL;
-    if (probe->is_quiet && !has_changed && !probe->failure.size) {
+    if (probe->is_quiet && !has_changed && !probe->failure.size && !has_shapes(probe)) {
         send_lines(probe, unit);
         send_text(probe, TAG_BEGIN_SYSTEM, "");
         probe->rows = 0;
         return 0;
     }
     note_run(probe, unit);
+    send_shapes_of(probe, unit);
     if (!probe->engine.touches)
         all = compare_after(probe, unit, all);
     send_run(probe, unit, 0, probe->unit_start, end);
@@ -2335,11 +2437,14 @@ static void open_frame(orrery_probe* probe)
     probe->is_in_frame = 1;
     probe->frame_start = probe->unit_start = probe->mark_start - probe->time_in_marks;
     send_count(probe, TAG_BEGIN_FRAME, ++probe->frame);
+    /* Only now, so that what was drawn between two frames is part of the second, and is seen at its end. */
+    send_shapes_of(probe, NULL);
 }
 
 static void end_frame(orrery_probe* probe)
 {
     send_lines(probe, NULL);
+    send_shapes_of(probe, NULL);
     send_count(probe, TAG_END_FRAME, probe->mark_start - probe->time_in_marks - probe->frame_start);
     probe->is_in_frame = 0;
     probe->runs.size = probe->discovered_at = 0;
@@ -2409,6 +2514,7 @@ static void begin(orrery_probe* probe, orrery_unit* unit, int is_quiet)
     compare_late(probe, unit, probe->is_exact || unit->compares_all || !unit->run_count, 1);
     if (!is_quiet)
         checkpoint(probe, unit);
+    send_shapes_of(probe, NULL);
     send_text(probe, TAG_BEGIN_SYSTEM, text_of(&unit->name));
     probe->running = unit;
     probe->is_quiet = is_quiet;
@@ -2431,6 +2537,8 @@ void orrery_ran(orrery_probe* probe, orrery_unit* unit, unsigned thread, uint64_
     if (!unit || !enter_mark(probe))
         return;
     note_run(probe, unit);
+    send_shapes_of(probe, NULL);
+    send_drawing(probe, &unit->drawn, unit);
     send_run(probe, unit, thread, start, end);
     ++probe->unblamed;
     leave_mark(probe);
@@ -2585,7 +2693,7 @@ void orrery_free(orrery_probe* probe)
                                    &probe->units,   &probe->parts_only,   &probe->listed,       &probe->runs,
                                    &probe->arrived, &probe->departed,     &probe->gathered_ids, &probe->gathered_values,
                                    &probe->batch,   &probe->log,          &probe->command,      &probe->arrivals,
-                                   &probe->touched, &probe->failure,      &probe->answer};
+                                   &probe->touched, &probe->failure,      &probe->answer,       &probe->drawn.bytes};
     EACH_TYPE(probe, type)
     {
         free_type(type);
@@ -2597,6 +2705,7 @@ void orrery_free(orrery_probe* probe)
         free(unit->name.data);
         free(unit->description.data);
         free(unit->uses.data);
+        free(unit->drawn.bytes.data);
         free(unit);
     }
     for (size_t i = 0; i < sizeof lists / sizeof(buffer*); ++i)
@@ -2685,6 +2794,7 @@ static void end_recording(void)
         return;
     if (started->has_start) { /* Otherwise the end would make an empty world of it. */
         send_lines(started, started->running);
+        send_shapes_of(started, started->running);
         orrery_put_bytes(started, file_end, sizeof file_end);
     }
     leave_mark(started);

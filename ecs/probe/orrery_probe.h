@@ -137,6 +137,27 @@ typedef struct orrery_engine {
 /* Takes bytes of a plain recording, and returns 0 if it cannot. */
 typedef int orrery_sink(const void* bytes, size_t size, void* context);
 
+/* Shapes */
+
+typedef enum orrery_shape_kind {
+    ORRERY_SHAPE_LINE,
+    ORRERY_SHAPE_ARROW,
+    ORRERY_SHAPE_BOX,
+    ORRERY_SHAPE_SPHERE,
+    ORRERY_SHAPE_TEXT
+} orrery_shape_kind;
+
+/* A colour is 0xRRGGBB, or this for that of the system that draws. */
+#define ORRERY_SYSTEM_COLOR 0xFFFFFFFFU
+
+typedef struct orrery_shape {
+    orrery_shape_kind kind;
+    uint32_t color;
+    double at[3];     /* Where a line or an arrow starts; the centre of any other. */
+    double extent[3]; /* Where a line or an arrow ends; the whole size of a box; and first, the radius of a sphere. */
+    const char* text; /* It may be null. */
+} orrery_shape;
+
 #ifndef ORRERY_OFF
 
 /* The probe of the game's marks. Null unless the game is being recorded. */
@@ -157,6 +178,19 @@ void orrery_stop(void);
 
 /* A line on the timeline, as by printf. Any thread may send one. */
 #define orrery_log(...) (orrery_game ? orrery_log_line(orrery_game, __VA_ARGS__) : (void)0)
+
+/* Shapes for the viewport, in the world's coordinates. A flat game gives 0 for z. Any thread may draw.
+ *
+ *     orrery_draw_line(x, y, z, to_x, to_y, to_z, color)
+ *     orrery_draw_arrow(x, y, z, to_x, to_y, to_z, color)
+ *     orrery_draw_box(x, y, z, size_x, size_y, size_z, color)   around its centre
+ *     orrery_draw_sphere(x, y, z, radius, color)
+ *     orrery_draw_text(x, y, z, color, format, ...)             as by printf */
+#define orrery_draw_line(...) (orrery_game ? orrery_add_pair(orrery_game, ORRERY_SHAPE_LINE, __VA_ARGS__) : (void)0)
+#define orrery_draw_arrow(...) (orrery_game ? orrery_add_pair(orrery_game, ORRERY_SHAPE_ARROW, __VA_ARGS__) : (void)0)
+#define orrery_draw_box(...) (orrery_game ? orrery_add_pair(orrery_game, ORRERY_SHAPE_BOX, __VA_ARGS__) : (void)0)
+#define orrery_draw_sphere(...) (orrery_game ? orrery_add_sphere(orrery_game, __VA_ARGS__) : (void)0)
+#define orrery_draw_text(...) (orrery_game ? orrery_add_label(orrery_game, __VA_ARGS__) : (void)0)
 
 /* Gives a type one field, before the first mark that sees the type. It may be an array of that kind. */
 #define ORRERY_FIELD(Type, member, kind)                                                                               \
@@ -240,9 +274,9 @@ int orrery_ticked_rows(orrery_type* type, const orrery_ticked* rows);
 void orrery_place(orrery_type* type, const char* place, const void* ids, size_t count);
 /* The unit that applies what this one has queued. It is never listed. */
 orrery_unit* orrery_commands_of(orrery_unit* unit);
-/* A mark as orrery_begin is, but with no wait before it, and no moment unless something changes. */
+/* A mark as orrery_begin is, but with no wait before it, and no moment unless something is changed or drawn. */
 void orrery_begin_quietly(orrery_probe* probe, orrery_unit* unit);
-/* The unit that has begun leaves no moment either, unless it changes something. */
+/* The unit that has begun leaves no moment either, unless it changes or draws something. */
 void orrery_hush(orrery_probe* probe);
 /* Why it did not run at its last turn, or an empty text if it did. */
 void orrery_skip(orrery_unit* unit, const char* reason);
@@ -260,6 +294,14 @@ void orrery_blame(orrery_probe* probe, const char* words);
 void orrery_batch(orrery_probe* probe, unsigned thread, uint64_t start, uint64_t end, const void* ids, size_t count);
 void orrery_count_rows(orrery_probe* probe, uint64_t rows);
 void orrery_log_line(orrery_probe* probe, const char* format, ...);
+
+/* Any thread may call these. The unit is one that runs beside others, for orrery_ran; null stands for whichever has
+ * begun. */
+void orrery_add_shape(orrery_probe* probe, orrery_unit* unit, const orrery_shape* shape);
+void orrery_add_pair(orrery_probe* probe, orrery_shape_kind kind, double x, double y, double z, double extent_x,
+                     double extent_y, double extent_z, uint32_t color);
+void orrery_add_sphere(orrery_probe* probe, double x, double y, double z, double radius, uint32_t color);
+void orrery_add_label(orrery_probe* probe, double x, double y, double z, uint32_t color, const char* format, ...);
 
 /* Nanoseconds, on a clock that stands still within marks. Any thread may ask, while none is in a mark. */
 uint64_t orrery_now(const orrery_probe* probe);
@@ -280,6 +322,11 @@ void orrery_write_keyframe(orrery_probe* probe, orrery_sink* sink, void* context
 #define orrery_end_system() ((void)0)
 #define orrery_end_frame() ((void)0)
 #define orrery_log(...) ((void)0)
+#define orrery_draw_line(...) ((void)0)
+#define orrery_draw_arrow(...) ((void)0)
+#define orrery_draw_box(...) ((void)0)
+#define orrery_draw_sphere(...) ((void)0)
+#define orrery_draw_text(...) ((void)0)
 #define ORRERY_FIELD(Type, member, kind) ((void)0)
 #define ORRERY_WATCH(name, Type, address) ((void)0)
 #define orrery_add_type(probe, ...) (0 ? (void)(probe), (void)(__VA_ARGS__) : (void)0)

@@ -1,4 +1,5 @@
 #include "tests/probe/BevyGames.h"
+#include "tests/support/DrawnShapes.h"
 
 #include <QRegularExpression>
 
@@ -177,6 +178,20 @@ private Q_SLOTS:
         QCOMPARE(game.authorsOf("", "Meetings.0").replace("guest to host", "host to guest"),
                  "1 one of host to guest, 2 one of host to guest, 3 one of host to guest");
         VERIFY_CONTAINS(game.result.err, "Timings only");
+        QCOMPARE(shapesIn(game.timeline()).filter("host"),
+                 QStringList({"1 host, host: text 1 0 0 welcome", "2 host, host: text 1 0 0 welcome",
+                              "3 host, host: text 1 0 0 welcome"}));
+        QCOMPARE(shapesIn(game.timeline()).filter("guest, guest: text 2 0 0 thanks").size(), 3);
+    }
+
+    void shapesBelongToWhatDrewThem()
+    {
+        for (const QStringList& options : {QStringList(), QStringList{"--timings-only"}}) {
+            QCOMPARE(shapesIn(script("shapes", 1, options).timeline()),
+                     QStringList({"1 aim, aim: line 1 2 3 to 1 1 1 #ff8800", "1 aim, aim: arrow 0 0 0 to 1 0 0",
+                                  "1 commands of aim, commands of aim: box 1 2 0 to 3 4 0 #000000",
+                                  "1 hit, : sphere 0 0 1 to 2.5 0 0", "1 hit, hit: text 0 1 0 7 points"}));
+        }
     }
 
     void withoutOrreryTheGameKeepsItsThreads()

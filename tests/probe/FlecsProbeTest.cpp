@@ -1,6 +1,7 @@
 #include "ecs/query/TextQuery.h"
 #include "tests/probe/Games.h"
 #include "tests/probe/Judge.h"
+#include "tests/support/DrawnShapes.h"
 #include "tests/support/TapeFiles.h"
 #include "tests/support/WindowDriver.h"
 
@@ -222,6 +223,19 @@ private Q_SLOTS:
         QCOMPARE(run.batches[1].time.thread, 1U);
         QCOMPARE(run.entitiesOf(run.batches[0]).size() + run.entitiesOf(run.batches[1]).size(), 10U);
         QVERIFY(!run.entitiesOf(run.batches[1]).empty());
+    }
+
+    void shapesBelongToTheirSystemsOnAnyThread()
+    {
+        for (const Timeline& timeline : {m_small, recordGame({game("flecs_small_game"), "threads"})}) {
+            QStringList shapes = shapesIn(timeline);
+            QCOMPARE(shapes.size(), 45);
+            shapes.removeIf([](const QString& shape) { return !shape.startsWith("3 "); });
+            QCOMPARE(shapes.removeAll("3 fleet.Move, fleet.Move: sphere 0 3 0 to 1 0 0"), 9);
+            QCOMPARE(shapes, QStringList({"3 fleet.Move, : line 0 0 0 to 1 1 1",
+                                          "3 fleet.Move, fleet.Move: sphere 3 6 0 to 1 0 0",
+                                          "3 Sign, Sign: text 0 0 0 #00ff00 !"}));
+        }
     }
 
     void everyKindOfLoopHasFrames_data()

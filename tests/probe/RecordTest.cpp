@@ -1,5 +1,6 @@
 #include "tests/probe/Games.h"
 #include "tests/probe/Judge.h"
+#include "tests/support/DrawnShapes.h"
 #include "tests/support/TapeFiles.h"
 
 #include <QRegularExpression>
@@ -68,6 +69,36 @@ private Q_SLOTS:
         for (const SnapshotPtr world = last.snapshot(); const SystemInfo& system : world->schedule().systems)
             systems << QString::fromStdString(system.name);
         QCOMPARE(systems.join(' '), "count point rename double");
+    }
+
+    void shapesBelongToTheirSystemsAndFrames()
+    {
+        const QStringList command{testGame("scripted_game"), "0", "draw"};
+        const TapeFile linked;
+        const TapeFile alone;
+        const std::string plain = alone.path() + ".plain.orrery";
+        QCOMPARE(record(linked, command).status, 0);
+        QCOMPARE(runAlone(command, plain).status, 0);
+        QCOMPARE(runOrrery({"convert", QString::fromStdString(plain), QString::fromStdString(alone.path())}).err, "");
+        for (const Timeline& timeline : {linked.timeline(), alone.timeline()}) {
+            QStringList shapes = shapesIn(timeline);
+            QCOMPARE(shapes.removeIf([](const QString& shape) { return shape.startsWith("2 flood, flood: "); }),
+                     100'000);
+            QCOMPARE(shapes, QStringList({"1 aim, : text 0 0 0 before all", "1 aim, aim: line 1 2 3 to 4 5 6 #000000",
+                                          "1 aim, aim: arrow 0 0 0 to -1 0.5 0 #ff8800",
+                                          "1 hit, hit: box 1 1 0 to 2 4 0", "1 rest, : text 0 0 0 between systems",
+                                          "1 End of frame, : sphere 7 8 9 to 2 0 0 #ffffff",
+                                          "2 aim, : text 0 0 0 between frames",
+                                          "2 Drawn after the last frame, : text 0 0 0 after all"}));
+            VERIFY_CONTAINS(linesOf(timeline), "2 flood: 2 more shapes; a run keeps its first 100000");
+        }
+    }
+
+    void theExampleDrawsEachBounce()
+    {
+        const TapeFile file;
+        QCOMPARE(record(file, {testGame("homemade_game"), "28"}).status, 0);
+        QCOMPARE(shapesIn(file.timeline()), QStringList{"28 bounce, bounce: arrow 0 0 0 to 0 -28 0"});
     }
 
     void framesEndsTheGameExactlyThere()

@@ -80,6 +80,8 @@ static void bounce(void)
             continue;
         positions[row].y = 0;
         motions[row].fall *= -motions[row].bounce;
+        /* In the viewport: how fast it leaves the ground. */
+        orrery_draw_arrow(positions[row].x, 0, 0, positions[row].x, motions[row].fall * 5, 0, ORRERY_SYSTEM_COLOR);
         if (++bounces % 100 == 0)
             orrery_log("%d bounces", bounces);
     }

@@ -112,6 +112,7 @@ flecs::entity populate(const flecs::world& world)
 void sign(const ecs_iter_t* it, char mark)
 {
     static_cast<Log*>(ecs_field_w_size(it, sizeof(Log), 0))->title += mark;
+    orrery_draw_text(0, 0, 0, 0x00FF00, "%c", mark);
 }
 
 /// Makes the system Sign, or gives it another callback.
@@ -185,6 +186,7 @@ int main(int count, char** arguments)
                                    .each([](Position& position, const Velocity& velocity) {
                                        position.x += velocity.x;
                                        position.y += velocity.y;
+                                       orrery_draw_sphere(position.x, position.y, 0, 1, ORRERY_SYSTEM_COLOR);
                                    });
     const flecs::system launch = world.system("Launch").run([](flecs::iter& it) { it.world().entity().add<Convoy>(); });
     world.system("Odd").expr("fleet.Gun, $kind($this), fleet.Convoy($kind)").kind(0).run([](flecs::iter& it) {
@@ -214,6 +216,7 @@ int main(int count, char** arguments)
         }
         if (frame == 1) {
             clock.print();
+            orrery_draw_line(0, 0, 0, 1, 1, 1, ORRERY_SYSTEM_COLOR);
             setSigner(world, [](ecs_iter_t* it) { sign(it, '!'); });
         }
     }

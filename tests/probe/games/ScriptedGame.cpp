@@ -1,5 +1,6 @@
-// A game with an ECS of its own: FRAMES [slow|wide|again|crash|exit|endless|unframed|nonsense|engine [FILE]].
-// FILE gets its result. In each frame, count adds 1 to the steps of every unit, and double sets twice to twice that.
+// A game with an ECS of its own: FRAMES [slow|wide|again|crash|exit|endless|unframed|nonsense|engine|draw
+// [FILE]]. FILE gets its result. In each frame, count adds 1 to the steps of every unit, and double sets twice to twice
+// that.
 
 #include "orrery_probe.h"
 
@@ -107,6 +108,30 @@ void speakAsEngine()
     std::printf("%s\n", orrery_function_at(orrery_game, reinterpret_cast<const void*>(&addType<Spot>)));
 }
 
+/// Two frames with shapes in every place where one can be drawn.
+void draw()
+{
+    orrery_draw_text(0, 0, 0, ORRERY_SYSTEM_COLOR, "before %s", "all");
+    orrery_system("aim");
+    orrery_draw_line(1, 2, 3, 4, 5, 6, 0x000000);
+    std::thread([] { orrery_draw_arrow(0, 0, 0, -1, 0.5, 0, 0xFF8800); }).join();
+    orrery_system("hit");
+    orrery_draw_box(1, 1, 0, 2, 4, 0, ORRERY_SYSTEM_COLOR);
+    orrery_end_system();
+    orrery_draw_text(0, 0, 0, ORRERY_SYSTEM_COLOR, "between systems");
+    orrery_system("rest");
+    orrery_end_system();
+    orrery_draw_sphere(7, 8, 9, 2, 0x80FFFFFF);
+    orrery_end_frame();
+    orrery_draw_text(0, 0, 0, ORRERY_SYSTEM_COLOR, "between frames");
+    orrery_system("aim");
+    orrery_system("flood");
+    for (int count = 0; count < 100'002; ++count)
+        orrery_draw_sphere(count, 0, 0, 1, ORRERY_SYSTEM_COLOR);
+    orrery_end_frame();
+    orrery_draw_text(0, 0, 0, ORRERY_SYSTEM_COLOR, "after all");
+}
+
 World makeWorld(std::uint32_t count)
 {
     World world;
@@ -128,6 +153,8 @@ int main(int argc, char** argv)
     int score = 0;
     attach(world);
     orrery_watch("Score", score);
+    if (how == "draw")
+        draw();
     for (long frame = 1; frame <= frames; ++frame) {
         World& now = how == "again" && frame > 2 ? next : world;
         if (how == "again" && frame == 3)

@@ -7,11 +7,15 @@
 //!
 //! Then start the game with `orrery -- cargo run`.
 
+pub mod draw;
+
 // The C probe cannot be built for the web.
 #[cfg(not(target_family = "wasm"))]
 mod clock;
 #[cfg(not(target_family = "wasm"))]
 mod facts;
+#[cfg(not(target_family = "wasm"))]
+mod pen;
 #[cfg(not(target_family = "wasm"))]
 mod probe;
 #[cfg(not(target_family = "wasm"))]

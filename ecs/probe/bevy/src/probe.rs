@@ -20,6 +20,7 @@ handle!(Probe);
 handle!(Type);
 handle!(Unit);
 
+pub const SYSTEM_COLOR: u32 = u32::MAX;
 pub const FEW_ROWS: usize = 256;
 pub const NO_ID: u64 = u32::MAX as u64;
 pub const PART_BYTES: c_uint = 14;
@@ -92,6 +93,15 @@ pub struct Engine {
     pub touches: c_int,
 }
 
+#[repr(C)]
+pub struct Shape {
+    pub kind: crate::draw::Kind,
+    pub color: u32,
+    pub at: [f64; 3],
+    pub extent: [f64; 3],
+    pub text: *const c_char,
+}
+
 // What is marked safe takes only handles, numbers and texts, and does not look at the world.
 unsafe extern "C" {
     pub fn orrery_start(engine: &Engine) -> Probe;
@@ -121,6 +131,7 @@ unsafe extern "C" {
     pub safe fn orrery_hush(probe: Probe);
     pub safe fn orrery_count_rows(probe: Probe, rows: u64);
     pub safe fn orrery_ran(probe: Probe, unit: Unit, thread: c_uint, start: u64, end: u64);
+    pub fn orrery_add_shape(probe: Probe, unit: Unit, shape: &Shape);
 
     // The marks, which call back. Without a world lent to them, they find no change.
     pub safe fn orrery_open_frame(probe: Probe);

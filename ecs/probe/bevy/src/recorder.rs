@@ -9,6 +9,7 @@ use bevy_ecs::{system::RunSystemError, world::World};
 
 use crate::clock::Clock;
 use crate::facts::world_facts;
+use crate::pen;
 use crate::probe::{self, Probe, Unit};
 use crate::schedules::{Catalog, Outcome, Turn, Watcher, hook_new_schedules, hook_root};
 use crate::world::{self, Suspect, lend, with_mirror};
@@ -16,6 +17,7 @@ use crate::world::{self, Suspect, lend, with_mirror};
 pub fn attach(app: &mut App) {
     let Some(root) = app.main().update_schedule else { return };
     let Some(probe) = world::start() else { return };
+    pen::draw_into(Some(probe));
     thread_number(); // This thread is the first lane.
     let recorder = Recorder {
         probe,
@@ -75,6 +77,7 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
+        pen::draw_into(None);
         world::stop();
     }
 }
@@ -279,6 +282,7 @@ impl Recorder {
 pub struct SystemWatcher {
     pub session: Arc<Session>,
     pub number: usize,
+    pub unit: Unit,
 }
 
 impl SystemWatcher {
@@ -313,7 +317,7 @@ impl Watcher<()> for SystemWatcher {
         let probe = self.session.probe;
         let start = probe::orrery_now(probe);
         let unwinding = bevy_utils::OnDrop::new(|| _ = self.session.panicked.set(self.number));
-        let outcome = run();
+        let outcome = if self.session.keeps_threads { pen::as_system(self.unit, run) } else { run() };
         std::mem::forget(unwinding);
         let (end, ending) = (probe::orrery_now(probe), Ending::of(&outcome));
         if self.session.keeps_threads && probe::orrery_problem(probe).is_null() {

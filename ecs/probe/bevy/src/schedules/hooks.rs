@@ -256,7 +256,7 @@ impl Pass {
         system.set_last_run(last_run);
         catalog.describe(world, number, system.system(), &access);
 
-        let watcher = SystemWatcher { session: self.session.clone(), number };
+        let watcher = SystemWatcher { session: self.session.clone(), number, unit: catalog.systems[number].unit };
         let wrapper = Box::new(Watched { system: Box::new(system), access, watcher });
         catalog.note_wrapper(number, address_of(&*wrapper));
         // Only this gives the slot its access back, which the parallel executor goes by.

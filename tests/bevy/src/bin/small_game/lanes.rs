@@ -5,6 +5,7 @@ use std::sync::Barrier;
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
+use orrery_bevy::draw;
 
 static MEETING: Barrier = Barrier::new(2);
 
@@ -17,9 +18,13 @@ pub fn plugin(app: &mut App) {
 
 fn host(mut meetings: ResMut<Meetings>) {
     MEETING.wait();
+    draw::text([1.0, 0.0], "welcome", None);
+    MEETING.wait();
     meetings.0 += 1;
 }
 
 fn guest() {
+    MEETING.wait();
+    draw::text([2.0, 0.0], "thanks", None);
     MEETING.wait();
 }

@@ -5,6 +5,7 @@ mod failures;
 mod lanes;
 mod live;
 mod schedules;
+mod shapes;
 mod values;
 
 use std::{env, error::Error, os::unix::process::parent_id, thread::sleep, time::Duration};
@@ -26,6 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         "lanes" => lanes::plugin,
         "live" | "paced" => live::plugin,
         "schedules" => schedules::plugin,
+        "shapes" => shapes::plugin,
         "values" => values::plugin,
         _ => return Err("there is no such script".into()),
     });
