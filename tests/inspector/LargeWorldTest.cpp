@@ -173,18 +173,17 @@ private Q_SLOTS:
         ui.stopTestingModels();
         ui.openText(json);
         auto& view = ui.find<ViewportPanel>();
-        const auto lightnessAt = [&view](QPointF point) {
-            const QPointF pixel = view.camera().toScreen(point);
-            return view.grab()
-                .toImage()
-                .pixelColor(static_cast<int>(pixel.x()), static_cast<int>(pixel.y()))
-                .lightness();
+        const auto contrastAt = [&view](QPointF point) {
+            const QPointF pixel = view.camera().toScreen({point.x(), point.y(), 0});
+            const QColor color =
+                view.grab().toImage().pixelColor(static_cast<int>(pixel.x()), static_cast<int>(pixel.y()));
+            return std::abs(color.lightness() - SceneTheme::current().background.lightness());
         };
-        const int lone = lightnessAt({20, -20});
-        QCOMPARE(lightnessAt({-20, 20}), lone);
-        QVERIFY(lone > lightnessAt({33, 11}) + 20);
-        QVERIFY(lightnessAt({0, 0}) > lone + 80);
-        ui.click(view, view.camera().toScreen({-20, 20}).toPoint());
+        const int lone = contrastAt({20, -20});
+        QCOMPARE(contrastAt({-20, 20}), lone);
+        QVERIFY(lone > contrastAt({33, 11}) + 20);
+        QVERIFY(contrastAt({0, 0}) > lone + 80);
+        ui.click(view, view.camera().toScreen({-20, 20, 0}).toPoint());
         QCOMPARE(ui.selection(), "40004");
     }
 

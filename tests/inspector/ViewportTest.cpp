@@ -1,6 +1,5 @@
-#include "inspector/panels/viewport/ScenePainter.h"
-#include "inspector/panels/viewport/ViewportPanel.h"
-#include "tests/support/WindowDriver.h"
+#include "inspector/panels/viewport/Grid.h"
+#include "tests/support/ViewportDriver.h"
 
 namespace orrery::test {
 namespace {
@@ -15,61 +14,27 @@ class ViewportTest : public QObject {
         {"id": 4, "components": {"Position": {"x": 230, "y": 20}, "ScreenSpace": {}}},
         {"id": 5, "components": {"Position": {"x": "NaN"}}}]})";
 
-    static void drag(const WindowDriver& ui, QPoint from, QPoint by)
-    {
-        auto& view = ui.find<ViewportPanel>();
-        QTest::mousePress(&view, Qt::LeftButton, {}, from);
-        for (const QPoint point : {from + (by / 2), from + by}) {
-            QMouseEvent move(QEvent::MouseMove, point, point, Qt::NoButton, Qt::LeftButton, {});
-            QCoreApplication::sendEvent(&view, &move);
-            ui.settle();
-        }
-        QTest::mouseRelease(&view, Qt::LeftButton, {}, from + by);
-        ui.settle();
-    }
-
-    static QPoint pixelOf(const WindowDriver& ui, QPointF point)
-    {
-        return ui.find<ViewportPanel>().camera().toScreen(point).toPoint();
-    }
-    static int brightnessAt(const WindowDriver& ui, QPoint pixel)
-    {
-        return ui.find<ViewportPanel>().grab().toImage().pixelColor(pixel).value();
-    }
-
 private Q_SLOTS:
-    void aFlecsModulesPositionsAreSeenFromAbove()
-    {
-        WindowDriver ui;
-        ui.openText(R"({"results": [
-            {"name": "Hp", "id": 1, "components": {"flecs.core.Component": {"size": 8, "alignment": 4}}},
-            {"name": "near", "id": 2, "components": {"flecs.components.transform.Position3": {"x": 1, "y": 0, "z": 2}}},
-            {"name": "far", "id": 3, "components": {"flecs.components.transform.Position3": {"x": 30, "y": 1, "z": 40}}}]})");
-        QCOMPARE(vectorFields(ui.world()).size(), 1U);
-        ui.click(ui.find<ViewportPanel>(), pixelOf(ui, {30, 40}));
-        QCOMPARE(ui.selection(), "3");
-    }
-
     void clickingPicksWithoutEditing()
     {
-        WindowDriver ui;
+        ViewportDriver ui;
         ui.openText(scene);
         auto& view = ui.find<ViewportPanel>();
-        ui.click(view, pixelOf(ui, {100, 100}) + QPoint(3, 3));
+        ui.click(view, ui.pixelOf({100, 100, 0}) + QPoint(3, 3));
         ui.click(view, {230, 20}, Qt::ControlModifier);
         QCOMPARE(ui.selection(), "2,4");
-        ui.click(view, pixelOf(ui, {-60, 60}));
+        ui.click(view, ui.pixelOf({-60, 60, 0}));
         QCOMPARE(ui.selection(), "");
         QVERIFY(!ui.window().isWindowModified());
     }
 
     void aDragIsOneUndoEntry()
     {
-        WindowDriver ui;
+        ViewportDriver ui;
         ui.openText(scene);
         const QString before = ui.bytes();
         const double zoom = ui.find<ViewportPanel>().camera().zoom;
-        drag(ui, pixelOf(ui, {13, 17}), {60, -40});
+        ui.drag(ui.pixelOf({13, 17, 0}), {60, -40});
         QCOMPARE(fieldOf(ui.world(), {3}, "Position.x"), Value(static_cast<float>(13 + (60 / zoom))));
         QCOMPARE(fieldOf(ui.world(), {3}, "Position.y"), Value(static_cast<float>(17 - (40 / zoom))));
         ui.press(Qt::Key_Z, Qt::ControlModifier);
@@ -79,62 +44,119 @@ private Q_SLOTS:
 
     void panningAndZoomingLeaveScreenSpaceEntitiesInPlace()
     {
-        WindowDriver ui;
+        ViewportDriver ui;
         ui.openText(scene);
         auto& view = ui.find<ViewportPanel>();
-        const QPoint before = pixelOf(ui, {13, 17});
-        drag(ui, pixelOf(ui, {-60, 60}), {30, 50});
-        QCOMPARE(pixelOf(ui, {13, 17}), before + QPoint(30, 50));
+        const QPoint before = ui.pixelOf({13, 17, 0});
+        ui.drag(ui.pixelOf({-60, 60, 0}), {30, 50});
+        QCOMPARE(ui.pixelOf({13, 17, 0}), before + QPoint(30, 50));
         const double zoom = view.camera().zoom;
-        const QPointF anchor = view.camera().toScreen({13, 17});
+        const QPointF anchor = view.camera().toScreen({13, 17, 0});
         QWheelEvent wheel(anchor, anchor, {}, {0, 240}, {}, {}, Qt::NoScrollPhase, false);
         QCoreApplication::sendEvent(&view, &wheel);
         ui.settle();
         QCOMPARE(view.camera().zoom, zoom * 1.44);
-        QVERIFY(brightnessAt(ui, before + QPoint(30, 50)) > 150);
-        QVERIFY(brightnessAt(ui, {230, 20}) > 150);
-        QVERIFY(brightnessAt(ui, before) < 100);
+        QVERIFY(ui.contrastAt(before + QPoint(30, 50)) > 60);
+        QVERIFY(ui.contrastAt({230, 20}) > 60);
+        QVERIFY(ui.contrastAt(before) < 40);
     }
 
     void rotationTurnsTheMarker()
     {
-        WindowDriver ui;
+        ViewportDriver ui;
         ui.openText(scene);
-        const QPoint centre = pixelOf(ui, {13, 17});
-        QVERIFY(brightnessAt(ui, centre + QPoint(0, 2)) > 150);
-        QVERIFY(brightnessAt(ui, centre + QPoint(4, 0)) < 100);
+        const QPoint centre = ui.pixelOf({13, 17, 0});
+        QVERIFY(ui.contrastAt(centre + QPoint(0, 2)) > 60);
+        QVERIFY(ui.contrastAt(centre + QPoint(4, 0)) < 40);
     }
 
-    void matchesAreBrighterThanTheRest()
+    void matchesStandOutFromTheRest()
     {
-        WindowDriver ui;
+        ViewportDriver ui;
         ui.openText(scene);
-        const auto brightness = [&ui](double coordinate) {
-            return brightnessAt(ui, pixelOf(ui, {coordinate, coordinate}));
+        const auto contrast = [&ui](double coordinate) {
+            return ui.contrastAt(ui.pixelOf({coordinate, coordinate, 0}));
         };
-        QCOMPARE(brightness(100), brightness(-100));
+        QCOMPARE(contrast(100), contrast(-100));
         ui.replaceText("queryText", "Position where Position.x > 50");
-        QVERIFY(brightness(100) > brightness(-100) + 50);
-        QCOMPARE(Scene::build(ui.debugger().moment().world, {}).nonFinite, 1U);
+        QVERIFY(contrast(100) > contrast(-100) + 50);
+        QCOMPARE(ui.find<ViewportPanel>().scene()->nonFinite, 1U);
     }
 
     void namesAtOnePlaceAreStacked()
     {
         const auto topOfText = [](const char* secondName) {
-            WindowDriver ui;
+            ViewportDriver ui;
             ui.openText(QByteArray(R"({"orrery": 1, "entities": [{"name": "MMM", "components": {"Position": {}}},
                 {"name": "%1", "components": {"Position": {}}}]})")
                             .replace("%1", secondName));
             const QImage image = ui.find<ViewportPanel>().grab().toImage();
-            const QPoint centre = pixelOf(ui, {0, 0});
+            const QPoint centre = ui.pixelOf({0, 0, 0});
             int top = 0;
             for (int up = 1; up < 60; ++up) {
                 for (int x = -10; x <= 10; ++x)
-                    top = image.pixelColor(centre + QPoint(x, -up)).value() > 150 ? up : top;
+                    top = ViewportDriver::contrastOf(image.pixelColor(centre + QPoint(x, -up))) > 100 ? up : top;
             }
             return top;
         };
         QCOMPARE_GT(topOfText("MMM"), topOfText("") + 8);
+    }
+
+    void thePictureFollowsTheTheme()
+    {
+        ViewportDriver ui;
+        ui.openText(scene);
+        const auto lightness = [&ui] {
+            return ui.view().grab().toImage().pixelColor(ui.pixelOf({-63, 63, 0})).lightness();
+        };
+        ui.chooseFromMenuBar({"View", "Theme", "Dark"});
+        QCOMPARE_LT(lightness(), 70);
+        QCOMPARE_GT(ui.contrastAt(ui.pixelOf({100, 100, 0})), 60);
+        ui.chooseFromMenuBar({"View", "Theme", "Light"});
+        QCOMPARE_GT(lightness(), 200);
+    }
+
+    void aLabelLeavesTheAxesAndOtherLabelsAlone()
+    {
+        const ViewportDriver ui;
+        SceneLook look{{}, SceneTheme::current(), 1, QFont(), {}};
+        look.camera.size = {300, 200};
+        QImage image(300, 200, QImage::Format_RGB32);
+        image.fill(look.theme.background);
+        QImage before;
+        std::vector<QRectF> boxes;
+        {
+            Canvas canvas(image, look);
+            paintAxes(canvas);
+            before = image.copy();
+            for (int y = 2; y < 200; y += 7) {
+                for (const int x : {3, 150}) {
+                    if (const std::optional<QRectF> box = canvas.label("A name", QPointF(x, y), 6, Qt::red))
+                        boxes.push_back(*box);
+                }
+            }
+        }
+        QCOMPARE_GT(boxes.size(), 10U);
+        for (const QRectF& box : boxes) {
+            QCOMPARE(std::ranges::count_if(boxes, [&box](const QRectF& other) { return other.intersects(box); }), 1);
+            QImage blank(box.toRect().size(), QImage::Format_RGB32);
+            blank.fill(look.theme.background);
+            QCOMPARE(before.copy(box.toRect()), blank);
+        }
+    }
+
+    void anArrowLeadsToASelectedEntityThatIsOutOfView()
+    {
+        ViewportDriver ui;
+        ui.openText(scene);
+        ui.click(ui.view(), ui.pixelOf({100, 100, 0}));
+        QVERIFY(ui.view().picture()->pointer.isNull());
+        ui.drag(ui.pixelOf({-60, 60, 0}), {3000, 0});
+        const QRectF pointer = ui.view().picture()->pointer;
+        QCOMPARE_GT(pointer.center().x(), ui.view().width() * 0.75);
+        ui.click(ui.view(), pointer.center().toPoint());
+        QCOMPARE(spelled(ui.view().camera().centre), "100 100 0");
+        QCOMPARE(ui.selection(), "2");
     }
 };
 

@@ -132,6 +132,24 @@ void Annotations::paintArrows()
     }
 }
 
+/// A label lies on a large solid, and above a small one.
+std::map<EntityIndex, double> Annotations::gapsFor(std::span<const Entity> entities) const
+{
+    constexpr double leastGap = 6;
+    constexpr double mostGap = 45;
+    std::map<EntityIndex, double> gaps;
+    for (const Entity entity : entities)
+        gaps[entity.index] = leastGap;
+    const Camera& camera = m_canvas.look().camera;
+    for (const Solid& solid : m_scene.solids) {
+        if (const auto gap = gaps.find(solid.index); gap != gaps.end()) {
+            const double pixels = Solid{{}, camera.turn() * glm::dmat3(solid.axes)}.reach().y * camera.zoom;
+            gap->second = pixels < mostGap ? std::max(pixels, leastGap) : leastGap;
+        }
+    }
+    return gaps;
+}
+
 void Annotations::paintLabels()
 {
     const SceneLook& look = m_canvas.look();
@@ -145,6 +163,7 @@ void Annotations::paintLabels()
     if (areTooMany)
         std::erase_if(entities,
                       [&](Entity entity) { return look.selection->isLarge() || !look.selection->contains(entity); });
+    const std::map<EntityIndex, double> gaps = gapsFor(entities);
     std::size_t crowdedOut = 0;
     for (const Entity entity : entities) {
         const std::optional<glm::dvec3> at = m_placer.positionOf(entity);
@@ -153,7 +172,8 @@ void Annotations::paintLabels()
         const QPointF pixel = m_scene.isInScreenSpace(entity.index) ? QPointF(at->x, at->y) : look.camera.toScreen(*at);
         const QString text =
             field ? valueSummary(world, field.at(entity.index)) : toQt(printable(world.nameOf(entity)));
-        if (!m_canvas.label(text, pixel, 6, look.theme.text) && !text.isEmpty() && m_canvas.area().contains(pixel))
+        if (!m_canvas.label(text, pixel, gaps.at(entity.index), look.theme.text) && !text.isEmpty() &&
+            m_canvas.area().contains(pixel))
             ++crowdedOut;
     }
     if (!field)

@@ -24,6 +24,7 @@ private:
     [[nodiscard]] std::vector<Entity> subjects(std::size_t most) const;
     [[nodiscard]] QString noteOnSubjects(std::size_t most) const;
     [[nodiscard]] std::optional<glm::dvec3> positionOf(Entity entity);
+    [[nodiscard]] std::map<EntityIndex, double> gapsFor(std::span<const Entity> entities) const;
     void paintMovement();
     void paintLinks();
     void paintArrows();

@@ -157,6 +157,12 @@ std::optional<Body> squareBody(const Lengths& given, Form form, bool isByValue)
     return body;
 }
 
+/// Its size is in a file of the game's, so a cube stands in for it.
+bool namesAModel(const std::string& words)
+{
+    return hasAnyWord(words, {"gltf", "blueprint name", "blueprint info", "scene root", "asset root"});
+}
+
 /// Lower is likelier. Empty for a component that says nothing of an extent.
 std::optional<int> extentRank(const std::string& words, const Ref& value)
 {
@@ -169,6 +175,8 @@ std::optional<int> extentRank(const std::string& words, const Ref& value)
         hasAnyWord(words, {"shape", "primitive", "mesh", "sprite", "size", "extent", "extents", "dimensions"}) ||
         words == "radius")
         return 0;
+    if (namesAModel(words))
+        return 3;
     for (const std::size_t part : value.type->isSequence() ? std::vector<std::size_t>() : presentParts(value)) {
         const std::string name = nameInWords(value.childName(part));
         if (name == "radius" || name == "bounds" || name == "aabb" || name == "shape" || name == "collider" ||
@@ -181,7 +189,8 @@ std::optional<int> extentRank(const std::string& words, const Ref& value)
 } // namespace
 
 BodyReader::BodyReader(FieldReader field, bool isGuessed)
-    : m_field(std::move(field)), m_words(m_field ? nameInWords(m_field.name()) : ""), m_isGuessed(isGuessed)
+    : m_field(std::move(field)), m_words(m_field ? nameInWords(m_field.name()) : ""), m_isGuessed(isGuessed),
+      m_isModel(namesAModel(m_words))
 {
 }
 
@@ -207,6 +216,8 @@ std::optional<Body> BodyReader::at(EntityIndex index)
     const Ref value = m_field.at(index);
     if (!value)
         return std::nullopt;
+    if (m_isModel)
+        return Body{.isDeep = true};
     if (value.type != m_whole.type) {
         m_measures = {};
         measure(value, m_words, 0, m_measures);

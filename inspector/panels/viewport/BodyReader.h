@@ -39,6 +39,7 @@ private:
     FieldReader m_field;
     std::string m_words;
     bool m_isGuessed;
+    bool m_isModel;
     Ref m_whole; // The value that the measures are of, if they serve others too.
     Measures m_measures;
 };

@@ -82,15 +82,19 @@ void Camera::zoomAround(QPointF pixel, double factor)
     centre -= acrossScreen(fromMiddle);
 }
 
-void Camera::fit(const Bounds& bounds)
+void Camera::fit(std::span<const Bounds> pieces)
 {
     constexpr double share = 0.88;
-    const glm::dvec3 middle = (bounds.low / 2.0) + (bounds.high / 2.0);
-    centre = isFinite(middle) ? middle : glm::dvec3(0);
-    glm::dvec3 seen(0);
-    for (int axis = 0; axis < 3; ++axis)
-        seen += glm::abs(m_turn[axis]) * bounds.size()[axis];
-    const double fitting = share * std::min(size.width() / seen.x, size.height() / seen.y);
+    Bounds seen;
+    for (const Bounds& piece : pieces) {
+        glm::dvec3 reach(0);
+        for (int axis = 0; axis < 3; ++axis)
+            reach += glm::abs(m_turn[axis]) * (piece.size()[axis] / 2);
+        if (!piece.empty())
+            seen.add(m_turn * piece.middle(), reach);
+    }
+    centre = isFinite(seen.middle() * m_turn) ? seen.middle() * m_turn : glm::dvec3(0);
+    const double fitting = share * std::min(size.width() / seen.size().x, size.height() / seen.size().y);
     zoom = std::isfinite(fitting) ? std::clamp(fitting, leastZoom, mostZoom) : 1;
 }
 

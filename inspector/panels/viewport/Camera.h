@@ -9,6 +9,7 @@
 #include <glm/mat4x4.hpp>
 
 #include <limits>
+#include <span>
 
 namespace orrery {
 
@@ -19,6 +20,7 @@ struct Bounds {
 
     [[nodiscard]] bool empty() const { return low.x > high.x; }
     [[nodiscard]] glm::dvec3 size() const { return empty() ? glm::dvec3(0) : high - low; }
+    [[nodiscard]] glm::dvec3 middle() const { return (low / 2.0) + (high / 2.0); }
     void add(const glm::dvec3& centre, const glm::dvec3& reach = glm::dvec3(0));
 
     friend bool operator==(const Bounds&, const Bounds&) = default;
@@ -41,7 +43,7 @@ public:
     void orbit(QPointF pixels);
     /// Keeps what is under `pixel` where it is.
     void zoomAround(QPointF pixel, double factor);
-    void fit(const Bounds& bounds);
+    void fit(std::span<const Bounds> pieces);
 
     [[nodiscard]] View view() const { return m_view; }
     [[nodiscard]] Placement::Up up() const { return m_up; }

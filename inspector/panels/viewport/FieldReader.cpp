@@ -195,6 +195,12 @@ Numbers FieldReader::numbersAt(EntityIndex index)
     return numbers;
 }
 
+std::uint32_t firstSlotOf(const PageMask& mask)
+{
+    const auto word = static_cast<std::uint32_t>(std::countr_zero(mask.summary));
+    return (word * wordBits) + static_cast<std::uint32_t>(std::countr_zero(mask.words[word]));
+}
+
 Ref firstValueOf(const WorldView& world, TypeId type)
 {
     for (PageIndex page = 0; page < world.pageCount(); ++page) {
@@ -206,9 +212,7 @@ Ref firstValueOf(const WorldView& world, TypeId type)
             mask.subtract(*definitions);
         if (mask.empty())
             continue;
-        const auto word = static_cast<std::uint32_t>(std::countr_zero(mask.summary));
-        const auto slot = (word * wordBits) + static_cast<std::uint32_t>(std::countr_zero(mask.words[word]));
-        return {world.schema()[type].type.get(), world.valueAt(type, (page * pageSize) + slot)};
+        return {world.schema()[type].type.get(), world.valueAt(type, (page * pageSize) + firstSlotOf(mask))};
     }
     return {};
 }

@@ -2,6 +2,7 @@
 
 #include "ecs/query/Fetch.h"
 #include "ecs/world/FrozenView.h"
+#include "ecs/world/RowSet.h"
 
 #include <glm/vec3.hpp>
 
@@ -80,6 +81,9 @@ private:
     const Type* m_partType = nullptr; // Null unless the field lies at the same offset in every value.
     std::size_t m_offset = 0;
 };
+
+/// There must be one.
+std::uint32_t firstSlotOf(const PageMask& mask);
 
 /// Of an entity that is more than the definition of a type. Empty if there is none.
 Ref firstValueOf(const WorldView& world, TypeId type);

@@ -80,7 +80,7 @@ void putAxisText(Canvas& canvas, const QString& text, QPointF bottomLeft, const 
         return;
     canvas.reserve(box);
     QColor behind = canvas.look().theme.background;
-    behind.setAlpha(170);
+    behind.setAlpha(215);
     canvas.painter().fillRect(box, behind);
     canvas.painter().setPen(color);
     canvas.painter().drawText(box, Qt::AlignCenter, text);
@@ -96,7 +96,7 @@ void paintTripod(Canvas& canvas)
     const QPointF origin(length + height, canvas.area().height() - length - (1.7 * height));
     canvas.reserve({origin - QPointF(1, 1) * (length + height), origin + QPointF(1, 1) * (length + height)});
     QColor behind = look.theme.background;
-    behind.setAlpha(170);
+    behind.setAlpha(215);
     canvas.painter().setPen(Qt::NoPen);
     canvas.painter().setBrush(behind);
     canvas.painter().drawEllipse(origin, length + (0.8 * height), length + (0.8 * height));

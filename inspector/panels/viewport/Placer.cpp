@@ -98,7 +98,9 @@ Placer::Placer(const FrozenView& world, std::span<const Layer> layers) : m_world
 std::vector<TypeId> Placer::types() const
 {
     std::vector<TypeId> types = m_world.schema().withMeaning(Meaning::Prefab);
-    types.insert(types.end(), {intrinsic::parent, intrinsic::sourceId, intrinsic::name});
+    types.push_back(intrinsic::parent);
+    if (!m_families.empty())
+        types.push_back(intrinsic::sourceId);
     const auto add = [&types](const FieldReader& reader) {
         if (reader)
             types.push_back(reader.field().type);

@@ -9,6 +9,7 @@
 namespace orrery {
 namespace {
 
+constexpr std::size_t mostStems = 100;
 constexpr std::size_t mostShapes = 1200;
 constexpr std::size_t mostStrokes = 30'000;
 
@@ -50,8 +51,7 @@ void PointPainter::gather(const PointPage& page, PageColors& colors, QSize pixel
             const Emphasis usual = plain.test(slot) ? Emphasis::Plain : Emphasis::Dimmed;
             m_markers.push_back({(page.index * pageSize) + slot, page.position(slot), QPointF(seen.x, seen.y),
                                  colors[slot], selected.test(slot) ? Emphasis::Selected : usual,
-                                 page.screenSpace.test(slot),
-                                 m_solids && !page.highlighted.test(slot) && m_solids->hides(seen)});
+                                 page.screenSpace.test(slot), m_solids && m_solids->hides(page, slot, seen)});
         }
     });
     if (m_density || m_markers.size() <= mostStrokes)
@@ -99,6 +99,8 @@ void PointPainter::paint()
     std::ranges::stable_sort(m_markers, {}, &Marker::emphasis);
     const bool areFew = m_markers.size() <= mostShapes;
     m_canvas.painter().setRenderHint(QPainter::Antialiasing, areFew);
+    if (m_look.camera.view() == View::Orbit && m_markers.size() <= mostStems)
+        paintStems();
     for (const Marker& marker : m_markers) {
         if (marker.isHidden)
             continue;
@@ -106,6 +108,20 @@ void PointPainter::paint()
             paintShape(marker);
         else
             paintStroke(marker);
+    }
+}
+
+/// Without them, a point's height could not be told from its distance.
+void PointPainter::paintStems()
+{
+    for (const Marker& marker : m_markers) {
+        glm::dvec3 foot = marker.position;
+        foot[m_look.camera.upAxis()] = 0;
+        QColor color(m_look.theme.shade(marker.color, marker.emphasis));
+        color.setAlpha(110);
+        m_canvas.setPen(color);
+        if (!marker.isHidden && !marker.screenSpace)
+            m_canvas.line(marker.position, foot);
     }
 }
 

@@ -35,6 +35,7 @@ private:
     void gather(const PointPage& page, PageColors& colors, QSize pixels);
     [[nodiscard]] PageMask selectedOn(const PointPage& page) const;
     [[nodiscard]] QPointF headingOf(const Marker& marker);
+    void paintStems();
     void paintShape(const Marker& marker);
     void paintStroke(const Marker& marker);
 

@@ -5,11 +5,15 @@
 #include "inspector/panels/viewport/Bodies.h"
 
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <glm/vector_relational.hpp>
 
 #include <cmath>
 
 namespace orrery {
 namespace {
+
+constexpr std::size_t mostSorted = 20'000;
 
 RowSet unionOf(const RowSet& left, const RowSet& right)
 {
@@ -22,6 +26,12 @@ RowSet unionOf(const RowSet& left, const RowSet& right)
         all.append(page, mask);
     }
     return all;
+}
+
+EntityIndex firstOf(const RowSet& rows)
+{
+    const RowSet::Page& page = rows.pages().front();
+    return (page.index * pageSize) + firstSlotOf(page.mask);
 }
 
 /// Empty unless each can be read a page at a time.
@@ -50,11 +60,6 @@ PageMask passing(const PageMask& rows, const std::array<double, pageSize>& numbe
         });
     });
     return passed;
-}
-
-glm::dvec3 reachOf(const Solid& solid)
-{
-    return glm::abs(solid.axes[0]) + glm::abs(solid.axes[1]) + glm::abs(solid.axes[2]);
 }
 
 float bulkOf(const Solid& solid)
@@ -89,6 +94,11 @@ public:
         m_scene.legend = bodies.legend();
         std::ranges::move(m_scene.colors->legend(), std::back_inserter(m_scene.legend));
         judgeDepth();
+        if (m_scene.solids.size() <= mostSorted) {
+            std::ranges::stable_sort(m_scene.solids, std::greater(), bulkOf);
+            findShells();
+        }
+        findWholes();
         addSolidsToBounds();
     }
 
@@ -132,7 +142,7 @@ private:
         if (holders.count() == 0)
             return rows;
         std::vector<FieldRef> fields;
-        for (const NumberPart& part : numberParts(scale.at(holders.whole().first))) {
+        for (const NumberPart& part : numberParts(scale.at(firstOf(holders)))) {
             FieldPath& path = fields.emplace_back(scale.field()).path;
             path.insert(path.end(), part.path.begin(), part.path.end());
         }
@@ -151,7 +161,7 @@ private:
 
     void addLayer(const Placement& placement, const RowSet& rows, const RowSet& candidates, Bodies& bodies)
     {
-        const std::vector<FieldRef> axes = m_placer.axesOf(rows.whole().first);
+        const std::vector<FieldRef> axes = m_placer.axesOf(firstOf(rows));
         m_hasZ = m_hasZ || axes.size() > 2;
         Scene::Crowd crowd{{}, columnsOf(m_world.schema(), axes)};
         if (crowd.columns.size() >= 2) {
@@ -259,17 +269,46 @@ private:
         }
     }
 
+    void findShells()
+    {
+        constexpr std::size_t mostShells = 8;
+        constexpr std::size_t fewestEnclosed = 3;
+        std::vector<Solid>& solids = m_scene.solids;
+        while (!m_scene.isFlat && !solids.empty() && m_scene.shells.size() < mostShells) {
+            const Solid& largest = solids.front();
+            const glm::dmat3 inwards = glm::inverse(glm::dmat3(largest.axes));
+            const auto enclosed = static_cast<std::size_t>(std::ranges::count_if(solids, [&](const Solid& other) {
+                const Solid inside{inwards * (other.centre - largest.centre), inwards * glm::dmat3(other.axes)};
+                return glm::all(glm::lessThan(glm::abs(inside.centre) + inside.reach(), glm::dvec3(0.999)));
+            }));
+            if (enclosed < fewestEnclosed || 2 * enclosed < solids.size())
+                return;
+            m_scene.shells.push_back(largest);
+            solids.erase(solids.begin());
+        }
+    }
+
+    void findWholes()
+    {
+        if (m_scene.solids.empty() || m_scene.solids.size() == m_scene.rows.count())
+            return;
+        std::vector<bool> isWhole(std::size_t{m_world.pageCount()} * pageSize);
+        for (const Solid& solid : m_scene.solids) {
+            for (Entity parent = m_placer.isRelative(solid.index) ? m_placer.parentOf(solid.index) : Entity();
+                 m_world.isAlive(parent) && !isWhole[parent.index]; parent = m_placer.parentOf(parent.index))
+                isWhole[parent.index] = true;
+        }
+        m_scene.m_wholes = m_scene.rows.filtered([&isWhole](EntityIndex index) { return isWhole[index]; });
+    }
+
     void addSolidsToBounds()
     {
-        constexpr std::size_t mostSorted = 20'000;
         constexpr std::size_t fewestDwarfed = 8;
         constexpr double dwarfing = 4;
-        std::vector<Solid>& solids = m_scene.solids;
-        if (solids.size() <= mostSorted)
-            std::ranges::stable_sort(solids, std::greater(), bulkOf);
+        const std::vector<Solid>& solids = m_scene.solids;
         for (std::size_t added = 0; added < solids.size(); ++added) {
             const Solid& solid = solids[solids.size() - 1 - added];
-            const glm::dvec3 reach = reachOf(solid);
+            const glm::dvec3 reach = solid.reach();
             if (added < fewestDwarfed || 2 * glm::length(reach) <= dwarfing * glm::length(m_scene.bounds.size()))
                 m_scene.bounds.add(solid.centre, reach);
         }
@@ -294,6 +333,27 @@ Scene Scene::build(SnapshotPtr world, SceneSettings settings, const std::stop_to
     return scene;
 }
 
+std::vector<Bounds> Scene::pieces() const
+{
+    constexpr std::size_t mostPieces = 5000;
+    if (rows.count() > mostPieces || bounds.empty())
+        return {bounds};
+    std::vector<Bounds> found(1);
+    for (const Solid& solid : solids) {
+        Bounds piece;
+        piece.add(solid.centre, solid.reach());
+        if (glm::min(piece.low, bounds.low) == bounds.low && glm::max(piece.high, bounds.high) == bounds.high)
+            found.push_back(piece);
+    }
+    forEachPage([&found](const PointPage& page) {
+        page.placed.forEachSlot([&](std::uint32_t slot) {
+            if (!page.screenSpace.test(slot))
+                found.emplace_back().add(page.position(slot));
+        });
+    });
+    return found;
+}
+
 bool Scene::isInScreenSpace(EntityIndex index) const
 {
     return m_screenSpace.contains(index);
@@ -303,6 +363,8 @@ void Scene::markPage(PointPage& page) const
 {
     page.screenSpace = m_screenSpace.maskOf(page.index);
     page.highlighted = matches ? matches->maskOf(page.index) : PageMask();
+    page.hidden = m_wholes.maskOf(page.index);
+    page.hidden.subtract(page.highlighted);
 }
 
 void Scene::forEachPage(const std::function<void(const PointPage&)>& visit) const

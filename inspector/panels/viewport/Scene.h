@@ -9,6 +9,8 @@
 #include "inspector/panels/viewport/PageColors.h"
 #include "inspector/panels/viewport/ViewChoice.h"
 
+#include <glm/common.hpp>
+
 namespace orrery {
 
 /// An entity that has an extent.
@@ -18,6 +20,9 @@ struct Solid {
     EntityIndex index = 0;
     QRgb color = 0;
     Figure shape = Figure::Box;
+
+    /// From the centre, along the world's axes.
+    [[nodiscard]] glm::dvec3 reach() const { return glm::abs(axes[0]) + glm::abs(axes[1]) + glm::abs(axes[2]); }
 };
 
 /// Entities of one page that are drawn as points, by slot.
@@ -26,6 +31,7 @@ struct PointPage {
     PageMask placed;
     PageMask screenSpace;
     PageMask highlighted;
+    PageMask hidden; ///< Their parts are seen in their place.
     std::array<std::array<double, pageSize>, 3> axes{};
 
     [[nodiscard]] glm::dvec3 position(std::uint32_t slot) const
@@ -57,6 +63,7 @@ struct Scene {
     SceneSettings settings;
     RowSet rows;               ///< All that are drawn.
     std::vector<Solid> solids; ///< Of a few, the largest come first.
+    std::vector<Solid> shells; ///< Those that enclose most others, such as a fog. Only their edges are drawn.
     std::optional<PageColors> colors;
     Legend legend;
     std::optional<RowSet> matches;
@@ -69,6 +76,9 @@ struct Scene {
                        const Past& past = {});
 
     void forEachPage(const std::function<void(const PointPage&)>& visit) const;
+
+    /// What a camera should fit: `bounds`, or of a few entities each one's own. There is at least one.
+    [[nodiscard]] std::vector<Bounds> pieces() const;
 
     [[nodiscard]] bool isInScreenSpace(EntityIndex index) const;
 
@@ -90,6 +100,7 @@ private:
     std::vector<Crowd> m_crowds;
     std::vector<Spot> m_spots; // The other points. Those of a page lie together.
     RowSet m_screenSpace;
+    RowSet m_wholes; // Those with a solid among their parts.
 };
 
 } // namespace orrery

@@ -91,6 +91,11 @@ private:
         });
         m_canvas.painter().setRenderHint(QPainter::SmoothPixmapTransform);
         m_canvas.painter().drawImage(m_canvas.area(), image);
+        m_canvas.painter().setRenderHint(QPainter::Antialiasing);
+        for (const Solid& shell : m_scene.shells) {
+            m_canvas.setPen(isPartOfSelection(shell.index) ? m_look.theme.selection : QColor(shell.color));
+            m_canvas.box(shell.centre, shell.axes);
+        }
     }
 
     [[nodiscard]] QString labelOf(Entity entity) const { return toQt(printable(entityLabel(m_world, entity))); }
@@ -154,8 +159,7 @@ std::optional<Picture::Hit> Picture::pick(QPointF pixel) const
             const glm::dvec3 seen = page.seen(slot, look.camera);
             const QPointF gap = QPointF(seen.x, seen.y) - pixel;
             // Of several in one place, the last is the one drawn on top.
-            if (QPointF::dotProduct(gap, gap) <= reachSquared &&
-                (!solids || !solids->hides(seen) || page.highlighted.test(slot))) {
+            if (QPointF::dotProduct(gap, gap) <= reachSquared && (!solids || !solids->hides(page, slot, seen))) {
                 reachSquared = QPointF::dotProduct(gap, gap);
                 nearest = Hit{scene->world->entityAt((page.index * pageSize) + slot), true};
             }

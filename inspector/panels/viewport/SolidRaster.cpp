@@ -233,11 +233,11 @@ const Solid* SolidRaster::at(QPointF pixel, int reach) const
     return nearest;
 }
 
-bool SolidRaster::hides(const glm::dvec3& seen) const
+bool SolidRaster::hides(const PointPage& page, std::uint32_t slot, const glm::dvec3& seen) const
 {
     constexpr double markerRadius = 4;
-    const Pixel* pixel = m_isLayered ? nullptr : pixelAt(seen.x, seen.y);
-    return pixel && static_cast<double>(pixel->depth) / m_density - markerRadius > seen.z;
+    const Pixel* pixel = m_isLayered || page.highlighted.test(slot) ? nullptr : pixelAt(seen.x, seen.y);
+    return page.hidden.test(slot) || (pixel && (static_cast<double>(pixel->depth) / m_density) - markerRadius > seen.z);
 }
 
 } // namespace orrery

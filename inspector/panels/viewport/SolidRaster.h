@@ -21,8 +21,8 @@ public:
 
     /// Null for none. If none is at that pixel, the nearest within reach.
     [[nodiscard]] const Solid* at(QPointF pixel, int reach = 0) const;
-    /// Whether a solid lies in front of a point, which is as `Camera::toView` has it.
-    [[nodiscard]] bool hides(const glm::dvec3& seen) const;
+    /// Whether solids lie in front of a point or stand for it, unless it is highlighted. `seen` is from its page.
+    [[nodiscard]] bool hides(const PointPage& page, std::uint32_t slot, const glm::dvec3& seen) const;
 
     /// Those that lie in the picture, though others may hide them.
     [[nodiscard]] const std::vector<const Solid*>& inView() const { return m_inView; }

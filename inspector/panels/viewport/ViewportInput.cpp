@@ -7,8 +7,28 @@
 #include <QWidget>
 
 #include <cmath>
+#include <set>
 
 namespace orrery {
+namespace {
+
+/// The entity, and then each ancestor that has a place and takes it along.
+std::vector<Entity> movedWith(const Scene& scene, Entity entity)
+{
+    Placer placer(*scene.world, scene.settings.layers);
+    std::vector<Entity> line;
+    for (std::set<Entity> seen; scene.world->isAlive(entity) && seen.insert(entity).second;
+         entity = placer.parentOf(entity.index)) {
+        if (!scene.rows.contains(entity.index))
+            continue;
+        line.push_back(entity);
+        if (!placer.isRelative(entity.index))
+            break;
+    }
+    return line;
+}
+
+} // namespace
 
 ViewportInput::ViewportInput(QWidget& viewport, Session& session, Camera& camera,
                              const std::shared_ptr<const Picture>& picture)
@@ -32,7 +52,7 @@ bool ViewportInput::eventFilter(QObject* /*watched*/, QEvent* event)
         move(*mouse);
     else if (event->type() == QEvent::MouseButtonRelease)
         release(*mouse);
-    else
+    else if (event->type() != QEvent::MouseButtonDblClick || !pickWhole(*mouse))
         press(*mouse);
     return true;
 }
@@ -40,18 +60,21 @@ bool ViewportInput::eventFilter(QObject* /*watched*/, QEvent* event)
 /// The nearest selected entity that the part moves with. Null for none.
 Entity ViewportInput::selectedWhole(Entity part) const
 {
-    const Scene& scene = *m_picture->scene;
-    Placer placer(*scene.world, scene.settings.layers);
-    for (std::size_t steps = 0; scene.world->isAlive(part) && steps <= scene.rows.count(); ++steps) {
-        if (!scene.rows.contains(part.index)) {
-            part = placer.parentOf(part.index);
-            continue;
-        }
-        if (m_session.sharedSelection()->contains(part))
-            return part;
-        part = placer.isRelative(part.index) ? placer.parentOf(part.index) : Entity();
-    }
-    return {};
+    const std::vector<Entity> line = movedWith(*m_picture->scene, part);
+    const auto found =
+        std::ranges::find_if(line, [this](Entity entity) { return m_session.sharedSelection()->contains(entity); });
+    return found == line.end() ? Entity() : *found;
+}
+
+/// The highest ancestor that has a place. False if there is none.
+bool ViewportInput::pickWhole(const QMouseEvent& event)
+{
+    const std::optional<Picture::Hit> hit =
+        m_picture && event.button() == Qt::LeftButton ? m_picture->pick(event.position()) : std::nullopt;
+    const std::vector<Entity> line = hit ? movedWith(*m_picture->scene, hit->entity) : std::vector<Entity>();
+    if (line.size() > 1)
+        m_session.select({line.back()});
+    return line.size() > 1;
 }
 
 void ViewportInput::press(const QMouseEvent& event)

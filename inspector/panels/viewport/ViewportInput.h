@@ -39,6 +39,7 @@ private:
         std::uint64_t gesture = 0;          ///< 0 until the pointer has moved far enough to count.
     };
 
+    [[nodiscard]] bool pickWhole(const QMouseEvent& event);
     void press(const QMouseEvent& event);
     void move(const QMouseEvent& event);
     void release(const QMouseEvent& event);

@@ -39,7 +39,7 @@ struct ViewportPanel::Outcome {
     std::shared_ptr<const Picture> picture;
     std::vector<Layer> found;
     std::set<std::string> drawingSystems;
-    std::optional<Bounds> fitted;
+    std::vector<Bounds> fitted;
     bool hasFollowed = false;
 };
 
@@ -211,15 +211,15 @@ ViewportPanel::Outcome ViewportPanel::fulfil(Order order, const std::stop_token&
 
     Camera& camera = order.look.camera;
     if (order.mustFit) {
-        Bounds& bounds = outcome.fitted.emplace(scene->bounds);
-        if (bounds.empty())
-            addToBounds(shapes, bounds);
+        outcome.fitted = scene->pieces();
+        if (scene->bounds.empty())
+            addToBounds(shapes, outcome.fitted.front());
         const std::vector<Layer>& layers = scene->settings.layers;
         const Placement::Up up = layers.empty() ? Placement::Up::MinusY : layers.front().placement.up;
         const View view = order.view.value_or(scene->isFlat ? View::AlongZ : View::Orbit);
         if (!order.view || up != camera.up() || view != camera.view())
             camera.look(view, up);
-        camera.fit(bounds);
+        camera.fit(outcome.fitted);
     }
     const std::optional<glm::dvec3> followed = scene->isInScreenSpace(order.followed.index)
                                                    ? std::nullopt
@@ -234,8 +234,8 @@ void ViewportPanel::refresh()
 {
     recallChoice();
     m_camera.size = size();
-    if (m_fitted)
-        m_camera.fit(*m_fitted);
+    if (!m_fitted.empty())
+        m_camera.fit(m_fitted);
     m_job.refresh([this, order = order()](const std::stop_token& stop) {
         return [this, outcome = fulfil(order, stop)] { showOutcome(outcome); };
     });
@@ -248,16 +248,17 @@ void ViewportPanel::showOutcome(const Outcome& outcome)
     m_scene = m_picture->scene;
     m_found = outcome.found;
     const Camera& used = m_picture->look.camera;
-    if (outcome.fitted && m_mustFit && m_scene->settings.choice.placement == m_choice.placement) {
+    if (!outcome.fitted.empty() && m_mustFit && m_scene->settings.choice.placement == m_choice.placement) {
         m_mustFit = false;
         m_fitted = outcome.fitted;
+        m_fittedBounds = m_scene->bounds;
         m_camera = used;
     } else if (!m_input.isDragging()) {
         keepInView(wasFlat);
     }
     if (outcome.hasFollowed) {
         m_camera.centre = used.centre;
-        m_fitted.reset();
+        m_fitted.clear();
     }
     offerTableIfEmpty();
     showHint(*m_whyNoHighlight,
@@ -277,10 +278,10 @@ void ViewportPanel::showOutcome(const Outcome& outcome)
 /// A world may start empty or in one place, and spread as it runs. The camera goes along until the user moves it.
 void ViewportPanel::keepInView(bool wasFlat)
 {
-    if (!m_fitted || m_scene->bounds.empty() || m_mustFit)
+    if (m_fitted.empty() || m_scene->bounds.empty() || m_mustFit)
         return;
-    const bool hasOutgrown = m_fitted->size() == glm::dvec3(0) || 2 * m_picture->inView < m_scene->rows.count();
-    if ((hasOutgrown && m_scene->bounds != *m_fitted) || (wasFlat && !m_scene->isFlat && !m_chosenView))
+    const bool hasOutgrown = m_fittedBounds.size() == glm::dvec3(0) || 2 * m_picture->inView < m_scene->rows.count();
+    if ((hasOutgrown && m_scene->bounds != m_fittedBounds) || (wasFlat && !m_scene->isFlat && !m_chosenView))
         fit();
 }
 
@@ -314,6 +315,10 @@ void ViewportPanel::refreshTracks()
     }
     if (m_tracks && m_tracks->question == question && m_tracks->upTo == moment.recorded()->id())
         return;
+    // Those of a moment just before are still true, and serve until the new ones come.
+    if (m_tracks && (m_tracks->upTo.position > moment.recorded()->position ||
+                     m_tracks->frame + Tracks::trailFrames < moment.recorded()->frame()))
+        m_tracks.reset();
     m_tracksJob.refresh([this, timeline = moment.timeline, index = moment.index, question,
                          known = m_tracks](const std::stop_token& stop) {
         return [this, tracks = std::make_shared<const Tracks>(
@@ -367,7 +372,7 @@ void ViewportPanel::moveCamera(bool isPanned)
         m_controls->follow->setChecked(false);
     if (m_camera.view() == View::Orbit)
         m_chosenView = View::Orbit;
-    m_fitted.reset();
+    m_fitted.clear();
     m_mustFit = m_mustFit && !m_scene;
     requestRefresh();
 }

@@ -58,7 +58,8 @@ private:
 
     Camera m_camera;
     std::optional<View> m_chosenView;
-    std::optional<Bounds> m_fitted; // What the camera keeps in view as the panel is resized, until the user moves it.
+    std::vector<Bounds> m_fitted; // What the camera keeps in view as the panel is resized, until the user moves it.
+    Bounds m_fittedBounds;
     bool m_mustFit = true;
     bool m_isNewWorld = false;
     bool m_wasPlaying = false;
