@@ -1,10 +1,12 @@
-// The real window, drawn off screen with every panel open, on the swarm example.
+// The real window, drawn off screen with every panel open, on the swarm example and on a hierarchy of boxes.
 
 #include "app/window/Area.h"
 #include "app/window/BuiltInPanels.h"
 #include "app/window/MainWindow.h"
 #include "inspector/files/PluginLoader.h"
+#include "inspector/panels/viewport/ViewportPanel.h"
 #include "inspector/session/RegistryDriver.h"
+#include "tests/bench/Boxes.h"
 #include "tests/bench/Contest.h"
 #include "tests/bench/Targets.h"
 
@@ -39,13 +41,22 @@ void handleEventsFor(std::chrono::milliseconds span)
     loop.exec();
 }
 
-class SwarmWindow {
+/// What the window shows.
+struct Population {
+    std::size_t count = 0;
+    bool isOfBoxes = false;
+};
+
+constexpr Population allBoxes{.count = boxCount, .isOfBoxes = true};
+
+class OpenWindow {
 public:
-    explicit SwarmWindow(std::size_t count) : m_settings(m_folder.filePath("settings.ini"), QSettings::IniFormat)
+    explicit OpenWindow(Population shown) : m_settings(m_folder.filePath("settings.ini"), QSettings::IniFormat)
     {
         if (const QStringList problems = fillCatalog(m_catalog, pluginFolders()); !problems.isEmpty())
             throw Error(problems.join('\n').toStdString());
         addBuiltInPanels(m_catalog);
+        addBoxesPlugin(m_catalog);
         m_window = std::make_unique<MainWindow>(m_catalog, m_settings);
         m_window->show();
         settle();
@@ -58,16 +69,22 @@ public:
                 }
             }
         }
-        open(ORRERY_SOURCE_DIR "/resources/worlds/swarm.world.json");
-        const TypeId swarm = debugger().world().schema().require("Swarm", Role::Resource);
-        debugger().apply(edit::SetFields{{}, swarm, {{{"size"}, count}}});
+        if (shown.isOfBoxes) {
+            open(boxesWorld);
+        } else {
+            open(ORRERY_SOURCE_DIR "/resources/worlds/swarm.world.json");
+            const TypeId swarm = debugger().world().schema().require("Swarm", Role::Resource);
+            debugger().apply(edit::SetFields{{}, swarm, {{{"size"}, shown.count}}});
+        }
         debugger().submit(request::SetThreads{std::thread::hardware_concurrency()});
         debugger().submit(request::StepFrame{});
         settle();
-        if (debugger().world().count(intrinsic::alive) != count)
-            throw Error("the swarm has the wrong size");
-        debugger().select({debugger().world().entityAt(static_cast<EntityIndex>(count))});
+        if (debugger().world().count(intrinsic::alive) != shown.count)
+            throw Error("the world has the wrong size");
+        debugger().select({debugger().world().entityAt(static_cast<EntityIndex>(shown.count))});
         settle();
+        if (shown.isOfBoxes)
+            requireAllBoxes(view<ViewportPanel>("viewport"));
         for (const PanelKind& kind : m_catalog.panels) {
             if (!m_window->workspace().panel(kind.id)->isVisible())
                 throw Error(kind.title.toStdString() + " is not in sight");
@@ -150,10 +167,10 @@ double longestWaitDuring(const std::function<void()>& work)
     return longest.count();
 }
 
-void refreshing(benchmark::State& state, std::size_t count)
+void refreshing(benchmark::State& state, Population shown)
 {
     while (state.KeepRunning()) {
-        const SwarmWindow window(count);
+        const OpenWindow window(shown);
         window.play(1);
         handleEventsFor(1s);
         int refreshes = 0;
@@ -170,10 +187,10 @@ void refreshing(benchmark::State& state, std::size_t count)
     }
 }
 
-void waiting(benchmark::State& state, std::size_t count)
+void waiting(benchmark::State& state, Population shown)
 {
     while (state.KeepRunning()) {
-        const SwarmWindow window(count);
+        const OpenWindow window(shown);
         auto& table = window.view<QTableView>("queryResults");
         const auto measure = [&state](const char* name, const std::function<void()>& act) {
             state.counters[name] = longestWaitDuring([&act] {
@@ -183,11 +200,11 @@ void waiting(benchmark::State& state, std::size_t count)
         };
         measure("play", [&] { window.play(1); });
         measure("sort", [&] { table.horizontalHeader()->setSortIndicator(2, Qt::DescendingOrder); });
-        if (table.model()->index(0, 2).data().toString() != QString::number(count - 1))
-            throw Error("the highest hp is not on top");
+        if (table.model()->index(0, 2).data().toString() != QString::number(shown.count - 1))
+            throw Error("the highest number is not on top");
         measure("selectInTree", [&] { window.view<QTreeView>("entityTree").selectAll(); });
         measure("selectInTable", [&] { table.selectAll(); });
-        if (window.debugger().selection().size() != count)
+        if (window.debugger().selection().size() != shown.count)
             throw Error("not all are selected");
         measure("step", [&] {
             // Changes and Diff are in sight, like every other panel.
@@ -203,10 +220,10 @@ void waiting(benchmark::State& state, std::size_t count)
     }
 }
 
-void watching(benchmark::State& state, std::size_t count)
+void watching(benchmark::State& state, Population shown)
 {
     constexpr auto turn = 3s;
-    const SwarmWindow window(count);
+    const OpenWindow window(shown);
     const std::unique_ptr<Source> unwatched = window.unwatchedCopy();
     unwatched->submit(request::SetSpeed{0});
     std::array<double, 2> frames{};
@@ -231,29 +248,37 @@ void watching(benchmark::State& state, std::size_t count)
     state.counters["unwatched"] = frames[1];
 }
 
-BENCHMARK_CAPTURE(refreshing, tenThousand, tenThousand)->Iterations(1)->Repetitions(3);
-BENCHMARK_CAPTURE(refreshing, million, million)->Iterations(1)->Repetitions(3);
-BENCHMARK_CAPTURE(waiting, million, million)->Iterations(1)->Repetitions(3);
-BENCHMARK_CAPTURE(watching, million, million)->Iterations(4);
+BENCHMARK_CAPTURE(refreshing, tenThousand, Population{tenThousand})->Iterations(1)->Repetitions(3);
+BENCHMARK_CAPTURE(refreshing, million, Population{million})->Iterations(1)->Repetitions(3);
+BENCHMARK_CAPTURE(waiting, million, Population{million})->Iterations(1)->Repetitions(3);
+BENCHMARK_CAPTURE(watching, million, Population{million})->Iterations(4);
+BENCHMARK_CAPTURE(refreshing, boxes, allBoxes)->Iterations(1)->Repetitions(3);
+BENCHMARK_CAPTURE(waiting, boxes, allBoxes)->Iterations(1)->Repetitions(3);
+BENCHMARK_CAPTURE(watching, boxes, allBoxes)->Iterations(4);
 
-std::vector<Target> windowTargets()
+std::vector<Target> windowTargets(const std::string& shown)
 {
-    return {{"GUI thread's time for a refresh, to that at 10,000", "refreshing/million.each",
-             "refreshing/tenThousand.each", 2},
-            {"  in milliseconds", "refreshing/million.each", {}, 16},
-            {"Longest wait of an input, in milliseconds: playing", "waiting/million.play", {}, 50},
-            {"  sorting", "waiting/million.sort", {}, 50},
-            {"  selecting all in Entities", "waiting/million.selectInTree", {}, 50},
-            {"  selecting all in Query", "waiting/million.selectInTable", {}, 50},
-            {"  stepping twelve frames", "waiting/million.step", {}, 50},
-            {"  saving", "waiting/million.save", {}, 50},
-            {"  loading", "waiting/million.load", {}, 50},
-            {"Time of a frame when watched, to one that is only recorded", "watching/million.unwatched",
-             "watching/million.watched", 1.2},
-            {"Percent of a core used while paused", "refreshing/million.pausedPercent", {}, 0.1}};
+    const std::string refreshes = "refreshing/" + shown;
+    const std::string waits = "waiting/" + shown;
+    const std::string frames = "watching/" + shown;
+    return {
+        {"GUI thread's time for a refresh, to that at 10,000", refreshes + ".each", "refreshing/tenThousand.each", 2},
+        {"  in milliseconds", refreshes + ".each", {}, 16},
+        {"Longest wait of an input, in milliseconds: playing", waits + ".play", {}, 50},
+        {"  sorting", waits + ".sort", {}, 50},
+        {"  selecting all in Entities", waits + ".selectInTree", {}, 50},
+        {"  selecting all in Query", waits + ".selectInTable", {}, 50},
+        {"  stepping twelve frames", waits + ".step", {}, 50},
+        {"  saving", waits + ".save", {}, 50},
+        {"  loading", waits + ".load", {}, 50},
+        {"Time of a frame when watched, to one that is only recorded", frames + ".unwatched", frames + ".watched", 1.2},
+        {"Percent of a core used while paused", refreshes + ".pausedPercent", {}, 0.1}};
 }
 
-const Section windowSection(8, "The window at a million, playing and recording, with every panel open", windowTargets);
+const Section windowSection(8, "The window at a million, playing and recording, with every panel open",
+                            [] { return windowTargets("million"); });
+const Section boxesSection(14, "The window with 100,000 moving boxes in a hierarchy",
+                           [] { return windowTargets("boxes"); });
 
 } // namespace
 } // namespace orrery::bench
