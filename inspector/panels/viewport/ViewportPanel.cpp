@@ -230,12 +230,17 @@ ViewportPanel::Outcome ViewportPanel::fulfil(Order order, const std::stop_token&
     return outcome;
 }
 
-void ViewportPanel::refresh()
+void ViewportPanel::sizeCamera()
 {
-    recallChoice();
     m_camera.size = size();
     if (!m_fitted.empty())
         m_camera.fit(m_fitted);
+}
+
+void ViewportPanel::refresh()
+{
+    recallChoice();
+    sizeCamera();
     m_job.refresh([this, order = order()](const std::stop_token& stop) {
         return [this, outcome = fulfil(order, stop)] { showOutcome(outcome); };
     });
@@ -253,6 +258,7 @@ void ViewportPanel::showOutcome(const Outcome& outcome)
         m_fitted = outcome.fitted;
         m_fittedBounds = m_scene->bounds;
         m_camera = used;
+        sizeCamera();
     } else if (!m_input.isDragging()) {
         keepInView(wasFlat);
     }

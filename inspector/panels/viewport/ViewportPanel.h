@@ -51,6 +51,7 @@ private:
     void offerTableIfEmpty();
     void keepInView(bool wasFlat);
     void refreshTracks();
+    void sizeCamera();
     void fit();
     void centreOnSelection();
     void moveCamera(bool isPanned);
