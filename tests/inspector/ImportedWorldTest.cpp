@@ -139,7 +139,7 @@ private Q_SLOTS:
         ui.chooseFromContextMenu("componentTree", {"Towing", "load"}, "Correct Type…");
         ui.edit("fields", {"load"}, 1, "entity");
         ui.click(*ui.find<QDialogButtonBox>().button(QDialogButtonBox::Ok));
-        ui.choose(ui.find<QToolButton>("projection"), {"Plane ZY"});
+        ui.choose(ui.find<QToolButton>("viewButton"), {"Along X"});
         ui.replaceText("queryText", "Hull");
         ui.press(Qt::Key_S, Qt::ControlModifier);
         ui.answer(QMessageBox::Ok);
@@ -150,7 +150,7 @@ private Q_SLOTS:
         ui.answer(QMessageBox::Ok);
         QCOMPARE(ui.text("componentTree", {"Towing", "load"}, 3), "i64?");
         QCOMPARE(ui.label("queryCount"), "2 matches");
-        QCOMPARE(ui.find<QToolButton>("projection").text().simplified(), "Transform.translation.z → y ↑");
+        QCOMPARE(ui.find<QToolButton>("viewButton").text().simplified(), "Along X");
     }
 
     void aDestroyedEntityKeepsItsIdInWhatRefersToIt()
@@ -192,19 +192,21 @@ private Q_SLOTS:
         WindowDriver ui;
         openCopy(ui, "harbour.scn.ron");
         auto& view = ui.find<ViewportPanel>();
-        auto& button = ui.find<QToolButton>("projection");
-        const auto pickAt = [&](QPointF point) {
+        auto& place = ui.find<QToolButton>("placeButton");
+        auto& views = ui.find<QToolButton>("viewButton");
+        const auto pickAt = [&](const glm::dvec3& point) {
             ui.click(view, view.camera().toScreen(point).toPoint());
             return ui.selection();
         };
-        QCOMPARE(button.text().simplified(), "Transform.translation.x → z ↓");
-        QCOMPARE(pickAt({-20, 30}), "3");
-        ui.choose(button, {"Plane ZY"});
-        QCOMPARE(pickAt({-4.5, 0}), "1");
-        ui.choose(button, {"Other Fields…"});
+        QCOMPARE(place.text(), "Transform.translation…");
+        QCOMPARE(pickAt({-20, 0, 30}), "3");
+        ui.choose(views, {"Along X"});
+        QCOMPARE(pickAt({0, 0, -4.5}), "1");
+        ui.click(place);
+        ui.chooseInBox("positionField", "A field for each axis");
         ui.chooseInBox("upField", "Hull.strength");
         ui.click(*ui.find<QDialogButtonBox>().button(QDialogButtonBox::Ok));
-        QCOMPARE(pickAt({30, -1000}), "3");
+        QCOMPARE(pickAt({0, 1000, 30}), "3");
     }
 
     void dumpsOpenedTogetherCanBeScrubbedAndSearched()

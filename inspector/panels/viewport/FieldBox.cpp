@@ -15,11 +15,13 @@
 namespace orrery {
 namespace {
 
-/// Without a schema to say where the type's name ends, only one in backticks can be shortened.
+/// Without a schema, a type's name is taken to end at its backtick or at the first dot.
 QString labelOfUnknownField(const std::string& text)
 {
-    const std::size_t end = text.starts_with('`') ? text.find('`', 1) : std::string::npos;
-    return toQt(printable(end == std::string::npos ? text : shortName(text.substr(1, end - 1)) + text.substr(end + 1)));
+    const std::size_t start = text.starts_with('`') ? 1 : 0;
+    const std::size_t end = std::min(text.find(start == 1 ? '`' : '.', start), text.size());
+    const std::string path = text.substr(std::min(end + start, text.size()));
+    return toQt(printable(shortName(text.substr(start, end - start)) + path));
 }
 
 } // namespace
@@ -51,10 +53,6 @@ FieldBox::FieldBox(const Session& session, FieldUse use, QStringList options)
     }
     lineEdit()->setPlaceholderText(tr("Type to search"));
     connect(this, &QComboBox::currentIndexChanged, this, &FieldBox::chosen);
-    connect(lineEdit(), &QLineEdit::editingFinished, this, [this] {
-        if (!completer()->popup()->isVisible())
-            showCurrentText();
-    });
 }
 
 void FieldBox::offer(const std::vector<OfferedField>& fields)
@@ -161,6 +159,15 @@ void FieldBox::focusInEvent(QFocusEvent* event)
         QTimer::singleShot(0, lineEdit(), &QLineEdit::selectAll);
     else if (!isInUse())
         lineEdit()->selectAll();
+}
+
+void FieldBox::focusOutEvent(QFocusEvent* event)
+{
+    if (event->reason() == Qt::TabFocusReason && isInUse())
+        takeTypedText();
+    QComboBox::focusOutEvent(event);
+    if (event->reason() != Qt::PopupFocusReason)
+        showCurrentText();
 }
 
 void FieldBox::showPopup()

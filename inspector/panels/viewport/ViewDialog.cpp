@@ -334,9 +334,9 @@ QString ViewDialog::originText() const
     if (m_choice.placement)
         return tr("This is your own choice.");
     if (m_found.position.empty())
-        return tr("No position was found. Choose one.");
+        return tr("No position was found.");
     if (m_isGuessed)
-        return tr("This is a guess, from the fields' names.");
+        return tr("This is only a guess.");
     const bool isBuiltIn = std::ranges::all_of(m_found.position, [this](const std::string& text) {
         const std::optional<FieldRef> field = fieldIfAny(m_session.world().schema(), text);
         return field && m_session.world().schema()[field->type].origin == Origin::BuiltIn;
