@@ -97,6 +97,15 @@ private Q_SLOTS:
         QCOMPARE(ui.selection(), "2");
     }
 
+    void aShapeWithoutASizeIsNoSmallerThanAPoint()
+    {
+        ViewportDriver ui;
+        ui.openText(squad);
+        ui.chooseLooks({.shape = Figure::Box, .colorField = "Position.x"});
+        QCOMPARE(ui.colorAt(ui.pixelOf({93, 63, 0}) + QPoint(4, 4)), QColor(rampColor(1)));
+        QCOMPARE(ui.legend(), "Colour: Position.x | -93 to 93");
+    }
+
     void referencesParentsAndVectorsAreDrawn()
     {
         ViewportDriver ui;

@@ -234,6 +234,14 @@ private Q_SLOTS:
         QCOMPARE_LT(ui.pixelOf({0, 10, 0}).y(), ui.pixelOf({0, 0, 0}).y());
     }
 
+    void aCorrectionKeepsThePluginsShapes()
+    {
+        ViewportDriver ui;
+        ui.open(corpusFile("bevy/jam3-parents.scn.ron"));
+        ui.chooseLooks({Placement{{"Transform.translation"}}});
+        QCOMPARE(ui.legend(), "Shapes: Aabb");
+    }
+
     void aFogDoesNotHideTheLevel()
     {
         ViewportDriver ui;

@@ -136,7 +136,7 @@ std::optional<Bodies::Found> Bodies::at(EntityIndex index, const glm::dmat4& pla
         const Figure usual = half->x == half->z ? Figure::Sphere : Figure::Box;
         found = Found{{found ? found->body.shape : usual, *half}};
     } else if (shape && !found) {
-        found.emplace();
+        found = Found{{}, false, true};
     }
     if (found && shape) {
         found->body.shape = *shape;

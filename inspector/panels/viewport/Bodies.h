@@ -21,6 +21,7 @@ public:
     struct Found {
         Body body;
         bool isByScale = false;
+        bool isSizeless = false;
     };
     [[nodiscard]] std::optional<Found> at(EntityIndex index, const glm::dmat4& place);
     [[nodiscard]] std::optional<QRgb> colorAt(EntityIndex index);

@@ -174,8 +174,7 @@ bool isInUse(const FrozenView& world, const Layer& layer)
                                [&world](TypeId type) { return world.count(type) != 0; });
 }
 
-} // namespace
-
+/// Empty if the world lacks its position.
 std::optional<Layer> layerFrom(const Schema& schema, Placement placement, Layer::Source source)
 {
     const auto isMissing = [&schema](const std::string& text) { return !fieldIfAny(schema, text); };
@@ -189,6 +188,24 @@ std::optional<Layer> layerFrom(const Schema& schema, Placement placement, Layer:
     for (std::vector<std::string>* texts : {&placement.shapes, &placement.colors, &placement.flatSigns})
         std::erase_if(*texts, isMissing);
     return Layer{std::move(placement), source};
+}
+
+} // namespace
+
+std::vector<Layer> correctedLayers(const Schema& schema, const std::vector<Layer>& found, Placement chosen)
+{
+    const Placement usual = found.empty() ? Placement() : found.front().placement;
+    const bool isSamePosition =
+        chosen.position.size() == 1 && usual.position.size() == 1 &&
+        fieldIfAny(schema, chosen.position.front()) == fieldIfAny(schema, usual.position.front());
+    chosen.global = isSamePosition ? usual.global : "";
+    chosen.manual = isSamePosition ? usual.manual : "";
+    chosen.shapes = usual.shapes;
+    chosen.colors = usual.colors;
+    chosen.colorsAreLinear = usual.colorsAreLinear;
+    chosen.flatSigns = usual.flatSigns;
+    const std::optional<Layer> own = layerFrom(schema, std::move(chosen), Layer::Source::User);
+    return own ? std::vector{*own} : found;
 }
 
 std::vector<Layer> layersOf(const FrozenView& world, std::span<const Placement> declared)

@@ -20,7 +20,7 @@ struct Layer {
 /// entity belongs to the first that places it.
 std::vector<Layer> layersOf(const FrozenView& world, std::span<const Placement> declared);
 
-/// Empty if the world lacks its position.
-std::optional<Layer> layerFrom(const Schema& schema, Placement placement, Layer::Source source);
+/// The user's placement, with all that the first of those found says besides. Those, if the world lacks its position.
+std::vector<Layer> correctedLayers(const Schema& schema, const std::vector<Layer>& found, Placement chosen);
 
 } // namespace orrery

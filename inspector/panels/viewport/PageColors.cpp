@@ -45,6 +45,7 @@ PageColors::PageColors(const FrozenView& world, const std::string& field, const 
     rows.forEach(rows.whole(), [&](EntityIndex index) { isColor = isColor || m_asColor.at(index); });
     if (!isColor)
         m_classes.emplace(world, m_field, rows, mostColorClasses);
+    rows.forEach(rows.whole(), [this](EntityIndex index) { m_hasRest = m_hasRest || !colorByField(index); });
 }
 
 std::optional<QRgb> PageColors::colorByField(EntityIndex index)
@@ -116,7 +117,8 @@ Legend PageColors::legend() const
              Sign::Ramp});
     for (const auto& [text, number] : m_classes->classes())
         lines.push_back({text, Sign::Swatch, categoryColor(number)});
-    lines.push_back({ColorWords::tr("the rest"), Sign::Swatch, QColor(colorOfTheRest)});
+    if (m_hasRest)
+        lines.push_back({ColorWords::tr("the rest"), Sign::Swatch, QColor(colorOfTheRest)});
     return lines;
 }
 

@@ -36,6 +36,7 @@ private:
     FieldReader m_field;
     ColorReader m_asColor;
     std::optional<ValueClasses> m_classes; // Empty if the field is a colour itself.
+    bool m_hasRest = false;
     std::vector<Part> m_parts;
     std::vector<QRgb> m_colors = std::vector<QRgb>(pageSize);
 };

@@ -236,7 +236,7 @@ private:
         if (isInWorld)
             m_scene.bounds.add(origin);
         // A scale may be that of a sprite, whose own size is not known.
-        if (!found || !addSolid(index, *place, found->body) || found->isByScale)
+        if (!found || !addSolid(index, *place, *found) || found->isByScale)
             m_scene.m_spots.push_back({index, origin});
         if (!m_scene.solids.empty() && m_scene.solids.back().index == index) {
             const std::optional<QRgb> own = colors.isByField() ? std::nullopt : bodies.colorAt(index);
@@ -244,9 +244,10 @@ private:
         }
     }
 
-    bool addSolid(EntityIndex index, const glm::dmat4& place, const Body& body)
+    bool addSolid(EntityIndex index, const glm::dmat4& place, const Bodies::Found& found)
     {
-        Solid solid{place * glm::dvec4(body.centre, 1), {}, index, 0, body.shape};
+        const Body& body = found.body;
+        Solid solid{place * glm::dvec4(body.centre, 1), {}, index, 0, body.shape, found.isSizeless};
         for (int axis = 0; axis < 3; ++axis)
             solid.axes[axis] = place[axis] * body.half[axis];
         if (!isFinite(solid.centre) || !std::isnormal(bulkOf(solid)))

@@ -20,6 +20,7 @@ struct Solid {
     EntityIndex index = 0;
     QRgb color = 0;
     Figure shape = Figure::Box;
+    bool isSizeless = false; ///< Only its shape has been chosen, so it is never drawn smaller than a point.
 
     /// From the centre, along the world's axes.
     [[nodiscard]] glm::dvec3 reach() const { return glm::abs(axes[0]) + glm::abs(axes[1]) + glm::abs(axes[2]); }

@@ -13,6 +13,7 @@ namespace {
 constexpr unsigned lightBits = 6;
 constexpr std::uint32_t fullLight = (1U << lightBits) - 1;
 constexpr int mostSides = 48;
+constexpr double leastRadius = 6; // In pixels, of a solid that has no size.
 static_assert(maxEntityIndex < 1U << (32 - lightBits));
 
 /// The outline of a round shape, as a radius at each height from -1 to 1.
@@ -56,7 +57,11 @@ SolidRaster::SolidRaster(const Scene& scene, const Camera& camera, double densit
     for (const Solid& solid : scene.solids) {
         if (stop.stop_requested())
             return;
-        add(solid, camera.toView(solid.centre) * density, turn * glm::dmat3(solid.axes));
+        const double growth =
+            solid.isSizeless
+                ? std::max(leastRadius / (camera.zoom * static_cast<double>(glm::length(solid.axes[0]))), 1.0)
+                : 1;
+        add(solid, camera.toView(solid.centre) * density, turn * glm::dmat3(solid.axes) * growth);
     }
 }
 

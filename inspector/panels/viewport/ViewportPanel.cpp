@@ -19,6 +19,13 @@ namespace {
 
 const ViewChoice noChoice;
 
+/// A view that the user has chosen also suits the next world, if that is of the same kind.
+std::string kindOf(const Scene& scene)
+{
+    const std::vector<Layer>& layers = scene.settings.layers;
+    return (layers.empty() ? "" : layers.front().placement.position.front()) + (scene.isFlat ? " 2" : " 3");
+}
+
 } // namespace
 
 /// What the work on a picture needs of the GUI thread.
@@ -33,6 +40,7 @@ struct ViewportPanel::Order {
     Entity followed;
     bool mustFit = false;
     std::optional<View> view;
+    std::optional<std::string> formerKind; ///< Of the world before, while this one has had no picture.
 };
 
 struct ViewportPanel::Outcome {
@@ -41,6 +49,7 @@ struct ViewportPanel::Outcome {
     std::set<std::string> drawingSystems;
     std::vector<Bounds> fitted;
     bool hasFollowed = false;
+    bool dropsView = false;
 };
 
 ViewportPanel::ViewportPanel(Session& session)
@@ -81,7 +90,6 @@ ViewportPanel::ViewportPanel(Session& session)
         m_isNewWorld = true;
         m_hasChosen = false;
         m_choice = noChoice;
-        m_chosenView.reset();
         m_recalledFor.reset();
         m_search.cancel();
         m_controls->forgetDrawingSystems();
@@ -188,7 +196,8 @@ ViewportPanel::Order ViewportPanel::order() const
             m_controls->hiddenSystems(),
             m_controls->follow->isChecked() && !m_input.isMovingEntity() ? session().current() : Entity(),
             m_mustFit,
-            m_chosenView};
+            m_chosenView,
+            m_scene ? std::nullopt : std::optional(m_kind)};
 }
 
 ViewportPanel::Outcome ViewportPanel::fulfil(Order order, const std::stop_token& stop)
@@ -197,8 +206,7 @@ ViewportPanel::Outcome ViewportPanel::fulfil(Order order, const std::stop_token&
     Outcome outcome;
     outcome.found = order.found.empty() ? layersOf(*world, order.declared) : order.found;
     const std::optional<Placement>& chosen = order.settings.choice.placement;
-    const std::optional<Layer> own = chosen ? layerFrom(world->schema(), *chosen, Layer::Source::User) : std::nullopt;
-    order.settings.layers = own ? std::vector{*own} : outcome.found;
+    order.settings.layers = chosen ? correctedLayers(world->schema(), outcome.found, *chosen) : outcome.found;
     std::shared_ptr<const Scene> scene = order.known;
     if (!scene || scene->world != world || scene->settings != order.settings)
         scene = freedInBackground(Scene::build(world, order.settings, stop, order.moment.past()));
@@ -210,6 +218,9 @@ ViewportPanel::Outcome ViewportPanel::fulfil(Order order, const std::stop_token&
                   [&](const DebugShape& shape) { return std::ranges::count(order.hiddenSystems, shape.system) != 0; });
 
     Camera& camera = order.look.camera;
+    outcome.dropsView = order.formerKind && order.formerKind != kindOf(*scene);
+    if (outcome.dropsView)
+        order.view.reset();
     if (order.mustFit) {
         outcome.fitted = scene->pieces();
         if (scene->bounds.empty())
@@ -252,6 +263,9 @@ void ViewportPanel::showOutcome(const Outcome& outcome)
     m_picture = outcome.picture;
     m_scene = m_picture->scene;
     m_found = outcome.found;
+    m_kind = kindOf(*m_scene);
+    if (outcome.dropsView)
+        m_chosenView.reset();
     const Camera& used = m_picture->look.camera;
     if (!outcome.fitted.empty() && m_mustFit && m_scene->settings.choice.placement == m_choice.placement) {
         m_mustFit = false;

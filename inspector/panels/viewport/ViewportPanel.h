@@ -59,6 +59,7 @@ private:
 
     Camera m_camera;
     std::optional<View> m_chosenView;
+    std::string m_kind;           // Of the last scene.
     std::vector<Bounds> m_fitted; // What the camera keeps in view as the panel is resized, until the user moves it.
     Bounds m_fittedBounds;
     bool m_mustFit = true;
