@@ -76,12 +76,30 @@ private Q_SLOTS:
             return QList{ui.colorAt(ui.pixelOf({-93, -63, 0})), ui.colorAt(ui.pixelOf({93, -63, 0}))};
         };
         ui.chooseLooks({.colorField = "Unit.hp"});
-        QCOMPARE(ui.legend(), "Colour: Unit.hp | 10 to 50.5 | the rest");
-        QCOMPARE(colors(), (QList{QColor(rampColor(0)), QColor(rampColor(1))}));
+        QCOMPARE(ui.legend(), "Colour: Unit.hp | 0 to 50.5 | the rest");
+        QCOMPARE(colors(), (QList{QColor(rampColor(10 / 50.5)), QColor(rampColor(1))}));
         QCOMPARE_LT(ui.colorAt(ui.pixelOf({93, 63, 0})).hsvSaturation(), 40);
         ui.chooseLooks({.colorField = "Unit.side"});
         QCOMPARE(ui.legend(), "Colour: Unit.side | Nobody | Us | the rest");
         QCOMPARE(colors(), (QList{categoryColor(2), categoryColor(0)}));
+    }
+
+    void aScaleOnlyWidens()
+    {
+        ViewportDriver ui;
+        ui.openText(squad);
+        ui.chooseLooks({.colorField = "Unit.hp"});
+        ui.debugger().apply(edit::Destroy{{{2}}});
+        ui.settle();
+        QCOMPARE(ui.legend(), "Colour: Unit.hp | 0 to 50.5");
+    }
+
+    void aChosenFieldThatIsMissingIsNamed()
+    {
+        ViewportDriver ui;
+        ui.openText(squad);
+        ui.chooseLooks({.labelField = "Unit.rank"});
+        QCOMPARE(ui.legend(), "Chosen, but not in this world: Unit.rank");
     }
 
     void fieldsGiveShapesAndSizes()

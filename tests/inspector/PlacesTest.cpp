@@ -70,6 +70,9 @@ private Q_SLOTS:
         QCOMPARE((QStringList{ui.placeOf("orphan"), ui.placeOf("its child"), ui.placeOf("lost"), ui.placeOf("bare"),
                               ui.placeOf("stranded")}),
                  (QStringList{"7 8 0", "9 8 0", "-3 0 0", "nowhere", "0 4 0"}));
+        ui.chooseLooks({Placement{.position = {"Transform.scale"}, .space = Placement::Space::Parent}});
+        QCOMPARE(ui.placeOf("orphan"), "1 1 1");
+        ui.chooseLooks({});
         const double way = 40 / ui.view().camera().zoom;
         ui.drag(ui.pixelOf({7, 8, 0}), {-40, 0});
         QCOMPARE(ui.placeOf("orphan"), spelled({7 - way, 8, 0}));
@@ -148,6 +151,15 @@ private Q_SLOTS:
                         .arg(x));
         QTEST(ui.placeOf("gun"), "place");
         QCOMPARE(ui.buttonText("placeButton"), "Pos (guessed)…");
+    }
+
+    void aYawInDegreesTurnsAboutTheUpAxis()
+    {
+        ViewportDriver ui;
+        ui.openText(R"({"results": [
+            {"name": "tank", "id": 1, "components": {"Xform": {"pos": {"x": 50, "y": 0, "z": 40}, "yaw": 90}}},
+            {"name": "gun", "parent": "tank", "id": 2, "components": {"Xform": {"pos": {"x": 2, "y": 1, "z": 0}, "yaw": 0}}}]})");
+        QCOMPARE(ui.placeOf("gun"), "50 1 38");
     }
 
     void theCorpusHasWholeCharacters()

@@ -178,7 +178,6 @@ private Q_SLOTS:
         ui.chooseInBox("positionField", "Matrix.m");
         const Placement moved = opened.choice.placement.value_or(Placement());
         QCOMPARE(moved.position, std::vector<std::string>{"rally::Matrix.m"});
-        QCOMPARE(moved.global + moved.manual, "");
         QCOMPARE(moved.shapes, expected.shapes);
         ui.chooseInBox("positionField", "Pose.at");
         expected.position = {"rally::Pose.at"};
@@ -375,13 +374,7 @@ private Q_SLOTS:
                                                        .space = Placement::Space::Ancestor,
                                                        .up = Placement::Up::MinusY,
                                                        .inDegrees = true,
-                                                       .family = "f",
-                                                       .global = "g",
-                                                       .manual = "h",
-                                                       .shapes = {"i"},
-                                                       .colors = {"j"},
-                                                       .colorsAreLinear = true,
-                                                       .flatSigns = {"k"}},
+                                                       .family = "f"},
                                 .shape = Figure::Point,
                                 .shapeField = "l",
                                 .sizeField = "m",

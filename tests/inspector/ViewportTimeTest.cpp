@@ -53,8 +53,23 @@ private Q_SLOTS:
         QCOMPARE(ui.view().tracks()->deaths.size(), 1U);
         QCOMPARE(spelled(ui.view().tracks()->deaths.front().position), "50 13 0");
         QCOMPARE_GT(ui.contrastAt(ui.pixelOf({50, 13, 0})), 70);
-        ui.stepFrames(30);
+        ui.click(ui.view(), ui.pixelOf({50, 13, 0}));
+        QCOMPARE(ui.selection(), "1");
+        ui.stepFrames(130);
         QVERIFY(ui.view().tracks()->deaths.empty());
+        const Tracks::Death end = ui.view().tracks()->ends.at({1}).value_or(Tracks::Death());
+        QCOMPARE(spelled(end.position) + " in " + QString::number(end.frame), "50 13 0 in 5");
+    }
+
+    void onlyTheDeathsOfMatchesAreMarked()
+    {
+        ViewportDriver ui;
+        ui.openText(race);
+        ui.stepFrames(6);
+        ui.replaceText("queryText", "Position, !Runner");
+        QVERIFY(ui.view().tracks()->deaths.empty());
+        ui.replaceText("queryText", "Runner");
+        QCOMPARE(ui.view().tracks()->deaths.size(), 1U);
     }
 
     void theLastStepsMovementIsShown()

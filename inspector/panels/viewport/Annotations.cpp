@@ -7,6 +7,8 @@
 
 #include <QCoreApplication>
 
+#include <cmath>
+
 namespace orrery {
 namespace {
 
@@ -19,6 +21,22 @@ constexpr std::size_t mostNamed = 10;
 struct AnnotationWords {
     Q_DECLARE_TR_FUNCTIONS(Annotations)
 };
+
+/// Reals get four digits or their whole part, since a label has little room.
+QString labelFor(const WorldView& world, const Ref& value)
+{
+    const std::vector<NumberPart> parts = hasFixedParts(*value.type) ? numberParts(value) : std::vector<NumberPart>();
+    if (parts.empty() || parts.size() != std::max<std::size_t>(value.childCount(), 1))
+        return valueSummary(world, value);
+    QStringList texts;
+    for (const NumberPart& part : parts) {
+        const double number = numberIn(part.number);
+        const int digits = std::abs(number) >= 1e4 ? 9 : 4;
+        texts << (part.number.type->isReal() ? QString::number(digits == 4 ? number : std::round(number), 'g', digits)
+                                             : valueSummary(world, part.number));
+    }
+    return texts.join(", ");
+}
 
 } // namespace
 
@@ -89,7 +107,7 @@ void Annotations::paintLinks()
 {
     const auto paint = [this](const QString& text, const QColor& color, const auto& targetsOf) {
         m_legend.push_back({text + noteOnSubjects(mostLinked), LegendLine::Sign::Line, color});
-        m_canvas.setPen(color);
+        m_canvas.setPen(color, m_scene.rows.count() <= mostMoving ? 1.5 : 1);
         for (const Entity entity : subjects(mostLinked)) {
             const std::optional<glm::dvec3> from = positionOf(entity);
             for (const Entity target : from ? targetsOf(entity) : std::vector<Entity>()) {
@@ -150,6 +168,12 @@ std::map<EntityIndex, double> Annotations::gapsFor(std::span<const Entity> entit
     return gaps;
 }
 
+QString Annotations::afterName(Entity entity) const
+{
+    const Ref value = FieldReader(*m_scene.world, m_scene.settings.choice.labelField).at(entity.index);
+    return value ? ": " + labelFor(*m_scene.world, value) : QString();
+}
+
 void Annotations::paintLabels()
 {
     const SceneLook& look = m_canvas.look();
@@ -167,18 +191,18 @@ void Annotations::paintLabels()
     std::size_t crowdedOut = 0;
     for (const Entity entity : entities) {
         const std::optional<glm::dvec3> at = m_placer.positionOf(entity);
-        if (!at || (!field && look.selection->contains(entity)))
+        if (!at ||
+            (look.selection->contains(entity) && (!field || look.selection->entities().size() <= mostNamedSelected)))
             continue;
         const QPointF pixel = m_scene.isInScreenSpace(entity.index) ? QPointF(at->x, at->y) : look.camera.toScreen(*at);
-        const QString text =
-            field ? valueSummary(world, field.at(entity.index)) : toQt(printable(world.nameOf(entity)));
+        const QString text = field ? labelFor(world, field.at(entity.index)) : toQt(printable(world.nameOf(entity)));
         if (!m_canvas.label(text, pixel, gaps.at(entity.index), look.theme.text) && !text.isEmpty() &&
             m_canvas.area().contains(pixel))
             ++crowdedOut;
     }
     if (!field)
         return;
-    QString note = crowdedOut == 0 ? "" : AnnotationWords::tr(", with no room for %1").arg(countText(crowdedOut));
+    QString note = crowdedOut == 0 ? "" : AnnotationWords::tr(", but for %1").arg(countText(crowdedOut));
     if (areTooMany || !m_inView)
         note = AnnotationWords::tr(", of the selection; zoom in for more");
     m_legend.push_back({AnnotationWords::tr("Labels: %1").arg(toQt(printable(field.text()))) + note});

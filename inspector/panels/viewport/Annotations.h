@@ -10,6 +10,8 @@ namespace orrery {
 /// What is drawn about entities, over the entities themselves. Each part adds to the legend.
 class Annotations {
 public:
+    static constexpr std::size_t mostNamedSelected = 8;
+
     /// `inView` is empty where there are too many to list.
     Annotations(Canvas& canvas, const Scene& scene, Placer& placer, std::optional<std::vector<EntityIndex>> inView,
                 Legend& legend);
@@ -18,6 +20,8 @@ public:
     void paintLines();
     /// The chosen field, or else the names of a few.
     void paintLabels();
+    /// The chosen field of one of a few selected entities, which shares the label of its name.
+    [[nodiscard]] QString afterName(Entity entity) const;
 
 private:
     /// All, or else those in view, or else the selection: whichever are few enough.

@@ -80,7 +80,7 @@ bool Canvas::isFree(const QRectF& box) const
 
 std::optional<QRectF> Canvas::label(const QString& text, QPointF at, double gap, const QColor& color)
 {
-    constexpr int mostRows = 5;
+    constexpr int mostRows = 3;
     if (text.isEmpty() || !area().contains(at))
         return std::nullopt;
     const QFontMetricsF metrics(m_painter.font());
@@ -94,6 +94,11 @@ std::optional<QRectF> Canvas::label(const QString& text, QPointF at, double gap,
             if (!isFree(box))
                 continue;
             reserve(box);
+            if (across != 0 || row % mostRows != 0) {
+                setPen(color, 0.7);
+                m_painter.drawLine(at, QPointF(std::clamp(at.x(), box.left(), box.right()),
+                                               std::clamp(at.y(), box.top(), box.bottom())));
+            }
             QColor behind = m_look.theme.background;
             behind.setAlpha(190);
             m_painter.fillRect(box, behind);

@@ -27,9 +27,11 @@ public:
 
     /// Keeps labels away from it.
     void reserve(const QRectF& box) { m_taken.push_back(box); }
+    [[nodiscard]] const std::vector<QRectF>& taken() const { return m_taken; }
     [[nodiscard]] bool isFree(const QRectF& box) const;
 
-    /// Puts it beside the pixel, at least `gap` away. Returns where, unless there was no room.
+    /// Puts it beside the pixel, at least `gap` away, with a line to it if that is far. Returns where, unless there was
+    /// no room.
     std::optional<QRectF> label(const QString& text, QPointF at, double gap, const QColor& color);
 
 private:

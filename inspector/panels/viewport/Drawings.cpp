@@ -54,6 +54,14 @@ void paintDrawing(Canvas& canvas, const DebugShape& shape, const QColor& color)
     }
 }
 
+/// A game's black or white may be the theme's background.
+QColor visibleOn(const SceneTheme& theme, QRgb color)
+{
+    constexpr int leastContrast = 45;
+    return std::abs(qGray(color) - qGray(theme.background.rgb())) < leastContrast ? mixed(color, theme.text.rgb(), 110)
+                                                                                  : color;
+}
+
 bool isDrawable(const DebugShape& shape)
 {
     return isFinite(pointOf(shape.at)) && isFinite(pointOf(shape.extent));
@@ -125,7 +133,7 @@ Legend paintDrawings(Canvas& canvas, const ScheduleState& schedule)
         const auto [usual, isNew] = colors.try_emplace(shape.system);
         if (isNew)
             usual->second = systemColor(schedule, shape.system);
-        const QColor color = shape.color ? QColor(*shape.color) : usual->second;
+        const QColor color = shape.color ? visibleOn(canvas.look().theme, *shape.color) : usual->second;
         if (isNew)
             legend.push_back(
                 {shape.system.empty()

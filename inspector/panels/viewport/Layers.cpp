@@ -5,6 +5,7 @@
 #include "inspector/panels/viewport/Camera.h"
 #include "inspector/panels/viewport/FieldReader.h"
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
@@ -117,6 +118,19 @@ Placement::Up guessUp(const FrozenView& world, FieldReader& position, bool isOur
     return size.z > 0 && size.z < 0.35 * std::min(size.x, size.y) ? Placement::Up::Z : Placement::Up::Y;
 }
 
+/// Radians may add up without end, but seldom stop between a few turns and 360.
+bool seemsToBeDegrees(const FrozenView& world, FieldReader rotation)
+{
+    if (!rotation)
+        return false;
+    double most = 0;
+    for (const EntityIndex index : someHoldersOf(world, rotation.field().type)) {
+        const glm::dvec3 angles = glm::abs(rotation.numbersAt(index).vector());
+        most = std::max({most, angles.x, angles.y, angles.z});
+    }
+    return hasAnyWord(nameInWords(rotation.text()), {"deg", "degrees"}) || (most >= 20 && most <= 360);
+}
+
 /// A child lies near its parent. So if its own numbers are nearer to zero than to the parent's, they are an offset.
 std::optional<bool> childrenHoldOffsets(const FrozenView& world, FieldReader& position, const FieldReader& family)
 {
@@ -146,8 +160,9 @@ Layer guessLayer(const FrozenView& world, const SampledPart& place, std::span<co
     Placement& placement = layer.placement;
     placement.up = guessUp(world, position, isOurs);
     if (place.numberCount <= 4) {
-        placement.rotation = companionOf(schema, place, parts, {"rotation", "rot", "orientation", "angle"}, {1, 3, 4});
-        placement.inDegrees = hasAnyWord(nameInWords(placement.rotation), {"deg", "degrees"});
+        placement.rotation = companionOf(
+            schema, place, parts, {"rotation", "rot", "orientation", "angle", "yaw", "heading", "facing"}, {1, 3, 4});
+        placement.inDegrees = !isBuiltIn && seemsToBeDegrees(world, {world, placement.rotation});
         placement.scale = companionOf(schema, place, parts, {"scale"}, {1, 2, 3});
     }
     if (const std::optional<FieldRef> angle = fieldIfAny(schema, "Rotation.angle"); angle && placement.rotation.empty())
@@ -200,6 +215,10 @@ std::vector<Layer> correctedLayers(const Schema& schema, const std::vector<Layer
         fieldIfAny(schema, chosen.position.front()) == fieldIfAny(schema, usual.position.front());
     chosen.global = isSamePosition ? usual.global : "";
     chosen.manual = isSamePosition ? usual.manual : "";
+    for (const auto part : {&Placement::rotation, &Placement::scale, &Placement::family}) {
+        if (isSamePosition && !(chosen.*part).empty() && !fieldIfAny(schema, chosen.*part))
+            chosen.*part = usual.*part;
+    }
     chosen.shapes = usual.shapes;
     chosen.colors = usual.colors;
     chosen.colorsAreLinear = usual.colorsAreLinear;

@@ -8,6 +8,8 @@ namespace {
 
 using Sign = LegendLine::Sign;
 
+constexpr double legendPadding = 4;
+
 double roomForSign(const LegendLine& line, double height)
 {
     if (line.sign == Sign::None || line.sign == Sign::Alarm)
@@ -37,34 +39,53 @@ void paintSign(Canvas& canvas, const LegendLine& line, const QRectF& box)
         canvas.arrowHead(across.p2(), {1, 0}, 5 * canvas.look().scale);
 }
 
+QFont legendFont(const SceneLook& look)
+{
+    QFont font = look.font;
+    font.setPointSizeF(font.pointSizeF() > 0 ? font.pointSizeF() * 0.9 : 8);
+    return font;
+}
+
+QRectF legendBox(const SceneLook& look, const Legend& legend)
+{
+    const QFontMetricsF metrics(legendFont(look));
+    const QSizeF size = look.camera.size;
+    double width = 0;
+    for (const LegendLine& line : legend)
+        width = std::max(width, roomForSign(line, metrics.height()) + metrics.horizontalAdvance(line.text) + 1);
+    QRectF box(0, 0, std::min(width, size.width() * 0.75), metrics.height() * static_cast<double>(legend.size()));
+    const double below = look.camera.view() == View::Orbit ? 0 : QFontMetricsF(look.font).height();
+    box.moveBottomRight({size.width() - (2 * legendPadding), size.height() - below - (1.5 * legendPadding)});
+    return box;
+}
+
 } // namespace
+
+QRectF roomForLegend(const SceneLook& look, const Legend& legend)
+{
+    const double line = QFontMetricsF(legendFont(look)).height();
+    return legendBox(look, legend).adjusted(-2 * line, -3 * line, legendPadding, legendPadding);
+}
 
 void paintLegend(Canvas& canvas, const Legend& legend)
 {
-    constexpr double padding = 4;
     if (legend.empty())
         return;
     const SceneLook& look = canvas.look();
-    QFont font = look.font;
-    font.setPointSizeF(font.pointSizeF() > 0 ? font.pointSizeF() * 0.9 : 8);
+    const QFont font = legendFont(look);
     const QFontMetricsF metrics(font);
     const double height = metrics.height();
-    double width = 0;
-    for (const LegendLine& line : legend)
-        width = std::max(width, roomForSign(line, height) + metrics.horizontalAdvance(line.text) + 1);
-    QRectF box(0, 0, std::min(width, canvas.area().width() * 0.75), height * static_cast<double>(legend.size()));
-    const double below = look.camera.view() == View::Orbit ? 0 : QFontMetricsF(look.font).height();
-    box.moveBottomRight(canvas.area().bottomRight() - QPointF(2 * padding, below + (1.5 * padding)));
+    QRectF box = legendBox(look, legend);
     QColor behind = look.theme.background;
-    behind.setAlpha(215);
+    behind.setAlpha(195);
     QPainter& painter = canvas.painter();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(font);
-    painter.fillRect(box.adjusted(-padding, -padding / 2, padding, padding / 2), behind);
+    painter.fillRect(box.adjusted(-legendPadding, -legendPadding / 2, legendPadding, legendPadding / 2), behind);
     box.setHeight(height);
     for (const LegendLine& line : legend) {
         const double room = roomForSign(line, height);
-        paintSign(canvas, line, {box.topLeft(), QSizeF(room - padding, height)});
+        paintSign(canvas, line, {box.topLeft(), QSizeF(room - legendPadding, height)});
         painter.setPen(line.sign == Sign::Alarm ? look.theme.alarm : look.theme.text);
         painter.drawText(box.adjusted(room, 0, 0, 0), Qt::AlignVCenter,
                          metrics.elidedText(line.text, Qt::ElideRight, box.width() - room));

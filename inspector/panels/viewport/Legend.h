@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QColor>
+#include <QRectF>
 #include <QString>
 
 #include <vector>
@@ -8,6 +9,7 @@
 namespace orrery {
 
 class Canvas;
+struct SceneLook;
 
 /// Says what something in the picture stands for.
 struct LegendLine {
@@ -19,6 +21,9 @@ struct LegendLine {
 };
 
 using Legend = std::vector<LegendLine>;
+
+/// With some to spare, for lines that are still to come.
+QRectF roomForLegend(const SceneLook& look, const Legend& legend);
 
 /// At the lower right, above the numbers of the axis.
 void paintLegend(Canvas& canvas, const Legend& legend);

@@ -60,6 +60,20 @@ std::optional<QRgb> PageColors::colorByField(EntityIndex index)
     return number ? std::optional(categoryColor(*number).rgb()) : std::nullopt;
 }
 
+QRgb PageColors::ofSolid(std::uint32_t slot, std::optional<QRgb> own) const
+{
+    if (!m_field || !own)
+        return own.value_or(m_colors[slot]);
+    const int lightness = (qGray(*own) * 3 / 4) + 60;
+    return m_colors[slot] == colorOfTheRest ? qRgb(lightness, lightness, lightness) : m_colors[slot];
+}
+
+void PageColors::takeInRangeOf(const PageColors& other)
+{
+    if (m_classes && other.m_classes)
+        m_classes->takeInRangeOf(*other.m_classes);
+}
+
 void PageColors::fill(PageIndex page, const PageMask& rows)
 {
     if (m_field) {

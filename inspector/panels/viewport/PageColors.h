@@ -18,7 +18,10 @@ public:
     void fill(PageIndex page, const PageMask& rows);
     [[nodiscard]] QRgb operator[](std::uint32_t slot) const { return m_colors[slot]; }
 
-    [[nodiscard]] bool isByField() const { return static_cast<bool>(m_field); }
+    /// Its own, unless the field gives it one. Among the rest, it keeps only its lightness.
+    [[nodiscard]] QRgb ofSolid(std::uint32_t slot, std::optional<QRgb> own) const;
+
+    void takeInRangeOf(const PageColors& other);
     [[nodiscard]] Legend legend() const;
 
 private:

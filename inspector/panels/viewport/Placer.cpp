@@ -30,13 +30,13 @@ glm::dmat4 matrixFrom(const Numbers& numbers)
     return matrix;
 }
 
-glm::dmat4 rotationFrom(const Numbers& numbers, bool inDegrees)
+glm::dmat4 rotationFrom(const Numbers& numbers, bool inDegrees, int loneAxis)
 {
     const auto& values = numbers.values;
     if (numbers.count == 4)
         return glm::mat4_cast(glm::dquat(values[3], values[0], values[1], values[2]));
     glm::dmat4 matrix(1);
-    const glm::dvec3 given = numbers.count == 1 ? glm::dvec3(0, 0, values[0]) : numbers.vector();
+    const glm::dvec3 given = numbers.count == 1 ? glm::dmat3(values[0])[loneAxis] : numbers.vector();
     const glm::dvec3 angles = inDegrees ? glm::radians(given) : given;
     for (int axis = 0; axis < 3; ++axis) {
         if (angles[axis] != 0)
@@ -94,6 +94,8 @@ Placer::Placer(const FrozenView& world, std::span<const Layer> layers) : m_world
             &from, {}, {world, from.rotation}, {world, from.scale}, {world, from.global}, {world, from.manual}};
         for (const std::string& text : from.position)
             fields.position.emplace_back(world, text);
+        if (from.up == Placement::Up::Y && hasAnyWord(nameInWords(from.rotation), {"yaw", "heading", "facing"}))
+            fields.loneAxis = 1;
         m_layers.push_back(std::move(fields));
         if (FieldReader family(world, from.family); family)
             m_families.push_back(std::move(family));
@@ -137,7 +139,8 @@ std::optional<glm::dmat4> Placer::localOf(Fields& fields, EntityIndex index)
     }
     if (position.count < 2)
         return std::nullopt;
-    glm::dmat4 matrix = rotationFrom(fields.rotation.numbersAt(index), fields.placement->inDegrees);
+    glm::dmat4 matrix = rotationFrom(fields.rotation.numbersAt(index), fields.placement->inDegrees,
+                                     position.count > 2 ? fields.loneAxis : 2);
     const glm::dvec3 scale = scaleFrom(fields.scale.numbersAt(index));
     for (int axis = 0; axis < 3; ++axis)
         matrix[axis] *= scale[axis];
@@ -243,6 +246,19 @@ bool Placer::isRelative(EntityIndex index)
 {
     const Fields* fields = fieldsOf(index);
     return fields && fields->placement->space != Placement::Space::World;
+}
+
+std::vector<Entity> Placer::movedWith(Entity entity)
+{
+    constexpr std::size_t most = 200;
+    std::vector<Entity> line;
+    for (; m_world.isAlive(entity) && line.size() < most && std::ranges::count(line, entity) == 0;
+         entity = parentOf(entity.index)) {
+        line.push_back(entity);
+        if (fieldsOf(entity.index) && !isRelative(entity.index))
+            break;
+    }
+    return line;
 }
 
 void Placer::readFamily(const FieldReader& family)

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] RowSet children();
     /// Whether its place follows its parent's.
     [[nodiscard]] bool isRelative(EntityIndex index);
+    /// The entity, and then each ancestor that takes it along, up to a point.
+    [[nodiscard]] std::vector<Entity> movedWith(Entity entity);
 
     /// What moves the entity so far in the world. Nothing, if a parent's scale is zero.
     [[nodiscard]] std::vector<edit::SetFields> moved(Entity entity, const glm::dvec3& way);
@@ -49,6 +51,7 @@ private:
         FieldReader scale;
         FieldReader global;
         FieldReader manual;
+        int loneAxis = 2; ///< That of a single angle.
     };
 
     /// What an entity hands down to its children.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ecs/query/Filter.h"
-#include "ecs/query/Past.h"
 #include "ecs/query/detail/NumberColumn.h"
 #include "ecs/world/Snapshot.h"
 #include "inspector/panels/viewport/Camera.h"
@@ -60,10 +59,12 @@ struct SceneSettings {
 /// The entities of one snapshot that have a place. Of a plain point it keeps nothing, and reads the snapshot's pages
 /// whenever asked. Built off the GUI thread.
 struct Scene {
+    static constexpr std::size_t mostSorted = 20'000;
+
     SnapshotPtr world;
     SceneSettings settings;
     RowSet rows;               ///< All that are drawn.
-    std::vector<Solid> solids; ///< Of a few, the largest come first.
+    std::vector<Solid> solids; ///< Up to `mostSorted`, the largest come first.
     std::vector<Solid> shells; ///< Those that enclose most others, such as a fog. Only their edges are drawn.
     std::optional<PageColors> colors;
     Legend legend;
@@ -73,13 +74,13 @@ struct Scene {
     std::size_t nonFinite = 0; ///< Entities whose position is NaN or infinite, and that are not placed.
     bool isFlat = true;        ///< If there is a z, it only orders the layers.
 
-    static Scene build(SnapshotPtr world, SceneSettings settings, const std::stop_token& stop = {},
-                       const Past& past = {});
-
     void forEachPage(const std::function<void(const PointPage&)>& visit) const;
 
     /// What a camera should fit: `bounds`, or of a few entities each one's own. There is at least one.
     [[nodiscard]] std::vector<Bounds> pieces() const;
+
+    /// Of an entity and its parts. Empty if it has no place in the world.
+    [[nodiscard]] std::optional<glm::dvec3> middleOf(Entity entity) const;
 
     [[nodiscard]] bool isInScreenSpace(EntityIndex index) const;
 

@@ -45,8 +45,9 @@ struct SceneLook {
     double pixelRatio = 1;
     QFont font;
     SelectionPtr selection;
-    double scale = 1;                    ///< Of marks and lines.
-    QRectF covered = {};                 ///< By buttons.
+    double scale = 1;    ///< Of marks and lines.
+    QRectF covered = {}; ///< By buttons.
+    bool hasLegend = true;
     MomentPtr earlier = {};              ///< To show movement since. Null for none.
     std::vector<DebugShape> shapes = {}; ///< What the systems have drawn in this frame.
 };

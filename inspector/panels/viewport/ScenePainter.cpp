@@ -15,6 +15,8 @@
 namespace orrery {
 namespace {
 
+constexpr QRgb selectedOutline = 0xFFFF9E1F; // Neither white nor black is seen on a game's own colours.
+
 class ScenePainter {
     Q_DECLARE_TR_FUNCTIONS(ScenePainter)
 
@@ -43,9 +45,12 @@ public:
         annotations.paintLines();
         points.paint();
         paintAxes(m_canvas);
-        paintSelection();
+        paintSelection(annotations);
         std::ranges::move(paintDrawings(m_canvas, m_world.schedule()), std::back_inserter(legend));
+        if (m_look.hasLegend && !legend.empty())
+            m_canvas.reserve(roomForLegend(m_look, legend));
         annotations.paintLabels();
+        m_picture.taken = m_canvas.taken();
         std::ranges::move(points.legend(), std::back_inserter(legend));
         if (m_scene.nonFinite != 0) {
             legend.push_back({tr("Not shown: %1 at NaN or infinity").arg(Counts::entities(m_scene.nonFinite)),
@@ -61,15 +66,25 @@ private:
     /// It is selected, or moves with something that is.
     [[nodiscard]] bool isPartOfSelection(EntityIndex index)
     {
-        constexpr int deepest = 200;
-        Entity entity = m_world.entityAt(index);
-        for (int depth = 0; depth < deepest && m_world.isAlive(entity) && !m_look.selection->entities().empty();
-             ++depth) {
-            if (m_look.selection->contains(entity))
-                return true;
-            entity = m_placer.parentOf(entity.index);
+        return !m_look.selection->entities().empty() &&
+               std::ranges::any_of(m_placer.movedWith(m_world.entityAt(index)),
+                                   [this](Entity entity) { return m_look.selection->contains(entity); });
+    }
+
+    /// The edges of selected solids that lie behind others.
+    void paintHiddenSelection(const SolidRaster& raster)
+    {
+        constexpr std::size_t mostSeenThrough = 64;
+        std::vector<const Solid*> hidden;
+        for (const Solid* solid : raster.inView()) {
+            const Solid* front = raster.at(m_look.camera.toScreen(solid->centre));
+            if (hidden.size() < mostSeenThrough && front && front != solid && isPartOfSelection(solid->index) &&
+                !isPartOfSelection(front->index))
+                hidden.push_back(solid);
         }
-        return false;
+        m_canvas.setPen(QColor(selectedOutline), 1, Qt::DashLine);
+        for (const Solid* solid : hidden)
+            m_canvas.box(solid->centre, solid->axes);
     }
 
     void paintSolids(const std::stop_token& stop)
@@ -86,28 +101,29 @@ private:
             const bool isDimmed = m_scene.matches && !m_scene.matches->contains(solid.index);
             SolidRaster::Look look{m_look.theme.shade(solid.color, isDimmed ? Emphasis::Dimmed : Emphasis::Plain)};
             if (isPartOfSelection(solid.index))
-                look.outline = m_look.theme.selection.rgb();
+                look.outline = selectedOutline;
             return look;
         });
         m_canvas.painter().setRenderHint(QPainter::SmoothPixmapTransform);
         m_canvas.painter().drawImage(m_canvas.area(), image);
         m_canvas.painter().setRenderHint(QPainter::Antialiasing);
+        if (isSmooth && !m_look.selection->entities().empty())
+            paintHiddenSelection(raster);
         for (const Solid& shell : m_scene.shells) {
-            m_canvas.setPen(isPartOfSelection(shell.index) ? m_look.theme.selection : QColor(shell.color));
+            m_canvas.setPen(QColor(isPartOfSelection(shell.index) ? selectedOutline : shell.color));
             m_canvas.box(shell.centre, shell.axes);
         }
     }
 
     [[nodiscard]] QString labelOf(Entity entity) const { return toQt(printable(entityLabel(m_world, entity))); }
 
-    void paintSelection()
+    void paintSelection(const Annotations& annotations)
     {
-        constexpr std::size_t mostNamedSelected = 8;
         const std::vector<Entity>& selected = m_look.selection->entities();
         if (m_look.selection->isLarge())
             return;
         m_canvas.painter().setRenderHint(QPainter::Antialiasing);
-        const bool areFew = selected.size() <= mostNamedSelected;
+        const bool areFew = selected.size() <= Annotations::mostNamedSelected;
         for (const Entity entity : selected) {
             const std::optional<glm::dvec3> at =
                 m_scene.rows.contains(entity.index) ? m_placer.positionOf(entity) : std::nullopt;
@@ -117,9 +133,12 @@ private:
                 m_scene.isInScreenSpace(entity.index) ? QPointF(at->x, at->y) : m_look.camera.toScreen(*at);
             m_canvas.setPen(m_look.theme.selection, 1.4);
             if (m_canvas.area().contains(pixel)) {
-                m_canvas.painter().drawEllipse(m_canvas.squareAround(pixel, areFew ? 10 : 5));
+                const double radius = areFew ? 10 : 5;
+                m_canvas.painter().drawEllipse(m_canvas.squareAround(pixel, radius));
+                m_canvas.setPen(m_look.theme.background);
+                m_canvas.painter().drawEllipse(m_canvas.squareAround(pixel, radius + 1.2));
                 if (areFew)
-                    m_canvas.label(labelOf(entity), pixel, 12, m_look.theme.selection);
+                    m_canvas.label(labelOf(entity) + annotations.afterName(entity), pixel, 12, m_look.theme.selection);
             } else if (entity == selected.back()) {
                 pointTo(entity, pixel);
             }

@@ -1,8 +1,11 @@
 #include "inspector/panels/viewport/Tracks.h"
 
+#include "ecs/query/TextQuery.h"
 #include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
 #include "ecs/world/detail/ChangedRows.h"
 #include "inspector/panels/viewport/Placer.h"
+#include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
 
@@ -18,9 +21,63 @@ void noteSteps(Tracks& tracks, const RecordedMoment& moment)
     Placer placer(moment, tracks.question.layers);
     for (std::size_t i = 0; i < tracks.trails.size(); ++i) {
         const std::optional<glm::dvec3> position = placer.positionOf(tracks.question.trailed[i]);
+        if (moment.isAlive(tracks.question.trailed[i]))
+            tracks.ends.erase(tracks.question.trailed[i]);
         if (std::deque<Tracks::Step>& trail = tracks.trails[i]; trail.empty() || trail.back().position != position)
             trail.push_back({moment.frame(), position});
     }
+}
+
+/// Empty for none, for one that is being typed, and for one that looks back.
+std::optional<TextQuery> queryIn(const WorldView& world, const std::string& text)
+{
+    try {
+        return text.empty() ? std::nullopt : std::optional(compileQuery(world, text, QueryUse::Search));
+    } catch (const QueryError&) {
+        return std::nullopt;
+    }
+}
+
+bool matchedOrUnknown(const WorldView& world, const TextQuery& query, Entity entity)
+{
+    try {
+        return passes(world, query.filter, entity.index);
+    } catch (const NoAnswer&) {
+        return true;
+    }
+}
+
+std::optional<Tracks::Death> deathOf(Entity entity, const Timeline& timeline, std::size_t index,
+                                     std::span<const Layer> layers, const std::stop_token& stop)
+{
+    std::optional<Tracks::Death> death;
+    timeline.scan({.interest = Interest::inChangesOf({intrinsic::alive, intrinsic::generation}, entity.index),
+                   .end = index + 1,
+                   .direction = Direction::Backwards,
+                   .stop = stop},
+                  [&](const MomentPtr& earlier, const MomentPtr& moment) {
+                      if (!earlier || !earlier->isAlive(entity))
+                          return true;
+                      const MomentPtr whole = timeline.at(earlier->position);
+                      if (const std::optional<glm::dvec3> position = Placer(*whole, layers).positionOf(entity))
+                          death = {entity, moment->frame(), *position};
+                      return false;
+                  });
+    return death;
+}
+
+void findEnds(Tracks& tracks, const Timeline& timeline, std::size_t index, const std::stop_token& stop)
+{
+    const MomentPtr now = tracks.trails.empty() ? nullptr : timeline[index];
+    for (const Entity entity : tracks.question.trailed) {
+        if (!now->isAlive(entity) && !tracks.ends.contains(entity))
+            tracks.ends[entity] = deathOf(entity, timeline, index, tracks.question.layers, stop);
+    }
+}
+
+void paintCross(Canvas& canvas, const QRectF& box)
+{
+    canvas.painter().drawLines({QLineF(box.topLeft(), box.bottomRight()), {box.topRight(), box.bottomLeft()}});
 }
 
 void noteDeaths(Tracks& tracks, const RecordedMoment& earlier, const RecordedMoment& moment)
@@ -29,11 +86,14 @@ void noteDeaths(Tracks& tracks, const RecordedMoment& earlier, const RecordedMom
     if (dead.empty() || moment.cause.kind == Cause::Kind::Jump)
         return;
     Placer placer(earlier, tracks.question.layers);
+    const std::optional<TextQuery> query = queryIn(earlier, tracks.question.query);
     std::size_t added = 0;
     for (const Entity entity : dead) {
+        if (query && !matchedOrUnknown(earlier, *query, entity))
+            continue;
         // The parts of a thing die with it.
         const Entity parent = placer.parentOf(entity.index);
-        const bool isPart = !moment.isAlive(parent) && placer.positionOf(parent);
+        const bool isPart = !query && !moment.isAlive(parent) && placer.positionOf(parent);
         if (const std::optional<glm::dvec3> position = isPart ? std::nullopt : placer.positionOf(entity)) {
             tracks.deaths.push_back({entity, moment.frame(), *position});
             if (++added > Tracks::mostDeaths)
@@ -80,7 +140,10 @@ Tracks Tracks::upToMoment(const Timeline& timeline, std::size_t index, Question 
     const std::vector<TypeId> types = Placer(*last, tracks.question.layers).types();
     Interest interest;
     interest.typesAt = [&tracks](const RecordedMoment& moment) {
-        return Placer(moment, tracks.question.layers).types();
+        std::vector<TypeId> needed = Placer(moment, tracks.question.layers).types();
+        if (const std::optional<TextQuery> query = queryIn(moment, tracks.question.query))
+            needed.insert(needed.end(), query->involved.begin(), query->involved.end());
+        return needed;
     };
     timeline.scan({.interest = interest, .begin = begin, .end = index + 1, .stop = stop}, [&](const MomentPtr& earlier,
                                                                                               const MomentPtr& moment) {
@@ -96,10 +159,22 @@ Tracks Tracks::upToMoment(const Timeline& timeline, std::size_t index, Question 
         return true;
     });
     forgetTheOld(tracks);
+    findEnds(tracks, timeline, index, stop);
     return tracks;
 }
 
-Legend Tracks::paint(Canvas& canvas) const
+Entity Tracks::crossAt(QPointF pixel, const Camera& camera) const
+{
+    constexpr double reach = 4;
+    for (std::size_t i = deaths.size(); i-- > 0;) {
+        const Death& death = deaths[i];
+        if ((camera.toScreen(death.position) - pixel).manhattanLength() <= reach)
+            return death.entity;
+    }
+    return {};
+}
+
+Legend Tracks::paint(Canvas& canvas, const WorldView& world) const
 {
     const SceneLook& look = canvas.look();
     canvas.painter().setRenderHint(QPainter::Antialiasing);
@@ -118,19 +193,31 @@ Legend Tracks::paint(Canvas& canvas) const
         }
     }
     if (hasTrail)
-        legend.push_back({TrackWords::tr("its way in %1 frames").arg(trailFrames), LegendLine::Sign::Line, trailColor});
-    for (const Death& death : deaths) {
+        legend.push_back({TrackWords::tr("the last %1 frames").arg(trailFrames), LegendLine::Sign::Line, trailColor});
+    for (const auto& [entity, end] : ends) {
+        const QPointF at = end ? look.camera.toScreen(end->position) : QPointF();
+        if (end && canvas.area().contains(at)) {
+            canvas.setPen(look.theme.alarm, 2.5);
+            paintCross(canvas, canvas.squareAround(at, 7));
+            canvas.label(TrackWords::tr("#%1 died in frame %2")
+                             .arg(toQt(printable(shownId(world, entity))), QString::number(end->frame)),
+                         at, 10, look.theme.alarm);
+        }
+    }
+    // The latest first, and none on top of another, so that a burst of sparks does not hide the scene.
+    for (std::size_t i = deaths.size(); i-- > 0;) {
+        const Death& death = deaths[i];
         const QPointF at = look.camera.toScreen(death.position);
-        const QRectF cross = canvas.squareAround(at, look.selection->contains(death.entity) ? 7 : 3);
+        if (!canvas.area().contains(at) || !canvas.isFree(canvas.squareAround(at, 3)))
+            continue;
+        canvas.reserve(canvas.squareAround(at, 6));
         canvas.setPen(fadedBy(look.theme.alarm, frame - death.frame, deathFrames), 1.4);
-        if (canvas.area().intersects(cross))
-            canvas.painter().drawLines(
-                {QLineF(cross.topLeft(), cross.bottomRight()), {cross.topRight(), cross.bottomLeft()}});
+        paintCross(canvas, canvas.squareAround(at, 3));
     }
     if (!deaths.empty())
         legend.push_back({lastCrowdedFrame != 0 && lastCrowdedFrame + deathFrames > frame
-                              ? TrackWords::tr("%1 of the latest to die").arg(deaths.size())
-                              : TrackWords::tr("died within %1 frames").arg(deathFrames),
+                              ? TrackWords::tr("the latest %1 deaths").arg(deaths.size())
+                              : TrackWords::tr("died in the last %1 frames").arg(deathFrames),
                           LegendLine::Sign::Cross, look.theme.alarm});
     return legend;
 }

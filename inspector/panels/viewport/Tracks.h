@@ -6,6 +6,7 @@
 #include "inspector/panels/viewport/Legend.h"
 
 #include <deque>
+#include <map>
 
 namespace orrery {
 
@@ -20,6 +21,7 @@ struct Tracks {
         std::vector<Layer> layers;
         std::vector<Entity> trailed;
         bool hasDeaths = true;
+        std::string query = {}; ///< Only the deaths of its matches count, unless it is empty.
 
         friend bool operator==(const Question&, const Question&) = default;
     };
@@ -38,14 +40,19 @@ struct Tracks {
     std::uint64_t frame = 0;
     std::vector<std::deque<Step>> trails; ///< For each entity, every place at which a moment left it.
     std::deque<Death> deaths;             ///< Oldest first.
-    std::uint64_t lastCrowdedFrame = 0;   ///< The latest in which a death has had to be left out.
+    /// For each of those trailed that is dead, however long ago. Empty for one that died nowhere, or is not yet born.
+    std::map<Entity, std::optional<Death>> ends = {};
+    std::uint64_t lastCrowdedFrame = 0; ///< The latest in which a death has had to be left out.
 
     /// Goes on from `known` where that is of an earlier moment of the same history. It may be null.
     static Tracks upToMoment(const Timeline& timeline, std::size_t index, Question question, const Tracks* known,
                              const std::stop_token& stop = {});
 
     /// Returns what it adds to the legend.
-    Legend paint(Canvas& canvas) const;
+    Legend paint(Canvas& canvas, const WorldView& world) const;
+
+    /// The entity that died at that pixel. Null for none.
+    [[nodiscard]] Entity crossAt(QPointF pixel, const Camera& camera) const;
 };
 
 } // namespace orrery

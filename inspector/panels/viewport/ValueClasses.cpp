@@ -44,8 +44,12 @@ ValueClasses::ValueClasses(const FrozenView& world, FieldReader& field, const Ro
         }
     });
     m_isRange = m_lowest <= m_highest && !areSmallIntegers;
-    if (m_isRange)
+    if (m_isRange) {
+        // Zero is an end that stays, and most amounts run down to it.
+        if (m_lowest > 0 && (m_lowest < 0.8 * m_highest || m_lowest == m_highest))
+            m_lowest = 0;
         return;
+    }
     bool areDeclared = true;
     rows.forEach(rows.whole(), [&](EntityIndex index) {
         const std::optional<QString> text = m_classes.size() < most ? textAt(field, index) : std::nullopt;
@@ -58,6 +62,16 @@ ValueClasses::ValueClasses(const FrozenView& world, FieldReader& field, const Ro
     });
     for (std::size_t next = 0; auto& [text, number] : m_classes)
         number = areDeclared ? number : next++;
+}
+
+void ValueClasses::takeInRangeOf(const ValueClasses& other)
+{
+    if (other.m_isRange && m_lowest <= m_highest) {
+        m_isRange = true;
+        m_classes.clear();
+        m_lowest = std::min(m_lowest, other.m_lowest);
+        m_highest = std::max(m_highest, other.m_highest);
+    }
 }
 
 std::optional<QString> ValueClasses::textAt(const FieldReader& field, EntityIndex index) const

@@ -17,6 +17,7 @@ public:
     [[nodiscard]] bool isRange() const { return m_isRange; }
     [[nodiscard]] double lowest() const { return m_lowest; }
     [[nodiscard]] double highest() const { return m_highest; }
+    void takeInRangeOf(const ValueClasses& other);
     /// From 0 to 1. Empty for no value, and for NaN.
     [[nodiscard]] std::optional<double> shareAt(FieldReader& field, EntityIndex index) const;
 

@@ -11,7 +11,7 @@ enum class Figure : std::uint8_t { Point, Box, Sphere, Cylinder, Capsule, Cone }
 /// What the user has chosen for the viewport to draw. Fields are spelled as in a query, with the full names of their
 /// types. An empty one leaves the matter to the viewport.
 struct ViewChoice {
-    /// The parts of it that a user can set, from the position to the family. Empty to leave them to the viewport.
+    /// Only its parts from the position to the family count. Empty to leave them to the viewport.
     std::optional<Placement> placement = {};
 
     std::optional<Figure> shape = {}; ///< For every entity.
@@ -27,5 +27,8 @@ struct ViewChoice {
 
     friend bool operator==(const ViewChoice&, const ViewChoice&) = default;
 };
+
+/// It leaves everything to the viewport.
+inline const ViewChoice noChoice;
 
 } // namespace orrery

@@ -246,7 +246,9 @@ QGroupBox* ViewDialog::makeLooksGroup()
     form->addRow(row);
     m_updates.emplace_back([this, parents, reset] {
         parents->setChecked(m_choice.hasParentLines);
-        reset->setEnabled(m_choice != ViewChoice{.placement = m_choice.placement});
+        ViewChoice plain = noChoice;
+        plain.placement = m_choice.placement;
+        reset->setEnabled(m_choice != plain);
     });
     return group;
 }
@@ -375,15 +377,6 @@ void ViewDialog::changePlacement(const std::function<void(Placement&)>& change)
         showChoice();
         return;
     }
-    // The engine's matrix tells nothing of another position.
-    const Schema& schema = m_session.world().schema();
-    const bool isFoundPosition =
-        std::ranges::equal(changed.position, m_found.position, [&](const std::string& one, const std::string& other) {
-            const std::optional<FieldRef> field = fieldIfAny(schema, one);
-            return one == other || (field && field == fieldIfAny(schema, other));
-        });
-    changed.global = isFoundPosition ? m_found.global : "";
-    changed.manual = isFoundPosition ? m_found.manual : "";
     m_choice.placement = std::move(changed);
     publish();
 }

@@ -42,12 +42,6 @@ void visitStored(Placement& placement, Visit& visit)
     visit("up", placement.up);
     visit("inDegrees", placement.inDegrees);
     visit("family", placement.family);
-    visit("global", placement.global);
-    visit("manual", placement.manual);
-    visit("shapes", placement.shapes);
-    visit("colors", placement.colors);
-    visit("colorsAreLinear", placement.colorsAreLinear);
-    visit("flatSigns", placement.flatSigns);
 }
 
 template <class Visit>
@@ -189,7 +183,7 @@ ViewChoice ViewMemory::recall(const WorldView& world) const
     if (m_entries.empty())
         return {};
     const auto match = bestMatch(GameSignature::of(world));
-    return match == m_entries.end() ? ViewChoice() : match->choice;
+    return match == m_entries.end() ? noChoice : match->choice;
 }
 
 void ViewMemory::remember(const WorldView& world, const ViewChoice& choice)
@@ -205,7 +199,7 @@ void ViewMemory::remember(const WorldView& world, const ViewChoice& choice)
         m_entries.erase(match);
     }
     // The default choice is kept only where that of a similar game would take its place.
-    if (choice != ViewChoice() || bestMatch(game) != m_entries.end())
+    if (choice != noChoice || bestMatch(game) != m_entries.end())
         m_entries.insert(m_entries.begin(), std::move(entry));
     if (m_entries.size() > mostRememberedGames)
         m_entries.resize(mostRememberedGames);

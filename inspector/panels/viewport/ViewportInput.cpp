@@ -7,32 +7,12 @@
 #include <QWidget>
 
 #include <cmath>
-#include <set>
 
 namespace orrery {
-namespace {
-
-/// The entity, and then each ancestor that has a place and takes it along.
-std::vector<Entity> movedWith(const Scene& scene, Entity entity)
-{
-    Placer placer(*scene.world, scene.settings.layers);
-    std::vector<Entity> line;
-    for (std::set<Entity> seen; scene.world->isAlive(entity) && seen.insert(entity).second;
-         entity = placer.parentOf(entity.index)) {
-        if (!scene.rows.contains(entity.index))
-            continue;
-        line.push_back(entity);
-        if (!placer.isRelative(entity.index))
-            break;
-    }
-    return line;
-}
-
-} // namespace
 
 ViewportInput::ViewportInput(QWidget& viewport, Session& session, Camera& camera,
-                             const std::shared_ptr<const Picture>& picture)
-    : m_session(session), m_camera(camera), m_picture(picture)
+                             const std::shared_ptr<const Picture>& picture, const std::shared_ptr<const Tracks>& tracks)
+    : m_session(session), m_camera(camera), m_picture(picture), m_tracks(tracks)
 {
     viewport.installEventFilter(this);
 }
@@ -57,10 +37,19 @@ bool ViewportInput::eventFilter(QObject* /*watched*/, QEvent* event)
     return true;
 }
 
+/// Those of them that are drawn.
+std::vector<Entity> ViewportInput::movedWith(Entity part) const
+{
+    const Scene& scene = *m_picture->scene;
+    std::vector<Entity> line = Placer(*scene.world, scene.settings.layers).movedWith(part);
+    std::erase_if(line, [&scene](Entity entity) { return !scene.rows.contains(entity.index); });
+    return line;
+}
+
 /// The nearest selected entity that the part moves with. Null for none.
 Entity ViewportInput::selectedWhole(Entity part) const
 {
-    const std::vector<Entity> line = movedWith(*m_picture->scene, part);
+    const std::vector<Entity> line = movedWith(part);
     const auto found =
         std::ranges::find_if(line, [this](Entity entity) { return m_session.sharedSelection()->contains(entity); });
     return found == line.end() ? Entity() : *found;
@@ -71,7 +60,7 @@ bool ViewportInput::pickWhole(const QMouseEvent& event)
 {
     const std::optional<Picture::Hit> hit =
         m_picture && event.button() == Qt::LeftButton ? m_picture->pick(event.position()) : std::nullopt;
-    const std::vector<Entity> line = hit ? movedWith(*m_picture->scene, hit->entity) : std::vector<Entity>();
+    const std::vector<Entity> line = hit ? movedWith(hit->entity) : std::vector<Entity>();
     if (line.size() > 1)
         m_session.select({line.back()});
     return line.size() > 1;
@@ -99,6 +88,11 @@ void ViewportInput::press(const QMouseEvent& event)
     if (!isLeft)
         return;
     drag.clicked = hit ? hit->entity : Entity();
+    if (const Entity dead = m_tracks ? m_tracks->crossAt(event.position(), m_picture->look.camera) : Entity();
+        !dead.isNull() && !(hit && hit->isPoint)) {
+        drag.clicked = dead;
+        return;
+    }
     // A floor fills the picture, so a solid moves only once it is selected.
     if (hit && hit->isPoint && !m_session.sharedSelection()->contains(hit->entity)) {
         pick(hit->entity, event.modifiers());

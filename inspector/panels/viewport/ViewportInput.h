@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspector/panels/viewport/ScenePainter.h"
+#include "inspector/panels/viewport/Tracks.h"
 #include "inspector/sdk/Session.h"
 
 class QKeyEvent;
@@ -13,8 +14,9 @@ class ViewportInput final : public QObject {
     Q_OBJECT
 
 public:
-    /// It follows the widget's events. The picture is the one on show, or null.
-    ViewportInput(QWidget& viewport, Session& session, Camera& camera, const std::shared_ptr<const Picture>& picture);
+    /// It follows the widget's events. The picture and the tracks are those on show, or null.
+    ViewportInput(QWidget& viewport, Session& session, Camera& camera, const std::shared_ptr<const Picture>& picture,
+                  const std::shared_ptr<const Tracks>& tracks);
 
     [[nodiscard]] bool isDragging() const { return m_drag.has_value(); }
     [[nodiscard]] bool isMovingEntity() const { return m_drag && m_drag->kind == Drag::Kind::Move; }
@@ -45,12 +47,14 @@ private:
     void release(const QMouseEvent& event);
     [[nodiscard]] bool steer(const QKeyEvent& event);
     void pick(Entity entity, Qt::KeyboardModifiers modifiers);
+    [[nodiscard]] std::vector<Entity> movedWith(Entity part) const;
     [[nodiscard]] Entity selectedWhole(Entity part) const;
     void moveEntity(const Drag& drag, QPointF pixels, bool isUpwards);
 
     Session& m_session;
     Camera& m_camera;
     const std::shared_ptr<const Picture>& m_picture;
+    const std::shared_ptr<const Tracks>& m_tracks;
     std::optional<Drag> m_drag;
 };
 

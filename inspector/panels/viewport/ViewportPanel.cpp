@@ -2,7 +2,6 @@
 
 #include "ecs/world/BuiltIns.h"
 #include "inspector/panels/viewport/Drawings.h"
-#include "inspector/panels/viewport/Placer.h"
 #include "inspector/panels/viewport/ViewControls.h"
 #include "inspector/panels/viewport/ViewDialog.h"
 #include "inspector/sdk/Catalog.h"
@@ -15,46 +14,10 @@
 #include <QVBoxLayout>
 
 namespace orrery {
-namespace {
-
-const ViewChoice noChoice;
-
-/// A view that the user has chosen also suits the next world, if that is of the same kind.
-std::string kindOf(const Scene& scene)
-{
-    const std::vector<Layer>& layers = scene.settings.layers;
-    return (layers.empty() ? "" : layers.front().placement.position.front()) + (scene.isFlat ? " 2" : " 3");
-}
-
-} // namespace
-
-/// What the work on a picture needs of the GUI thread.
-struct ViewportPanel::Order {
-    Moment moment;
-    SceneSettings settings;
-    std::span<const Placement> declared;
-    std::vector<Layer> found; ///< Empty to look again.
-    std::shared_ptr<const Scene> known;
-    SceneLook look;
-    std::vector<std::string> hiddenSystems;
-    Entity followed;
-    bool mustFit = false;
-    std::optional<View> view;
-    std::optional<std::string> formerKind; ///< Of the world before, while this one has had no picture.
-};
-
-struct ViewportPanel::Outcome {
-    std::shared_ptr<const Picture> picture;
-    std::vector<Layer> found;
-    std::set<std::string> drawingSystems;
-    std::vector<Bounds> fitted;
-    bool hasFollowed = false;
-    bool dropsView = false;
-};
 
 ViewportPanel::ViewportPanel(Session& session)
     : Panel(session), m_controls(new ViewControls(*this)), m_whyNoHighlight(makeHintLabel("whyNoHighlight")),
-      m_input(*this, session, m_camera, m_picture), m_job(errorReporter()), m_tracksJob(errorReporter()),
+      m_input(*this, session, m_camera, m_picture, m_tracks), m_job(errorReporter()), m_tracksJob(errorReporter()),
       m_search(errorReporter())
 {
     setShareWhilePlaying(m_job, pictureShare);
@@ -62,7 +25,7 @@ ViewportPanel::ViewportPanel(Session& session)
     m_search.setTitle(tr("Looking for a drawing"));
     setObjectName("viewport");
     setAccessibleName(tr("Viewport"));
-    setFocusPolicy(Qt::StrongFocus);
+    setFocusPolicy(Qt::WheelFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(160, 120);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
@@ -173,7 +136,7 @@ void ViewportPanel::openDialog()
     m_dialog->raise();
 }
 
-ViewportPanel::Order ViewportPanel::order() const
+PictureOrder ViewportPanel::order() const
 {
     const Moment& moment = session().moment();
     const bool isFoundCurrent = m_scene && &m_scene->world->schema() == &moment.world->schema() &&
@@ -184,7 +147,8 @@ ViewportPanel::Order ViewportPanel::order() const
                    font(),
                    session().sharedSelection(),
                    presentationScale(),
-                   m_controls->geometry()};
+                   m_controls->geometry(),
+                   m_controls->legend->isChecked()};
     if (m_controls->movement->isChecked() && moment.since < moment.index)
         look.earlier = moment.atSince;
     return {moment,
@@ -198,47 +162,6 @@ ViewportPanel::Order ViewportPanel::order() const
             m_mustFit,
             m_chosenView,
             m_scene ? std::nullopt : std::optional(m_kind)};
-}
-
-ViewportPanel::Outcome ViewportPanel::fulfil(Order order, const std::stop_token& stop)
-{
-    const SnapshotPtr& world = order.moment.world;
-    Outcome outcome;
-    outcome.found = order.found.empty() ? layersOf(*world, order.declared) : order.found;
-    const std::optional<Placement>& chosen = order.settings.choice.placement;
-    order.settings.layers = chosen ? correctedLayers(world->schema(), outcome.found, *chosen) : outcome.found;
-    std::shared_ptr<const Scene> scene = order.known;
-    if (!scene || scene->world != world || scene->settings != order.settings)
-        scene = freedInBackground(Scene::build(world, order.settings, stop, order.moment.past()));
-
-    std::vector<DebugShape>& shapes = order.look.shapes = drawnSoFar(order.moment.timeline, order.moment.index, stop);
-    for (const DebugShape& shape : shapes)
-        outcome.drawingSystems.insert(shape.system);
-    std::erase_if(shapes,
-                  [&](const DebugShape& shape) { return std::ranges::count(order.hiddenSystems, shape.system) != 0; });
-
-    Camera& camera = order.look.camera;
-    outcome.dropsView = order.formerKind && order.formerKind != kindOf(*scene);
-    if (outcome.dropsView)
-        order.view.reset();
-    if (order.mustFit) {
-        outcome.fitted = scene->pieces();
-        if (scene->bounds.empty())
-            addToBounds(shapes, outcome.fitted.front());
-        const std::vector<Layer>& layers = scene->settings.layers;
-        const Placement::Up up = layers.empty() ? Placement::Up::MinusY : layers.front().placement.up;
-        const View view = order.view.value_or(scene->isFlat ? View::AlongZ : View::Orbit);
-        if (!order.view || up != camera.up() || view != camera.view())
-            camera.look(view, up);
-        camera.fit(outcome.fitted);
-    }
-    const std::optional<glm::dvec3> followed = scene->isInScreenSpace(order.followed.index)
-                                                   ? std::nullopt
-                                                   : Placer(*world, scene->settings.layers).positionOf(order.followed);
-    camera.centre = followed.value_or(camera.centre);
-    outcome.hasFollowed = followed.has_value();
-    outcome.picture = freedInBackground(paintScene(std::move(scene), std::move(order.look), stop));
-    return outcome;
 }
 
 void ViewportPanel::sizeCamera()
@@ -257,13 +180,13 @@ void ViewportPanel::refresh()
     });
 }
 
-void ViewportPanel::showOutcome(const Outcome& outcome)
+void ViewportPanel::showOutcome(const PictureOutcome& outcome)
 {
     const bool wasFlat = !m_scene || m_scene->isFlat;
     m_picture = outcome.picture;
     m_scene = m_picture->scene;
     m_found = outcome.found;
-    m_kind = kindOf(*m_scene);
+    m_kind = outcome.kind;
     if (outcome.dropsView)
         m_chosenView.reset();
     const Camera& used = m_picture->look.camera;
@@ -276,7 +199,7 @@ void ViewportPanel::showOutcome(const Outcome& outcome)
     } else if (!m_input.isDragging()) {
         keepInView(wasFlat);
     }
-    if (outcome.hasFollowed) {
+    if (outcome.hasFollowed && m_controls->follow->isChecked()) {
         m_camera.centre = used.centre;
         m_fitted.clear();
     }
@@ -322,7 +245,8 @@ void ViewportPanel::refreshTracks()
     constexpr std::size_t mostWhilePlaying = 50'000; // Beyond it, the frames to go through soon lie on disk.
     if (!m_scene)
         return;
-    Tracks::Question question{m_scene->settings.layers, {}, m_controls->deaths->isChecked()};
+    Tracks::Question question{
+        m_scene->settings.layers, {}, m_controls->deaths->isChecked(), session().highlightQuery()};
     if (m_controls->trails->isChecked() && session().selection().size() <= Tracks::mostTrails)
         question.trailed = session().selection();
     std::erase_if(question.trailed, [this](Entity entity) { return m_scene->isInScreenSpace(entity.index); });
@@ -356,10 +280,12 @@ void ViewportPanel::paintEvent(QPaintEvent* /*event*/)
         return;
     Canvas canvas(*this, m_picture->look);
     canvas.painter().drawImage(0, 0, m_picture->image);
+    for (const QRectF& box : m_picture->taken)
+        canvas.reserve(box);
     Legend legend = m_picture->legend;
     if (m_tracks)
-        std::ranges::move(m_tracks->paint(canvas), std::back_inserter(legend));
-    if (!m_controls->legend->isChecked())
+        std::ranges::move(m_tracks->paint(canvas, *m_picture->scene->world), std::back_inserter(legend));
+    if (!m_picture->look.hasLegend)
         std::erase_if(legend, [](const LegendLine& line) { return line.sign != LegendLine::Sign::Alarm; });
     paintLegend(canvas, legend);
 }
@@ -379,10 +305,9 @@ void ViewportPanel::fit()
 
 void ViewportPanel::centreOnSelection()
 {
-    const Entity entity = session().current();
-    if (!m_scene || m_scene->isInScreenSpace(entity.index))
+    if (!m_scene)
         return;
-    m_camera.centre = Placer(*m_scene->world, m_scene->settings.layers).positionOf(entity).value_or(m_camera.centre);
+    m_camera.centre = m_scene->middleOf(session().current()).value_or(m_camera.centre);
     moveCamera(false);
 }
 

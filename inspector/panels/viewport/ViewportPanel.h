@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspector/panels/viewport/PictureOrder.h"
 #include "inspector/panels/viewport/Tracks.h"
 #include "inspector/panels/viewport/ViewMemory.h"
 #include "inspector/panels/viewport/ViewportInput.h"
@@ -37,17 +38,13 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    struct Order;
-    struct Outcome;
-
     void makeCommands();
     void startAnew();
     void recallChoice();
     void choose(const ViewChoice& choice);
     void openDialog();
-    [[nodiscard]] Order order() const;
-    [[nodiscard]] static Outcome fulfil(Order order, const std::stop_token& stop);
-    void showOutcome(const Outcome& outcome);
+    [[nodiscard]] PictureOrder order() const;
+    void showOutcome(const PictureOutcome& outcome);
     void offerTableIfEmpty();
     void keepInView(bool wasFlat);
     void refreshTracks();
