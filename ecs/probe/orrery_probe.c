@@ -1461,7 +1461,7 @@ static void send_drawing(orrery_probe* probe, drawing* drawn, const orrery_unit*
     if (count > MOST_SHAPES) {
         char line[80];
         (void)snprintf(line, sizeof line, "%lu more shapes; a run keeps its first %d",
-                       (unsigned long)(count - MOST_SHAPES), (int)MOST_SHAPES);
+                       (unsigned long)(count - MOST_SHAPES), MOST_SHAPES);
         open_message(probe, TAG_LOG);
         put_string(probe, system);
         put_string(probe, line);

@@ -66,7 +66,9 @@ void Panel::setShareWhilePlaying(BackgroundJob& job, double share)
 std::chrono::milliseconds Panel::restWhilePlaying() const
 {
     constexpr double withTimeToSpare = 3;
-    const double cores = m_share * QThread::idealThreadCount() * (m_session.status().isFlatOut ? 1 : withTimeToSpare);
+    const SourceStatus& status = m_session.status();
+    const double flatOut = status.speed == 0 ? 0.5 : 1; // At the highest speed, the simulation comes first.
+    const double cores = m_share * QThread::idealThreadCount() * (status.isFlatOut ? flatOut : withTimeToSpare);
     return m_job ? std::chrono::floor<std::chrono::milliseconds>(m_job->lastDuration() / cores)
                  : std::chrono::milliseconds();
 }

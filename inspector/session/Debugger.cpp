@@ -11,11 +11,12 @@
 namespace orrery {
 namespace {
 
-qint64 refreshIntervalMs(bool isFlatOut)
+qint64 refreshIntervalMs(bool isFlatOut, double speed)
 {
     constexpr int usual = 30;
     // A refresh takes its time from the simulation, which feels that the less the more cores it has.
-    return isFlatOut ? std::max(usual, 200 / QThread::idealThreadCount()) : usual;
+    // Whoever asks for the highest speed cares more for that than for a smooth picture.
+    return isFlatOut ? std::max(usual, (speed == 0 ? 400 : 200) / QThread::idealThreadCount()) : usual;
 }
 
 bool isPlainChange(const Edit& change)
@@ -385,7 +386,7 @@ void Debugger::follow(const Renaming& renaming)
 
 void Debugger::scheduleRefresh()
 {
-    qint64 interval = refreshIntervalMs(status().isFlatOut && isSettled());
+    qint64 interval = refreshIntervalMs(status().isFlatOut && isSettled(), status().speed);
     if (status().playing && isSettled())
         interval = std::max<qint64>(interval, m_held.count());
     const qint64 wait = std::max<qint64>(interval - m_sinceRefresh.elapsed(), 0);

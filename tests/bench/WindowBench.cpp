@@ -275,10 +275,18 @@ std::vector<Target> windowTargets(const std::string& shown)
         {"Percent of a core used while paused", refreshes + ".pausedPercent", {}, 0.1}};
 }
 
-const Section windowSection(8, "The window at a million, playing and recording, with every panel open",
-                            [] { return windowTargets("million"); });
-const Section boxesSection(14, "The window with 100,000 moving boxes in a hierarchy",
-                           [] { return windowTargets("boxes"); });
+std::vector<Target> millionTargets()
+{
+    return windowTargets("million");
+}
+
+std::vector<Target> boxesTargets()
+{
+    return windowTargets("boxes");
+}
+
+const Section windowSection(8, "The window at a million, playing and recording, with every panel open", millionTargets);
+const Section boxesSection(14, "The window with 100,000 moving boxes in a hierarchy", boxesTargets);
 
 } // namespace
 } // namespace orrery::bench

@@ -102,14 +102,14 @@ MasksPanel::MasksPanel(Session& session)
 void MasksPanel::refresh()
 {
     m_job.refresh([this, world = session().moment().world, query = session().shownQuery(),
-                   past = session().moment().past(),
+                   past = freedInBackground(session().moment().past()), // It may be the last to hold a history.
                    definitions = session().definitions()](const std::stop_token& stop) -> BackgroundJob::Finish {
         try {
             return [this, query, past,
-                    picture = std::make_shared<BitRows>(MaskMaker(world, definitions, stop).make(query, past))] {
+                    picture = std::make_shared<BitRows>(MaskMaker(world, definitions, stop).make(query, *past))] {
                 m_error->hide();
                 m_view->showRows(picture, [query, past](const Snapshot& shown, Entity entity) {
-                    return matchText(shown, entity, query, past);
+                    return matchText(shown, entity, query, *past);
                 });
             };
         } catch (const NoAnswer& error) {

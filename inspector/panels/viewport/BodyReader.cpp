@@ -116,17 +116,18 @@ struct Lengths {
 Body roundBody(const Lengths& given, Form form)
 {
     using enum Measures::Role;
-    const bool isBare = given.count[Radius] == 0 && given.count[Bare] != 0;
-    double radius = isBare ? given.of[Bare].x : given.of[Radius].x;
-    if (!isBare && given.count[Radius] == 0)
-        radius = given.count[Side] != 0 ? given.of[Side].x / 2 : (form == Form::Capsule ? 0.25 : 0.5);
+    double radius = form == Form::Capsule ? 0.25 : 0.5;
+    if (given.count[Radius] != 0 || given.count[Bare] != 0)
+        radius = given.of[given.count[Radius] != 0 ? Radius : Bare].x;
+    else if (given.count[Side] != 0)
+        radius = given.of[Side].x / 2;
     if (form != Form::Cylinder && form != Form::Capsule && form != Form::Cone)
         return {Figure::Sphere, glm::dvec3(radius), given.of[Centre], form == Form::Ball};
     // A capsule's length leaves out its ends.
     const double ends = form == Form::Capsule ? radius : 0;
     const double shaft = given.of[Half].y + ((given.of[Size].y + given.of[Size].z + given.of[Bare].y) / 2);
-    const Figure shape =
-        form == Form::Cylinder ? Figure::Cylinder : (form == Form::Cone ? Figure::Cone : Figure::Capsule);
+    const Figure blunt = form == Form::Cylinder ? Figure::Cylinder : Figure::Capsule;
+    const Figure shape = form == Form::Cone ? Figure::Cone : blunt;
     return {shape, {radius, shaft == 0 ? 0.5 : shaft + ends, radius}, given.of[Centre], form != Form::Capsule};
 }
 

@@ -42,13 +42,17 @@ void paintDrawing(Canvas& canvas, const DebugShape& shape, const QColor& color)
     const glm::dvec3 extent = pointOf(shape.extent);
     switch (shape.kind) {
     case DebugShape::Kind::Line:
-        return canvas.line(at, extent);
+        canvas.line(at, extent);
+        break;
     case DebugShape::Kind::Arrow:
-        return canvas.arrow(at, extent);
+        canvas.arrow(at, extent);
+        break;
     case DebugShape::Kind::Box:
-        return canvas.box(at, {extent.x / 2, 0, 0, 0, extent.y / 2, 0, 0, 0, extent.z / 2});
+        canvas.box(at, {extent.x / 2, 0, 0, 0, extent.y / 2, 0, 0, 0, extent.z / 2});
+        break;
     case DebugShape::Kind::Sphere:
-        return paintDrawnSphere(canvas, at, extent.x);
+        paintDrawnSphere(canvas, at, extent.x);
+        break;
     case DebugShape::Kind::Text:
         canvas.label(toQt(printable(shape.text)), canvas.look().camera.toScreen(at), 2, color);
     }

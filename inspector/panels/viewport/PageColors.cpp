@@ -119,7 +119,6 @@ void PageColors::fillWord(std::span<const Part> parts, std::uint32_t word, std::
 
 Legend PageColors::legend() const
 {
-    using Sign = LegendLine::Sign;
     if (!m_field)
         return {};
     Legend lines{{ColorWords::tr("Colour: %1").arg(toQt(printable(m_field.text())))}};
@@ -128,11 +127,11 @@ Legend PageColors::legend() const
     if (m_classes->isRange())
         lines.push_back(
             {ColorWords::tr("%1 to %2").arg(m_classes->lowest(), 0, 'g', 4).arg(m_classes->highest(), 0, 'g', 4),
-             Sign::Ramp});
+             LegendLine::Sign::Ramp});
     for (const auto& [text, number] : m_classes->classes())
-        lines.push_back({text, Sign::Swatch, categoryColor(number)});
+        lines.push_back({text, LegendLine::Sign::Swatch, categoryColor(number)});
     if (m_hasRest)
-        lines.push_back({ColorWords::tr("the rest"), Sign::Swatch, QColor(colorOfTheRest)});
+        lines.push_back({ColorWords::tr("the rest"), LegendLine::Sign::Swatch, QColor(colorOfTheRest)});
     return lines;
 }
 

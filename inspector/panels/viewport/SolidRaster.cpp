@@ -83,7 +83,7 @@ void SolidRaster::add(const Solid& solid, const glm::dvec3& centre, const glm::d
     } else if (solid.shape == Figure::Box) {
         addBox(centre, axes);
     } else {
-        const double capShare = static_cast<double>(glm::length(solid.axes[0]) / glm::length(solid.axes[1]));
+        const auto capShare = static_cast<double>(glm::length(solid.axes[0]) / glm::length(solid.axes[1]));
         addRound(solid.shape, centre, axes, capShare < 1 ? capShare : 1);
     }
 }

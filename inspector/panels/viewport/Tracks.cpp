@@ -120,6 +120,28 @@ QColor fadedBy(QColor color, std::uint64_t age, std::uint64_t oldest)
     return color;
 }
 
+/// Steps of a few pixels are joined, since a smooth line takes long. Returns whether it has any length.
+bool paintTrail(Canvas& canvas, const std::deque<Tracks::Step>& trail, std::uint64_t frame, const QColor& color)
+{
+    constexpr double leastPixels = 6;
+    const Camera& camera = canvas.look().camera;
+    std::optional<glm::dvec3> from;
+    bool hasLength = false;
+    for (std::size_t i = 0; i < trail.size(); ++i) {
+        const std::optional<glm::dvec3>& to = trail[i].position;
+        if (from && to) {
+            const bool goesOn = i + 1 < trail.size() && trail[i + 1].position;
+            if (goesOn && (camera.toScreen(*to) - camera.toScreen(*from)).manhattanLength() < leastPixels)
+                continue;
+            canvas.setPen(fadedBy(color, frame - trail[i].frame, Tracks::trailFrames), 2);
+            canvas.line(*from, *to);
+            hasLength = true;
+        }
+        from = to;
+    }
+    return hasLength;
+}
+
 } // namespace
 
 Tracks Tracks::upToMoment(const Timeline& timeline, std::size_t index, Question question, const Tracks* known,
@@ -181,17 +203,8 @@ Legend Tracks::paint(Canvas& canvas, const WorldView& world) const
     Legend legend;
     const QColor trailColor(look.theme.isDark() ? 0xFFD866 : 0xD9480F);
     bool hasTrail = false;
-    for (const std::deque<Step>& trail : trails) {
-        for (std::size_t i = 1; i < trail.size(); ++i) {
-            const std::optional<glm::dvec3>& from = trail[i - 1].position;
-            const std::optional<glm::dvec3>& to = trail[i].position;
-            if (from && to) {
-                canvas.setPen(fadedBy(trailColor, frame - trail[i].frame, trailFrames), 2);
-                canvas.line(*from, *to);
-                hasTrail = true;
-            }
-        }
-    }
+    for (const std::deque<Step>& trail : trails)
+        hasTrail = paintTrail(canvas, trail, frame, trailColor) || hasTrail;
     if (hasTrail)
         legend.push_back({TrackWords::tr("the last %1 frames").arg(trailFrames), LegendLine::Sign::Line, trailColor});
     for (const auto& [entity, end] : ends) {

@@ -23,7 +23,7 @@ std::optional<std::size_t> declaredClassOf(Ref value)
 {
     while (value && value.type->kind == Kind::Struct && value.childCount() != 0)
         value = value.child(0);
-    if (!value || !(value.type->isInteger() || value.type->kind == Kind::Enum || value.type->kind == Kind::Bool))
+    if (!value || (!value.type->isInteger() && value.type->kind != Kind::Enum && value.type->kind != Kind::Bool))
         return std::nullopt;
     const Value plain = value.readComparable();
     const double number = plain.toDouble().value_or(plain == Value(true) ? 1 : 0);

@@ -103,9 +103,9 @@ void ViewportPanel::startAnew()
 void ViewportPanel::recallChoice()
 {
     const SnapshotPtr& world = session().moment().world;
-    if (!m_memory || m_hasChosen || (m_recalledFor && &m_recalledFor->schema() == &world->schema()))
+    if (!m_memory || m_hasChosen || m_recalledFor == world->sharedTables()->types)
         return;
-    m_recalledFor = world;
+    m_recalledFor = world->sharedTables()->types;
     const ViewChoice recalled = m_memory->recall(*world);
     if (recalled == noChoice)
         return;
@@ -275,7 +275,8 @@ void ViewportPanel::refreshTracks()
 
 void ViewportPanel::paintEvent(QPaintEvent* /*event*/)
 {
-    QPainter(this).fillRect(rect(), SceneTheme::current().background);
+    if (!m_picture || m_picture->look.camera.size != size())
+        QPainter(this).fillRect(rect(), SceneTheme::current().background);
     if (!m_picture)
         return;
     Canvas canvas(*this, m_picture->look);

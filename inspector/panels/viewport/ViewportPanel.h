@@ -65,7 +65,7 @@ private:
     ViewChoice m_choice;
     bool m_hasChosen = false; // For this world, so that nothing remembered takes its place.
     std::optional<ViewMemory> m_memory;
-    SnapshotPtr m_recalledFor;
+    std::shared_ptr<const void> m_recalledFor; // The types of a world, without its values.
     std::shared_ptr<const Scene> m_scene;
     std::vector<Layer> m_found; // Kept while the scene's types stay, so that a guess does not change as things move.
     std::shared_ptr<const Picture> m_picture;
