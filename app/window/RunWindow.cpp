@@ -6,6 +6,7 @@
 #include "inspector/files/Outputs.h"
 #include "inspector/files/PluginLoader.h"
 #include "inspector/lessons/Lesson.h"
+#include "inspector/panels/viewport/ViewportPanel.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QApplication>
@@ -22,14 +23,19 @@
 namespace orrery {
 namespace {
 
-bool lacksDisplay()
+bool dependsOnANamedDisplay()
 {
 #if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
-    return qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
-           qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+    return qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
 #else
     return false;
 #endif
+}
+
+bool lacksDisplay()
+{
+    return dependsOnANamedDisplay() && qEnvironmentVariableIsEmpty("DISPLAY") &&
+           qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
 }
 
 void renderOffscreen()
@@ -126,8 +132,14 @@ int takeScreenshot(MainWindow& window, const QString& path)
     // Laying out can start more work, so the window must be idle several times in a row.
     QTimer poll;
     int idleTicks = 0;
+    auto* viewport = window.findChild<ViewportPanel*>();
     QObject::connect(&poll, &QTimer::timeout, [&] {
         idleTicks = window.isIdle() ? idleTicks + 1 : 0;
+        // The frames that were asked for may have taken the entities elsewhere.
+        if (idleTicks == 2 && viewport) {
+            std::exchange(viewport, nullptr)->fit();
+            idleTicks = 0;
+        }
         if (idleTicks == 4)
             QCoreApplication::exit();
     });
@@ -164,7 +176,8 @@ int runWindow(const cli::Invocation& invocation, char* programName)
     if (lacksDisplay() && !invocation.screenshot)
         throw Error("there is no display to open the window on. The subcommands and --screenshot need none; see orrery "
                     "--help.");
-    if (lacksDisplay())
+    // A display that is named may be long gone, and a screenshot has no use for one.
+    if (invocation.screenshot && dependsOnANamedDisplay())
         renderOffscreen();
     refuseScreenshotOverInput(invocation);
     int argumentCount = 1;

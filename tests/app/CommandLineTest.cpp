@@ -1,6 +1,7 @@
 #include "tests/support/Program.h"
 
 #include <QImage>
+#include <QProcess>
 #include <QTemporaryDir>
 
 namespace orrery::test {
@@ -156,6 +157,18 @@ private Q_SLOTS:
         VERIFY_CONTAINS(result.err, "Cannot save");
         QCOMPARE(result.status, 2);
         QCOMPARE(contentsOf(out), "old");
+    }
+
+    void screenshotIgnoresADisplayThatIsGone()
+    {
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.remove("QT_QPA_PLATFORM");
+        environment.insert("DISPLAY", "gone");
+        QProcess orrery;
+        orrery.setProcessEnvironment(environment);
+        orrery.start(ORRERY_PROGRAM, {"--frames", "1", "--screenshot", m_folder.filePath("gone.png")});
+        QVERIFY(orrery.waitForFinished(-1));
+        QVERIFY(QFile::exists(m_folder.filePath("gone.png")));
     }
 
     void screenshotNeedsNoDisplayButTheWindowDoes()

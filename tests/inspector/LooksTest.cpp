@@ -84,6 +84,17 @@ private Q_SLOTS:
         QCOMPARE(colors(), (QList{categoryColor(2), categoryColor(0)}));
     }
 
+    void theLegendGivesWayToAnEntity()
+    {
+        ViewportDriver ui;
+        ui.openText(squad);
+        ui.chooseLooks({.colorField = "Unit.hp"});
+        const QPoint corner = ui.view().rect().bottomRight() - QPoint(30, 35);
+        ui.drag(ui.pixelOf({93, 63, 0}), corner - ui.pixelOf({93, 63, 0}));
+        QCOMPARE_NE(ui.view().picture()->look.legendCorner, Qt::BottomRightCorner);
+        QCOMPARE_GT(ui.contrastAt(corner), 70);
+    }
+
     void aScaleOnlyWidens()
     {
         ViewportDriver ui;

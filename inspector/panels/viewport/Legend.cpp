@@ -56,6 +56,10 @@ QRectF legendBox(const SceneLook& look, const Legend& legend)
     QRectF box(0, 0, std::min(width, size.width() * 0.75), metrics.height() * static_cast<double>(legend.size()));
     const double below = look.camera.view() == View::Orbit ? 0 : QFontMetricsF(look.font).height();
     box.moveBottomRight({size.width() - (2 * legendPadding), size.height() - below - (1.5 * legendPadding)});
+    if (look.legendCorner == Qt::TopRightCorner)
+        box.moveTop(look.covered.bottom() + (2 * legendPadding));
+    else if (look.legendCorner == Qt::BottomLeftCorner)
+        box.moveLeft(5.5 * metrics.height()); // Beside the numbers or the tripod.
     return box;
 }
 
@@ -63,8 +67,9 @@ QRectF legendBox(const SceneLook& look, const Legend& legend)
 
 QRectF roomForLegend(const SceneLook& look, const Legend& legend)
 {
-    const double line = QFontMetricsF(legendFont(look)).height();
-    return legendBox(look, legend).adjusted(-2 * line, -3 * line, legendPadding, legendPadding);
+    Legend longer = legend;
+    longer.insert(longer.end(), 2, {QString(16, 'M')});
+    return legendBox(look, longer).adjusted(-legendPadding, -legendPadding, legendPadding, legendPadding);
 }
 
 void paintLegend(Canvas& canvas, const Legend& legend)

@@ -25,7 +25,7 @@ using Legend = std::vector<LegendLine>;
 /// With some to spare, for lines that are still to come.
 QRectF roomForLegend(const SceneLook& look, const Legend& legend);
 
-/// At the lower right, above the numbers of the axis.
+/// In the corner that the look names, clear of the axes.
 void paintLegend(Canvas& canvas, const Legend& legend);
 
 } // namespace orrery

@@ -48,6 +48,7 @@ struct SceneLook {
     double scale = 1;    ///< Of marks and lines.
     QRectF covered = {}; ///< By buttons.
     bool hasLegend = true;
+    Qt::Corner legendCorner = Qt::BottomRightCorner;
     MomentPtr earlier = {};              ///< To show movement since. Null for none.
     std::vector<DebugShape> shapes = {}; ///< What the systems have drawn in this frame.
 };

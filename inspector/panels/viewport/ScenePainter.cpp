@@ -41,12 +41,15 @@ public:
             if (inView)
                 inView->push_back(solid->index);
         }
-        Annotations annotations(m_canvas, m_scene, m_placer, std::move(inView), legend);
+        Annotations annotations(m_canvas, m_scene, m_placer, inView, legend);
         annotations.paintLines();
         points.paint();
         paintAxes(m_canvas);
+        m_picture.takenByAxes = m_canvas.taken();
         paintSelection(annotations);
         std::ranges::move(paintDrawings(m_canvas, m_world.schedule()), std::back_inserter(legend));
+        if (inView)
+            placeLegend(*inView);
         if (m_look.hasLegend && !legend.empty())
             m_canvas.reserve(roomForLegend(m_look, legend));
         annotations.paintLabels();
@@ -63,6 +66,24 @@ public:
     }
 
 private:
+    /// Among a few entities, it goes to a corner where it hides none.
+    void placeLegend(std::span<const EntityIndex> inView)
+    {
+        constexpr std::size_t mostAvoided = 200;
+        if (inView.size() > mostAvoided)
+            return;
+        for (const Qt::Corner corner : {Qt::BottomRightCorner, Qt::TopRightCorner, Qt::BottomLeftCorner}) {
+            m_picture.look.legendCorner = corner;
+            const QRectF room = roomForLegend(m_look, m_picture.legend);
+            if (std::ranges::none_of(inView, [&](EntityIndex index) {
+                    const std::optional<glm::dvec3> at = m_placer.positionOf(m_world.entityAt(index));
+                    return at && room.contains(m_look.camera.toScreen(*at));
+                }))
+                return;
+        }
+        m_picture.look.legendCorner = Qt::BottomRightCorner;
+    }
+
     /// It is selected, or moves with something that is.
     [[nodiscard]] bool isPartOfSelection(EntityIndex index)
     {

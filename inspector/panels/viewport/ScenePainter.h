@@ -13,7 +13,8 @@ struct Picture {
     Legend legend;
     std::optional<SolidRaster> solids;
     std::size_t inView = 0;
-    std::vector<QRectF> taken = {}; ///< By labels.
+    std::vector<QRectF> takenByAxes = {};
+    std::vector<QRectF> taken = {}; ///< By labels too.
     QRectF pointer = {};            ///< Where it points to the current entity, if that is out of view.
 
     struct Hit {

@@ -196,17 +196,10 @@ Entity Tracks::crossAt(QPointF pixel, const Camera& camera) const
     return {};
 }
 
-Legend Tracks::paint(Canvas& canvas, const WorldView& world) const
+void Tracks::paintEnds(Canvas& canvas, const WorldView& world) const
 {
     const SceneLook& look = canvas.look();
     canvas.painter().setRenderHint(QPainter::Antialiasing);
-    Legend legend;
-    const QColor trailColor(look.theme.isDark() ? 0xFFD866 : 0xD9480F);
-    bool hasTrail = false;
-    for (const std::deque<Step>& trail : trails)
-        hasTrail = paintTrail(canvas, trail, frame, trailColor) || hasTrail;
-    if (hasTrail)
-        legend.push_back({TrackWords::tr("the last %1 frames").arg(trailFrames), LegendLine::Sign::Line, trailColor});
     for (const auto& [entity, end] : ends) {
         const QPointF at = end ? look.camera.toScreen(end->position) : QPointF();
         if (end && canvas.area().contains(at)) {
@@ -217,6 +210,19 @@ Legend Tracks::paint(Canvas& canvas, const WorldView& world) const
                          at, 10, look.theme.alarm);
         }
     }
+}
+
+Legend Tracks::paint(Canvas& canvas) const
+{
+    const SceneLook& look = canvas.look();
+    canvas.painter().setRenderHint(QPainter::Antialiasing);
+    Legend legend;
+    const QColor trailColor(look.theme.isDark() ? 0xFFD866 : 0xD9480F);
+    bool hasTrail = false;
+    for (const std::deque<Step>& trail : trails)
+        hasTrail = paintTrail(canvas, trail, frame, trailColor) || hasTrail;
+    if (hasTrail)
+        legend.push_back({TrackWords::tr("the last %1 frames").arg(trailFrames), LegendLine::Sign::Line, trailColor});
     // The latest first, and none on top of another, so that a burst of sparks does not hide the scene.
     for (std::size_t i = deaths.size(); i-- > 0;) {
         const Death& death = deaths[i];

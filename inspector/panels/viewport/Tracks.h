@@ -49,7 +49,8 @@ struct Tracks {
                              const std::stop_token& stop = {});
 
     /// Returns what it adds to the legend.
-    Legend paint(Canvas& canvas, const WorldView& world) const;
+    Legend paint(Canvas& canvas) const;
+    void paintEnds(Canvas& canvas, const WorldView& world) const;
 
     /// The entity that died at that pixel. Null for none.
     [[nodiscard]] Entity crossAt(QPointF pixel, const Camera& camera) const;

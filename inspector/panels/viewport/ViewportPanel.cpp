@@ -281,11 +281,15 @@ void ViewportPanel::paintEvent(QPaintEvent* /*event*/)
         return;
     Canvas canvas(*this, m_picture->look);
     canvas.painter().drawImage(0, 0, m_picture->image);
+    for (const QRectF& box : m_picture->takenByAxes)
+        canvas.reserve(box);
+    if (m_tracks) // These matter more than the labels below them.
+        m_tracks->paintEnds(canvas, *m_picture->scene->world);
     for (const QRectF& box : m_picture->taken)
         canvas.reserve(box);
     Legend legend = m_picture->legend;
     if (m_tracks)
-        std::ranges::move(m_tracks->paint(canvas, *m_picture->scene->world), std::back_inserter(legend));
+        std::ranges::move(m_tracks->paint(canvas), std::back_inserter(legend));
     if (!m_picture->look.hasLegend)
         std::erase_if(legend, [](const LegendLine& line) { return line.sign != LegendLine::Sign::Alarm; });
     paintLegend(canvas, legend);

@@ -25,6 +25,8 @@ public:
     /// Keeps each game's choice there.
     void rememberIn(QSettings& settings);
 
+    void fit();
+
     [[nodiscard]] const Camera& camera() const { return m_camera; }
     [[nodiscard]] const ViewChoice& choice() const { return m_choice; }
     /// These are null until they have been worked out.
@@ -49,7 +51,6 @@ private:
     void keepInView(bool wasFlat);
     void refreshTracks();
     void sizeCamera();
-    void fit();
     void centreOnSelection();
     void moveCamera(bool isPanned);
     void goToDrawing(Direction direction);
