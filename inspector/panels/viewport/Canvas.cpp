@@ -62,6 +62,11 @@ void Canvas::arrowHead(QPointF tip, QPointF direction, double length)
     m_painter.setBrush(Qt::NoBrush);
 }
 
+void Canvas::cross(const QRectF& square)
+{
+    m_painter.drawLines({QLineF(square.topLeft(), square.bottomRight()), {square.topRight(), square.bottomLeft()}});
+}
+
 void Canvas::box(const glm::dvec3& centre, const glm::dmat3& axes)
 {
     for (int axis = 0; axis < 3; ++axis) {

@@ -23,6 +23,7 @@ public:
     void line(const glm::dvec3& from, const glm::dvec3& to);
     void arrow(const glm::dvec3& from, const glm::dvec3& to);
     void arrowHead(QPointF tip, QPointF direction, double length);
+    void cross(const QRectF& square);
     void box(const glm::dvec3& centre, const glm::dmat3& axes);
 
     /// Keeps labels away from it.

@@ -29,8 +29,7 @@ QString labelOfUnknownField(const std::string& text)
 bool lacksField(const WorldView& world, const std::string& text)
 {
     const std::optional<FieldRef> field = fieldIfAny(world.schema(), text);
-    return !field || std::ranges::all_of(world.schema().familyOf(field->type),
-                                         [&world](TypeId type) { return world.count(type) == 0; });
+    return !field || !isHeldIn(world, field->type);
 }
 
 FieldBox::FieldBox(const Session& session, FieldUse use, QStringList options)

@@ -52,6 +52,12 @@ std::vector<NumberPart> numberParts(const Ref& value)
     return found.size() > Numbers::most ? std::vector<NumberPart>() : found;
 }
 
+bool isNumbered(const Ref& value)
+{
+    return value.type->isSequence() ||
+           (value.type->kind == Kind::Any && static_cast<const Value*>(value.data)->as<Value::List>() != nullptr);
+}
+
 bool holdsNumber(const Ref& value)
 {
     return value && (value.type->isNumber() ||
@@ -193,6 +199,11 @@ Numbers FieldReader::numbersAt(EntityIndex index)
     for (const NumberPart& part : m_numbers)
         numbers.values[numbers.count++] = numberIn(m_whole ? samePartOf(value, m_whole, part.number) : part.number);
     return numbers;
+}
+
+bool isHeldIn(const WorldView& world, TypeId type)
+{
+    return std::ranges::any_of(world.schema().familyOf(type), [&world](TypeId one) { return world.count(one) != 0; });
 }
 
 std::uint32_t firstSlotOf(const PageMask& mask)

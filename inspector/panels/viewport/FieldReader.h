@@ -15,7 +15,8 @@ struct Numbers {
     std::array<double, most> values;
     std::size_t count = 0;
 
-    [[nodiscard]] bool isMatrix() const { return count == 12 || count == most; }
+    static bool makeAMatrix(std::size_t howMany) { return howMany == 12 || howMany == most; }
+    [[nodiscard]] bool isMatrix() const { return makeAMatrix(count); }
     [[nodiscard]] glm::dvec3 vector(double missing = 0) const
     {
         return {count > 0 ? values[0] : missing, count > 1 ? values[1] : missing, count > 2 ? values[2] : missing};
@@ -29,6 +30,9 @@ struct NumberPart {
 
 /// In the order of Numbers. Empty for a value that has too many.
 std::vector<NumberPart> numberParts(const Ref& value);
+
+/// An array or a list, also in an `any`.
+bool isNumbered(const Ref& value);
 
 bool holdsNumber(const Ref& value);
 double numberIn(const Ref& number);
@@ -81,6 +85,9 @@ private:
     const Type* m_partType = nullptr; // Null unless the field lies at the same offset in every value.
     std::size_t m_offset = 0;
 };
+
+/// Whether any entity has the type, or a subtype.
+bool isHeldIn(const WorldView& world, TypeId type);
 
 /// There must be one.
 std::uint32_t firstSlotOf(const PageMask& mask);

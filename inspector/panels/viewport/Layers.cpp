@@ -60,7 +60,7 @@ bool speaksOfTheWorld(const SampledPart& part)
 std::optional<int> positionRank(const SampledPart& part)
 {
     const bool isVector = part.numberCount >= 2 && part.numberCount <= 4;
-    const bool isMatrix = part.numberCount == 12 || part.numberCount == Numbers::most;
+    const bool isMatrix = Numbers::makeAMatrix(part.numberCount);
     const bool isOfTransform = hasAnyWord(part.words, {"transform", "xform", "pose"});
     const int detour = hasAnyWord(part.words, {"target", "goal", "last", "prev", "previous", "old", "next", "start",
                                                "home", "spawn", "aim", "camera", "light", "window", "mouse", "cursor"})
@@ -184,9 +184,7 @@ Layer guessLayer(const FrozenView& world, const SampledPart& place, std::span<co
 
 bool isInUse(const FrozenView& world, const Layer& layer)
 {
-    const TypeId position = resolveField(world.schema(), layer.placement.position.front()).type;
-    return std::ranges::any_of(world.schema().familyOf(position),
-                               [&world](TypeId type) { return world.count(type) != 0; });
+    return isHeldIn(world, resolveField(world.schema(), layer.placement.position.front()).type);
 }
 
 /// Empty if the world lacks its position.

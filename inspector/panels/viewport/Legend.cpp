@@ -31,7 +31,7 @@ void paintSign(Canvas& canvas, const LegendLine& line, const QRectF& box)
             ramp.setColorAt(stop / 3.0, rampColor(stop / 3.0));
         painter.fillRect(QRectF(box.left(), square.top(), box.width(), square.height()), ramp);
     } else if (line.sign == Sign::Cross) {
-        painter.drawLines({QLineF(square.topLeft(), square.bottomRight()), {square.topRight(), square.bottomLeft()}});
+        canvas.cross(square);
     } else if (line.sign == Sign::Line || line.sign == Sign::Arrow) {
         painter.drawLine(across);
     }

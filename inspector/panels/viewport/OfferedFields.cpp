@@ -1,5 +1,6 @@
 #include "inspector/panels/viewport/OfferedFields.h"
 
+#include "ecs/reflect/References.h"
 #include "ecs/world/BuiltIns.h"
 #include "inspector/panels/viewport/FieldReader.h"
 #include "inspector/sdk/ValueText.h"
@@ -9,14 +10,6 @@
 
 namespace orrery {
 namespace {
-
-constexpr std::size_t numbersInMatrix = 16;
-
-bool isNumbered(const Ref& value)
-{
-    return value.type->isSequence() ||
-           (value.type->kind == Kind::Any && static_cast<const Value*>(value.data)->as<Value::List>() != nullptr);
-}
 
 /// The kind of a single value, also of one in an `any`.
 Kind sampledKind(const Ref& value)
@@ -36,7 +29,7 @@ std::size_t countOnlyNumbers(const Ref& value)
     for (std::size_t i = 0; i < value.childCount(); ++i) {
         const std::size_t count = countOnlyNumbers(value.child(i));
         total += count;
-        if (count == 0 || total > numbersInMatrix)
+        if (count == 0 || total > Numbers::most)
             return 0;
     }
     return total;
@@ -54,19 +47,13 @@ std::size_t countNamedAxes(const Ref& value)
     return count;
 }
 
-bool typeHoldsReference(const Type& type)
-{
-    return type.kind == Kind::Entity || (type.element && typeHoldsReference(*type.element)) ||
-           std::ranges::any_of(type.fields, [](const Field& field) { return typeHoldsReference(*field.type); });
-}
-
 QFlags<FieldUse> usesOfNumbers(const Ref& value)
 {
     const std::size_t count = countOnlyNumbers(value);
     const bool isQuaternion = count == 4 && countNamedAxes(value) == 3 && value.at(FieldPath{"w"});
     const bool isVector = count == 2 || count == 3 || (countNamedAxes(value) >= 2 && !isQuaternion);
     return QFlags<FieldUse>()
-        .setFlag(FieldUse::Position, isVector || count == 12 || count == numbersInMatrix)
+        .setFlag(FieldUse::Position, isVector || Numbers::makeAMatrix(count))
         .setFlag(FieldUse::Axis, holdsNumber(value))
         .setFlag(FieldUse::Rotation, count == 1 || count == 3 || count == 4)
         .setFlag(FieldUse::Size, isVector || count == 1)
@@ -88,7 +75,7 @@ QFlags<FieldUse> usesOfReferences(const Ref& value)
     const bool listsIds = element >= Kind::I8 && element <= Kind::U64 && value.type->kind != Kind::Array;
     return QFlags<FieldUse>()
         .setFlag(FieldUse::Family, element == Kind::Entity || listsIds)
-        .setFlag(FieldUse::Line, element == Kind::Entity || typeHoldsReference(*value.type));
+        .setFlag(FieldUse::Line, element == Kind::Entity || holdsReferences(*value.type));
 }
 
 /// Gathers the parts of one component, from as many of its values as can tell something new.
@@ -182,9 +169,7 @@ OfferedField OfferedField::of(const Schema& schema, const FieldRef& field)
 std::vector<TypeId> heldComponents(const WorldView& world)
 {
     std::vector<TypeId> types = offeredTypes(world, Role::Component);
-    std::erase_if(types, [&world](TypeId type) {
-        return std::ranges::all_of(world.schema().familyOf(type), [&](TypeId one) { return world.count(one) == 0; });
-    });
+    std::erase_if(types, [&world](TypeId type) { return !isHeldIn(world, type); });
     return types;
 }
 

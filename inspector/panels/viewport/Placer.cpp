@@ -50,11 +50,6 @@ glm::dvec3 scaleFrom(const Numbers& numbers)
     return numbers.count == 1 ? glm::dvec3(numbers.values[0]) : numbers.vector(1);
 }
 
-bool isList(const Ref& value)
-{
-    return value.type->isSequence() || (value.type->kind == Kind::Any && value.read().as<Value::List>());
-}
-
 /// Those of a vector, or of a matrix's last column.
 void addAxes(const FieldReader& reader, EntityIndex index, std::vector<FieldRef>& axes)
 {
@@ -277,11 +272,11 @@ void Placer::readFamily(const FieldReader& family)
     auto& parents = m_parents ? *m_parents : m_parents.emplace();
     m_world.forEachHolder(family.field().type, [&](EntityIndex index) {
         Ref value = family.at(index);
-        while (value && !isList(value) && presentParts(value).size() == 1)
+        while (value && !isNumbered(value) && presentParts(value).size() == 1)
             value = value.child(presentParts(value).front());
-        if (value && value.childCount() == 0 && !isList(value))
+        if (value && value.childCount() == 0 && !isNumbered(value))
             parents[index] = entityIn(value);
-        for (std::size_t i = 0; value && isList(value) && i < value.childCount(); ++i) {
+        for (std::size_t i = 0; value && isNumbered(value) && i < value.childCount(); ++i) {
             if (const Entity child = entityIn(value.child(i)); m_world.isAlive(child))
                 parents[child.index] = m_world.entityAt(index);
         }

@@ -75,11 +75,6 @@ void findEnds(Tracks& tracks, const Timeline& timeline, std::size_t index, const
     }
 }
 
-void paintCross(Canvas& canvas, const QRectF& box)
-{
-    canvas.painter().drawLines({QLineF(box.topLeft(), box.bottomRight()), {box.topRight(), box.bottomLeft()}});
-}
-
 void noteDeaths(Tracks& tracks, const RecordedMoment& earlier, const RecordedMoment& moment)
 {
     const std::vector<Entity> dead = detail::aliveOnlyIn(earlier, moment);
@@ -204,7 +199,7 @@ void Tracks::paintEnds(Canvas& canvas, const WorldView& world) const
         const QPointF at = end ? look.camera.toScreen(end->position) : QPointF();
         if (end && canvas.area().contains(at)) {
             canvas.setPen(look.theme.alarm, 2.5);
-            paintCross(canvas, canvas.squareAround(at, 7));
+            canvas.cross(canvas.squareAround(at, 7));
             canvas.label(TrackWords::tr("#%1 died in frame %2")
                              .arg(toQt(printable(shownId(world, entity))), QString::number(end->frame)),
                          at, 10, look.theme.alarm);
@@ -231,7 +226,7 @@ Legend Tracks::paint(Canvas& canvas) const
             continue;
         canvas.reserve(canvas.squareAround(at, 6));
         canvas.setPen(fadedBy(look.theme.alarm, frame - death.frame, deathFrames), 1.4);
-        paintCross(canvas, canvas.squareAround(at, 3));
+        canvas.cross(canvas.squareAround(at, 3));
     }
     if (!deaths.empty())
         legend.push_back({lastCrowdedFrame != 0 && lastCrowdedFrame + deathFrames > frame
