@@ -31,7 +31,7 @@ target_precompile_headers(orrery_panel REUSE_FROM widgets_prelude)
 
 add_subdirectory(debuginfo)
 
-file(GLOB sources CONFIGURE_DEPENDS files/*.cpp session/*.cpp lessons/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS analysis/*.cpp files/*.cpp session/*.cpp lessons/*.cpp)
 file(GLOB game_sources CONFIGURE_DEPENDS games/*.cpp)
 list(FILTER game_sources EXCLUDE REGEX "/NoGames\\.cpp$")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -42,7 +42,7 @@ find_package(ZLIB REQUIRED)
 target_include_directories(orrery_session SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
 target_link_libraries(orrery_session PUBLIC orrery_sdk PRIVATE orrery_debuginfo ZLIB::ZLIB ${ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
 target_precompile_headers(orrery_session REUSE_FROM sdk_prelude)
-orrery_group_sources(orrery_session)
+orrery_group_sources(orrery_session APART "^inspector/analysis/")
 target_compile_options(orrery_session PRIVATE ${light_optimisation})
 
 file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/worlds/*.world.json ${PROJECT_SOURCE_DIR}/resources/lessons/*/*)

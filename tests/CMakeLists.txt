@@ -88,6 +88,11 @@ target_compile_definitions(app_tests PRIVATE
     ORRERY_STALE_PLUGIN="$<TARGET_FILE:stale_plugin>")
 add_dependencies(app_tests orrery stale_plugin)
 
+orrery_add_tests(analysis_tests analysis/*.cpp)
+target_link_libraries(analysis_tests PRIVATE window_driver Qt6::Charts rapidcheck)
+target_compile_definitions(analysis_tests PRIVATE ORRERY_PROGRAM="$<TARGET_FILE:orrery>")
+add_dependencies(analysis_tests orrery)
+
 find_package(Python3 3.11 COMPONENTS Interpreter)
 add_test(NAME RecordingFormat COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/format/recording_test.py)
 set_tests_properties(RecordingFormat PROPERTIES TIMEOUT 300 ENVIRONMENT ORRERY_PROGRAM=$<TARGET_FILE:orrery>

@@ -1,4 +1,4 @@
-// The parts of CommandWorld that only recordings need.
+// The parts of CommandWorld that deal with recordings and timelines.
 
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"
@@ -71,9 +71,29 @@ void CommandWorld::withWholeTimeline(const std::function<void(const Timeline&)>&
     reportRecordingProblem();
 }
 
+void CommandWorld::withTimeline(const std::function<void(const Timeline&)>& work)
+{
+    if (canSeek()) {
+        seekAfter([&work](const Timeline& timeline) {
+            work(timeline);
+            return std::nullopt;
+        });
+        return;
+    }
+    History history = historyFrom(nextMoment(), {.disk = std::numeric_limits<std::size_t>::max() / 2});
+    history.setWaitsForStore(true);
+    while (const MomentPtr moment = nextMoment())
+        history.append(moment);
+    history.settle(true);
+    const Timeline& timeline = history.timeline();
+    if (timeline.firstUnbroken() != 0)
+        m_thinnedUpTo = timeline.factsAt(timeline.firstUnbroken())->frame();
+    work(timeline);
+}
+
 std::string CommandWorld::gapText() const
 {
-    return (m_loaded.recording->state().isDamaged ? "damaged before frame " : "thinned up to frame ") +
+    return (isRecording() && m_loaded.recording->state().isDamaged ? "damaged before frame " : "thinned up to frame ") +
            std::to_string(m_thinnedUpTo.value_or(0));
 }
 

@@ -70,11 +70,18 @@ struct RunOptions {
     std::optional<std::string> tracePath;
 };
 
-/// What `why` and `blame` ask about.
+/// What `why`, `blame` and `story` ask about.
 struct QuestionOptions {
     std::string entity;
     std::optional<std::string> text; ///< A query or a field.
     std::optional<std::string> system;
+    bool causes = false;
+};
+
+struct ShrinkOptions {
+    std::string breakQuery;
+    std::string path;
+    std::uint64_t from = 0;
 };
 
 struct DiffOptions {
@@ -126,6 +133,9 @@ public:
     void seekAfter(const std::function<std::optional<std::uint64_t>(const Timeline&)>& work);
     /// For any recording, in place of all other reading. `work` is called as above.
     void withWholeTimeline(const std::function<void(const Timeline&)>& work);
+
+    /// For any world, in place of all other reading. `work` gets the moments up to that frame, perhaps more than once.
+    void withTimeline(const std::function<void(const Timeline&)>& work);
 
     /// As of the last moment reached.
     [[nodiscard]] const Snapshot& world();
@@ -210,6 +220,9 @@ void series(CommandWorld& world, const SeriesOptions& options, std::ostream& out
 bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
 bool run(CommandWorld& world, const RunOptions& options, const SaveOptions& save, std::ostream& out);
 void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
+void story(CommandWorld& world, const QuestionOptions& options, std::ostream& out);
+bool order(CommandWorld& world, std::ostream& out);
+bool shrink(CommandWorld& world, const ShrinkOptions& options, std::ostream& out);
 bool diff(CommandWorld& before, CommandWorld& after, const DiffOptions& options, std::ostream& out);
 bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out);
 void convert(CommandWorld& world, const SaveOptions& options);

@@ -79,7 +79,13 @@ Diff::Diff(const FrozenView& before, const FrozenView& after, double tolerance, 
 }
 
 Diff::Diff(const FrozenView& before, const FrozenView& after, const DiffRules& rules, const std::stop_token& stop)
-    : m_before(&before), m_after(&after), m_tolerance(rules.tolerance)
+    : Diff(before, after, rules, std::nullopt, stop)
+{
+}
+
+Diff::Diff(const FrozenView& before, const FrozenView& after, const DiffRules& rules, std::optional<Pairing> pairing,
+           const std::stop_token& stop)
+    : m_before(&before), m_after(&after), m_tolerance(rules.tolerance), m_pairing(std::move(pairing))
 {
     for (const Schema* schema : {&before.schema(), &after.schema()}) {
         for (const std::string& text : rules.ignored) {
@@ -90,8 +96,8 @@ Diff::Diff(const FrozenView& before, const FrozenView& after, const DiffRules& r
     m_ignored[{Role::Intrinsic, after.schema()[intrinsic::extra].name}].push_back(sourceVersionPath());
     // Within one world, and between worlds without source ids, an id means the same index on both sides.
     const bool goesById = rules.pairBy.kind == PairBy::Kind::Automatic || rules.pairBy.kind == PairBy::Kind::Id;
-    const bool sameIndices =
-        goesById && ((!hasOwnIds(before) && !hasOwnIds(after)) || before.sharedInfo() == after.sharedInfo());
+    const bool sameIndices = !m_pairing && goesById &&
+                             ((!hasOwnIds(before) && !hasOwnIds(after)) || before.sharedInfo() == after.sharedInfo());
     std::vector<std::pair<Entity, Entity>> pairs;
     if (sameIndices) {
         m_added = detail::aliveOnlyIn(after, before);
@@ -183,7 +189,7 @@ std::vector<Diff::TypePair> Diff::pairTypes() const
 
 std::vector<std::pair<Entity, Entity>> Diff::pairEntities(const PairBy& by, const std::stop_token& stop)
 {
-    const Pairing& pairing = m_pairing.emplace(*m_before, *m_after, by, stop);
+    const Pairing& pairing = m_pairing ? *m_pairing : m_pairing.emplace(*m_before, *m_after, by, stop);
     std::vector<std::pair<Entity, Entity>> pairs;
     m_after->forEachHolder(intrinsic::alive, [&](EntityIndex index) {
         if (const Entity entity = m_after->entityAt(index); pairing.inBefore(entity).isNull())

@@ -38,6 +38,9 @@ public:
     /// Floats that differ by no more than `tolerance` count as the same.
     Diff(const FrozenView& before, const FrozenView& after, double tolerance = 0, const std::stop_token& stop = {});
     Diff(const FrozenView& before, const FrozenView& after, const DiffRules& rules, const std::stop_token& stop = {});
+    /// A pairing that is given takes the place of the rules' own.
+    Diff(const FrozenView& before, const FrozenView& after, const DiffRules& rules, std::optional<Pairing> pairing,
+         const std::stop_token& stop);
 
     /// How the entities were paired in the end.
     [[nodiscard]] PairBy pairedBy() const { return m_pairing ? m_pairing->by() : PairBy{PairBy::Kind::Id}; }

@@ -250,4 +250,15 @@ Pairing::Pairing(const WorldView& before, const WorldView& after, const PairBy& 
         pairer.pairById();
 }
 
+Pairing::Pairing(const WorldView& before, const WorldView& after, std::span<const std::pair<Entity, Entity>> pairs,
+                 PairBy by)
+    : m_by(std::move(by)), m_partners{std::vector<Entity>(std::size_t{before.pageCount()} * pageSize),
+                                      std::vector<Entity>(std::size_t{after.pageCount()} * pageSize)}
+{
+    for (const auto& [ofBefore, ofAfter] : pairs) {
+        m_partners[0].at(ofBefore.index) = ofAfter;
+        m_partners[1].at(ofAfter.index) = ofBefore;
+    }
+}
+
 } // namespace orrery

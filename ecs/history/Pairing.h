@@ -27,6 +27,9 @@ struct PairBy {
 class Pairing {
 public:
     Pairing(const WorldView& before, const WorldView& after, const PairBy& by, const std::stop_token& stop = {});
+    /// Takes the pairs as given, each of two living entities. `by` is only what it then reports.
+    Pairing(const WorldView& before, const WorldView& after, std::span<const std::pair<Entity, Entity>> pairs,
+            PairBy by);
 
     /// Never `Automatic`.
     [[nodiscard]] const PairBy& by() const { return m_by; }

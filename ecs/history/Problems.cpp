@@ -16,9 +16,10 @@
 namespace orrery {
 namespace {
 
-constexpr std::array<std::string_view, 9> problemKindNames = {
-    "unreadable",         "duplicate-id", "parent-cycle", "missing-parent", "children-disagree",
-    "dangling-reference", "unfit-value",  "non-finite",   "idle-system"};
+constexpr std::array<std::string_view, 13> problemKindNames = {
+    "unreadable",         "duplicate-id", "parent-cycle",     "missing-parent", "children-disagree",
+    "dangling-reference", "unfit-value",  "non-finite",       "idle-system",    "overwritten-write",
+    "late-read",          "unused-write", "added-and-removed"};
 
 /// Infinity is the usual way to say "no limit" or "never". Where a thing is, and how it moves, it is a fault.
 bool mustBeFinite(const TypeInfo& type, const FieldPath& path)

@@ -20,11 +20,23 @@ struct Problem {
         UnfitValue,
         NonFinite,
         IdleSystem,
+        OverwrittenWrite, ///< This and the rest show only in a history, and `findProblems` does not look for them.
+        LateRead,
+        UnusedWrite,
+        AddedAndRemoved,
     };
 
     enum class Level : std::uint8_t {
         Error,
         Hint, ///< Worth knowing, but healthy worlds have it too.
+    };
+
+    /// A moment that shows it.
+    struct Evidence {
+        std::uint64_t position = 0;
+        std::uint64_t frame = 0;
+        std::string text;
+        Entity entity = {};
     };
 
     Kind kind = Kind::Unreadable;
@@ -34,6 +46,7 @@ struct Problem {
     std::string system = {};
     std::optional<Note> note = {}; ///< The note behind it, if that is all there is to it.
     Level level = Level::Error;
+    std::vector<Evidence> evidence = {};
 };
 
 /// As `orrery check` prints it: "dangling-reference".

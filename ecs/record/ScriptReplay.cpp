@@ -1,5 +1,6 @@
 #include "ecs/record/ScriptReplay.h"
 
+#include "ecs/history/Diff.h"
 #include "ecs/history/NonFinite.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/runtime/detail/RegistryAccess.h"
@@ -9,6 +10,23 @@
 
 namespace orrery {
 namespace {
+
+/// The world as the script found it, with no other system.
+std::unique_ptr<Registry> registryForReplay(const RecordedMoment& before, const RecordedMoment& after,
+                                            const SystemInfo& info, const std::shared_ptr<System>& script)
+{
+    ScheduleState alone;
+    alone.frame = after.state.schedule.frame;
+    alone.inFrame = true;
+    auto registry = std::make_unique<Registry>();
+    Schedule& schedule = registry->schedule();
+    schedule.setExecutor(makeExecutor(1));
+    registry->restore(
+        {before.copyablePart(), alone, before.inFrame() ? before.state.queues.whole() : detail::Queues(), {}});
+    schedule.add(info.name, script);
+    schedule.configure(info.name, {.batchSize = info.settings.batchSize});
+    return registry;
+}
 
 /// The events of the subject's type and entity.
 template <class Visit>
@@ -92,19 +110,9 @@ private:
 ScriptReplay::ScriptReplay(const RecordedMoment& before, const RecordedMoment& after, const SystemInfo& info,
                            const std::shared_ptr<System>& script, std::vector<Subject> inputs,
                            std::vector<Subject> outputs)
-    : m_registry(std::make_unique<Registry>()), m_name(info.name), m_hadFailed(after.cause.failed),
-      m_inputs(std::move(inputs)), m_outputs(std::move(outputs))
+    : m_registry(registryForReplay(before, after, info, script)), m_start(m_registry->capture()), m_name(info.name),
+      m_hadFailed(after.cause.failed), m_inputs(std::move(inputs)), m_outputs(std::move(outputs))
 {
-    ScheduleState alone;
-    alone.frame = after.state.schedule.frame;
-    alone.inFrame = true;
-    Schedule& schedule = m_registry->schedule();
-    schedule.setExecutor(makeExecutor(1));
-    m_registry->restore(
-        {before.copyablePart(), alone, before.inFrame() ? before.state.queues.whole() : detail::Queues(), {}});
-    schedule.add(m_name, script);
-    schedule.configure(m_name, {.batchSize = info.settings.batchSize});
-    m_start = m_registry->capture();
 }
 
 std::vector<Dependence> ScriptReplay::dependences()
@@ -190,6 +198,32 @@ ScriptReplayer scriptReplayer(SystemMaker makeScript)
         return script ? ScriptReplay(before, after, system, script, std::move(inputs), std::move(outputs)).dependences()
                       : std::vector<Dependence>();
     };
+}
+
+bool traceScript(const SystemMaker& makeScript, const RecordedMoment& before, const RecordedMoment& after,
+                 const RowListener& listener, const std::stop_token& stop)
+{
+    // A once system has gone by the moment after it.
+    const SystemInfo* info = (after.system(after.cause.system) ? after : before).system(after.cause.system);
+    if (!makeScript || !info || info->definition.isNull() || !after.directlyFollows(before))
+        return false;
+    try {
+        const std::shared_ptr<System> script = makeScript(info->definition);
+        if (!script || !script->traceTo(listener))
+            return false;
+        const std::unique_ptr<Registry> registry = registryForReplay(before, after, *info, script);
+        Schedule& schedule = registry->schedule();
+        const std::stop_callback interrupt(stop, [&schedule] { schedule.setInterrupted(true); });
+        schedule.runSystem(info->name);
+        const bool hasFailed = !schedule.takeFailures().empty();
+        throwIfStopped(stop);
+        const SnapshotPtr outcome = registry->capture();
+        const FrozenView recorded = after.copyablePart();
+        return hasFailed == after.cause.failed && Diff(recorded, *outcome, 0, stop).empty();
+    } catch (const Error&) {
+        throwIfStopped(stop);
+        return false;
+    }
 }
 
 } // namespace orrery

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ecs/history/Divergence.h"
 #include "ecs/query/TextQuery.h"
+#include "inspector/analysis/Divergence.h"
 
 namespace orrery {
 

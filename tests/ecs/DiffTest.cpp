@@ -1,5 +1,4 @@
 #include "ecs/history/Diff.h"
-#include "ecs/history/Divergence.h"
 #include "ecs/json/JsonWriter.h"
 #include "ecs/world/EntityNames.h"
 #include "tests/support/Recorded.h"
@@ -40,27 +39,6 @@ class DiffTest : public QObject {
         return std::string(R"("entities": [{"id": 1, "components": {"Position": {"x": )") + x + "}}}]";
     }
 
-    static QString partingOf(const Recorded& left, const Recorded& right)
-    {
-        const std::optional<Divergence> found =
-            firstDivergence(momentsOf(left.timeline()), momentsOf(right.timeline()));
-        if (!found)
-            return "never";
-        return QString("%1:%2%3")
-            .arg(found->right->frame())
-            .arg(found->right->cause.text().c_str(), found->exact ? "" : "?");
-    }
-
-    static void fillCounter(Registry& registry, int limit)
-    {
-        registry.spawn(A(), B());
-        registry.addSystem("Count", countUp);
-        registry.addSystem("Cap", [limit](const Query<const A, B>& rows) {
-            rows.each([limit](const A& a, B& b) { b.value = std::min(a.value, limit); });
-        });
-        registry.addSystem("Idle", [](const Query<const A>&) {});
-    }
-
 private Q_SLOTS:
     void entitiesArePairedByIdAndGeneration()
     {
@@ -99,25 +77,6 @@ private Q_SLOTS:
         QCOMPARE(differenceOf(at("Infinity"), at("Infinity"), 1), "");
         QCOMPARE(differenceOf(at("1"), at("NaN"), 1e30), R"(1 Position.x 1>"NaN")");
         VERIFY_CONTAINS(differenceOf(at("0"), at("-0.0")), "1 Position.x 0>-0");
-    }
-
-    void twoRunsGiveTheirFirstDivergingMoment()
-    {
-        std::array<Recorded, 4> runs;
-        const std::array limits{9, 9, 3, 3};
-        for (std::size_t i = 0; i < runs.size(); ++i) {
-            fillCounter(runs[i].registry, limits[i]);
-            runs[i].start(i == 3 ? 1 : History::defaultBudget);
-        }
-        // Neither an edit without effect on values nor a system that is switched off puts the runs out of step.
-        runs[1].edit([&] { runs[1].registry.schedule().handle("Idle").setEnabled(false); });
-        for (Recorded& world : runs)
-            world.run(6);
-        QCOMPARE(partingOf(runs[0], runs[1]), "never");
-        QCOMPARE(partingOf(runs[0], runs[2]), "4:Cap");
-        QCOMPARE(partingOf(runs[0], runs[3]), "6:Idle?");
-        runs[1].edit([&] { runs[1].registry.require<A>({1}).value = 0; });
-        QCOMPARE(partingOf(runs[0], runs[1]), "6:Edit");
     }
 };
 

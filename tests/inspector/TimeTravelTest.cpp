@@ -1,4 +1,4 @@
-#include "ecs/history/Divergence.h"
+#include "inspector/analysis/Divergence.h"
 #include "inspector/panels/blame/FieldChart.h"
 #include "inspector/panels/inspect/ValueTreeModel.h"
 #include "inspector/panels/profile/ProfileModel.h"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/reflect/Reflect.h"
+#include "ecs/world/RowTrace.h"
 #include "ecs/world/SystemInfo.h"
 #include "ecs/world/Trace.h"
 
@@ -83,6 +84,9 @@ public:
 
     /// Called once it has been added, to choose its phase, its handlers and the like.
     virtual void setUp(SystemHandle& /*self*/) {}
+
+    /// From now on it tells what each row does. False if it cannot, as only a script can.
+    virtual bool traceTo(const RowListener& /*listener*/) { return false; }
 };
 
 /// Compiles a system's entry in a world file, or returns null if no plugin knows its kind.

@@ -27,7 +27,11 @@ QString problemHeading(Problem::Kind kind)
                                  ProblemsPanel::tr("Dangling references"),
                                  ProblemsPanel::tr("Values that do not fit their type"),
                                  ProblemsPanel::tr("NaN and infinity"),
-                                 ProblemsPanel::tr("Systems that match nothing")};
+                                 ProblemsPanel::tr("Systems that match nothing"),
+                                 ProblemsPanel::tr("Writes that are overwritten unread"),
+                                 ProblemsPanel::tr("Reads that are a frame late"),
+                                 ProblemsPanel::tr("Declared writes that change nothing"),
+                                 ProblemsPanel::tr("Components that come and go in every frame")};
     return headings[static_cast<std::size_t>(kind)];
 }
 

@@ -1,4 +1,4 @@
-#include "ecs/history/Divergence.h"
+#include "inspector/analysis/Divergence.h"
 
 #include <algorithm>
 
