@@ -46,7 +46,7 @@ public:
         case LUA_TLIGHTUSERDATA:
             return entity(index, type);
         case LUA_TUSERDATA:
-            return counted(resolve(m_state, *static_cast<View*>(lua_touserdata(m_state, index))).read(), depth);
+            return counted(readWhole(m_state, *static_cast<View*>(lua_touserdata(m_state, index))).read(), depth);
         case LUA_TTABLE:
             return table(lua_absindex(m_state, index), type, depth);
         default:

@@ -78,7 +78,7 @@ DebugShape::Point pointAt(lua_State* state, int index)
     const Coordinates coordinates =
         lua_istable(state, index)
             ? coordinatesInTable(state, index)
-            : coordinatesInValue(resolve(state, *static_cast<View*>(lua_touserdata(state, index))));
+            : coordinatesInValue(readWhole(state, *static_cast<View*>(lua_touserdata(state, index))));
     DebugShape::Point point{};
     for (std::size_t axis = 0; axis < point.size(); ++axis) {
         if (const std::optional<double> number = coordinates[axis].toDouble())

@@ -39,8 +39,16 @@ struct Rows {
     RowRange range;
 };
 
+int beginStatement(lua_State* state)
+{
+    Interpreter::of(state).tracer()->beginStatement(static_cast<std::size_t>(lua_tointeger(state, 1)));
+    return lua_gettop(state) - 1;
+}
+
 int setUpState(lua_State* state)
 {
+    if (Interpreter::of(state).tracer())
+        lua_register(state, "step", callable<beginStatement>);
     registerValueTypes(state);
     pushGlobals(state);
     lua_setfield(state, LUA_REGISTRYINDEX, "globals");
@@ -49,7 +57,8 @@ int setUpState(lua_State* state)
 
 } // namespace
 
-Interpreter::Interpreter()
+Interpreter::Interpreter(const RowListener& listener)
+    : m_tracer(listener ? std::make_unique<Tracer>(listener) : nullptr)
 {
     lua_pushcfunction(state(), callable<setUpState>);
     if (lua_pcall(state(), 0, 0, 0) != LUA_OK)
@@ -82,6 +91,8 @@ void Interpreter::runRows(Run& shared, const RowSet* rows, RowRange range)
     lua_pushcfunction(state(), callable<runProtected>);
     lua_pushlightuserdata(state(), &chosen);
     const int status = lua_pcall(state(), 1, 0, 1);
+    if (m_tracer)
+        m_tracer->endRow();
     if (m_printed != 0)
         shared.addLog(std::exchange(m_log, {}), std::exchange(m_printed, 0));
     if (m_drawn != 0)
@@ -172,7 +183,7 @@ void Interpreter::pushValueOf(TypeId type, Entity owner)
     if (const auto found = std::ranges::find(inherited, type, &InheritedComponent::type); found != inherited.end())
         pushHeld({type, found->from.index}, false, true);
     else
-        lua_pushnil(state());
+        pushAbsent(type, owner);
 }
 
 void Interpreter::pushFetched(const Fetch& fetch, Entity match)
@@ -181,8 +192,15 @@ void Interpreter::pushFetched(const Fetch& fetch, Entity match)
         const bool isAnothers = held->index != match.index && held->index != 0;
         pushHeld(*held, held->index == m_entity.index && held->index != 0, isAnothers && fetch.source.empty());
     } else {
-        lua_pushnil(state());
+        pushAbsent(fetch.type, match);
     }
+}
+
+void Interpreter::pushAbsent(TypeId type, Entity owner)
+{
+    lua_pushnil(state());
+    if (m_tracer && currentLine() != 0 && (!owner.isNull() || m_run->registry.schema()[type].role == Role::Resource))
+        m_tracer->test(owner, type, false, currentLine());
 }
 
 void Interpreter::pushHeld(Held held, bool onOwnRow, bool isInherited)
@@ -191,10 +209,18 @@ void Interpreter::pushHeld(Held held, bool onOwnRow, bool isInherited)
     const Writing writing = isInherited ? Writing::Inherited : writingOf(held.type, onOwnRow);
     const Use use = writing == Writing::Allowed ? Use::Write : Use::Read;
     const ColumnAccess& values = m_columns.try_emplace({held.type, use}, m_run->registry, held.type, use).first->second;
-    if (const ColumnAccess::Found found = values.find(held.index); found.value)
-        pushView(state(), {&layoutOf(found.type), found.value, writing});
-    else
-        lua_pushnil(state());
+    const ColumnAccess::Found found = values.find(held.index);
+    if (!found.value) {
+        pushAbsent(held.type, {});
+        return;
+    }
+    pushView(state(), {&layoutOf(found.type), found.value, writing});
+    if (!m_tracer)
+        return;
+    const Entity holder = held.index == 0 ? Entity() : m_run->registry.entityAt(held.index);
+    m_tracer->noteRoot(found.value, holder, found.type);
+    if (const int line = currentLine(); line != 0)
+        m_tracer->test(holder, found.type, true, line);
 }
 
 void Interpreter::keepReplaced(Replacement replacement)
@@ -204,6 +230,8 @@ void Interpreter::keepReplaced(Replacement replacement)
         abandon("it overwrote more than " + std::to_string(limits::memory >> 20U) +
                 " MiB of structs and lists in one row, which is the limit");
     m_replacements.push_back(std::move(replacement));
+    if (m_tracer)
+        m_tracer->noteReplaced(&m_replacements.back().old, m_replacements.back().place);
 }
 
 const Layout& Interpreter::layoutOf(TypeId type)
@@ -317,6 +345,10 @@ void Interpreter::callRow(std::span<Slot> slots, Entity entity)
     m_place.beginsRow = true;
     beginRow();
     checkRun();
+    if (m_tracer) {
+        m_tracer->endRow();
+        m_tracer->beginRow(m_run->registry, m_run->plan, entity);
+    }
     lua_pushvalue(lua, chunkIndex);
     lua_pushvalue(lua, globalsIndex);
     pushEntity(lua, entity);
@@ -334,6 +366,8 @@ void Interpreter::callRow(std::span<Slot> slots, Entity entity)
             slot.type = found.type;
         }
         slot.view->root = found.value;
+        if (m_tracer)
+            m_tracer->noteRoot(found.value, slot.isResource ? Entity() : entity, found.type);
         if (found.value)
             lua_pushvalue(lua, index);
         else

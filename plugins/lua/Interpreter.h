@@ -2,6 +2,7 @@
 
 #include "plugins/lua/Run.h"
 #include "plugins/lua/Sandbox.h"
+#include "plugins/lua/Tracer.h"
 #include "plugins/lua/Values.h"
 
 #include <deque>
@@ -11,7 +12,8 @@ namespace orrery::lua {
 /// Runs scripts on one thread at a time. Nothing that a script does in one row can be seen in another.
 class Interpreter final : public Sandbox {
 public:
-    Interpreter();
+    /// With a listener, it takes only plans that are traced.
+    explicit Interpreter(const RowListener& listener);
 
     static Interpreter& of(lua_State* state) { return static_cast<Interpreter&>(Sandbox::of(state)); }
 
@@ -22,6 +24,7 @@ public:
 
     [[nodiscard]] Run& run() const { return *m_run; }
     [[nodiscard]] Entity entity() const { return m_entity; }
+    [[nodiscard]] Tracer* tracer() const { return m_tracer.get(); } ///< Usually null.
     RandomStream& random();
     void print(std::string text);
     void draw(DebugShape shape);
@@ -63,6 +66,7 @@ private:
     static int runProtected(lua_State* state);
     static int noteLine(lua_State* state);
     void pushHeld(Held held, bool onOwnRow, bool isInherited);
+    void pushAbsent(TypeId type, Entity owner);
     void pushChunk();
     std::vector<Slot> pushSlots();
     void runEach(const RowSet* rows, RowRange range);
@@ -70,6 +74,7 @@ private:
     [[nodiscard]] Writing writingOf(TypeId type, bool onOwnRow) const;
     [[nodiscard]] Value::Object locals();
 
+    std::unique_ptr<Tracer> m_tracer;
     Run* m_run = nullptr;
     Entity m_entity;
     std::optional<RandomStream> m_random;

@@ -13,6 +13,7 @@ inline constexpr std::size_t lineSize = 1000; ///< Printed or drawn.
 inline constexpr std::size_t queryText = 500;
 inline constexpr std::size_t nesting = 32;
 inline constexpr std::size_t partsOfAValue = 250'000;
+inline constexpr std::size_t tracedBytes = std::size_t{256} << 20U; ///< For one row.
 
 // In one run of a system.
 inline constexpr std::size_t spawns = 100'000;

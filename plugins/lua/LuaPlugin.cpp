@@ -24,12 +24,14 @@ public:
     void declare(SystemDeclaration& declaration) override;
     void setUp(SystemHandle& self) override;
     void run(SystemContext& context) override { runPiece(context, {}); }
+    bool traceTo(const RowListener& listener) override;
 
 private:
     void runPiece(SystemContext& context, const std::string& handler);
     void runBatch(Run& run, const RowSet* rows, RowRange range);
 
     ScriptDefinition m_script;
+    RowListener m_listener;
     std::mutex m_mutex;
     std::vector<std::unique_ptr<Interpreter>> m_idle; // They keep nothing that a script can see, so any will do.
 };
@@ -70,9 +72,16 @@ void LuaSystem::setUp(SystemHandle& self)
         self.on(name, [this, handler = name](Registry& registry) { runPiece(runningSystem(registry), handler); });
 }
 
+bool LuaSystem::traceTo(const RowListener& listener)
+{
+    m_listener = listener;
+    m_idle.clear();
+    return true;
+}
+
 void LuaSystem::runPiece(SystemContext& context, const std::string& handler)
 {
-    const Plan plan(context.registry, m_script, handler);
+    const Plan plan(context.registry, m_script, handler, m_listener != nullptr);
     Run run(context, plan, handler);
     const auto output = qScopeGuard([&run] { run.finishOutput(); });
     if (!plan.query) {
@@ -83,7 +92,7 @@ void LuaSystem::runPiece(SystemContext& context, const std::string& handler)
     const auto runTurn = [&](const std::shared_ptr<const RowSet>& rows) {
         if (run.isFollowed)
             run.batches = rows->split(context.info.settings.batchSize.value_or(0));
-        forEachBatch(context, rows, run.isFollowed ? BatchOrder::Serial : BatchOrder::Concurrent,
+        forEachBatch(context, rows, run.isFollowed || m_listener ? BatchOrder::Serial : BatchOrder::Concurrent,
                      [&](RowRange range) { runBatch(run, rows.get(), range); });
     };
     if (!plan.query->turnOf) {
@@ -105,7 +114,7 @@ void LuaSystem::runBatch(Run& run, const RowSet* rows, RowRange range)
         m_idle.pop_back();
     }
     if (!interpreter)
-        interpreter = std::make_unique<Interpreter>();
+        interpreter = std::make_unique<Interpreter>(m_listener);
     const auto giveBack = qScopeGuard([&] {
         const std::scoped_lock lock(m_mutex);
         m_idle.push_back(std::move(interpreter));

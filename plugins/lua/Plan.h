@@ -2,6 +2,7 @@
 
 #include "ecs/query/TextQuery.h"
 #include "inspector/sdk/ScriptDefinition.h"
+#include "plugins/lua/Flow.h"
 
 namespace orrery::lua {
 
@@ -15,7 +16,8 @@ struct Plan {
     };
 
     /// `handler` is empty for the body. Throws for a query or a declaration that means nothing in that world.
-    Plan(const WorldView& world, const ScriptDefinition& script, const std::string& handler = {});
+    Plan(const WorldView& world, const ScriptDefinition& script, const std::string& handler = {},
+         bool isTraced = false);
 
     std::optional<TextQuery> query;
     std::vector<TypeId> reads; ///< The query's, those declared, and every type that the code names.
@@ -25,7 +27,14 @@ struct Plan {
 
     /// The code, after one more line that makes its variables constant locals.
     std::string source;
+
+    // Only where it is traced. The source then calls the global `step` as each statement begins.
+    std::shared_ptr<const Flow> flow;
+    std::vector<QueryField> conditionFields;
 };
+
+/// The fields of its matches and of resources that a query's conditions name.
+std::vector<QueryField> fieldsInConditions(const Schema& schema, std::string_view text, const TextQuery& query);
 
 /// A component, a resource or an event, tried in that order unless the name begins with "resource " or "event ".
 TypeId resolveDeclared(const Schema& schema, std::string_view name);

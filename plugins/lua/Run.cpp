@@ -29,8 +29,9 @@ const std::vector<RaisedEvent>& Run::events(TypeId type, Entity entity)
 {
     const std::scoped_lock lock(m_mutex);
     if (const auto [all, isNew] = m_events.try_emplace({type, Entity()}); isNew) {
+        std::map<TypeId, std::size_t> counts;
         for (const Event& event : eventsOf(registry, type)) {
-            all->second.push_back({event.entity, event.type, event.value->ref().data});
+            all->second.push_back({event.entity, event.type, event.value->ref().data, counts[event.type]++});
             if (!event.entity.isNull())
                 m_events[{type, event.entity}].push_back(all->second.back());
         }

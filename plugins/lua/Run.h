@@ -13,6 +13,7 @@ struct RaisedEvent {
     Entity entity;
     TypeId type;
     const void* value;
+    std::size_t number; ///< Among those of exactly its type.
 };
 
 struct RowShape {

@@ -120,6 +120,8 @@ int getPart(lua_State* state)
     View view = viewAt(state);
     const std::optional<std::size_t> position = positionOfKey(state, view, whole);
     if (!position || !hasParts(whole.child(*position))) {
+        if (Tracer* tracer = Interpreter::of(state).tracer())
+            tracer->read(view, position, Sandbox::of(state).currentLine());
         pushLeaf(state, position ? whole.child(*position).read() : Value());
         return 1;
     }
@@ -198,7 +200,15 @@ int setPart(lua_State* state)
         throw Error("cannot write " + name + ": an event stays as it was raised");
     const bool replacesParts = position && view.depth < View::deepest && hasParts(whole.child(*position));
     Replacement replacement{view, replacesParts ? whole.child(*position).read() : Value()};
+    // An element that comes or goes is a write of its list.
+    Tracer* tracer = Interpreter::of(state).tracer();
+    const auto noteWrite =
+        tracer ? tracer->beginWrite(view, isList(whole) && lua_isnil(state, 3) ? std::nullopt : position,
+                                    Sandbox::of(state).currentLine())
+               : nullptr;
     underPath(name, [&] { assign(state, whole, position); });
+    if (noteWrite)
+        noteWrite();
     if (replacesParts) {
         replacement.place.steps[replacement.place.depth++] = static_cast<std::uint32_t>(*position);
         Interpreter::of(state).keepReplaced(std::move(replacement));
@@ -255,13 +265,13 @@ int setField(lua_State* state)
 
 int countParts(lua_State* state)
 {
-    lua_pushinteger(state, static_cast<lua_Integer>(resolve(state, viewAt(state)).childCount()));
+    lua_pushinteger(state, static_cast<lua_Integer>(readWhole(state, viewAt(state)).childCount()));
     return 1;
 }
 
 int listKeys(lua_State* state)
 {
-    const Ref whole = resolve(state, viewAt(state));
+    const Ref whole = readWhole(state, viewAt(state));
     Sandbox::of(state).checkLimits();
     std::vector<std::string> names;
     for (std::size_t i = 0; !isList(whole) && i < whole.childCount(); ++i)
@@ -283,7 +293,7 @@ int viewText(lua_State* state)
     Sandbox::of(state).checkLimits();
     const WorldView& world = Interpreter::of(state).run().registry;
     const auto spell = [&world](Entity entity) { return idText(world, entity); };
-    pushText(state, toJson(resolve(state, viewAt(state)).read(), spell, OddBytes::SpellOut));
+    pushText(state, toJson(readWhole(state, viewAt(state)).read(), spell, OddBytes::SpellOut));
     return 1;
 }
 
@@ -306,6 +316,17 @@ int entityProperty(lua_State* state)
     else
         throw Error("an entity has an id, a name, a parent and alive, but no " + detail::inQuotes(key) +
                     "; for a component, use world:get");
+    if (Tracer* tracer = interpreter.tracer(); tracer && key == "alive") {
+        tracer->test(entity, intrinsic::alive, world.isAlive(entity), interpreter.currentLine());
+    } else if (tracer && key != "id") {
+        const TypeId type = key == "name" ? intrinsic::name : intrinsic::parent;
+        const FieldPath path{world.schema()[type].type->fields.front().name};
+        tracer->add({.entity = entity,
+                     .type = type,
+                     .path = path,
+                     .value = world.valueOf(entity, type).at(path).read(),
+                     .line = interpreter.currentLine()});
+    }
     return 1;
 }
 
@@ -326,6 +347,8 @@ int entityIsLess(lua_State* state)
 Layout makeLayout(lua_State* state, TypeId id, TypePtr type)
 {
     Layout layout{id, std::move(type)};
+    if (Interpreter::of(state).tracer())
+        return layout; // The short way tells nobody.
     for (const Field& field : layout.type->fields) {
         if (!field.type->isReal() && field.type->kind != Kind::I32)
             continue;
@@ -385,6 +408,14 @@ Ref resolve(lua_State* state, View& view)
         part = part.child(step);
     }
     return part;
+}
+
+Ref readWhole(lua_State* state, View& view)
+{
+    const Ref whole = resolve(state, view);
+    if (Tracer* tracer = Interpreter::of(state).tracer())
+        tracer->read(view, std::nullopt, Sandbox::of(state).currentLine());
+    return whole;
 }
 
 } // namespace orrery::lua

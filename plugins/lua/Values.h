@@ -76,5 +76,7 @@ Value describe(lua_State* state, int index);
 
 /// What a view leads to now. Throws if that has gone.
 Ref resolve(lua_State* state, View& view);
+/// Likewise, for a script that takes it whole.
+Ref readWhole(lua_State* state, View& view);
 
 } // namespace orrery::lua

@@ -65,6 +65,14 @@ Box queuedValue(lua_State* state, int index, TypeId type, Placeholders placehold
     });
 }
 
+void trace(lua_State* state, ScriptAccess::Kind kind, Entity entity, TypeId type, const Ref& value = {})
+{
+    const Interpreter& interpreter = Interpreter::of(state);
+    if (Tracer* tracer = interpreter.tracer())
+        tracer->add(
+            {.kind = kind, .entity = entity, .type = type, .value = value.read(), .line = interpreter.currentLine()});
+}
+
 int spawnEntity(lua_State* state)
 {
     const bool hasClass = lua_type(state, 1) == LUA_TSTRING;
@@ -98,8 +106,11 @@ int spawnEntity(lua_State* state)
     interpreter.charge(entryBytes);
     Commands commands(registryOf(state));
     const Entity entity = hasClass ? commands.spawnByName(textAt(state, 1)) : commands.spawn();
-    for (auto& [type, value] : parts)
+    trace(state, ScriptAccess::Kind::Spawn, entity, intrinsic::alive);
+    for (auto& [type, value] : parts) {
+        trace(state, ScriptAccess::Kind::Add, entity, type, value.ref());
         commands.addValue(entity, type, std::move(value));
+    }
     pushEntity(state, entity);
     return 1;
 }
@@ -108,6 +119,7 @@ int destroyEntity(lua_State* state)
 {
     const Entity entity = requiredEntity(state, 1);
     Interpreter::of(state).charge(entryBytes);
+    trace(state, ScriptAccess::Kind::Destroy, entity, intrinsic::alive);
     Commands(registryOf(state)).destroy(entity);
     return 0;
 }
@@ -116,7 +128,9 @@ int addComponent(lua_State* state)
 {
     const Entity entity = requiredEntity(state, 1);
     const TypeId type = componentNamed(state, textAt(state, 2));
-    Commands(registryOf(state)).addValue(entity, type, queuedValue(state, 3, type, Placeholders::Allowed));
+    Box value = queuedValue(state, 3, type, Placeholders::Allowed);
+    trace(state, ScriptAccess::Kind::Add, entity, type, value.ref());
+    Commands(registryOf(state)).addValue(entity, type, std::move(value));
     return 0;
 }
 
@@ -125,6 +139,7 @@ int removeComponent(lua_State* state)
     const Entity entity = requiredEntity(state, 1);
     const TypeId type = componentNamed(state, textAt(state, 2));
     Interpreter::of(state).charge(entryBytes);
+    trace(state, ScriptAccess::Kind::Remove, entity, type);
     Commands(registryOf(state)).removeType(entity, type);
     return 0;
 }
@@ -174,8 +189,13 @@ int nextMatch(lua_State* state)
     if (!index)
         return 0;
     Interpreter& interpreter = Interpreter::of(state);
-    const std::vector<Fetch>& fetches = interpreter.compiled(textAt(state, lua_upvalueindex(3))).fetches;
+    const std::string_view text = textAt(state, lua_upvalueindex(3));
+    const TextQuery& query = interpreter.compiled(text);
+    const std::vector<Fetch>& fetches = query.fetches;
     const Entity entity = registryOf(state).entityAt(*index);
+    if (Tracer* tracer = interpreter.tracer(); tracer && query.filter.asksRows())
+        tracer->readConditions(fieldsInConditions(registryOf(state).schema(), text, query), entity,
+                               interpreter.currentLine());
     luaL_checkstack(state, static_cast<int>(fetches.size()) + LUA_MINSTACK, nullptr);
     pushEntity(state, entity);
     for (const Fetch& fetch : fetches)
@@ -210,7 +230,9 @@ int raise(lua_State* state)
     const TypeId type = registry.schema().require(textAt(state, 2), Role::Event);
     if (!Interpreter::of(state).declaresWrite(type))
         throw Error("cannot raise it: " + undeclaredWriteText(declaredName(registry.schema(), type)));
-    raiseEvent(registry, entity, type, queuedValue(state, 3, type, Placeholders::Refused));
+    Box value = queuedValue(state, 3, type, Placeholders::Refused);
+    trace(state, ScriptAccess::Kind::Raise, entity, type, value.ref());
+    raiseEvent(registry, entity, type, std::move(value));
     return 0;
 }
 
@@ -219,6 +241,15 @@ int nextEvent(lua_State* state)
     const auto* event = takeItem<RaisedEvent>(state);
     if (!event)
         return 0;
+    if (Tracer* tracer = Interpreter::of(state).tracer()) {
+        tracer->noteRoot(event->value, event->entity, event->type, event->number);
+        tracer->add({.kind = ScriptAccess::Kind::Test,
+                     .entity = event->entity,
+                     .type = event->type,
+                     .value = true,
+                     .event = event->number,
+                     .line = Sandbox::of(state).currentLine()});
+    }
     pushEntity(state, event->entity);
     // The view refuses to write.
     pushView(state, {&Interpreter::of(state).layoutOf(event->type), const_cast<void*>(event->value), Writing::Never});
