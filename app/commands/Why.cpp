@@ -1,3 +1,5 @@
+#include "app/commands/EntityFinder.h"
+#include "app/commands/HistoryJson.h"
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"
 #include "ecs/base/Named.h"
@@ -6,7 +8,7 @@
 #include "ecs/world/EntityNames.h"
 #include "inspector/sdk/ValueText.h"
 
-#include <ostream>
+#include <iostream>
 
 namespace orrery::cli {
 namespace {
@@ -52,16 +54,66 @@ const SystemInfo& systemCalled(const std::vector<SystemInfo>& systems, const std
     return detail::requireNamed(systems, name, "system");
 }
 
+/// The world has run without making moments, which is far quicker. So it runs again, and says nothing twice.
+Timeline timelineOfSecondRun(const CommandWorld& world)
+{
+    const auto speakAgain = [](std::streambuf* buffer) { std::cerr.rdbuf(buffer); };
+    const std::unique_ptr<std::streambuf, decltype(speakAgain)> silenced(std::cerr.rdbuf(nullptr), speakAgain);
+    Timeline timeline;
+    CommandWorld(world.catalog(), world.options()).withTimeline([&](const Timeline& whole) { timeline = whole; });
+    return timeline;
+}
+
+/// For a text that means no living entity. Throws unless it means a dead one.
+void printWhyDead(CommandWorld& world, const Timeline& timeline, const std::string& text, std::ostream& out)
+{
+    EntityFinder finder(text);
+    finder.findIn(timeline, Direction::Backwards);
+    const Entity entity = finder.require();
+    if (world.world().isAlive(entity))
+        std::ignore = findEntity(world.world(), text); // It has another name by now.
+    const std::optional<Death> death = deathOf(timeline, entity, timeline.size() - 1);
+    const WorldView& last = death ? *death->last : *timeline.back();
+    if (world.options().json) {
+        out << valueJson(last, Value::Object{{"matches", false},
+                                             {"terms", Value::List()},
+                                             {"entity", entity},
+                                             {"destroyed", death ? deathJson(*death) : Value()}})
+            << '\n';
+        return;
+    }
+    out << (death ? referenceText(last, entity).toStdString() : '#' + printable(shownId(last, entity)))
+        << " does not match: it was " << (death ? death->text() : unseenDeathText(timeline, entity)).toStdString()
+        << ".\n";
+}
+
 } // namespace
 
 bool why(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
 {
     const std::string text = options.text.value_or("");
     const QuerySyntax syntax = withCaret(text, parseQuery);
-    const Past past = world.runFramesKeeping(syntax.reach());
+    Timeline recorded;
+    if (world.isRecording())
+        world.withTimeline([&recorded](const Timeline& timeline) { recorded = timeline; });
+    const Past past =
+        world.isRecording() ? Past(recorded, recorded.back()->frame()) : world.runFramesKeeping(syntax.reach());
     const Snapshot& snapshot = world.world();
-    const Entity entity = findEntity(snapshot, options.entity);
     const SystemInfo* system = options.system ? &systemCalled(snapshot.schedule().systems, *options.system) : nullptr;
+    Entity entity;
+    try {
+        entity = findEntity(snapshot, options.entity);
+    } catch (const AmbiguousName&) {
+        throw;
+    } catch (const Error&) {
+        withCaret(text, [&](const std::string& /*query*/) { return checkQuery(snapshot, syntax); });
+        if (!world.isRecording() && world.framesRun() != 0)
+            recorded = timelineOfSecondRun(world);
+        else if (!world.isRecording())
+            world.withTimeline([&recorded](const Timeline& timeline) { recorded = timeline; });
+        printWhyDead(world, recorded, options.entity, out);
+        return true;
+    }
     const Explanation explanation =
         system ? explain(snapshot, entity, snapshot.schedule(), *system)
                : withCaret(text, [&](const std::string& query) { return explain(snapshot, entity, query, past); });

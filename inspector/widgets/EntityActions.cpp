@@ -39,6 +39,7 @@ EntityActions::EntityActions(Session& session, QWidget& scope) : QObject(&scope)
         makeAction(scope, "", tr("Move to &Top Level"), {},
                    [this] { m_session.apply(edit::Reparent{m_session.livingSelection(), {}}); }),
     };
+    m_story = makeAction(scope, "story", tr("Stor&y"), {}, [this] { m_session.show({"story"}); });
     m_copy = makeAction(scope, "", tr("C&opy"), QKeySequence::Copy, [this] { copy(); });
     m_paste = makeAction(scope, "", tr("&Paste"), QKeySequence::Paste,
                          [this] { m_session.apply(edit::Paste{QGuiApplication::clipboard()->text().toStdString()}); });
@@ -50,7 +51,7 @@ EntityActions::EntityActions(Session& session, QWidget& scope) : QObject(&scope)
 
 void EntityActions::addTo(QMenu& menu) const
 {
-    menu.addActions(m_creating + QList{m_copy, m_paste} + m_onSelection);
+    menu.addActions(m_creating + QList{m_copy, m_paste} + m_onSelection + QList{m_story});
 }
 
 void EntityActions::serveContextMenu(QWidget& widget, const QList<QAction*>& others) const
@@ -90,6 +91,7 @@ void EntityActions::updateEnabled()
     enableUnless(*m_creating.back(), noRestructuring, !classNames(*m_session.moment().program()).empty());
     enableUnless(*m_paste, noRestructuring);
     m_copy->setEnabled(anyAlive);
+    m_story->setEnabled(!m_session.selection().empty());
     for (QAction* action : m_onSelection)
         enableUnless(*action, action == m_duplicate || action == m_destroyLater ? noRestructuring : noChange, anyAlive);
 }

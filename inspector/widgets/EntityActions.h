@@ -33,6 +33,7 @@ private:
     QList<QAction*> m_onSelection;
     QAction* m_duplicate = nullptr;
     QAction* m_destroyLater = nullptr;
+    QAction* m_story = nullptr;
     QAction* m_copy = nullptr;
     QAction* m_paste = nullptr;
 };

@@ -52,8 +52,9 @@ bool StreamDecoder::wants(MessageTag tag) const
         return true;
     if (tag == MessageTag::Credits || tag == MessageTag::Places)
         return !m_sharedTables && !m_setup.wanted.types->empty(); // They say who made this moment's changes.
-    return tag != MessageTag::Batches && tag != MessageTag::Commands && tag != MessageTag::Events &&
-           tag != MessageTag::Persistent;
+    if (tag == MessageTag::Commands)                              // They go with the other queued changes.
+        return std::ranges::count(*m_setup.wanted.types, intrinsic::pending) != 0;
+    return tag != MessageTag::Batches && tag != MessageTag::Events && tag != MessageTag::Persistent;
 }
 
 void StreamDecoder::decode(std::uint64_t number, std::string_view payload)

@@ -1,9 +1,12 @@
 #include "inspector/panels/explain/ExplainPanel.h"
 
 #include "ecs/world/BuiltIns.h"
+#include "inspector/analysis/Death.h"
 #include "inspector/panels/explain/VerdictRows.h"
 #include "inspector/sdk/ValueText.h"
+#include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
+#include "inspector/widgets/DeathLink.h"
 #include "inspector/widgets/OutlineView.h"
 #include "inspector/widgets/QueryErrorLabel.h"
 #include "inspector/widgets/QueryLine.h"
@@ -109,6 +112,27 @@ OutlineRow answerOutline(const Inquiry& question, const Answer& answer)
     return OutlineRow().withChildren(std::move(sections));
 }
 
+/// Empty unless the entity has died in that history.
+QString deathLineOf(const Moment& moment, Entity entity, const std::stop_token& stop)
+{
+    const std::optional<Death> death =
+        diedInHistory(moment, entity) ? deathOf(moment.timeline, entity, moment.index, stop) : std::nullopt;
+    return death ? ExplainPanel::tr("It was %1").arg(death->text()) : QString();
+}
+
+/// Puts a row that leads to the entity's death first, if there is a line for it.
+OutlineRow withDeathRow(OutlineRow root, const QString& line, Session& session)
+{
+    if (line.isEmpty())
+        return root;
+    const OutlineRow row{.cells = {line},
+                         .tone = OutlineRow::Tone::Warning,
+                         .onClick = [&session] { goToDeath(session, session.current()); },
+                         .icon = namedIcon("story")};
+    return {.childCount = root.childCount + 1,
+            .childAt = [root, row](std::size_t i) { return i == 0 ? row : root.childAt(i - 1); }};
+}
+
 } // namespace
 
 ExplainPanel::ExplainPanel(Session& session)
@@ -210,10 +234,10 @@ void ExplainPanel::refresh()
     m_view->setOpenDepth(isOfAll ? 0 : 8);
     if (isOfAll) {
         m_error->hide();
-        m_job.refresh([this, world = session().moment().world,
-                       entity = session().current()](const std::stop_token& stop) {
-            return [this, verdicts = SystemVerdicts::of(*world, entity, stop)] {
-                m_view->showRows(verdicts.outline(),
+        m_job.refresh([this, moment = session().moment(), entity = session().current()](const std::stop_token& stop) {
+            return [this, verdicts = SystemVerdicts::of(*moment.world, entity, stop),
+                    death = deathLineOf(moment, entity, stop)] {
+                m_view->showRows(withDeathRow(verdicts.outline(), death, session()),
                                  tr("Select a living entity to see which systems work on it, and why others do not."));
             };
         });
@@ -229,11 +253,11 @@ void ExplainPanel::refresh()
             m_query->setText(toQt(question.query));
     }
     m_query->setReadOnly(question.system.has_value());
-    m_job.refresh([this, question](const std::stop_token& stop) {
-        return [this, question, answer = answerTo(question, stop)] {
+    m_job.refresh([this, question, moment = session().moment()](const std::stop_token& stop) {
+        return [this, question, answer = answerTo(question, stop), death = deathLineOf(moment, question.entity, stop)] {
             // One entity may have an answer where another overflows.
             const bool hasRows = !answer.error || !answer.explanation.terms.empty();
-            m_view->showRows(hasRows ? answerOutline(question, answer) : OutlineRow());
+            m_view->showRows(withDeathRow(hasRows ? answerOutline(question, answer) : OutlineRow(), death, session()));
             if (answer.error)
                 showQueryError(*m_error, question.query, *answer.error);
             else

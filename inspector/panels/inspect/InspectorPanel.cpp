@@ -2,6 +2,7 @@
 
 #include "ecs/world/BuiltIns.h"
 #include "inspector/panels/inspect/AttachMenu.h"
+#include "inspector/panels/inspect/DeathNote.h"
 #include "inspector/panels/inspect/SystemPage.h"
 #include "inspector/panels/inspect/TypePage.h"
 #include "inspector/panels/inspect/ValueView.h"
@@ -20,6 +21,8 @@ InspectorPanel::InspectorPanel(Session& session)
     : Panel(session), m_components(new ValueView(session, "componentTree", tr("Components"))),
       m_resources(new ValueView(session, "resourceTree", tr("Resources"))), m_system(new SystemPage(session)),
       m_type(new TypePage(session)), m_title(makePlainLabel("inspectorTitle")), m_note(makePlainLabel("selectionNote")),
+      m_death(new DeathNote(session)),
+      m_story(makeTextButton(makeAction(*this, "story", tr("Story"), {}, [this] { this->session().show({"story"}); }))),
       m_parent(new QToolButton), m_attach(new QToolButton), m_showResources(new QAction(tr("Resources"), this)),
       m_job(errorReporter())
 {
@@ -30,9 +33,13 @@ InspectorPanel::InspectorPanel(Session& session)
     setTextColor(*m_note, mutedColor());
     m_showResources->setCheckable(true);
     m_showResources->setToolTip(tr("Show the values that belong to the whole world"));
+    m_story->setObjectName("showStory");
+    m_story->defaultAction()->setToolTip(tr("List all that happened to this entity"));
+    addTitleAction(widgetAction(*this, m_story));
     addTitleAction(m_showResources);
     column().addLayout(makeHeading());
     column().addWidget(m_note);
+    column().addWidget(m_death);
     for (QWidget* page : std::initializer_list<QWidget*>{m_components, m_resources, m_system, m_type})
         column().addWidget(page, 1);
 
@@ -88,6 +95,8 @@ void InspectorPanel::refresh()
     m_system->setVisible(picked.kind == Picked::Kind::System);
     m_type->setVisible(picked.kind == Picked::Kind::Type);
     m_attach->setVisible(isEntity);
+    m_story->setVisible(isEntity);
+    m_death->showFor(isEntity ? session().current() : Entity());
     m_parent->setVisible(isEntity && !session().world().parentOf(session().current()).isNull());
     m_note->clear();
     if (isEntity) {

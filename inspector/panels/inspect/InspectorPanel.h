@@ -7,6 +7,7 @@ class QToolButton;
 
 namespace orrery {
 
+class DeathNote;
 class SystemPage;
 class TypePage;
 class ValueView;
@@ -33,6 +34,8 @@ private:
     TypePage* m_type;
     QLabel* m_title;
     QLabel* m_note;
+    DeathNote* m_death;
+    QToolButton* m_story;
     QToolButton* m_parent;
     QToolButton* m_attach;
     QAction* m_showResources;

@@ -4,6 +4,7 @@
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
 #include "ecs/world/detail/ChangedRows.h"
+#include "inspector/analysis/Death.h"
 #include "inspector/panels/viewport/Placer.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -47,23 +48,11 @@ bool matchedOrUnknown(const WorldView& world, const TextQuery& query, Entity ent
     }
 }
 
-std::optional<Tracks::Death> deathOf(Entity entity, const Timeline& timeline, std::size_t index,
-                                     std::span<const Layer> layers, const std::stop_token& stop)
+std::optional<Tracks::Death> placeOfDeath(const std::optional<Death>& death, std::span<const Layer> layers)
 {
-    std::optional<Tracks::Death> death;
-    timeline.scan({.interest = Interest::inChangesOf({intrinsic::alive, intrinsic::generation}, entity.index),
-                   .end = index + 1,
-                   .direction = Direction::Backwards,
-                   .stop = stop},
-                  [&](const MomentPtr& earlier, const MomentPtr& moment) {
-                      if (!earlier || !earlier->isAlive(entity))
-                          return true;
-                      const MomentPtr whole = timeline.at(earlier->position);
-                      if (const std::optional<glm::dvec3> position = Placer(*whole, layers).positionOf(entity))
-                          death = {entity, moment->frame(), *position};
-                      return false;
-                  });
-    return death;
+    const std::optional<glm::dvec3> position =
+        death ? Placer(*death->last, layers).positionOf(death->entity) : std::nullopt;
+    return position ? std::optional(Tracks::Death{death->entity, death->moment->frame(), *position}) : std::nullopt;
 }
 
 void findEnds(Tracks& tracks, const Timeline& timeline, std::size_t index, const std::stop_token& stop)
@@ -71,7 +60,7 @@ void findEnds(Tracks& tracks, const Timeline& timeline, std::size_t index, const
     const MomentPtr now = tracks.trails.empty() ? nullptr : timeline[index];
     for (const Entity entity : tracks.question.trailed) {
         if (!now->isAlive(entity) && !tracks.ends.contains(entity))
-            tracks.ends[entity] = deathOf(entity, timeline, index, tracks.question.layers, stop);
+            tracks.ends[entity] = placeOfDeath(deathOf(timeline, entity, index, stop), tracks.question.layers);
     }
 }
 
