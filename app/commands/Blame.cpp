@@ -1,3 +1,6 @@
+#include "app/commands/CauseReport.h"
+#include "app/commands/EntityFinder.h"
+#include "app/commands/HistoryJson.h"
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"
 #include "ecs/history/Origin.h"
@@ -17,23 +20,18 @@ namespace {
 class SubjectFinder {
 public:
     explicit SubjectFinder(const QuestionOptions& options)
-        : m_entityText(options.entity), m_fieldText(options.text.value_or(""))
+        : m_entities(options.entity), m_isOfResource(options.entity == "null"), m_fieldText(options.text.value_or(""))
     {
         withCaret(m_fieldText, parseOperand);
-        if (m_entityText == "null")
-            m_entity = Entity();
     }
 
     const std::optional<Subject>& find(const RecordedMoment* earlier, const RecordedMoment& moment)
     {
-        const auto isSame = [&](TypeId type) { return earlier && moment.sharesColumn(*earlier, type); };
+        const std::optional<Entity> entity = m_isOfResource ? Entity() : m_entities.find(earlier, moment);
         try {
-            if (!m_entity && !(isSame(intrinsic::alive) && isSame(intrinsic::generation) && isSame(intrinsic::name) &&
-                               isSame(intrinsic::parent)))
-                m_entity = findEntity(moment, m_entityText);
-            if (m_entity && !m_subject)
+            if (entity && !m_subject)
                 m_subject = withCaret(m_fieldText, [&](const std::string& text) {
-                    return Subject::named(moment.schema(), *m_entity, text);
+                    return Subject::named(moment.schema(), *entity, text);
                 });
         } catch (const Error&) {
             m_error = std::current_exception();
@@ -43,34 +41,27 @@ public:
         return m_subject;
     }
 
+    [[nodiscard]] const std::optional<Subject>& found() const { return m_subject; }
+
     /// As it was when it was found, since a jump may take it away.
     [[nodiscard]] TypeInfo type() const { return m_type.value_or(TypeInfo()); }
 
     /// Throws what stood in the way last.
     [[nodiscard]] const Subject& require() const
     {
+        if (!m_isOfResource)
+            std::ignore = m_entities.require();
         if (!m_subject)
             std::rethrow_exception(m_error);
         return *m_subject;
     }
 
-    /// A name can pass to another entity, as when a scene is loaded anew.
-    void warnOfNamesake(const WorldView& last) const
-    {
-        try {
-            if (const Entity now = findEntity(last, m_entityText); now != require().entity) {
-                report("warning", "this is about " + idText(last, require().entity) + ", the first entity called \"" +
-                                      m_entityText + "\"; by the end that is " + idText(last, now));
-            }
-        } catch (const Error&) {
-            return; // Nothing else has the name.
-        }
-    }
+    void warnOfNamesake(const WorldView& last) const { m_entities.warnOfNamesake(last); }
 
 private:
-    std::string m_entityText;
+    EntityFinder m_entities;
+    bool m_isOfResource;
     std::string m_fieldText;
-    std::optional<Entity> m_entity;
     std::optional<Subject> m_subject;
     std::optional<TypeInfo> m_type;
     std::exception_ptr m_error;
@@ -104,28 +95,6 @@ std::vector<Revision> blameOnDemand(const Timeline& timeline, SubjectFinder& fin
     if (holdsNonFinite(subject->in(*timeline.back())))
         origins.addUpTo(timeline, timeline.size() - 1);
     return orrery::blame(timeline.part(since, timeline.size()), *subject, {}, terminalProgress());
-}
-
-Value whenAndWho(std::uint64_t frame, std::uint64_t sinceFrame, const Author& author)
-{
-    Value entry = Value::Object{{"frame", frame}, {"system", {}}};
-    if (author.kind == Author::Kind::System || author.kind == Author::Kind::User)
-        entry["system"] = author.kind == Author::Kind::User ? "user" : author.system;
-    if (author.kind == Author::Kind::Unknown) {
-        entry["exact"] = false;
-        entry["since"] = sinceFrame;
-    }
-    if (!author.among.empty())
-        entry["among"] = author.among;
-    if (author.kind == Author::Kind::Jump)
-        entry["jump"] = true;
-    if (author.kind == Author::Kind::Sample)
-        entry["sample"] = true;
-    if (!author.cascadeFrom.isNull())
-        entry["cascade"] = author.cascadeFrom;
-    if (!author.place.empty())
-        entry["place"] = author.place;
-    return entry;
 }
 
 Value blameJson(const Schema& schema, const std::vector<Revision>& revisions, const OriginTracker::Trail& trail)
@@ -196,8 +165,9 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
         }
         return true;
     };
-    if (world.canSeek()) {
-        world.seekAfter([&](const Timeline& timeline) {
+    CauseReport causes;
+    if (world.canSeek() || options.causes) {
+        world.withTimeline([&](const Timeline& timeline) {
             finder = SubjectFinder(options);
             origins = OriginTracker(replayer);
             revisions.clear();
@@ -206,7 +176,9 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
                 timeline.scan({}, visit);
             else
                 revisions = blameOnDemand(timeline, finder, origins);
-            return std::nullopt;
+            if (const std::optional<Subject>& subject = finder.found(); subject && options.causes)
+                causes =
+                    reportCauses(world.catalog(), timeline, holderAt(*timeline.back(), *subject), world.options().json);
         });
     }
     MomentPtr earlier;
@@ -236,9 +208,12 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
             result["exact"] = false;
         if (!guessed.empty())
             result["guessed"] = Value::List{type.name};
+        for (const auto& [key, part] : causes.json)
+            result[key] = part;
         out << valueJson(world.world(), result) << '\n';
     } else if (unseen.isEmpty() || !revisions.empty()) {
         printBlame(out, world.world(), revisions, trail, lastGap.has_value());
+        out << (causes.text.empty() ? "" : "\n") << causes.text;
         printGuesses(out, guessed);
     }
 }

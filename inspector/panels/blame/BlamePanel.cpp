@@ -60,6 +60,8 @@ std::vector<FieldChart::Sample> samplesOf(const Timeline& timeline, const Subjec
 BlamePanel::BlamePanel(Session& session)
     : Panel(session), m_title(makePlainLabel("blameTitle")),
       m_findOrigin(makeAction(*this, "origin", tr("Find Origin"), {}, [this] { findOrigin(); })),
+      m_why(makeAction(*this, "why", tr("Why This Value?"), {},
+                       [this] { this->session().show({.panel = "causes", .field = m_subject}); })),
       m_watch(makeAction(*this, "breakpoint", tr("Break When It Changes"), {},
                          [this] {
                              if (m_subject)
@@ -75,6 +77,7 @@ BlamePanel::BlamePanel(Session& session)
     m_originJob.setTitle(tr("Looking for the origin"));
     addTitleAction(widgetAction(*this, m_title));
     addTitleAction(widgetAction(*this, makeTextButton(m_findOrigin)));
+    addTitleAction(widgetAction(*this, makeTextButton(m_why)));
     addTitleAction(m_watch);
     auto* splitter = new QSplitter;
     splitter->addWidget(m_view);
@@ -119,6 +122,7 @@ void BlamePanel::refresh()
 
     m_findOrigin->setEnabled(m_subject && holdsNonFinite(m_subject->in(*moment.world)));
     showHint(*m_hint, moment.world->info().provenance.hint("places"));
+    m_why->setEnabled(m_subject.has_value());
     m_watch->setEnabled(m_subject.has_value());
     m_chart->setVisible(m_subject.has_value());
     if (m_subject && moment.world->knows(m_subject->field.type))

@@ -31,6 +31,7 @@ private:
 
     QLabel* m_title;
     QAction* m_findOrigin;
+    QAction* m_why;
     QAction* m_watch;
     FieldChart* m_chart;
     OutlineView* m_view;

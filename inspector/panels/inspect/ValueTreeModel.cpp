@@ -13,6 +13,7 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/sdk/VariantText.h"
 #include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/DeathLink.h"
 #include "inspector/widgets/PlotDrag.h"
 #include "inspector/widgets/ValueRoles.h"
 
@@ -93,8 +94,10 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
         actions.push_back(node.prefab.isNull() ? Action::RemoveComponent : Action::GoToPrefab);
     if (m_world->isAlive(referenceAt(node)))
         actions.push_back(Action::Follow);
+    else if (diedInHistory(m_session.moment(), referenceAt(node)))
+        actions.push_back(Action::GoToDeath);
     if (!node.prefab.isNull()) {
-        actions.insert(actions.end(), {Action::Override, Action::ShowHistory, Action::Plot});
+        actions.insert(actions.end(), {Action::Override, Action::ShowHistory, Action::ShowCauses, Action::Plot});
         if (!isTopLevel(node))
             actions.push_back(Action::GoToPrefab);
         return actions;
@@ -105,7 +108,7 @@ std::vector<ValueTreeModel::Action> ValueTreeModel::actionsAt(const QModelIndex&
         actions.push_back(Action::RemoveElement);
     if (holdsNonFinite(node.ref))
         actions.push_back(Action::FindOrigin);
-    actions.insert(actions.end(), {Action::ShowHistory, Action::Watch, Action::Plot});
+    actions.insert(actions.end(), {Action::ShowHistory, Action::ShowCauses, Action::Watch, Action::Plot});
     if (isTopLevel(node) && m_entity && !node.ref.type->isTag())
         actions.push_back(Action::PlotPresence);
     if (isGuess(node) && m_session.whyNot(Ability::Restructure).isEmpty())
@@ -120,8 +123,12 @@ void ValueTreeModel::perform(Action action, const QModelIndex& index)
     const Node& node = nodeAt(index);
     if (action == Action::Follow) {
         m_session.select({referenceAt(node)});
+    } else if (action == Action::GoToDeath) {
+        goToDeath(m_session, referenceAt(node));
     } else if (action == Action::ShowHistory || action == Action::FindOrigin) {
         m_session.show({.panel = "blame", .field = subjectOf(node), .findsOrigin = action == Action::FindOrigin});
+    } else if (action == Action::ShowCauses) {
+        m_session.show({.panel = "causes", .field = subjectOf(node)});
     } else if (action == Action::GoToPrefab) {
         m_session.select({node.prefab});
     } else if (action == Action::Override) {
@@ -179,17 +186,27 @@ Entity ValueTreeModel::referenceAt(const Node& node)
 
 QString ValueTreeModel::actionText(Action action)
 {
-    const std::array texts = {tr("Go to Entity"),          tr("Add Element"),  tr("Remove Element"),
-                              tr("Remove Component"),      tr("Override"),     tr("Go to Prefab"),
-                              tr("Correct Type…"),         tr("Show History"), tr("Find Origin"),
-                              tr("Break When It Changes"), tr("Plot"),         tr("Plot Whether It Is There")};
+    const std::array texts = {tr("Go to Entity"),
+                              tr("Go to Its Death"),
+                              tr("Add Element"),
+                              tr("Remove Element"),
+                              tr("Remove Component"),
+                              tr("Override"),
+                              tr("Go to Prefab"),
+                              tr("Correct Type…"),
+                              tr("Show History"),
+                              tr("Why Is It This Value?"),
+                              tr("Find Origin"),
+                              tr("Break When It Changes"),
+                              tr("Plot"),
+                              tr("Plot Whether It Is There")};
     return texts[static_cast<std::size_t>(action)];
 }
 
 QIcon ValueTreeModel::actionIcon(Action action)
 {
-    constexpr std::array names = {"follow", "add",     "minus",  "close",      "duplicate", "up",
-                                  "check",  "history", "origin", "breakpoint", "plot",      "plot"};
+    constexpr std::array names = {"follow", "story",   "add", "minus",  "close",      "duplicate", "up",
+                                  "check",  "history", "why", "origin", "breakpoint", "plot",      "plot"};
     return namedIcon(names[static_cast<std::size_t>(action)]);
 }
 

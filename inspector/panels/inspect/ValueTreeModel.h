@@ -27,6 +27,7 @@ public:
     };
     enum class Action : std::uint8_t {
         Follow,
+        GoToDeath,
         AppendElement,
         RemoveElement,
         RemoveComponent,
@@ -34,6 +35,7 @@ public:
         GoToPrefab,
         CorrectType,
         ShowHistory,
+        ShowCauses,
         FindOrigin,
         Watch,
         Plot,

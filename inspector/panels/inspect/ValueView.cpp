@@ -61,7 +61,7 @@ ValueView::ValueView(Session& session, const QString& objectName, const QString&
             index.column() == ValueTreeModel::ActionColumn && !actions.empty())
             m_model.perform(actions.front(), index);
         else if (index.column() == ValueTreeModel::SetByColumn)
-            m_model.perform(ValueTreeModel::Action::ShowHistory, index);
+            m_model.perform(ValueTreeModel::Action::ShowCauses, index);
     });
 }
 

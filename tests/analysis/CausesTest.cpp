@@ -1,0 +1,199 @@
+#include "inspector/panels/inspect/ValueTreeModel.h"
+#include "tests/analysis/CausedWorld.h"
+#include "tests/support/Clicks.h"
+#include "tests/support/Program.h"
+
+#include <QLabel>
+
+namespace orrery::test {
+namespace {
+
+class CausesTest : public QObject {
+    Q_OBJECT
+
+    /// Each value with its inputs in brackets, and "~" before those that are inferred.
+    static QString chainOf(const CausedWorld& world, const std::vector<CausedValue>& causes, std::size_t which = 0)
+    {
+        QStringList inputs;
+        for (const CausedValue::Input& input : causes[which].inputs)
+            inputs << chainOf(world, causes, input.value);
+        return (causes[which].isExact ? "" : "~") + world.labelOf(causes[which]) +
+               (inputs.isEmpty() ? "" : " [" + inputs.join(", ") + ']');
+    }
+
+    static QStringList listedIn(const ProgramResult& result)
+    {
+        QStringList lines;
+        for (const QJsonValue cause : result.json()["causes"].toArray()) {
+            lines << QString("%1 %2 %3 %4 %5%6")
+                         .arg(cause["frame"].toInt())
+                         .arg(cause["system"].toString("-"), cause["entity"].toString("-"), cause["field"].toString(),
+                              cause["value"].toVariant().toString(), cause["exact"].toBool() ? "" : "?");
+        }
+        return lines;
+    }
+
+    static constexpr const char* pair = R"(
+        {"id": 1, "components": {"P": {"x": 1, "y": 2}, "Q": {"x": 10, "y": 20}, "Bag": {"items": [{"x": 5}, {"x": 6}]}}},
+        {"id": 2, "parent": 1, "components": {"R": {"x": 7, "y": 8}, "Tag": {}}})";
+
+    QTemporaryDir m_folder;
+
+private Q_SLOTS:
+    void aScriptIsFollowedByWhatItRead_data()
+    {
+        QTest::addColumn<QString>("query");
+        QTest::addColumn<QString>("body");
+        QTest::addColumn<QString>("asked");
+        QTest::addColumn<QString>("chain");
+        QTest::newRow("neighbour") << "P, Q" << "P.x = P.x + Q.x P.y = P.y + Q.y" << "1.P.y"
+                                   << "1.P.y=22 S0@1 [1.P.y=2 @0, 1.Q.y=20 @0]";
+        QTest::newRow("short circuit") << "P, Q" << "P.x = Q.x > 0 and G.x or G.y" << "1.P.x"
+                                       << "1.P.x=3 S0@1 [1.Q.x=10 @0, 0.G.x=3 @0]";
+        QTest::newRow("twice") << "P, Q" << "P.x = Q.x\nP.x = P.x * 2" << "1.P.x"
+                               << "1.P.x=20 S0@1 [1.P.x=10 S0@1 [1.Q.x=10 @0]]";
+        QTest::newRow("early return") << "P, Q" << "if Q.x < 0 then return end P.x = 9" << "1.P.x"
+                                      << "1.P.x=9 S0@1 [1.Q.x=10 @0]";
+        QTest::newRow("condition") << "P, Q where Q.y > G.x" << "P.x = 9" << "1.P.x"
+                                   << "1.P.x=9 S0@1 [1.Q.y=20 @0, 0.G.x=3 @0]";
+        QTest::newRow("absent") << "P, ?R" << "if not R then P.x = 9 end" << "1.P.x" << "1.P.x=9 S0@1 [1.R=false @0]";
+        QTest::newRow("dt") << "P" << "P.x = dt > 0 and 9 or 0" << "1.P.x"
+                            << "1.P.x=9 S0@1 [0.Time.dt=0.016666666666666666 @0]";
+        QTest::newRow("parent") << "R" << "R.x = world:get(entity.parent, 'Q').y" << "2.R.x"
+                                << R"(2.R.x=20 S0@1 [2.Parent.entity="1" @0, 1.Q.y=20 @0])";
+        QTest::newRow("count") << "" << "local n = 0 for e in world:query('Tag') do n = n + 1 end G.x = n" << "0.G.x"
+                               << "0.G.x=1 S0@1 [2.Tag=true @0]";
+        QTest::newRow("swap") << "Bag" << "local l = Bag.items local a = l[1] l[1] = l[2] l[2] = a" << "1.Bag.items.1.x"
+                              << "1.Bag.items.1.x=5 S0@1 [1.Bag.items.0.x=5 @0, 1.Bag.items.0.y=0 @0]";
+        QTest::newRow("second spawn") << "P, Q" << "world:spawn{R = {x = P.x}} world:spawn{R = {x = Q.x}}" << "4.R.x"
+                                      << "4.R.x=10 S0@1 [1.Q.x=10 @0]";
+        QTest::newRow("removed") << "P, Q" << "if P.x > 0 then world:remove(entity, 'Q') end" << "1.Q.x"
+                                 << "1.Q.x=null S0@1 [1.P.x=1 @0]";
+        QTest::newRow("cascade") << "P" << "if P.y > 0 then world:destroy(entity) end" << "2.R.x"
+                                 << "2.R.x=null S0@1 [1.P.y=2 @0]";
+        QTest::newRow("untouched") << "P" << "P.x = 9" << "1.P.y" << "1.P.y=2 @0";
+    }
+
+    void aScriptIsFollowedByWhatItRead()
+    {
+        QFETCH(const QString, query);
+        QFETCH(const QString, body);
+        QFETCH(const QString, asked);
+        CausedWorld world(pair, {{query, body}});
+        world.runWithoutFailure(1);
+        QTEST(chainOf(world, world.causesOf({asked.left(1).toUInt()}, asked.mid(2).toStdString())), "chain");
+    }
+
+    void repeatedStepsLeadToTheirOutlierAndToTheirStart()
+    {
+        CausedWorld world(pair, {{"P, Q", "P.x = P.x + (frame == 4 and Q.y or 1)"}});
+        world.runWithoutFailure(9);
+        const std::vector<CausedValue> causes = findCauses(CausedWorld::catalog(), world.timeline(), 9,
+                                                           world.subject({1}, "P.x"), {.followsRepeats = false});
+        QCOMPARE(chainOf(world, causes), "1.P.x=29 S0@9 [1.P.x=28 S0@8 [~1.P.x=24 S0@4 [~1.P.x=4 S0@3 [~1.P.x=1 @0], "
+                                         "~1.Q.y=20 @0], ~1.P.x=1 @0]]");
+    }
+
+    void aScriptThatFailedIsFollowedUpToThere()
+    {
+        CausedWorld world(pair, {{"P, Q", "P.x = Q.x\nerror('no')"}});
+        world.run();
+        VERIFY_CONTAINS(failuresOf(world.registry), "no");
+        QCOMPARE(chainOf(world, world.causesOf({1}, "P.x")), "1.P.x=10 S0@1 [1.Q.x=10 @0]");
+    }
+
+    void aSystemInCppIsInferredFromWhatItMayRead()
+    {
+        CausedWorld world(pair, {});
+        world.edit([&] {
+            world.registry.add(Entity{1}, A{40});
+            world.registry.add(Entity{1}, B{0});
+            world.registry.add(Entity{2}, A{50});
+            world.registry.addSystem(
+                "Add", [](const Query<const A, B>& rows) { rows.each([](const A& a, B& b) { b.value += a.value; }); });
+        });
+        world.runWithoutFailure(2);
+        const std::vector<CausedValue> causes = world.causesOf({1}, "B.value");
+        QCOMPARE(chainOf(world, causes),
+                 "1.B.value=80 Add@2 [~1.A.value=40 @0, ~1.B.value=40 Add@1 [~1.A.value=40 @0, ~1.B.value=0 @0]]");
+        QCOMPARE(causes.front().inputs.front().clue, Clue::SameAsChange);
+        QCOMPARE(causes[1].change.author.kind, Author::Kind::User);
+    }
+
+    void theSubcommandListsTheChainNearestFirst()
+    {
+        const QString recording = m_folder.filePath("armor.orrery");
+        QCOMPARE(runOrrery({"run", exampleFile("armor"), "--frames", "45", "--record", recording}).status, 0);
+        for (const QString& file : {exampleFile("armor"), recording}) {
+            QStringList question{"blame", file, "knight", "Health.hp", "--frames", "41", "--causes"};
+            const ProgramResult result = runOrrery(question + QStringList{"--json"});
+            QCOMPARE(result.status, 0);
+            QCOMPARE(result.json()["write"]["line"].toInt(), 2);
+            QCOMPARE(listedIn(result).first(2),
+                     (QStringList{"20 Hurt 1 Health.hp 97", "31 Strike 1 Damage.amount -12"}));
+            QVERIFY(listedIn(result).contains("31 Fortify 1 Armor.total 19"));
+            QVERIFY(listedIn(result).contains("30 Bless 1 Buff.amount 15"));
+            QVERIFY(listedIn(result).contains("0 - 4 Shrine.gift 15"));
+            QVERIFY(listedIn(result).filter("?").isEmpty());
+            VERIFY_CONTAINS(runOrrery(question).out.simplified(),
+                            "Armor.total of knight (#1) 19, was 4 read on line 2 31 Fortify line 1: Armor.total = "
+                            "Armor.base + Buff.amount");
+        }
+    }
+
+    void aLongChainSaysWhereItWasCutOff()
+    {
+        const ProgramResult result = runOrrery(
+            {"blame", exampleFile("skirmish"), "orc", "Position.x", "--frames", "1200", "--causes", "--json"});
+        const QJsonArray causes = result.json()["causes"].toArray();
+        QVERIFY(causes.size() >= 999 && causes.size() < 1010);
+        QVERIFY(std::ranges::any_of(causes, [](const QJsonValue& cause) { return cause["inputs"].isNull(); }));
+    }
+
+    void theExampleIsSolvedByClicks()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("armor"));
+        ui.stepFrames(65);
+        Clicks clicks(ui);
+        clicks.row("entityTree", {"knight"});
+        QCOMPARE(clicks.cell("componentTree", {"Health", "hp"}, ValueTreeModel::ValueColumn), "121");
+        clicks.row("componentTree", {"Health", "hp"}, ValueTreeModel::SetByColumn);
+        const QStringList buff{"Health.hp*", "Damage.amount*", "Armor.total*", "Buff.amount*"};
+        QCOMPARE(clicks.cell("causes", buff, 1), "15");
+        QCOMPARE(clicks.cell("causes", buff, 4), "Bless (queued)");
+        QCOMPARE(clicks.cell("causes", buff.first(2), 5), "line 2: Damage.amount = attack.power - Armor.total");
+        clicks.row("causes", buff);
+        QCOMPARE(ui.debugger().moment().recorded()->frame(), 30U);
+        QCOMPARE(clicks.cell("componentTree", {"Buff", "amount"}, ValueTreeModel::ValueColumn), "15");
+        QCOMPARE(clicks.count(), 3);
+
+        // The answer has stayed, and its field's earlier value can be followed in turn.
+        clicks.row("causes", {"Health.hp*", "Health.hp*"});
+        clicks.button("Follow From Here");
+        QCOMPARE(clicks.cell("causes", {"Health.hp*"}, 1), "109, was 97");
+        clicks.button("Back to the Question Before");
+        QCOMPARE(clicks.cell("causes", {"Health.hp*"}, 1), "121, was 109");
+    }
+
+    void anAnswerAboutAnotherFutureIsDropped()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("armor"));
+        ui.stepFrames(21);
+        ui.debugger().show({.panel = "blame", .field = Subject::named(ui.world().schema(), {1}, "Health.hp")});
+        ui.settle();
+        ui.clickAction("Why This Value?");
+        QCOMPARE(ui.label("causesTitle"), "Health.hp of knight (#1) at frame 21, after Hurt");
+        ui.debugger().submit(request::Restart{});
+        ui.settle();
+        QCOMPARE(ui.find<QAbstractItemView>("causes").model()->rowCount(), 0);
+    }
+};
+
+ORRERY_SUITE(CausesTest)
+
+} // namespace
+} // namespace orrery::test
+
+#include "CausesTest.moc"
