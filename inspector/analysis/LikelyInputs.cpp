@@ -41,7 +41,7 @@ public:
         }
     }
 
-    std::vector<LikelyInput> guess()
+    std::vector<OpenInput> guess()
     {
         const std::vector<TypeId> types = readable(Role::Component);
         addEntity(m_entity, types, 0);
@@ -161,7 +161,8 @@ private:
             const Subject subject{entity, {type, std::move(path)}};
             const Ref now = subject.in(*m_before);
             const bool hasChanged = valuesDiffer(subject.in(*m_lastRun), now);
-            LikelyInput input{subject, false, now.read(), hasChanged ? Clue::ChangedJustBefore : Clue::Readable};
+            const Value value = now.read();
+            OpenInput input{subject, false, value, hasChanged ? Clue::ChangedJustBefore : Clue::Readable};
             // Among the many values of other entities, something always changes just before. Only a long calm tells.
             input.isRestless =
                 (distance > 1 && m_calm.size() < calmFrames.size()) ||
@@ -170,8 +171,7 @@ private:
                 });
             input.distance = distance;
             noteMatch(input);
-            if (!input.value.isNull() &&
-                (input.clue != Clue::Readable || isDeclared(type) || !m_schema[type].isEngines))
+            if (!value.isNull() && (input.clue != Clue::Readable || isDeclared(type) || !m_schema[type].isEngines))
                 m_found.push_back(std::move(input));
         }
     }
@@ -192,32 +192,32 @@ private:
                     m_found.push_back({{event.entity, {type, path}},
                                        isTag,
                                        isTag ? Value(true) : event.value->ref().at(path).read(),
-                                       Clue::ChangedJustBefore,
-                                       false,
-                                       event.entity == m_entity ? 0 : 3,
-                                       number});
+                                       Clue::ChangedJustBefore});
+                    m_found.back().event = number;
+                    m_found.back().distance = event.entity == m_entity ? 0 : 3;
                     noteMatch(m_found.back());
                 }
             }
         }
     }
 
-    void noteMatch(LikelyInput& input) const
+    void noteMatch(OpenInput& input) const
     {
         const std::optional<double> old = m_result.change.before.value_or(Value()).toDouble();
         const std::optional<double> fresh = m_result.change.after.value_or(Value()).toDouble();
         const double scale = std::max(std::abs(old.value_or(0)), std::abs(fresh.value_or(0)));
-        if (input.subject == m_result.subject || !input.value.isNumber())
+        const Value value = input.value.value_or(Value());
+        if (input.subject == m_result.subject || !value.isNumber())
             return;
         // The further away, the more values there are, and so the more digits must agree.
-        std::string digits = numberText(input.value);
+        std::string digits = numberText(value);
         std::erase(digits, '.');
         digits.erase(0, digits.find_first_not_of("-0"));
         if (std::ssize(digits) + (input.clue == Clue::Readable ? 0 : 1) < input.distance)
             return;
-        if (isTellingMatch(input.value.toDouble(), fresh, scale))
+        if (isTellingMatch(value.toDouble(), fresh, scale))
             input.clue = Clue::SameValue;
-        else if (old && fresh && isTellingMatch(input.value.toDouble(), *fresh - *old, scale))
+        else if (old && fresh && isTellingMatch(value.toDouble(), *fresh - *old, scale))
             input.clue = Clue::SameAsChange;
     }
 
@@ -230,15 +230,45 @@ private:
     MomentPtr m_lastRun;
     std::vector<MomentPtr> m_calm; // From before that, with the result as it was until the change.
     std::set<std::pair<Entity, TypeId>> m_seen;
-    std::vector<LikelyInput> m_found;
+    std::vector<OpenInput> m_found;
 };
 
 } // namespace
 
-std::vector<LikelyInput> likelyInputs(const Timeline& timeline, std::size_t run, const SystemInfo& system,
-                                      const CausedValue& result)
+std::vector<OpenInput> likelyInputs(const Timeline& timeline, std::size_t run, const SystemInfo& system,
+                                    const CausedValue& result)
 {
-    return InputGuesser(timeline, run, system, result).guess();
+    std::vector<OpenInput> inputs = InputGuesser(timeline, run, system, result).guess();
+    for (OpenInput& input : inputs) {
+        input.asOf = timeline.positionAt(run - 1);
+        input.findRaise(timeline, run);
+    }
+    return inputs;
+}
+
+void keepLikeliest(std::vector<OpenInput>& inputs, const Subject& result)
+{
+    std::ranges::stable_sort(inputs, {}, [&result](const OpenInput& input) {
+        const bool isMatch = input.clue <= Clue::SameAsChange;
+        const bool isNews = input.clue == Clue::ChangedJustBefore && !input.isRestless && input.subject != result;
+        return std::tuple(!isMatch, !isNews, input.distance, ~(input.change ? input.change->position : 0));
+    });
+    // Of other entities, one value of each type comes first, so that a crowd leaves room for the rest.
+    std::set<TypeId> shown;
+    std::vector<OpenInput> alike;
+    std::erase_if(inputs, [&](const OpenInput& input) {
+        const bool isAlike =
+            input.distance > 2 && input.clue > Clue::SameAsChange && !shown.insert(input.subject.field.type).second;
+        if (isAlike)
+            alike.push_back(input);
+        return isAlike;
+    });
+    std::ranges::move(alike, std::back_inserter(inputs));
+    // Those that have not changed have room of their own, since a wrong value may have been so for long.
+    std::array<std::size_t, 2> counts{};
+    std::erase_if(inputs, [&counts](const OpenInput& input) {
+        return ++counts.at(input.clue == Clue::Readable ? 1 : 0) > mostLikelyInputs / 2;
+    });
 }
 
 std::optional<std::size_t> runBefore(const Timeline& timeline, std::size_t index, const std::string& system)

@@ -10,7 +10,7 @@ ScriptOutputs::ScriptOutputs(Timeline timeline, SystemMaker makeScript, std::sto
 {
 }
 
-std::optional<std::vector<ScriptOutputs::Output>> ScriptOutputs::find(std::size_t index, const Target& target)
+std::vector<ScriptOutputs::Output> ScriptOutputs::find(std::size_t index, const Target& target)
 {
     // Of a large world only the rows that bear on the target are kept.
     constexpr std::size_t largestKeptWhole = 20'000;
@@ -24,8 +24,7 @@ std::optional<std::vector<ScriptOutputs::Output>> ScriptOutputs::find(std::size_
         }
         m_runs.emplace(key, replay(index, key.second));
     }
-    std::optional<Outputs>& outputs = m_runs.at(key);
-    return outputs ? std::optional((*outputs)[target]) : std::nullopt;
+    return m_runs.at(key)[target];
 }
 
 bool ScriptOutputs::isSpent() const
@@ -34,7 +33,7 @@ bool ScriptOutputs::isSpent() const
     return m_work > mostAccesses;
 }
 
-std::optional<ScriptOutputs::Outputs> ScriptOutputs::replay(std::size_t index, const std::optional<Target>& only)
+ScriptOutputs::Outputs ScriptOutputs::replay(std::size_t index, const std::optional<Target>& only)
 {
     Outputs outputs;
     std::size_t rowCount = 0;
@@ -61,7 +60,7 @@ std::optional<ScriptOutputs::Outputs> ScriptOutputs::replay(std::size_t index, c
         m_keptAccesses += row.use_count() > 1 ? row->steps.size() + row->accesses.size() : 0;
     };
     if (index == 0 || !traceScript(m_makeScript, *m_timeline[index - 1], *m_timeline[index], takeRow, m_stop))
-        return std::nullopt;
+        return {};
     m_work += m_timeline[index]->count(intrinsic::alive);
     return outputs;
 }

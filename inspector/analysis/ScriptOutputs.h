@@ -24,7 +24,7 @@ public:
     ScriptOutputs(Timeline timeline, SystemMaker makeScript, std::stop_token stop);
 
     /// In order, in the run that led to the moment at that index. Empty if that cannot be run again.
-    std::optional<std::vector<Output>> find(std::size_t index, const Target& target);
+    std::vector<Output> find(std::size_t index, const Target& target);
 
     /// Whether the replays so far have been as much work as one question should take.
     [[nodiscard]] bool isSpent() const;
@@ -32,12 +32,12 @@ public:
 private:
     using Outputs = std::map<Target, std::vector<Output>>;
 
-    std::optional<Outputs> replay(std::size_t index, const std::optional<Target>& only);
+    Outputs replay(std::size_t index, const std::optional<Target>& only);
 
     Timeline m_timeline;
     SystemMaker m_makeScript;
     std::stop_token m_stop;
-    std::map<std::pair<std::size_t, std::optional<Target>>, std::optional<Outputs>> m_runs;
+    std::map<std::pair<std::size_t, std::optional<Target>>, Outputs> m_runs;
     std::size_t m_keptAccesses = 0;
     std::size_t m_work = 0;
 };
