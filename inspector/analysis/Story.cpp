@@ -64,10 +64,12 @@ public:
         m_moment = moment;
         const bool wasAlive = earlier->isAlive(m_entity);
         const bool isAlive = moment->isAlive(m_entity);
-        m_commands = commandsTaken();
+        m_commands = commandsTaken({});
         m_between.clear();
         if (wasAlive && (!isAlive || m_commands.size() > 1))
             readWhole(); // For the ancestors, and for who queued what has left no trace.
+        if (wasAlive && !isAlive && !m_commands.empty())
+            m_commands = commandsTaken(m_moment->authorOf(*m_earlier, m_entity, intrinsic::alive).cascadeFrom);
         if (!wasAlive && isAlive)
             add(StoryEvent::Kind::Spawned, moment->authorOf(*earlier, m_entity, intrinsic::alive));
         else if (!wasAlive && !hasDied(*earlier, m_entity) && hasDied(*moment, m_entity))
@@ -90,6 +92,7 @@ private:
     struct Queued {
         std::string origin;
         Command command;
+        bool isLate = false; ///< It came after the entity's death, or after the destroy that led to that.
     };
 
     StoryEvent& add(StoryEvent::Kind kind, Author author)
@@ -116,15 +119,22 @@ private:
             m_story.unseenTypes.push_back(schema.displayName(type));
     }
 
-    [[nodiscard]] std::vector<Queued> commandsTaken() const
+    /// `ancestor` is the one that took it along in this step, if any did.
+    [[nodiscard]] std::vector<Queued> commandsTaken(Entity ancestor) const
     {
         std::vector<Queued> taken;
         if (!stepTookQueue(*m_earlier, *m_moment))
             return taken;
+        const Entity first = ancestor.isNull() ? m_entity : ancestor;
+        const bool endsDead = !m_moment->isAlive(m_entity);
+        bool isDoomed = hasDied(*m_earlier, m_entity) || m_earlier->hasType(first, intrinsic::pending);
         for (const auto& group : m_earlier->state.queues.commands) {
             for (const Command& command : group->commands) {
+                // A new parent may be the very reason that it was taken along.
+                const bool mayBeCause = !ancestor.isNull() && command.type == intrinsic::parent;
                 if (command.entity == m_entity)
-                    taken.push_back({group->origin, command});
+                    taken.push_back({group->origin, command, isDoomed && endsDead && !mayBeCause});
+                isDoomed = isDoomed || (command.action == Command::Action::Destroy && command.entity == first);
             }
         }
         return taken;
@@ -159,7 +169,7 @@ private:
         std::map<TypeId, bool> holds;
         for (const Queued& queued : m_commands) {
             const Command& command = queued.command;
-            if (!isOfValue(command))
+            if (!isOfValue(command) || queued.isLate)
                 continue;
             bool& isHeld = holds.try_emplace(command.type, bool(valueBefore(command.type))).first->second;
             const auto credit = std::ranges::find_if(left, [&](const detail::Credit& one) {
@@ -172,7 +182,7 @@ private:
             applied.push_back(&queued);
         }
         for (auto next = applied.begin(); next != applied.end();) {
-            const auto& [origin, command] = **next++;
+            const auto& [origin, command, isLate] = **next++;
             const auto isOfType = [type = command.type](const Queued* other) { return other->command.type == type; };
             if (m_moment->isAlive(m_entity) && std::none_of(next, applied.end(), isOfType))
                 continue;
@@ -255,7 +265,9 @@ private:
                 failure.message.find(" entity " + toText(m_entity) + ": it was destroyed") != std::string::npos)
                 failures.push_back(failure);
         }
-        for (const auto& [origin, command] : hasDied(*m_earlier, m_entity) ? m_commands : std::vector<Queued>()) {
+        for (const auto& [origin, command, isLate] : m_commands) {
+            if (!isLate)
+                continue;
             StoryEvent& event = add(StoryEvent::Kind::Dropped, authorOfQueued(origin));
             event.command = "destroy";
             if (command.action == Command::Action::Destroy)

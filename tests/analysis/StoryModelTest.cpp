@@ -157,14 +157,20 @@ private:
         return m_world.at(entity).contains("Parent") ? idIn(m_world[entity]["Parent"]) : Entity();
     }
 
+    static QString valueIn(const QStringList& words)
+    {
+        return words[0] != "add" || words[2] == "T" ? QString() : words[3] + (words[2] == "A" ? ",0" : "");
+    }
+
+    void drop(Entity entity, const QStringList& words, const QString& author)
+    {
+        tell(entity, author, QString("dropped %1 %2 >%3").arg(words[0], words.value(2), valueIn(words)).simplified());
+    }
+
     void add(Entity entity, const QStringList& words, const QString& author)
     {
         const QString& type = words[2];
-        const QString value = QHash<QString, QString>{{"A", words[3] + ",0"}, {"T", ""}}.value(type, words[3]);
-        if (!m_world.contains(entity)) {
-            tell(entity, author, QString("dropped add %1 >%2").arg(type, value));
-            return;
-        }
+        const QString value = valueIn(words);
         if (type == "Parent" && !m_world.contains(idIn(value))) {
             tell(idIn(value), author, "dropped child");
             return;
@@ -182,23 +188,40 @@ private:
         std::map<Entity, QString> doomed;
         for (const auto& [author, words] : std::exchange(m_queue, {})) {
             const Entity entity = words[1] == "new" ? spawned : idIn(words[1]);
+            const qsizetype told = stories[entity].size();
             if (words[0] == "spawn") {
                 do {
                     spawned = before.entityAt(spawned.index + 1);
                 } while (before.isAlive(spawned));
                 m_world[spawned]["Aim"] = words[1];
                 m_fresh[spawned] = author;
+            } else if (!m_world.contains(entity)) {
+                drop(entity, words, author);
             } else if (words[0] == "add") {
                 add(entity, words, author);
-            } else if (!m_world.contains(entity)) {
-                tell(entity, author, words[0] == "destroy" ? "dropped destroy >" : "dropped remove " + words[2] + " >");
             } else if (words[0] == "destroy") {
                 doomed.try_emplace(entity, author);
             } else if (const auto held = m_world[entity].extract(words[2])) {
                 tell(entity, author, QString("removed %1 %2>").arg(words[2], held.mapped()));
             }
+            if (words[0] != "spawn")
+                m_applied.push_back({entity, author, words, stories[entity].mid(told)});
         }
         flush(doomed);
+    }
+
+    /// What came behind the destroy of `first` counts as dropped, but for a parent that may have doomed it.
+    void dropLate(Entity entity, Entity first)
+    {
+        bool isLate = false;
+        for (const auto& [target, author, words, lines] : m_applied) {
+            if (isLate && target == entity && (first == entity || words.value(2) != "Parent")) {
+                for (const QString& line : lines)
+                    stories[entity].removeOne(line);
+                drop(entity, words, author);
+            }
+            isLate = isLate || (target == first && words[0] == "destroy");
+        }
     }
 
     void flush(const std::map<Entity, QString>& doomed)
@@ -215,6 +238,8 @@ private:
             }
             if (first.isNull())
                 continue;
+            if (!m_fresh.contains(entity))
+                dropLate(entity, first);
             tell(entity, doomed.at(first), first == entity ? "destroyed >" : "destroyed > with " + toQt(toText(first)));
             if (first != entity && !m_fresh.contains(entity))
                 taken[first].insert(entity);
@@ -223,9 +248,18 @@ private:
         for (const Entity entity : dead)
             m_world.erase(entity);
         m_fresh.clear();
+        m_applied.clear();
     }
 
+    struct Applied {
+        Entity entity;
+        QString author;
+        QStringList words;
+        QStringList lines; ///< What it added to the entity's story.
+    };
+
     Values m_world;
+    std::vector<Applied> m_applied;
     std::vector<std::pair<QString, QStringList>> m_queue;
     std::map<Entity, QString> m_fresh; // Spawned by this application of the queue, and by whom.
     std::uint64_t m_position = 0;
@@ -308,10 +342,11 @@ private Q_SLOTS:
                               std::string());
             }
             StoryModel model(world.timeline());
-            Recording recording(ByteSource::inMemory(recordingOf(world.timeline())), 1);
+            Recording recording(ByteSource::inMemory(recordingOf(world.timeline())));
             for (const auto& [entity, lines] : model.stories) {
                 check(world.timeline(), model, entity);
-                check(recording.timeline(), model, entity);
+                if (entity.index % 3 == 1) // Each reads the whole recording.
+                    check(recording.timeline(), model, entity);
                 seen += lines.join('\n') + '\n';
             }
         });

@@ -89,6 +89,19 @@ private Q_SLOTS:
         QCOMPARE(foldedText(world.timeline(), turret), "0 user: destroyed\n0 restore: spawned, 2 times");
     }
 
+    void aCommandBehindTheDestroyIsDroppedAndOneBeforeItIsNot()
+    {
+        Recorded world;
+        const Entity orc = world.registry.spawn(A());
+        world.registry.addSystem("Early", [orc](Commands commands) { commands.add(orc, B{1}); });
+        world.registry.addSystem("Reap", [orc](Commands commands) { commands.destroy(orc); });
+        world.registry.addSystem("Late", [orc](Commands commands) { commands.add(orc, C()); });
+        world.start();
+        world.run();
+        QCOMPARE(foldedText(world.timeline(), orc),
+                 "1 Early (queued): added B\n1 Reap (queued): destroyed\n1 Late (queued): dropped: add C");
+    }
+
     void aGapNamesNoSystem()
     {
         Recorded world;

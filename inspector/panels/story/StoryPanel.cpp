@@ -16,7 +16,7 @@ StoryPanel::StoryPanel(Session& session)
     : Panel(session), m_title(makePlainLabel("storyTitle")),
       m_view(new OutlineView(session, "story", tr("The entity's story"),
                              {tr("Event"), tr("Frame"), tr("System"), tr("Old"), tr("New")},
-                             {"", "00000 to 00000", "", "", ""})),
+                             {QString(46, '0'), "00000 to 00000", "", "", ""})),
       m_job(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
