@@ -9,6 +9,7 @@
 #include "app/window/ReloadBar.h"
 #include "app/window/StatusBar.h"
 #include "app/window/TimelineBar.h"
+#include "inspector/panels/breakpoints/BreakpointsPanel.h"
 #include "inspector/panels/timeline/TimelinePanel.h"
 #include "inspector/panels/viewport/ViewportPanel.h"
 #include "inspector/sdk/Panel.h"
@@ -77,6 +78,14 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
     });
     connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
     connect(&m_debugger, &Debugger::questionRaised, this, &MainWindow::askBeforeDropping);
+    connect(qobject_cast<BreakpointsPanel*>(m_workspace.panel("breakpoints")), &BreakpointsPanel::openingWanted, this,
+            [this](const QString& path, const Breakpoint& breakpoint) {
+                if (m_isEmbedded)
+                    m_debugger.notify(Notice::Level::Warning,
+                                      tr("This window shows only its game. Open the test in Orrery itself."));
+                else
+                    m_files.open(path, [this, breakpoint] { m_debugger.setBreakpoints({breakpoint}); });
+            });
 }
 
 void MainWindow::offerRecovery()
@@ -167,6 +176,8 @@ void MainWindow::buildMenus()
     connect(timeline, &TimelineBar::worldWanted, &m_document, &Document::runFromHere);
     QMenu* timeMenu = menuBar()->addMenu(tr("&Time"));
     timeline->addTo(*timeMenu);
+    timeMenu->addAction(
+        makeAction(*this, "swap", tr("Does Order Matter?"), {}, [this] { m_debugger.show({"order"}); }));
     timeMenu->addAction(tr("&Memory and Disk Budgets…"), memory, [memory] { Q_EMIT memory->clicked(); });
     buildViewMenu(*menuBar()->addMenu(tr("&View")));
     QMenu* help = menuBar()->addMenu(tr("&Help"));

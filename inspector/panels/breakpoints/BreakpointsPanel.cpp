@@ -1,5 +1,6 @@
 #include "inspector/panels/breakpoints/BreakpointsPanel.h"
 
+#include "inspector/panels/breakpoints/TestCutter.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
@@ -62,6 +63,11 @@ BreakpointsPanel::BreakpointsPanel(Session& session)
                     [this] { this->session().findBreakpoint(Direction::Backwards); }),
          makeAction(*this, "down", tr("Find Next Hit"), {},
                     [this] { this->session().findBreakpoint(Direction::Forwards); })});
+    auto* cutter = new TestCutter(session, *this);
+    QAction* cut = makeAction(*this, "", tr("Cut a Test…"), {}, [cutter] { cutter->start(); });
+    cut->setToolTip(tr("Save the fewest entities for which the breakpoint still hits, as a small world"));
+    toolBar->addAction(cut);
+    connect(cutter, &TestCutter::openingWanted, this, &BreakpointsPanel::openingWanted);
     m_trap = makeAction(*this, "", tr("Trap into Debugger"), {}, [this] { toggleTrap(); });
     m_trap->setToolTip(tr("The selected breakpoint then also stops a native debugger that is attached to the game."));
     toolBar->addAction(m_trap);

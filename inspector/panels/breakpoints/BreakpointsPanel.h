@@ -9,12 +9,16 @@ class QStringListModel;
 
 namespace orrery {
 
-/// Lists, adds and removes breakpoints, and searches the history for them.
+/// Lists, adds and removes breakpoints, searches the history for them, and cuts a test from one.
 class BreakpointsPanel final : public Panel {
     Q_OBJECT
 
 public:
     explicit BreakpointsPanel(Session& session);
+
+Q_SIGNALS:
+    /// For a test that was just cut, and the breakpoint to set in it.
+    void openingWanted(const QString& path, const orrery::Breakpoint& breakpoint);
 
 protected:
     void refresh() override;
