@@ -45,5 +45,6 @@ target_precompile_headers(orrery_session REUSE_FROM sdk_prelude)
 orrery_group_sources(orrery_session APART "^inspector/analysis/")
 target_compile_options(orrery_session PRIVATE ${light_optimisation})
 
-file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/worlds/*.world.json ${PROJECT_SOURCE_DIR}/resources/lessons/*/*)
+file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/worlds/*.world.json
+    ${PROJECT_SOURCE_DIR}/resources/worlds/peers/* ${PROJECT_SOURCE_DIR}/resources/lessons/*/*)
 qt_add_resources(orrery_session shipped PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})

@@ -3,10 +3,10 @@
 #include "app/commands/Subcommands.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
-#include "inspector/files/ChangeFilter.h"
-#include "inspector/sdk/HistoryText.h"
+#include "inspector/analysis/DivergenceText.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <algorithm>
 #include <ostream>
 #include <set>
 
@@ -67,32 +67,15 @@ private:
     Definitions m_definitions;
 };
 
-Value authorJson(const Cause& cause)
+Value::Object reachJson(const Reach& reach)
 {
-    if (cause.kind == Cause::Kind::Edit)
-        return "user";
-    return cause.system.empty() ? Value() : Value(cause.system);
-}
-
-Value divergenceJson(const Divergence& divergence, const FilteredDiff& first)
-{
-    Value entity;
-    Value field;
-    const auto idIn = [](const WorldView& world, Entity one) { return one.isNull() ? Value() : idText(world, one); };
-    if (!first.changed().empty()) {
-        const Diff::Entry& entry = first.changed().front();
-        const std::vector<FieldChange> changes = first.fieldsOf(entry);
-        entity = idIn(first.after(), entry.entity);
-        field = first.whole().fieldName(entry, changes.empty() ? FieldPath() : changes.front().path);
-    } else {
-        entity = first.added().empty() ? idIn(first.before(), first.removed().front())
-                                       : idIn(first.after(), first.added().front());
-    }
-    return Value::Object{{"frame", divergence.culprit->frame()},
-                         {"system", divergence.exact ? authorJson(divergence.culprit->cause) : Value()},
-                         {"exact", divergence.exact},
-                         {"entity", entity},
-                         {"field", field}};
+    const auto orNull = [](const std::string& text) { return text.empty() ? Value() : Value(text); };
+    const bool isEdit = reach.exact && reach.system.empty() && reach.cause.kind == Cause::Kind::Edit;
+    return {{"frame", reach.place.frame},
+            {"system", isEdit ? Value("user") : orNull(reach.system)},
+            {"exact", reach.exact},
+            {"entity", orNull(reach.entityId)},
+            {"field", orNull(reach.field)}};
 }
 
 /// The members of an object. Returns whether any value changed.
@@ -114,36 +97,72 @@ bool printJsonChanges(std::ostream& out, const FilteredDiff& diff, const ShownDi
     return changed;
 }
 
-FilteredDiff filteredByEntity(const FrozenView& before, const FrozenView& after, const DiffRules& rules,
-                              const ChangeFilter& filter, const SidePasts& pasts)
-{
-    Diff whole(before, after, rules);
-    whole.sortByEntity();
-    return {std::move(whole), filter, pasts};
-}
-
-/// Where two runs part, and how they differ there.
-struct Parting {
-    Divergence divergence;
-    FilteredDiff diff;
+/// What `diff` has to say. `runs` is empty for two single worlds, and `parting` for runs that agree.
+struct DiffAnswer {
+    std::optional<RunComparison> runs;
+    std::optional<DiffAtPlace> parting;
+    std::optional<DiffAtPlace> end;
+    std::string pairedBy;
+    std::array<QString, 2> names;
 };
 
-/// Gives a world's moments, and keeps as much of their past as the query looks back to.
-MomentSource momentsWithPast(CommandWorld& world, Past& past, TimeBack reach)
+void printJsonParting(std::ostream& out, const RunComparison& runs, const DiffAtPlace& parting, const ShownDiff& shown)
 {
-    if (reach.empty())
-        return [&world] { return world.nextMoment(); };
-    ++reach.frames; // The search reads ahead of what it compares.
-    return [&world, &past, reach, earlier = MomentPtr()]() mutable {
-        const MomentPtr moment = world.nextMoment();
-        if (moment)
-            past.follow(std::exchange(earlier, moment), moment, reach);
-        return moment;
+    const Reach& first = runs.reached.front();
+    const auto valueOn = [&](std::size_t side) {
+        // A map's entry or a relationship's pair has no path that a Subject could follow.
+        const std::vector<FieldChange> changes = parting.diff.changed().empty()
+                                                     ? std::vector<FieldChange>()
+                                                     : parting.diff.fieldsOf(parting.diff.changed().front());
+        const Ref value = changes.empty() ? Ref() : (side == 0 ? changes.front().before : changes.front().after);
+        return valueJson(*parting.moments[side], value.read());
     };
+    const WorldView& world = parting.diff.after();
+    Value::Object diverged = reachJson(first);
+    if (first.exact && first.cause.kind == Cause::Kind::Jump)
+        diverged.emplace_back("jump", true);
+    if (first.exact && first.cause.kind == Cause::Kind::Stray)
+        diverged.emplace_back("among", first.cause.edit);
+    if (const Entity old = first.entities[0]; !old.isNull() && idText(parting.diff.before(), old) != first.entityId)
+        diverged.emplace_back("oldEntity", idText(parting.diff.before(), old));
+    const auto isRenumbered = [](const Timeline& run) { return run.back()->framesRewound != 0; };
+    if (runs.offset != 0 || !runs.frameField.empty() || std::ranges::any_of(runs.timelines, isRenumbered))
+        diverged.emplace_back("recordedFrames", Value::List{first.place.recorded[0], first.place.recorded[1]});
+    std::string members = valueJson(world, diverged);
+    members.pop_back();
+    out << R"(, "diverged": )" << members << R"(, "old": )" << valueOn(0) << R"(, "new": )" << valueOn(1)
+        << R"(}, "whereDiverged": {)";
+    printJsonChanges(out, parting.diff, shown.of(parting.diff));
+    out << R"(}, "reached": [)";
+    for (const char* separator = "\n  "; const Reach& reach : runs.reached)
+        out << std::exchange(separator, ",\n  ") << valueJson(world, reachJson(reach));
+    out << "\n], " << R"("spread": [)";
+    for (const char* separator = "\n  "; const Spread& one : runs.spread) {
+        out << std::exchange(separator, ",\n  ") << R"({"frame": )" << one.place.frame << R"(, "entities": )"
+            << one.entities << R"(, "fields": )" << one.fields << '}';
+    }
+    const std::optional<std::int64_t> again = runs.meetsAgain();
+    out << "\n], " << R"("meetsAgain": )" << (again ? std::to_string(*again) : "null");
 }
 
-bool printJsonDiff(std::ostream& out, const FilteredDiff& diff, const ShownDiff& shown,
-                   const std::optional<Parting>& parting, bool isSure, const ChangeFilter& filter)
+Value alignmentJson(const RunComparison& runs)
+{
+    Value::Object json{{"from", runs.first ? Value(runs.first->frame) : Value()},
+                       {"to", runs.last ? Value(runs.last->frame) : Value()},
+                       {"offset", runs.offset},
+                       {"offsetFound", runs.isOffsetFound},
+                       {"rollbacks", Value::List{runs.rollbacks[0], runs.rollbacks[1]}}};
+    if (runs.closestOffset)
+        json.emplace_back("closestOffset", *runs.closestOffset);
+    if (!runs.frameField.empty())
+        json.emplace_back("frameBy", runs.frameField);
+    if (!runs.localTypes.empty())
+        json.emplace_back("local", Value::List(runs.localTypes.begin(), runs.localTypes.end()));
+    return json;
+}
+
+bool printJsonDiff(std::ostream& out, const FilteredDiff& diff, const ShownDiff& shown, const DiffAnswer& answer,
+                   bool isSure, const ChangeFilter& filter)
 {
     out << '{';
     const bool changed = printJsonChanges(out, diff, shown);
@@ -151,16 +170,14 @@ bool printJsonDiff(std::ostream& out, const FilteredDiff& diff, const ShownDiff&
         out << R"(, "hidden": )" << shown.countHidden();
     if (!isSure)
         out << R"(, "exact": false)";
-    if (diff.whole().pairedBy().kind != PairBy::Kind::Id)
-        out << R"(, "pairedBy": )" << valueJson(diff.after(), diff.whole().pairedBy().text());
+    if (answer.pairedBy != "id")
+        out << R"(, "pairedBy": )" << valueJson(diff.after(), answer.pairedBy);
     if (const std::vector<std::string> guessed = shown.guessedTypes(); !guessed.empty())
         out << R"(, "guessed": )" << valueJson(diff.after(), Value::List(guessed.begin(), guessed.end()));
-    if (parting) {
-        out << R"(, "diverged": )" << valueJson(diff.after(), divergenceJson(parting->divergence, parting->diff))
-            << R"(, "whereDiverged": {)";
-        printJsonChanges(out, parting->diff, shown.of(parting->diff));
-        out << '}';
-    }
+    if (answer.runs)
+        out << R"(, "compared": )" << valueJson(diff.after(), alignmentJson(*answer.runs));
+    if (answer.runs && answer.parting)
+        printJsonParting(out, *answer.runs, *answer.parting, shown);
     out << "}\n";
     return changed;
 }
@@ -172,7 +189,10 @@ Table changeTable(const FilteredDiff& diff, const ShownDiff& shown)
         table.push_back({"+", referenceText(diff.after(), entity).toStdString()});
     for (const Entity entity : shown.removed())
         table.push_back({"-", referenceText(diff.before(), entity).toStdString()});
-    const auto side = [](const WorldView& world, const Ref& value) {
+    const auto side = [&diff](const WorldView& world, const Ref& value) -> std::string {
+        // An id alone says little where the two worlds give out other ones.
+        if (value && value.type->kind == Kind::Entity && diff.whole().pairedBy().kind != PairBy::Kind::Id)
+            return referenceText(world, *static_cast<const Entity*>(value.data)).toStdString();
         return value ? valueText(world, value) : "(none)";
     };
     std::ignore = shown.forEachChange([&](Entity entity, const std::string& field, const FieldChange& change) {
@@ -182,21 +202,53 @@ Table changeTable(const FilteredDiff& diff, const ShownDiff& shown)
     return table;
 }
 
-bool printTextDiff(std::ostream& out, const FilteredDiff& diff, const ShownDiff& shown,
-                   const std::optional<Parting>& parting, const DiffRules& rules)
+void printParting(std::ostream& out, const RunComparison& runs, const FilteredDiff& parting, const ShownDiff& shown)
 {
-    if (diff.whole().pairedBy().kind != PairBy::Kind::Id) {
-        out << "Entities are paired by " << printable(diff.whole().pairedBy().text())
-            << (rules.pairBy.kind == PairBy::Kind::Automatic ? ", since they have other ids now.\n" : ".\n");
+    const Reach& first = runs.reached.front();
+    if (differsFromTheOutset(runs)) {
+        out << "The runs already differ in frame " << first.place.frame << ", the first that both have.\n";
+    } else {
+        out << (first.exact ? "The runs first differ at " : "The runs differ by ")
+            << reachMomentText(runs, first, 0).toStdString()
+            << (first.exact ? ".\n" : "; what came before is thinned.\n");
     }
+    printTable(out, changeTable(parting, shown.of(parting)), "  ");
+    // The table above has said all there is of a difference that stays in its moment.
+    if (runs.reached.back().place.step != first.place.step) {
+        Table reached{{"Frame", "By", "Field", "First on"}};
+        for (const Reach& reach : runs.reached) {
+            reached.push_back({std::to_string(reach.place.frame), reachAuthorText(reach).toStdString(),
+                               reach.field.empty() ? "(in one run only)" : reach.field, reach.entityText});
+        }
+        out << "The difference reaches, in this order:\n";
+        printTable(out, reached, "  ");
+    }
+    if (runs.spread.size() > 1) {
+        // Frames ever further apart, so that a run of any length takes a few lines.
+        Table spread{{"Frame"}, {"Entities"}, {"Fields"}};
+        for (std::size_t next = 0, i = 0; i + 1 < runs.spread.size(); next = (next * 2) + 1) {
+            i = std::min(next, runs.spread.size() - 1);
+            spread[0].push_back(std::to_string(runs.spread[i].place.frame));
+            spread[1].push_back(std::to_string(runs.spread[i].entities));
+            spread[2].push_back(std::to_string(runs.spread[i].fields));
+        }
+        out << spreadText(runs, 0).toStdString() << '\n';
+        printTable(out, spread, "  ");
+    }
+}
+
+bool printTextDiff(std::ostream& out, const FilteredDiff& diff, const ShownDiff& shown, const DiffAnswer& answer,
+                   const DiffRules& rules)
+{
+    QStringList notes = answer.runs ? alignmentNotes(*answer.runs, answer.names, 0) : QStringList();
+    notes << pairingText(answer.pairedBy, rules.pairBy);
+    notes.removeAll(QString());
+    for (const QString& note : std::as_const(notes))
+        out << note.toStdString() << '\n';
     const Table table = changeTable(diff, shown);
     const std::size_t hidden = shown.countHidden();
-    if (parting) {
-        const Divergence& divergence = parting->divergence;
-        out << (divergence.exact ? "The runs first differ at " : "The runs differ by ")
-            << momentText(*divergence.culprit).toStdString()
-            << (divergence.exact ? ".\n" : "; what came before is thinned.\n");
-        printTable(out, changeTable(parting->diff, shown.of(parting->diff)), "  ");
+    if (answer.runs && answer.parting) {
+        printParting(out, *answer.runs, answer.parting->diff, shown);
         const char* const same = hidden == 0 ? "They end the same.\n" : "At the end, no change passes the filter.\n";
         out << (table.empty() ? same : "At the end:\n");
     } else if (table.empty()) {
@@ -209,40 +261,72 @@ bool printTextDiff(std::ostream& out, const FilteredDiff& diff, const ShownDiff&
     return !table.empty();
 }
 
-bool compareWorlds(CommandWorld& before, CommandWorld& after, const DiffRules& rules, const ChangeFilter& filter,
-                   std::ostream& out)
+DiffAnswer compareRunsOf(CommandWorld& before, CommandWorld& after, RunQuestion question)
 {
-    const TimeBack reach = filter.syntax().reach();
-    const bool comparesRuns = before.options().frames.value_or(0) != 0 || (before.isRecording() && after.isRecording());
-    SidePasts pasts;
-    std::optional<Parting> parting;
-    std::string unasked;
-    if (comparesRuns) {
-        const MomentSource left = momentsWithPast(before, pasts.before, reach);
-        const MomentSource right = momentsWithPast(after, pasts.after, reach);
-        const auto [found, doubt] = firstFilteredDivergence(left, right, rules, filter, pasts);
-        unasked = doubt;
-        if (found) {
-            parting = Parting{*found, filteredByEntity(*found->left, *found->right, rules, filter,
-                                                       {pasts.before.from(found->left->frame()),
-                                                        pasts.after.from(found->right->frame())})};
-        }
-        for (const MomentSource* rest : {&left, &right}) {
-            while (!reach.empty() && (*rest)()) {
-            }
-        }
+    const bool areRecordings = before.isRecording() && after.isRecording();
+    if (!areRecordings) {
+        question.offset = question.offset.value_or(0);
+        question.frameField = question.frameField.empty() ? std::string(recordedFrames) : question.frameField;
     }
-    before.runFrames();
-    after.runFrames();
+    DiffAnswer answer;
+    const auto compare = [&](const Timeline& left, const Timeline& right) {
+        question.rules.requireKnownFields(left.back()->schema(), right.back()->schema());
+        question.filter.requireKnownFields(left.back()->schema(), right.back()->schema());
+        const RunComparison& runs = answer.runs.emplace(compareRuns(left, right, question, {}, terminalProgress()));
+        answer.parting.reset();
+        answer.end.reset();
+        if (!runs.reached.empty())
+            answer.parting.emplace(runs.diffAt(runs.reached.front().place));
+        // Two recordings seldom stop in the same frame. A world has been run for just the frames that were asked for.
+        if (runs.last && (areRecordings || runs.lastFrames[0] == runs.lastFrames[1])) {
+            answer.end.emplace(runs.diffAt(*runs.last));
+            answer.pairedBy = runs.pairedBy(*runs.last);
+        }
+    };
+    // Either is called again if reading has brought damage to light.
+    before.withTimeline([&](const Timeline& left) {
+        if (answer.runs)
+            compare(left, Timeline(answer.runs->timelines[1]));
+        else
+            after.withTimeline([&](const Timeline& right) { compare(left, right); });
+    });
+    return answer;
+}
+
+FilteredDiff diffOfEnds(CommandWorld& before, CommandWorld& after, const RunQuestion& question,
+                        const DiffAnswer& answer)
+{
+    question.rules.requireKnownFields(before.world().schema(), after.world().schema());
+    question.filter.requireKnownFields(before.world().schema(), after.world().schema());
+    const auto pastOf = [&answer](std::size_t side) {
+        return answer.runs ? Past(answer.runs->timelines[side], answer.runs->timelines[side].back()->frame()) : Past();
+    };
+    Diff whole(before.world(), after.world(), question.rules);
+    whole.sortByEntity();
+    return {std::move(whole), question.filter, {pastOf(0), pastOf(1)}};
+}
+
+bool compareWorlds(CommandWorld& before, CommandWorld& after, const RunQuestion& question, std::ostream& out)
+{
+    const bool comparesRuns = before.options().frames.value_or(0) != 0 || (before.isRecording() && after.isRecording());
+    if (!comparesRuns && (question.offset || !question.frameField.empty()))
+        throw Error("--offset and --frame-by are for two recordings, or for worlds that run for some --frames");
+    DiffAnswer answer = comparesRuns ? compareRunsOf(before, after, question) : DiffAnswer();
+    if (!comparesRuns) {
+        before.runFrames();
+        after.runFrames();
+    }
     if (const std::uint64_t left = before.trace().frame, right = after.trace().frame;
-        before.options().frames && before.isRecording() != after.isRecording() && left != right) {
+        !answer.end && before.options().frames && before.isRecording() != after.isRecording() && left != right) {
         report("warning", "this compares frame " + std::to_string(left) + " with frame " + std::to_string(right) +
                               ": --frames counts from where a world was saved, but from 0 in a recording");
     }
-
-    rules.requireKnownFields(before.world().schema(), after.world().schema());
-    filter.requireKnownFields(before.world().schema(), after.world().schema());
-    const FilteredDiff difference = filteredByEntity(before.world(), after.world(), rules, filter, pasts);
+    const FilteredDiff difference = answer.end ? answer.end->diff : diffOfEnds(before, after, question, answer);
+    if (!answer.end)
+        answer.pairedBy = difference.whole().pairedBy().text();
+    answer.names = {toQt(printable(before.options().file)), toQt(printable(after.options().file))};
+    const bool parting = answer.parting.has_value();
+    const std::string unasked = answer.runs ? answer.runs->doubt : std::string();
     if (!parting) // Otherwise what the query names was there, though it may be gone by the end.
         difference.requireAsked();
     for (const std::string& note : {unasked, difference.note()}) {
@@ -253,8 +337,8 @@ bool compareWorlds(CommandWorld& before, CommandWorld& after, const DiffRules& r
     const std::string doubt = "the runs may part at a moment that is missing";
     const bool isSure = !comparesRuns || parting || (before.confirmNothing(doubt) && after.confirmNothing(doubt));
     const bool changed = before.options().json
-                             ? printJsonDiff(out, difference, shown, parting, isSure && unasked.empty(), filter)
-                             : printTextDiff(out, difference, shown, parting, rules);
+                             ? printJsonDiff(out, difference, shown, answer, isSure && unasked.empty(), question.filter)
+                             : printTextDiff(out, difference, shown, answer, question.rules);
     const bool differs = changed || parting || !shown.added().empty() || !shown.removed().empty();
     if (!differs && !unasked.empty())
         throw Error("Nothing that could be asked passes the filter, so the answer is not known.");
@@ -266,7 +350,9 @@ bool compareWorlds(CommandWorld& before, CommandWorld& after, const DiffRules& r
 bool diff(CommandWorld& before, CommandWorld& after, const DiffOptions& options, std::ostream& out)
 {
     return withCaret(options.query, [&](const std::string& query) {
-        return compareWorlds(before, after, options.rules, {query, options.fields, before.definitions()}, out);
+        return compareWorlds(
+            before, after,
+            {options.rules, {query, options.fields, before.definitions()}, options.offset, options.frameField}, out);
     });
 }
 

@@ -89,6 +89,8 @@ struct DiffOptions {
     DiffRules rules;
     std::string query;
     std::vector<std::string> fields;
+    std::optional<std::int64_t> offset;
+    std::string frameField;
 };
 
 struct CheckOptions {

@@ -183,7 +183,8 @@ QSize Area::sizeHint() const
 
 QSize Area::minimumSizeHint() const
 {
-    return {fontMetrics().height() * 6, m_row->sizeHint().height()};
+    const int panel = currentPage().ownWindow ? 0 : currentPage().panel->minimumHeight();
+    return {fontMetrics().height() * 6, m_row->sizeHint().height() + panel};
 }
 
 void Area::mouseDoubleClickEvent(QMouseEvent* event)

@@ -4,9 +4,11 @@
 #include "ecs/history/NonFinite.h"
 #include "ecs/history/detail/ValueComparer.h"
 #include "ecs/query/QuerySyntax.h"
+#include "ecs/reflect/Lifetime.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
 #include "ecs/world/detail/ChangedRows.h"
+#include "ecs/world/detail/Tables.h"
 
 #include <algorithm>
 
@@ -40,6 +42,38 @@ bool holdsOnlyNumbers(const Type& type)
     if (type.kind == Kind::Struct && type.fullyVisible)
         return std::ranges::all_of(type.fields, [](const Field& field) { return holdsOnlyNumbers(*field.type); });
     return type.isNumber() || (type.kind == Kind::Array && holdsOnlyNumbers(*type.element));
+}
+
+using EntityPairs = std::vector<std::pair<Entity, Entity>>;
+
+/// Leaves out those of which neither has the type, and those that have the same numbers in it, bit for bit.
+EntityPairs pairsThatMayDiffer(const FrozenView& before, const FrozenView& after,
+                               const std::array<std::optional<TypeId>, 2>& types, const EntityPairs& pairs)
+{
+    if (pairs.empty())
+        return {};
+    const auto holders = [](const FrozenView& world, std::optional<TypeId> type) {
+        std::vector<bool> holds(std::size_t{world.pageCount()} * pageSize);
+        if (type)
+            world.forEachHolder(*type, [&holds](EntityIndex index) { holds[index] = true; });
+        return holds;
+    };
+    const auto& [typeBefore, type] = types;
+    const std::vector<bool> old = holders(before, typeBefore);
+    const std::vector<bool> fresh = holders(after, type);
+    const Type* oldLayout = typeBefore ? before.schema()[*typeBefore].type.get() : nullptr;
+    const Type* layout = type ? after.schema()[*type].type.get() : nullptr;
+    const bool bitsDecide = oldLayout && layout && layout->trivial && layout->copyable && oldLayout->copyable &&
+                            layout->size != 0 && holdsOnlyNumbers(*layout) && sameShape(*oldLayout, *layout) &&
+                            detail::sameBytes(*oldLayout, *layout);
+    EntityPairs kept;
+    std::ranges::copy_if(pairs, std::back_inserter(kept), [&](const std::pair<Entity, Entity>& pair) {
+        if (!bitsDecide || !old[pair.first.index] || !fresh[pair.second.index])
+            return old[pair.first.index] || fresh[pair.second.index];
+        return !detail::identicalValues(*layout, before.valueAt(types[0].value_or(TypeId()), pair.first.index),
+                                        after.valueAt(types[1].value_or(TypeId()), pair.second.index));
+    });
+    return kept;
 }
 
 bool hasOwnIds(const FrozenView& world)
@@ -111,7 +145,9 @@ Diff::Diff(const FrozenView& before, const FrozenView& after, const DiffRules& r
             consider({{}, {}, typeBefore, type});
             continue;
         }
-        for (const auto& [entityBefore, entity] : pairs)
+        if ((!typeBefore || before.count(*typeBefore) == 0) && (!type || after.count(*type) == 0))
+            continue;
+        for (const auto& [entityBefore, entity] : pairsThatMayDiffer(before, after, {typeBefore, type}, pairs))
             consider({entityBefore, entity, typeBefore, type});
         if (sameIndices)
             considerChangedRows({typeBefore, type}, stop);

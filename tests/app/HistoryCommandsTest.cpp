@@ -72,8 +72,11 @@ private Q_SLOTS:
     {
         const QString idle = dragWith(R"("enabled": true},)", R"("enabled": false},)");
         for (const QStringList& sides : {QStringList{exampleFile("drag"), idle}, {idle, exampleFile("drag")}}) {
-            QCOMPARE(compact(runOrrery({"diff", sides[0], sides[1], "--frames", "3", "--json"}).json()["diverged"]),
-                     R"({"entity":"1","exact":true,"field":"Velocity.x","frame":1,"system":"Drag"})");
+            QCOMPARE(
+                compact(runOrrery({"diff", sides[0], sides[1], "--frames", "3", "--json"}).json()["diverged"]),
+                QString(
+                    R"({"entity":"1","exact":true,"field":"Velocity.x","frame":1,"new":%1,"old":%2,"system":"Drag"})")
+                    .arg(sides[0] == idle ? "69.854164" : "70", sides[0] == idle ? "70" : "69.854164"));
         }
     }
 
@@ -124,7 +127,7 @@ private Q_SLOTS:
         QCOMPARE(
             compact(runOrrery({"diff", exampleFile("drag"), heavier, "--tolerance", "0.5", "--frames", "60", "--json"})
                         .json()["diverged"]),
-            R"({"entity":"1","exact":true,"field":"Velocity.x","frame":33,"system":"Drag"})");
+            R"({"entity":"1","exact":true,"field":"Velocity.x","frame":33,"new":65.84658,"old":65.344536,"system":"Drag"})");
         QCOMPARE(runOrrery({"diff", exampleFile("arena"), recordingOf("arena", "40"), "--frames", "30"}).status, 0);
     }
 

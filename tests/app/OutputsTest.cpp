@@ -182,8 +182,9 @@ private Q_SLOTS:
                                   scripted("b.json", "Position.x = frame == 2 and 7 or 0"), "--frames", "4"};
         const ProgramResult result = runOrrery(command);
         QCOMPARE(result.status, 1);
-        QCOMPARE(result.out,
-                 "The runs first differ at frame 2, after Act.\n  ~  a (#1)  Position.x  0 -> 7\nThey end the same.\n");
+        QCOMPARE(result.out, "The runs first differ at frame 2, after Act.\n  ~  a (#1)  Position.x  0 -> 7\n"
+                             "It is widest in frame 2: 1 field of 1 entity. The runs meet again in frame 3.\n"
+                             "  Frame     2  3  4\n  Entities  1  0  0\n  Fields    1  0  0\nThey end the same.\n");
         QCOMPARE(runOrrery(command + QStringList{"--json"}).json()["whereDiverged"]["changed"][0]["new"], 7);
     }
 

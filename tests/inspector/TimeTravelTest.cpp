@@ -75,10 +75,9 @@ private Q_SLOTS:
         back(ui, Qt::Key_F10);
         back(ui, Qt::Key_F10);
         ui.stepFrames(2);
-        const MomentSource abandoned = momentsOf(ui.debugger().moment().abandoned);
-        QVERIFY(!firstDivergence(abandoned, momentsOf(ui.debugger().moment().timeline)));
-        QVERIFY(
-            !firstDivergence(momentsOf(ui.debugger().moment().timeline), momentsOf(ui.debugger().moment().abandoned)));
+        const Moment& moment = ui.debugger().moment();
+        QVERIFY(compareRuns(moment.abandoned, moment.timeline, {.offset = 0}).reached.empty());
+        QVERIFY(compareRuns(moment.timeline, moment.abandoned, {.offset = 0}).reached.empty());
     }
 
     void anOriginGoesWithItsFuture()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/files/ChangeFilter.h"
+#include "inspector/analysis/ChangeFilter.h"
 #include "inspector/panels/changes/FieldChooser.h"
 #include "inspector/sdk/BackgroundJob.h"
 

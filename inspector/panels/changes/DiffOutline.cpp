@@ -15,7 +15,7 @@ class DiffRows {
 
 public:
     DiffRows(std::shared_ptr<const MomentDiff> source, bool isStep, SelectableSides selects)
-        : m_source(std::move(source)), m_isStep(isStep), m_selects(selects)
+        : m_source(std::move(source)), m_isStep(isStep), m_selects(std::move(selects))
     {
     }
 
@@ -68,7 +68,8 @@ private:
         const bool isSelectable = isNew ? m_selects.after : m_selects.before;
         const QString author = authorText(entity, intrinsic::alive);
         OutlineRow row{.cells = {referenceText(world, entity) + (author.isEmpty() ? "" : ", " + author)},
-                       .entity = isSelectable ? entity : Entity()};
+                       .entity = isSelectable ? entity : Entity(),
+                       .onClick = m_selects.onClick};
         return row.withChildrenOf(kept().chosenComponents(entity, isNew), [*this, &world, entity, isNew](TypeId type) {
             const QString value = sideText(world, world.valueOf(entity, type));
             return OutlineRow{{toQt(world.schema().displayName(type)), isNew ? "–" : value, isNew ? value : "–"}};
@@ -78,9 +79,17 @@ private:
     [[nodiscard]] OutlineRow fieldRow(const Diff::Entry& entry, const FieldChange& change) const
     {
         const Entity onOldSide = m_selects.before ? entry.entityBefore : Entity();
-        return {.cells = {toQt(diff().fieldName(entry, change.path)), sideText(diff().before(), change.before),
-                          sideText(diff().after(), change.after)},
-                .entity = m_selects.after ? entry.entity : onOldSide};
+        OutlineRow row{.cells = {toQt(diff().fieldName(entry, change.path)), sideText(diff().before(), change.before),
+                                 sideText(diff().after(), change.after)},
+                       .entity = m_selects.after ? entry.entity : onOldSide,
+                       .onClick = m_selects.onClick};
+        if (const std::optional<TypeId> type = m_selects.after ? entry.type : entry.typeBefore;
+            type && m_selects.blame) {
+            row.actions.emplace_back(
+                tr("Blame"),
+                [blame = m_selects.blame, subject = Subject{row.entity, {*type, change.path}}] { blame(subject); });
+        }
+        return row;
     }
 
     [[nodiscard]] OutlineRow entryRow(const Diff::Entry& entry) const
@@ -130,6 +139,12 @@ MomentDiff::MomentDiff(MomentPtr from, MomentPtr to, const Question& question, c
 {
 }
 
+MomentDiff::MomentDiff(DiffAtPlace made, const std::stop_token& stop)
+    : before(made.moments[0]), after(made.moments[1]), diff(std::move(made.diff)),
+      hiddenCount(diff.countHidden(Definitions::Shown, stop))
+{
+}
+
 std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step)
 {
     const DiffRows maker(step, true, {true, true});
@@ -150,7 +165,7 @@ std::vector<OutlineRow> stepRows(const std::shared_ptr<const MomentDiff>& step)
 
 std::vector<OutlineRow> differenceRows(const std::shared_ptr<const MomentDiff>& difference, SelectableSides selects)
 {
-    const DiffRows maker(difference, false, selects);
+    const DiffRows maker(difference, false, std::move(selects));
     std::vector<OutlineRow> rows;
     maker.addEntities(rows, DiffRows::tr("Added"), true);
     maker.addEntities(rows, DiffRows::tr("Removed"), false);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/world/RecordedMoment.h"
-#include "inspector/files/ChangeFilter.h"
+#include "inspector/analysis/Divergence.h"
 #include "inspector/widgets/Outline.h"
 
 namespace orrery {
@@ -23,12 +23,15 @@ struct MomentDiff {
     std::size_t hiddenCount;
 
     MomentDiff(MomentPtr from, MomentPtr to, const Question& question, const std::stop_token& stop);
+    MomentDiff(DiffAtPlace made, const std::stop_token& stop);
 };
 
 /// Whose entities a row may select. A file's mean nothing in the session.
 struct SelectableSides {
     bool before = false;
     bool after = false;
+    std::function<void()> onClick = {};             ///< Of a row with a field or an entity.
+    std::function<void(const Subject&)> blame = {}; ///< Offered for a field, on the side that can be selected.
 };
 
 // The columns of these rows say what, its old value and its new one. Making them takes no longer for a large diff.

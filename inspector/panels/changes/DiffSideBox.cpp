@@ -1,5 +1,6 @@
 #include "inspector/panels/changes/DiffSideBox.h"
 
+#include "ecs/history/Recorder.h"
 #include "inspector/files/Histories.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -7,6 +8,37 @@
 #include <QInputDialog>
 
 namespace orrery {
+namespace {
+
+/// The other side of a networked game lies under the same name in a folder "peers". Empty if there is none.
+QString peerOfWorld(const QString& path)
+{
+    const QFileInfo file(path);
+    const QFileInfo peer(file.dir().filePath("peers/" + file.fileName()));
+    return !path.isEmpty() && peer.isFile() ? peer.filePath() : QString();
+}
+
+Timeline runOfWorld(LoadedWorld& loaded, std::uint64_t lastFrame, Budgets budgets, const std::stop_token& stop)
+{
+    Schedule& schedule = loaded.registry->schedule();
+    Recorder recorder(*loaded.registry);
+    History history = historyFrom(recorder.take().front(), budgets);
+    history.setWaitsForStore(true);
+    while (schedule.state().frame < lastFrame || schedule.state().inFrame) {
+        throwIfStopped(stop);
+        BackgroundJob::reportProgress(static_cast<double>(schedule.state().frame) / static_cast<double>(lastFrame + 1));
+        schedule.runFrame();
+        std::ignore = schedule.takeLog();
+        for (const Failure& failure : schedule.takeFailures())
+            loaded.report->warnings.push_back(failure.text());
+        for (const MomentPtr& moment : recorder.take())
+            history.append(moment);
+    }
+    history.settle(true);
+    return history.timeline();
+}
+
+} // namespace
 
 DiffSideBox::DiffSideBox(Session& session, const QString& name, Choice initial)
     : m_session(session), m_initial(initial), m_chosen{initial, {}},
@@ -17,7 +49,12 @@ DiffSideBox::DiffSideBox(Session& session, const QString& name, Choice initial)
     setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(8);
     connect(this, &QComboBox::activated, this, &DiffSideBox::choose);
-    listChoices();
+    const auto findPeer = [this] {
+        m_peer = peerOfWorld(m_session.fileBehind().path);
+        listChoices();
+    };
+    connect(&session, &Session::fileChanged, this, findPeer);
+    findPeer();
 }
 
 void DiffSideBox::listChoices()
@@ -36,6 +73,8 @@ void DiffSideBox::listChoices()
         items.push_back(m_chosen);
     if (m_file.size() != 0)
         items.push_back({Choice::File, m_fileName});
+    if (!m_peer.isEmpty())
+        items.push_back({Choice::Peer, tr("Run its peer")});
     items.push_back({Choice::AskFrame, tr("A frame…")});
     items.push_back({Choice::OpenFile, tr("A file…")});
     if (items != m_items) {
@@ -60,7 +99,7 @@ DiffSideBox::Side DiffSideBox::side() const
     case Choice::Abandoned:
         return {moment.abandoned.back(), moment.abandoned};
     case Choice::File:
-        return {m_file.back(), m_file};
+        return {.moment = m_file.back(), .run = m_file, .isRecording = m_runnable.isEmpty()};
     case Choice::Start:
         return {moment.timeline.start(), moment.timeline, true};
     case Choice::Current:
@@ -74,6 +113,12 @@ DiffSideBox::Side DiffSideBox::side() const
 void DiffSideBox::choose(int index)
 {
     const Item item = m_items.at(static_cast<std::size_t>(index));
+    if (item.choice == Choice::Peer) {
+        listChoices();
+        m_runnable = {m_peer};
+        Q_EMIT peerChosen();
+        return;
+    }
     if (item.choice != Choice::OpenFile && item.choice != Choice::AskFrame) {
         m_chosen = item;
         Q_EMIT sideChanged();
@@ -120,24 +165,41 @@ void DiffSideBox::select(Choice choice)
 
 void DiffSideBox::load(const QStringList& paths)
 {
-    m_job.restart([this, paths, &catalog = m_session.catalog(), budgets = m_session.status().budgets,
+    read(paths, std::nullopt);
+}
+
+void DiffSideBox::runTo(std::uint64_t frame)
+{
+    read(m_runnable, frame);
+}
+
+void DiffSideBox::read(const QStringList& paths, std::optional<std::uint64_t> lastFrame)
+{
+    const QString name = paths == QStringList{m_peer} ? tr("Its peer") : QFileInfo(paths.back()).fileName();
+    m_job.restart([this, paths, name, lastFrame, &catalog = m_session.catalog(), budgets = m_session.status().budgets,
                    schema = m_session.fileBehind().schema](const std::stop_token& stop) {
         LoadedWorld loaded = loadWorlds(catalog, paths, {schema, stop});
-        const Timeline timeline = historyOf(loaded, budgets, stop).timeline();
-        return [this, timeline, name = QFileInfo(paths.back()).fileName(), report = loaded.report] {
+        const bool runs =
+            loaded.registry && std::ranges::any_of(loaded.registry->schedule().state().systems, &SystemInfo::canRun);
+        const Timeline timeline = runs && lastFrame ? runOfWorld(loaded, *lastFrame, budgets, stop)
+                                                    : historyOf(loaded, budgets, stop).timeline();
+        return [this, timeline, name, runnable = runs ? paths : QStringList(), report = loaded.report] {
             for (const std::string& warning : report->warnings)
                 m_session.notify(Notice::Level::Warning, name + ": " + toQt(warning));
             for (const std::string& damage : report->damage)
                 m_session.notify(Notice::Level::Error, toQt(damage));
-            showFile(timeline, name);
+            showFile(timeline, name, runnable);
         };
     });
 }
 
-void DiffSideBox::showFile(Timeline timeline, const QString& name)
+void DiffSideBox::showFile(Timeline timeline, const QString& name, const QStringList& runnable)
 {
     m_file = std::move(timeline);
+    m_runnable = runnable;
     m_fileName = toQt(printable(name.toStdString()));
+    if (m_file.size() > 1)
+        Q_EMIT runOpened();
     select(Choice::File);
 }
 

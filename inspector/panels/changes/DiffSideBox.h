@@ -22,13 +22,15 @@ public:
         Frame,
         AskFrame,
         File,
-        OpenFile
+        OpenFile,
+        Peer
     };
 
     struct Side {
         MomentPtr moment;
         Timeline run;
         bool isOnTimeline = false;
+        bool isRecording = false; ///< It was read from a file, so nothing is known of how it counts its frames.
     };
 
     DiffSideBox(Session& session, const QString& name, Choice initial);
@@ -39,10 +41,19 @@ public:
 
     void select(Choice choice);
     void load(const QStringList& paths);
-    void showFile(Timeline timeline, const QString& name);
+    /// `runnable` is the path of a world that can run.
+    void showFile(Timeline timeline, const QString& name, const QStringList& runnable = {});
+
+    /// Whether the side is a world file that has systems.
+    [[nodiscard]] bool canRun() const { return m_chosen.choice == Choice::File && !m_runnable.isEmpty(); }
+    /// Reads that file anew, and runs it up to the frame.
+    void runTo(std::uint64_t frame);
 
 Q_SIGNALS:
     void sideChanged();
+    /// The side has become a file of many moments. It comes just before `sideChanged`.
+    void runOpened();
+    void peerChosen();
 
 private:
     struct Item {
@@ -55,6 +66,7 @@ private:
 
     void choose(int index);
     void askForFrame();
+    void read(const QStringList& paths, std::optional<std::uint64_t> lastFrame);
 
     Session& m_session;
     Choice m_initial;
@@ -62,6 +74,8 @@ private:
     Item m_chosen;
     QString m_fileName;
     Timeline m_file;
+    QStringList m_runnable; // The path behind that, if it can run.
+    QString m_peer;
     BackgroundJob m_job;
 };
 

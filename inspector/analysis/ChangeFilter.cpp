@@ -1,6 +1,7 @@
-#include "inspector/files/ChangeFilter.h"
+#include "inspector/analysis/ChangeFilter.h"
 
 #include "ecs/history/Blame.h"
+#include "ecs/reflect/References.h"
 #include "ecs/world/BuiltIns.h"
 
 #include <algorithm>
@@ -104,8 +105,10 @@ std::span<const FieldPath> FilteredDiff::Side::pathsIn(std::optional<TypeId> typ
     return found == fields.end() ? std::span<const FieldPath>() : found->second;
 }
 
-FilteredDiff::FilteredDiff(Diff whole, const ChangeFilter& filter, const SidePasts& pasts, const std::stop_token& stop)
-    : m_whole(std::move(whole)), m_keepsAll(filter.empty()), m_choosesFields(!filter.fields.empty())
+FilteredDiff::FilteredDiff(Diff whole, const ChangeFilter& filter, const SidePasts& pasts, const std::stop_token& stop,
+                           Excuses excuses)
+    : m_whole(std::move(whole)), m_excuses(std::move(excuses)), m_agreesUnfiltered(m_whole.empty()),
+      m_keepsAll(filter.empty() && !m_excuses.entity && !m_excuses.reference), m_choosesFields(!filter.fields.empty())
 {
     if (m_keepsAll)
         return;
@@ -124,12 +127,45 @@ FilteredDiff::FilteredDiff(Diff whole, const ChangeFilter& filter, const SidePas
     }
     m_sides[0].fields = chosenPathsIn(before().schema(), filter.fields);
     m_sides[1].fields = chosenPathsIn(after().schema(), filter.fields);
-    m_added = keptOf(m_whole.added(), true);
-    m_removed = keptOf(m_whole.removed(), false);
-    std::ranges::copy_if(m_whole.changed(), std::back_inserter(m_changed), [&](const Diff::Entry& entry) {
+    const std::vector<Entity> added = unexcused(true);
+    const std::vector<Entity> removed = unexcused(false);
+    m_agreesUnfiltered = added.empty() && removed.empty();
+    m_added = keptOf(added, true);
+    m_removed = keptOf(removed, false);
+    for (const Diff::Entry& entry : m_whole.changed()) {
         throwIfStopped(stop);
-        return keeps(entry);
+        if (isExcused(entry))
+            continue;
+        m_agreesUnfiltered = false;
+        if (keeps(entry))
+            m_changed.push_back(entry);
+    }
+}
+
+std::vector<Entity> FilteredDiff::unexcused(bool areInAfter) const
+{
+    std::vector<Entity> entities = areInAfter ? m_whole.added() : m_whole.removed();
+    if (m_excuses.entity)
+        std::erase_if(entities, [&](Entity entity) { return m_excuses.entity(entity, areInAfter); });
+    return entities;
+}
+
+std::vector<FieldChange> FilteredDiff::unexcusedFields(const Diff::Entry& entry) const
+{
+    std::vector<FieldChange> changes = m_whole.fieldsOf(entry);
+    const auto isReference = [](const Ref& value) { return value && value.type->kind == Kind::Entity; };
+    std::erase_if(changes, [&](const FieldChange& change) {
+        return m_excuses.reference && isReference(change.before) && isReference(change.after) &&
+               m_excuses.reference(*static_cast<const Entity*>(change.before.data),
+                                   *static_cast<const Entity*>(change.after.data));
     });
+    return changes;
+}
+
+bool FilteredDiff::isExcused(const Diff::Entry& entry) const
+{
+    return m_excuses.reference && entry.type && holdsReferences(*after().schema()[*entry.type].type) &&
+           unexcusedFields(entry).empty();
 }
 
 std::vector<Entity> FilteredDiff::keptOf(const std::vector<Entity>& entities, bool areInAfter) const
@@ -160,7 +196,7 @@ bool FilteredDiff::keeps(const Diff::Entry& entry) const
 
 std::vector<FieldChange> FilteredDiff::fieldsOf(const Diff::Entry& entry) const
 {
-    std::vector<FieldChange> changes = m_whole.fieldsOf(entry);
+    std::vector<FieldChange> changes = unexcusedFields(entry);
     if (m_choosesFields) {
         std::erase_if(changes, [&](const FieldChange& change) {
             const auto isTouched = [&change](const FieldPath& path) { return touchesPath(change, path); };
@@ -190,13 +226,13 @@ std::size_t FilteredDiff::countHidden(Definitions counted, const std::stop_token
         return static_cast<std::size_t>(
             std::ranges::count_if(entities, [&](Entity one) { return counts(world, one); }));
     };
-    std::size_t hidden = countIn(after(), m_whole.added()) - countIn(after(), m_added) +
-                         countIn(before(), m_whole.removed()) - countIn(before(), m_removed);
+    std::size_t hidden = countIn(after(), unexcused(true)) - countIn(after(), m_added) +
+                         countIn(before(), unexcused(false)) - countIn(before(), m_removed);
     for (const Diff::Entry& entry : m_whole.changed()) {
         throwIfStopped(stop);
         const bool isKept = keeps(entry);
         if (counts(after(), entry.entity) && (!isKept || m_choosesFields))
-            hidden += m_whole.fieldsOf(entry).size() - (isKept ? fieldsOf(entry).size() : 0);
+            hidden += unexcusedFields(entry).size() - (isKept ? fieldsOf(entry).size() : 0);
     }
     return hidden;
 }
@@ -216,27 +252,6 @@ std::string FilteredDiff::note() const
     if (fresh && !old)
         return std::string("The query is asked only of the old side. On the new one, ") + fresh->what();
     return fresh ? std::string("The query cannot be asked at every moment here: ") + fresh->what() : std::string();
-}
-
-FilteredDivergence firstFilteredDivergence(const MomentSource& left, const MomentSource& right, const DiffRules& rules,
-                                           const ChangeFilter& filter, const SidePasts& pasts,
-                                           const std::stop_token& stop)
-{
-    std::string doubt;
-    std::optional<Divergence> found =
-        firstDivergenceBy(left, right, [&](const RecordedMoment& one, const RecordedMoment& other) {
-            Diff whole(one, other, rules, stop);
-            if (whole.empty())
-                return false;
-            const FilteredDiff kept(std::move(whole), filter,
-                                    {pasts.before.from(one.frame()), pasts.after.from(other.frame())}, stop);
-            if (!kept.wasAsked() && doubt.empty()) {
-                doubt = "The runs already differ in frame " + std::to_string(other.frame()) +
-                        ", where the query cannot be asked: " + kept.whyNotAsked();
-            }
-            return !kept.empty();
-        });
-    return {std::move(found), doubt};
 }
 
 } // namespace orrery

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "ecs/history/Diff.h"
+#include "ecs/query/Past.h"
 #include "ecs/query/TextQuery.h"
-#include "inspector/analysis/Divergence.h"
 
 namespace orrery {
 
@@ -29,13 +30,20 @@ struct SidePasts {
     Past after = {};
 };
 
+/// What a Diff lists that is no difference between two runs. Either may be empty.
+struct Excuses {
+    std::function<bool(Entity, bool isInAfter)> entity = {}; ///< For one that only one side has.
+    std::function<bool(Entity before, Entity after)> reference = {};
+};
+
 /// The part of a diff that passes a filter. An entity passes if it matches the query on either side. One that was added
 /// or removed must also have one of the chosen fields, and a resource goes by those alone.
 class FilteredDiff {
 public:
     /// Throws QueryError if the text does not parse, if a row overflows, or if it looks back from a side that has no
     /// history.
-    FilteredDiff(Diff whole, const ChangeFilter& filter, const SidePasts& pasts, const std::stop_token& stop = {});
+    FilteredDiff(Diff whole, const ChangeFilter& filter, const SidePasts& pasts, const std::stop_token& stop = {},
+                 Excuses excuses = {});
 
     [[nodiscard]] const Diff& whole() const { return m_whole; }
     [[nodiscard]] const FrozenView& before() const { return m_whole.before(); }
@@ -48,6 +56,8 @@ public:
     [[nodiscard]] const std::vector<Diff::Entry>& changed() const { return m_keepsAll ? m_whole.changed() : m_changed; }
     [[nodiscard]] bool empty() const { return added().empty() && removed().empty() && changed().empty(); }
     [[nodiscard]] std::vector<FieldChange> fieldsOf(const Diff::Entry& entry) const;
+    /// Whether it would be empty without the filter too.
+    [[nodiscard]] bool agreesUnfiltered() const { return m_agreesUnfiltered; }
 
     /// Those of an entity's components that have a chosen field.
     [[nodiscard]] std::vector<TypeId> chosenComponents(Entity entity, bool isInAfter) const;
@@ -82,8 +92,13 @@ private:
 
     [[nodiscard]] std::vector<Entity> keptOf(const std::vector<Entity>& entities, bool areInAfter) const;
     [[nodiscard]] bool keeps(const Diff::Entry& entry) const;
+    [[nodiscard]] std::vector<Entity> unexcused(bool areInAfter) const;
+    [[nodiscard]] std::vector<FieldChange> unexcusedFields(const Diff::Entry& entry) const;
+    [[nodiscard]] bool isExcused(const Diff::Entry& entry) const;
 
     Diff m_whole;
+    Excuses m_excuses;
+    bool m_agreesUnfiltered;
     bool m_keepsAll;
     bool m_choosesFields;
     std::array<Side, 2> m_sides;
@@ -91,16 +106,5 @@ private:
     std::vector<Entity> m_removed;
     std::vector<Diff::Entry> m_changed;
 };
-
-struct FilteredDivergence {
-    std::optional<Divergence> found;
-    /// Empty unless the runs differ before that at a moment where the query cannot be asked.
-    std::string doubt;
-};
-
-/// Where two runs first differ in what passes the filter. `pasts` may be as seen from any of their frames.
-FilteredDivergence firstFilteredDivergence(const MomentSource& left, const MomentSource& right, const DiffRules& rules,
-                                           const ChangeFilter& filter, const SidePasts& pasts,
-                                           const std::stop_token& stop = {});
 
 } // namespace orrery
