@@ -126,6 +126,19 @@ void addBlameOptions(CLI::App& command, QuestionOptions& options)
 {
     command.add_option("ENTITY", options.entity, "An id, a name, or a path of names; null for a resource")->required();
     command.add_option("FIELD", options.text, "Such as Position.x")->required();
+    command.add_flag("--causes", options.causes, "Also follow the last change back through what it was made from");
+}
+
+void addShrinkOptions(CLI::App& command, ShrinkOptions& options)
+{
+    command.add_option("OUT", options.path, "The world file to write")->required();
+    command.add_option("--break", options.breakQuery, "The query that an entity starts to match when the bug shows")
+        ->required()
+        ->type_name("TEXT");
+    command.add_option("--from", options.from, "Start at the end of this frame (default: at the start)")
+        ->transform(wholeNumber(0))
+        ->type_name("A");
+    command.get_option("--frames")->required()->description("How many frames to run from there, looking for a match");
 }
 
 void addDiffOptions(CLI::App& command, DiffOptions& options)
@@ -147,6 +160,19 @@ void addDiffOptions(CLI::App& command, DiffOptions& options)
             "--pair-by", [&options](const std::string& text) { options.rules.pairBy = PairBy::parse(text); },
             "Pair entities by id, by name or by a field (default: by id, or by name if the ids were given out anew)")
         ->type_name("id|name|FIELD");
+    const auto readOffset = [&options](const std::string& text) {
+        options.offset = detail::parseExactly<std::int32_t>(text);
+        if (!options.offset)
+            throw CLI::ValidationError("--offset: expected a whole number of frames, found " + detail::inQuotes(text));
+    };
+    command
+        .add_option_function<std::string>("--offset", readOffset,
+                                          "Frame F of OTHER is frame F + N of FILE (default: found from the worlds)")
+        ->type_name("N");
+    command
+        .add_option("--frame-by", options.frameField,
+                    "The field in which the game counts its frames (default: looked for, where the runs differ)")
+        ->type_name("recorded|FIELD");
     command.add_option("--query", options.query, "Keep only the entities that match on either side")->type_name("TEXT");
     command.add_option("--field", options.fields, "Keep only this component, resource or field; may be repeated")
         ->allow_extra_args(false)
@@ -267,6 +293,13 @@ bool runOn(CommandWorld& world, const Invocation& invocation)
         return run(world, invocation.run, invocation.save, std::cout);
     case Invocation::Mode::Check:
         return check(world, invocation.check, std::cout);
+    case Invocation::Mode::Shrink:
+        return shrink(world, invocation.shrink, std::cout);
+    case Invocation::Mode::Story:
+        story(world, invocation.question, std::cout);
+        break;
+    case Invocation::Mode::Order:
+        return order(world, std::cout);
     case Invocation::Mode::Info:
         info(world, std::cout);
         break;
@@ -354,6 +387,15 @@ std::variant<Invocation, int> parseCommandLine(int argc, const char* const* argv
     addBlameOptions(
         addSubcommand(app, invocation, Mode::Blame, "blame", "List who changed a field, and where its NaN came from"),
         invocation.question);
+    addSubcommand(app, invocation, Mode::Story, "story", "List all that happened to an entity, living or dead")
+        .add_option("ENTITY", invocation.question.entity, "An id, a name, or a path of names")
+        ->required();
+    addShrinkOptions(addSubcommand(app, invocation, Mode::Shrink, "shrink",
+                                   "Save the fewest entities that still show a bug, as a world file"),
+                     invocation.shrink);
+    addSubcommand(app, invocation, Mode::Order, "order", "Find the pairs of systems whose order changes a value")
+        .get_option("--frames")
+        ->description("Run and test this many frames, or look at a recording up to this one (default: its last)");
     addDiffOptions(addSubcommand(app, invocation, Mode::Diff, "diff", "Compare two worlds or two runs"),
                    invocation.diff);
     addCheckOptions(addSubcommand(app, invocation, Mode::Check, "check",

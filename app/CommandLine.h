@@ -13,6 +13,9 @@ struct Invocation {
         Why,
         Run,
         Blame,
+        Story,
+        Shrink,
+        Order,
         Diff,
         Check,
         Convert,
@@ -28,6 +31,7 @@ struct Invocation {
     SaveOptions save;
     RunOptions run;
     QuestionOptions question;
+    ShrinkOptions shrink;
     DiffOptions diff;
     CheckOptions check;
     ClipOptions clip;

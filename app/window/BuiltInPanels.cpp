@@ -3,6 +3,7 @@
 #include "inspector/panels/activity/ActivityPanel.h"
 #include "inspector/panels/blame/BlamePanel.h"
 #include "inspector/panels/breakpoints/BreakpointsPanel.h"
+#include "inspector/panels/causes/CausesPanel.h"
 #include "inspector/panels/changes/ChangesPanel.h"
 #include "inspector/panels/changes/DiffPanel.h"
 #include "inspector/panels/entities/EntitiesPanel.h"
@@ -12,6 +13,7 @@
 #include "inspector/panels/memory/MasksPanel.h"
 #include "inspector/panels/memory/StoragePanel.h"
 #include "inspector/panels/messages/MessagesPanel.h"
+#include "inspector/panels/order/OrderPanel.h"
 #include "inspector/panels/plots/PlotsPanel.h"
 #include "inspector/panels/problems/ProblemsPanel.h"
 #include "inspector/panels/profile/ProfilePanel.h"
@@ -19,6 +21,7 @@
 #include "inspector/panels/query/TablePanel.h"
 #include "inspector/panels/script/LogPanel.h"
 #include "inspector/panels/script/ScriptPanel.h"
+#include "inspector/panels/story/StoryPanel.h"
 #include "inspector/panels/systems/SystemsPanel.h"
 #include "inspector/panels/timeline/TimelinePanel.h"
 #include "inspector/panels/types/TypesPanel.h"
@@ -58,8 +61,11 @@ void addBuiltInPanels(Catalog& catalog)
                               panelKind<ExplainPanel>("explain", Panel::tr("Explain")),
                               panelKind<LogPanel>("log", Panel::tr("Log")),
                               panelKind<ActivityPanel>("activity", Panel::tr("Activity")),
+                              panelKind<OrderPanel>("order", Panel::tr("Order")),
                               panelKind<BreakpointsPanel>("breakpoints", Panel::tr("Breakpoints")),
                               panelKind<PlotsPanel>("plots", Panel::tr("Plots")),
+                              panelKind<CausesPanel>("causes", Panel::tr("Causes")),
+                              panelKind<StoryPanel>("story", Panel::tr("Story")),
                               panelKind<MessagesPanel>("messages", Panel::tr("Messages")),
                           });
     addBuiltInFieldEditors(catalog);

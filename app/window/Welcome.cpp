@@ -16,10 +16,14 @@ namespace {
 QString captionOf(const QString& example)
 {
     const QHash<QString, QString> captions{{"arena", ExampleGallery::tr("Two teams fight")},
+                                           {"armor", ExampleGallery::tr("A value to explain")},
                                            {"boids", ExampleGallery::tr("5,000 birds flock")},
                                            {"couriers", ExampleGallery::tr("Work in the background")},
+                                           {"harbour", ExampleGallery::tr("A crate that vanishes")},
                                            {"drag", ExampleGallery::tr("A bug to find")},
+                                           {"lockstep", ExampleGallery::tr("Two peers that part")},
                                            {"motion", ExampleGallery::tr("Work shared by threads")},
+                                           {"shields", ExampleGallery::tr("Systems out of order")},
                                            {"skirmish", ExampleGallery::tr("Questions to ask")},
                                            {"sparks", ExampleGallery::tr("Code to step through")},
                                            {"swarm", ExampleGallery::tr("A million at once")}};

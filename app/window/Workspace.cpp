@@ -65,7 +65,8 @@ Workspace::Workspace(QWidget& window, Session& session, QSettings& settings, QWi
     place({"viewport", "table"});
     const qsizetype outsideDrawer = m_areas.size();
     place({"problems", "messages", "log"}, tr("Console"));
-    place({"changes", "diff", "activity"});
+    place({"changes", "diff", "activity", "order"});
+    place({"blame", "causes", "story"});
     while (!unplaced.empty())
         place({unplaced.front()->id});
     m_drawer = m_areas.mid(outsideDrawer);

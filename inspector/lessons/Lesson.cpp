@@ -251,7 +251,7 @@ QString lessonTitle(const QString& folder)
 QStringList builtInPanelIds()
 {
     return QString("entities viewport query script inspector systems timings batches blame diff problems masks storage "
-                   "schedule changes explain log activity breakpoints messages table types plots")
+                   "schedule changes explain log activity order breakpoints messages causes story table types plots")
         .split(' ');
 }
 

@@ -24,6 +24,8 @@ SystemActions::SystemActions(Session& session, QWidget& scope)
       m_showQuery(makeAction(scope, "search", tr("Show Its Query"), {}, [this, &scope] { showQuery(scope); })),
       m_explain(makeAction(scope, "why", tr("Explain It for the Selected Entity"), {},
                            [&session] { session.show({.panel = "explain", .system = toQt(session.picked().name)}); })),
+      m_order(makeAction(scope, "swap", tr("Does Order Matter?"), {},
+                         [&session] { session.show({.panel = "order", .system = toQt(session.picked().name)}); })),
       m_break(makeAction(scope, "breakpoint", tr("Break Before It"), Qt::Key_F9, [this] { toggleBreakpoint(); })),
       m_sync(makeAction(scope, "sync", tr("Add a Sync Point After It"), {},
                         [this] { m_session.apply(edit::AddSync{position() + 1}); })),
@@ -77,6 +79,7 @@ void SystemActions::updateEnabled()
     enableUnless(*m_sync, obstacle, system != nullptr);
     enableUnless(*m_break, m_session.whyNot(Ability::Step), system != nullptr);
     m_explain->setEnabled(system != nullptr);
+    m_order->setEnabled(system != nullptr);
     m_showQuery->setEnabled(system && !system->queries.empty());
 }
 

@@ -17,6 +17,8 @@ class SystemActions final : public QObject {
 public:
     SystemActions(Session& session, QWidget& scope);
 
+    [[nodiscard]] QAction* orderAction() const { return m_order; }
+
 private:
     [[nodiscard]] std::size_t position() const;
     void showQuery(QWidget& scope);
@@ -29,6 +31,7 @@ private:
     QAction* m_later;
     QAction* m_showQuery;
     QAction* m_explain;
+    QAction* m_order;
     QAction* m_break;
     QAction* m_sync;
     QAction* m_remove;

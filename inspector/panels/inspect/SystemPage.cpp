@@ -14,6 +14,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace orrery {
 
@@ -24,7 +25,10 @@ SystemPage::SystemPage(Session& session)
 {
     auto* toolBar = new QToolBar;
     toolBar->setIconSize(QSize(1, 1) * fontMetrics().height());
-    new SystemActions(session, *toolBar);
+    QAction* order = (new SystemActions(session, *toolBar))->orderAction();
+    toolBar->removeAction(order);
+    QToolButton* orderButton = makeTextButton(order);
+    orderButton->setObjectName("systemOrder");
     m_enabled->setObjectName("settingEnabled");
     m_phase->setObjectName("settingPhase");
     m_pace->setObjectName("settingPace");
@@ -32,6 +36,7 @@ SystemPage::SystemPage(Session& session)
     m_batch->setObjectName("settingBatch");
     m_batch->setToolTip(tr("Rows in each batch, or 0 for one batch"));
     form().addRow(toolBar);
+    form().addRow(orderButton);
     form().addRow(QString(), m_enabled);
     form().addRow(tr("Phase"), m_phase);
     form().addRow(tr("Pace"), m_pace);
