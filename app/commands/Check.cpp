@@ -1,5 +1,6 @@
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"
+#include "inspector/analysis/FlowHints.h"
 #include "inspector/files/FileIndex.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
@@ -12,13 +13,22 @@ namespace {
 Value problemJson(const WorldView& world, const PlacedProblem& placed)
 {
     const Problem& problem = placed.problem;
-    return Value::Object{{"kind", std::string(kindName(problem.kind))},
-                         {"level", std::string(levelName(problem.level))},
-                         {"entity", problem.entity},
-                         {"field", problem.field ? Value(problem.field->text(world.schema())) : Value()},
-                         {"message", problem.message},
-                         {"line", placed.place ? Value(placed.place->line) : Value()},
-                         {"column", placed.place ? Value(placed.place->column) : Value()}};
+    Value json = Value::Object{{"kind", std::string(kindName(problem.kind))},
+                               {"level", std::string(levelName(problem.level))},
+                               {"entity", problem.entity},
+                               {"field", problem.field ? Value(problem.field->text(world.schema())) : Value()},
+                               {"message", problem.message},
+                               {"line", placed.place ? Value(placed.place->line) : Value()},
+                               {"column", placed.place ? Value(placed.place->column) : Value()}};
+    if (problem.evidence.empty())
+        return json;
+    Value::List evidence;
+    evidence.reserve(problem.evidence.size());
+    for (const Problem::Evidence& one : problem.evidence)
+        evidence.emplace_back(Value::Object{{"frame", one.frame}, {"entity", one.entity}, {"text", one.text}});
+    json["system"] = problem.system.empty() ? Value() : Value(problem.system);
+    json["evidence"] = std::move(evidence);
+    return json;
 }
 
 /// In the form that editors follow to a place.
@@ -32,18 +42,45 @@ std::string problemLine(const WorldView& world, const PlacedProblem& placed, std
         line += referenceText(world, problem.entity).toStdString() + ": ";
     if (problem.field)
         line += problem.field->text(world.schema()) + ": ";
-    return printable(line + problem.message);
+    line = printable(line + problem.message);
+    for (const Problem::Evidence& one : problem.evidence)
+        line += "\n  frame " + std::to_string(one.frame) + ": " + printable(one.text);
+    return line;
+}
+
+/// Goes on to the frame that was asked for.
+std::vector<Problem> runForFlowHints(CommandWorld& world, const CheckOptions& options)
+{
+    std::optional<FlowHints> finder(std::in_place, world.catalog(), options.ignored);
+    if (world.canSeek()) {
+        world.withTimeline(
+            [&](const Timeline& timeline) { finder.emplace(world.catalog(), options.ignored).addLatestOf(timeline); });
+        return finder->hints();
+    }
+    if (world.isRecording()) {
+        while (const MomentPtr moment = world.nextMoment())
+            finder->add(moment);
+        return finder->hints();
+    }
+    // A copy makes the moments, and mostly needs only a few frames. The world itself then runs at full speed.
+    if (const std::uint64_t frames = world.options().frames.value_or(0); finder->canFindAnyIn(frames))
+        finder->addRunOf(world.world(), frames, world.options().threads);
+    std::vector<Problem> hints = finder->hints();
+    finder.reset();
+    world.runFrames();
+    return hints;
 }
 
 } // namespace
 
 bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out)
 {
-    world.runFrames();
+    std::vector<Problem> hints = runForFlowHints(world, options);
     const Snapshot& snapshot = world.world();
     const std::shared_ptr<const FileIndex> index = world.index();
-    std::vector<PlacedProblem> problems =
-        placeProblems(findProblems(snapshot, world.definitions()), snapshot, index.get());
+    std::vector<Problem> found = findProblems(snapshot, world.definitions());
+    std::ranges::move(hints, std::back_inserter(found));
+    std::vector<PlacedProblem> problems = placeProblems(std::move(found), snapshot, index.get());
     // Of a recording, or of the other dumps in a series.
     for (const std::string& damage : world.damage()) {
         if (!index || !damage.starts_with(world.fileOnShow() + ':'))

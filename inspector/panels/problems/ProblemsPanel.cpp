@@ -1,9 +1,11 @@
 #include "inspector/panels/problems/ProblemsPanel.h"
 
+#include "inspector/analysis/FlowHints.h"
 #include "inspector/files/WorldFiles.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
+#include "inspector/widgets/DeathLink.h"
 #include "inspector/widgets/OutlineView.h"
 
 #include <QClipboard>
@@ -75,9 +77,11 @@ ProblemsPanel::ProblemsPanel(Session& session)
     : Panel(session), m_view(new OutlineView(session, "problems", tr("Problems"), {tr("Where"), tr("Line"), tr("What")},
                                              {QString(28, '0'), "00000", ""})),
       m_location(makePlainLabel("problemLocation")), m_excerpt(new QPlainTextEdit), m_job(errorReporter()),
-      m_countJob(errorReporter())
+      m_countJob(errorReporter()), m_hintJob(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
+    m_hintJob.giveWay();
+    m_view->setOpenDepth(2);
     m_location->setWordWrap(true);
     m_excerpt->setObjectName("problemExcerpt");
     m_excerpt->setAccessibleName(tr("The file around the problem"));
@@ -102,6 +106,50 @@ ProblemsPanel::ProblemsPanel(Session& session)
     connect(&session, &Session::fileChanged, this, forgetFile);
     connect(&session, &Session::statusChanged, this, &ProblemsPanel::count);
     connect(&session, &Session::momentChanged, this, &ProblemsPanel::count);
+    for (const auto signal : {&Session::statusChanged, &Session::momentChanged})
+        connect(&session, signal, this, &ProblemsPanel::findFlowHints);
+    connect(&session, &Session::worldOpened, this, [this] {
+        m_hintJob.cancel();
+        m_hintedUpTo.reset();
+        m_flowHints.clear();
+    });
+}
+
+void ProblemsPanel::findFlowHints()
+{
+    const Timeline& timeline = session().moment().timeline;
+    if (m_hintedUpTo == timeline.back()->id())
+        return;
+    m_hintJob.cancel();
+    if (m_hintedUpTo && !m_flowHints.empty() && !timeline.holds(*m_hintedUpTo))
+        setFlowHints({});
+    m_hintedUpTo.reset();
+    if (session().status().playing)
+        return;
+    m_hintedUpTo = timeline.back()->id();
+    m_hintJob.restart([this, timeline, &catalog = session().catalog()](const std::stop_token& stop) {
+        FlowHints finder(catalog, {}, stop);
+        finder.addLatestOf(timeline);
+        return [this, hints = finder.hints()] { setFlowHints(hints); };
+    });
+}
+
+void ProblemsPanel::setFlowHints(std::vector<Problem> hints)
+{
+    if (hints.empty() && m_flowHints.empty())
+        return;
+    m_flowHints = std::move(hints);
+    m_counted = {};
+    count();
+    requestRefresh();
+}
+
+std::vector<Problem> ProblemsPanel::flowHintsOnShow() const
+{
+    std::vector<Problem> hints = m_flowHints;
+    std::erase_if(hints,
+                  [this](const Problem& hint) { return hint.field && !session().world().knows(hint.field->type); });
+    return hints;
 }
 
 /// Also while the panel is hidden, so that the status bar can point to it.
@@ -112,24 +160,25 @@ void ProblemsPanel::count()
     if (session().status().playing || (m_counted.first.lock() == world && m_counted.second == definitions))
         return;
     m_counted = {world, definitions};
-    m_countJob.restart(
-        [this, world, definitions, unread = session().fileBehind().damageCount](const std::stop_token& stop) {
-            const std::vector<Problem> problems = findProblems(*world, definitions, stop);
-            const auto hints =
-                static_cast<std::size_t>(std::ranges::count(problems, Problem::Level::Hint, &Problem::level));
-            return [this, hints, errors = unread + problems.size() - hints] {
-                Q_EMIT session().problemsCounted(errors, hints);
-            };
-        });
+    m_countJob.restart([this, world, definitions, unread = session().fileBehind().damageCount,
+                        flowHints = flowHintsOnShow().size()](const std::stop_token& stop) {
+        const std::vector<Problem> problems = findProblems(*world, definitions, stop);
+        const auto hints =
+            static_cast<std::size_t>(std::ranges::count(problems, Problem::Level::Hint, &Problem::level));
+        return [this, hints = hints + flowHints, errors = unread + problems.size() - hints] {
+            Q_EMIT session().problemsCounted(errors, hints);
+        };
+    });
 }
 
 void ProblemsPanel::refresh()
 {
     const FileBehind file = session().fileBehind();
     m_job.refresh([this, file, world = session().moment().world, definitions = session().definitions(),
-                   &catalog = session().catalog(),
+                   &catalog = session().catalog(), hints = flowHintsOnShow(),
                    known = file == m_indexed ? m_index : nullptr](const std::stop_token& stop) {
         std::vector<Problem> problems = findProblems(*world, definitions, stop);
+        problems.insert(problems.end(), hints.begin(), hints.end());
         // Lines cost a second reading of the file, so they wait until there is something to point at.
         const auto index =
             known || (problems.empty() && file.damageCount == 0) ? known : indexOfFile(catalog, file, stop);
@@ -177,6 +226,8 @@ OutlineRow ProblemsPanel::rowFor(const FindingsPtr& findings, std::size_t positi
     QStringList where;
     if (!problem.entity.isNull())
         where << referenceText(*findings->world, problem.entity);
+    if (!problem.evidence.empty() && !problem.system.empty())
+        where << toQt(printable(problem.system)) + ':';
     if (problem.field)
         where << toQt(printable(problem.field->text(findings->world->schema())));
     if (where.isEmpty())
@@ -187,6 +238,18 @@ OutlineRow ProblemsPanel::rowFor(const FindingsPtr& findings, std::size_t positi
         .tone = problem.level == Problem::Level::Hint ? OutlineRow::Tone::Muted : OutlineRow::Tone::Plain,
         .entity = problem.entity,
         .onClick = [this, findings, position] { showPlace(*findings, findings->problems[position]); }};
+    if (const Entity dead = deadTargetOf(session().moment(), problem); !dead.isNull())
+        row.onClick = [this, dead] { goToDeath(session(), dead); };
+    row.withChildrenOf(problem.evidence, [this](const Problem::Evidence& one) {
+        return OutlineRow{.cells = {tr("Frame %1").arg(one.frame), "", toQt(printable(one.text))},
+                          .entity = one.entity,
+                          .onClick = [this, at = one.position] { session().submit(request::Seek{at}); }};
+    });
+    if (problem.kind == Problem::Kind::OverwrittenWrite || problem.kind == Problem::Kind::LateRead) {
+        row.actions.emplace_back(tr("Does Order Matter?"), [this, system = toQt(problem.system)] {
+            session().show({.panel = "order", .system = system});
+        });
+    }
     if (place) {
         row.actions.emplace_back(tr("Copy Location"), [text = locationText(findings->path, *place)] {
             QGuiApplication::clipboard()->setText(text);

@@ -11,7 +11,8 @@ namespace orrery {
 struct OutlineRow;
 class OutlineView;
 
-/// What is wrong in the moment on show. Each row leads to its entity, and to its line in the file.
+/// What is wrong in the moment on show, and the hints from the frames run. Each row leads to its entity, and to its
+/// line in the file.
 class ProblemsPanel final : public Panel {
     Q_OBJECT
 
@@ -31,6 +32,10 @@ private:
     using FindingsPtr = std::shared_ptr<const Findings>;
 
     void count();
+    void findFlowHints();
+    void setFlowHints(std::vector<Problem> hints);
+    /// Those whose types the moment on show has.
+    [[nodiscard]] std::vector<Problem> flowHintsOnShow() const;
     void showFindings(const FindingsPtr& findings);
     OutlineRow rowFor(const FindingsPtr& findings, std::size_t position);
     void showPlace(const Findings& findings, const PlacedProblem& placed);
@@ -42,8 +47,11 @@ private:
     FileBehind m_indexed; // The file that `m_index` was made from.
     std::shared_ptr<const FileIndex> m_index;
     std::pair<std::weak_ptr<const Snapshot>, Definitions> m_counted;
+    std::vector<Problem> m_flowHints; // Of the whole history, whichever moment is on show.
+    std::optional<MomentId> m_hintedUpTo;
     BackgroundJob m_job;
     BackgroundJob m_countJob;
+    BackgroundJob m_hintJob;
 };
 
 } // namespace orrery
