@@ -79,11 +79,12 @@ QStringList alignmentNotes(const RunComparison& runs, const std::array<QString, 
                      "Frames are compared by their numbers; the runs would come closest with an offset of %1.")
                      .arg(*runs.closestOffset);
     }
-    for (const std::size_t one : {0U, 1U}) {
-        if (runs.rollbacks[one] != 0) {
-            notes << DivergenceWords::tr("%1 rolled back %2; the last run of each frame counts.")
-                         .arg(names[one], Counts::times(runs.rollbacks[one]));
-        }
+    if (const auto& [left, right] = runs.rollbacks; left != 0 && right != 0) {
+        notes << DivergenceWords::tr("%1 rolled back %2, and %3 %4; the last run of each frame counts.")
+                     .arg(names[0], Counts::times(left), names[1], Counts::times(right));
+    } else if (left + right != 0) {
+        notes << DivergenceWords::tr("%1 rolled back %2; the last run of each frame counts.")
+                     .arg(names[left == 0 ? 1 : 0], Counts::times(left + right));
     }
     if (!runs.first || !runs.last) {
         notes << DivergenceWords::tr("The runs have no frame in common.");

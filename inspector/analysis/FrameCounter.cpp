@@ -76,6 +76,7 @@ public:
     {
         if (!run || !firstRestored)
             return true;
+        bool isUndecided = false;
         GameRun::Reader reader(*run, *firstRestored);
         while (const std::optional<GameFrame> frame = reader.next()) {
             const auto end = std::ranges::find_if(frame->steps, &RecordedMoment::endsFrame, &GameFrame::Step::moment);
@@ -84,9 +85,13 @@ public:
             ContentReader contents{DiffRules()};
             const WorldDigest restored = contents.digest(*frame->steps.back().moment);
             const MomentPtr givenUp = m_timeline.at(std::next(end)->moment->position - 1);
-            return restored.distanceTo(contents.digest(*end->moment)) <= restored.distanceTo(contents.digest(*givenUp));
+            const std::size_t toEarlier = restored.distanceTo(contents.digest(*end->moment));
+            const std::size_t toGivenUp = restored.distanceTo(contents.digest(*givenUp));
+            if (toEarlier == 0 || toEarlier != toGivenUp)
+                return toEarlier <= toGivenUp;
+            isUndecided = true;
         }
-        return true;
+        return !isUndecided;
     }
 
 private:

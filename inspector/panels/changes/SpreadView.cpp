@@ -45,6 +45,7 @@ SpreadView::SpreadView(Session& session)
     grid->addWidget(m_chart, 0, 0);
     grid->addWidget(m_reached, 0, 1);
     grid->addLayout(bar, 1, 0, 1, 2);
+    grid->setRowStretch(0, 1);
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(1, 1);
     for (QWidget* half : std::initializer_list<QWidget*>{m_chart, m_reached})
