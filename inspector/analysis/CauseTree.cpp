@@ -6,6 +6,8 @@
 
 #include <QCoreApplication>
 
+#include <algorithm>
+
 namespace orrery {
 namespace {
 
@@ -38,11 +40,15 @@ public:
         line.author = authorText(*world, change.author);
         line.source = sourceTextOf(cause);
         if (!withInputs && !cause.inputs.empty())
-            line.source = tr("its causes are listed further up");
+            line.source = tr("its causes are under another row");
         for (const CausedValue::Input& input : withInputs ? cause.inputs : std::vector<CausedValue::Input>()) {
             CauseLine& below = line.inputs.emplace_back(lineOf(input.value, m_firstReaders[input.value] == which));
             below.link = linkTextOf(input);
         }
+        // What is new in a script's step comes before the step's own past.
+        if (cause.basis == CausedValue::Basis::Replayed)
+            std::ranges::stable_partition(
+                line.inputs, [](const CauseLine& one) { return one.cause.basis != CausedValue::Basis::Repeat; });
         return line;
     }
 
@@ -114,7 +120,7 @@ private:
         else if (cause.basis == CausedValue::Basis::NotFollowed)
             parts << tr("not followed further");
         else if (author.kind == Author::Kind::Start)
-            parts << tr("so since the start");
+            parts << tr("unchanged since the start");
         else if (author.kind == Author::Kind::Unknown && author.among.empty())
             parts << tr("the history has a gap here");
         else if (cause.basis == CausedValue::Basis::Inferred && cause.inputs.empty())

@@ -165,7 +165,7 @@ private:
             OpenInput input{subject, false, value, hasChanged ? Clue::ChangedJustBefore : Clue::Readable};
             // Among the many values of other entities, something always changes just before. Only a long calm tells.
             input.isRestless =
-                (distance > 1 && m_calm.size() < calmFrames.size()) ||
+                (distance > 1 && std::ssize(m_calm) < distance) ||
                 std::ranges::any_of(m_calm, [&](const MomentPtr& older) {
                     return subject.in(*older) && valuesDiffer(subject.in(*older), subject.in(*m_lastRun));
                 });

@@ -5,8 +5,66 @@
 
 #include <QLabel>
 
+#ifdef ORRERY_HAS_ENTT
+#include "ecs/record/EnttRecorder.h"
+#endif
+
 namespace orrery::test {
 namespace {
+
+#ifdef ORRERY_HAS_ENTT
+
+/// In frame 12 a sale makes the baker's price 150 times too high. It reaches the customer's purse in frame 20.
+void recordMarket(const QString& path)
+{
+    struct Price {
+        double each = 2.5;
+    };
+    struct Basket {
+        entt::entity seller = entt::null;
+        double total = 0;
+    };
+    struct Debt {
+        double owed = 0;
+    };
+    struct Purse {
+        double coins = 100;
+    };
+    struct Spot {
+        double x = 0;
+    };
+    entt::registry registry;
+    const entt::entity baker = registry.create();
+    const entt::entity customer = registry.create();
+    auto& price = registry.emplace<Price>(baker);
+    auto& basket = registry.emplace<Basket>(customer, baker);
+    auto& debt = registry.emplace<Debt>(customer);
+    auto& purse = registry.emplace<Purse>(customer);
+    registry.emplace<Spot>(baker);
+    registry.emplace<Spot>(customer);
+    EnttRecorder recorder(registry, path.toStdString());
+    recorder.component<Price>("Price").field("each", &Price::each);
+    recorder.component<Basket>("Basket").field("seller", &Basket::seller).field("total", &Basket::total);
+    recorder.component<Debt>("Debt").field("owed", &Debt::owed);
+    recorder.component<Purse>("Purse").field("coins", &Purse::coins);
+    recorder.component<Spot>("Spot").field("x", &Spot::x);
+    for (int frame = 1; frame <= 25; ++frame) {
+        recorder.beginFrame();
+        registry.view<Spot>().each([](Spot& spot) { spot.x += 0.37; });
+        recorder.endSystem("stroll");
+        price.each *= frame == 12 ? 150 : 1;
+        recorder.endSystem("sale");
+        basket.total = 3 * price.each;
+        recorder.endSystem("shop");
+        debt.owed = 1.25 * basket.total;
+        recorder.endSystem("bill");
+        purse.coins -= frame == 20 ? debt.owed : 0;
+        recorder.endSystem("pay");
+        recorder.endFrame();
+    }
+}
+
+#endif
 
 class CausesTest : public QObject {
     Q_OBJECT
@@ -141,6 +199,26 @@ private Q_SLOTS:
         }
     }
 
+    void inAnEnttGameTheLikeliestInputsLeadToTheFault()
+    {
+#ifdef ORRERY_HAS_ENTT
+        const QString path = m_folder.filePath("market.orrery");
+        recordMarket(path);
+        const ProgramResult result = runOrrery({"blame", path, "1", "Purse.coins", "--causes", "--json"});
+        const QStringList listed = listedIn(result);
+        QStringList likeliest;
+        for (QJsonValue value = result.json()["write"]; likeliest.size() < 3;) {
+            const int first = value["inputs"][0]["cause"].toInt(-1);
+            likeliest << listed.value(first);
+            value = result.json()["causes"][first];
+        }
+        QCOMPARE(likeliest, (QStringList{"12 bill 1 Debt.owed 1406.25?", "12 shop 1 Basket.total 1125?",
+                                         "12 sale 0 Price.each 375?"}));
+#else
+        QSKIP("EnTT is not installed.");
+#endif
+    }
+
     void aLongChainSaysWhereItWasCutOff()
     {
         const ProgramResult result = runOrrery(
@@ -174,6 +252,18 @@ private Q_SLOTS:
         QCOMPARE(clicks.cell("causes", {"Health.hp*"}, 1), "109, was 97");
         clicks.button("Back to the Question Before");
         QCOMPARE(clicks.cell("causes", {"Health.hp*"}, 1), "121, was 109");
+    }
+
+    void aCellOfTheTableLeadsToItsCauses()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("armor"));
+        ui.stepFrames(21);
+        ui.debugger().show({"query", "Damage"});
+        ui.settle();
+        ui.click("queryResults", {"squire"}, 2);
+        ui.chooseFromContextMenu("queryResults", {"squire"}, "Why Is It This Value?");
+        QCOMPARE(ui.text("causes", {"Damage.amount of squire*", "Attack.power*"}, 1), "7");
     }
 
     void anAnswerAboutAnotherFutureIsDropped()

@@ -90,6 +90,9 @@ void CausesPanel::refresh()
     } else if (!std::exchange(m_isSearched, true)) {
         search(m_questions.back());
     }
+    constexpr int linesForAChain = 12;
+    setMinimumHeight(m_questions.empty() ? 0
+                                         : std::min(linesForAChain * fontMetrics().height(), window()->height() / 3));
     m_back->setEnabled(m_questions.size() > 1);
     m_follow->setEnabled(m_clicked && canFollowFrom(*m_clicked, *moment.timeline.back()));
     m_again->setEnabled(!m_questions.empty() && m_questions.back().moment != moment.recorded()->id());

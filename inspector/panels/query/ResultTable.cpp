@@ -23,6 +23,8 @@ ResultTable::ResultTable(Session& session, const QString& objectName, const QStr
                                 !text.empty())
                                 m_session.show({"plots", toQt(text)});
                         })),
+      m_why(makeAction(*this, "", tr("Why Is It This Value?"), {},
+                       [this] { m_session.show({.panel = "causes", .field = subjectOf(m_pointed)}); })),
       m_copyValue(makeAction(*this, "", tr("Copy &Value"), {}, [this] { copyValue(indexOf(m_pointed)); })),
       m_copyAll(makeAction(*this, "", tr("Copy All as CSV"), {}, [this] { copyAll(); })),
       m_copying([&session](const QString& error) { session.notify(Notice::Level::Error, error); })
@@ -57,6 +59,7 @@ ResultTable::ResultTable(Session& session, const QString& objectName, const QStr
     connect(this, &QWidget::customContextMenuRequested, this, [this] {
         m_pointed = cellAt(currentIndex());
         m_plot->setEnabled(canPlotColumn(result(), m_pointed.column));
+        m_why->setEnabled(subjectOf(m_pointed).has_value());
         m_copyValue->setEnabled(currentIndex().isValid());
         m_copyAll->setEnabled(result().world != nullptr);
     });
@@ -133,6 +136,20 @@ ResultTable::Cell ResultTable::cellAt(const QModelIndex& index) const
 QModelIndex ResultTable::indexOf(const Cell& cell) const
 {
     return m_model.index(cell.entity.isNull() ? cell.row : m_model.indexOfEntity(cell.entity).row(), cell.column);
+}
+
+std::optional<Subject> ResultTable::subjectOf(const Cell& cell) const
+{
+    const QueryField* field = result().fieldAt(cell.column);
+    const SnapshotPtr& world = result().world;
+    const std::optional<Held> held =
+        field && world->isAlive(cell.entity) ? field->fetch.at(*world, cell.entity.index) : std::nullopt;
+    if (!held)
+        return std::nullopt;
+    Subject subject{held->index == 0 ? Entity() : world->entityAt(held->index), {held->type, field->path}};
+    if (field->isPairData)
+        subject.field.path.front() = std::to_string(held->pair);
+    return subject;
 }
 
 void ResultTable::fitColumns()

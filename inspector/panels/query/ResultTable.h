@@ -31,7 +31,7 @@ protected:
     [[nodiscard]] QueryResultModel& resultModel() { return m_model; }
 
     /// For a context menu.
-    [[nodiscard]] QList<QAction*> cellActions() const { return {m_plot, m_copyValue, m_copyAll}; }
+    [[nodiscard]] QList<QAction*> cellActions() const { return {m_plot, m_why, m_copyValue, m_copyAll}; }
 
     /// Takes the rows, and leaves the old ones in `result`.
     void swapResult(QueryResult& result);
@@ -49,6 +49,8 @@ private:
 
     [[nodiscard]] Cell cellAt(const QModelIndex& index) const;
     [[nodiscard]] QModelIndex indexOf(const Cell& cell) const;
+    /// Empty for a cell that is no field of a living entity.
+    [[nodiscard]] std::optional<Subject> subjectOf(const Cell& cell) const;
     void fitColumns();
     void copyValue(const QModelIndex& index) const;
     void copyAll();
@@ -59,6 +61,7 @@ private:
     Cell m_pointed; // The one that was pressed, or that the context menu is about.
     std::optional<QPoint> m_dragStart;
     QAction* m_plot;
+    QAction* m_why;
     QAction* m_copyValue;
     QAction* m_copyAll;
     BackgroundJob m_copying;
