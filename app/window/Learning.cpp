@@ -32,6 +32,8 @@ QString termFor(const QString& panel)
                                                   {"timings", "Schedule"},
                                                   {"batches", "Batch"},
                                                   {"blame", "Blame"},
+                                                  {"causes", "Blame"},
+                                                  {"story", "Story"},
                                                   {"diff", "Diff"},
                                                   {"problems", "Stale id"},
                                                   {"changes", "Moment"},
