@@ -118,6 +118,15 @@ QVariant OutlineModel::data(const QModelIndex& index, int role) const
     }
 }
 
+bool OutlineModel::setHeaderData(int section, Qt::Orientation orientation, const QVariant& value, int role)
+{
+    if (orientation != Qt::Horizontal || role != Qt::EditRole || section < 0 || section >= m_headings.size())
+        return false;
+    if (std::exchange(m_headings[section], value.toString()) != value.toString())
+        Q_EMIT headerDataChanged(orientation, section, section);
+    return true;
+}
+
 QVariant OutlineModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
     return orientation == Qt::Horizontal && role == Qt::DisplayRole ? m_headings.value(section) : QVariant();

@@ -2,9 +2,7 @@
 #include "tests/analysis/PeerGame.h"
 #include "tests/support/WindowDriver.h"
 
-#include <QHeaderView>
 #include <QLineSeries>
-#include <QTreeView>
 
 namespace orrery::test {
 namespace {
@@ -50,7 +48,7 @@ private Q_SLOTS:
         compareWith(ui, {.rollbacks = {{8, 3}}}, {.attachAt = 4, .countsAnew = true, .shuffle = 3, .bugAt = 10});
         QCOMPARE(firstRowOfDiff(ui), "They first differ at frame 10, after Move");
         QCOMPARE(ui.rowText("diff", {"Changed (1)", "#3*"}), "#3  Position.y | 0.5 | 0");
-        const QAbstractItemModel& headings = *ui.find<QTreeView>("diff").header()->model();
+        const QAbstractItemModel& headings = *ui.find<QAbstractItemView>("diff").model();
         QCOMPARE(headings.headerData(1, Qt::Horizontal), "other.orrery");
         QCOMPARE(headings.headerData(2, Qt::Horizontal), "This run");
         VERIFY_CONTAINS(ui.label("diffAlignment"), "an offset of -4, found");

@@ -12,11 +12,9 @@
 #include "inspector/widgets/OutlineView.h"
 
 #include <QActionGroup>
-#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QRegularExpression>
-#include <QStandardItemModel>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -60,9 +58,9 @@ DiffPanel::DiffPanel(Session& session)
       m_divergence(makeAction(*this, "fork", tr("First Divergence"), {}, [this] { askAnew(); })),
       m_run(makeAction(*this, "play", tr("Run It"), {},
                        [this] { m_before->canRun() ? runSide(*m_before, *m_after) : runSide(*m_after, *m_before); })),
-      m_notes(makeHintLabel("diffAlignment")), m_headings(new QStandardItemModel(0, 3, this)),
-      m_view(new OutlineView(session, "diff", tr("Differences"), {"", "", ""}, {})), m_spread(new SpreadView(session)),
-      m_job(errorReporter()), m_placeJob(errorReporter())
+      m_notes(makeHintLabel("diffAlignment")),
+      m_view(new OutlineView(session, "diff", tr("Differences"), {tr("What"), tr("Old"), tr("New")}, {""})),
+      m_spread(new SpreadView(session)), m_job(errorReporter()), m_placeJob(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
     m_before->setAccessibleName(tr("The old side"));
@@ -80,9 +78,6 @@ DiffPanel::DiffPanel(Session& session)
     for (QAction* mode : {m_moments, m_divergence})
         modes->addAction(mode)->setCheckable(true);
     m_moments->setChecked(true);
-    // The headings follow the mode, which an outline's own cannot.
-    m_view->header()->setModel(m_headings);
-    m_view->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     QToolButton* run = makeTextButton(m_run);
     run->hide();
     connect(m_run, &QAction::enabledChanged, run, &QWidget::setVisible);
@@ -272,7 +267,8 @@ void DiffPanel::refresh()
     };
     m_alignment->setVisible(comparesRuns);
     setMinimumHeight(comparesRuns ? fontMetrics().height() * 12 : 0); // The drawer is too low for a chart.
-    m_headings->setHorizontalHeaderLabels({tr("What"), heading(*m_before, tr("Old")), heading(*m_after, tr("New"))});
+    m_view->model()->setHeaderData(1, Qt::Horizontal, heading(*m_before, tr("Old")));
+    m_view->model()->setHeaderData(2, Qt::Horizontal, heading(*m_after, tr("New")));
     for (int section = 1; section <= 2 && !m_isSameQuestion; ++section)
         m_view->setColumnWidth(section, columnWidthFor(*this, QString(comparesRuns ? 17 : 20, '0')));
     try {
@@ -361,7 +357,7 @@ void DiffPanel::showRuns(const std::shared_ptr<const RunComparison>& runs, const
         m_runs = runs;
         m_spread->showRuns(runs, ownSide(), isSameQuestion);
     }
-    const auto name = [this](int section) { return m_headings->headerData(section, Qt::Horizontal).toString(); };
+    const auto name = [this](int section) { return m_view->model()->headerData(section, Qt::Horizontal).toString(); };
     QStringList notes = alignmentNotes(*runs, {name(1), name(2)}, ownSide().value_or(0));
     const RunPlace place = runs->reached.empty() ? runs->last.value_or(RunPlace()) : runs->reached.front().place;
     notes << pairingText(runs->pairedBy(place), question.rules.pairBy);

@@ -7,7 +7,6 @@
 class QComboBox;
 class QLabel;
 class QLineEdit;
-class QStandardItemModel;
 
 namespace orrery {
 
@@ -62,7 +61,6 @@ private:
     QAction* m_divergence;
     QAction* m_run;
     QLabel* m_notes;
-    QStandardItemModel* m_headings;
     OutlineView* m_view;
     SpreadView* m_spread;
     std::shared_ptr<const RunComparison> m_runs;
