@@ -31,7 +31,7 @@ target_precompile_headers(orrery_panel REUSE_FROM widgets_prelude)
 
 add_subdirectory(debuginfo)
 
-file(GLOB sources CONFIGURE_DEPENDS analysis/*.cpp files/*.cpp session/*.cpp lessons/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS analysis/*.cpp files/*.cpp session/*.cpp lessons/*.cpp)
 file(GLOB game_sources CONFIGURE_DEPENDS games/*.cpp)
 list(FILTER game_sources EXCLUDE REGEX "/NoGames\\.cpp$")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")

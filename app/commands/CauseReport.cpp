@@ -3,7 +3,7 @@
 #include "app/commands/HistoryJson.h"
 #include "app/commands/Output.h"
 #include "ecs/world/EntityNames.h"
-#include "inspector/analysis/CauseTree.h"
+#include "inspector/analysis/causes/CauseTree.h"
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/analysis/Causes.h"
+#include "inspector/analysis/causes/Causes.h"
 
 namespace orrery::cli {
 

@@ -1,6 +1,6 @@
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"
-#include "inspector/analysis/FlowHints.h"
+#include "inspector/analysis/hints/FlowHints.h"
 #include "inspector/files/FileIndex.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"

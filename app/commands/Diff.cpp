@@ -3,7 +3,7 @@
 #include "app/commands/Subcommands.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
-#include "inspector/analysis/DivergenceText.h"
+#include "inspector/analysis/desync/DivergenceText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <algorithm>

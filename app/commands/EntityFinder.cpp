@@ -3,7 +3,7 @@
 #include "app/commands/Output.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
-#include "inspector/analysis/Death.h"
+#include "inspector/analysis/story/Death.h"
 
 namespace orrery::cli {
 namespace {

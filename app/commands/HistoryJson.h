@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/analysis/Death.h"
+#include "inspector/analysis/story/Death.h"
 
 namespace orrery::cli {
 

@@ -1,4 +1,4 @@
-#include "inspector/analysis/Order.h"
+#include "inspector/analysis/order/Order.h"
 
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"

@@ -1,4 +1,4 @@
-#include "inspector/analysis/Shrink.h"
+#include "inspector/analysis/shrink/Shrink.h"
 
 #include "app/commands/Output.h"
 #include "app/commands/Subcommands.h"

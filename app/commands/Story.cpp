@@ -1,4 +1,4 @@
-#include "inspector/analysis/Story.h"
+#include "inspector/analysis/story/Story.h"
 
 #include "app/commands/EntityFinder.h"
 #include "app/commands/HistoryJson.h"

@@ -21,7 +21,8 @@ struct Interest {
     Sign sign = Sign::Any;
 
     /// The types whose values are needed, going by the facts of a moment nearby. Their subtypes come too, and so does
-    /// who is alive. Without the function, or without a list, everything is.
+    /// who is alive. Without the function, or without a list, everything is. The queued commands come with
+    /// `intrinsic::pending`.
     std::function<Types(const RecordedMoment&)> typesAt = {};
     std::optional<EntityIndex> index = {}; ///< The only one whose values are needed.
 

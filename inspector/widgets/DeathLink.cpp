@@ -1,7 +1,7 @@
 #include "inspector/widgets/DeathLink.h"
 
 #include "ecs/reflect/References.h"
-#include "inspector/analysis/Death.h"
+#include "inspector/analysis/story/Death.h"
 
 namespace orrery {
 

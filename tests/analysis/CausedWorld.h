@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/analysis/Causes.h"
+#include "inspector/analysis/causes/Causes.h"
 #include "inspector/files/PluginLoader.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"

@@ -1,5 +1,5 @@
-#include "inspector/analysis/Divergence.h"
-#include "inspector/analysis/DivergenceText.h"
+#include "inspector/analysis/desync/Divergence.h"
+#include "inspector/analysis/desync/DivergenceText.h"
 #include "tests/analysis/PeerGame.h"
 #include "tests/support/Program.h"
 #include "tests/support/Property.h"

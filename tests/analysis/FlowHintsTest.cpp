@@ -1,4 +1,4 @@
-#include "inspector/analysis/FlowHints.h"
+#include "inspector/analysis/hints/FlowHints.h"
 
 #include "inspector/sdk/ValueText.h"
 #include "tests/analysis/FlowWorlds.h"

@@ -1,4 +1,4 @@
-#include "inspector/analysis/Order.h"
+#include "inspector/analysis/order/Order.h"
 
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/SystemsModel.h"

@@ -1,4 +1,4 @@
-#include "inspector/analysis/Shrink.h"
+#include "inspector/analysis/shrink/Shrink.h"
 
 #include "inspector/files/PluginLoader.h"
 #include "inspector/sdk/ValueText.h"

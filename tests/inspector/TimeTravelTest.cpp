@@ -1,4 +1,4 @@
-#include "inspector/analysis/Divergence.h"
+#include "inspector/analysis/desync/Divergence.h"
 #include "inspector/panels/blame/FieldChart.h"
 #include "inspector/panels/inspect/ValueTreeModel.h"
 #include "inspector/panels/profile/ProfileModel.h"

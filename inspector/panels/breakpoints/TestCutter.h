@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/analysis/Shrink.h"
+#include "inspector/analysis/shrink/Shrink.h"
 #include "inspector/sdk/BackgroundJob.h"
 #include "inspector/sdk/Session.h"
 

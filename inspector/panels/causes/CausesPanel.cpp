@@ -1,6 +1,6 @@
 #include "inspector/panels/causes/CausesPanel.h"
 
-#include "inspector/analysis/CauseTree.h"
+#include "inspector/analysis/causes/CauseTree.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"

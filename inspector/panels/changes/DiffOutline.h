@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/world/RecordedMoment.h"
-#include "inspector/analysis/Divergence.h"
+#include "inspector/analysis/desync/Divergence.h"
 #include "inspector/widgets/Outline.h"
 
 namespace orrery {

@@ -1,7 +1,7 @@
 #include "inspector/panels/changes/DiffPanel.h"
 
 #include "ecs/history/History.h"
-#include "inspector/analysis/DivergenceText.h"
+#include "inspector/analysis/desync/DivergenceText.h"
 #include "inspector/panels/changes/ChangeFilterBar.h"
 #include "inspector/panels/changes/DiffOutline.h"
 #include "inspector/panels/changes/DiffSideBox.h"

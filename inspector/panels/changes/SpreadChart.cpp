@@ -1,6 +1,6 @@
 #include "inspector/panels/changes/SpreadChart.h"
 
-#include "inspector/analysis/DivergenceText.h"
+#include "inspector/analysis/desync/DivergenceText.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/widgets/Appearance.h"
 

@@ -1,6 +1,6 @@
 #include "inspector/panels/changes/SpreadView.h"
 
-#include "inspector/analysis/DivergenceText.h"
+#include "inspector/analysis/desync/DivergenceText.h"
 #include "inspector/panels/changes/SpreadChart.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/analysis/Divergence.h"
+#include "inspector/analysis/desync/Divergence.h"
 
 #include <QWidget>
 

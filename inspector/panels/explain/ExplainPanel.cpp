@@ -1,7 +1,7 @@
 #include "inspector/panels/explain/ExplainPanel.h"
 
 #include "ecs/world/BuiltIns.h"
-#include "inspector/analysis/Death.h"
+#include "inspector/analysis/story/Death.h"
 #include "inspector/panels/explain/VerdictRows.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/analysis/Order.h"
+#include "inspector/analysis/order/Order.h"
 #include "inspector/sdk/Panel.h"
 
 class QComboBox;

@@ -1,6 +1,6 @@
 #include "inspector/panels/problems/ProblemsPanel.h"
 
-#include "inspector/analysis/FlowHints.h"
+#include "inspector/analysis/hints/FlowHints.h"
 #include "inspector/files/WorldFiles.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"

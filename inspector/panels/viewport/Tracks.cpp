@@ -4,7 +4,7 @@
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
 #include "ecs/world/detail/ChangedRows.h"
-#include "inspector/analysis/Death.h"
+#include "inspector/analysis/story/Death.h"
 #include "inspector/panels/viewport/Placer.h"
 #include "inspector/sdk/ValueText.h"
 

@@ -1,0 +1,160 @@
+#include "inspector/analysis/hints/FlowHints.h"
+
+#include "ecs/history/Recorder.h"
+#include "inspector/analysis/Rerun.h"
+#include "inspector/analysis/hints/FlowRule.h"
+#include "inspector/sdk/Catalog.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace orrery {
+namespace {
+
+/// Work is counted, not timed, so that the hints are the same on any machine. A unit is about a microsecond.
+constexpr std::size_t flowHintBudget = 1'500'000;
+constexpr std::uint64_t mostFlowHintFrames = 1200;
+
+constexpr std::array flowRuleMakers{std::pair(Problem::Kind::OverwrittenWrite, &makeOverwrittenWriteRule),
+                                    std::pair(Problem::Kind::LateRead, &makeLateReadRule),
+                                    std::pair(Problem::Kind::UnusedWrite, &makeUnusedWriteRule),
+                                    std::pair(Problem::Kind::AddedAndRemoved, &makeAddedAndRemovedRule)};
+
+std::size_t flowCostOfFrame(const RecordedMoment& end)
+{
+    constexpr std::size_t costOfSystem = 10;
+    constexpr std::size_t entitiesInUnit = 4;
+    return (costOfSystem * (end.state.schedule.arrangement->systems.size() + 1)) +
+           (end.count(intrinsic::alive) / entitiesInUnit);
+}
+
+} // namespace
+
+FlowHints::FlowHints(const Catalog& catalog, std::vector<Problem::Kind> ignored, std::stop_token stop)
+    : m_catalog(catalog), m_ignored(std::move(ignored)), m_stop(std::move(stop))
+{
+}
+
+FlowHints::~FlowHints() = default;
+
+bool FlowHints::canFindAnyIn(std::uint64_t frames) const
+{
+    return frames >= FlowRule::fewestFrames && std::ranges::any_of(flowRuleMakers, [this](const auto& maker) {
+               return std::ranges::count(m_ignored, maker.first) == 0;
+           });
+}
+
+bool FlowHints::add(const MomentPtr& moment)
+{
+    if (m_isDone) {
+        if (!m_rules.empty() && !m_flow->fits(*moment))
+            m_rules.clear();
+        return false;
+    }
+    const Cause::Kind kind = moment->cause.kind;
+    // An edit of a type leaves other fields under its id.
+    const auto keepsTypes = [&] {
+        const Schema& old = m_flow->schema();
+        return kind != Cause::Kind::Edit ||
+               std::ranges::all_of(std::views::iota(std::size_t{0}, old.size()), [&](std::size_t i) {
+                   const auto type = static_cast<TypeId>(i);
+                   return moment->knows(type) && moment->schema()[type].type == old[type].type;
+               });
+    };
+    if (m_moments.empty() || !moment->directlyFollows(*m_moments.back()) || kind == Cause::Kind::Jump ||
+        kind == Cause::Kind::Sample || !m_flow->fits(*moment) || !keepsTypes()) {
+        m_rules.clear();
+        m_moments.clear();
+        if (moment->inFrame() || kind == Cause::Kind::Sample)
+            return true;
+        restart(*moment);
+    } else if (moment->endsFrame()) {
+        m_moments.push_back(moment);
+        lookAtFrame();
+    }
+    if (!moment->inFrame())
+        m_moments.clear();
+    m_moments.push_back(moment);
+    return !m_isDone;
+}
+
+void FlowHints::restart(const RecordedMoment& moment)
+{
+    m_flow = std::make_unique<FlowReader>(m_catalog, moment, m_stop);
+    for (const auto& [kind, make] : flowRuleMakers) {
+        if (std::ranges::count(m_ignored, kind) == 0)
+            m_rules.push_back(make(*m_flow));
+    }
+    m_firstFrame = moment.frame() + 1;
+    m_cost += flowCostOfFrame(moment);
+}
+
+void FlowHints::lookAtFrame()
+{
+    m_flow->setFrame(m_moments);
+    for (const std::unique_ptr<FlowRule>& rule : m_rules) {
+        throwIfStopped(m_stop);
+        rule->look();
+    }
+    std::erase_if(m_rules, [](const std::unique_ptr<FlowRule>& rule) { return !rule->hasCandidates(); });
+    m_cost += flowCostOfFrame(*m_moments.back()) + m_flow->takeCost();
+    m_isDone = m_rules.empty() || (m_cost > flowHintBudget && m_flow->frameCount() >= FlowRule::fewestFrames + 2);
+}
+
+void FlowHints::addLatestOf(const Timeline& timeline)
+{
+    const RecordedMoment& last = *timeline.back();
+    if (last.cause.kind == Cause::Kind::Sample || !canFindAnyIn(last.frame() - timeline.front()->frame()))
+        return;
+    const std::uint64_t frames = std::clamp<std::uint64_t>(flowHintBudget / flowCostOfFrame(last),
+                                                           FlowRule::fewestFrames + 3, mostFlowHintFrames);
+    std::size_t begin = timeline.firstUnbroken();
+    if (last.frame() > frames)
+        begin = std::max(begin, timeline.indexAtFrame(last.frame() - frames));
+    // Frames that other systems ran say nothing about these.
+    const FlowReader now(m_catalog, last, m_stop);
+    for (const Mark& edit : std::views::reverse(timeline.edits())) {
+        const std::size_t index = timeline.indexAt(edit.position);
+        if (index <= begin || !now.fits(*timeline.factsAt(index - 1))) {
+            begin = std::max(begin, index);
+            break;
+        }
+    }
+    timeline.scan({.begin = begin, .stop = m_stop},
+                  [this](const MomentPtr&, const MomentPtr& moment) { return add(moment); });
+    if (m_isDone)
+        add(timeline.back());
+}
+
+void FlowHints::addRunOf(const Snapshot& start, std::uint64_t frames, unsigned threads)
+{
+    if (!canFindAnyIn(frames) || start.schedule().systems.empty())
+        return;
+    Rerun rerun(start, m_catalog.host(m_stop));
+    if (!rerun.whyUnfaithful(start).empty())
+        return;
+    rerun.restore(start);
+    rerun.registry().schedule().setExecutor(makeExecutor(threads));
+    Recorder recorder(rerun.registry());
+    recorder.assumeNoWritesBetweenRuns();
+    for (std::uint64_t frame = 0; frame < frames && !m_isDone; ++frame) {
+        rerun.runFrame();
+        for (const MomentPtr& moment : recorder.take())
+            add(moment);
+    }
+}
+
+std::vector<Problem> FlowHints::hints() const
+{
+    std::vector<Problem> found;
+    if (m_rules.empty() || m_flow->frameCount() == 0)
+        return found;
+    const QString frames = FlowRule::tr("frames %1 to %2").arg(m_firstFrame).arg(m_flow->frame());
+    for (const std::unique_ptr<FlowRule>& rule : m_rules)
+        rule->addHints(frames, found);
+    for (Problem& hint : found)
+        hint.level = Problem::Level::Hint;
+    return found;
+}
+
+} // namespace orrery
