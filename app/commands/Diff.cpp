@@ -67,15 +67,23 @@ private:
     Definitions m_definitions;
 };
 
-Value::Object reachJson(const Reach& reach)
+Value::Object reachJson(const RunComparison& runs, const Reach& reach)
 {
     const auto orNull = [](const std::string& text) { return text.empty() ? Value() : Value(text); };
     const bool isEdit = reach.exact && reach.system.empty() && reach.cause.kind == Cause::Kind::Edit;
-    return {{"frame", reach.place.frame},
-            {"system", isEdit ? Value("user") : orNull(reach.system)},
-            {"exact", reach.exact},
-            {"entity", orNull(reach.entityId)},
-            {"field", orNull(reach.field)}};
+    Value::Object json{{"frame", reach.place.frame},
+                       {"system", isEdit ? Value("user") : orNull(reach.system)},
+                       {"exact", reach.exact},
+                       {"entity", orNull(reach.entityId)},
+                       {"field", orNull(reach.field)}};
+    if (reach.exact && reach.cause.kind == Cause::Kind::Jump)
+        json.emplace_back("jump", true);
+    if (reach.exact && reach.cause.kind == Cause::Kind::Stray)
+        json.emplace_back("among", reach.cause.edit);
+    const auto isRenumbered = [](const Timeline& run) { return run.back()->framesRewound != 0; };
+    if (runs.offset != 0 || !runs.frameField.empty() || std::ranges::any_of(runs.timelines, isRenumbered))
+        json.emplace_back("recordedFrames", Value::List{reach.place.recorded[0], reach.place.recorded[1]});
+    return json;
 }
 
 /// The members of an object. Returns whether any value changed.
@@ -101,6 +109,7 @@ bool printJsonChanges(std::ostream& out, const FilteredDiff& diff, const ShownDi
 struct DiffAnswer {
     std::optional<RunComparison> runs;
     std::optional<DiffAtPlace> parting;
+    std::optional<DiffAtPlace> lasting;
     std::optional<DiffAtPlace> end;
     std::string pairedBy;
     std::array<QString, 2> names;
@@ -118,16 +127,9 @@ void printJsonParting(std::ostream& out, const RunComparison& runs, const DiffAt
         return valueJson(*parting.moments[side], value.read());
     };
     const WorldView& world = parting.diff.after();
-    Value::Object diverged = reachJson(first);
-    if (first.exact && first.cause.kind == Cause::Kind::Jump)
-        diverged.emplace_back("jump", true);
-    if (first.exact && first.cause.kind == Cause::Kind::Stray)
-        diverged.emplace_back("among", first.cause.edit);
+    Value::Object diverged = reachJson(runs, first);
     if (const Entity old = first.entities[0]; !old.isNull() && idText(parting.diff.before(), old) != first.entityId)
         diverged.emplace_back("oldEntity", idText(parting.diff.before(), old));
-    const auto isRenumbered = [](const Timeline& run) { return run.back()->framesRewound != 0; };
-    if (runs.offset != 0 || !runs.frameField.empty() || std::ranges::any_of(runs.timelines, isRenumbered))
-        diverged.emplace_back("recordedFrames", Value::List{first.place.recorded[0], first.place.recorded[1]});
     std::string members = valueJson(world, diverged);
     members.pop_back();
     out << R"(, "diverged": )" << members << R"(, "old": )" << valueOn(0) << R"(, "new": )" << valueOn(1)
@@ -135,7 +137,7 @@ void printJsonParting(std::ostream& out, const RunComparison& runs, const DiffAt
     printJsonChanges(out, parting.diff, shown.of(parting.diff));
     out << R"(}, "reached": [)";
     for (const char* separator = "\n  "; const Reach& reach : runs.reached)
-        out << std::exchange(separator, ",\n  ") << valueJson(world, reachJson(reach));
+        out << std::exchange(separator, ",\n  ") << valueJson(world, reachJson(runs, reach));
     out << "\n], " << R"("spread": [)";
     for (const char* separator = "\n  "; const Spread& one : runs.spread) {
         out << std::exchange(separator, ",\n  ") << R"({"frame": )" << one.place.frame << R"(, "entities": )"
@@ -143,6 +145,8 @@ void printJsonParting(std::ostream& out, const RunComparison& runs, const DiffAt
     }
     const std::optional<std::int64_t> again = runs.meetsAgain();
     out << "\n], " << R"("meetsAgain": )" << (again ? std::to_string(*again) : "null");
+    if (runs.lasting)
+        out << R"(, "partsForGood": )" << valueJson(world, reachJson(runs, runs.reached[*runs.lasting]));
 }
 
 Value alignmentJson(const RunComparison& runs)
@@ -154,6 +158,10 @@ Value alignmentJson(const RunComparison& runs)
                        {"rollbacks", Value::List{runs.rollbacks[0], runs.rollbacks[1]}}};
     if (runs.closestOffset)
         json.emplace_back("closestOffset", *runs.closestOffset);
+    if (runs.agreesAtClosest)
+        json.emplace_back("agreesAtClosest", true);
+    if (!runs.reordered.empty())
+        json.emplace_back("reordered", Value::List(runs.reordered.begin(), runs.reordered.end()));
     if (!runs.frameField.empty())
         json.emplace_back("frameBy", runs.frameField);
     if (!runs.localTypes.empty())
@@ -206,10 +214,11 @@ void printParting(std::ostream& out, const RunComparison& runs, const FilteredDi
 {
     const Reach& first = runs.reached.front();
     if (differsFromTheOutset(runs)) {
-        out << "The runs already differ in frame " << first.place.frame << ", the first that both have.\n";
+        out << "The runs already differ in frame " << placeFrameText(runs, first.place, {}).toStdString()
+            << ", the first that both have.\n";
     } else {
         out << (first.exact ? "The runs first differ at " : "The runs differ by ")
-            << reachMomentText(runs, first, 0).toStdString()
+            << reachMomentText(runs, first, {}).toStdString()
             << (first.exact ? ".\n" : "; what came before is thinned.\n");
     }
     printTable(out, changeTable(parting, shown.of(parting)), "  ");
@@ -217,7 +226,8 @@ void printParting(std::ostream& out, const RunComparison& runs, const FilteredDi
     if (runs.reached.back().place.step != first.place.step) {
         Table reached{{"Frame", "By", "Field", "First on"}};
         for (const Reach& reach : runs.reached) {
-            reached.push_back({std::to_string(reach.place.frame), reachAuthorText(reach).toStdString(),
+            reached.push_back({placeFrameText(runs, reach.place, {}).toStdString(),
+                               reachAuthorText(reach).toStdString(),
                                reach.field.empty() ? "(in one run only)" : reach.field, reach.entityText});
         }
         out << "The difference reaches, in this order:\n";
@@ -249,6 +259,12 @@ bool printTextDiff(std::ostream& out, const FilteredDiff& diff, const ShownDiff&
     const std::size_t hidden = shown.countHidden();
     if (answer.runs && answer.parting) {
         printParting(out, *answer.runs, answer.parting->diff, shown);
+        if (answer.runs->lasting && answer.lasting) {
+            const Reach& reach = answer.runs->reached[*answer.runs->lasting];
+            out << (reach.exact ? "They part for good at " : "They have parted for good by ")
+                << reachMomentText(*answer.runs, reach, {}).toStdString() << ".\n";
+            printTable(out, changeTable(answer.lasting->diff, shown.of(answer.lasting->diff)), "  ");
+        }
         const char* const same = hidden == 0 ? "They end the same.\n" : "At the end, no change passes the filter.\n";
         out << (table.empty() ? same : "At the end:\n");
     } else if (table.empty()) {
@@ -274,7 +290,10 @@ DiffAnswer compareRunsOf(CommandWorld& before, CommandWorld& after, RunQuestion 
         question.filter.requireKnownFields(left.back()->schema(), right.back()->schema());
         const RunComparison& runs = answer.runs.emplace(compareRuns(left, right, question, {}, terminalProgress()));
         answer.parting.reset();
+        answer.lasting.reset();
         answer.end.reset();
+        if (runs.lasting)
+            answer.lasting.emplace(runs.diffAt(runs.reached[*runs.lasting].place));
         if (!runs.reached.empty())
             answer.parting.emplace(runs.diffAt(runs.reached.front().place));
         // Two recordings seldom stop in the same frame. A world has been run for just the frames that were asked for.

@@ -2,6 +2,7 @@
 #include "tests/analysis/PeerGame.h"
 #include "tests/support/WindowDriver.h"
 
+#include <QComboBox>
 #include <QLineSeries>
 
 namespace orrery::test {
@@ -46,7 +47,7 @@ private Q_SLOTS:
     {
         WindowDriver ui;
         compareWith(ui, {.rollbacks = {{8, 3}}}, {.attachAt = 4, .countsAnew = true, .shuffle = 3, .bugAt = 10});
-        QCOMPARE(firstRowOfDiff(ui), "They first differ at frame 10, after Move");
+        QCOMPARE(firstRowOfDiff(ui), "They first differ at frame 10 (recorded as 13), after Move");
         QCOMPARE(ui.rowText("diff", {"Changed (1)", "#3*"}), "#3  Position.y | 0.5 | 0");
         const QAbstractItemModel& headings = *ui.find<QAbstractItemView>("diff").model();
         QCOMPARE(headings.headerData(1, Qt::Horizontal), "other.orrery");
@@ -56,13 +57,13 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.label("spreadSummary"), "The runs do not meet again.");
 
         ui.click("reached", {"Unit.hp"});
-        QCOMPARE(firstRowOfDiff(ui), "At frame 14, after Hit");
+        QCOMPARE(firstRowOfDiff(ui), "At frame 14 (recorded as 17), after Hit");
         QCOMPARE(ui.selection(), "4");
         QCOMPARE(ui.debugger().moment().recorded()->frame(), 17U);
         QCOMPARE(ui.debugger().moment().recorded()->cause.system, "Hit");
 
         ui.replaceText("diffIgnored", "Position.y");
-        QCOMPARE(firstRowOfDiff(ui), "They first differ at frame 14, after Hit");
+        QCOMPARE(firstRowOfDiff(ui), "They first differ at frame 14 (recorded as 17), after Hit");
         ui.replaceText("diffOffset", "0");
         QCOMPARE(firstRowOfDiff(ui), "They first differ at the start, frame 0");
         ui.clickAction("Moments");
@@ -87,6 +88,29 @@ private Q_SLOTS:
         ui.click(*chart.viewport(), chart.chart()->mapToPosition({16, 1}, line).toPoint());
         QCOMPARE(firstRowOfDiff(ui), "At the end of frame 16");
         QCOMPARE(ui.debugger().moment().recorded()->frame(), 16U);
+    }
+
+    void aClickLeadsToWhereTheyPartForGood()
+    {
+        WindowDriver ui;
+        compareWith(ui, {.bugAt = 5, .mendAt = 6, .liftAt = 18}, {});
+        QCOMPARE(firstRowOfDiff(ui), "They first differ at frame 5, after Move");
+        ui.click("diff", {"They part for good at frame 18, after Lift"});
+        QCOMPARE(firstRowOfDiff(ui), "They part for good at frame 18, after Lift");
+        QCOMPARE(ui.selection(), "1");
+        QCOMPARE(ui.debugger().moment().recorded()->cause.system, "Lift");
+    }
+
+    void thePeerGoesWithItsWorld()
+    {
+        WindowDriver ui;
+        ui.open(exampleFile("lockstep"));
+        ui.stepFrames(5);
+        ui.chooseInBox("diffBefore", "Run its peer");
+        QCOMPARE(ui.find<QComboBox>("diffBefore").currentText(), "Its peer");
+        ui.open(exampleFile("armor"));
+        QCOMPARE(ui.find<QComboBox>("diffBefore").currentText(), "As opened");
+        QCOMPARE(ui.find<QComboBox>("diffBefore").findText("Its peer"), -1);
     }
 
     void aWorldFileRunsOnlyWhenAskedTo()

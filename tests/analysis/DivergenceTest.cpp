@@ -88,6 +88,43 @@ class DivergenceTest : public QObject {
         registry.addSystem("Idle", [](const Query<const A>&) {});
     }
 
+    /// Each value falls by 1 a frame, down to 0.
+    static Timeline countdown(const std::vector<int>& values)
+    {
+        Recorded world;
+        for (const int value : values)
+            world.registry.spawn(A{value});
+        world.registry.addSystem(
+            "Burn", [](const Query<A>& rows) { rows.each([](A& a) { a.value = std::max(a.value - 1, 0); }); });
+        world.start();
+        world.run(40);
+        return world.timeline();
+    }
+
+    /// As the probe sees a game: its systems declare nothing, and it tells of no rollback. The first `wrong` ticks are
+    /// guessed wrong and run again.
+    static Timeline probed(int wrong, int attachAt, int bugAt = -1)
+    {
+        Recorded world;
+        world.registry.addResource<peer::Tick>();
+        world.registry.spawn(A());
+        world.registry.addSystem("Move", [bugAt, wrong, frame = 0](Registry& registry) mutable {
+            const int tick = ++registry.resource<peer::Tick>().number;
+            registry.require<A>({1}).value += (++frame <= wrong ? 7 : 2) + (tick == bugAt ? 1 : 0);
+        });
+        for (int frame = 0; frame < 20 + wrong; ++frame) {
+            if (frame == attachAt)
+                world.start();
+            if (frame == wrong) {
+                world.registry.resource<peer::Tick>().number = 0;
+                world.registry.require<A>({1}).value = 0;
+            }
+            world.registry.schedule().runFrame();
+        }
+        world.collect();
+        return world.timeline();
+    }
+
 private Q_SLOTS:
     void twoRunsGiveTheirFirstDivergingMoment()
     {
@@ -148,6 +185,92 @@ private Q_SLOTS:
         const RunComparison ahead = compare({.attachAt = 5}, {.attachAt = 1, .countsAnew = true});
         QCOMPARE(verdictOf(ahead), "5 ? Clock.now");
         QCOMPARE(ahead.closestOffset, 1);
+    }
+
+    void anotherStartingValueIsNoOffset()
+    {
+        const RunComparison runs = compareRuns(countdown({100}), countdown({90}));
+        QCOMPARE(verdictOf(runs), "0  A.value");
+        QCOMPARE(runs.offset, 0);
+        QCOMPARE(alignmentNotes(runs, {"a", "b"}, 0).join(' '),
+                 "Frames are compared by their numbers. If one recording only began later, give an offset of 10: the "
+                 "runs then agree.");
+        QCOMPARE(verdictOf(compareRuns(countdown({100}), countdown({90}), {.offset = 10})), "10-40");
+        QCOMPARE(verdictOf(compareRuns(countdown({100, 200, 300}), countdown({90, 190, 290}))), "0  A.value");
+        QCOMPARE(verdictOf(compareRuns(countdown({5, 10, 20}), countdown({0, 0, 0}))), "0  A.value");
+    }
+
+    void aRollbackToTheFirstStateIsFound()
+    {
+        const RunComparison runs = compareRuns(probed(0, 0), probed(3, 0));
+        QCOMPARE(verdictOf(runs), "0-20");
+        QCOMPARE(runs.frameField, "Tick.number");
+        QCOMPARE(verdictOf(compareRuns(probed(0, 0), probed(3, 0, 12))), "12 Move A.value");
+        // So late, the game has started over.
+        QCOMPARE(verdictOf(compareRuns(probed(0, 0), probed(40, 0))), "1 Move A.value");
+    }
+
+    void aRecordingThatBeginsAfterARollbackLinesUp()
+    {
+        QCOMPARE(verdictOf(compareRuns(probed(0, 0), probed(3, 10))), "7-20");
+        QCOMPARE(verdictOf(compareRuns(probed(0, 0), probed(3, 10, 12))), "12 Move A.value");
+
+        const QTemporaryDir folder;
+        const QString plain = peer::Game({}).save(folder.filePath("plain"));
+        const QString clip = folder.filePath("clip.orrery");
+        const QString whole = peer::Game({.rollbacks = {{4, 3}, {13, 2}}}).save(folder.filePath("whole"));
+        for (const char* last : {"15", "24"}) {
+            QCOMPARE(runOrrery({"clip", whole, clip, "--from", "12", "--to", last}).status, 0);
+            const ProgramResult result = runOrrery({"diff", plain, clip, "--json"});
+            QCOMPARE(result.status, 0);
+            QCOMPARE(result.json()["compared"]["from"], 8);
+        }
+    }
+
+    void systemsInAnotherOrderAreComparedOnceBothHaveRunThem()
+    {
+        const auto runOf = [](const std::string& order, int bugAt) {
+            Recorded world;
+            world.registry.spawn(A(), B());
+            for (const char name : order) {
+                if (name == 'a') {
+                    world.registry.addSystem("a", [bugAt](const Query<A>& rows) {
+                        rows.each([bugAt](A& a) { a.value += a.value + 1 == bugAt ? 2 : 1; });
+                    });
+                } else {
+                    world.registry.addSystem(std::string(1, name), [name](const Query<B>& rows) {
+                        rows.each([name](B& b) { b.value = name == 'b' ? b.value + 1 : b.value * 2; });
+                    });
+                }
+            }
+            world.start();
+            world.run(6);
+            return world.timeline();
+        };
+        const RunComparison runs = compareRuns(runOf("ab", -1), runOf("ba", -1));
+        QCOMPARE(verdictOf(runs), "0-6");
+        VERIFY_CONTAINS(alignmentNotes(runs, {"x", "y"}, 0).join(' '),
+                        "another order, first those from a to b in frame 1");
+        QCOMPARE(verdictOf(compareRuns(runOf("abc", -1), runOf("bca", -1))), "0-6");
+        QCOMPARE(verdictOf(compareRuns(runOf("abc", -1), runOf("bca", 4))), "4 a A.value");
+        QCOMPARE(verdictOf(compareRuns(runOf("bca", -1), runOf("abc", 4))), "4 a A.value");
+        const RunComparison swapped = compareRuns(runOf("abc", -1), runOf("acb", -1));
+        QCOMPARE(reachMomentText(swapped, swapped.reached.at(0), {}), "frame 1, after one of b, c");
+    }
+
+    void whereTheRunsPartForGoodIsNamed()
+    {
+        const Plan guest{.rollbacks = {{8, 3}}, .bugAt = 5, .mendAt = 6, .liftAt = 18};
+        const RunComparison runs = compare({}, guest);
+        QCOMPARE(verdictOf(runs), "5 Move Position.y");
+        QCOMPARE(textOf(runs.reached.at(runs.lasting.value_or(0))), "18 Lift Position.y");
+        VERIFY_CONTAINS(diffOf({}, guest).out, "They part for good at frame 18 (recorded as 18 and 21), after Lift.\n"
+                                               "  ~  #1  Position.y  0 -> 1\n");
+        QCOMPARE(
+            jsonText(diffOf({}, guest, {"--json"}).json()["partsForGood"]),
+            R"({"entity":"1","exact":true,"field":"Position.y","frame":18,"recordedFrames":[18,21],"system":"Lift"})");
+        QVERIFY(!compare({}, {.bugAt = 5}).lasting);
+        QVERIFY(!compare({}, {.bugAt = 5, .mendAt = 6}).lasting);
     }
 
     void theLastRunOfEachFrameCounts_data()
@@ -354,7 +477,12 @@ private Q_SLOTS:
             std::array plans{randomPlan(hidesRollbacks, countsAnew), randomPlan(hidesRollbacks, countsAnew)};
             plans[*rc::gen::inRange<std::size_t>(0, 2)].hasCamera = *rc::gen::arbitrary<bool>();
             plans[1].wrongInput = 8;
-            const RunQuestion question{.rules = {.ignored = {"Camera"}}};
+            RunQuestion question{.rules = {.ignored = {"Camera"}}};
+            // Recordings that begin close together may differ too little for an offset to be taken unasked.
+            if (const RunComparison unasked = compare(plans[0], plans[1], question); unasked.agreesAtClosest) {
+                RC_ASSERT(std::abs(plans[0].attachAt - plans[1].attachAt) <= 3);
+                question.offset = unasked.closestOffset;
+            }
             const RunComparison same = compare(plans[0], plans[1], question);
             const auto shiftIn = [&plans](const RunComparison& runs) {
                 return plans[0].countsAnew && runs.frameField.empty() ? plans[0].attachAt : 0;
@@ -403,7 +531,7 @@ private Q_SLOTS:
                  R"({"entity":"4","exact":true,"field":"Position.y","frame":10,"new":0.5,"old":0,"oldEntity":"3",)"
                  R"("recordedFrames":[10,13],"system":"Move"})");
         QCOMPARE(jsonText(json["reached"][1]),
-                 R"({"entity":"5","exact":true,"field":"Unit.hp","frame":14,"system":"Hit"})");
+                 R"({"entity":"5","exact":true,"field":"Unit.hp","frame":14,"recordedFrames":[14,17],"system":"Hit"})");
         QCOMPARE(jsonText(json["spread"][2]), R"({"entities":2,"fields":2,"frame":12})");
         QCOMPARE(json["compared"]["frameBy"], "Clock.now");
         QCOMPARE(json["compared"]["to"], 15);

@@ -60,6 +60,7 @@ struct Plan {
     int lastRerun = 0;           ///< It ends with a rollback of this many frames, which are not run again.
     int bugAt = -1;              ///< In this frame Move also lifts unit 2.
     int mendAt = -1;             ///< In this frame it puts that unit back.
+    int liftAt = -1;             ///< In this frame Lift, which only such a game has, lifts unit 0.
 };
 
 class Game {
@@ -150,6 +151,13 @@ private:
                                    commands.destroy(entity);
                                });
                            });
+        if (m_plan.liftAt >= 0) {
+            registry.addSystem("Lift", [this](const Query<Position, const Unit>& rows, ResRead<Clock> clock) {
+                rows.each([&](Position& at, const Unit& unit) {
+                    at.y += unit.net == 0 && clock->now == m_plan.liftAt ? 1.F : 0.F;
+                });
+            });
+        }
         registry.addSystem("Take", [](const Query<Pebble>& rows, ResRead<Clock> clock) {
             bool wantsOne = clock->now % 7 == 0;
             rows.each([&](Pebble& pebble) {

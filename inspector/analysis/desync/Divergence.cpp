@@ -9,6 +9,8 @@
 #include "inspector/analysis/desync/RunDiffer.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QStringList>
+
 #include <algorithm>
 
 namespace orrery {
@@ -24,27 +26,44 @@ FieldPath pathUpToList(const Type& type, FieldPath path)
     return path;
 }
 
-/// The system whose run or command changed that type of the entity, in whichever run it changed.
-std::string systemBehindReach(const MomentPair& pair, const std::array<Entity, 2>& entities,
-                              const std::array<std::optional<TypeId>, 2>& types)
+/// The system whose run or command changed that type of the entity. Empty for none.
+std::string systemThatChanged(const MomentPtr& earlier, const RecordedMoment& now, Entity entity,
+                              std::optional<TypeId> type)
 {
+    if (!earlier || !type || !earlier->knows(*type))
+        return {};
+    const auto valueIn = [&](const FrozenView& world) {
+        return entity.isNull() ? world.resourceValue(*type) : world.valueOf(entity, *type);
+    };
+    const bool cameOrWent = !entity.isNull() && earlier->hasType(entity, *type) != now.hasType(entity, *type);
+    if (!cameOrWent && (type == intrinsic::alive || !valuesDiffer(valueIn(*earlier), valueIn(now))))
+        return {};
+    return now.authorOf(*earlier, entity, *type).system;
+}
+
+/// Goes by whichever run the value changed in. Of systems that ran in another order, it may be one of several.
+void findReachAuthor(Reach& reach, const MomentPair& pair, const std::array<std::optional<TypeId>, 2>& types)
+{
+    QStringList authors;
     for (const std::size_t side : {1U, 0U}) {
-        const RecordedMoment& now = *pair.moments[side];
-        const MomentPtr& earlier = pair.earlier[side];
-        const std::optional<TypeId>& type = types[side];
-        const Entity entity = entities[side];
-        if (!earlier || !type || !earlier->knows(*type))
-            continue;
-        const auto valueIn = [&](const FrozenView& world) {
-            return entity.isNull() ? world.resourceValue(*type) : world.valueOf(entity, *type);
-        };
-        const bool cameOrWent = !entity.isNull() && earlier->hasType(entity, *type) != now.hasType(entity, *type);
-        if (!cameOrWent && (type == intrinsic::alive || !valuesDiffer(valueIn(*earlier), valueIn(now))))
-            continue;
-        if (std::string system = now.authorOf(*earlier, entity, *type).system; !system.empty())
-            return system;
+        const std::vector<MomentPtr> moments =
+            pair.reordered[side].empty() ? std::vector{pair.earlier[side], pair.moments[side]} : pair.reordered[side];
+        for (std::size_t i = 1; i < moments.size(); ++i) {
+            const std::string system =
+                systemThatChanged(moments[i - 1], *moments[i], reach.entities[side], types[side]);
+            if (system.empty() || authors.contains(toQt(system)))
+                continue;
+            reach.system = system;
+            if (pair.reordered[side].empty())
+                return;
+            reach.cause = moments[i]->cause;
+            authors << toQt(system);
+        }
     }
-    return pair.culprit->cause.system;
+    if (authors.size() > 1)
+        reach.cause = {.kind = Cause::Kind::Stray, .edit = authors.join(", ").toStdString()};
+    if (authors.size() != 1)
+        reach.system = reach.cause.system;
 }
 
 /// One pass through two runs.
@@ -85,6 +104,22 @@ public:
         }
     }
 
+    /// For the end of the walk.
+    void listLastingParting()
+    {
+        if (m_open.empty() || !m_haveMet)
+            return;
+        const Reach& parting = m_open.front().second;
+        std::vector<Reach>& reached = result.reached;
+        auto found = std::ranges::find_if(reached, [&parting](const Reach& one) {
+            return one.place.step > parting.place.step ||
+                   (one.place.step == parting.place.step && one.field == parting.field);
+        });
+        if (found == reached.end() || found->place.step != parting.place.step)
+            found = reached.insert(found, parting);
+        result.lasting = static_cast<std::size_t>(found - reached.begin());
+    }
+
 private:
     struct Passed {
         const MomentPair* pair = nullptr;
@@ -93,6 +128,7 @@ private:
     };
     /// A type by its role and name, and a path in it. All empty for an entity that only one run has.
     using FieldKey = std::tuple<Role, std::string, FieldPath>;
+    using OpenField = std::pair<FieldKey, Reach>;
 
     /// Long after the last news only a frame's end is compared, and its systems only if that shows something new.
     void addFrame(const std::vector<MomentPair>& pairs)
@@ -111,7 +147,8 @@ private:
             const bool isLast = &pair == &pairs.back();
             result.first = result.first.value_or(place);
             result.last = place;
-            if (!isLast && !m_agreed[0] && !result.reached.empty() &&
+            noteOrder(pair, place);
+            if (!isLast && !m_agreed[0] && isApart() &&
                 place.frame > result.reached.back().place.frame + closelyWatched) {
                 skipped.push_back({&pair, place, partners.pairing()});
                 continue;
@@ -125,9 +162,24 @@ private:
                     survey(differ->diff(one.pair->moments, one.pairing, m_stop), *one.pair, one.place, true);
                 survey(*diff, pair, place, true);
             }
+            if (spread.fields == 0 && (isLast || !isApart())) {
+                m_open.clear();
+                m_haveMet = !result.reached.empty();
+            }
             if (isLast && !result.reached.empty())
                 result.spread.push_back(spread);
         }
+    }
+
+    /// Whether they differed at the end of the frame before.
+    [[nodiscard]] bool isApart() const { return !result.spread.empty() && result.spread.back().fields != 0; }
+
+    void noteOrder(const MomentPair& pair, const RunPlace& place)
+    {
+        if (pair.reordered[0].empty() || !result.reordered.empty())
+            return;
+        result.reorderedFrame = place.frame;
+        result.reordered = {pair.reordered[0][1]->cause.text(), pair.reordered[0].back()->cause.text()};
     }
 
     /// Empty if they agree.
@@ -159,9 +211,14 @@ private:
         const std::size_t unpaired = diff.added().size() + diff.removed().size();
         Spread spread{place, unpaired, unpaired};
         m_hasNews = false;
-        const auto isNew = [&](FieldKey key) {
+        const bool mayPart = !isApart();
+        std::set<FieldKey> differing;
+        const auto note = [&](const FieldKey& key, const auto& makeReach) {
             m_hasNews = m_hasNews || (!lists && !m_reached.contains(key));
-            return lists && m_reached.insert(std::move(key)).second;
+            if (lists && m_reached.insert(key).second)
+                result.reached.push_back(makeReach());
+            if (mayPart && differing.insert(key).second && std::ranges::count(m_open, key, &OpenField::first) == 0)
+                m_open.emplace_back(key, makeReach());
         };
         Entity counted;
         for (const Diff::Entry& entry : diff.changed()) {
@@ -171,33 +228,43 @@ private:
                                               : diff.before().schema()[entry.typeBefore.value_or(TypeId())];
             for (const FieldChange& change : diff.fieldsOf(entry)) {
                 ++spread.fields;
-                if (isNew({type.role, type.name, pathUpToList(*type.type, change.path)}))
-                    addReach(pair, place, {entry.entityBefore, entry.entity}, {entry.typeBefore, entry.type},
-                             change.path)
-                        .field = diff.whole().fieldName(entry, change.path);
+                note({type.role, type.name, pathUpToList(*type.type, change.path)}, [&] {
+                    Reach reach = reachAt(pair, place, {entry.entityBefore, entry.entity},
+                                          {entry.typeBefore, entry.type}, change.path);
+                    reach.field = diff.whole().fieldName(entry, change.path);
+                    return reach;
+                });
             }
         }
-        if (unpaired != 0 && isNew({})) {
-            const std::size_t side = diff.added().empty() ? 0 : 1;
-            std::array<Entity, 2> entities;
-            entities[side] = side == 0 ? diff.removed().front() : diff.added().front();
-            entities[1 - side] = differ->partners.partnerOf(side, entities[side]);
-            Reach& reach = addReach(pair, place, entities, {intrinsic::alive, intrinsic::alive}, {});
-            reach.entities[1 - side] = {};
-            reach.subjects = {};
-        }
+        if (unpaired != 0)
+            note({}, [&] { return reachOfUnpaired(diff, pair, place); });
+        if (mayPart)
+            std::erase_if(m_open, [&differing](const OpenField& one) { return !differing.contains(one.first); });
         return spread;
     }
 
-    Reach& addReach(const MomentPair& pair, const RunPlace& place, const std::array<Entity, 2>& entities,
-                    const std::array<std::optional<TypeId>, 2>& types, const FieldPath& path)
+    [[nodiscard]] Reach reachOfUnpaired(const FilteredDiff& diff, const MomentPair& pair, const RunPlace& place) const
     {
-        Reach& reach = result.reached.emplace_back();
+        const std::size_t side = diff.added().empty() ? 0 : 1;
+        std::array<Entity, 2> entities;
+        entities[side] = side == 0 ? diff.removed().front() : diff.added().front();
+        entities[1 - side] = differ->partners.partnerOf(side, entities[side]);
+        Reach reach = reachAt(pair, place, entities, {intrinsic::alive, intrinsic::alive}, {});
+        reach.entities[1 - side] = {};
+        reach.subjects = {};
+        return reach;
+    }
+
+    static Reach reachAt(const MomentPair& pair, const RunPlace& place, const std::array<Entity, 2>& entities,
+                         const std::array<std::optional<TypeId>, 2>& types, const FieldPath& path)
+    {
+        Reach reach;
         reach.place = place;
         reach.cause = pair.culprit->cause;
         reach.exact = pair.exact;
-        reach.system = pair.exact ? systemBehindReach(pair, entities, types) : std::string();
         reach.entities = entities;
+        if (pair.exact)
+            findReachAuthor(reach, pair, types);
         for (const std::size_t side : {0U, 1U}) {
             const RecordedMoment& world = *pair.moments[side];
             if (const std::optional<TypeId>& type = types[side])
@@ -214,6 +281,9 @@ private:
     std::stop_token m_stop;
     RunDiffer::Moments m_agreed; // The last that were compared, if they agreed whatever the filter.
     std::set<FieldKey> m_reached;
+    // The fields that differ, in the order that they came to. It is left alone for as long as frames end apart.
+    std::vector<OpenField> m_open;
+    bool m_haveMet = false; // Since they first differed.
     bool m_hasNews = false;
 };
 
@@ -224,6 +294,18 @@ bool areEqualMoments(const RunDiffer::Moments& moments, const std::array<Timelin
     differ->partners.advance({moments[0].get(), moments[1].get()}, stop);
     const FilteredDiff diff = differ->diff(moments, differ->partners.pairing(), stop);
     return diff.agreesUnfiltered() || (diff.empty() && diff.wasAsked());
+}
+
+/// A run that merely begins with another value can look like a later stretch of the other, as a countdown does. So
+/// frames are shifted unasked only if that explains several unrelated differences at once.
+constexpr std::size_t evidenceForOffset = 3;
+constexpr std::size_t evidenceWithCounter = 2;
+
+/// Runs without a frame in common have no difference that a shift could hide.
+std::size_t evidenceOfShift(const RunComparison& asNumbered, const std::stop_token& stop)
+{
+    return asNumbered.first ? countDistinctDifferences(asNumbered.diffAt(*asNumbered.first, stop).diff.whole())
+                            : evidenceForOffset;
 }
 
 } // namespace
@@ -263,8 +345,11 @@ RunComparison compareRuns(const Timeline& left, const Timeline& right, const Run
 
     // Runs that agree as they are need no lining up.
     const bool seemsToDiffer = !walk->result.reached.empty() || !walk->result.first;
+    const std::size_t evidence = seemsToDiffer && !question.offset ? evidenceOfShift(walk->result, stop) : 0;
     if (seemsToDiffer && question.frameField.empty() && walk->result.rollbacks == std::array<std::size_t, 2>{}) {
-        if (std::optional<CountedRuns> byField = findCountedRuns(timelines, stop)) {
+        const bool mayBeShifted =
+            evidence >= evidenceWithCounter && std::ranges::any_of(counted.runs, &GameRun::isOnAnotherEngine);
+        if (std::optional<CountedRuns> byField = findCountedRuns(timelines, mayBeShifted, stop)) {
             counted = std::move(*byField);
             beginAgain();
         }
@@ -274,6 +359,8 @@ RunComparison compareRuns(const Timeline& left, const Timeline& right, const Run
             return areEqualMoments({one, other}, timelines, question, stop);
         };
         found = findFrameOffset(counted.runs, question.rules, areEqual, stop);
+        if (evidence < evidenceForOffset)
+            found.fit = FrameOffset::Fit::Closest;
         if (found.fit != FrameOffset::Fit::Closest && found.offset != 0) {
             offset = found.offset;
             beginAgain();
@@ -287,11 +374,17 @@ RunComparison compareRuns(const Timeline& left, const Timeline& right, const Run
         walk->go(RunWalk::Until::End, progress);
     }
 
+    walk->listLastingParting();
     RunComparison result = std::move(walk->result);
     result.isOffsetFound = !question.offset && offset != 0;
     result.closestOffset = !question.offset && found.offset != 0 && found.fit != FrameOffset::Fit::Equal
                                ? std::optional(found.offset)
                                : std::nullopt;
+    if (found.offset != offset) {
+        RunWalk shifted(counted.runs, found.offset, question, walk->differ->sharedTypes, stop);
+        shifted.go(RunWalk::Until::FirstDifference, {});
+        result.agreesAtClosest = shifted.result.first && shifted.result.reached.empty();
+    }
     result.frameField = counted.field;
     result.localTypes.assign(walk->localTypes.begin(), walk->localTypes.end());
     return result;

@@ -27,7 +27,7 @@ struct RunPlace {
     std::size_t step = 0; ///< Counts the comparisons.
 };
 
-/// The first difference in one field, or the first entity that only one run has.
+/// Where one field comes to differ, or an entity is in only one run.
 struct Reach {
     RunPlace place;
     Cause cause;
@@ -58,17 +58,22 @@ struct RunComparison {
     std::array<Timeline, 2> timelines;
     std::optional<RunPlace> first = {}; ///< These two are empty if the runs have no frame in common.
     std::optional<RunPlace> last = {};
-    std::vector<Reach> reached = {}; ///< In order. Empty if the runs agree.
+    std::vector<Reach> reached = {}; ///< Each field's first, in order, and `lasting`. Empty if the runs agree.
+    /// Which of those parts the runs for good. Empty unless they met again before that, and end apart.
+    std::optional<std::size_t> lasting = {};
     std::vector<Spread> spread = {}; ///< From the frame of the first difference on.
 
     std::int64_t offset = 0;
     bool isOffsetFound = false;
     std::optional<std::int64_t> closestOffset = {}; ///< One that is only a guess. It may be the one used.
+    bool agreesAtClosest = false;                   ///< It was not used, but nothing would differ with it.
     std::string frameField = {};                    ///< Empty unless one was used.
     std::array<std::size_t, 2> rollbacks = {};
     std::array<std::int64_t, 2> firstFrames = {}; ///< These two are counted as in a RunPlace.
     std::array<std::int64_t, 2> lastFrames = {};
     std::vector<std::string> localTypes = {}; ///< The ignored components for which entities were left out.
+    std::vector<std::string> reordered = {};  ///< The first systems that ran in another order, and their frame.
+    std::int64_t reorderedFrame = 0;
     /// Empty unless the runs differ, before anything that was found, at a moment where the query cannot be asked.
     std::string doubt = {};
     std::shared_ptr<const RunDiffer> differ = {};

@@ -6,6 +6,7 @@
 #include <QCoreApplication>
 
 #include <algorithm>
+#include <utility>
 
 namespace orrery {
 namespace {
@@ -21,9 +22,28 @@ QString safeDivergenceText(std::string_view text)
 
 } // namespace
 
-QString reachMomentText(const RunComparison& runs, const Reach& reach, std::size_t side)
+QString recordedFrameText(const RunComparison& runs, const RunPlace& place, OpenSide side)
 {
-    const QString frame = QString::number(frameIn(runs, reach.place.frame, side));
+    const auto isRenumbered = [&](std::size_t of) {
+        return std::cmp_not_equal(place.recorded[of], frameIn(runs, place.frame, side.value_or(0)));
+    };
+    if (side)
+        return isRenumbered(*side) ? QString::number(place.recorded[*side]) : QString();
+    return isRenumbered(0) || isRenumbered(1)
+               ? DivergenceWords::tr("%1 and %2").arg(place.recorded[0]).arg(place.recorded[1])
+               : QString();
+}
+
+QString placeFrameText(const RunComparison& runs, const RunPlace& place, OpenSide side)
+{
+    const QString frame = QString::number(frameIn(runs, place.frame, side.value_or(0)));
+    const QString recorded = recordedFrameText(runs, place, side);
+    return recorded.isEmpty() ? frame : DivergenceWords::tr("%1 (recorded as %2)").arg(frame, recorded);
+}
+
+QString reachMomentText(const RunComparison& runs, const Reach& reach, OpenSide side)
+{
+    const QString frame = placeFrameText(runs, reach.place, side);
     switch (reach.cause.kind) {
     case Cause::Kind::Start:
         return DivergenceWords::tr("the start, frame %1").arg(frame);
@@ -74,6 +94,10 @@ QStringList alignmentNotes(const RunComparison& runs, const std::array<QString, 
         }
         notes << words.arg(number(runs.first->frame, 1), names[1], number(runs.first->frame, 0), names[0],
                            QString::number(runs.offset));
+    } else if (runs.closestOffset && runs.agreesAtClosest) {
+        notes << DivergenceWords::tr("Frames are compared by their numbers. If one recording only began later, give an "
+                                     "offset of %1: the runs then agree.")
+                     .arg(*runs.closestOffset);
     } else if (runs.closestOffset) {
         notes << DivergenceWords::tr(
                      "Frames are compared by their numbers; the runs would come closest with an offset of %1.")
@@ -91,6 +115,12 @@ QStringList alignmentNotes(const RunComparison& runs, const std::array<QString, 
     } else if (runs.lastFrames[0] != runs.lastFrames[1] || runs.firstFrames[0] != runs.firstFrames[1]) {
         notes << DivergenceWords::tr("Frames %1 to %2 are compared, which both have.")
                      .arg(number(runs.first->frame, side), number(runs.last->frame, side));
+    }
+    if (!runs.reordered.empty()) {
+        notes << DivergenceWords::tr("Systems run in another order, first those from %1 to %2 in frame %3, and are "
+                                     "compared once both runs have run them all.")
+                     .arg(safeDivergenceText(runs.reordered.front()), safeDivergenceText(runs.reordered.back()),
+                          number(runs.reorderedFrame, side));
     }
     for (const std::string& type : runs.localTypes) {
         notes << DivergenceWords::tr("Entities with %1 that only one run has are left out.")
@@ -117,9 +147,12 @@ QString spreadText(const RunComparison& runs, std::size_t side)
     if (const std::optional<std::int64_t> frame = runs.meetsAgain()) {
         const bool partsAgain = std::ranges::any_of(
             runs.spread, [&](const Spread& one) { return one.place.frame > *frame && one.fields != 0; });
-        sentences << (partsAgain ? DivergenceWords::tr("The runs meet again in frame %1, and part again later.")
-                                 : DivergenceWords::tr("The runs meet again in frame %1."))
-                         .arg(number(*frame));
+        QString words = partsAgain ? DivergenceWords::tr("The runs meet again in frame %1, and part again later.")
+                                   : DivergenceWords::tr("The runs meet again in frame %1.");
+        words = runs.lasting ? DivergenceWords::tr("The runs meet again in frame %1, and part for good in frame %2.")
+                                   .arg(number(*frame), number(runs.reached[*runs.lasting].place.frame))
+                             : words.arg(number(*frame));
+        sentences << words;
     } else {
         sentences << DivergenceWords::tr("The runs do not meet again.");
     }

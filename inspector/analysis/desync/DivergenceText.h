@@ -12,8 +12,17 @@ namespace orrery {
     return side == 0 ? frame : frame - runs.offset;
 }
 
+/// The run that the reader has open. With none, frames are as the first counts, and both recordings matter.
+using OpenSide = std::optional<std::size_t>;
+
+/// "38" or "29 and 38": the recordings' own numbers for the frame. Empty if they are the game's.
+QString recordedFrameText(const RunComparison& runs, const RunPlace& place, OpenSide side);
+
+/// "29", or "29 (recorded as 38)".
+QString placeFrameText(const RunComparison& runs, const RunPlace& place, OpenSide side);
+
 /// "frame 3, after Move", or "end of frame 3, queued by Spawn".
-QString reachMomentText(const RunComparison& runs, const Reach& reach, std::size_t side);
+QString reachMomentText(const RunComparison& runs, const Reach& reach, OpenSide side);
 
 /// "Move", "user", or what else is known of who made the difference.
 QString reachAuthorText(const Reach& reach);

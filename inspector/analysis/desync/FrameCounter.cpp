@@ -32,11 +32,17 @@ public:
     std::optional<GameRun> run;
     std::size_t rises = 0;
     std::size_t waits = 0;
-    std::size_t rollbacks = 0; ///< Not those to 0 or 1, where it may have wrapped or started over.
+    std::size_t rollbacks = 0; ///< Not those where it may have wrapped or started over.
     bool isErratic = false;
     std::optional<std::int64_t> firstRestored;
 
     [[nodiscard]] TypeId type() const { return m_field.type; }
+
+    /// How far the recording's count of frames is ahead of it at the start.
+    [[nodiscard]] std::int64_t lag() const
+    {
+        return static_cast<std::int64_t>(m_timeline.front()->frame()) - (run ? run->firstFrame() : 0);
+    }
 
     void pass(const RecordedMoment& moment)
     {
@@ -115,13 +121,21 @@ private:
         const bool waited = std::exchange(m_isWaiting, false);
         if (isNext) {
             ++rises;
+            if (m_leftForStart && value > *m_leftForStart) {
+                ++rollbacks;
+                m_leftForStart.reset();
+            }
             m_risesOutside = m_before == value;
             if (waited && m_outsideFrom)
                 run->breakAt(*m_outsideFrom, end.frame() - 1, value - 1, GameRun::Entry::Restore);
             else if (waited)
                 run->breakAt(frameFrom, end.frame(), value, GameRun::Entry::Gap);
         } else if (value <= m_last && (wasSetOutside || (rises == 0 && m_outsideFrom && m_before == value))) {
+            // Back at its start, it is a rollback if that was soon, and it then gets further than a timer that wraps.
+            constexpr std::int64_t deepestRollback = 30;
             rollbacks += value > 1 ? 1U : 0U;
+            if (value <= 1 && m_last <= deepestRollback && rises <= deepestRollback)
+                m_leftForStart = std::max(m_last, m_leftForStart.value_or(m_last));
             firstRestored = firstRestored.value_or(value - 1);
             run->breakAt(*m_outsideFrom, end.frame() - 1, value - 1, GameRun::Entry::Restore);
         } else if (value == m_last) {
@@ -141,7 +155,8 @@ private:
     std::optional<std::int64_t> m_before; // Just before the frame at hand.
     std::optional<std::uint64_t> m_outsideFrom;
     std::optional<std::uint64_t> m_frameFrom;
-    bool m_risesOutside = false; // The game counts between its frames, and not in a system.
+    std::optional<std::int64_t> m_leftForStart; // The value from which it was set back to its start.
+    bool m_risesOutside = false;                // The game counts between its frames, and not in a system.
     bool m_isWaiting = false;
 };
 
@@ -216,7 +231,8 @@ CountedRuns runsCountedBy(const std::array<Timeline, 2>& timelines, const std::s
     return {field, {runOf(timelines[0]), runOf(timelines[1])}};
 }
 
-std::optional<CountedRuns> findCountedRuns(const std::array<Timeline, 2>& timelines, const std::stop_token& stop)
+std::optional<CountedRuns> findCountedRuns(const std::array<Timeline, 2>& timelines, bool mayBeShifted,
+                                           const std::stop_token& stop)
 {
     std::vector<std::string> fields;
     std::array<std::vector<CounterFollower>, 2> followers;
@@ -241,7 +257,9 @@ std::optional<CountedRuns> findCountedRuns(const std::array<Timeline, 2>& timeli
             continue;
         // A score stands still at times too.
         const bool hasWaits = left.waits + right.waits != 0;
-        if ((hasWaits ? soundsLikeFrameCount(fields[i]) : left.rollbacks + right.rollbacks != 0) &&
+        const bool hasRollbacks = left.rollbacks + right.rollbacks != 0;
+        const bool isShifted = mayBeShifted && left.lag() != right.lag();
+        if (((hasRollbacks && !hasWaits) || ((hasWaits || isShifted) && soundsLikeFrameCount(fields[i]))) &&
             left.tookTheWorldBack() && right.tookTheWorldBack())
             return CountedRuns{fields[i], {*left.run, *right.run}};
     }

@@ -16,7 +16,9 @@ CountedRuns runsCountedBy(const std::array<Timeline, 2>& timelines, const std::s
                           const std::stop_token& stop);
 
 /// Looks for a field that rises by one in each frame of both runs, except where a game rolled back or waited. Empty if
-/// there is none, or neither did.
-std::optional<CountedRuns> findCountedRuns(const std::array<Timeline, 2>& timelines, const std::stop_token& stop);
+/// there is none, or neither did. With `mayBeShifted`, one with a fitting name also counts if the recordings are not
+/// equally far ahead of it, as when one begins after a rollback.
+std::optional<CountedRuns> findCountedRuns(const std::array<Timeline, 2>& timelines, bool mayBeShifted,
+                                           const std::stop_token& stop);
 
 } // namespace orrery

@@ -3,10 +3,13 @@
 #include "ecs/base/Error.h"
 #include "inspector/analysis/desync/Contents.h"
 
+#include <QString>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace orrery {
 namespace {
@@ -42,7 +45,7 @@ struct FrameAnchor {
 /// A game on our own registry is recorded with its own count of frames, unless that has only just begun.
 bool mayCountFromRecorder(const GameRun& run)
 {
-    return run.firstFrame() <= 1 || run.timeline().front()->info().provenance != Provenance();
+    return run.firstFrame() <= 1 || run.isOnAnotherEngine();
 }
 
 /// The first frame may be no good, as when a game loads its state only then. Later ones also tell idle frames apart.
@@ -55,6 +58,17 @@ void addAnchors(std::vector<FrameAnchor>& anchors, const GameRun& run, std::size
             std::popcount(static_cast<std::uint64_t>(age)) <= 1 && !frame->steps.back().moment->inFrame())
             anchors.push_back({side, age, FrameDigest(*frame, contents)});
     }
+}
+
+/// Any run that comes to rest in the same state would fit one that never moves.
+bool standsStill(const std::vector<FrameAnchor>& anchors, const FrameAnchor& one)
+{
+    const auto isAlike = [&one](const FrameAnchor& other) {
+        return other.side == one.side && other.digest.world.entities == one.digest.world.entities &&
+               other.digest.world.sum == one.digest.world.sum;
+    };
+    const auto alike = std::ranges::count_if(anchors, isAlike);
+    return alike > 1 && alike == std::ranges::count(anchors, one.side, &FrameAnchor::side);
 }
 
 void fitAnchors(std::vector<FrameAnchor>& anchors, const GameRun& run, std::size_t side, const DiffRules& rules,
@@ -83,6 +97,23 @@ void fitAnchors(std::vector<FrameAnchor>& anchors, const GameRun& run, std::size
 }
 
 } // namespace
+
+std::size_t countDistinctDifferences(const Diff& diff)
+{
+    std::set<std::string> kinds;
+    if (!diff.added().empty() || !diff.removed().empty())
+        kinds.emplace();
+    for (const Diff::Entry& entry : diff.changed()) {
+        for (const FieldChange& change : diff.fieldsOf(entry)) {
+            const std::optional<double> before = change.before.read().toDouble();
+            const std::optional<double> after = change.after.read().toDouble();
+            // Three digits, so that rounding does not tell amounts apart.
+            kinds.insert(before && after ? QString::number(std::abs(*after - *before), 'g', 3).toStdString()
+                                         : diff.fieldName(entry));
+        }
+    }
+    return kinds.size();
+}
 
 FrameOffset findFrameOffset(const std::array<GameRun, 2>& runs, const DiffRules& rules,
                             const std::function<bool(const MomentPtr& left, const MomentPtr& right)>& areEqual,
@@ -123,7 +154,8 @@ FrameOffset findFrameOffset(const std::array<GameRun, 2>& runs, const DiffRules&
         constexpr std::size_t mostTried = 4;
         for (const OffsetFit& fit : std::span(anchor.fits).first(std::min(anchor.fits.size(), mostTried))) {
             if (areEqual(runs[0].timeline().at(fit.positions[0]), runs[1].timeline().at(fit.positions[1])))
-                return {fit.offset, mayShift ? FrameOffset::Fit::Equal : FrameOffset::Fit::Closest};
+                return {fit.offset, mayShift && !standsStill(anchors, anchor) ? FrameOffset::Fit::Equal
+                                                                              : FrameOffset::Fit::Closest};
         }
         if (anchor.fits.size() == 1 && (!closest || rank(anchor.fits.front()) < rank(closest->fits.front())))
             closest = &anchor;

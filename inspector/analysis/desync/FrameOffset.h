@@ -17,6 +17,10 @@ struct FrameOffset {
     Fit fit = Fit::Closest;
 };
 
+/// How many coincidences it would take for other starting values to look like an offset. Numbers that differ by the
+/// same amount count once, and so does each other type that differs.
+std::size_t countDistinctDifferences(const Diff& diff);
+
 /// Looks for the first frames of each run among those of the other. `areEqual` has the last word on two moments.
 FrameOffset findFrameOffset(const std::array<GameRun, 2>& runs, const DiffRules& rules,
                             const std::function<bool(const MomentPtr& left, const MomentPtr& right)>& areEqual,

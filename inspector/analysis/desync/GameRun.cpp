@@ -28,6 +28,16 @@ GameRun::GameRun(Timeline timeline, const std::stop_token& stop)
         });
 }
 
+bool GameRun::isOnAnotherEngine() const
+{
+    // A game that uses the bare probe may tell nothing of its engine, nor of what any system touches.
+    const SnapshotPtr last = m_timeline.back()->snapshot();
+    const auto& systems = last->schedule().systems;
+    return last->info().provenance != Provenance() ||
+           (!systems.empty() &&
+            std::ranges::all_of(systems, [](const SystemInfo& system) { return system.access.exclusive; }));
+}
+
 void GameRun::leaveOutFrom(std::uint64_t position, std::int64_t last)
 {
     Part& open = m_parts.back();

@@ -37,6 +37,8 @@ public:
     [[nodiscard]] std::int64_t firstFrame() const { return m_parts.front().first; }
     [[nodiscard]] std::int64_t lastFrame() const { return m_parts.back().last; }
     [[nodiscard]] std::size_t rollbackCount() const { return m_rollbackCount; }
+    /// Its recorder then knows neither the game's count of frames nor its rollbacks.
+    [[nodiscard]] bool isOnAnotherEngine() const;
 
     /// Reads the frames in order. The run must outlive it.
     class Reader {

@@ -50,6 +50,29 @@ bool haveUnlikeStrays(FrameSteps left, FrameSteps right)
            !std::ranges::equal(left, right, haveSameCause);
 }
 
+/// How many steps of each it takes until both have run the same systems, if the first on the left is `partner` on the
+/// right. Empty unless those come in another order.
+std::optional<std::array<std::size_t, 2>> reorderedLengths(FrameSteps left, FrameSteps right, std::size_t partner)
+{
+    if (partner == 0 || left.front().moment->cause.kind != Cause::Kind::System)
+        return std::nullopt;
+    std::array<std::size_t, 2> lengths{1, partner + 1};
+    std::vector<bool> isTaken(right.size());
+    std::size_t furthest = 0;
+    for (std::size_t i = 0; i < left.size(); ++i) {
+        std::size_t k = 0;
+        while (k < right.size() && (isTaken[k] || !haveSameCause(left[i], right[k])))
+            ++k;
+        if (k == right.size() || left[i].moment->cause.kind != Cause::Kind::System)
+            continue;
+        isTaken[k] = true;
+        furthest = std::max(furthest, k + 1);
+        if (k < lengths[1])
+            lengths = {i + 1, furthest};
+    }
+    return lengths[0] == 1 ? std::nullopt : std::optional(lengths);
+}
+
 } // namespace
 
 MomentPairs::MomentPairs(const std::array<GameRun, 2>& runs, std::int64_t offset)
@@ -117,7 +140,8 @@ void MomentPairs::addFrame(const std::array<GameFrame, 2>& frames)
 
 void MomentPairs::addBySystem(Steps left, Steps right)
 {
-    for (const GameFrame::Step& step : left) {
+    for (std::size_t i = 0; i < left.size(); ++i) {
+        const GameFrame::Step& step = left[i];
         // Two futures share the moment that they fork from, and one of them may begin with it.
         auto partner = std::ranges::find_if(
             right, [&](const GameFrame::Step& other) { return other.moment->id() == step.moment->id(); });
@@ -128,6 +152,14 @@ void MomentPairs::addBySystem(Steps left, Steps right)
         }
         if (partner == right.end()) {
             passUnpaired(0, step);
+            continue;
+        }
+        if (const auto lengths =
+                reorderedLengths(left.subspan(i), right, static_cast<std::size_t>(partner - right.begin()));
+            lengths && m_isWhole[0] && m_isWhole[1] && m_last[0] && m_last[1]) {
+            addReordered(left.subspan(i, lengths->front()), right.first(lengths->back()));
+            i += lengths->front() - 1;
+            right = right.subspan(lengths->back());
             continue;
         }
         for (const GameFrame::Step& skipped : std::span(right.begin(), partner))
@@ -141,6 +173,20 @@ void MomentPairs::addBySystem(Steps left, Steps right)
     }
     for (const GameFrame::Step& step : right)
         passUnpaired(1, step);
+}
+
+void MomentPairs::addReordered(Steps left, Steps right)
+{
+    std::array<std::vector<MomentPtr>, 2> moments;
+    for (const std::size_t side : {0U, 1U}) {
+        moments[side].push_back(m_last[side]);
+        for (const GameFrame::Step& step : side == 0 ? left : right) {
+            passBy(side, step);
+            moments[side].push_back(step.moment);
+        }
+    }
+    pairLast(m_last[1]);
+    m_pairs.back().reordered = std::move(moments);
 }
 
 void MomentPairs::addEnds(Steps left, Steps right, bool exact)

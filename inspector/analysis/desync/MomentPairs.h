@@ -10,6 +10,8 @@ struct MomentPair {
     std::array<MomentPtr, 2> earlier = {}; ///< The one just before. Null for a run that has not moved.
     MomentPtr culprit = {};                ///< The one whose system or edit is behind a new difference.
     bool exact = true;                     ///< False if the runs have done more than that since the last pair.
+    /// Where the runs took several systems in another order: the moment before them, and then the one after each.
+    std::array<std::vector<MomentPtr>, 2> reordered = {};
 };
 
 /// Goes through two runs side by side, and pairs their moments by frame and system. They must outlive it.
@@ -28,6 +30,7 @@ private:
 
     void addFrame(const std::array<GameFrame, 2>& frames);
     void addBySystem(Steps left, Steps right);
+    void addReordered(Steps left, Steps right);
     void addEnds(Steps left, Steps right, bool exact);
     void passBy(std::size_t side, const GameFrame::Step& step);
     void passUnpaired(std::size_t side, const GameFrame::Step& step);

@@ -23,12 +23,16 @@
 namespace orrery {
 namespace {
 
-QString placeHeading(const RunComparison& runs, const RunPlace& place, const Reach* reach, std::size_t side)
+QString placeHeading(const RunComparison& runs, const RunPlace& place, const Reach* reach, OpenSide side)
 {
-    const QString frame = QString::number(frameIn(runs, place.frame, side));
+    const QString frame = placeFrameText(runs, place, side);
     if (!reach)
         return DiffPanel::tr("At the end of frame %1").arg(frame);
     const QString moment = reachMomentText(runs, *reach, side);
+    if (runs.lasting && reach == &runs.reached[*runs.lasting])
+        return (reach->exact ? DiffPanel::tr("They part for good at %1")
+                             : DiffPanel::tr("They have parted for good by %1"))
+            .arg(moment);
     if (reach != &runs.reached.front())
         return DiffPanel::tr("At %1").arg(moment);
     if (differsFromTheOutset(runs))
@@ -368,7 +372,7 @@ void DiffPanel::showPlace()
 {
     const std::optional<std::size_t> own = ownSide();
     const RunPlace place = m_spread->place();
-    const QString heading = placeHeading(*m_runs, place, m_spread->reach(), own.value_or(0));
+    const QString heading = placeHeading(*m_runs, place, m_spread->reach(), own);
     const auto load = [=, this, runs = m_runs](const std::stop_token& stop) -> BackgroundJob::Finish {
         const auto difference = freedInBackground(MomentDiff(runs->diffAt(place, stop), stop));
         return [=, this] {
@@ -386,6 +390,14 @@ void DiffPanel::showPlace()
             if (rows.empty())
                 rows.push_back({{tr("The runs agree here.")}, OutlineRow::Tone::Muted});
             rows.insert(rows.begin(), top);
+            if (const std::optional<std::size_t> lasting = runs->lasting;
+                lasting && place.step < runs->reached[*lasting].place.step) {
+                const Reach& later = runs->reached[*lasting];
+                rows.insert(rows.begin() + 1, OutlineRow{.cells = {placeHeading(*runs, later.place, &later, own)},
+                                                         .tone = OutlineRow::Tone::Heading,
+                                                         .onClick = [this, lasting] { m_spread->pickReach(*lasting); },
+                                                         .icon = namedIcon("right")});
+            }
             m_view->showRows(OutlineRow().withChildren(std::move(rows)));
         };
     };

@@ -54,6 +54,14 @@ DiffSideBox::DiffSideBox(Session& session, const QString& name, Choice initial)
         listChoices();
     };
     connect(&session, &Session::fileChanged, this, findPeer);
+    connect(&session, &Session::worldOpened, this, [this] {
+        if (!std::exchange(m_isOfThisWorld, false))
+            return;
+        m_job.cancel();
+        m_file = {};
+        m_runnable.clear();
+        listChoices();
+    });
     findPeer();
 }
 
@@ -175,20 +183,24 @@ void DiffSideBox::runTo(std::uint64_t frame)
 
 void DiffSideBox::read(const QStringList& paths, std::optional<std::uint64_t> lastFrame)
 {
-    const QString name = paths == QStringList{m_peer} ? tr("Its peer") : QFileInfo(paths.back()).fileName();
-    m_job.restart([this, paths, name, lastFrame, &catalog = m_session.catalog(), budgets = m_session.status().budgets,
+    const bool isPeer = paths == QStringList{m_peer};
+    m_isOfThisWorld = m_isOfThisWorld || isPeer;
+    const QString name = isPeer ? tr("Its peer") : QFileInfo(paths.back()).fileName();
+    m_job.restart([this, paths, name, isPeer, lastFrame, &catalog = m_session.catalog(),
+                   budgets = m_session.status().budgets,
                    schema = m_session.fileBehind().schema](const std::stop_token& stop) {
         LoadedWorld loaded = loadWorlds(catalog, paths, {schema, stop});
         const bool runs =
             loaded.registry && std::ranges::any_of(loaded.registry->schedule().state().systems, &SystemInfo::canRun);
         const Timeline timeline = runs && lastFrame ? runOfWorld(loaded, *lastFrame, budgets, stop)
                                                     : historyOf(loaded, budgets, stop).timeline();
-        return [this, timeline, name, runnable = runs ? paths : QStringList(), report = loaded.report] {
+        return [this, timeline, name, isPeer, runnable = runs ? paths : QStringList(), report = loaded.report] {
             for (const std::string& warning : report->warnings)
                 m_session.notify(Notice::Level::Warning, name + ": " + toQt(warning));
             for (const std::string& damage : report->damage)
                 m_session.notify(Notice::Level::Error, toQt(damage));
             showFile(timeline, name, runnable);
+            m_isOfThisWorld = isPeer;
         };
     });
 }
@@ -197,6 +209,7 @@ void DiffSideBox::showFile(Timeline timeline, const QString& name, const QString
 {
     m_file = std::move(timeline);
     m_runnable = runnable;
+    m_isOfThisWorld = true;
     m_fileName = toQt(printable(name.toStdString()));
     if (m_file.size() > 1)
         Q_EMIT runOpened();

@@ -76,6 +76,7 @@ private:
     Timeline m_file;
     QStringList m_runnable; // The path behind that, if it can run.
     QString m_peer;
+    bool m_isOfThisWorld = false; // The file is its peer or its earlier state, which mean nothing for the next.
     BackgroundJob m_job;
 };
 

@@ -90,8 +90,7 @@ QString SpreadChart::readoutAt(QPointF point) const
     if (!spread)
         return {};
     return tr("Frame %1\nFields: %2\nEntities: %3")
-        .arg(QString::number(frameIn(*m_runs, spread->place.frame, m_side)), countText(spread->fields),
-             countText(spread->entities));
+        .arg(placeFrameText(*m_runs, spread->place, m_side), countText(spread->fields), countText(spread->entities));
 }
 
 void SpreadChart::mousePressEvent(QMouseEvent* event)

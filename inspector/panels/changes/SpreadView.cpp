@@ -20,14 +20,13 @@ SpreadView::SpreadView(Session& session)
       m_later(makeAction(*this, "right", tr("Later Frame"), {}, [this] { step(Direction::Forwards); })),
       m_blame(makeAction(*this, "history", tr("Blame It"), {},
                          [this] {
-                             const std::size_t which = m_reach.value_or(0);
-                             pick(m_runs->reached[which].place, which);
+                             pickReach(m_reach.value_or(0));
                              if (const std::optional<Subject> field = subject())
                                  showBlame(*field);
                          })),
       m_summary(makePlainLabel("spreadSummary")), m_chart(new SpreadChart),
       m_reached(new OutlineView(session, "reached", tr("The fields in the order that they came to differ"),
-                                {tr("Reaches"), tr("Frame"), tr("By")}, {"", "00000", QString(11, '0')}))
+                                {tr("Reaches"), tr("Frame"), tr("By")}, {"", "0000 (0000)", QString(11, '0')}))
 {
     m_reached->setRootIsDecorated(false);
     auto* bar = new QHBoxLayout;
@@ -81,10 +80,12 @@ void SpreadView::showRuns(std::shared_ptr<const RunComparison> runs, std::option
     m_reached->showRows(OutlineRow().withChildren(m_runs->reached.size(), [this, all = m_runs, side](std::size_t i) {
         const Reach& one = all->reached[i];
         const QString entity = toQt(printable(one.entityText));
+        const QString frame = QString::number(frameIn(*all, one.place.frame, side));
+        const QString recorded = recordedFrameText(*all, one.place, side);
         return OutlineRow{
             .cells = {one.field.empty() ? tr("%1 is in one run only").arg(entity) : toQt(printable(one.field)),
-                      QString::number(frameIn(*all, one.place.frame, side)), reachAuthorText(one)},
-            .onClick = [this, i] { pick(m_runs->reached[i].place, i); }};
+                      recorded.isEmpty() ? frame : tr("%1 (%2)").arg(frame, recorded), reachAuthorText(one)},
+            .onClick = [this, i] { pickReach(i); }};
     }));
     show();
     showPlace();
@@ -96,6 +97,12 @@ void SpreadView::pick(const RunPlace& place, std::optional<std::size_t> reach)
     m_reach = reach;
     goThere();
     showPlace();
+}
+
+void SpreadView::pickReach(std::size_t index)
+{
+    if (m_runs && index < m_runs->reached.size())
+        pick(m_runs->reached[index].place, index);
 }
 
 /// A frame that ends alike may still be the one in which the runs parted.
@@ -137,7 +144,7 @@ void SpreadView::showPlace()
     m_earlier->setEnabled(m_place.step > m_runs->reached.front().place.step);
     m_later->setEnabled(!m_runs->spread.empty() && m_place.step < m_runs->spread.back().place.step);
     m_blame->setEnabled(subject().has_value());
-    m_blame->setToolTip(plainToolTip(tr("Go to where %1 first differs, and list its changes in this run")
+    m_blame->setToolTip(plainToolTip(tr("Go to where %1 comes to differ, and list its changes in this run")
                                          .arg(toQt(printable(m_runs->reached[m_reach.value_or(0)].field)))));
     m_chart->setCurrentFrame(m_place.frame);
     Q_EMIT placeChanged();

@@ -29,6 +29,7 @@ public:
     /// Null where the place is only the end of a frame.
     [[nodiscard]] const Reach* reach() const { return m_reach ? &m_runs->reached[*m_reach] : nullptr; }
 
+    void pickReach(std::size_t index);
     /// Takes the session to the place on show.
     void goThere() const;
     void showBlame(const Subject& subject) const;
