@@ -393,10 +393,10 @@ void DiffPanel::showPlace()
             if (const std::optional<std::size_t> lasting = runs->lasting;
                 lasting && place.step < runs->reached[*lasting].place.step) {
                 const Reach& later = runs->reached[*lasting];
-                rows.insert(rows.begin() + 1, OutlineRow{.cells = {placeHeading(*runs, later.place, &later, own)},
-                                                         .tone = OutlineRow::Tone::Heading,
-                                                         .onClick = [this, lasting] { m_spread->pickReach(*lasting); },
-                                                         .icon = namedIcon("right")});
+                rows.push_back(OutlineRow{.cells = {placeHeading(*runs, later.place, &later, own)},
+                                          .tone = OutlineRow::Tone::Heading,
+                                          .onClick = [this, lasting] { m_spread->pickReach(*lasting); },
+                                          .icon = namedIcon("right")});
             }
             m_view->showRows(OutlineRow().withChildren(std::move(rows)));
         };
