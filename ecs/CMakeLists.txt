@@ -8,7 +8,7 @@ list(REMOVE_ITEM sources ${recording_sources})
 
 # These do little for each entity, so they are optimised lightly. They come last, since the linker keeps the first copy
 # of a template that it meets.
-string(JOIN | light Blame ChromeTrace Comments Completion DataClasses EntityTypes Explain Expression
+string(JOIN | light Blame ChromeTrace Comments Completion ConditionFields DataClasses EntityTypes Explain Expression
     ExpressionCompiler ExpressionParser ExpressionSyntax FileClaim NoteEdits Origin PartMaker PlaceResolver Provenance
     QueryParser QueryScanner QuerySyntax QueuesJson Reasons Redefinition Renaming ScheduleJson ScriptReplay Shorthands
     TermParser TermResolver TypeDeclarations ValueReasons WholeFile)

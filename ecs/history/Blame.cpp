@@ -7,6 +7,36 @@
 #include <algorithm>
 
 namespace orrery {
+namespace {
+
+/// Whether several systems' commands were applied to the entity's component on the way to that moment.
+bool hasSeveralOrigins(const RecordedMoment& moment, const Subject& subject)
+{
+    if (!moment.credits)
+        return false;
+    const auto own = std::ranges::equal_range(moment.credits->entries, subject.entity, {}, &detail::Credit::entity);
+    return std::ranges::adjacent_find(own, std::not_equal_to(), &detail::Credit::origin) != own.end();
+}
+
+/// The last command for a component may have left this field as an earlier one made it. Null if the queue does not
+/// lead to `after`.
+const std::string* originOfField(const RecordedMoment& earlier, const Subject& subject, TypeId type, const Ref& after)
+{
+    const std::string* origin = nullptr;
+    Ref now = subject.in(earlier);
+    for (const auto& group : earlier.state.queues.commands) {
+        for (const Command& command : group->commands) {
+            const bool isOfValue = command.action == Command::Action::Add || command.action == Command::Action::Remove;
+            if (!isOfValue || command.entity != subject.entity || command.type != type)
+                continue;
+            const Ref next = command.value ? command.value->ref().at(subject.field.path) : Ref();
+            origin = valuesDiffer(std::exchange(now, next), next) ? &group->origin : origin;
+        }
+    }
+    return valuesDiffer(now, after) ? nullptr : origin;
+}
+
+} // namespace
 
 Subject Subject::named(const Schema& schema, Entity entity, std::string_view field)
 {
@@ -45,6 +75,12 @@ std::optional<Revision> revisionBetween(const RecordedMoment& earlier, const Rec
         (after ? later : earlier).actualType(subject.field.type, subject.entity.index).value_or(subject.field.type);
     Revision revision{
         later.position, later.frame(), earlier.frame(), later.authorOf(earlier, subject.entity, type), {}, {}};
+    if (revision.author.queued && later.isAlive(subject.entity) && hasSeveralOrigins(later, subject)) {
+        if (const std::string* origin = originOfField(earlier, subject, type, after)) {
+            revision.author.system = *origin;
+            revision.author.kind = origin->empty() ? Author::Kind::User : Author::Kind::System;
+        }
+    }
     if (before)
         revision.before = before.read();
     if (after)
@@ -68,8 +104,8 @@ std::optional<Revision> revisionBetween(const Timeline& timeline, const Recorded
                                         const RecordedMoment& later, const Subject& subject)
 {
     std::optional<Revision> revision = revisionBetween(earlier, later, subject);
-    // An entity may have died with its ancestors, which only the whole moments show.
-    if (revision && !subject.entity.isNull() && !later.isAlive(subject.entity)) {
+    // An entity may have died with its ancestors, which only the whole moments show, as they do the queue.
+    if (revision && !subject.entity.isNull() && (!later.isAlive(subject.entity) || hasSeveralOrigins(later, subject))) {
         const MomentPtr whole = timeline.at(later.position);
         if (whole->position == later.position)
             return revisionBetween(*timeline.at(earlier.position), *whole, subject);

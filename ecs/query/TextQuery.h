@@ -80,6 +80,9 @@ TextQuery compileQuery(const WorldView& world, std::string_view text, const Aski
 /// Looks up its names alone, so the result tells what it reads and gives, but cannot look back. Throws QueryError.
 TextQuery checkQuery(const WorldView& world, const QuerySyntax& syntax, QueryUse use = QueryUse::Question);
 
+/// The fields of its matches and of resources that a query's conditions name.
+std::vector<QueryField> fieldsInConditions(const Schema& schema, std::string_view text, const TextQuery& query);
+
 /// What could be typed in place of the word that ends at the cursor.
 struct Completions {
     std::size_t start = 0; ///< The offset of that word.

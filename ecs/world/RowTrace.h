@@ -11,7 +11,8 @@ namespace orrery {
 struct ScriptAccess {
     enum class Kind : std::uint8_t {
         Read,
-        Test, ///< It looked whether the entity has the type. `value` says so.
+        Test,  ///< It looked whether the entity has the type. `value` says so.
+        Query, ///< It began a loop over the query whose text is `value`.
         Write,
         Raise,
         Spawn, ///< This and the rest are queued. Each component of a spawn follows as an `Add`.
@@ -30,7 +31,7 @@ struct ScriptAccess {
     int line = 0;          ///< 0 for a condition of the system's query.
     std::uint32_t step = 0;
 
-    [[nodiscard]] bool isInput() const { return kind == Kind::Read || kind == Kind::Test; }
+    [[nodiscard]] bool isInput() const { return kind < Kind::Write; }
 };
 
 /// What a script did for one row, in order.
@@ -40,7 +41,7 @@ struct RowTrace {
     /// For each run of a statement, the earlier ones that gave it a value or decided that it runs.
     std::vector<std::vector<std::uint32_t>> steps = {};
 
-    /// The positions of the reads and tests that can have had an effect on that access, in order.
+    /// The positions of the inputs that can have had an effect on that access, in order.
     [[nodiscard]] std::vector<std::size_t> inputsOf(std::size_t access) const;
 };
 

@@ -53,25 +53,6 @@ std::optional<Fetch> fetchElsewhere(const TextQuery& query, TypeId type)
     return fetch && fetch->search ? std::optional(*fetch) : std::nullopt;
 }
 
-void noteFields(const Schema& schema, const TextQuery& query, const ExpressionSyntax& expression,
-                std::vector<QueryField>& fields)
-{
-    for (const ExpressionSyntax& part : expression.operands)
-        noteFields(schema, query, part, fields);
-    const FieldPath& words = expression.operand.words;
-    if (words.empty() || expression.operand.namesEntity)
-        return;
-    try {
-        if (const std::vector<TypeId> resources = schema.candidates(words.front(), Role::Resource);
-            resources.size() == 1 && schema.candidates(words.front()).empty())
-            fields.push_back({{resources.front()}, {words.begin() + 1, words.end()}});
-        else
-            fields.push_back(resolveField(schema, query.fetches, expression.operand));
-    } catch (const QueryError&) {
-        return; // It is an enum's constant, or lies beyond a reference.
-    }
-}
-
 /// It searches the raw text, comments too, so that nothing which Lua reads differently can hide a loop.
 bool isLongOrRepeats(std::string_view code)
 {
@@ -134,14 +115,6 @@ Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::st
     source = "local " + flow->marker + " <const> = step; " + source + flow->marked;
     if (query)
         conditionFields = fieldsInConditions(schema, script.query.value_or(""), *query);
-}
-
-std::vector<QueryField> fieldsInConditions(const Schema& schema, std::string_view text, const TextQuery& query)
-{
-    std::vector<QueryField> fields;
-    for (const ExpressionSyntax& condition : parseQuery(text).conditions)
-        noteFields(schema, query, condition, fields);
-    return fields;
 }
 
 TypeId resolveDeclared(const Schema& schema, std::string_view name)

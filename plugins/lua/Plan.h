@@ -33,9 +33,6 @@ struct Plan {
     std::vector<QueryField> conditionFields;
 };
 
-/// The fields of its matches and of resources that a query's conditions name.
-std::vector<QueryField> fieldsInConditions(const Schema& schema, std::string_view text, const TextQuery& query);
-
 /// A component, a resource or an event, tried in that order unless the name begins with "resource " or "event ".
 TypeId resolveDeclared(const Schema& schema, std::string_view name);
 

@@ -38,7 +38,7 @@ std::vector<Token> tokensOf(std::string_view code)
         std::size_t length = 1;
         if (code.starts_with("--")) {
             const std::size_t block = longBracket(code.substr(2)).first;
-            length = block != 0 ? block + 2 : std::min(code.find('\n'), code.size());
+            length = block != 0 ? block + 2 : std::min(code.find_first_of("\r\n"), code.size());
         } else if (const auto [whole, opening] = longBracket(code); whole != 0) {
             length = whole;
             tokens.push_back(
@@ -56,7 +56,9 @@ std::vector<Token> tokensOf(std::string_view code)
                     : 1;
             tokens.push_back({Token::Kind::Symbol, code.substr(0, length), line});
         }
-        line += static_cast<int>(std::ranges::count(code.substr(0, length), '\n'));
+        // Lua also ends a line at a carriage return that stands alone.
+        for (std::size_t at = 0; at < length; ++at)
+            line += code[at] == '\n' || (code[at] == '\r' && !code.substr(at + 1).starts_with('\n')) ? 1 : 0;
         code.remove_prefix(length);
     }
     return tokens;

@@ -50,6 +50,8 @@ void Tracer::beginStatement(std::size_t position)
     for (const Flow::Variable variable : statement.uses)
         earlier.push_back(m_lastSteps[variable]);
     m_step = addStep(std::move(earlier), statement.usesHeap);
+    // After a call of its own, the last statement to begin is not the one that is running.
+    m_line = statement.usesHeap ? 0 : statement.line;
     for (const Flow::Variable variable : statement.amends)
         m_lastSteps[variable] = addStep({m_lastSteps[variable], m_step});
     for (const Flow::Variable variable : statement.sets)
@@ -137,6 +139,7 @@ void Tracer::add(ScriptAccess access)
 {
     charge(sizeof(ScriptAccess) + bytesIn(access.value) + bytesIn(access.old));
     access.step = !access.isInput() && m_usesHeap[m_step] ? addStep({m_step, m_lastSteps[Flow::heap]}) : m_step;
+    access.line = access.isInput() || m_line == 0 ? access.line : m_line;
     m_row.accesses.push_back(std::move(access));
 }
 

@@ -46,6 +46,7 @@ private:
     std::vector<std::uint32_t> m_lastSteps; // That of each of the flow's variables.
     std::vector<bool> m_usesHeap;           // For each step. The heap counts as it is when something is written.
     std::uint32_t m_step = 0;
+    int m_line = 0; // Where the running statement begins, if that is known.
     std::size_t m_bytes = 0;
 };
 

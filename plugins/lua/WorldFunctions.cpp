@@ -213,6 +213,11 @@ int loopOverQuery(lua_State* state)
         for (const TypeId type : *types)
             interpreter.requireReadable(type, false);
     }
+    if (Tracer* tracer = interpreter.tracer())
+        tracer->add({.kind = ScriptAccess::Kind::Query,
+                     .entity = {},
+                     .value = std::string(textAt(state, 1)),
+                     .line = interpreter.currentLine()});
     std::vector<EntityIndex> rows;
     for (const RowSet& turn : query.inTurns(world, selectRows(world, query.filter)))
         std::ranges::copy(turn.indices(), std::back_inserter(rows));

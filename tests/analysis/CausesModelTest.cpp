@@ -85,7 +85,8 @@ public:
         }
         asOneMoment([this] {
             for (const HeldPtr& queued : std::exchange(m_queued, {}))
-                fields[queued->field] = queued;
+                fields[queued->field] =
+                    fields.at(queued->field)->value == queued->value ? fields.at(queued->field) : queued;
         });
     }
 

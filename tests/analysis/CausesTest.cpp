@@ -129,6 +129,16 @@ private Q_SLOTS:
                                  << "1.Q.x=null S0@1 [1.P.x=1 @0]";
         QTest::newRow("cascade") << "P" << "if P.y > 0 then world:destroy(entity) end" << "2.R.x"
                                  << "2.R.x=null S0@1 [1.P.y=2 @0]";
+        QTest::newRow("destroyed twice")
+            << "P" << "if P.x > 0 then world:destroy(entity) end if P.y > 0 then world:destroy(entity) end" << "1.P.x"
+            << "1.P.x=null S0@1 [1.P.x=1 @0]";
+        QTest::newRow("removed twice")
+            << "P" << "if P.x > 0 then world:remove(entity, 'Q') end if P.y > 0 then world:remove(entity, 'Q') end"
+            << "1.Q.x" << "1.Q.x=null S0@1 [1.P.x=1 @0]";
+        QTest::newRow("read often") << "P, Q" << "local n = 0 for i = 1, 30000 do n = n + Q.x end P.x = n + Q.y"
+                                    << "1.P.x" << "1.P.x=300020 S0@1 [1.Q.x=10 @0, 1.Q.y=20 @0]";
+        QTest::newRow("old line ends") << "P, Q" << "local n = Q.x -- a\rlocal m = Q.y\rP.x = m" << "1.P.x"
+                                       << "1.P.x=20 S0@1 [1.Q.y=20 @0]";
         QTest::newRow("untouched") << "P" << "P.x = 9" << "1.P.y" << "1.P.y=2 @0";
     }
 
@@ -150,6 +160,36 @@ private Q_SLOTS:
                                                            world.subject({1}, "P.x"), {.followsRepeats = false});
         QCOMPARE(chainOf(world, causes), "1.P.x=29 S0@9 [1.P.x=28 S0@8 [~1.P.x=24 S0@4 [~1.P.x=4 S0@3 [~1.P.x=1 @0], "
                                          "~1.Q.y=20 @0], ~1.P.x=1 @0]]");
+    }
+
+    void whatChangedAQuerysMatchesIsACause()
+    {
+        CausedWorld world(pair, {{"R", "if frame == 2 then R.x = 0 world:remove(entity, 'Tag') end"},
+                                 {"P", "local n = 0 for e in world:query('R where R.x > 0') do n = n + 1 end P.y = n"},
+                                 {"R, !Tag", "R.y = 99"}});
+        world.runWithoutFailure(3);
+        QCOMPARE(chainOf(world, world.causesOf({1}, "P.y")), "1.P.y=0 S1@2 [2.R.x=0 S0@2]");
+        QCOMPARE(chainOf(world, world.causesOf({2}, "R.y")), "2.R.y=99 S2@3 [2.Tag=false S0@2]");
+    }
+
+    void aStatementOverSeveralLinesIsShownWhole()
+    {
+        CausedWorld world(pair, {{"P, Q", "-- a\r\nP.x =\r\n  Q.x +\r\n  Q.y\r\nP.y = 0"}});
+        world.runWithoutFailure(1);
+        const CausedValue sum = world.causesOf({1}, "P.x").front();
+        QCOMPARE(sum.line, 2);
+        QCOMPARE(sum.code, "P.x = Q.x + Q.y");
+    }
+
+    void ofTooManyInputsTheLargestStay()
+    {
+        CausedWorld world(pair, {{"P", "for i = 1, 50 do world:spawn{Q = {x = i == 40 and 99 or 0}} end"},
+                                 {"P", "local n = 0 for e, q in world:query('Q') do n = n + q.x end P.x = n"}});
+        world.runWithoutFailure(2);
+        const std::vector<CausedValue> causes =
+            findCauses(CausedWorld::catalog(), world.timeline(), 5, world.subject({1}, "P.x"), {.most = 5});
+        QCOMPARE(world.labelOf(causes.at(1)), "42.Q.x=99 S0@1");
+        QCOMPARE(causes.front().inputs.size() + causes.front().leftOut, 101U);
     }
 
     void aScriptThatFailedIsFollowedUpToThere()

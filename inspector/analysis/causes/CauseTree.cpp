@@ -90,7 +90,7 @@ private:
         case Clue::Read:
             return tr("read on line %1").arg(input.line);
         case Clue::Condition:
-            return tr("tested by the query");
+            return input.line == 0 ? tr("tested by the query") : tr("tested by the query on line %1").arg(input.line);
         case Clue::SameValue:
             return tr("inferred: as large as the result");
         case Clue::SameAsChange:

@@ -6,7 +6,10 @@
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
+#include <cmath>
 
 namespace orrery {
 namespace {
@@ -29,6 +32,26 @@ std::vector<CausedValue> nearestFirst(std::vector<CausedValue> values)
         }
     }
     return sorted;
+}
+
+void keepNewestAndLargest(std::vector<OpenInput>& inputs, std::size_t count)
+{
+    std::ranges::stable_sort(inputs, std::greater(), [](const OpenInput& input) {
+        const double size = std::abs(input.value.value_or(Value()).toDouble().value_or(0));
+        return std::pair(input.change ? input.change->position : 0, std::isnan(size) ? HUGE_VAL : size);
+    });
+    inputs.resize(count);
+}
+
+/// The statement that made the write, on one line.
+std::string codeOf(const ScriptInputs::Output& write, const std::string& body)
+{
+    const ScriptAccess& made = write.access();
+    int last = made.line;
+    for (const ScriptAccess& access : write.row->accesses)
+        last = access.step == made.step ? std::max(last, access.line) : last;
+    static const QRegularExpression lineEnd("\r\n|\r|\n");
+    return toQt(body).section(lineEnd, made.line - 1, last - 1).simplified().toStdString();
 }
 
 class CauseFinder {
@@ -64,7 +87,7 @@ private:
         std::optional<std::size_t> reader;
         std::vector<ScriptInputs::Output> writes;
         std::optional<std::size_t> eventInRun;
-        std::size_t cost = 0; ///< Its depth, and more for each unlikely link on the way.
+        std::size_t cost = 0; ///< Of the links on the way. The less likely one is, the more it costs.
     };
 
     /// Takes many at once, so that one pass through the timeline serves all their inputs.
@@ -115,12 +138,14 @@ private:
         const std::size_t all = inputs.size();
         const bool isInferred = m_values[reader].basis == Basis::Inferred;
         if (isInferred)
-            keepLikeliest(inputs, m_values[reader].subject);
+            keepLikeliest(inputs);
+        else if (all > m_search.most)
+            keepNewestAndLargest(inputs, m_search.most);
         m_values[reader].leftOut += all - inputs.size();
-        std::size_t cost = m_trails[reader].cost + 1;
+        std::size_t cost = m_trails[reader].cost + (isInferred ? 0 : 1);
         for (const OpenInput& input : inputs) {
             const bool isItself = !m_search.followsRepeats && input.subject == m_values[reader].subject;
-            cost += isInferred && input.clue > Clue::SameAsChange ? 1 : 0;
+            cost += isInferred && input.clue > Clue::SameAsChange ? 2 : 0;
             const std::size_t value = place(input, reader, isItself ? m_trails[reader].cost : cost);
             if (std::ranges::count(m_values[reader].inputs, value, &CausedValue::Input::value) == 0)
                 m_values[reader].inputs.push_back({value, input.clue, input.line});
@@ -200,8 +225,7 @@ private:
             if (!writes.empty()) {
                 value.basis = Basis::Replayed;
                 value.line = writes.back().access().line;
-                const QString body = toQt(ScriptDefinition::of(system.definition, kind->key).body);
-                value.code = body.section('\n', value.line - 1, value.line - 1).trimmed().toStdString();
+                value.code = codeOf(writes.back(), ScriptDefinition::of(system.definition, kind->key).body);
                 return m_scripts.readsBehind(writes, run, system, value.leftOut);
             }
         }

@@ -9,7 +9,7 @@ class Catalog;
 /// Why one value counts among the causes of another.
 enum class Clue : std::uint8_t {
     Read,      ///< The script read it. For the rest, the system only may have.
-    Condition, ///< The script's query tested it.
+    Condition, ///< One of the script's queries tested it.
     SameValue,
     SameAsChange,
     ChangedJustBefore,

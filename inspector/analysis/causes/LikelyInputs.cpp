@@ -29,13 +29,14 @@ class InputGuesser {
 public:
     InputGuesser(const Timeline& timeline, std::size_t run, const SystemInfo& system, const CausedValue& result)
         : m_system(system), m_result(result), m_entity(result.subject.entity), m_before(timeline[run - 1]),
-          m_after(timeline.at(result.change.position)), m_schema(m_before->schema())
+          m_after(timeline.at(result.change.position)), m_schema(m_before->schema()),
+          m_lastRun(timeline[lookBackFrom(timeline, run, system.name)])
     {
-        const std::optional<std::size_t> last = runBefore(timeline, run, system.name);
-        m_lastRun = timeline[last.value_or(timeline.frameBefore(run - 1))];
         for (const std::uint64_t frames : calmFrames) {
             const MomentPtr older = timeline[timeline.indexAtFrame(std::max(m_lastRun->frame(), frames) - frames)];
-            if (valuesDiffer(result.subject.in(*older), result.subject.in(*m_before)))
+            // A field that is about to go is calm for as long as it is there.
+            if (result.change.after ? valuesDiffer(result.subject.in(*older), result.subject.in(*m_before))
+                                    : !result.subject.in(*older))
                 break;
             m_calm.push_back(older);
         }
@@ -165,10 +166,16 @@ private:
             OpenInput input{subject, false, value, hasChanged ? Clue::ChangedJustBefore : Clue::Readable};
             // Among the many values of other entities, something always changes just before. Only a long calm tells.
             input.isRestless =
-                (distance > 1 && std::ssize(m_calm) < distance) ||
+                subject == m_result.subject || (distance > 1 && std::ssize(m_calm) < distance) ||
                 std::ranges::any_of(m_calm, [&](const MomentPtr& older) {
                     return subject.in(*older) && valuesDiffer(subject.in(*older), subject.in(*m_lastRun));
                 });
+            // A number that has just run out is what ends most things.
+            if (distance == 0 && !m_result.change.after && value.toDouble().value_or(1) <= 0 &&
+                subject.in(m_calm.empty() ? *m_lastRun : *m_calm.front()).read().toDouble().value_or(0) > 0) {
+                input.isRestless = false;
+                input.clue = Clue::ChangedJustBefore;
+            }
             input.distance = distance;
             noteMatch(input);
             if (!value.isNull() && (input.clue != Clue::Readable || isDeclared(type) || !m_schema[type].isEngines))
@@ -246,11 +253,11 @@ std::vector<OpenInput> likelyInputs(const Timeline& timeline, std::size_t run, c
     return inputs;
 }
 
-void keepLikeliest(std::vector<OpenInput>& inputs, const Subject& result)
+void keepLikeliest(std::vector<OpenInput>& inputs)
 {
-    std::ranges::stable_sort(inputs, {}, [&result](const OpenInput& input) {
+    std::ranges::stable_sort(inputs, {}, [](const OpenInput& input) {
         const bool isMatch = input.clue <= Clue::SameAsChange;
-        const bool isNews = input.clue == Clue::ChangedJustBefore && !input.isRestless && input.subject != result;
+        const bool isNews = input.clue == Clue::ChangedJustBefore && !input.isRestless;
         return std::tuple(!isMatch, !isNews, input.distance, ~(input.change ? input.change->position : 0));
     });
     // Of other entities, one value of each type comes first, so that a crowd leaves room for the rest.
@@ -283,6 +290,12 @@ std::optional<std::size_t> runBefore(const Timeline& timeline, std::size_t index
             return index;
     }
     return std::nullopt;
+}
+
+std::size_t lookBackFrom(const Timeline& timeline, std::size_t run, const std::string& system)
+{
+    const std::uint64_t frame = timeline.factsAt(run)->frame();
+    return runBefore(timeline, run, system).value_or(timeline.indexAtFrame(std::max<std::uint64_t>(frame, 1) - 1));
 }
 
 } // namespace orrery

@@ -12,9 +12,12 @@ std::vector<OpenInput> likelyInputs(const Timeline& timeline, std::size_t run, c
 inline constexpr std::size_t mostLikelyInputs = 24;
 
 /// Sorts them too. They must have their changes by now.
-void keepLikeliest(std::vector<OpenInput>& inputs, const Subject& result);
+void keepLikeliest(std::vector<OpenInput>& inputs);
 
 /// The index of the moment after the system's last run before that index, if it is not far back.
 std::optional<std::size_t> runBefore(const Timeline& timeline, std::size_t index, const std::string& system);
+
+/// The same for a run at that index, or else the end of the frame before: since when a change is news to the system.
+std::size_t lookBackFrom(const Timeline& timeline, std::size_t run, const std::string& system);
 
 } // namespace orrery

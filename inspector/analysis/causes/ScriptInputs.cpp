@@ -1,6 +1,8 @@
 #include "inspector/analysis/causes/ScriptInputs.h"
 
 #include "ecs/world/BuiltIns.h"
+#include "inspector/analysis/causes/LikelyInputs.h"
+#include "inspector/analysis/causes/MatchChanges.h"
 
 #include <algorithm>
 #include <ranges>
@@ -80,6 +82,35 @@ std::vector<OpenInput> partsRead(const ScriptAccess& access, const RecordedMomen
     return parts;
 }
 
+/// The positions of a write's inputs, without those that only repeat another.
+std::vector<std::size_t> distinctInputs(const ScriptOutput& write)
+{
+    using Holder = std::tuple<Entity, TypeId, std::size_t>;
+    const std::vector<ScriptAccess>& accesses = write.row->accesses;
+    const std::vector<std::size_t> positions = write.row->inputsOf(write.position);
+    std::set<Holder> read;
+    for (const std::size_t position : positions) {
+        if (const ScriptAccess& access = accesses[position]; access.kind == ScriptAccess::Kind::Read)
+            read.emplace(access.entity, access.type, access.event);
+    }
+    std::map<Holder, std::set<FieldPath>> seen; // Since it was last written.
+    std::vector<std::size_t> distinct;
+    for (std::size_t position = 0; position < write.position; ++position) {
+        const ScriptAccess& access = accesses[position];
+        const Holder holder(access.entity, access.type, access.event);
+        if (access.kind == ScriptAccess::Kind::Write)
+            seen.erase(holder);
+        // That it has a component goes without saying where a field of it is read.
+        if (!std::ranges::binary_search(positions, position) ||
+            (access.kind == ScriptAccess::Kind::Test && read.contains(holder)))
+            continue;
+        const bool isQuery = access.kind == ScriptAccess::Kind::Query;
+        if (seen[holder].insert(isQuery ? FieldPath{*access.value.as<std::string>()} : access.path).second)
+            distinct.push_back(position);
+    }
+    return distinct;
+}
+
 } // namespace
 
 std::vector<ScriptOutput> ScriptInputs::outputsBehind(const CausedValue& value, std::optional<std::size_t> event,
@@ -109,51 +140,73 @@ std::vector<ScriptOutput> ScriptInputs::commandBehind(const CausedValue& value, 
     ScriptOutputs::Target target(author.cascadeFrom.isNull() ? entity : author.cascadeFrom, std::nullopt);
     if (isSpawn)
         target = {Entity(), spawnNumber(*earlier, *moment, entity, author.system)};
-    Action action = value.subject.in(*moment) ? Action::Add : Action::Remove;
-    action = moment->isAlive(entity) ? action : Action::Destroy;
     const std::vector<ScriptOutput> outputs = m_outputs.find(run, target);
+    if (!moment->isAlive(entity)) {
+        const auto first =
+            std::ranges::find(outputs, Action::Destroy, [](const ScriptOutput& one) { return one.access().kind; });
+        return first == outputs.end() ? std::vector<ScriptOutput>() : std::vector{*first};
+    }
+    // Of the last commands that all give the same, the first made the change.
+    const auto effectOf = [&value](const ScriptAccess& command) {
+        const bool adds = command.kind == Action::Add;
+        return std::pair(adds, value.isPresence ? Value() : partOfTree(command.value, value.subject.field.path));
+    };
+    std::vector<ScriptOutput> found;
     for (const ScriptOutput& output : std::views::reverse(outputs)) {
         const ScriptAccess& command = output.access();
-        // What has no command of its own came with the class.
-        if (command.kind == Action::Spawn ||
-            (command.kind == action && (action == Action::Destroy || moment->schema().isA(command.type, field.type))))
-            return {output};
+        if (command.kind == Action::Spawn && found.empty())
+            return {output}; // What has no command of its own came with the class.
+        if ((command.kind != Action::Add && command.kind != Action::Remove) ||
+            !moment->schema().isA(command.type, field.type))
+            continue;
+        if (!found.empty() && effectOf(found.front().access()) != effectOf(command))
+            break;
+        found = {output};
     }
-    return {};
+    return found;
 }
 
 std::vector<OpenInput> ScriptInputs::readsBehind(std::span<const ScriptOutput> writes, std::size_t run,
                                                  const SystemInfo& system, std::size_t& leftOut)
 {
+    constexpr std::size_t mostInputs = 20'000;
     const MomentPtr before = m_timeline[run - 1];
+    const MomentPtr lastRun = m_timeline[lookBackFrom(m_timeline, run, system.name)];
     std::vector<OpenInput> inputs;
+    const auto addMatches = [&](const std::string& query, Entity only, int line) {
+        for (OpenInput& input : matchChanges(*lastRun, *before, query, only)) {
+            input.line = line;
+            inputs.push_back(std::move(input));
+        }
+    };
     for (const ScriptOutput& write : writes) {
-        const std::vector<ScriptAccess>& accesses = write.row->accesses;
-        const std::vector<std::size_t> positions = write.row->inputsOf(write.position);
-        std::set<std::tuple<Entity, TypeId, std::size_t>> read;
-        for (const std::size_t position : positions) {
-            if (const ScriptAccess& access = accesses[position]; access.kind == ScriptAccess::Kind::Read)
-                read.emplace(access.entity, access.type, access.event);
-        }
-        for (const std::size_t position : positions) {
-            // That it has a component goes without saying where a field of it is read.
-            const ScriptAccess& access = accesses[position];
-            if (access.kind == ScriptAccess::Kind::Test && read.contains({access.entity, access.type, access.event}))
-                continue;
-            if (inputs.size() >= m_most) {
+        for (const std::size_t position : distinctInputs(write)) {
+            const ScriptAccess& access = write.row->accesses[position];
+            if (inputs.size() >= mostInputs || (isSpent() && inputs.size() >= m_most)) {
                 ++leftOut;
-                continue;
-            }
-            for (OpenInput& input : partsRead(access, *before)) {
-                input.findRaise(m_timeline, run);
-                if (!input.change && access.kind == ScriptAccess::Kind::Read && access.line != 0 &&
-                    system.access.allows(before->schema(), access.type, Use::Write))
-                    findWriteInRun(input, run, {write.rowNumber, position});
-                inputs.push_back(std::move(input));
+            } else if (access.kind == ScriptAccess::Kind::Query) {
+                addMatches(*access.value.as<std::string>(), {}, access.line);
+            } else {
+                addParts(inputs, access, run, system, {write.rowNumber, position});
             }
         }
+        if (!system.queries.empty())
+            addMatches(system.queries.front().text, write.row->row, 0);
     }
     return inputs;
+}
+
+void ScriptInputs::addParts(std::vector<OpenInput>& inputs, const ScriptAccess& access, std::size_t run,
+                            const SystemInfo& system, std::pair<std::size_t, std::size_t> readAt)
+{
+    const MomentPtr before = m_timeline[run - 1];
+    for (OpenInput& input : partsRead(access, *before)) {
+        input.findRaise(m_timeline, run);
+        if (!input.change && access.kind == ScriptAccess::Kind::Read && access.line != 0 &&
+            system.access.allows(before->schema(), access.type, Use::Write))
+            findWriteInRun(input, run, readAt);
+        inputs.push_back(std::move(input));
+    }
 }
 
 void ScriptInputs::findWriteInRun(OpenInput& input, std::size_t run, std::pair<std::size_t, std::size_t> readAt)

@@ -16,7 +16,7 @@ public:
 
     /// Empty if the replay does not show it. `event` says which of the run's events of its type the value is part of.
     std::vector<Output> outputsBehind(const CausedValue& value, std::optional<std::size_t> event, std::size_t run);
-    /// `leftOut` counts those beyond the search's limit.
+    /// `leftOut` counts those that are too many to look at.
     std::vector<OpenInput> readsBehind(std::span<const Output> writes, std::size_t run, const SystemInfo& system,
                                        std::size_t& leftOut);
 
@@ -24,6 +24,8 @@ public:
 
 private:
     std::vector<Output> commandBehind(const CausedValue& value, std::size_t run);
+    void addParts(std::vector<OpenInput>& inputs, const ScriptAccess& access, std::size_t run, const SystemInfo& system,
+                  std::pair<std::size_t, std::size_t> readAt);
     void findWriteInRun(OpenInput& input, std::size_t run, std::pair<std::size_t, std::size_t> readAt);
 
     Timeline m_timeline;

@@ -43,7 +43,7 @@ LastWrites LastWrites::find(const Timeline& timeline, std::size_t index, std::op
     const auto searchBack = [&](std::size_t from, std::size_t downTo) {
         const auto visit = [&](const MomentPtr& earlier, const MomentPtr& moment) {
             std::erase_if(open, [&](const Subject& subject) {
-                const std::optional<Revision> revision = revisionBetween(*earlier, *moment, subject);
+                const std::optional<Revision> revision = revisionBetween(timeline, *earlier, *moment, subject);
                 if (revision)
                     writes.fields[{subject.field.type, subject.field.path}] = revision;
                 return revision.has_value();
