@@ -49,37 +49,36 @@ std::string problemLine(const WorldView& world, const PlacedProblem& placed, std
 }
 
 /// Goes on to the frame that was asked for.
-std::vector<Problem> runForFlowHints(CommandWorld& world, const CheckOptions& options)
+FlowFindings runForFlowHints(CommandWorld& world, const CheckOptions& options)
 {
     std::optional<FlowHints> finder(std::in_place, world.catalog(), options.ignored);
     if (world.canSeek()) {
         world.withTimeline(
             [&](const Timeline& timeline) { finder.emplace(world.catalog(), options.ignored).addLatestOf(timeline); });
-        return finder->hints();
+        return finder->findings();
     }
     if (world.isRecording()) {
         while (const MomentPtr moment = world.nextMoment())
             finder->add(moment);
-        return finder->hints();
+        return finder->findings();
     }
-    // A copy makes the moments, and mostly needs only a few frames. The world itself then runs at full speed.
-    if (const std::uint64_t frames = world.options().frames.value_or(0); finder->canFindAnyIn(frames))
-        finder->addRunOf(world.world(), frames, world.options().threads);
-    std::vector<Problem> hints = finder->hints();
+    // A copy makes the moments, for as many frames as its work allows. The world itself then runs at full speed.
+    finder->addRunOf(world.world(), world.options().frames.value_or(0), world.options().threads);
+    FlowFindings findings = finder->findings();
     finder.reset();
     world.runFrames();
-    return hints;
+    return findings;
 }
 
 } // namespace
 
 bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out)
 {
-    std::vector<Problem> hints = runForFlowHints(world, options);
+    const FlowFindings flow = runForFlowHints(world, options);
     const Snapshot& snapshot = world.world();
     const std::shared_ptr<const FileIndex> index = world.index();
     std::vector<Problem> found = findProblems(snapshot, world.definitions());
-    std::ranges::move(hints, std::back_inserter(found));
+    flow.applyTo(found);
     std::vector<PlacedProblem> problems = placeProblems(std::move(found), snapshot, index.get());
     // Of a recording, or of the other dumps in a series.
     for (const std::string& damage : world.damage()) {
@@ -96,10 +95,15 @@ bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out)
         for (const PlacedProblem& placed : problems)
             out << (&placed == problems.data() ? "\n  " : ",\n  ")
                 << valueJson(snapshot, problemJson(snapshot, placed));
-        out << (problems.empty() ? "]}\n" : "\n]}\n");
+        out << (problems.empty() ? "]" : "\n]");
+        if (!flow.skipped.isEmpty())
+            out << R"(, "skipped": )" << valueJson(snapshot, Value(flow.skipped.toStdString()));
+        out << "}\n";
     } else {
         for (const PlacedProblem& placed : problems)
             out << problemLine(snapshot, placed, world.fileOnShow()) << '\n';
+        if (!flow.skipped.isEmpty())
+            out << printable(flow.skipped.toStdString()) << '\n';
         out << (errors == 0 ? "No problems" : Counts::problems(errors).toStdString())
             << (world.hasFailed() ? " found in what could be read or run" : " found")
             << (errors == problems.size() ? "" : "; " + Counts::hints(problems.size() - errors).toStdString()) << ".\n";

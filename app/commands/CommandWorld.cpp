@@ -111,10 +111,8 @@ void CommandWorld::runFrames()
     for (Schedule& schedule = m_loaded.registry->schedule(); hasFramesLeft(); noteStep(schedule.state())) {
         schedule.runFrame();
         printLog(*m_loaded.registry, schedule.takeLog(), schedule.state().frame);
-        for (const Failure& failure : schedule.takeFailures()) {
-            report("error", failure.text());
-            m_failed = true;
-        }
+        for (const Failure& failure : schedule.takeFailures())
+            reportFailure(failure.text());
     }
 }
 
@@ -260,6 +258,12 @@ void CommandWorld::reportIdleSystems(const std::vector<SystemInfo>& systems, boo
                "system " + detail::inQuotes(system.name) + " cannot run: " + system.problem);
         m_failed = m_failed || isError;
     }
+}
+
+void CommandWorld::reportFailure(const std::string& text)
+{
+    report("error", text);
+    m_failed = true;
 }
 
 bool CommandWorld::confirmNothing(const std::string& doubt)

@@ -38,9 +38,11 @@ const std::optional<Entity>& EntityFinder::find(const RecordedMoment* neighbour,
     } catch (const AmbiguousName&) {
         m_error = std::current_exception();
         m_wasAmbiguous = true;
-    } catch (const Error&) {
+    } catch (const Error& error) {
+        // That speaks of one moment, and this looks at all.
+        const QString message = toQt(error.what()).replace("no living entity", "no entity, living or dead,");
         if (!m_wasAmbiguous)
-            m_error = std::current_exception();
+            m_error = std::make_exception_ptr(Error(message.toStdString()));
     }
     return m_entity;
 }

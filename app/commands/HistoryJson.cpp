@@ -29,6 +29,8 @@ Value deathJson(const Death& death)
     Value entry = whenAndWho(death.moment->frame(), death.last->frame(), death.author());
     if (const std::vector<Entity> taken = death.takenAlong(); !taken.empty())
         entry["took"] = Value::List(taken.begin(), taken.end());
+    if (const std::vector<std::string> names = death.candidates(); !names.empty())
+        entry["candidates"] = Value::List(names.begin(), names.end());
     return entry;
 }
 

@@ -28,6 +28,8 @@ Value orderPairJson(const OrderPair& pair)
         json[matters ? "asRun" : "afterFirst"] = difference.values[0].value_or(Value());
         json[matters ? "swapped" : "afterSecond"] = difference.values[1].value_or(Value());
     }
+    if (pair.differences.areOfNextFrame)
+        json["spawnFrame"] = pair.frame - 1;
     if (!pair.between.empty()) {
         json["between"] = Value::List(pair.between.begin(), pair.between.end());
         json["ownFrame"] = pair.ownFrame ? Value(*pair.ownFrame) : Value();

@@ -10,7 +10,7 @@
 namespace orrery::cli {
 namespace {
 
-SnapshotPtr startOfShrinking(CommandWorld& world, std::uint64_t from)
+SnapshotPtr startOfShrinking(CommandWorld& world, std::uint64_t from, const FailureListener& onFailure)
 {
     const std::string& file = world.options().file;
     const std::string lacksFrame = file + " has no frame " + std::to_string(from);
@@ -21,7 +21,7 @@ SnapshotPtr startOfShrinking(CommandWorld& world, std::uint64_t from)
         if (from != 0 && from < first)
             throw Error(lacksFrame + ": it begins at frame " + std::to_string(first));
         return from == 0 ? std::make_shared<const Snapshot>(world.world())
-                         : runCopyUpTo(world.world(), from, world.catalog().host({}));
+                         : runCopyUpTo(world.world(), from, world.catalog().host({}), onFailure);
     }
     MomentPtr start;
     world.withWholeTimeline([&](const Timeline& timeline) { start = timeline[timeline.indexAtFrame(from)]; });
@@ -38,9 +38,11 @@ bool shrink(CommandWorld& world, const ShrinkOptions& options, std::ostream& out
     if (toQt(options.breakQuery).trimmed().isEmpty())
         throw Error("--break needs a query, such as \"Health where Health.value <= 0\".");
     const QuerySyntax syntax = withCaret(options.breakQuery, parseQuery);
-    const ShrinkQuestion question{startOfShrinking(world, options.from),
+    const FailureListener onFailure = [&world](const std::string& text) { world.reportFailure(text); };
+    const ShrinkQuestion question{startOfShrinking(world, options.from, onFailure),
                                   {{Breakpoint::Kind::StartsMatching, options.breakQuery}},
-                                  world.options().frames.value_or(0)};
+                                  world.options().frames.value_or(0),
+                                  onFailure};
     const std::optional<CutTest> test = cutTest(question, world.catalog().host({}), terminalProgress());
     if (!test) {
         withCaret(options.breakQuery, [&](const std::string& /*text*/) { return checkQuery(*question.start, syntax); });

@@ -56,7 +56,7 @@ void printStory(std::ostream& out, const Timeline& timeline, const Story& story)
     if (story.isThereAtFirst)
         out << referenceText(*timeline.front(), story.entity).toStdString() << " is there from the start.\n";
     else if (story.deaths.empty() && !timeline.back()->isAlive(story.entity))
-        out << "It was " << unseenDeathText(timeline, story.entity).toStdString() << ".\n";
+        out << "It was " << storyEndText(timeline, story).toStdString() << ".\n";
     Table table{{"Frame", "System", "Event", "Old", "New"}};
     for (const StoryRun& run : foldStory(story)) {
         const bool isSpawn = story.events[run.front()].kind == StoryEvent::Kind::Spawned;
@@ -77,6 +77,9 @@ void printStory(std::ostream& out, const Timeline& timeline, const Story& story)
         if (taken.size() > mostNamed)
             out << " and " << taken.size() - mostNamed << " more";
         out << (taken.empty() ? "\n" : ".\n");
+        if (const std::vector<std::string> names = death.candidates(); !names.empty())
+            out << "Candidates, whose queries matched it just before: " << printable(detail::joined(names, ", "))
+                << ".\n";
     }
 }
 

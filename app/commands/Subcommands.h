@@ -179,6 +179,8 @@ public:
 
     /// Whether any system or command has failed or cannot run, the recording is damaged, or the answer is not known.
     [[nodiscard]] bool hasFailed() const { return m_failed; }
+    /// For one in a copy that a subcommand runs.
+    void reportFailure(const std::string& text);
     /// For a search that found nothing. Returns whether that is certain, and otherwise reports that it is not.
     bool confirmNothing(const std::string& doubt);
 

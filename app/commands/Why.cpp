@@ -6,6 +6,7 @@
 #include "ecs/query/Explain.h"
 #include "ecs/query/TextQuery.h"
 #include "ecs/world/EntityNames.h"
+#include "inspector/analysis/story/Story.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <iostream>
@@ -74,17 +75,19 @@ void printWhyDead(CommandWorld& world, const Timeline& timeline, const std::stri
         std::ignore = findEntity(world.world(), text); // It has another name by now.
     const std::optional<Death> death = deathOf(timeline, entity, timeline.size() - 1);
     const WorldView& last = death ? *death->last : *timeline.back();
+    const Story story = death ? Story{.entity = entity, .deaths = {*death}} : storyOf(timeline, entity);
     if (world.options().json) {
+        const StoryEvent* end = story.briefEnd();
+        const Value unseen = end ? whenAndWho(end->frame, end->sinceFrame, end->author) : Value();
         out << valueJson(last, Value::Object{{"matches", false},
                                              {"terms", Value::List()},
                                              {"entity", entity},
-                                             {"destroyed", death ? deathJson(*death) : Value()}})
+                                             {"destroyed", death ? deathJson(*death) : unseen}})
             << '\n';
         return;
     }
     out << (death ? referenceText(last, entity).toStdString() : '#' + printable(shownId(last, entity)))
-        << " does not match: it was " << (death ? death->text() : unseenDeathText(timeline, entity)).toStdString()
-        << ".\n";
+        << " does not match: it was " << storyEndText(timeline, story).toStdString() << ".\n";
 }
 
 } // namespace

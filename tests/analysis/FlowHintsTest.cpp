@@ -19,7 +19,7 @@ class FlowHintsTest : public QObject {
         FlowHints finder(flow::catalog());
         finder.addLatestOf(timeline);
         QStringList lines;
-        for (const Problem& hint : finder.hints()) {
+        for (const Problem& hint : finder.findings().hints) {
             lines << toQt(kindName(hint.kind)) + ": " + toQt(hint.message);
             for (const Problem::Evidence& one : hint.evidence) {
                 lines << QString("%1 %2: %3")
@@ -58,7 +58,7 @@ private Q_SLOTS:
 
     void aWriteThatIsEverReadOrKeptIsNotOverwritten()
     {
-        QCOMPARE(hintsOn({setting(), zeroing()}, 9), "");
+        QCOMPARE(hintsOn({setting(), zeroing()}, 2), "");
         QCOMPARE(hintsOn({zeroing(), counting()}), "");
         QCOMPARE(hintsOn({setting(), flow::script("Zero", "A, B", "A", "A.v = 0")}), "");
         QCOMPARE(hintsOn({setting(), flow::script("Zero", "A", "A", "if frame ~= 12 then A.v = 0 end")}), "");
@@ -214,25 +214,104 @@ private Q_SLOTS:
                         "after Count.\n  frame 1: Copy, line 1, reads A.v of one (#1): 1.\n");
     }
 
+    void whatFirstShowsLateIsFoundAndThreeFramesAreEnough()
+    {
+        const auto late = [](const QString& query, const QString& writes, const QString& code) {
+            return flow::script("Late", query, writes, "if frame > 150 then " + code + " end");
+        };
+        const auto firstEvidence = [](const QJsonArray& systems) { return hintsOn(systems, 153).section('\n', 1, 1); };
+        QCOMPARE(firstEvidence({late("A", "A", "A.v = frame"), zeroing()}),
+                 "151 Late: Late, line 1, sets A.v of one (#1) to 151.");
+        QCOMPARE(firstEvidence({flow::script("Late", "P", "P", "P.x = frame if frame > 150 then P.y = 1 end"),
+                                flow::script("Half", "P", "P", "P.y = 0")}),
+                 "151 Late: Late, line 1, sets P.y of one (#1) to 1.");
+        QCOMPARE(firstEvidence({late("A, B", "B", "B.v = A.v"), counting()}),
+                 "151 Late: Late, line 1, reads A.v of one (#1): 151.");
+        QCOMPARE(firstEvidence({late("P", "", "world:add(entity, 'Mark', {}) world:remove(entity, 'Mark')")}),
+                 "151 End of frame: Late adds Mark to one (#1).");
+        VERIFY_CONTAINS(hintsOn({setting(), zeroing()}, 3), "overwritten-write: In frames 1 to 3,");
+    }
+
+    void aCopyThatIsComparedLaterIsNotLate()
+    {
+        const QJsonObject delta = flow::script("Delta", "A, B, C", "C", "C.v = A.v - B.v");
+        QCOMPARE(hintsOn({copying(), counting(), delta}), "");
+        VERIFY_CONTAINS(hintsOn({flow::script("Scale", "A, B", "B", "B.v = A.v * 2"), counting(), delta}), "late-read");
+        VERIFY_CONTAINS(hintsOn({copying(), counting(), flow::script("Show", "B, C", "C", "C.v = B.v")}), "late-read");
+    }
+
+    void whatWasNotLookedAtIsSaid()
+    {
+        const QString path = m_files.write("short.json", flow::worldOf({setting(), zeroing()}));
+        const QString tooFew = "Hints from the data flow need 3 frames in a row with the same systems.";
+        QCOMPARE(runOrrery({"check", path, "--frames", "2"}).out, tooFew + "\nNo problems found.\n");
+        QCOMPARE(runOrrery({"check", path, "--frames", "2", "--json"}).json()["skipped"], tooFew);
+        QVERIFY(runOrrery({"check", path, "--frames", "1000", "--json"}).json()["skipped"].isUndefined());
+        QCOMPARE(runOrrery({"check", path}).out, "No problems found.\n");
+
+        FlowHints finder(flow::catalog());
+        finder.addLatestOf(flow::Run(flow::worldOf({counting()}), 1300).timeline());
+        QCOMPARE(finder.findings().skipped, "Only frames 101 to 1300 were searched for hints.");
+
+        const QString crowd = m_files.write(
+            "crowd.json",
+            flow::worldOf(
+                {flow::script("Fill", "", "", "for i = 1, frame == 1 and 20001 or 0 do world:spawn{A = {}} end"),
+                 setting(), zeroing()}));
+        VERIFY_CONTAINS(runOrrery({"check", crowd, "--frames", "4"}).out, "Hints could not follow the code of Set.");
+    }
+
+    void aSystemThatHadRowsIsNotIdle()
+    {
+        const QByteArray text =
+            flow::worldOf({flow::script("Put", "P", "", "if frame == 2 then world:add(entity, 'To', {}) end"),
+                           flow::syncPoint(), flow::script("Take", "To", "", "world:remove(entity, 'To')"),
+                           flow::script("Never", "P, Mark", "", "print(1)")});
+        const QString path = m_files.write("idle.json", text);
+        const QString recording = path + ".orrery";
+        QCOMPARE(runOrrery({"run", path, "--frames", "30", "--record", recording}).status, 0);
+        for (const QString& file : {path, recording}) {
+            VERIFY_CONTAINS(runOrrery({"check", file, "--frames", "1"}).out, "Take matches nothing");
+            const QString out = runOrrery({"check", file, "--frames", "30"}).out;
+            VERIFY_CONTAINS(out, "Never matches nothing");
+            VERIFY_CONTAINS(out, "No problems found; 1 hint.");
+        }
+        WindowDriver ui;
+        ui.openText(text);
+        ui.showTab("Problems");
+        VERIFY_CONTAINS(ui.consoleBadge(), "2 hints");
+        ui.stepFrames(2);
+        VERIFY_CONTAINS(ui.consoleBadge(), "1 hint");
+        VERIFY_CONTAINS(ui.label("problemsSkipped"), "need 3 frames");
+    }
+
     void theExamplesRaiseNoFalseOne()
     {
+        QStringList wrong;
         for (QDirIterator files(ORRERY_SOURCE_DIR "/resources", {"*.world.json"}, QDir::Files,
                                 QDirIterator::Subdirectories);
              files.hasNext();) {
             const QString path = files.next();
             const bool isAboutOrder = path == exampleFile("shields") || path.endsWith("05-order/start.world.json");
             const bool isLarge = path == exampleFile("swarm") || path == exampleFile("boids");
-            for (const char* frames : isLarge ? std::vector{"12"} : std::vector{"10", "40", "400"}) {
-                QStringList found;
-                for (const auto& problem :
-                     runOrrery({"check", path, "--frames", frames, "--json"}).json()["problems"].toArray()) {
-                    if (const QJsonObject hint = problem.toObject(); hint.contains("evidence"))
-                        found << hint["kind"].toString() + ' ' + hint["system"].toString();
-                }
-                QVERIFY2(found.join(' ') == (isAboutOrder ? "late-read Follow" : ""),
-                         qPrintable(path + ' ' + frames + ": " + found.join(", ")));
+            Registry registry;
+            load(registry, contentsOf(path).toStdString(), flow::catalog().host({}));
+            Recorder recorder(registry);
+            FlowHints finder(flow::catalog());
+            std::set<QString> found;
+            for (int frame = 1; frame <= (isLarge ? 12 : 600); ++frame) {
+                registry.schedule().runFrame();
+                for (const MomentPtr& moment : recorder.take())
+                    finder.add(moment);
+                for (const Problem& hint : finder.findings().hints)
+                    found.insert(toQt(kindName(hint.kind)) + ' ' + toQt(hint.system));
             }
+            std::ignore = registry.schedule().takeFailures();
+            const QString all = QStringList(found.begin(), found.end()).join(", ");
+            if (all != (isAboutOrder ? "late-read Follow" : ""))
+                wrong << path + ": " + all;
         }
+        QCOMPARE(wrong.join('\n'), "");
     }
 
     void theWindowListsThemAndTheirEvidenceLeadsToItsMoment()

@@ -56,6 +56,8 @@ class OrderTest : public QObject {
             {"$x", "$x", "for _, e in world:events('E', entity) do $x.v = ($x.v + e.v) % 79 end"},
             {"Old, P, $x", "", "world:spawn{$y = {v = $x.v}}"},
             {"", "R", "world:spawn{$y = {v = $n}}"},
+            {"", "", "world:spawn{A = {v = $n}, $y = {v = $n}}"},
+            {"", "R", "for _, a in world:query('A, Not(Old)') do R.v = a.v break end"},
             {"Old, $x", "", "world:add(entity, '$y', {v = $n})"},
             {"Old, $x", "", "if frame > $n then world:remove(entity, '$y') end"},
             {"$x, Not(Old)", "", "if $x.v % 3 == 0 then world:destroy(entity) end"}};
@@ -68,21 +70,33 @@ class OrderTest : public QObject {
         return flow::script("S" + QString::number(number), form[0], form[1], form[2], settings);
     }
 
-    /// Runs a frame of a saved world, perhaps with two systems swapped. Only the entities that it had show their ids.
-    static std::vector<std::string> endOfFrame(const std::string& text, const OrderPair* swapped)
+    using Ends = std::array<std::vector<std::string>, 2>;
+
+    /// Runs a frame of a saved world, perhaps with two systems swapped, and then one more in the usual order.
+    static Ends endsOfFrames(const std::string& text, const OrderPair* swapped)
     {
         Registry registry;
         load(registry, text, flow::catalog().host({}));
         registry.schedule().setExecutor(makeExecutor(1));
         const SnapshotPtr start = registry.capture();
-        if (swapped) {
-            ScheduleState state = registry.schedule().state();
-            SystemInfo& first = *std::ranges::find(state.systems, swapped->first, &SystemInfo::name);
-            SystemInfo& second = *std::ranges::find(state.systems, swapped->second, &SystemInfo::name);
-            std::swap(first, second);
-            std::swap(first.settings.phase, second.settings.phase);
-            registry.schedule().load(std::move(state));
+        Ends ends;
+        for (std::vector<std::string>& end : ends) {
+            if (swapped) {
+                ScheduleState state = registry.schedule().state();
+                SystemInfo& first = *std::ranges::find(state.systems, swapped->first, &SystemInfo::name);
+                SystemInfo& second = *std::ranges::find(state.systems, swapped->second, &SystemInfo::name);
+                std::swap(first, second);
+                std::swap(first.settings.phase, second.settings.phase);
+                registry.schedule().load(std::move(state));
+            }
+            end = endOfFrame(registry, start);
         }
+        return ends;
+    }
+
+    /// Only the entities of `start` show their ids.
+    static std::vector<std::string> endOfFrame(Registry& registry, const SnapshotPtr& start)
+    {
         registry.schedule().runFrame();
         RC_ASSERT(failuresOf(registry).toStdString() == "");
         const SnapshotPtr end = registry.capture();
@@ -121,9 +135,9 @@ private Q_SLOTS:
             RC_LOG() << QJsonDocument(systems).toJson().toStdString();
             flow::Run world(flow::worldOf(systems), 0);
             std::vector<std::string> starts;
-            std::vector<std::vector<std::string>> ends;
+            std::vector<Ends> ends;
             for (int frame = 0; frame < 4; ++frame, world.run())
-                ends.push_back(endOfFrame(starts.emplace_back(saved(world.registry).toStdString()), nullptr));
+                ends.push_back(endsOfFrames(starts.emplace_back(saved(world.registry).toStdString()), nullptr));
             const std::vector<OrderPair> pairs = findOrder(world.timeline(), {flow::catalog().host({})}).pairs;
             for (const OrderPair& pair : pairs) {
                 // A pair that conflicts only by its commands is tested in the frames in which it does.
@@ -134,22 +148,27 @@ private Q_SLOTS:
                     first + 1 == second || first->access.conflictsWith(second->access, world.registry.schema());
                 if (!isAlwaysTested && pair.frame == 0)
                     continue;
-                std::size_t same = isAlwaysTested ? 0 : pair.frame - 1;
-                while (same < starts.size() && endOfFrame(starts[same], &pair) == ends[same])
+                std::size_t same = isAlwaysTested ? 0 : pair.frame - (pair.differences.areOfNextFrame ? 2 : 1);
+                while (same < starts.size() && endsOfFrames(starts[same], &pair) == ends[same])
                     ++same;
                 const bool matters = same < starts.size();
                 ++seen.at(matters ? 1 : 0);
                 RC_LOG() << pair.first << '/' << pair.second << '\n';
                 RC_ASSERT(pair.verdict == (matters ? OrderPair::Verdict::Matters : OrderPair::Verdict::Same));
-                RC_ASSERT(pair.frame == (matters ? same + 1 : 0));
+                const bool showsLater = matters && endsOfFrames(starts[same], &pair)[0] == ends[same][0];
+                RC_ASSERT(pair.frame == (matters ? same + (showsLater ? 2 : 1) : 0));
             }
             const std::vector<SystemInfo>& all = world.registry.schedule().state().systems;
             for (auto first = all.begin(); first != all.end(); ++first) {
                 for (auto second = first + 1; second != all.end(); ++second) {
-                    RC_ASSERT(!first->access.conflictsWith(second->access, world.registry.schema()) ||
-                              std::ranges::any_of(pairs, [&](const OrderPair& pair) {
-                                  return pair.first == first->name && pair.second == second->name;
-                              }));
+                    const OrderPair unlisted{first->name, second->name};
+                    if (std::ranges::any_of(pairs, [&](const OrderPair& pair) {
+                            return pair.first == unlisted.first && pair.second == unlisted.second;
+                        }))
+                        continue;
+                    RC_ASSERT(!first->access.conflictsWith(second->access, world.registry.schema()));
+                    for (std::size_t i = 0; first + 1 == second && i < starts.size(); ++i)
+                        RC_ASSERT(endsOfFrames(starts[i], &unlisted) == ends[i]);
                 }
             }
         });
@@ -200,6 +219,39 @@ private Q_SLOTS:
         QCOMPARE(verdictsOn({spawner("Left", "P", "1"), spawner("Right", "Mark", "2")}), "Left/Right same");
         QCOMPARE(verdictsOn({spawner("Left", "P", "1"), spawner("Right", "Mark", "1")}), "Left/Right same");
         QCOMPARE(verdictsOn({spawner("Left", "P", "7"), spawner("Right", "Mark", "R.v")}), "Left/Right 1 6 C.v 1 0");
+    }
+
+    void aValueThatFollowsFromTheIdsIsADifference()
+    {
+        const QJsonObject one = flow::script("One", "", "", "if frame == 2 then world:spawn{C = {v = 1}} end");
+        const QJsonObject two = flow::script("Two", "", "", "if frame == 2 then world:spawn{C = {v = 2}} end");
+        const QJsonObject first =
+            flow::script("First", "P", "P", "for _, c in world:query('C, Not(Old)') do P.x = c.v break end");
+        QCOMPARE(verdictsOn({one, two}), "One/Two same");
+        QCOMPARE(verdictsOn({one, two, first}), "One/Two 3 1 P.x 1 2 The swap gives the spawns of frame 2 other ids.");
+        VERIFY_CONTAINS(verdictsOn({one, two, flow::syncPoint(), first}), "One/Two 2 1 P.x 1 2;");
+        const flow::Run world(flow::worldOf({one, two, first}), 5);
+        const OrderPair pair = findOrder(world.timeline(), {flow::catalog().host({})}).pairs.at(0);
+        QCOMPARE(world.timeline().at(pair.position)->frame(), 3U);
+    }
+
+    void aTagIsPresentOrAbsent()
+    {
+        QCOMPARE(verdictsOn({flow::script("Put", "P", "", "world:add(entity, 'Mark', {})"),
+                             flow::script("Take", "P", "", "world:remove(entity, 'Mark')")}),
+                 "Put/Take 1 1 Mark absent present");
+    }
+
+    void eachKeepsThePaceOfItsPhase()
+    {
+        const auto verdictsWith = [](const QString& code) {
+            QByteArray text = flow::worldOf({flow::script("X", "P", "P", "P.x = P.x + 1", {{"phase", "PreUpdate"}}),
+                                             flow::script("Y", "P", "P", code, {{"phase", "OnStore"}})});
+            text.insert(1, R"("phases": [{"phase": "OnStore", "rate": 2}], )");
+            return verdicts(flow::Run(text, 6).timeline());
+        };
+        QCOMPARE(verdictsWith("P.y = P.y + math.floor(dt * 600)"), "X/Y same");
+        QCOMPARE(verdictsWith("if frame > 1 then P.y = P.x end"), "X/Y 3 1 P.y 3 2");
     }
 
     void thinnedFramesAreMadeAgainAndEditsAreFollowed()

@@ -158,6 +158,27 @@ private Q_SLOTS:
                                                     [&stop](double) { std::stop_source(stop).request_stop(); }));
     }
 
+    void failuresOnTheWayAreReported()
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("fails.json");
+        const QString out = folder.filePath("test.world.json");
+        QFile file(path);
+        QVERIFY(file.open(QIODevice::WriteOnly));
+        file.write(crowd(R"j({"name": "Boom", "query": "A", "lua": "error('boom')"},
+            {"name": "Up", "query": "A", "writes": ["A"], "lua": "A.value = A.value + 1"})j")
+                       .c_str());
+        file.close();
+        for (const QStringList& more : {QStringList{"A where A.value > 22"}, QStringList{"Bad"},
+                                        QStringList{"A where A.value > 22", "--from", "2"}}) {
+            const ProgramResult result = runOrrery(QStringList{"shrink", path, out, "--frames", "5", "--break"} + more);
+            QCOMPARE(result.status, 2);
+            QCOMPARE(result.err.count("error: System Boom failed in frame 1"), 1);
+            QCOMPARE(result.err.contains("ends with status 2"), more == QStringList{"A where A.value > 22"});
+        }
+        QCOMPARE(ids(startOf(contentsOf(out).toStdString())->holdersOf(intrinsic::alive)), "20");
+    }
+
     void theSubcommandWritesAWorldThatStopsAtTheSameHit()
     {
         const QTemporaryDir folder;

@@ -6,6 +6,8 @@
 #include "tests/support/Recorded.h"
 
 #include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
 
 namespace orrery::test {
 namespace {
@@ -66,8 +68,83 @@ private Q_SLOTS:
                                                      "7 Heal: changed B.value\n"
                                                      "9 to 12 Hit: changed B.value, 2 times");
         world.run(18);
-        QCOMPARE(foldedText(world.timeline(), hero).section('\n', 2), "3 to 30 Hit: changed B.value, 10 times\n"
-                                                                      "7 to 28 Heal: changed B.value, 4 times");
+        QCOMPARE(foldedText(world.timeline(), hero).section('\n', 2), "3 to 27 Hit: changed B.value, 9 times\n"
+                                                                      "7 to 28 Heal: changed B.value, 4 times\n"
+                                                                      "30 Hit: changed B.value");
+    }
+
+    void foldedRowsEndInTheTrueState()
+    {
+        Recorded world;
+        const Entity hero = world.registry.spawn(A());
+        world.registry.addSystem("Flip", [hero](Commands commands) {
+            commands.add(hero, B{1});
+            commands.remove<B>(hero);
+            commands.add(hero, B{2});
+        });
+        world.start();
+        world.run();
+        QCOMPARE(foldedText(world.timeline(), hero),
+                 "1 Flip (queued): added B\n1 Flip (queued): removed B\n1 Flip (queued): added B");
+    }
+
+    void oneThatLivedWithinAQueueHasItsDestroyer()
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("brief.json");
+        QFile file(path);
+        QVERIFY(file.open(QIODevice::WriteOnly));
+        file.write(R"j({"orrery": 1, "plugins": ["lua"], "components": [{"name": "A"}], "entities": [],
+                        "systems": [{"name": "P", "lua": "world:destroy(world:spawn{A = {}})"}]})j");
+        file.close();
+        QCOMPARE(runOrrery({"why", path, "1", "A", "--frames", "1"}).out,
+                 "#1 does not match: it was destroyed in frame 1 by P (queued), in the same queue that spawned it.\n");
+        QCOMPARE(runOrrery({"why", path, "1", "A", "--frames", "1", "--json"}).json()["destroyed"]["system"], "P");
+    }
+
+    void aMergeThatNamesNobodyHasCandidates()
+    {
+        Recorded world;
+        const Entity orc = world.registry.spawn(A());
+        const Entity axe = world.registry.spawn(Parent{orc});
+        world.registry.addSystem("Before", [](const Query<const A>&) {});
+        world.registry.schedule().addSync("First");
+        world.registry.addSystem("Other", [](const Query<const B>&) {});
+        world.registry.addSystem("Reap", [orc](const Query<const A>&, Commands commands) { commands.destroy(orc); });
+        world.registry.schedule().addSync("Merge");
+        world.start();
+        world.run();
+        for (const Entity entity : {orc, axe}) {
+            Death death = storyOf(world.timeline(), entity).deaths.at(0);
+            QVERIFY(death.candidates().empty());
+            // As a game's, which has no credits.
+            const auto merge = std::make_shared<RecordedMoment>(*death.moment);
+            merge->credits.reset();
+            death.moment = merge;
+            QCOMPARE(death.candidates(), std::vector<std::string>{"Reap"});
+        }
+    }
+
+    void theSearchOffersOneThatHasDied()
+    {
+        WindowDriver ui;
+        playHarbour(ui);
+        auto& search = ui.find<QLineEdit>("entitySearch");
+        for (const char* text : {"SILK", "#6"}) {
+            search.setText(text);
+            ui.settle();
+            QCOMPARE(ui.find<QPushButton>("entityFromPast").text(), "silk (#6), died in frame 112");
+        }
+        QTest::keyClick(&search, Qt::Key_Return);
+        ui.settle();
+        QCOMPARE(ui.selection(), "6");
+        QCOMPARE(ui.world().schedule().frame, 112U);
+        VERIFY_CONTAINS(Clicks(ui).inSight<QLabel>("storyTitle").text(), "silk (#6), destroyed in frame 112 by Scrap");
+        for (const char* text : {"Anna", "nobody"}) {
+            search.setText(text);
+            ui.settle();
+            QVERIFY(ui.all<QWidget>("entityFromPast").isEmpty());
+        }
     }
 
     void aCascadeIsToldBothWaysAndARestoreBringsBack()
@@ -165,7 +242,7 @@ private Q_SLOTS:
             QCOMPARE(json.json()["destroyed"]["took"].toArray().size(), 1);
             const ProgramResult never = runOrrery({"why", file, "99", "Crate", "--frames", "120"});
             QCOMPARE(never.status, 2);
-            VERIFY_CONTAINS(never.err, "no living entity has the id or name \"99\"");
+            VERIFY_CONTAINS(never.err, "no entity, living or dead, has the id or name \"99\"");
         }
         QCOMPARE(runOrrery({"why", saved, "6", "Crate"}).out,
                  "#6 does not match: it was destroyed before this history begins.\n");

@@ -13,11 +13,10 @@ public:
 
     void look() override
     {
-        if (flow().frameCount() <= warmUpFrames) {
-            for (const TypeId type : flow().schema().withRole(Role::Component)) {
-                if (!flow().schema()[type].isEngines)
-                    m_candidates.try_emplace(type);
-            }
+        for (; m_typeCount < flow().schema().size(); ++m_typeCount) {
+            const auto type = static_cast<TypeId>(m_typeCount);
+            if (flow().schema()[type].role == Role::Component && !flow().schema()[type].isEngines)
+                m_candidates.try_emplace(type);
         }
         for (auto candidate = m_candidates.begin(); candidate != m_candidates.end();)
             candidate =
@@ -64,6 +63,8 @@ private:
         std::map<Entity, Change> latest;
         bool isUndone = false;
         for (const FlowStep& step : flow().steps()) {
+            if (step.before->sharedTables() == step.after->sharedTables() && step.before->state.queues.commands.empty())
+                continue;
             for (Change& change : changesIn(step, type)) {
                 const std::map<Entity, Change>& known = latest.contains(change.entity) ? latest : candidate.latest;
                 if (const auto earlier = known.find(change.entity);
@@ -81,7 +82,7 @@ private:
         }
         candidate.latest = std::move(latest);
         candidate.frames += isUndone ? 1 : 0;
-        return isUndone || (candidate.frames == 0 && flow().frameCount() <= warmUpFrames);
+        return isUndone || candidate.frames == 0;
     }
 
     [[nodiscard]] Problem::Evidence evidenceFor(const Change& change, const FlowStep& step, TypeId type) const
@@ -147,6 +148,7 @@ private:
     }
 
     std::map<TypeId, Candidate> m_candidates;
+    std::size_t m_typeCount = 0; // Of those that it has met.
 };
 
 } // namespace

@@ -151,18 +151,20 @@ const std::vector<FlowStep::Touch>* FlowReader::touchesIn(std::size_t step)
     std::optional<std::vector<FlowStep::Touch>>& known = place->second;
     if (const FlowStep& way = m_steps[step]; isNew && way.system && scriptOf(*way.system)) {
         const Rows* rows = rowsOf(*way.system);
-        if (rows && rows->matches.count() > mostRows)
-            return nullptr;
+        const bool isSmall = !rows || rows->matches.count() <= mostRows;
         std::vector<FlowStep::Touch> touches;
-        m_cost += costOfRun;
+        m_cost += isSmall ? costOfRun : 0;
         const auto listener = [&](const RowTrace& row) {
             m_cost += costOfAccess * (row.accesses.size() + 1);
             for (auto access = row.accesses.begin(); access != row.accesses.end() && touches.size() < mostTouches;
                  ++access)
                 addTouches(*access, touches);
         };
-        if (traceScript(m_makeSystem, *way.before, *way.after, listener, m_stop) && touches.size() < mostTouches)
+        if (isSmall && traceScript(m_makeSystem, *way.before, *way.after, listener, m_stop) &&
+            touches.size() < mostTouches)
             known = std::move(touches);
+        else
+            m_untraced.insert(systems()[*way.system].name);
     }
     return known ? &*known : nullptr;
 }

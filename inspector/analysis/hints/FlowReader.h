@@ -79,6 +79,8 @@ public:
     /// Null if it has no query that can be asked, or did not run.
     const Rows* rowsOf(std::size_t system);
 
+    /// The scripts for which `touchesIn` has been null.
+    [[nodiscard]] const std::set<std::string>& untraced() const { return m_untraced; }
     /// What tracing has cost since the last call, in the units of `FlowHints`.
     std::size_t takeCost() { return std::exchange(m_cost, 0); }
 
@@ -96,6 +98,7 @@ private:
     std::map<TypeId, std::vector<FieldPath>> m_leaves;
     std::size_t m_frameCount = 0;
     std::size_t m_cost = 0;
+    std::set<std::string> m_untraced;
     std::vector<FlowStep> m_steps;
     std::vector<std::vector<std::size_t>> m_stepsOf;
     std::map<std::size_t, std::optional<std::vector<FlowStep::Touch>>> m_touches;

@@ -13,7 +13,7 @@ class FlowRule {
 
 public:
     /// "Always" takes at least so many frames.
-    static constexpr std::size_t fewestFrames = 10;
+    static constexpr std::size_t fewestFrames = 3;
 
     /// The reader must outlive it.
     explicit FlowRule(FlowReader& flow) : m_flow(flow) {}
@@ -28,8 +28,6 @@ public:
 protected:
     /// The first frames may still be spawning what the systems work on.
     static constexpr std::size_t warmUpFrames = 2;
-    /// What has not happened once in so many frames is no longer waited for.
-    static constexpr std::size_t patientFrames = 120;
 
     [[nodiscard]] FlowReader& flow() const { return m_flow; }
     [[nodiscard]] QString nameOf(std::size_t system) const;

@@ -1,3 +1,4 @@
+#include "ecs/history/Blame.h"
 #include "inspector/analysis/hints/FlowRule.h"
 #include "inspector/sdk/CountText.h"
 
@@ -24,9 +25,7 @@ public:
     void look() override
     {
         m_fed.clear();
-        std::erase_if(m_candidates, [this](Candidate& candidate) {
-            return !holds(candidate) || (candidate.frames == 0 && flow().frameCount() >= patientFrames);
-        });
+        std::erase_if(m_candidates, [this](Candidate& candidate) { return !holds(candidate); });
     }
 
     [[nodiscard]] bool hasCandidates() const override { return !m_candidates.empty(); }
@@ -35,7 +34,7 @@ public:
     {
         for (const Candidate& late : m_candidates) {
             // Which fields compiled code reads is not known, so each must be late.
-            if (late.frames < fewestFrames ||
+            if (late.frames < fewestFrames || late.keepsCopy ||
                 (!flow().scriptOf(late.reader) && late.leaves.size() != flow().leavesOf(late.type).size()))
                 continue;
             const QString message =
@@ -57,6 +56,7 @@ private:
         std::size_t writer = 0;
         TypeId type = {};
         std::size_t frames = 0;
+        bool keepsCopy = true; ///< In each of them, as `copiesForLater` says.
         std::set<std::size_t> leaves = {};
         std::vector<Problem::Evidence> evidence = {};
     };
@@ -105,13 +105,16 @@ private:
         const FlowStep& read = flow().steps()[reading.front()];
         const FlowStep sinceStart{flow().steps().front().before, read.before, std::nullopt};
         bool isLate = false;
-        for (const FlowStep::Touch& touch : readsOf(late, reading.front(), write)) {
+        bool keepsCopy = false;
+        const std::vector<FlowStep::Touch> reads = readsOf(late, reading.front(), write);
+        for (const FlowStep::Touch& touch : reads) {
             const FieldRef field{late.type, flow().leavesOf(late.type)[touch.leaf]};
             if (!write.changes(touch.entity, field))
                 continue;
             if (sinceStart.changes(touch.entity, field)) // It did get something of this frame.
                 return false;
             isLate = true;
+            keepsCopy = keepsCopy || (late.keepsCopy && copiesForLater(late, {touch.entity, field}, read));
             late.leaves.insert(touch.leaf);
             if (!late.evidence.empty())
                 continue;
@@ -122,7 +125,37 @@ private:
                            *write.after)};
         }
         late.frames += isLate ? 1 : 0;
-        return isLate || flow().frameCount() <= warmUpFrames;
+        late.keepsCopy = isLate ? keepsCopy : late.keepsCopy;
+        return isLate || flow().frameCount() <= warmUpFrames || (late.frames == 0 && reads.empty());
+    }
+
+    /// Whether the reader left the value in another type, which a system after the writer reads along with the field.
+    /// It is then early on purpose, so that the old value can be compared with the new.
+    [[nodiscard]] bool copiesForLater(const Candidate& late, const Subject& source, const FlowStep& read) const
+    {
+        const Ref original = source.in(*read.before);
+        if (!original)
+            return false;
+        const Value old = original.read();
+        const auto holdsCopy = [&](TypeId type) {
+            const Entity holder = flow().schema()[type].role == Role::Resource ? Entity() : source.entity;
+            return std::ranges::any_of(flow().leavesOf(type), [&](const FieldPath& path) {
+                const Ref copy = Subject{holder, {type, path}}.in(*read.after);
+                return copy && (old.isNumber() ? copy.read().toDouble() == old.toDouble() : copy.read() == old);
+            });
+        };
+        const auto isCompared = [&](TypeId type) {
+            for (std::size_t later = late.writer + 1; later < flow().systems().size(); ++later) {
+                if (const SystemInfo& system = flow().systems()[later]; system.canRun() && !system.access.runsAlone() &&
+                                                                        flow().mayRead(later, type) &&
+                                                                        flow().mayRead(later, late.type))
+                    return true;
+            }
+            return false;
+        };
+        return std::ranges::any_of(flow().valuesWrittenBy(late.reader), [&](TypeId type) {
+            return type != late.type && isCompared(type) && holdsCopy(type);
+        });
     }
 
     /// Of compiled code, the first of its own rows that the writer changed stand for all.

@@ -30,11 +30,8 @@ public:
                 readAll([](TypeId) { return true; });
         }
         readAll([](TypeId) { return true; });
-        std::erase_if(m_candidates, [this](const auto& candidate) {
-            const std::vector<Fate>& fields = candidate.second;
-            return std::ranges::none_of(fields, [](const Fate& one) { return !one.isRead && one.frames != 0; }) &&
-                   (std::ranges::any_of(fields, &Fate::isRead) || flow().frameCount() >= patientFrames);
-        });
+        std::erase_if(m_candidates,
+                      [](const auto& candidate) { return std::ranges::all_of(candidate.second, &Fate::isRead); });
     }
 
     [[nodiscard]] bool hasCandidates() const override { return !m_candidates.empty(); }

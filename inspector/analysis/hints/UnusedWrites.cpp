@@ -100,11 +100,11 @@ private:
         if (std::ranges::any_of(flow().steps(), mayBeItsChange))
             return false;
         if (flow().stepsOf(one.system).empty())
-            return one.frames != 0 || flow().frameCount() < patientFrames;
+            return true;
         const FlowStep& step = flow().steps()[flow().stepsOf(one.system).front()];
         const auto isChanged = [&](TypeId type) { return changesAny(step, type); };
         if (!isScript && (step.after->count(one.type) == 0 || std::ranges::none_of(info.access.writes, isChanged)))
-            return one.frames == 0 && flow().frameCount() <= warmUpFrames;
+            return one.frames == 0;
         one.lastRun = {step.after->position, step.after->frame(), {}};
         if (one.frames++ == 0)
             one.firstRun = one.lastRun;

@@ -1,6 +1,7 @@
 #include "inspector/analysis/order/FrameSwaps.h"
 
 #include "ecs/history/Diff.h"
+#include "ecs/world/BuiltIns.h"
 
 #include <algorithm>
 
@@ -31,6 +32,8 @@ FrameSwaps::FrameSwaps(Rerun& rerun, SnapshotPtr start, std::stop_token stop)
             continue;
         auto& targets = m_queued[groups.back().origin];
         for (const Command& command : groups.back().commands) {
+            if (command.action == Command::Action::Spawn)
+                targets.emplace(Entity(), intrinsic::alive);
             if ((command.action == Command::Action::Add || command.action == Command::Action::Remove) &&
                 !command.entity.isPlaceholder())
                 targets.emplace(command.entity, command.type);
@@ -71,7 +74,6 @@ OutcomeDifferences FrameSwaps::swap(const Names& pair)
         return {};
     const bool staysDeclared =
         std::none_of(first, second + 1, [](const SystemInfo& system) { return system.access.runsAlone(); });
-    std::swap(first->settings.phase, second->settings.phase);
     std::iter_swap(first, second);
     m_rerun.restore(from, std::move(schedule));
     const ScheduleState& now = m_rerun.registry().schedule().state();
@@ -81,7 +83,7 @@ OutcomeDifferences FrameSwaps::swap(const Names& pair)
     if (staysDeclared && hasRejoined(from))
         return {};
     m_swapped = finishFrame();
-    return compareOutcomes(*m_steps.front(), *m_steps.back(), *m_swapped, m_stop);
+    return differences(*m_steps.back(), *m_swapped);
 }
 
 /// Whether the world is again just as it was at this point, so that the rest of the frame need not run.
@@ -148,10 +150,8 @@ std::array<SnapshotPtr, 2> FrameSwaps::runAsNeighbours(const Names& pair, bool i
     auto first = slotOfSystem(schedule, pair.first);
     const auto second = slotOfSystem(schedule, pair.second);
     if (inPlaceOfFirst) {
-        second->settings.phase = first->settings.phase;
         std::rotate(first + 1, second, second + 1);
     } else {
-        first->settings.phase = second->settings.phase;
         first = std::rotate(first, first + 1, second);
     }
     std::array<SnapshotPtr, 2> ends;
@@ -164,9 +164,28 @@ std::array<SnapshotPtr, 2> FrameSwaps::runAsNeighbours(const Names& pair, bool i
     return ends;
 }
 
-bool FrameSwaps::areAlike(const Snapshot& one, const Snapshot& other) const
+OutcomeDifferences FrameSwaps::differences(const Snapshot& one, const Snapshot& other)
 {
-    return compareOutcomes(*m_steps.front(), one, other, m_stop).listed.empty();
+    OutcomeDifferences found = compareOutcomes(*m_steps.front(), one, other, m_stop);
+    if (!found.listed.empty() || Diff(one, other, 0, m_stop).empty())
+        return found;
+    const auto runOn = [this](const Snapshot& end) {
+        m_rerun.restore(end, m_steps.back()->schedule());
+        m_rerun.runFrame();
+        return m_rerun.registry().capture();
+    };
+    const SnapshotPtr next = runOn(one);
+    found = compareOutcomes(*m_steps.front(), *next, *runOn(other), m_stop);
+    // A frame that never ends the same way twice says nothing about the ids.
+    if (found.listed.empty() || !compareOutcomes(*m_steps.front(), *next, *runOn(one), m_stop).listed.empty())
+        return {};
+    found.areOfNextFrame = true;
+    return found;
+}
+
+bool FrameSwaps::areAlike(const Snapshot& one, const Snapshot& other)
+{
+    return differences(one, other).listed.empty();
 }
 
 const Snapshot& FrameSwaps::before(const std::string& system) const

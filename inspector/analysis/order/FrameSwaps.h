@@ -16,10 +16,10 @@ public:
     /// The start, and the world after each step.
     [[nodiscard]] const std::vector<SnapshotPtr>& steps() const { return m_steps; }
 
-    /// The pairs that conflict by their access, or that queued changes of the same component of one entity.
+    /// The pairs that conflict by their access, that both queued spawns, or changes of one component of one entity.
     [[nodiscard]] std::vector<Names> conflicts() const;
 
-    /// What is different at the frame's end if each takes the other's place and phase.
+    /// What is different at the frame's end if each takes the other's place. Each keeps its own pace.
     [[nodiscard]] OutcomeDifferences swap(const Names& pair);
 
     /// Whether running them as they were gives the same end once more.
@@ -40,7 +40,9 @@ private:
     [[nodiscard]] bool hasRejoined(const Snapshot& from);
     /// The frame's ends with the two next to each other, in their order and in the other.
     [[nodiscard]] std::array<SnapshotPtr, 2> runAsNeighbours(const Names& pair, bool inPlaceOfFirst);
-    [[nodiscard]] bool areAlike(const Snapshot& one, const Snapshot& other) const;
+    /// Of two ends of the frame. Where only ids differ, both run one more frame, in the usual order.
+    [[nodiscard]] OutcomeDifferences differences(const Snapshot& one, const Snapshot& other);
+    [[nodiscard]] bool areAlike(const Snapshot& one, const Snapshot& other);
     SnapshotPtr finishFrame();
     void step();
 
@@ -48,7 +50,7 @@ private:
     std::stop_token m_stop;
     std::vector<SnapshotPtr> m_steps;
     SnapshotPtr m_swapped;
-    std::map<std::string, std::set<std::pair<Entity, TypeId>>> m_queued; // By system.
+    std::map<std::string, std::set<std::pair<Entity, TypeId>>> m_queued; // By system. A spawn has no entity.
 };
 
 } // namespace orrery

@@ -74,13 +74,18 @@ QString orderRemark(const OrderPair& pair)
 {
     if (pair.verdict != OrderPair::Verdict::Matters)
         return pair.whyUntested.empty() ? QString() : OrderWords::tr("Not tested. %1").arg(toQt(pair.whyUntested));
-    if (pair.between.empty())
-        return {};
+    QStringList sentences;
+    if (pair.differences.areOfNextFrame)
+        sentences << OrderWords::tr("The swap gives the spawns of frame %1 other ids.").arg(pair.frame - 1);
     const QString others = toQt(detail::joined(pair.between, ", "));
-    if (pair.ownFrame == pair.frame)
-        return OrderWords::tr("Partly because the swap also takes them past %1.").arg(others);
-    const QString text = OrderWords::tr("Only because the swap also takes them past %1.").arg(others);
-    return pair.ownFrame ? text + OrderWords::tr(" Their own order matters in frame %1.").arg(*pair.ownFrame) : text;
+    if (!pair.between.empty() && pair.ownFrame == pair.frame) {
+        sentences << OrderWords::tr("Partly because the swap also takes them past %1.").arg(others);
+    } else if (!pair.between.empty()) {
+        sentences << OrderWords::tr("Only because the swap also takes them past %1.").arg(others);
+        if (pair.ownFrame)
+            sentences << OrderWords::tr("Their own order matters in frame %1.").arg(*pair.ownFrame);
+    }
+    return sentences.join(' ');
 }
 
 OrderFinder::OrderFinder(OrderQuestion question)
@@ -135,6 +140,10 @@ OrderReport OrderFinder::finish()
 
 void OrderFinder::testKeptMoments()
 {
+    for (OrderPair& pair : m_report.pairs) {
+        if (pair.differences.areOfNextFrame && m_moments.back()->frame() == pair.frame && m_moments.size() > 1)
+            pair.position = m_moments.back()->position;
+    }
     const std::string reason = m_moments.size() < 2 ? "" : testFrames(*m_moments.front(), *m_moments.back());
     if (reason.empty())
         return;
@@ -184,8 +193,9 @@ std::string OrderFinder::testFrames(const RecordedMoment& start, const RecordedM
 void OrderFinder::testPair(FrameSwaps& frame, OrderPair& pair, const RecordedMoment& end)
 {
     const FrameSwaps::Names names{pair.first, pair.second};
-    const std::uint64_t number = frame.steps().back()->schedule().frame + end.framesRewound;
     OutcomeDifferences differences = frame.swap(names);
+    const std::uint64_t number =
+        frame.steps().back()->schedule().frame + end.framesRewound + (differences.areOfNextFrame ? 1U : 0U);
     if (differences.listed.empty())
         return;
     const bool isKnown = pair.verdict == OrderPair::Verdict::Matters;

@@ -26,9 +26,6 @@ void addValueOutcomes(Diff& diff, OutcomeList& found)
 {
     diff.sortByEntity();
     const auto read = [](const Ref& value) { return value ? std::optional(value.read()) : std::nullopt; };
-    const auto text = [](const WorldView& world, const Ref& value) {
-        return value ? valueSummary(world, value) : QCoreApplication::translate("Outcomes", "absent");
-    };
     for (auto entry = diff.changed().begin(); entry != diff.changed().end() && found.size() < mostGatheredOutcomes;
          ++entry) {
         for (const FieldChange& change : diff.fieldsOf(*entry)) {
@@ -36,7 +33,7 @@ void addValueOutcomes(Diff& diff, OutcomeList& found)
                              outcomeHolderText(diff.before(), entry->entityBefore),
                              diff.fieldName(*entry, change.path),
                              {read(change.before), read(change.after)},
-                             {text(diff.before(), change.before), text(diff.after(), change.after)}});
+                             {outcomeText(diff.before(), change.before), outcomeText(diff.after(), change.after)}});
         }
     }
     for (const bool isInFirst : {true, false}) {
@@ -107,6 +104,16 @@ void addFailureOutcomes(const Snapshot& one, const Snapshot& other, OutcomeList&
 }
 
 } // namespace
+
+QString outcomeText(const WorldView& world, const Ref& value)
+{
+    if (!value)
+        return QCoreApplication::translate("Outcomes", "absent");
+    if (value.type->isTag())
+        return QCoreApplication::translate("Outcomes", "present");
+    const QString text = valueSummary(world, value);
+    return text.isEmpty() ? QCoreApplication::translate("Outcomes", "empty") : text;
+}
 
 OutcomeDifferences compareOutcomes(const FrozenView& start, const Snapshot& one, const Snapshot& other,
                                    const std::stop_token& stop)

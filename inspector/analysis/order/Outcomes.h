@@ -23,7 +23,11 @@ struct OutcomeDifferences {
 
     std::vector<OutcomeDifference> listed; ///< The first, by entity.
     bool hasMore = false;
+    bool areOfNextFrame = false; ///< The frame itself only gave its spawns other ids.
 };
+
+/// Never blank: "absent" for no value, and "present" for a tag.
+QString outcomeText(const WorldView& world, const Ref& value);
 
 /// How two ends of one frame differ, in values, events and failed systems. The entities that were spawned since `start`
 /// are paired by what they hold, so it is no difference that they got other ids, nor that events came in another order.

@@ -82,7 +82,7 @@ void SharedWrites::compare(TypeId type, Write& first, Write& second)
                                           entity.isNull() ? QString() : referenceText(world, entity),
                                           subject.field.text(world.schema()),
                                           {left.read(), right.read()},
-                                          {valueSummary(*first.after, left), valueSummary(world, right)}};
+                                          {outcomeText(*first.after, left), outcomeText(world, right)}};
             m_found.insert(std::minmax(first.system, second.system));
             m_pairs.push_back(
                 {first.system, second.system, OrderPair::Verdict::BothWrote, m_frame, world.position, {{field}}});

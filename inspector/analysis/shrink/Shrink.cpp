@@ -32,7 +32,7 @@ struct ShrinkTrial {
 };
 
 ShrinkTrial runShrinkTrial(const std::string& text, std::span<const Breakpoint> breakpoints, std::uint64_t frames,
-                           const WorldHost& host)
+                           const WorldHost& host, const FailureListener& onFailure = {})
 {
     Registry registry;
     readWorld(JsonText(text), registry, host);
@@ -40,14 +40,21 @@ ShrinkTrial runShrinkTrial(const std::string& text, std::span<const Breakpoint> 
     Recorder recorder(registry);
     BreakpointTester tester;
     ShrinkTrial trial{recorder.take().front()};
+    for (const SystemInfo& system : registry.schedule().state().systems) {
+        if (onFailure && system.settings.enabled && !system.problem.empty())
+            onFailure("system " + detail::inQuotes(system.name) + " cannot run: " + system.problem);
+    }
     trial.hitAtStart = tester.test(breakpoints, nullptr, trial.start);
     for (MomentPtr earlier = trial.start; trial.framesRun < frames && !trial.hit; ++trial.framesRun) {
         registry.schedule().runFrame();
         std::ignore = registry.schedule().takeFailures(); // The moments have them too.
         throwIfStopped(host.stop);
         for (const MomentPtr& moment : recorder.take()) {
-            for (const Failure& failure : moment->failures)
+            for (const Failure& failure : moment->failures) {
                 trial.failed.insert(failure.system);
+                if (onFailure)
+                    onFailure(failure.text());
+            }
             trial.hasSpawned = trial.hasSpawned || !detail::aliveOnlyIn(*moment, *earlier).empty();
             trial.hit = tester.test(breakpoints, std::exchange(earlier, moment), moment);
             trial.moment = moment;
@@ -125,7 +132,8 @@ public:
         test.hitsAtStartToo = m_original.hit && m_best.hitAtStart;
         test.text =
             m_trimmer.textOf(*m_world, "A test. In frame " + std::to_string(test.frame) + ", " + test.what + '.');
-        if (!isSameBug(runShrinkTrial(test.text, m_breakpoints, test.framesRun, m_host)))
+        const auto noteFailure = [&test](const std::string&) { test.hasFailure = true; };
+        if (!isSameBug(runShrinkTrial(test.text, m_breakpoints, test.framesRun, m_host, noteFailure)))
             throw Error(
                 "Cannot cut a test: the breakpoint does not hit in every run, as when work is done in the background.");
         return test;
@@ -249,7 +257,7 @@ std::optional<CutTest> cutTest(const ShrinkQuestion& question, const WorldHost& 
     Registry copy;
     std::vector<std::string> warnings = copyForShrinking(*question.start, copy, host);
     const std::string text = worldText(*copy.capture());
-    ShrinkTrial original = runShrinkTrial(text, question.breakpoints, question.frames, host);
+    ShrinkTrial original = runShrinkTrial(text, question.breakpoints, question.frames, host, question.onFailure);
     const std::optional<BreakpointHit> hit = original.hit ? original.hit : original.hitAtStart;
     if (!hit)
         return std::nullopt;
@@ -264,17 +272,22 @@ std::optional<CutTest> cutTest(const ShrinkQuestion& question, const WorldHost& 
             progress(share);
     });
     CutTest test = shrinker.finish();
+    if (test.hasFailure)
+        warnings.emplace_back("the test has a failure too, so `orrery run` ends with status 2 on it");
     test.warnings = std::move(warnings);
     return test;
 }
 
-SnapshotPtr runCopyUpTo(const Snapshot& start, std::uint64_t frame, const WorldHost& host)
+SnapshotPtr runCopyUpTo(const Snapshot& start, std::uint64_t frame, const WorldHost& host,
+                        const FailureListener& onFailure)
 {
     Registry copy;
     copyForShrinking(start, copy, host);
     for (Schedule& schedule = copy.schedule(); schedule.state().frame < frame || schedule.state().inFrame;) {
         throwIfStopped(host.stop);
         schedule.runFrame();
+        for (const Failure& failure : schedule.takeFailures())
+            onFailure(failure.text());
     }
     return copy.capture();
 }

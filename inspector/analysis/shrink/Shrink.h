@@ -7,10 +7,14 @@
 
 namespace orrery {
 
+/// Hears, as a sentence, of each failure on the way, and of each system that cannot run.
+using FailureListener = std::function<void(const std::string&)>;
+
 struct ShrinkQuestion {
     SnapshotPtr start; ///< Any moment, also within a frame.
     std::vector<Breakpoint> breakpoints;
-    std::uint64_t frames = 0; ///< How many to run, looking for a hit.
+    std::uint64_t frames = 0;       ///< How many to run, looking for a hit.
+    FailureListener onFailure = {}; ///< For the run of the whole world.
 };
 
 /// A small world in which a breakpoint still hits.
@@ -23,6 +27,7 @@ struct CutTest {
     std::uint64_t frame = 0; ///< Of the hit.
     std::uint64_t framesRun = 0;
     bool hitsAtStartToo = false; ///< Another match is there from the start, at which `orrery run` would stop.
+    bool hasFailure = false;     ///< The small world has one too, so `orrery run` ends with status 2.
     std::vector<std::string> warnings;
 
     /// "2 of 40 entities are left. In frame 7, hero started to match Dead."
@@ -40,7 +45,8 @@ std::optional<CutTest> cutTest(const ShrinkQuestion& question, const WorldHost& 
                                const std::function<void(double)>& progress = {});
 
 /// The world at the end of that frame, from a copy that runs on to it.
-SnapshotPtr runCopyUpTo(const Snapshot& start, std::uint64_t frame, const WorldHost& host);
+SnapshotPtr runCopyUpTo(const Snapshot& start, std::uint64_t frame, const WorldHost& host,
+                        const FailureListener& onFailure);
 
 /// For someone who looks at the moment at `index`. A hit there, or else the last one before if none lies ahead, is
 /// run into from the start of its frame. Otherwise the test starts at that moment.

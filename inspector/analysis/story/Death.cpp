@@ -1,11 +1,16 @@
 #include "inspector/analysis/story/Death.h"
 
+#include "ecs/query/TextQuery.h"
 #include "ecs/world/BuiltIns.h"
+#include "ecs/world/EntityNames.h"
 #include "ecs/world/detail/ChangedRows.h"
 #include "inspector/sdk/HistoryText.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
+
+#include <algorithm>
+#include <ranges>
 
 namespace orrery {
 namespace {
@@ -36,6 +41,35 @@ std::vector<Entity> Death::takenAlong() const
         return other == entity || from.isNull() || (from != entity && (from != first || !liesBelow(other)));
     });
     return taken;
+}
+
+std::vector<std::string> Death::candidates() const
+{
+    std::vector<std::string> names;
+    const Author by = author();
+    if (const SystemInfo* merge = moment->system(by.system); !merge || !merge->isSync || by.queued)
+        return names;
+    const auto matches = [this](const PublishedQuery& query) {
+        try {
+            const RowSet rows = selectRows(*last, compileQuery(*last, query.text, QueryUse::System).filter);
+            for (Entity one = entity; last->isAlive(one) && !moment->isAlive(one); one = last->parentOf(one)) {
+                if (rows.contains(one.index))
+                    return true;
+            }
+        } catch (const QueryError&) {
+            return false; // A game's query may name what Orrery cannot see.
+        }
+        return false;
+    };
+    const std::shared_ptr<const FrameTrace> trace = last->trace();
+    for (const SystemRun& run : std::views::reverse(trace->runs)) {
+        const SystemInfo* system = last->system(run.name);
+        if (system && system->isSync)
+            break;
+        if (system && std::ranges::any_of(system->queries, matches) && std::ranges::count(names, run.name) == 0)
+            names.insert(names.begin(), run.name);
+    }
+    return names;
 }
 
 QString Death::text() const
@@ -77,10 +111,33 @@ std::optional<Death> deathOf(const Timeline& timeline, Entity entity, std::size_
     return death;
 }
 
-QString unseenDeathText(const Timeline& timeline, Entity entity)
+std::optional<PastEntity> searchPast(const Timeline& timeline, const QString& search, const std::stop_token& stop)
 {
-    return hasDied(*timeline.front(), entity) ? DeathWords::tr("destroyed before this history begins")
-                                              : DeathWords::tr("alive at no moment that is kept");
+    const std::string id = search.mid(search.startsWith('#') ? 1 : 0).toStdString();
+    std::optional<PastEntity> found;
+    const auto lookAt = [&](const MomentPtr& earlier, const MomentPtr& moment) {
+        for (const bool dies : {true, false}) {
+            const RecordedMoment& world = dies ? *earlier : *moment;
+            for (const Entity entity : detail::aliveOnlyIn(world, dies ? *moment : *earlier)) {
+                if (!hasId(world, entity, id) && !toQt(world.nameOf(entity)).contains(search, Qt::CaseInsensitive))
+                    continue;
+                const QString form =
+                    dies ? DeathWords::tr("%1, died in frame %2") : DeathWords::tr("%1, spawned in frame %2");
+                const QString frame =
+                    frameText(moment->authorOf(*earlier, entity, intrinsic::alive), earlier->frame(), moment->frame());
+                found = {entity, moment->id(), form.arg(referenceText(world, entity), frame)};
+                return false;
+            }
+        }
+        return true;
+    };
+    timeline.scan({.interest = Interest::inChangesOf(
+                       {intrinsic::alive, intrinsic::generation, intrinsic::name, intrinsic::sourceId}),
+                   .begin = 1,
+                   .direction = Direction::Backwards,
+                   .stop = stop},
+                  lookAt);
+    return found;
 }
 
 } // namespace orrery

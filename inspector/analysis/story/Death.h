@@ -15,6 +15,9 @@ struct Death {
     [[nodiscard]] Author author() const;
     /// The descendants that died because it did, in ascending order.
     [[nodiscard]] std::vector<Entity> takenAlong() const;
+    /// Where a game's merge is credited with it: the systems since the merge before whose queries matched it, or an
+    /// ancestor that died with it, at its last moment. One of them may have asked for it.
+    [[nodiscard]] std::vector<std::string> candidates() const;
     /// "destroyed in frame 40 by Reap (queued), with its ancestor ship (#2)".
     [[nodiscard]] QString text() const;
 };
@@ -26,7 +29,14 @@ bool hasDied(const WorldView& world, Entity entity);
 std::optional<Death> deathOf(const Timeline& timeline, Entity entity, std::size_t index,
                              const std::stop_token& stop = {});
 
-/// For one that has died, but at no moment of the timeline.
-QString unseenDeathText(const Timeline& timeline, Entity entity);
+/// An entity that a search of the history has found.
+struct PastEntity {
+    Entity entity;
+    MomentId moment; ///< Of its death, or of its spawn if it lives to the end.
+    QString text;    ///< "#2890, died in frame 1139".
+};
+
+/// The last to die or be spawned that has this id, or this text in its name.
+std::optional<PastEntity> searchPast(const Timeline& timeline, const QString& search, const std::stop_token& stop = {});
 
 } // namespace orrery

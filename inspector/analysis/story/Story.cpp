@@ -330,7 +330,62 @@ void joinIfMany(std::vector<StoryRun>& runs, std::span<const std::size_t> alike)
         std::ranges::copy(std::exchange(runs[later], {}), std::back_inserter(runs[alike.front()]));
 }
 
+/// Gives a field's last event a run of its own, where its run begins before another that touched the field earlier.
+void endInTrueState(const Story& story, std::vector<StoryRun>& runs)
+{
+    std::vector<std::size_t> runOf(story.events.size());
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+        for (const std::size_t event : runs[run])
+            runOf[event] = run;
+    }
+    const auto fieldAt = [&story](std::size_t i) {
+        return story.events[i].kind == StoryEvent::Kind::Dropped ? std::string_view()
+                                                                 : std::string_view(story.events[i].field);
+    };
+    std::map<std::string_view, std::size_t> lastEvents;
+    for (std::size_t i = 0; i < story.events.size(); ++i)
+        lastEvents[fieldAt(i)] = i;
+    const auto isWithin = [](std::string_view part, std::string_view whole) {
+        return part.starts_with(whole) && (part.size() == whole.size() || part[whole.size()] == '.');
+    };
+    std::map<std::string_view, std::size_t> latestStarts; // Of the runs that have touched each field so far.
+    for (std::size_t i = 0; i < story.events.size(); ++i) {
+        const std::string_view field = fieldAt(i);
+        if (field.empty())
+            continue;
+        std::size_t start = runs[runOf[i]].front();
+        const auto comesBelow = [&](const auto& other) {
+            return other.second > start && (isWithin(field, other.first) || isWithin(other.first, field));
+        };
+        if (lastEvents[field] == i && std::ranges::any_of(latestStarts, comesBelow)) {
+            std::erase(runs[runOf[i]], i);
+            runs.push_back({i});
+            start = i;
+        }
+        latestStarts[field] = std::max(latestStarts[field], start);
+    }
+    std::ranges::sort(runs);
+}
+
 } // namespace
+
+const StoryEvent* Story::briefEnd() const
+{
+    const auto found = std::ranges::find(events, StoryEvent::Kind::Destroyed, &StoryEvent::kind);
+    return found == events.end() || !deaths.empty() ? nullptr : &*found;
+}
+
+QString storyEndText(const Timeline& timeline, const Story& story)
+{
+    if (!story.deaths.empty())
+        return story.deaths.back().text();
+    if (const StoryEvent* end = story.briefEnd()) {
+        return StoryWords::tr("destroyed in frame %1 by %2, in the same queue that spawned it")
+            .arg(QString::number(end->frame), toQt(printable(end->author.text())));
+    }
+    return hasDied(*timeline.front(), story.entity) ? StoryWords::tr("destroyed before this history begins")
+                                                    : StoryWords::tr("alive at no moment that is kept");
+}
 
 const Death* Story::deathAt(const StoryEvent& event) const
 {
@@ -409,6 +464,7 @@ std::vector<StoryRun> foldStory(const Story& story)
     }
     endLife();
     std::erase(runs, StoryRun());
+    endInTrueState(story, runs);
     return runs;
 }
 

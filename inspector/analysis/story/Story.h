@@ -30,11 +30,16 @@ struct Story {
 
     /// Null for an event of another kind, and for an entity that lived only between two moments.
     [[nodiscard]] const Death* deathAt(const StoryEvent& event) const;
+    /// The event that destroyed an entity which lived only between two moments. Otherwise null.
+    [[nodiscard]] const StoryEvent* briefEnd() const;
 };
 
 /// Before `Timeline::firstUnbroken`, events may be missing. `progress` hears what share has been searched.
 Story storyOf(const Timeline& timeline, Entity entity, const std::stop_token& stop = {},
               const std::function<void(double)>& progress = {});
+
+/// For one that is dead by the end: what follows "it was".
+QString storyEndText(const Timeline& timeline, const Story& story);
 
 /// "spawned", "added" and so on.
 std::string_view storyKindName(StoryEvent::Kind kind);
@@ -44,7 +49,8 @@ using StoryRun = std::vector<std::size_t>;
 
 /// Puts together the events of one kind, field and author, for as long as they come in every frame or nothing else
 /// touches that field, and all of them if that leaves many runs. A spawn takes in its components. Runs are in the order
-/// of their first events.
+/// of their first events. A field's last event stands alone where the last row about it would otherwise be an older
+/// one.
 std::vector<StoryRun> foldStory(const Story& story);
 
 /// "3", or for several "3 to 40".

@@ -12,6 +12,17 @@
 #include <QFileInfo>
 
 namespace orrery {
+namespace {
+
+QStringList notesOfTest(const std::vector<std::string>& texts)
+{
+    QStringList notes;
+    for (const std::string& text : texts)
+        notes << TestCutter::tr("Note: %1.").arg(toQt(printable(text)).chopped(text.ends_with('.') ? 1 : 0));
+    return notes;
+}
+
+} // namespace
 
 TestCutter::TestCutter(Session& session, QWidget& owner)
     : QObject(&owner), m_session(session), m_owner(owner), m_job([this](const QString& message) { refuse(message); })
@@ -31,15 +42,25 @@ void TestCutter::start()
     }
     m_job.restart([this, breakpoints, moment = m_session.moment(),
                    &catalog = m_session.catalog()](const std::stop_token& stop) -> BackgroundJob::Finish {
-        const ShrinkQuestion question = shrinkQuestionAt(moment.timeline, moment.index, breakpoints, stop);
+        ShrinkQuestion question = shrinkQuestionAt(moment.timeline, moment.index, breakpoints, stop);
+        std::vector<std::string> failures;
+        question.onFailure = [&failures](const std::string& text) {
+            constexpr std::size_t mostNamed = 3;
+            if (failures.size() < mostNamed)
+                failures.push_back(text);
+        };
         std::optional<CutTest> test = cutTest(question, catalog.host(stop), BackgroundJob::reportProgress);
         if (!test) {
-            return [this, frames = question.frames, from = question.start->schedule().frame] {
-                refuse(tr("No breakpoint hits when the world runs on from frame %1 for %2, so there is no test to cut. "
-                          "Play until one hits, and try again there.")
-                           .arg(QString::number(from), Counts::frames(frames)));
+            return [this, failures, frames = question.frames, from = question.start->schedule().frame] {
+                refuse((QStringList{tr("No breakpoint hits when the world runs on from frame %1 for %2, so there is no "
+                                       "test to cut. "
+                                       "Play until one hits, and try again there.")
+                                        .arg(QString::number(from), Counts::frames(frames))} +
+                        notesOfTest(failures))
+                           .join("\n\n"));
             };
         }
+        test->warnings.insert(test->warnings.begin(), failures.begin(), failures.end());
         if (moment.hasOlderProgram())
             test->warnings.emplace_back("It has the systems as they were at that moment, without your later edits");
         return [this, test = std::move(*test)] { askWhereToSave(test); };
@@ -87,11 +108,9 @@ void TestCutter::save(const CutTest& test, const QString& path)
 
 void TestCutter::offerToOpen(const CutTest& test, const QString& path)
 {
-    QStringList lines{test.summary()};
-    for (const std::string& warning : test.warnings)
-        lines << tr("Note: %1.").arg(toQt(printable(warning)));
+    QStringList lines = QStringList{test.summary()} + notesOfTest(test.warnings);
     if (const QString command = test.command(path); !command.isEmpty()) {
-        lines << tr("This stops there, with status 1:") + '\n' + command;
+        lines << (test.hasFailure ? tr("This stops there:") : tr("This stops there, with status 1:")) + '\n' + command;
         m_session.notify(Notice::Level::Info, tr("Saved a test: %1").arg(command));
     }
     QMessageBox* box = makeMessageBox(*m_owner.window(), QMessageBox::Information, lines.join("\n\n"),

@@ -11,6 +11,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QTreeView>
 #include <QVBoxLayout>
 
@@ -34,15 +35,20 @@ public:
 } // namespace
 
 EntitiesPanel::EntitiesPanel(Session& session)
-    : Panel(session), m_model(session), m_search(new QLineEdit),
+    : Panel(session), m_model(session), m_search(new QLineEdit), m_offer(new QPushButton),
       m_view(makeRowView(m_model, "entityTree", tr("Entities"))), m_count(makePlainLabel("entityCount")),
-      m_link(new SelectionLink(session, *m_view, m_model)), m_job(errorReporter())
+      m_link(new SelectionLink(session, *m_view, m_model)), m_job(errorReporter()), m_pastJob(errorReporter())
 {
     setShareWhilePlaying(m_job, listShare);
     m_search->setObjectName("entitySearch");
     m_search->setPlaceholderText(tr("Search by name or id"));
     m_search->setAccessibleName(m_search->placeholderText());
     m_search->setClearButtonEnabled(true);
+    m_pastJob.giveWay();
+    m_offer->setObjectName("entityFromPast");
+    m_offer->setToolTip(tr("Go to that moment, and show the entity's story (Return)"));
+    m_offer->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_offer->hide();
     m_view->setRootIsDecorated(true);
     m_view->setIndentation(14);
     m_view->setItemDelegate(new WholeNameDelegate(m_view));
@@ -71,8 +77,17 @@ EntitiesPanel::EntitiesPanel(Session& session)
     });
     actions->serveContextMenu(*m_view, {rename});
     column().addWidget(m_search);
+    column().addWidget(m_offer);
     column().addWidget(m_view);
 
+    connect(m_search, &QLineEdit::returnPressed, m_offer, &QPushButton::click);
+    connect(m_offer, &QPushButton::clicked, this, [this] {
+        if (const std::optional<PastEntity> offered = m_offered) {
+            this->session().submit(request::Seek{offered->moment.position});
+            this->session().select({offered->entity});
+            this->session().show({.panel = "story"});
+        }
+    });
     connect(m_search, &QLineEdit::textChanged, this, [this] {
         forgetTree();
         requestRefresh();
@@ -105,6 +120,26 @@ void EntitiesPanel::forgetTree()
     m_job.cancel();
     m_requested.reset();
     m_mustExpand = true;
+    offerFromPast({});
+}
+
+void EntitiesPanel::offerFromPast(const QString& search)
+{
+    if (std::exchange(m_pastSearch, search) == search &&
+        (!m_offered || session().moment().timeline.holds(m_offered->moment)))
+        return;
+    m_pastJob.cancel();
+    m_offered.reset();
+    m_offer->hide();
+    if (search.isEmpty())
+        return;
+    m_pastJob.restart([this, search, timeline = session().moment().timeline](const std::stop_token& stop) {
+        return [this, found = searchPast(timeline, search, stop)] {
+            m_offered = found;
+            m_offer->setText(found ? QString(found->text).replace('&', "&&") : QString());
+            m_offer->setVisible(found.has_value());
+        };
+    });
 }
 
 /// It only grows, since a width that followed each frame would make the names jump. Ids that would crowd out the names
@@ -146,6 +181,7 @@ void EntitiesPanel::showTree(EntityTree& tree)
     }
     const QString total = Counts::entities(shown.total);
     m_count->setText(searching ? tr("%1 of %2").arg(shown.matchCount).arg(total) : total);
+    offerFromPast(shown.matchCount == 0 ? m_search->text().trimmed() : QString());
 }
 
 } // namespace orrery

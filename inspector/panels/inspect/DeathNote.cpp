@@ -1,5 +1,6 @@
 #include "inspector/panels/inspect/DeathNote.h"
 
+#include "inspector/analysis/story/Story.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/DeathLink.h"
@@ -57,7 +58,7 @@ void DeathNote::showFor(Entity entity)
     m_job.restart([this, entity, timeline = moment.timeline, index = moment.index](const std::stop_token& stop) {
         const std::optional<Death> death = deathOf(timeline, entity, index, stop);
         const QString text = death ? tr("%1 was %2.").arg(referenceText(*death->last, entity), death->text())
-                                   : tr("It was %1.").arg(unseenDeathText(timeline, entity));
+                                   : tr("It was %1.").arg(storyEndText(timeline, storyOf(timeline, entity, stop)));
         return [this, death, text] { showDeath(death, text); };
     });
 }

@@ -1,6 +1,5 @@
 #include "inspector/panels/problems/ProblemsPanel.h"
 
-#include "inspector/analysis/hints/FlowHints.h"
 #include "inspector/files/WorldFiles.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
@@ -76,8 +75,8 @@ QString printableLines(std::string_view text)
 ProblemsPanel::ProblemsPanel(Session& session)
     : Panel(session), m_view(new OutlineView(session, "problems", tr("Problems"), {tr("Where"), tr("Line"), tr("What")},
                                              {QString(28, '0'), "00000", ""})),
-      m_location(makePlainLabel("problemLocation")), m_excerpt(new QPlainTextEdit), m_job(errorReporter()),
-      m_countJob(errorReporter()), m_hintJob(errorReporter())
+      m_skipped(makeHintLabel("problemsSkipped")), m_location(makePlainLabel("problemLocation")),
+      m_excerpt(new QPlainTextEdit), m_job(errorReporter()), m_countJob(errorReporter()), m_hintJob(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
     m_hintJob.giveWay();
@@ -90,6 +89,7 @@ ProblemsPanel::ProblemsPanel(Session& session)
     m_excerpt->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_excerpt->setMaximumHeight(m_excerpt->fontMetrics().lineSpacing() * 7);
     column().addWidget(m_view, 1);
+    column().addWidget(m_skipped);
     column().addWidget(m_location);
     column().addWidget(m_excerpt);
     const auto forgetFile = [this] {
@@ -111,7 +111,8 @@ ProblemsPanel::ProblemsPanel(Session& session)
     connect(&session, &Session::worldOpened, this, [this] {
         m_hintJob.cancel();
         m_hintedUpTo.reset();
-        m_flowHints.clear();
+        m_flow = {};
+        m_skipped->hide();
     });
 }
 
@@ -121,7 +122,7 @@ void ProblemsPanel::findFlowHints()
     if (m_hintedUpTo == timeline.back()->id())
         return;
     m_hintJob.cancel();
-    if (m_hintedUpTo && !m_flowHints.empty() && !timeline.holds(*m_hintedUpTo))
+    if (m_hintedUpTo && !timeline.holds(*m_hintedUpTo))
         setFlowHints({});
     m_hintedUpTo.reset();
     if (session().status().playing)
@@ -130,26 +131,27 @@ void ProblemsPanel::findFlowHints()
     m_hintJob.restart([this, timeline, &catalog = session().catalog()](const std::stop_token& stop) {
         FlowHints finder(catalog, {}, stop);
         finder.addLatestOf(timeline);
-        return [this, hints = finder.hints()] { setFlowHints(hints); };
+        return [this, found = finder.findings()] { setFlowHints(found); };
     });
 }
 
-void ProblemsPanel::setFlowHints(std::vector<Problem> hints)
+void ProblemsPanel::setFlowHints(FlowFindings found)
 {
-    if (hints.empty() && m_flowHints.empty())
+    showHint(*m_skipped, found.skipped.toStdString());
+    if (found.hints.empty() && m_flow.hints.empty() && found.hadRows == m_flow.hadRows)
         return;
-    m_flowHints = std::move(hints);
+    m_flow = std::move(found);
     m_counted = {};
     count();
     requestRefresh();
 }
 
-std::vector<Problem> ProblemsPanel::flowHintsOnShow() const
+FlowFindings ProblemsPanel::flowHintsOnShow() const
 {
-    std::vector<Problem> hints = m_flowHints;
-    std::erase_if(hints,
+    FlowFindings found = m_flow;
+    std::erase_if(found.hints,
                   [this](const Problem& hint) { return hint.field && !session().world().knows(hint.field->type); });
-    return hints;
+    return found;
 }
 
 /// Also while the panel is hidden, so that the status bar can point to it.
@@ -161,11 +163,12 @@ void ProblemsPanel::count()
         return;
     m_counted = {world, definitions};
     m_countJob.restart([this, world, definitions, unread = session().fileBehind().damageCount,
-                        flowHints = flowHintsOnShow().size()](const std::stop_token& stop) {
-        const std::vector<Problem> problems = findProblems(*world, definitions, stop);
+                        flow = flowHintsOnShow()](const std::stop_token& stop) {
+        std::vector<Problem> problems = findProblems(*world, definitions, stop);
+        flow.applyTo(problems);
         const auto hints =
             static_cast<std::size_t>(std::ranges::count(problems, Problem::Level::Hint, &Problem::level));
-        return [this, hints = hints + flowHints, errors = unread + problems.size() - hints] {
+        return [this, hints, errors = unread + problems.size() - hints] {
             Q_EMIT session().problemsCounted(errors, hints);
         };
     });
@@ -175,10 +178,10 @@ void ProblemsPanel::refresh()
 {
     const FileBehind file = session().fileBehind();
     m_job.refresh([this, file, world = session().moment().world, definitions = session().definitions(),
-                   &catalog = session().catalog(), hints = flowHintsOnShow(),
+                   &catalog = session().catalog(), flow = flowHintsOnShow(),
                    known = file == m_indexed ? m_index : nullptr](const std::stop_token& stop) {
         std::vector<Problem> problems = findProblems(*world, definitions, stop);
-        problems.insert(problems.end(), hints.begin(), hints.end());
+        flow.applyTo(problems);
         // Lines cost a second reading of the file, so they wait until there is something to point at.
         const auto index =
             known || (problems.empty() && file.damageCount == 0) ? known : indexOfFile(catalog, file, stop);

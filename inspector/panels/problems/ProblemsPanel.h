@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspector/analysis/hints/FlowHints.h"
 #include "inspector/files/FileIndex.h"
 #include "inspector/sdk/BackgroundJob.h"
 #include "inspector/sdk/Panel.h"
@@ -33,21 +34,22 @@ private:
 
     void count();
     void findFlowHints();
-    void setFlowHints(std::vector<Problem> hints);
-    /// Those whose types the moment on show has.
-    [[nodiscard]] std::vector<Problem> flowHintsOnShow() const;
+    void setFlowHints(FlowFindings found);
+    /// With only the hints whose types the moment on show has.
+    [[nodiscard]] FlowFindings flowHintsOnShow() const;
     void showFindings(const FindingsPtr& findings);
     OutlineRow rowFor(const FindingsPtr& findings, std::size_t position);
     void showPlace(const Findings& findings, const PlacedProblem& placed);
 
     OutlineView* m_view;
+    QLabel* m_skipped;
     QLabel* m_location;
     QPlainTextEdit* m_excerpt;
     QString m_placeOnShow;
     FileBehind m_indexed; // The file that `m_index` was made from.
     std::shared_ptr<const FileIndex> m_index;
     std::pair<std::weak_ptr<const Snapshot>, Definitions> m_counted;
-    std::vector<Problem> m_flowHints; // Of the whole history, whichever moment is on show.
+    FlowFindings m_flow; // Of the whole history, whichever moment is on show.
     std::optional<MomentId> m_hintedUpTo;
     BackgroundJob m_job;
     BackgroundJob m_countJob;

@@ -54,11 +54,13 @@ void StoryPanel::goTo(const Place& place)
 
 StoryPanel::Told StoryPanel::tell(const Timeline& timeline, Entity entity, const std::stop_token& stop)
 {
-    Told told{storyOf(timeline, entity, stop, BackgroundJob::reportProgress), {}, {}, {}};
+    Told told{storyOf(timeline, entity, stop, BackgroundJob::reportProgress), {}, {}, {}, {}};
     told.runs = foldStory(told.story);
     told.takenAlong.reserve(told.story.deaths.size());
+    told.candidates.reserve(told.story.deaths.size());
     for (const Death& death : told.story.deaths) {
         told.takenAlong.push_back(death.takenAlong());
+        told.candidates.push_back(death.candidates());
         told.alive = death.last;
     }
     if (timeline.back()->isAlive(entity))
@@ -91,8 +93,7 @@ QString StoryPanel::title() const
         return name;
     if (timeline.back()->isAlive(m_entity))
         return tr("%1, there from the start").arg(name);
-    const std::vector<Death>& deaths = m_told->story.deaths;
-    return tr("%1, %2").arg(name, deaths.empty() ? unseenDeathText(timeline, m_entity) : deaths.back().text());
+    return tr("%1, %2").arg(name, storyEndText(timeline, m_told->story));
 }
 
 OutlineRow StoryPanel::eventsRow(const Story& story, std::span<const std::size_t> events) const
@@ -119,7 +120,10 @@ std::vector<OutlineRow> StoryPanel::cascadeRows(const Told& told, const Death& d
     std::vector<OutlineRow> rows;
     if (const Entity first = death.author().cascadeFrom; !first.isNull())
         rows.push_back({.cells = {tr("taken along by %1").arg(referenceText(*death.last, first))}, .entity = first});
-    const std::vector<Entity>& taken = told.takenAlong[static_cast<std::size_t>(&death - told.story.deaths.data())];
+    const auto which = static_cast<std::size_t>(&death - told.story.deaths.data());
+    for (const std::string& system : told.candidates[which])
+        rows.push_back({{tr("candidate: its query matched"), "", toQt(printable(system))}, OutlineRow::Tone::Muted});
+    const std::vector<Entity>& taken = told.takenAlong[which];
     const auto takenRow = [last = death.last](Entity other) {
         return OutlineRow{.cells = {tr("took %1 along").arg(referenceText(*last, other))}, .entity = other};
     };

@@ -25,8 +25,9 @@ private:
     struct Told {
         Story story;
         std::vector<StoryRun> runs;
-        std::vector<std::vector<Entity>> takenAlong; ///< For each death.
-        MomentPtr alive;                             ///< The last moment that has the entity, if any does.
+        std::vector<std::vector<Entity>> takenAlong;      ///< For each death.
+        std::vector<std::vector<std::string>> candidates; ///< Likewise.
+        MomentPtr alive;                                  ///< The last moment that has the entity, if any does.
     };
     using ToldPtr = std::shared_ptr<const Told>;
 
