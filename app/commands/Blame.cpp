@@ -146,6 +146,44 @@ void printBlame(std::ostream& out, const WorldView& world, const std::vector<Rev
     }
 }
 
+void reportBlame(CommandWorld& world, const QuestionOptions& options, const SubjectFinder& finder,
+                 const OriginTracker& origins, const std::vector<Revision>& revisions, const CauseReport& causes,
+                 std::ostream& out)
+{
+    const Subject last = holderAt(world.world(), finder.require());
+    const OriginTracker::Trail trail = origins.trailOf(last);
+    finder.warnOfNamesake(world.world());
+    if (last.entity != finder.require().entity)
+        report("note", options.entity + " inherits it from " + entityLabel(world.world(), last.entity));
+    else if (revisions.empty() && !last.in(world.world()))
+        report("warning", options.entity + " never had " + options.text.value_or(""));
+    const std::optional<std::uint64_t> lastGap = world.thinnedUpTo();
+    if (lastGap)
+        report("warning", "the recording is " + world.gapText() + ", so changes there may be missing");
+    if (const std::string hint = world.world().info().provenance.hint("places"); !hint.empty())
+        report("note", hint);
+    const Schema& schema = world.world().schema();
+    const TypeInfo type = finder.type();
+    const std::vector<std::string> guessed(type.origin == Origin::Inferred ? 1 : 0, type.name);
+    const QString unseen = unseenValueText(world.world(), last.field.type);
+    if (!unseen.isEmpty())
+        report("warning", unseen.toStdString());
+    if (world.options().json) {
+        Value result = blameJson(schema, revisions, trail);
+        if (lastGap || !unseen.isEmpty())
+            result["exact"] = false;
+        if (!guessed.empty())
+            result["guessed"] = Value::List{type.name};
+        for (const auto& [key, part] : causes.json)
+            result[key] = part;
+        out << valueJson(world.world(), result) << '\n';
+    } else if (unseen.isEmpty() || !revisions.empty()) {
+        printBlame(out, world.world(), revisions, trail, lastGap.has_value());
+        out << (causes.text.empty() ? "" : "\n") << causes.text;
+        printGuesses(out, guessed);
+    }
+}
+
 } // namespace
 
 void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& out)
@@ -184,38 +222,7 @@ void blame(CommandWorld& world, const QuestionOptions& options, std::ostream& ou
     MomentPtr earlier;
     while (const MomentPtr moment = world.nextMoment())
         visit(std::exchange(earlier, moment), moment);
-    const Subject last = holderAt(world.world(), finder.require());
-    const OriginTracker::Trail trail = origins.trailOf(last);
-    finder.warnOfNamesake(world.world());
-    if (last.entity != finder.require().entity)
-        report("note", options.entity + " inherits it from " + entityLabel(world.world(), last.entity));
-    else if (revisions.empty() && !last.in(world.world()))
-        report("warning", options.entity + " never had " + options.text.value_or(""));
-    const std::optional<std::uint64_t> lastGap = world.thinnedUpTo();
-    if (lastGap)
-        report("warning", "the recording is " + world.gapText() + ", so changes there may be missing");
-    if (const std::string hint = world.world().info().provenance.hint("places"); !hint.empty())
-        report("note", hint);
-    const Schema& schema = world.world().schema();
-    const TypeInfo type = finder.type();
-    const std::vector<std::string> guessed(type.origin == Origin::Inferred ? 1 : 0, type.name);
-    const QString unseen = unseenValueText(world.world(), last.field.type);
-    if (!unseen.isEmpty())
-        report("warning", unseen.toStdString());
-    if (world.options().json) {
-        Value result = blameJson(schema, revisions, trail);
-        if (lastGap || !unseen.isEmpty())
-            result["exact"] = false;
-        if (!guessed.empty())
-            result["guessed"] = Value::List{type.name};
-        for (const auto& [key, part] : causes.json)
-            result[key] = part;
-        out << valueJson(world.world(), result) << '\n';
-    } else if (unseen.isEmpty() || !revisions.empty()) {
-        printBlame(out, world.world(), revisions, trail, lastGap.has_value());
-        out << (causes.text.empty() ? "" : "\n") << causes.text;
-        printGuesses(out, guessed);
-    }
+    reportBlame(world, options, finder, origins, revisions, causes, out);
 }
 
 } // namespace orrery::cli

@@ -103,7 +103,7 @@ bool check(CommandWorld& world, const CheckOptions& options, std::ostream& out)
         for (const PlacedProblem& placed : problems)
             out << problemLine(snapshot, placed, world.fileOnShow()) << '\n';
         if (!flow.skipped.isEmpty())
-            out << printable(flow.skipped.toStdString()) << '\n';
+            report("note", flow.skipped.toStdString());
         out << (errors == 0 ? "No problems" : Counts::problems(errors).toStdString())
             << (world.hasFailed() ? " found in what could be read or run" : " found")
             << (errors == problems.size() ? "" : "; " + Counts::hints(problems.size() - errors).toStdString()) << ".\n";

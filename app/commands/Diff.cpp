@@ -123,7 +123,8 @@ void printJsonParting(std::ostream& out, const RunComparison& runs, const DiffAt
         const std::vector<FieldChange> changes = parting.diff.changed().empty()
                                                      ? std::vector<FieldChange>()
                                                      : parting.diff.fieldsOf(parting.diff.changed().front());
-        const Ref value = changes.empty() ? Ref() : (side == 0 ? changes.front().before : changes.front().after);
+        const FieldChange change = changes.empty() ? FieldChange() : changes.front();
+        const Ref value = side == 0 ? change.before : change.after;
         return valueJson(*parting.moments[side], value.read());
     };
     const WorldView& world = parting.diff.after();

@@ -85,11 +85,12 @@ bool order(CommandWorld& world, std::ostream& out)
     const bool isTested =
         found.count(OrderPair::Verdict::Matters) + found.count(OrderPair::Verdict::Same) == found.pairs.size();
     if (world.options().json) {
+        const bool isExact = found.wasRun ? isTested : !found.firstUnattributed;
         out << R"({"pairs": [)";
         for (const OrderPair& pair : found.pairs)
             out << (&pair == found.pairs.data() ? "\n  " : ",\n  ") << valueJson(world.world(), orderPairJson(pair));
         out << (found.pairs.empty() ? "]" : "\n]") << (found.wasRun ? "" : R"(, "run": false)")
-            << ((found.wasRun ? isTested : !found.firstUnattributed) ? "" : R"(, "exact": false)") << "}\n";
+            << (isExact ? "" : R"(, "exact": false)") << "}\n";
     } else {
         printOrderPairs(found, out);
     }

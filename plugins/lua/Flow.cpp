@@ -80,7 +80,10 @@ private:
         m_flow.marked.append(m_code.substr(m_copied, offset - m_copied)).append(1, ' ').append(text).append(1, ' ');
         m_copied = offset;
     }
-    void insertBeforeNext(const std::string& text) { insertAt(m_tokens.at(m_next).text.data(), text); }
+    void insertBeforeNext(const std::string& text)
+    {
+        insertAt(std::to_address(m_tokens.at(m_next).text.begin()), text);
+    }
     void insertAfterLast(const std::string& text) { insertAt(std::to_address(m_tokens[m_next - 1].text.end()), text); }
 
     /// Starts a statement, and returns the call that marks it.
@@ -89,9 +92,9 @@ private:
         m_current = m_flow.statements.size();
         m_flow.statements.push_back({.line = m_tokens.at(m_next).line, .uses = {Flow::reached}});
         m_signs.push_back({.hasFunction = m_functionDepth != 0});
-        if (m_condition) {
-            current().uses.insert(m_condition->outcome);
-            signs().condition = m_condition->statement;
+        if (const std::optional<Condition> under = m_condition) {
+            current().uses.insert(under->outcome);
+            signs().condition = under->statement;
         }
         return markOf(m_current) + ')';
     }

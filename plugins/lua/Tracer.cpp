@@ -125,7 +125,9 @@ void Tracer::readConditions(std::span<const QueryField> fields, Entity match, in
     for (const QueryField& field : fields) {
         const bool isResource = m_world->schema()[field.fetch.type].role == Role::Resource;
         const std::optional<Held> held = field.fetch.at(*m_world, isResource ? 0 : match.index);
-        if (const Ref value = held && !field.isPairData ? field.in(*m_world, held) : Ref()) {
+        if (!held || field.isPairData)
+            continue;
+        if (const Ref value = field.in(*m_world, held)) {
             add({.entity = held->index == 0 ? Entity() : m_world->entityAt(held->index),
                  .type = held->type,
                  .path = field.path,
@@ -145,7 +147,8 @@ void Tracer::add(ScriptAccess access)
 
 std::uint32_t Tracer::addStep(std::vector<std::uint32_t> earlier, bool usesHeap)
 {
-    charge(2 * sizeof(earlier));
+    constexpr std::size_t bytesOfAStep = 56;
+    charge(bytesOfAStep);
     m_usesHeap.push_back(usesHeap ||
                          std::ranges::any_of(earlier, [this](std::uint32_t step) { return bool{m_usesHeap[step]}; }));
     m_row.steps.push_back(std::move(earlier));

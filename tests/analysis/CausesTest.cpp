@@ -223,7 +223,7 @@ private Q_SLOTS:
         const QString recording = m_folder.filePath("armor.orrery");
         QCOMPARE(runOrrery({"run", exampleFile("armor"), "--frames", "45", "--record", recording}).status, 0);
         for (const QString& file : {exampleFile("armor"), recording}) {
-            QStringList question{"blame", file, "knight", "Health.hp", "--frames", "41", "--causes"};
+            const QStringList question{"blame", file, "knight", "Health.hp", "--frames", "41", "--causes"};
             const ProgramResult result = runOrrery(question + QStringList{"--json"});
             QCOMPARE(result.status, 0);
             QCOMPARE(result.json()["write"]["line"].toInt(), 2);

@@ -244,7 +244,7 @@ private Q_SLOTS:
     {
         const QString path = m_files.write("short.json", flow::worldOf({setting(), zeroing()}));
         const QString tooFew = "Hints from the data flow need 3 frames in a row with the same systems.";
-        QCOMPARE(runOrrery({"check", path, "--frames", "2"}).out, tooFew + "\nNo problems found.\n");
+        QCOMPARE(runOrrery({"check", path, "--frames", "2"}).err, "orrery: note: " + tooFew + '\n');
         QCOMPARE(runOrrery({"check", path, "--frames", "2", "--json"}).json()["skipped"], tooFew);
         QVERIFY(runOrrery({"check", path, "--frames", "1000", "--json"}).json()["skipped"].isUndefined());
         QCOMPARE(runOrrery({"check", path}).out, "No problems found.\n");

@@ -88,7 +88,7 @@ private Q_SLOTS:
             R"("letter": "'x'", "chain": {"links": ["small_game::values::Chain { links: [] }"]}})");
         QCOMPARE(recordedJson(*last, "sample", "Unregistered"), "null");
         VERIFY_CONTAINS(recordedJson(*last, "sample", "RenderEntity"), "900v0");
-        QVERIFY(runOrrery({"check", game.path}).out.endsWith("No problems found.\n"));
+        QCOMPARE(runOrrery({"check", game.path}).out, "No problems found.\n");
         // Those that hold resources are hidden.
         VERIFY_CONTAINS(runOrrery({"info", game.path}).out, "Entities  7\n");
     }

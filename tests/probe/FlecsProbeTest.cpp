@@ -174,7 +174,7 @@ private Q_SLOTS:
         const TapeFile file;
         const QString path = QString::fromStdString(file.path());
         QCOMPARE(runAlone({game("flecs_small_game")}, file.path()), "4 8\n");
-        QVERIFY(runOrrery({"check", path}).out.endsWith("No problems found.\n"));
+        QCOMPARE(runOrrery({"check", path}).out, "No problems found.\n");
         const QString names = runOrrery({"query", path, "Name, ?Prefab, ?Disabled", "--csv"}).out;
         VERIFY_CONTAINS(names, "ship");
         for (const char* hidden : {"OnUpdate", "flecs", "Weather", "Angry"})

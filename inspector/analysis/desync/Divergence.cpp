@@ -156,7 +156,7 @@ private:
             differ->noteIgnoredTypes(pair.moments, localTypes);
             const std::optional<FilteredDiff> diff = compare(pair, place);
             beginsAlike = isFirst ? m_agreed[0] != nullptr : beginsAlike;
-            Spread spread = diff ? survey(*diff, pair, place, skipped.empty()) : Spread{place};
+            const Spread spread = diff ? survey(*diff, pair, place, skipped.empty()) : Spread{place};
             if (diff && !skipped.empty() && std::exchange(m_hasNews, false)) {
                 for (const Passed& one : skipped)
                     survey(differ->diff(one.pair->moments, one.pairing, m_stop), *one.pair, one.place, true);

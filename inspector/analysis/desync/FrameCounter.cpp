@@ -115,6 +115,10 @@ private:
 
     void endFrame(const RecordedMoment& end, std::int64_t value)
     {
+        if (!run)
+            return;
+        GameRun& counted = *run;
+        const std::uint64_t outsideFrom = m_outsideFrom.value_or(0);
         const bool isNext = value - m_last == static_cast<std::int64_t>(end.frame() - m_lastFrame);
         const bool wasSetOutside = m_outsideFrom && (m_before == value - 1 || (m_risesOutside && m_before == value));
         const std::uint64_t frameFrom = m_frameFrom.value_or(end.position);
@@ -127,9 +131,9 @@ private:
             }
             m_risesOutside = m_before == value;
             if (waited && m_outsideFrom)
-                run->breakAt(*m_outsideFrom, end.frame() - 1, value - 1, GameRun::Entry::Restore);
+                counted.breakAt(outsideFrom, end.frame() - 1, value - 1, GameRun::Entry::Restore);
             else if (waited)
-                run->breakAt(frameFrom, end.frame(), value, GameRun::Entry::Gap);
+                counted.breakAt(frameFrom, end.frame(), value, GameRun::Entry::Gap);
         } else if (value <= m_last && (wasSetOutside || (rises == 0 && m_outsideFrom && m_before == value))) {
             // Back at its start, it is a rollback if that was soon, and it then gets further than a timer that wraps.
             constexpr std::int64_t deepestRollback = 30;
@@ -137,14 +141,14 @@ private:
             if (value <= 1 && m_last <= deepestRollback && rises <= deepestRollback)
                 m_leftForStart = std::max(m_last, m_leftForStart.value_or(m_last));
             firstRestored = firstRestored.value_or(value - 1);
-            run->breakAt(*m_outsideFrom, end.frame() - 1, value - 1, GameRun::Entry::Restore);
+            counted.breakAt(outsideFrom, end.frame() - 1, value - 1, GameRun::Entry::Restore);
         } else if (value == m_last) {
             ++waits;
             m_isWaiting = true;
-            run->leaveOutFrom(frameFrom, value);
+            counted.leaveOutFrom(frameFrom, value);
         } else {
             isErratic = true;
-            run->breakAt(frameFrom, end.frame(), value, GameRun::Entry::RestoreInFrame);
+            counted.breakAt(frameFrom, end.frame(), value, GameRun::Entry::RestoreInFrame);
         }
     }
 

@@ -12,7 +12,7 @@ GameRun::GameRun(Timeline timeline, std::int64_t first) : m_timeline(std::move(t
     whole.last = whole.numberOf(*m_timeline.back());
 }
 
-GameRun::GameRun(Timeline timeline, const std::stop_token& stop)
+GameRun::GameRun(const Timeline& timeline, const std::stop_token& stop)
     : GameRun(timeline, static_cast<std::int64_t>(timeline.front()->state.schedule.frame))
 {
     // Thinning may have dropped the moment of a restore, which then shows only in the count of frames.

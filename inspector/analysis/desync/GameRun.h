@@ -24,7 +24,7 @@ public:
     enum class Entry : std::uint8_t { Restore, RestoreInFrame, Gap };
 
     /// Goes by the restores that were recorded.
-    explicit GameRun(Timeline timeline, const std::stop_token& stop = {});
+    explicit GameRun(const Timeline& timeline, const std::stop_token& stop = {});
     /// For a caller that knows the breaks, and gives them to `breakAt`. The first moment is in frame `first`.
     GameRun(Timeline timeline, std::int64_t first);
 

@@ -84,8 +84,12 @@ MomentPairs::MomentPairs(const std::array<GameRun, 2>& runs, std::int64_t offset
 
 std::vector<MomentPair> MomentPairs::nextFrame()
 {
-    while (m_pairs.empty() && m_next[0] && m_next[1]) {
-        const std::array numbers{m_next[0]->number, m_next[1]->number + m_offset};
+    while (m_pairs.empty()) {
+        const std::optional<GameFrame>& left = m_next.front();
+        const std::optional<GameFrame>& right = m_next.back();
+        if (!left || !right)
+            break;
+        const std::array numbers{left->number, right->number + m_offset};
         const std::int64_t frame = std::ranges::min(numbers);
         std::array<GameFrame, 2> frames;
         for (const std::size_t side : {0U, 1U}) {

@@ -18,11 +18,12 @@ Partners::Partners(const DiffRules& rules) : m_rules(rules), m_readers{ContentRe
 void Partners::advance(const Worlds& worlds, const std::stop_token& stop)
 {
     ++m_step;
-    const std::array<std::optional<FrozenView>, 2> earlier = std::exchange(m_worlds, {*worlds[0], *worlds[1]});
+    const KeptWorlds earlier = std::exchange(
+        m_worlds, {std::make_shared<const FrozenView>(*worlds[0]), std::make_shared<const FrozenView>(*worlds[1])});
     std::array<std::vector<Entity>, 2> born;
     for (const std::size_t side : {0U, 1U}) {
         const FrozenView& world = *worlds[side];
-        const std::optional<FrozenView>& before = earlier[side];
+        const std::shared_ptr<const FrozenView>& before = earlier[side];
         born[side] = before ? detail::aliveOnlyIn(world, *before) : world.holdersOf(intrinsic::alive);
         for (const Entity dead : before ? detail::aliveOnlyIn(*before, world) : std::vector<Entity>())
             bury(side, dead, !born[side].empty());
@@ -72,7 +73,7 @@ void Partners::releaseTwins(Singles& singles)
     if (!m_settled[0] || !m_settled[1] || !m_worlds[0] || !m_worlds[1])
         return;
     const std::array<FrozenView, 2> settled{*m_settled[0], *m_settled[1]};
-    const Worlds worlds{&*m_worlds[0], &*m_worlds[1]};
+    const Worlds worlds{m_worlds[0].get(), m_worlds[1].get()};
     std::vector<EntityMatch> old;
     std::vector<Entity> lefts;
     for (const EntityMatch& twin : std::exchange(m_twins, {})) {
@@ -112,7 +113,7 @@ bool Partners::pair(Singles singles, const std::stop_token& stop)
 {
     if (!m_worlds[0] || !m_worlds[1])
         return false;
-    const Worlds worlds{&*m_worlds[0], &*m_worlds[1]};
+    const Worlds worlds{m_worlds[0].get(), m_worlds[1].get()};
     const auto livingPartner = [&](std::size_t side, Entity entity) {
         return worlds[side]->isAlive(entity) ? m_slots[side][entity.index].partner : Entity();
     };

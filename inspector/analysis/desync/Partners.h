@@ -44,6 +44,7 @@ private:
         Entity left;
         Entity right;
     };
+    using KeptWorlds = std::array<std::shared_ptr<const FrozenView>, 2>;
     using Singles = std::array<std::vector<Single>, 2>;
 
     void bury(std::size_t side, Entity dead, bool mayBeReborn);
@@ -52,8 +53,8 @@ private:
 
     DiffRules m_rules;
     std::array<ContentReader, 2> m_readers;
-    std::array<std::optional<FrozenView>, 2> m_worlds;
-    std::array<std::optional<FrozenView>, 2> m_settled;
+    KeptWorlds m_worlds;
+    KeptWorlds m_settled;
     std::size_t m_step = 0;
     std::array<std::vector<Slot>, 2> m_slots;         // By index.
     std::array<std::map<Entity, Entity>, 2> m_buried; // The last partner of each dead entity.

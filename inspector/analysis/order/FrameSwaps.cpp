@@ -64,7 +64,7 @@ bool FrameSwaps::queueAlike(const Names& pair) const
            std::ranges::any_of(first->second, [&](const auto& target) { return second->second.contains(target); });
 }
 
-OutcomeDifferences FrameSwaps::swap(const Names& pair)
+OutcomeDifferences FrameSwaps::runSwapped(const Names& pair)
 {
     const Snapshot& from = before(pair.first);
     ScheduleState schedule = from.schedule();

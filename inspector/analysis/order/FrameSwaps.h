@@ -20,7 +20,7 @@ public:
     [[nodiscard]] std::vector<Names> conflicts() const;
 
     /// What is different at the frame's end if each takes the other's place. Each keeps its own pace.
-    [[nodiscard]] OutcomeDifferences swap(const Names& pair);
+    [[nodiscard]] OutcomeDifferences runSwapped(const Names& pair);
 
     /// Whether running them as they were gives the same end once more.
     [[nodiscard]] bool repeats(const Names& pair);

@@ -193,7 +193,7 @@ std::string OrderFinder::testFrames(const RecordedMoment& start, const RecordedM
 void OrderFinder::testPair(FrameSwaps& frame, OrderPair& pair, const RecordedMoment& end)
 {
     const FrameSwaps::Names names{pair.first, pair.second};
-    OutcomeDifferences differences = frame.swap(names);
+    OutcomeDifferences differences = frame.runSwapped(names);
     const std::uint64_t number =
         frame.steps().back()->schedule().frame + end.framesRewound + (differences.areOfNextFrame ? 1U : 0U);
     if (differences.listed.empty())

@@ -49,7 +49,7 @@ private:
     void testKeptMoments();
     /// Returns why it could not, or nothing.
     std::string testFrames(const RecordedMoment& start, const RecordedMoment& end);
-    void testPair(FrameSwaps& frame, OrderPair& pair, const RecordedMoment& end);
+    static void testPair(FrameSwaps& frame, OrderPair& pair, const RecordedMoment& end);
     void markUntested(const RecordedMoment& start, const std::string& reason);
     /// Null for one that was not asked about.
     OrderPair* pairOf(const std::string& first, const std::string& second);

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace orrery {
 namespace {
@@ -174,8 +175,8 @@ std::optional<Pairing> pairSpawned(const FrozenView& start, const FrozenView& on
     // What has no equal goes with the most alike, so that the difference shows as a field.
     std::array unpaired{left.spawned(), right.spawned()};
     std::vector<std::pair<Entity, Entity>> pairs;
-    for (auto keys = rounds.rbegin(); keys != rounds.rend(); ++keys)
-        pairByKeys(*keys, unpaired, pairs);
+    for (const auto& keys : std::views::reverse(rounds))
+        pairByKeys(keys, unpaired, pairs);
     if (pairs.size() == std::min(left.spawned().size(), right.spawned().size()) &&
         std::ranges::all_of(pairs, [](const auto& pair) { return pair.first == pair.second; }))
         return std::nullopt;

@@ -171,7 +171,7 @@ private:
             const Command& command = queued.command;
             if (!isOfValue(command) || queued.isLate)
                 continue;
-            bool& isHeld = holds.try_emplace(command.type, bool(valueBefore(command.type))).first->second;
+            bool& isHeld = holds.try_emplace(command.type, static_cast<bool>(valueBefore(command.type))).first->second;
             const auto credit = std::ranges::find_if(left, [&](const detail::Credit& one) {
                 return one.type == command.type && m_moment->credits->origins[one.origin] == queued.origin;
             });

@@ -115,7 +115,7 @@ OutlineRow StoryPanel::eventsRow(const Story& story, std::span<const std::size_t
     return row;
 }
 
-std::vector<OutlineRow> StoryPanel::cascadeRows(const Told& told, const Death& death) const
+std::vector<OutlineRow> StoryPanel::cascadeRows(const Told& told, const Death& death)
 {
     std::vector<OutlineRow> rows;
     if (const Entity first = death.author().cascadeFrom; !first.isNull())

@@ -37,7 +37,7 @@ private:
     [[nodiscard]] QString title() const;
     [[nodiscard]] OutlineRow runRow(const ToldPtr& told, std::size_t which) const;
     [[nodiscard]] OutlineRow eventsRow(const Story& story, std::span<const std::size_t> events) const;
-    [[nodiscard]] std::vector<OutlineRow> cascadeRows(const Told& told, const Death& death) const;
+    [[nodiscard]] static std::vector<OutlineRow> cascadeRows(const Told& told, const Death& death);
 
     QLabel* m_title;
     OutlineView* m_view;
