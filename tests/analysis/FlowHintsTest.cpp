@@ -258,7 +258,7 @@ private Q_SLOTS:
             flow::worldOf(
                 {flow::script("Fill", "", "", "for i = 1, frame == 1 and 20001 or 0 do world:spawn{A = {}} end"),
                  setting(), zeroing()}));
-        VERIFY_CONTAINS(runOrrery({"check", crowd, "--frames", "4"}).out, "Hints could not follow the code of Set.");
+        VERIFY_CONTAINS(runOrrery({"check", crowd, "--frames", "4"}).err, "Hints could not follow the code of Set.");
     }
 
     void aSystemThatHadRowsIsNotIdle()
