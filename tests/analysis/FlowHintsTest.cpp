@@ -285,6 +285,22 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.label("problemsSkipped"), "need 3 frames");
     }
 
+    void aRecordingsScriptsRunOnlyWhenAsked()
+    {
+        WindowDriver ui;
+        const QString recording = ui.scratchFile("shields.orrery");
+        QCOMPARE(runOrrery({"run", exampleFile("shields"), "--frames", "20", "--record", recording}).status, 0);
+        for (int opening = 0; opening < 2; ++opening) {
+            ui.open(recording);
+            ui.showTab("Problems");
+            QCOMPARE(ui.consoleBadge(), "Console");
+            VERIFY_CONTAINS(ui.label("problemsSkipped"), "scripts to run again");
+            ui.clickAction("Run Its Scripts for Hints");
+            VERIFY_CONTAINS(ui.consoleBadge(), "1 hint");
+            VERIFY_CONTAINS(errorOf([&] { ui.clickAction("Run Its Scripts for Hints"); }), "Run Its Scripts");
+        }
+    }
+
     void theExamplesRaiseNoFalseOne()
     {
         QStringList wrong;

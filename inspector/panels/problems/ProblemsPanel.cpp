@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QTextBlock>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 namespace orrery {
@@ -76,11 +77,19 @@ ProblemsPanel::ProblemsPanel(Session& session)
     : Panel(session), m_view(new OutlineView(session, "problems", tr("Problems"), {tr("Where"), tr("Line"), tr("What")},
                                              {QString(28, '0'), "00000", ""})),
       m_skipped(makeHintLabel("problemsSkipped")), m_location(makePlainLabel("problemLocation")),
-      m_excerpt(new QPlainTextEdit), m_job(errorReporter()), m_countJob(errorReporter()), m_hintJob(errorReporter())
+      m_excerpt(new QPlainTextEdit),
+      m_replay(makeTextButton(makeAction(*this, "play", tr("Run Its Scripts for Hints"), {},
+                                         [this] {
+                                             m_mayReplay = true;
+                                             m_hintedUpTo.reset();
+                                             findFlowHints();
+                                         }))),
+      m_job(errorReporter()), m_countJob(errorReporter()), m_hintJob(errorReporter())
 {
     setShareWhilePlaying(m_job, detailShare);
     m_hintJob.giveWay();
     m_view->setOpenDepth(2);
+    m_replay->hide();
     m_location->setWordWrap(true);
     m_excerpt->setObjectName("problemExcerpt");
     m_excerpt->setAccessibleName(tr("The file around the problem"));
@@ -90,6 +99,7 @@ ProblemsPanel::ProblemsPanel(Session& session)
     m_excerpt->setMaximumHeight(m_excerpt->fontMetrics().lineSpacing() * 7);
     column().addWidget(m_view, 1);
     column().addWidget(m_skipped);
+    column().addWidget(m_replay, 0, Qt::AlignLeft);
     column().addWidget(m_location);
     column().addWidget(m_excerpt);
     const auto forgetFile = [this] {
@@ -112,6 +122,7 @@ ProblemsPanel::ProblemsPanel(Session& session)
         m_hintJob.cancel();
         m_hintedUpTo.reset();
         m_flow = {};
+        m_mayReplay = false;
         m_skipped->hide();
     });
 }
@@ -128,8 +139,21 @@ void ProblemsPanel::findFlowHints()
     if (session().status().playing)
         return;
     m_hintedUpTo = timeline.back()->id();
-    m_hintJob.restart([this, timeline, &catalog = session().catalog()](const std::stop_token& stop) {
-        FlowHints finder(catalog, {}, stop);
+    // A recording may come from a stranger, so its scripts run only when the user says so.
+    const bool mayReplay = m_mayReplay || session().moment().work;
+    const auto isScript = [this](const SystemInfo& system) {
+        return session().catalog().scriptKindOf(system) != nullptr;
+    };
+    const bool waits =
+        !mayReplay && std::ranges::any_of(timeline.back()->state.schedule.arrangement->systems, isScript);
+    m_replay->setVisible(waits);
+    if (waits) {
+        setFlowHints({.skipped = tr("Hints from the data flow need the recording's scripts to run again.")});
+        return;
+    }
+    m_hintJob.restart([this, timeline, mayReplay, &catalog = session().catalog()](const std::stop_token& stop) {
+        const Catalog withoutScripts;
+        FlowHints finder(mayReplay ? catalog : withoutScripts, {}, stop);
         finder.addLatestOf(timeline);
         return [this, found = finder.findings()] { setFlowHints(found); };
     });

@@ -45,6 +45,8 @@ private:
     QLabel* m_skipped;
     QLabel* m_location;
     QPlainTextEdit* m_excerpt;
+    QWidget* m_replay;
+    bool m_mayReplay = false;
     QString m_placeOnShow;
     FileBehind m_indexed; // The file that `m_index` was made from.
     std::shared_ptr<const FileIndex> m_index;
