@@ -123,6 +123,19 @@ class OrderTest : public QObject {
     ComparedFiles m_files;
 
 private Q_SLOTS:
+    void aLargeRunIsTestedOnlyWhenAsked()
+    {
+        WindowDriver ui;
+        ui.stopTestingModels();
+        ui.open(exampleFile("boids"));
+        ui.showTab("Order");
+        ui.stepFrames(42);
+        VERIFY_CONTAINS(ui.label("orderStatus"), "much to test");
+        ui.debugger().setRange(FrameRange{3, 4});
+        ui.settle();
+        VERIFY_CONTAINS(ui.label("orderStatus"), "frames 3 to 4");
+    }
+
     void eachVerdictIsThatOfReallySwappingTheTwo()
     {
         std::array<int, 2> seen{};

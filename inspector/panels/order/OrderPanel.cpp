@@ -1,5 +1,6 @@
 #include "inspector/panels/order/OrderPanel.h"
 
+#include "ecs/world/BuiltIns.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
@@ -26,6 +27,16 @@ OutlineView* makeOutcomeView(Session& session, const QString& name, const QStrin
                                  {QString(18, '0'), QString(16, '0'), "", ""});
     view->setRootIsDecorated(false);
     return view;
+}
+
+/// Too much to begin at every pause, merely because the panel is in sight.
+bool isMuchToTest(const Session& session)
+{
+    constexpr std::uint64_t mostEntityFrames = 200'000;
+    const Timeline& timeline = session.moment().timeline;
+    const FrameRange frames =
+        session.range().value_or(FrameRange{timeline.front()->frame() + 1, timeline.back()->frame()});
+    return (frames.last + 1 - frames.first) * timeline.back()->count(intrinsic::alive) > mostEntityFrames;
 }
 
 } // namespace
@@ -93,6 +104,7 @@ OrderPanel::OrderPanel(Session& session)
 void OrderPanel::goTo(const Place& place)
 {
     m_system = place.system;
+    m_isRequested = true;
     requestRefresh();
 }
 
@@ -103,8 +115,18 @@ void OrderPanel::refresh()
     const Asked now{session().moment().timeline.back()->id(), session().range(), m_system};
     // While frames keep coming, only a new question is worth starting over for.
     const bool isNewQuestion = !m_asked || m_asked->range != now.range || m_asked->system != now.system;
-    if (isNewQuestion || (m_asked != now && !session().status().playing))
+    const bool isOutdated = isNewQuestion || (m_asked != now && !session().status().playing);
+    const bool isRequested = std::exchange(m_isRequested, false);
+    if (!isOutdated && (!isRequested || m_report))
+        return;
+    if (isRequested || !isMuchToTest(session())) {
         start();
+        return;
+    }
+    m_job.cancel();
+    m_asked = now;
+    showReport(nullptr, tr("There is much to test. Select a range on the timeline, or press Test Again."));
+    m_again->setEnabled(true);
 }
 
 void OrderPanel::listSystems()

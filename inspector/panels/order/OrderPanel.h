@@ -54,6 +54,7 @@ private:
     QStringList m_systemNames;
     QString m_system;
     std::optional<Asked> m_asked;
+    bool m_isRequested = false; // By the user, and not by the panel being in sight.
     std::shared_ptr<const OrderReport> m_report;
     const OrderPair* m_chosen = nullptr;           // In the report.
     std::pair<std::string, std::string> m_clicked; // It stays chosen in the next report.
