@@ -16,12 +16,7 @@ Value causeJson(const Timeline& timeline, const CausedValue& cause)
                                   "same-as-change", "changed-just-before", "readable"};
     const Revision& change = cause.change;
     const auto& [entity, field] = cause.subject;
-    // Only a world in which an entity lives knows the engine's id for it.
-    MomentPtr world = timeline.back();
-    if (!world->knows(field.type) || (!entity.isNull() && !world->isAlive(entity)))
-        world = timeline.at(change.position);
-    if (!entity.isNull() && !world->isAlive(entity) && change.position != 0)
-        world = timeline.at(change.position - 1);
+    const MomentPtr world = momentThatNames(timeline, timeline.back(), cause);
     Value entry = whenAndWho(change.frame, change.sinceFrame, change.author);
     entry["entity"] = entity.isNull() ? Value() : Value(idText(*world, entity));
     entry["field"] = field.text(world->schema());

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "inspector/analysis/causes/Causes.h"
-#include "inspector/files/PluginLoader.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
+#include "tests/analysis/FlowWorlds.h"
 #include "tests/support/Recorded.h"
 
 #include <QJsonArray>
@@ -14,14 +14,6 @@ namespace orrery::test {
 
 /// A Lua world whose scripts may write anything. P, Q and R and the resource G have x and y, as has the event Hit.
 struct CausedWorld : Recorded {
-    static const Catalog& catalog()
-    {
-        static Catalog filled;
-        if (filled.formats.empty() && !fillCatalog(filled).isEmpty())
-            throw Error("a plugin did not load");
-        return filled;
-    }
-
     /// The systems are called S0, S1 and so on. Each is a query, which may be empty, and a body.
     CausedWorld(const QString& entities, const QList<std::pair<QString, QString>>& scripts)
     {
@@ -40,8 +32,9 @@ struct CausedWorld : Recorded {
             "resourceTypes": [{"name": "G", %1}], "eventTypes": [{"name": "Hit", %1}],
             "resources": {"G": {"x": 3, "y": 4}}, "entities": [%2], "systems": %3})";
         const QString fields = R"("fields": [{"name": "x", "type": "i32"}, {"name": "y", "type": "i32"}])";
-        const QString warnings = load(
-            registry, text.arg(fields, entities, QJsonDocument(systems).toJson()).toStdString(), catalog().host({}));
+        const QString warnings =
+            load(registry, text.arg(fields, entities, QJsonDocument(systems).toJson()).toStdString(),
+                 flow::catalog().host({}));
         if (!warnings.isEmpty())
             throw Error(warnings.toStdString());
         start();
@@ -56,7 +49,8 @@ struct CausedWorld : Recorded {
 
     [[nodiscard]] std::vector<CausedValue> causesOf(Entity entity, std::string_view field) const
     {
-        return findCauses(catalog(), timeline(), timeline().size() - 1, subject(entity, field), {.most = 100'000});
+        return findCauses(flow::catalog(), timeline(), timeline().size() - 1, subject(entity, field),
+                          {.most = 100'000});
     }
 
     /// "2.P.x", with 0 for a resource.

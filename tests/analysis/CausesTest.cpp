@@ -156,8 +156,8 @@ private Q_SLOTS:
     {
         CausedWorld world(pair, {{"P, Q", "P.x = P.x + (frame == 4 and Q.y or 1)"}});
         world.runWithoutFailure(9);
-        const std::vector<CausedValue> causes = findCauses(CausedWorld::catalog(), world.timeline(), 9,
-                                                           world.subject({1}, "P.x"), {.followsRepeats = false});
+        const std::vector<CausedValue> causes =
+            findCauses(flow::catalog(), world.timeline(), 9, world.subject({1}, "P.x"), {.followsRepeats = false});
         QCOMPARE(chainOf(world, causes), "1.P.x=29 S0@9 [1.P.x=28 S0@8 [~1.P.x=24 S0@4 [~1.P.x=4 S0@3 [~1.P.x=1 @0], "
                                          "~1.Q.y=20 @0], ~1.P.x=1 @0]]");
     }
@@ -187,7 +187,7 @@ private Q_SLOTS:
                                  {"P", "local n = 0 for e, q in world:query('Q') do n = n + q.x end P.x = n"}});
         world.runWithoutFailure(2);
         const std::vector<CausedValue> causes =
-            findCauses(CausedWorld::catalog(), world.timeline(), 5, world.subject({1}, "P.x"), {.most = 5});
+            findCauses(flow::catalog(), world.timeline(), 5, world.subject({1}, "P.x"), {.most = 5});
         QCOMPARE(world.labelOf(causes.at(1)), "42.Q.x=99 S0@1");
         QCOMPARE(causes.front().inputs.size() + causes.front().leftOut, 101U);
     }

@@ -28,7 +28,7 @@ public:
     {
         const CausedValue& cause = m_causes[which];
         const Revision& change = cause.change;
-        const MomentPtr world = worldFor(cause);
+        const MomentPtr world = momentThatNames(m_timeline, m_asked, cause);
         CauseLine line{cause};
         line.field = fieldTextOf(*world, cause);
         line.value = shortened(valueSummary(*world, change.after));
@@ -57,22 +57,6 @@ private:
     {
         constexpr qsizetype longest = 40;
         return text.size() > longest ? text.left(longest - 1) + u'…' : text;
-    }
-
-    /// One that can name the entity and the type.
-    [[nodiscard]] MomentPtr worldFor(const CausedValue& cause) const
-    {
-        const auto canName = [&subject = cause.subject](const RecordedMoment& world) {
-            return world.knows(subject.field.type) && (subject.entity.isNull() || world.isAlive(subject.entity));
-        };
-        if (canName(*m_asked))
-            return m_asked;
-        const std::size_t index = m_timeline.indexAt(cause.change.position);
-        for (const std::size_t near : {index, std::max<std::size_t>(index, 1) - 1}) {
-            if (MomentPtr world = m_timeline[near]; canName(*world))
-                return world;
-        }
-        return m_asked->knows(cause.subject.field.type) ? m_asked : m_timeline.back();
     }
 
     static QString fieldTextOf(const RecordedMoment& world, const CausedValue& cause)
@@ -137,6 +121,21 @@ private:
 };
 
 } // namespace
+
+MomentPtr momentThatNames(const Timeline& timeline, const MomentPtr& asked, const CausedValue& cause)
+{
+    const auto canName = [&subject = cause.subject](const RecordedMoment& world) {
+        return world.knows(subject.field.type) && (subject.entity.isNull() || world.isAlive(subject.entity));
+    };
+    if (canName(*asked))
+        return asked;
+    const std::size_t index = timeline.indexAt(cause.change.position);
+    for (const std::size_t near : {index, std::max<std::size_t>(index, 1) - 1}) {
+        if (MomentPtr world = timeline[near]; canName(*world))
+            return world;
+    }
+    return asked->knows(cause.subject.field.type) ? asked : timeline.back();
+}
 
 CauseLine causeTree(const Timeline& timeline, std::size_t index, std::span<const CausedValue> causes)
 {

@@ -18,6 +18,10 @@ struct CauseLine {
     std::vector<CauseLine> inputs = {};
 };
 
+/// One that knows the type and in which the entity lives, as only that has its name and its engine's id. It is `asked`
+/// where that will do.
+MomentPtr momentThatNames(const Timeline& timeline, const MomentPtr& asked, const CausedValue& cause);
+
 /// A value that several others come from has its own inputs only where it is nearest.
 CauseLine causeTree(const Timeline& timeline, std::size_t index, std::span<const CausedValue> causes);
 
