@@ -17,7 +17,7 @@ foreach(target IN ITEMS orrery_window orrery_window_busy)
     target_link_libraries(${target} PUBLIC orrery_session orrery_panel glm::glm PRIVATE Qt6::Charts Qt6::Svg)
     target_precompile_headers(${target} REUSE_FROM widgets_prelude)
 endforeach()
-orrery_group_sources(orrery_window APART "^inspector/panels/")
+orrery_group_sources(orrery_window APART "^inspector/panels/" "^app/window/teaching/")
 orrery_group_sources(orrery_window_busy)
 
 find_path(QSCINTILLA_INCLUDE_DIR Qsci/qsciscintilla.h HINTS ${Qt6Core_INCLUDE_DIRS} REQUIRED)

@@ -93,6 +93,11 @@ target_link_libraries(analysis_tests PRIVATE window_driver Qt6::Charts rapidchec
 target_compile_definitions(analysis_tests PRIVATE ORRERY_PROGRAM="$<TARGET_FILE:orrery>")
 add_dependencies(analysis_tests orrery)
 
+orrery_add_tests(lesson_tests lessons/*.cpp)
+target_link_libraries(lesson_tests PRIVATE window_driver Qt6::Charts)
+target_compile_definitions(lesson_tests PRIVATE ORRERY_PROGRAM="$<TARGET_FILE:orrery>")
+add_dependencies(lesson_tests orrery)
+
 find_package(Python3 3.11 COMPONENTS Interpreter)
 add_test(NAME RecordingFormat COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/format/recording_test.py)
 set_tests_properties(RecordingFormat PROPERTIES TIMEOUT 300 ENVIRONMENT ORRERY_PROGRAM=$<TARGET_FILE:orrery>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/window/FileActions.h"
-#include "app/window/Learning.h"
 #include "app/window/PaintInStep.h"
 #include "app/window/PanelExports.h"
 #include "app/window/PlotMemory.h"
@@ -9,6 +8,7 @@
 #include "app/window/TextSize.h"
 #include "app/window/Theme.h"
 #include "app/window/Workspace.h"
+#include "app/window/teaching/Learning.h"
 #include "inspector/session/Autosave.h"
 
 #include <QMainWindow>

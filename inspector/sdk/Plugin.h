@@ -25,5 +25,5 @@ public:
 } // namespace orrery
 
 // The number changes whenever plugins must be rebuilt.
-#define ORRERY_PLUGIN_IID "Orrery.Plugin/11"
+#define ORRERY_PLUGIN_IID "Orrery.Plugin/12"
 Q_DECLARE_INTERFACE(orrery::Plugin, ORRERY_PLUGIN_IID)

@@ -38,6 +38,13 @@ struct SetThreads {
     unsigned count = 1;
 };
 
+/// What a player holds down over the viewport, and where the pointer is in the world. Frames that run read it.
+struct SetInput {
+    std::vector<std::string> held; ///< The names of keys and buttons.
+    double x = 0;
+    double y = 0;
+};
+
 struct StepFrame {};
 struct StepSystem {};
 
@@ -105,7 +112,7 @@ using Request =
     std::variant<request::SetPlaying, request::SetSpeed, request::SetThreads, request::StepFrame, request::StepSystem,
                  request::Undo, request::Redo, request::Apply, request::Seek, request::Move, request::SetBookmark,
                  request::SwapFutures, request::SetBudget, request::SetBreakpoints, request::StepScript, request::Stop,
-                 request::Hold, request::Detach, request::Restart, request::AllowDropping>;
+                 request::Hold, request::Detach, request::Restart, request::AllowDropping, request::SetInput>;
 
 template <class... Kinds>
 bool isAnyOf(const Request& request)

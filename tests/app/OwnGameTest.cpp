@@ -308,7 +308,7 @@ private Q_SLOTS:
         ui.chooseFromMenuBar({"Help", "Plugins…"});
         QCOMPARE(ui.text("pluginList", {"flecs"}, 1), "Loaded");
         QCOMPARE(ui.text("pluginList", {"stale"}, 1), "Not loaded");
-        VERIFY_CONTAINS(ui.find<QPlainTextEdit>("pluginDetails").toPlainText(), "this Orrery needs Orrery.Plugin/11");
+        VERIFY_CONTAINS(ui.find<QPlainTextEdit>("pluginDetails").toPlainText(), "this Orrery needs Orrery.Plugin/12");
     }
 };
 

@@ -1,10 +1,10 @@
-#include "app/window/Learning.h"
+#include "app/window/teaching/Learning.h"
 
 #include "app/window/FileActions.h"
-#include "app/window/LearnPanel.h"
 #include "app/window/ManualWindow.h"
 #include "app/window/Welcome.h"
 #include "app/window/Workspace.h"
+#include "app/window/teaching/LearnPanel.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/MessageBoxes.h"

@@ -1,4 +1,4 @@
-#include "app/window/LearnPanel.h"
+#include "app/window/teaching/LearnPanel.h"
 
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
