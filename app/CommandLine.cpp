@@ -272,15 +272,34 @@ void takeGame(Invocation& invocation, std::span<const char* const> rest)
 
 void addLessonCommand(CLI::App& app, Invocation& invocation)
 {
-    CLI::App& command = *app.add_subcommand("lesson", "Work with lessons")
-                             ->require_subcommand(1)
-                             ->add_subcommand("check", "Grade a saved world, or without one, test the lesson itself");
-    command.add_option("LESSON", invocation.lesson, "A lesson's folder, or the number of one that comes with Orrery")
-        ->required();
-    command.add_option("WORLD", invocation.common.file, "The learner's world");
-    addRunOptions(command, invocation.common);
-    command.add_flag("--json", invocation.common.json, "Print the result as JSON");
-    command.callback([&invocation] { invocation.mode = Invocation::Mode::Lesson; });
+    CLI::App& lessons = *app.add_subcommand("lesson", "Check, pack and grade lessons")->require_subcommand(1);
+    LessonOptions& options = invocation.lesson;
+    const auto add = [&](LessonOptions::Job job, const std::string& name, const std::string& description) {
+        CLI::App* command = lessons.add_subcommand(name, description);
+        command
+            ->add_option("LESSON", options.lesson,
+                         "A lesson's file or folder, or the number of one that comes with Orrery")
+            ->required();
+        return command->callback([&invocation, job] {
+            invocation.mode = Invocation::Mode::Lesson;
+            invocation.lesson.job = job;
+        });
+    };
+    CLI::App& checking =
+        *add(LessonOptions::Job::Check, "check", "Grade one world or hand-in, or without one, test the lesson itself");
+    checking.add_option("WORLD", invocation.common.file, "The learner's world or hand-in");
+    addRunOptions(checking, invocation.common);
+    checking.add_flag("--json", invocation.common.json, "Print the result as JSON");
+
+    CLI::App& grading = *add(LessonOptions::Job::Grade, "grade", "Grade a class's hand-ins into one table");
+    grading.add_option("PATH", options.handIns, "Hand-ins, saved worlds, or folders of them")->required();
+    grading.add_flag("--json", invocation.common.json, "Print the result as JSON");
+    grading.add_flag("--csv", options.csv, "Print the result as CSV")->excludes("--json");
+
+    CLI::App& packing = *add(LessonOptions::Job::Pack, "pack", "Test a lesson, and write it as one file");
+    packing.add_option("OUT", options.output, "The file to write, such as gravity.orrery-lesson")->required();
+    packing.add_flag("--assignment", options.isAssignment,
+                     "Leave out the solutions, the answers and the teacher's checks");
 }
 
 /// Whether it has a finding.
@@ -350,7 +369,7 @@ int runOnWorlds(const Catalog& catalog, const Invocation& invocation)
 
 int runLesson(const Catalog& catalog, const Invocation& invocation)
 {
-    return checkLesson(catalog, invocation.lesson, invocation.common, std::cout) ? exitFinding : exitSuccess;
+    return lesson(catalog, invocation.lesson, invocation.common, std::cout) ? exitFinding : exitSuccess;
 }
 
 } // namespace

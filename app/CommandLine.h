@@ -36,7 +36,7 @@ struct Invocation {
     CheckOptions check;
     ClipOptions clip;
     RecordOptions record; ///< Its game is also the window's.
-    std::string lesson;
+    LessonOptions lesson;
     std::vector<std::string> windowFiles;
     std::optional<std::string> screenshot;
 };

@@ -6,7 +6,7 @@ Value whenAndWho(std::uint64_t frame, std::uint64_t sinceFrame, const Author& au
 {
     Value entry = Value::Object{{"frame", frame}, {"system", {}}};
     if (author.kind == Author::Kind::System || author.kind == Author::Kind::User)
-        entry["system"] = author.kind == Author::Kind::User ? "user" : author.system;
+        entry["system"] = author.system.empty() ? "user" : author.system;
     if (author.kind == Author::Kind::Unknown) {
         entry["exact"] = false;
         entry["since"] = sinceFrame;

@@ -10,7 +10,8 @@
 namespace orrery::cli {
 namespace {
 
-SnapshotPtr startOfShrinking(CommandWorld& world, std::uint64_t from, const FailureListener& onFailure)
+SnapshotPtr startOfShrinking(CommandWorld& world, std::uint64_t from, const FailureListener& onFailure,
+                             InputTape& input)
 {
     const std::string& file = world.options().file;
     const std::string lacksFrame = file + " has no frame " + std::to_string(from);
@@ -24,7 +25,11 @@ SnapshotPtr startOfShrinking(CommandWorld& world, std::uint64_t from, const Fail
                          : runCopyUpTo(world.world(), from, world.catalog().host({}), onFailure);
     }
     MomentPtr start;
-    world.withWholeTimeline([&](const Timeline& timeline) { start = timeline[timeline.indexAtFrame(from)]; });
+    world.withWholeTimeline([&](const Timeline& timeline) {
+        const std::size_t index = timeline.indexAtFrame(from);
+        start = timeline[index];
+        input = InputTape::of(timeline, index, start->frame() + world.options().frames.value_or(0));
+    });
     if (from != 0 && start->frame() != from)
         throw Error(lacksFrame + "; the nearest is " + std::to_string(start->frame()));
     return start->snapshot();
@@ -39,10 +44,13 @@ bool shrink(CommandWorld& world, const ShrinkOptions& options, std::ostream& out
         throw Error("--break needs a query, such as \"Health where Health.value <= 0\".");
     const QuerySyntax syntax = withCaret(options.breakQuery, parseQuery);
     const FailureListener onFailure = [&world](const std::string& text) { world.reportFailure(text); };
-    const ShrinkQuestion question{startOfShrinking(world, options.from, onFailure),
+    InputTape input;
+    const SnapshotPtr start = startOfShrinking(world, options.from, onFailure, input);
+    const ShrinkQuestion question{start,
                                   {{Breakpoint::Kind::StartsMatching, options.breakQuery}},
                                   world.options().frames.value_or(0),
-                                  onFailure};
+                                  onFailure,
+                                  input};
     const std::optional<CutTest> test = cutTest(question, world.catalog().host({}), terminalProgress());
     if (!test) {
         withCaret(options.breakQuery, [&](const std::string& /*text*/) { return checkQuery(*question.start, syntax); });

@@ -103,6 +103,17 @@ struct ClipOptions {
     std::uint64_t to = std::numeric_limits<std::uint64_t>::max();
 };
 
+struct LessonOptions {
+    enum class Job : std::uint8_t { Check, Grade, Pack };
+
+    Job job = Job::Check;
+    std::string lesson;
+    std::vector<std::string> handIns;
+    bool csv = false;
+    std::string output;
+    bool isAssignment = false;
+};
+
 struct RecordOptions {
     std::string path;
     GameCommand game;
@@ -233,7 +244,7 @@ void convert(CommandWorld& world, const SaveOptions& options);
 void clip(CommandWorld& world, const ClipOptions& options, std::ostream& out);
 bool record(const RecordOptions& options, bool asJson, std::ostream& out);
 
-/// Grades the world that the options name. Without one it tests the lesson itself.
-bool checkLesson(const Catalog& catalog, const std::string& folder, const CommonOptions& options, std::ostream& out);
+/// `check` takes the world that the common options name. Without one it tests the lesson itself.
+bool lesson(const Catalog& catalog, const LessonOptions& options, const CommonOptions& common, std::ostream& out);
 
 } // namespace orrery::cli

@@ -94,7 +94,7 @@ void FileActions::addTo(QMenu& menu)
 
 void FileActions::open(const Document::Files& files, const std::function<void()>& onOpened)
 {
-    if (const QString lesson = files.paths.size() == 1 && !files.game ? lessonFolderAt(files.paths.front()) : QString();
+    if (const QString lesson = files.paths.size() == 1 && !files.game ? lessonAt(files.paths.front()) : QString();
         !lesson.isEmpty())
         Q_EMIT lessonChosen(lesson);
     else
@@ -176,7 +176,7 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
                         labels, tr("Drop Them"), proceed);
             return;
         }
-        if (!m_document.isModified() && !m_document.isSaving()) {
+        if ((!m_document.isModified() || (m_keep && m_keep())) && !m_document.isSaving()) {
             proceed();
             return;
         }
@@ -196,9 +196,9 @@ void FileActions::confirmLeaving(const std::function<void()>& proceed)
     });
 }
 
-QFileDialog* FileActions::makeFileDialog(const QString& title, const QStringList& filters)
+QFileDialog* FileActions::makeFileDialog(const QString& title, const QStringList& filters, QWidget* parent)
 {
-    auto* dialog = new QFileDialog(&m_window, title, startFolder(), filters.join(";;"));
+    auto* dialog = new QFileDialog(parent ? parent : &m_window, title, startFolder(), filters.join(";;"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     return dialog;
 }
@@ -317,7 +317,7 @@ void FileActions::askWhereToSave(const QString& title, const QStringList& filter
     const QString& lesson = m_document.files().lesson;
     QString stem = isAddress(m_document.path()) ? tr("game") : QFileInfo(m_document.path()).fileName().remove(suffixes);
     if (!lesson.isEmpty())
-        stem = tr("my-%1").arg(QFileInfo(lesson).fileName());
+        stem = tr("my-%1").arg(lesson.startsWith(':') ? QFileInfo(lesson).fileName() : tr("lesson"));
     stem = (stem.isEmpty() ? tr("untitled") : stem) + nameEnding;
     QFileDialog* dialog = makeFileDialog(title, filters);
     dialog->setAcceptMode(QFileDialog::AcceptSave);

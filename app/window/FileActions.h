@@ -20,6 +20,9 @@ public:
     /// For a window that belongs to a game: nothing else can be opened in it. Call it before `addTo`.
     void keepWorld() { m_keepsWorld = true; }
 
+    /// `keep` is asked before the user is, and returns whether it has put the unsaved changes in a safe place.
+    void setKeeper(std::function<bool()> keep) { m_keep = std::move(keep); }
+
     void addTo(QMenu& menu);
 
     /// Asks first if there are unsaved changes. A lesson goes to `lessonChosen` instead.
@@ -43,6 +46,9 @@ public:
     /// Goes on at once if nothing would be lost; otherwise once the user has saved or chosen to discard.
     void confirmLeaving(const std::function<void()>& proceed);
 
+    /// It starts in the folder of the last file, and deletes itself when closed.
+    QFileDialog* makeFileDialog(const QString& title, const QStringList& filters, QWidget* parent = nullptr);
+
     /// The first filter is chosen at first. `onChosen` gets the path and the position of its filter.
     void askWhereToSave(const QString& title, const QStringList& filters,
                         const std::function<void(const QString&, std::size_t)>& onChosen,
@@ -64,7 +70,6 @@ private:
     void askWhatToSave(const std::vector<MadeEdit>& edits, const std::function<void(bool)>& answer);
     void saveTo(const Document::Target& target, const std::function<void()>& onSaved);
 
-    QFileDialog* makeFileDialog(const QString& title, const QStringList& filters);
     [[nodiscard]] std::function<void()> rememberingFile(const std::function<void()>& next);
     void listRecent(QMenu& menu);
     [[nodiscard]] QString startFolder() const;
@@ -75,6 +80,7 @@ private:
     Document& m_document;
     QSettings& m_settings;
     QList<QAction*> m_openers; // Open, Run Game and Attach.
+    std::function<bool()> m_keep;
     bool m_keepsWorld = false;
 };
 

@@ -9,6 +9,7 @@
 #include "app/window/StatusBar.h"
 #include "app/window/TimelineBar.h"
 #include "app/window/teaching/LearnPanel.h"
+#include "inspector/lessons/Shelf.h"
 #include "inspector/panels/breakpoints/BreakpointsPanel.h"
 #include "inspector/panels/timeline/TimelinePanel.h"
 #include "inspector/panels/viewport/ViewportPanel.h"
@@ -49,7 +50,7 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
       m_debugger(catalog, std::move(game)), m_document(m_debugger), m_tutor(m_debugger, m_document, settings),
       m_workspace(*this, m_debugger, settings, new LearnPanel(m_tutor, settings)),
       m_files(*this, m_debugger, m_document, settings), m_exports(m_workspace, m_document, m_files),
-      m_run(*this, m_debugger), m_learning(*this, m_workspace, m_files, m_document, m_tutor, m_debugger),
+      m_run(*this, m_debugger), m_learning(*this, m_workspace, m_files, m_document, m_tutor, m_debugger, settings),
       m_textSize(*this, settings)
 {
     setWindowIcon(namedIcon("orrery"));
@@ -57,7 +58,7 @@ MainWindow::MainWindow(const Catalog& catalog, QSettings& settings, std::unique_
     if (m_isEmbedded)
         m_files.keepWorld();
     else
-        m_autosave.emplace(m_debugger, m_document, autosaveFolderFor(settings));
+        m_autosave.emplace(m_debugger, m_document, dataFolderFor(settings) + "/unsaved");
     setCentralWidget(&m_workspace);
     if (auto* viewport = qobject_cast<ViewportPanel*>(m_workspace.panel("viewport")))
         viewport->rememberIn(settings);

@@ -6,18 +6,8 @@
 #include <QFileInfo>
 #include <QMessageBox>
 #include <QPushButton>
-#include <QSettings>
-#include <QStandardPaths>
 
 namespace orrery {
-
-QString autosaveFolderFor(const QSettings& settings)
-{
-    return (settings.format() == QSettings::NativeFormat
-                ? QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/orrery"
-                : QFileInfo(settings.fileName()).path()) +
-           "/unsaved";
-}
 
 void offerRecovery(QWidget& window, Autosave& autosave, FileActions& files, std::size_t skipped)
 {

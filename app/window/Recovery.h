@@ -5,9 +5,6 @@
 
 namespace orrery {
 
-/// Beside settings that have a file of their own, and otherwise among the user's data.
-QString autosaveFolderFor(const QSettings& settings);
-
 /// Asks what to do with the unsaved work that crashes have left, the newest first, until one is restored.
 void offerRecovery(QWidget& window, Autosave& autosave, FileActions& files, std::size_t skipped = 0);
 

@@ -222,7 +222,7 @@ int runWindow(const cli::Invocation& invocation, char* programName)
             stepFrames(debugger, isExample && frames == 0 ? framesForCharts : frames);
     };
     const Document::Files files = filesToOpen(invocation);
-    if (options.frames && files.paths.size() == 1 && !lessonFolderAt(files.paths.front()).isEmpty())
+    if (options.frames && files.paths.size() == 1 && !lessonAt(files.paths.front()).isEmpty())
         warnings << MainWindow::tr("--frames was not used: a lesson chooses its own first frame.");
     warnAfterOpening(window, warnings);
     window.files().open(files, start);

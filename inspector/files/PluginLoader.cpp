@@ -1,6 +1,7 @@
 #include "inspector/files/PluginLoader.h"
 
 #include "ecs/base/Text.h"
+#include "inspector/files/HandInFormat.h"
 #include "inspector/files/RecordingFormat.h"
 #include "inspector/files/WorldFiles.h"
 #include "inspector/sdk/Plugin.h"
@@ -98,6 +99,7 @@ QStringList fillCatalog(Catalog& catalog, const QStringList& folders)
 {
     catalog.formats.push_back(makeOrreryFormat());
     catalog.formats.push_back(makeRecordingFormat());
+    catalog.formats.push_back(makeHandInFormat());
     catalog.pluginFolders = folders;
     catalog.pluginFolders.removeDuplicates();
     QStringList problems;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/query/Past.h"
+#include "inspector/analysis/input/InputState.h"
 #include "inspector/sdk/Catalog.h"
 
 namespace orrery {
@@ -10,7 +11,8 @@ struct Trial {
     SnapshotPtr before;
     SnapshotPtr after;
     FrameTrace lastFrame = {};
-    Past past = {}; ///< The frames that were run.
+    Past past = {};                     ///< The frames that were run.
+    std::vector<DebugShape> drawn = {}; ///< In the last of them.
 };
 
 /// Measures one thing about a world, and says what is expected of it.
@@ -27,12 +29,23 @@ struct LessonCheck {
 
     /// Takes the place of the world's own: a list as in a world file, or "start" for the lesson's.
     std::optional<Value> entities;
+    std::optional<Value> resources = {};  ///< By name. With it, all else in the resources gets its default.
+    std::optional<InputState> input = {}; ///< Held in all the frames, and pressed in the first.
+
+    bool isTeacherOnly = false; ///< An assignment leaves it out.
+};
+
+/// A world that a check cannot run to its end.
+class EndlessWorld : public Error {
+public:
+    using Error::Error;
 };
 
 /// Throws PathError.
 LessonCheck parseLessonCheck(Value entry);
 
 /// Empty if the world passes; otherwise the hint. It runs only on copies, and so on any thread.
+/// Throws EndlessWorld.
 std::string hintAfter(const LessonCheck& check, const Catalog& catalog, const SnapshotPtr& world,
                       const std::string& startJson, const std::stop_token& stop = {});
 

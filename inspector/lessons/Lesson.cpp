@@ -2,11 +2,14 @@
 
 #include "ecs/base/Text.h"
 #include "inspector/files/WorldFiles.h"
+#include "inspector/lessons/Package.h"
 #include "inspector/sdk/TextEncoding.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QRegularExpression>
+#include <QTemporaryDir>
 
 namespace orrery {
 namespace {
@@ -31,7 +34,6 @@ public:
             fail(m_fenceLine, "this block of code is never closed");
         if (m_lesson.steps.empty())
             fail(m_line, "a lesson needs a step, which begins with \"## \" and its heading");
-        endStep();
         return std::move(m_lesson);
     }
 
@@ -48,12 +50,11 @@ private:
                 fail(m_line, "a lesson begins with \"# \" and its title");
             m_lesson.title = line.mid(2).trimmed();
         } else if (line.startsWith("## ")) {
-            endStep();
             const QString heading = line.mid(3).trimmed();
             if (std::ranges::count(m_lesson.steps, heading, &LessonStep::heading) != 0)
                 fail(m_line, "an earlier step has this heading too");
             m_lesson.steps.push_back({heading});
-            m_stepLine = m_line;
+            m_lesson.steps.back().line = m_line;
             m_part = &LessonStep::text;
         } else if (line.compare("### Answer", Qt::CaseInsensitive) == 0) {
             m_part = &LessonStep::answer;
@@ -101,28 +102,13 @@ private:
             fail(m_line, "this text is in no step; put \"## \" and a heading before it");
     }
 
-    void endStep() const
-    {
-        if (!m_lesson.steps.empty() && !m_lesson.steps.back().choices.isEmpty() &&
-            m_lesson.steps.back().rightChoice < 0)
-            fail(m_stepLine, "mark the right choice of this step with [x]");
-    }
-
     const QString& m_path;
     const QStringList& m_panels;
     Lesson m_lesson;
     QString LessonStep::* m_part = &LessonStep::text;
     int m_line = 0;
-    int m_stepLine = 0;
     int m_fenceLine = 0; // Where the open block of code began, or 0.
 };
-
-/// Reads a lesson's Markdown into a title and steps. `panels` are the ids that it may link to.
-/// Throws an Error that starts with "PATH:LINE:".
-Lesson parseLessonText(const QString& path, const QString& text, const QStringList& panels)
-{
-    return LessonTextReader(path, panels).read(text);
-}
 
 constexpr int lessonFormatVersion = 1;
 
@@ -134,18 +120,6 @@ QString placeInFile(const QString& path, TextPlace place)
 [[noreturn]] void throwPlaced(const QString& path, const FileError& error)
 {
     throw Error(placeInFile(path, error.place()).toStdString() + ": " + error.cause());
-}
-
-JsonText textOfFile(const QString& path)
-{
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        throw Error((path + ": " + file.errorString()).toStdString());
-    try {
-        return decodedText(std::make_shared<const std::string>(file.readAll().toStdString()));
-    } catch (const FileError& error) {
-        throwPlaced(path, error);
-    }
 }
 
 std::vector<LessonAction> takeActions(ObjectReader& record, std::string_view key)
@@ -171,29 +145,149 @@ void readTask(Lesson& lesson, Value entry, QString place)
         throw PathError({"step"}, step->task ? "this step has a task already" : "a prediction cannot also be a task");
     LessonTask task{
         std::move(place), {}, takeActions(record, "solution"), record.take<std::string>("savesQueryAs").value_or("")};
+    task.points = record.take<double>("points").value_or(1);
+    if (!std::isfinite(task.points) || task.points < 0)
+        throw PathError({"points"}, "expected a number that is 0 or more");
+    task.hasFurtherChecks = lesson.isAssignment && record.take<bool>("furtherChecks").value_or(false);
     record.eachElement("checks", [&task](Value check) { task.checks.push_back(parseLessonCheck(std::move(check))); });
     record.requireNothingLeft();
-    if (task.checks.empty() || task.solution.empty())
-        throw Error(task.checks.empty() ? "a task needs \"checks\"" : "a task needs a \"solution\", for Show Me");
+    if (task.checks.empty() && !task.hasFurtherChecks)
+        throw Error("a task needs \"checks\"");
+    if (task.solution.empty() && !lesson.isAssignment)
+        throw Error("a task needs a \"solution\", for Show Me");
     step->task = std::move(task);
 }
 
 void readChecks(Lesson& lesson, const QString& path)
 {
-    const JsonText text = textOfFile(path);
+    readLessonJson(path, [&](ObjectReader& record, const JsonText& text) {
+        if (const auto version = record.require<std::uint32_t>("lesson"); version != lessonFormatVersion)
+            throw PathError({"lesson"}, "this Orrery reads lessons of version 1, not " + std::to_string(version));
+        lesson.id = toQt(record.take<std::string>("id").value_or(""));
+        lesson.isAssignment = record.take<bool>("assignment").value_or(false);
+        lesson.opening = takeActions(record, "opening");
+        std::size_t position = 0;
+        record.eachElement("tasks", [&](Value task) {
+            const TextPlace place =
+                LineCounter(text.text()).placeAt(text.offsetOf({"tasks", std::to_string(position++)}));
+            readTask(lesson, std::move(task), placeInFile(path, place));
+        });
+        record.requireNothingLeft();
+    });
+}
+
+/// It outlasts changes to the steps and the checks, and to how the files are laid out.
+QString derivedId(const Lesson& lesson)
+{
+    if (lesson.folder.startsWith(':'))
+        return QFileInfo(lesson.folder).fileName();
+    QString parts = lesson.title;
+    if (QFile start(lesson.worldPath()); start.open(QIODevice::ReadOnly))
+        parts += QString::fromUtf8(start.readAll()).simplified().remove(' ');
+    return QCryptographicHash::hash(parts.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
+}
+
+Lesson loadLessonFolder(const Catalog& catalog, const QString& folder)
+{
+    QStringList panels = builtInPanelIds();
+    std::ranges::transform(catalog.panels, std::back_inserter(panels), &PanelKind::id);
+    panels.removeDuplicates();
+    const QString page = folder + "/lesson.md";
+    Lesson lesson = LessonTextReader(page, panels).read(toQt(lessonFileText(page).text()));
+    lesson.folder = folder;
+    readChecks(lesson, folder + "/checks.json");
+    for (const LessonStep& step : lesson.steps) {
+        if (!step.choices.isEmpty() && step.rightChoice < 0 && !lesson.isAssignment)
+            throw Error(page.toStdString() + ':' + std::to_string(step.line) +
+                        ": mark the right choice of this step with [x]");
+    }
+    const LoadedWorld world = loadWorld(catalog, lesson.worldPath());
+    if (!world.report->damage.empty())
+        throw Error(world.report->damage.front());
+    if (!world.registry)
+        throw Error(lesson.worldPath().toStdString() + ": expected a world, not a recording");
+    lesson.worldJson = worldText(*world.registry->capture());
+    if (lesson.id.isEmpty())
+        lesson.id = derivedId(lesson);
+    return lesson;
+}
+
+Lesson loadLessonPackage(const Catalog& catalog, const QString& package)
+{
+    const auto folder = std::make_shared<const QTemporaryDir>();
+    if (!folder->isValid())
+        throw Error((package + ": it cannot be unpacked: " + folder->errorString()).toStdString());
+    unpackLesson(package, folder->path());
+    try {
+        Lesson lesson = loadLessonFolder(catalog, folder->path());
+        lesson.package = package;
+        lesson.unpacked = folder;
+        for (LessonStep& step : lesson.steps) {
+            if (step.task)
+                step.task->place.replace(folder->path(), package);
+        }
+        return lesson;
+    } catch (const Error& error) {
+        throw Error(toQt(error.what()).replace(folder->path(), package).toStdString());
+    }
+}
+
+} // namespace
+
+std::vector<const LessonStep*> Lesson::tasks() const
+{
+    std::vector<const LessonStep*> found;
+    for (const LessonStep& step : steps) {
+        if (step.task)
+            found.push_back(&step);
+    }
+    return found;
+}
+
+bool Lesson::lacksChecks() const
+{
+    return std::ranges::any_of(steps, [](const LessonStep& step) { return step.task && step.task->hasFurtherChecks; });
+}
+
+Lesson Lesson::load(const Catalog& catalog, const QString& path)
+{
+    const QString clean = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    if (QFileInfo(clean).isDir())
+        return loadLessonFolder(catalog, clean);
+    if (!isLessonPackage(clean))
+        throw Error(path.toStdString() + ": a lesson is an .orrery-lesson file, or a folder with lesson.md, "
+                                         "start.world.json and checks.json");
+    return loadLessonPackage(catalog, clean);
+}
+
+QString lessonAt(const QString& path)
+{
+    const QFileInfo given(path);
+    const bool isPart = given.fileName() == "lesson.md" || given.fileName() == "checks.json";
+    if (const QDir folder(isPart ? given.path() : path); folder.exists("lesson.md") && folder.exists("checks.json"))
+        return folder.path();
+    return isLessonPackage(path) ? path : QString();
+}
+
+JsonText lessonFileText(const QString& path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        throw Error((path + ": " + file.errorString()).toStdString());
+    try {
+        return decodedText(std::make_shared<const std::string>(file.readAll().toStdString()));
+    } catch (const FileError& error) {
+        throwPlaced(path, error);
+    }
+}
+
+void readLessonJson(const QString& path, const std::function<void(ObjectReader&, const JsonText&)>& read)
+{
+    const JsonText text = lessonFileText(path);
     try {
         try {
             ObjectReader record(text.parse());
-            if (const auto version = record.require<std::uint32_t>("lesson"); version != lessonFormatVersion)
-                throw PathError({"lesson"}, "this Orrery reads lessons of version 1, not " + std::to_string(version));
-            lesson.opening = takeActions(record, "opening");
-            std::size_t position = 0;
-            record.eachElement("tasks", [&](Value task) {
-                const TextPlace place =
-                    LineCounter(text.text()).placeAt(text.offsetOf({"tasks", std::to_string(position++)}));
-                readTask(lesson, std::move(task), placeInFile(path, place));
-            });
-            record.requireNothingLeft();
+            read(record, text);
         } catch (const PathError& error) {
             throw text.locate(error);
         }
@@ -202,37 +296,6 @@ void readChecks(Lesson& lesson, const QString& path)
     } catch (const Error& error) {
         throw Error(path.toStdString() + ": " + error.what());
     }
-}
-
-} // namespace
-
-Lesson Lesson::load(const Catalog& catalog, const QString& folder)
-{
-    const QString clean = QDir::cleanPath(QFileInfo(folder).absoluteFilePath());
-    if (!QFileInfo(clean).isDir())
-        throw Error(folder.toStdString() + ": a lesson is a folder, with lesson.md, start.world.json and checks.json");
-    QStringList panels = builtInPanelIds();
-    std::ranges::transform(catalog.panels, std::back_inserter(panels), &PanelKind::id);
-    panels.removeDuplicates();
-    const QString page = clean + "/lesson.md";
-    Lesson lesson = parseLessonText(page, toQt(textOfFile(page).text()), panels);
-    lesson.folder = clean;
-    readChecks(lesson, clean + "/checks.json");
-    const LoadedWorld world = loadWorld(catalog, lesson.worldPath());
-    if (!world.report->damage.empty())
-        throw Error(world.report->damage.front());
-    if (!world.registry)
-        throw Error(lesson.worldPath().toStdString() + ": expected a world, not a recording");
-    lesson.worldJson = worldText(*world.registry->capture());
-    return lesson;
-}
-
-QString lessonFolderAt(const QString& path)
-{
-    const QFileInfo given(path);
-    const bool isPart = given.fileName() == "lesson.md" || given.fileName() == "checks.json";
-    const QDir folder(isPart ? given.path() : path);
-    return folder.exists("lesson.md") && folder.exists("checks.json") ? folder.path() : QString();
 }
 
 QStringList builtInLessonFolders()
@@ -245,13 +308,18 @@ QStringList builtInLessonFolders()
 
 QString lessonTitle(const QString& folder)
 {
-    return toQt(textOfFile(folder + "/lesson.md").text()).section('\n', 0, 0).mid(1).trimmed();
+    return toQt(lessonFileText(folder + "/lesson.md").text())
+        .trimmed()
+        .section(QRegularExpression("[\r\n]"), 0, 0)
+        .mid(1)
+        .trimmed();
 }
 
 QStringList builtInPanelIds()
 {
-    return QString("entities viewport query script inspector systems timings batches blame diff problems masks storage "
-                   "schedule changes explain log activity order breakpoints messages causes story table types plots")
+    return QString(
+               "entities viewport query script inspector systems timings batches blame diff problems masks storage "
+               "schedule changes explain log activity order breakpoints messages causes story table types sweep plots")
         .split(' ');
 }
 

@@ -5,6 +5,8 @@
 
 #include <QStringList>
 
+class QTemporaryDir;
+
 namespace orrery {
 
 /// Something to do in the window, which counts as done when the world passes the checks.
@@ -13,6 +15,8 @@ struct LessonTask {
     std::vector<LessonCheck> checks;
     std::vector<LessonAction> solution;
     std::string savesQueryAs = {}; ///< Checking first saves the Query panel's text under this name.
+    double points = 1;
+    bool hasFurtherChecks = false; ///< The teacher's copy has some that this one lacks.
 };
 
 /// One page. Its texts are Markdown.
@@ -21,11 +25,12 @@ struct LessonStep {
     QString text = {};
     QStringList panels = {}; ///< Those that its text links to.
     QStringList answerPanels = {};
-    QStringList choices = {}; ///< For a prediction.
-    qsizetype rightChoice = -1;
-    QString answer = {};   ///< Shown once the prediction is made, or the task done.
-    QString solution = {}; ///< Shown by Show Me.
+    QStringList choices = {};   ///< For a prediction.
+    qsizetype rightChoice = -1; ///< An assignment does not tell.
+    QString answer = {};        ///< Shown once the prediction is made, or the task done.
+    QString solution = {};      ///< Shown by Show Me.
     std::optional<LessonTask> task = {};
+    int line = 0; ///< Of its heading.
 };
 
 struct Lesson {
@@ -34,15 +39,34 @@ struct Lesson {
     std::vector<LessonStep> steps;
     std::vector<LessonAction> opening = {}; ///< Done each time its world is opened.
     std::string worldJson = {};
+    QString id = {};           ///< Hand-ins are matched by it. All editions of a lesson have the same.
+    bool isAssignment = false; ///< The students' edition.
+    QString package = {};      ///< The one file that it was read from, if any. Its folder then goes when it does.
+    std::shared_ptr<const QTemporaryDir> unpacked = {};
 
     [[nodiscard]] QString worldPath() const { return folder + "/start.world.json"; }
+    /// Those that it is read from.
+    [[nodiscard]] QStringList files() const
+    {
+        return {package, folder + "/lesson.md", folder + "/checks.json", worldPath()};
+    }
+    /// The steps that have one.
+    [[nodiscard]] std::vector<const LessonStep*> tasks() const;
+    /// Whether the teacher's copy has further ones.
+    [[nodiscard]] bool lacksChecks() const;
 
-    /// Throws an Error that starts with "PATH:LINE:", or with "PATH:".
-    static Lesson load(const Catalog& catalog, const QString& folder);
+    /// From a folder or a package. Throws an Error that starts with "PATH:LINE:", or with "PATH:".
+    static Lesson load(const Catalog& catalog, const QString& path);
 };
 
-/// The lesson's folder if the path is that, or its page or checks. Otherwise empty.
-QString lessonFolderAt(const QString& path);
+/// The lesson's package or folder if the path is that, or its page or checks. Otherwise empty.
+QString lessonAt(const QString& path);
+
+/// Throws an Error that starts with the path.
+JsonText lessonFileText(const QString& path);
+
+/// Gives `read` the file's outermost object, and any error the file's path and its place there.
+void readLessonJson(const QString& path, const std::function<void(ObjectReader&, const JsonText&)>& read);
 
 /// The lessons that come with Orrery, in order.
 QStringList builtInLessonFolders();

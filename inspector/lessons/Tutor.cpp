@@ -1,22 +1,49 @@
+// The part of Tutor that opens worlds, goes through steps and plays solutions.
 #include "inspector/lessons/Tutor.h"
 
 #include "ecs/base/Named.h"
-#include "inspector/lessons/Grading.h"
 #include "inspector/sdk/ValueText.h"
 
 namespace orrery {
 
 Tutor::Tutor(Debugger& debugger, Document& document, QSettings& settings)
-    : m_debugger(debugger), m_document(document), m_settings(settings), m_job([this](const QString& message) {
+    : m_debugger(debugger), m_document(document), m_settings(settings), m_shelf(settings), m_keeper(debugger),
+      m_job([this](const QString& message) {
+          m_verdicts.clear();
+          m_judged.reset();
           m_attempt = {.state = Attempt::State::Wrong, .hint = message};
           Q_EMIT attemptChanged();
       })
 {
+    m_rest.setSingleShot(true);
+    m_rest.setInterval(std::chrono::seconds(1));
+    connect(&m_rest, &QTimer::timeout, this, &Tutor::followWorld);
+    connect(&debugger, &Session::momentChanged, this, &Tutor::followWorld);
+    connect(&debugger, &Session::statusChanged, this, &Tutor::followWorld);
+    connect(&debugger, &Session::shownQueryChanged, this, [this] {
+        if (const LessonTask* task = m_lesson && step().task ? &*step().task : nullptr;
+            task && !task->savesQueryAs.empty()) {
+            if (m_attempt.state == Attempt::State::Wrong)
+                m_attempt.state = Attempt::State::Changed;
+            Q_EMIT attemptChanged();
+        }
+    });
+    connect(&debugger, &Session::worldOpened, this, [this] {
+        m_handed = {};
+        m_job.cancel();
+        m_verdicts.clear();
+        m_judged.reset();
+        m_showsSummary = false;
+        if (m_lesson && step().task)
+            m_attempt = {};
+        if (m_lesson)
+            Q_EMIT stepChanged();
+    });
 }
 
 bool Tutor::hasLessonWorld() const
 {
-    return m_lesson && m_document.isExample() && m_document.path() == m_lesson->worldPath();
+    return m_lesson && m_document.files().lesson == m_lesson->folder;
 }
 
 bool Tutor::showsAnswer() const
@@ -27,109 +54,198 @@ bool Tutor::showsAnswer() const
 
 void Tutor::begin(Lesson lesson)
 {
+    m_keeper.finish();
+    m_handed = {};
+    m_verdicts.clear();
     m_lesson = std::make_shared<const Lesson>(std::move(lesson));
+    m_keptPath = m_shelf.worldPath(*m_lesson);
     m_progress = LessonProgress::load(m_settings, m_lesson->folder);
+    const bool isKept = QFile::exists(m_keptPath);
     const auto& steps = m_lesson->steps;
     const auto last = std::ranges::find(steps, m_progress.step, &LessonStep::heading);
-    m_step = last == steps.end() || m_progress.isComplete ? 0 : static_cast<std::size_t>(last - steps.begin());
-    if (m_step == 0)
-        m_progress.passed.clear();
+    const bool startsAnew = last == steps.end() || (m_progress.isComplete && !isKept);
+    m_step = startsAnew ? 0 : static_cast<std::size_t>(last - steps.begin());
+    m_showsSummary = false;
+    m_attempt = {};
     Q_EMIT lessonChanged();
-    openWorld({});
+    if (isKept)
+        openWorld(m_keptPath, {}, {}, {});
+    else
+        openStart({});
 }
 
 std::vector<MadeEdit> Tutor::learnersEdits() const
 {
     const std::vector<MadeEdit>& edits = m_debugger.moment().work->edits;
-    return {edits.begin() + static_cast<std::ptrdiff_t>(std::min(m_givenEdits, edits.size())), edits.end()};
+    return {edits.begin() + static_cast<std::ptrdiff_t>(std::min(m_handed.edits, edits.size())), edits.end()};
+}
+
+bool Tutor::keepWork()
+{
+    if (!hasLessonWorld() || !m_handed.isLearners || !m_debugger.drafts().empty())
+        return false;
+    keepWorld();
+    return m_keeper.finish();
+}
+
+void Tutor::keepWorld()
+{
+    m_keeper.keep(m_keptPath, m_document.momentWithAllEdits());
 }
 
 void Tutor::resetWorld()
 {
-    const auto onReturn = [this, lesson = m_lesson, progress = m_progress, solved = m_solved, given = m_givenEdits] {
+    const auto onReturn = [this, lesson = m_lesson, passed = m_progress.passed, handed = m_handed] {
         if (m_lesson != lesson)
             return;
-        m_progress = progress;
-        m_solved = solved;
-        m_givenEdits = given;
+        m_progress.passed = passed;
+        m_handed = handed;
         goToStep(m_step);
+        followWorld();
     };
-    openWorld(Document::Undoable{tr("Reset"), onReturn});
+    ++m_progress.record.resets;
+    openStart(Document::Undoable{tr("Reset"), onReturn});
 }
 
-void Tutor::openWorld(std::optional<Document::Undoable> undoable)
+void Tutor::openStart(std::optional<Document::Undoable> undoable)
 {
-    for (const LessonStep& later : std::span(m_lesson->steps).subspan(m_step)) {
-        if (later.task)
-            m_progress.passed.removeAll(later.heading);
-    }
-    m_solved.clear();
     std::deque actions(m_lesson->opening.begin(), m_lesson->opening.end());
-    for (const LessonStep& earlier : std::span(m_lesson->steps).first(m_step)) {
-        if (earlier.task) {
-            std::ranges::copy(earlier.task->solution, std::back_inserter(actions));
-            m_solved << earlier.heading;
+    QStringList solved;
+    for (std::size_t index = 0; index < m_lesson->steps.size(); ++index) {
+        const LessonStep& one = m_lesson->steps[index];
+        if (one.task && index < m_step && !m_lesson->isAssignment) {
+            std::ranges::copy(one.task->solution, std::back_inserter(actions));
+            solved << one.heading;
+            noteShown(one);
+        } else if (one.task || m_step == 0) {
+            m_progress.passed.removeAll(one.heading);
         }
     }
+    openWorld(m_lesson->worldPath(), actions, solved, std::move(undoable));
+}
+
+void Tutor::openWorld(const QString& path, const std::deque<LessonAction>& actions, const QStringList& solved,
+                      std::optional<Document::Undoable> undoable)
+{
     goToStep(m_step);
-    const auto handOver = [this] {
-        m_givenEdits = m_debugger.moment().work->edits.size();
+    const auto handOver = [this, lesson = m_lesson, solved, isReset = undoable.has_value()] {
         m_debugger.finishReplacing();
+        if (m_lesson != lesson)
+            return;
+        m_handed = {solved, m_debugger.moment().work->edits.size(), true};
+        m_followed = version();
+        if (isReset)
+            keepWorld();
+        goToStep(m_step);
     };
     m_document.open(
-        {.paths = {m_lesson->worldPath()}, .isExample = true, .lesson = m_lesson->folder},
+        {.paths = {path}, .isExample = true, .lesson = m_lesson->folder},
         [this, actions, handOver] { play(actions, handOver); }, std::move(undoable));
 }
 
 void Tutor::leave()
 {
+    if (m_handed.isLearners && m_followed != version())
+        keepWorld();
     ++m_visit;
     m_job.cancel();
     m_lesson.reset();
+    m_handed = {};
+    m_showsSummary = false;
     Q_EMIT lessonChanged();
 }
 
 void Tutor::goToStep(std::size_t index)
 {
     ++m_visit;
-    m_job.cancel();
     m_step = index;
+    m_showsSummary = false;
     m_attempt = {};
-    if (step().task && m_progress.passed.contains(step().heading))
-        m_attempt.state = Attempt::State::Right;
+    const std::optional<LessonTask>& task = step().task;
+    if (task && isTicked(step())) {
+        m_attempt.state = task->checks.empty() ? Attempt::State::Noted : Attempt::State::Right;
+    } else if (const qsizetype choice = step().choices.indexOf(m_progress.record.predictions.value(step().heading));
+               choice >= 0 && m_lesson->isAssignment) {
+        m_attempt = {Attempt::State::Noted, choice};
+    }
     m_progress.step = step().heading;
-    m_progress.store(m_settings, m_lesson->folder);
+    storeProgress();
+    Q_EMIT stepChanged();
+    // What was saved can then be seen and changed, though no check here says whether it is right.
+    if (const SavedQuery* query = task && task->hasFurtherChecks
+                                      ? detail::findNamed(m_debugger.world().info().queries, task->savesQueryAs)
+                                      : nullptr)
+        m_debugger.show({"query", toQt(query->text)});
+    if (m_handed.isLearners || m_judged)
+        grade();
+}
+
+void Tutor::showSummary()
+{
+    Q_EMIT m_debugger.commitRequested();
+    m_debugger.submit(request::SetPlaying{false});
+    // A query that was typed for this step and never checked is the learner's answer.
+    if (!m_showsSummary && needsChecking() && !m_debugger.shownQuery().empty())
+        applyWhatIsTyped();
+    m_showsSummary = true;
+    m_attempt = {};
+    m_judged.reset();
+    m_job.cancel();
+    m_debugger.whenSettled([this, visit = ++m_visit] {
+        if (visit == m_visit)
+            grade();
+    });
     Q_EMIT stepChanged();
 }
 
 void Tutor::predict(qsizetype choice)
 {
     m_attempt = {choice == step().rightChoice ? Attempt::State::Right : Attempt::State::Wrong, choice};
-    markPassed();
+    if (step().rightChoice < 0)
+        m_attempt.state = Attempt::State::Noted;
+    LessonRecord& record = m_progress.record;
+    if (!record.predictions.contains(step().heading) && !record.shown.contains(step().heading))
+        record.predictions[step().heading] = step().choices[choice];
+    m_progress.passed << step().heading;
+    storeProgress();
     Q_EMIT attemptChanged();
 }
 
-void Tutor::check()
+void Tutor::applyWhatIsTyped()
 {
     Q_EMIT m_debugger.commitRequested();
     if (const std::optional<LessonTask>& task = step().task; task && !task->savesQueryAs.empty())
         m_debugger.apply(edit::SaveQuery{task->savesQueryAs, m_debugger.shownQuery()});
+}
+
+void Tutor::check()
+{
+    applyWhatIsTyped();
     m_debugger.whenSettled([this, visit = m_visit] {
         if (visit == m_visit)
-            grade();
+            askForVerdict();
     });
 }
 
 void Tutor::showMe()
 {
+    if (m_lesson->isAssignment)
+        return;
+    noteShown(step());
+    if (!step().task) {
+        predict(step().rightChoice);
+        return;
+    }
     std::deque<LessonAction> actions;
     for (const LessonStep& one : std::span(m_lesson->steps).first(m_step + 1)) {
-        const bool wasSkipped = !m_progress.passed.contains(one.heading) && !m_solved.contains(one.heading);
+        const bool wasSkipped = !m_progress.passed.contains(one.heading) && !m_handed.solved.contains(one.heading);
         if (one.task && (&one == &step() ? m_attempt.state != Attempt::State::Right : wasSkipped)) {
             std::ranges::copy(one.task->solution, std::back_inserter(actions));
-            m_solved << one.heading;
+            m_handed.solved << one.heading;
+            noteShown(one);
         }
     }
+    storeProgress();
     m_attempt.showsSolution = true;
     Q_EMIT attemptChanged();
     Q_EMIT m_debugger.commitRequested(); // A script that is still being typed would hide the solution's.
@@ -141,18 +257,21 @@ void Tutor::showMe()
         if (const SavedQuery* query =
                 task ? detail::findNamed(m_debugger.world().info().queries, task->savesQueryAs) : nullptr)
             m_debugger.show({"query", toQt(query->text)});
-        grade();
+        askForVerdict();
     });
 }
 
-void Tutor::markPassed()
+/// Looking at it after having found one's own is no help.
+void Tutor::noteShown(const LessonStep& step)
 {
-    if (!m_progress.passed.contains(step().heading))
-        m_progress.passed << step().heading;
-    m_progress.isComplete =
-        m_progress.isComplete || std::ranges::all_of(m_lesson->steps, [this](const LessonStep& one) {
-            return !one.task || m_progress.passed.contains(one.heading);
-        });
+    if (!m_progress.earned.contains(step.heading) && !m_progress.record.predictions.contains(step.heading))
+        m_progress.record.shown << step.heading;
+}
+
+void Tutor::storeProgress()
+{
+    for (QStringList* steps : {&m_progress.passed, &m_progress.earned, &m_progress.record.shown})
+        steps->removeDuplicates();
     m_progress.store(m_settings, m_lesson->folder);
 }
 
@@ -161,8 +280,7 @@ void Tutor::play(std::deque<LessonAction> actions, const std::function<void()>& 
 {
     m_debugger.whenSettled([this, actions = std::move(actions), then]() mutable {
         if (actions.empty()) {
-            if (then)
-                then();
+            then();
             return;
         }
         try {
@@ -178,25 +296,6 @@ void Tutor::play(std::deque<LessonAction> actions, const std::function<void()>& 
         }
         actions.pop_front();
         play(std::move(actions), then);
-    });
-}
-
-void Tutor::grade()
-{
-    m_attempt.state = Attempt::State::Checking;
-    Q_EMIT attemptChanged();
-    // A system that is half done cannot be run on from.
-    const Moment& moment = m_debugger.moment();
-    m_job.restart([this, lesson = m_lesson, index = m_step, &catalog = m_debugger.catalog(),
-                   world = moment.pause ? moment.recorded()->snapshot() : moment.world](const std::stop_token& stop) {
-        const std::optional<LessonTask>& task = lesson->steps[index].task;
-        return [this, hint = task ? toQt(gradeTask(*lesson, *task, catalog, world, stop)) : QString()] {
-            m_attempt.state = hint.isEmpty() ? Attempt::State::Right : Attempt::State::Wrong;
-            m_attempt.hint = hint;
-            if (hint.isEmpty())
-                markPassed();
-            Q_EMIT attemptChanged();
-        };
     });
 }
 

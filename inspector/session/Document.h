@@ -9,6 +9,8 @@
 
 namespace orrery {
 
+class InputTape;
+
 /// The file behind the open world. Opening and saving run off the GUI thread.
 class Document final : public QObject {
     Q_OBJECT
@@ -84,6 +86,11 @@ public:
     }
 
     [[nodiscard]] bool isSaving() const { return m_saving; }
+
+    /// What Save writes of a lesson's world: the moment on show, or the latest if that has newer edits.
+    [[nodiscard]] SnapshotPtr momentWithAllEdits() const;
+    /// For a file that has turned out to be a lesson's world.
+    void saveMomentsFromNow() { m_state.savesMoments = true; }
 
     void openEmpty();
 
@@ -164,7 +171,6 @@ private:
 
     [[nodiscard]] Revisions revisions() const;
     [[nodiscard]] bool hasUnsavedPlots() const { return holdsPlots() && m_state.plots != m_state.savedPlots; }
-    [[nodiscard]] SnapshotPtr momentWithAllEdits() const;
     void chooseContents(Saving saving);
     void write(const Saving& saving);
     void finishSaving(const Saving& saving, State state, const std::vector<std::string>& warnings);
@@ -180,7 +186,8 @@ private:
     /// Any thread may call it. It shows a game's line for as long as `progress` is that of the activity.
     [[nodiscard]] std::function<void(const std::string&)>
     lineShower(const Files& files, const std::shared_ptr<std::atomic<double>>& progress);
-    [[nodiscard]] std::unique_ptr<Source> localSource(std::unique_ptr<Registry> registry) const;
+    [[nodiscard]] std::unique_ptr<Source> localSource(std::unique_ptr<Registry> registry,
+                                                      const InputTape* input = nullptr) const;
     void rememberThreads();
     void warnAbout(const QString& path, const std::vector<std::string>& warnings);
     void setActivity(const QString& activity, std::shared_ptr<std::atomic<double>> progress = {});

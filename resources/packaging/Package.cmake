@@ -18,7 +18,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 set(CPACK_PACKAGE_NAME orrery)
 set(CPACK_PACKAGE_CONTACT "The Orrery project")
-set(CPACK_PACKAGE_DESCRIPTION "Steps systems forwards and back, says who wrote a value, and teaches ECS in twelve lessons.
+set(CPACK_PACKAGE_DESCRIPTION "Steps systems forwards and back, says who wrote a value, and teaches ECS in short lessons.
 It opens the files of Flecs, Bevy and EnTT, and includes a C++ ECS library.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -7,7 +7,7 @@ _orrery() {
     local -a command=("${COMP_WORDS[0]}")
     if ((COMP_CWORD > 1)) && [[ " $subcommands " == *" ${COMP_WORDS[1]} "* ]]; then
         command+=("${COMP_WORDS[1]}")
-        [[ ${COMP_WORDS[1]} != lesson ]] || command+=(check)
+        [[ ${COMP_WORDS[1]} != lesson ]] || command+=("${COMP_WORDS[2]}")
     fi
     if [[ $typed == -* ]]; then
         choices=$("${command[@]}" --help 2>/dev/null | grep -oE -- '^ +(-[a-z],)?--[a-z-]+' | grep -oE -- '--[a-z-]+')
@@ -21,7 +21,7 @@ _orrery() {
         choices='unreadable duplicate-id parent-cycle missing-parent children-disagree dangling-reference unfit-value
             non-finite idle-system overwritten-write late-read unused-write added-and-removed'
     elif [[ $previous == lesson ]]; then
-        choices=check
+        choices='check grade pack'
     elif ((COMP_CWORD == 1)); then
         choices=$subcommands
     fi

@@ -14,6 +14,18 @@
     </magic>
     <glob pattern="*.orrery"/>
   </mime-type>
+  <mime-type type="application/x-orrery-lesson+json">
+    <comment>Orrery lesson</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="orrery"/>
+    <glob pattern="*.orrery-lesson"/>
+  </mime-type>
+  <mime-type type="application/x-orrery-handin+json">
+    <comment>Orrery hand-in</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="orrery"/>
+    <glob pattern="*.orrery-handin"/>
+  </mime-type>
   <mime-type type="text/x-bevy-scene">
     <comment>Bevy scene</comment>
     <sub-class-of type="text/plain"/>

@@ -1,11 +1,13 @@
 #include "app/window/teaching/LearnPanel.h"
 
+#include "app/window/teaching/LessonPages.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QFileInfo>
+#include <QGridLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollBar>
@@ -67,7 +69,7 @@ void clearOut(QLayout& layout)
 
 LearnPanel::LearnPanel(Tutor& tutor, const QSettings& settings)
     : m_tutor(tutor), m_settings(settings), m_title(makePlainLabel("lessonTitle")), m_page(new QTextBrowser),
-      m_steps(new QHBoxLayout), m_controls(new QWidget), m_choices(new QVBoxLayout),
+      m_steps(new QGridLayout), m_controls(new QWidget), m_choices(new QVBoxLayout),
       m_feedback(makePlainLabel("lessonFeedback"))
 {
     m_title->setWordWrap(true);
@@ -134,60 +136,80 @@ void LearnPanel::addButtons(QVBoxLayout& column)
     };
     auto* row = new QHBoxLayout;
     row->setSpacing(2);
-    m_back = withKey(addButton(*row, "lessonBack", tr("Back"), [this] { m_tutor.goToStep(m_tutor.stepIndex() - 1); }),
-                     Qt::ALT | Qt::Key_Left, tr("The step before"));
-    m_showMe = withKey(addButton(*row, "lessonShowMe", tr("Show Me"),
-                                 [this] {
-                                     if (m_tutor.step().task)
-                                         m_tutor.showMe();
-                                     else
-                                         m_tutor.predict(m_tutor.step().rightChoice);
-                                 }),
-                       Qt::ALT | Qt::Key_S, tr("Show the solution"));
-    addButton(*row, "lessonReset", tr("Reset"), [this] {
-        Q_EMIT requested(QUrl("do:reset"));
-    })->setToolTip(tr("Put the world back as this step expects it"));
-    withKey(addButton(*row, "lessonSkip", tr("Skip"), [this] { goOn(); }), Qt::ALT | Qt::Key_Right,
-            tr("The next step"));
+    const auto goBack = [this] { m_tutor.goToStep(m_tutor.stepIndex() - (m_tutor.showsSummary() ? 0 : 1)); };
+    m_back = withKey(addButton(*row, "lessonBack", tr("Back"), goBack), Qt::ALT | Qt::Key_Left, tr("The step before"));
+    m_showMe = withKey(addButton(*row, "lessonShowMe", tr("Show Me"), [this] { m_tutor.showMe(); }),
+                       Qt::ALT | Qt::Key_S, tr("Show the solution. The task then earns no points in a hand-in."));
+    m_handIn = addButton(*row, "lessonHandIn", tr("Hand In…"), [this] { Q_EMIT requested(QUrl("do:hand-in")); });
+    m_handIn->setToolTip(tr("Check every task again, and write the file for your teacher"));
+    m_reset = addButton(*row, "lessonReset", tr("Reset"), [this] { Q_EMIT requested(QUrl("do:reset")); });
+    m_reset->setToolTip(tr("Put the world back as this step expects it"));
+    m_skip = withKey(addButton(*row, "lessonSkip", tr("Skip"), [this] { goOn(); }), Qt::ALT | Qt::Key_Right,
+                     tr("The next step"));
     for (int item = 0; item < row->count(); ++item) {
         auto* button = qobject_cast<QPushButton*>(row->itemAt(item)->widget());
         button->setFlat(true);
         button->setStyleSheet("padding: 4px 6px;");
     }
     column.addLayout(row);
-    m_main = withKey(addButton(column, "lessonMain", {},
-                               [this] {
-                                   if (needsChecking())
-                                       m_tutor.check();
-                                   else
-                                       goOn();
-                               }),
-                     Qt::ALT | Qt::Key_Return, tr("Check the task, or go on"));
+    m_main = withKey(addButton(column, "lessonMain", {}, [this] { pressMain(); }), Qt::ALT | Qt::Key_Return,
+                     tr("Check the task, or go on"));
     m_main->setStyleSheet("QPushButton { background: palette(highlight); color: palette(highlighted-text); "
                           "font-weight: bold; border-radius: 3px; padding: 7px; }");
 }
 
-bool LearnPanel::needsChecking() const
+QString LearnPanel::mainText() const
 {
-    return m_tutor.step().task && m_tutor.attempt().state != Tutor::Attempt::State::Right;
+    const Lesson& lesson = *m_tutor.lesson();
+    if (m_tutor.showsSummary() && lesson.isAssignment)
+        return tr("Hand In…");
+    if (m_tutor.showsSummary())
+        return lessonAfter(lesson).isEmpty() ? tr("All Lessons") : tr("Next Lesson");
+    if (m_tutor.needsChecking())
+        return tr("Check");
+    return m_tutor.stepIndex() + 1 == lesson.steps.size() ? tr("Finish") : tr("Next");
 }
 
+void LearnPanel::pressMain()
+{
+    const QString next = lessonAfter(*m_tutor.lesson());
+    if (m_tutor.needsChecking())
+        m_tutor.check();
+    else if (!m_tutor.showsSummary())
+        goOn();
+    else if (m_tutor.lesson()->isAssignment)
+        Q_EMIT requested(QUrl("do:hand-in"));
+    else
+        Q_EMIT requested(QUrl(next.isEmpty() ? QString("do:lessons") : "lesson:" + QFileInfo(next).fileName()));
+}
+
+/// The buttons stay while verdicts come, so that one can be clicked during play.
 void LearnPanel::showSteps()
 {
-    clearOut(*m_steps);
-    for (std::size_t index = 0; m_tutor.lesson() && index < m_tutor.lesson()->steps.size(); ++index) {
-        const QString& heading = m_tutor.lesson()->steps[index].heading;
-        auto* button = new QToolButton;
-        button->setObjectName("lessonStep");
-        button->setText(m_tutor.progress().passed.contains(heading) ? "✓" : QString::number(index + 1));
-        button->setToolTip(plainToolTip(heading));
-        button->setAccessibleName(heading);
-        button->setCheckable(true);
-        button->setChecked(index == m_tutor.stepIndex());
-        button->setAutoRaise(true);
-        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        connect(button, &QToolButton::clicked, this, [this, index] { m_tutor.goToStep(index); });
-        m_steps->addWidget(button);
+    constexpr int mostInRow = 10;
+    const int count = m_tutor.lesson() ? static_cast<int>(m_tutor.lesson()->steps.size()) : 0;
+    if (m_steps->count() != count) {
+        clearOut(*m_steps);
+        const int rows = (count + mostInRow - 1) / mostInRow;
+        for (int index = 0; index < count; ++index) {
+            auto* button = new QToolButton;
+            button->setObjectName("lessonStep");
+            button->setCheckable(true);
+            button->setAutoRaise(true);
+            button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+            connect(button, &QToolButton::clicked, this,
+                    [this, index] { m_tutor.goToStep(static_cast<std::size_t>(index)); });
+            const int inRow = (count + rows - 1) / rows;
+            m_steps->addWidget(button, index / inRow, index % inRow);
+        }
+    }
+    for (int index = 0; index < count; ++index) {
+        const LessonStep& step = m_tutor.lesson()->steps[static_cast<std::size_t>(index)];
+        auto* button = qobject_cast<QToolButton*>(m_steps->itemAt(index)->widget());
+        button->setText(m_tutor.isTicked(step) ? "✓" : QString::number(index + 1));
+        button->setToolTip(plainToolTip(step.heading));
+        button->setAccessibleName(step.heading);
+        button->setChecked(&step == &m_tutor.step() && !m_tutor.showsSummary());
     }
 }
 
@@ -206,38 +228,72 @@ void LearnPanel::showWelcome()
     m_title->clear();
     showSteps();
     m_controls->setVisible(m_tutor.lesson() != nullptr);
-    if (m_tutor.lesson())
-        return;
-    QString text = tr("### Learn ECS\n\nTwelve lessons of about five minutes each.\n\n");
-    for (const QString& folder : builtInLessonFolders()) {
-        const LessonProgress progress = LessonProgress::load(m_settings, folder);
-        const QString begun = progress.step.isEmpty() ? QString() : tr(" (begun)");
-        text +=
-            QString("1. [%1](lesson:%2)%3\n")
-                .arg(lessonTitle(folder), QFileInfo(folder).fileName(), progress.isComplete ? tr(" ✓ done") : begun);
-    }
-    showMarkdown(text + tr("\nOr [open a lesson](do:open-lesson) from a folder.\n\n[Examples](do:examples) · "
-                           "[Glossary](manual:glossary) · [Manual](manual:index)"));
+    if (!m_tutor.lesson())
+        showMarkdown(lessonListPage(m_tutor.shelf(), m_settings));
 }
 
 void LearnPanel::showStep()
 {
     const Lesson& lesson = *m_tutor.lesson();
     const LessonStep& step = m_tutor.step();
-    m_title->setText(
+    const bool isStep = !m_tutor.showsSummary();
+    QString title =
         tr("%1 · step %2 of %3")
-            .arg(lesson.title, QString::number(m_tutor.stepIndex() + 1), QString::number(lesson.steps.size())));
+            .arg(lesson.title, QString::number(m_tutor.stepIndex() + 1), QString::number(lesson.steps.size()));
+    if (lesson.isAssignment && step.task)
+        title += " · " + pointsText(step.task->points);
+    m_title->setText(isStep ? title : lesson.title);
     clearOut(*m_choices);
-    for (qsizetype choice = 0; choice < step.choices.size(); ++choice) {
+    for (qsizetype choice = 0; isStep && choice < step.choices.size(); ++choice) {
         auto* button = new ChoiceButton;
         connect(button, &QPushButton::clicked, this, [this, choice] { m_tutor.predict(choice); });
         m_choices->addWidget(button);
     }
-    m_showMe->setEnabled(step.task || !step.choices.isEmpty());
-    m_back->setEnabled(m_tutor.stepIndex() != 0);
+    m_showMe->setVisible(!lesson.isAssignment);
+    m_handIn->setVisible(lesson.isAssignment);
+    m_showMe->setEnabled(isStep && (step.task || !step.choices.isEmpty()));
+    m_back->setEnabled(m_tutor.stepIndex() != 0 || !isStep);
+    m_reset->setEnabled(isStep);
+    m_skip->setEnabled(isStep);
     m_page->setSearchPaths({lesson.folder});
+    m_shownText.clear();
     showAttempt();
     m_page->verticalScrollBar()->setValue(0);
+}
+
+QString LearnPanel::feedbackText() const
+{
+    using State = Tutor::Attempt::State;
+    const LessonStep& step = m_tutor.step();
+    const Tutor::Attempt& attempt = m_tutor.attempt();
+    const QString said = step.choices.value(attempt.choice);
+    const QString right = step.choices.value(step.rightChoice);
+    if (m_tutor.showsSummary())
+        return {};
+    switch (attempt.state) {
+    case State::Open:
+        return {};
+    case State::Checking:
+        return tr("Checking…");
+    case State::Wrong:
+        return attempt.choice >= 0 ? tr("✗ You said: %1\nIt is: %2").arg(said, right)
+                                   : tr("✗ Not yet. %1").arg(attempt.hint);
+    case State::Changed:
+        return tr("Changed since the last check, which said: %1").arg(attempt.hint);
+    case State::Undone:
+        return tr("✗ No longer done. %1").arg(attempt.hint);
+    case State::Noted:
+    case State::Right:
+        break;
+    }
+    if (attempt.choice >= 0)
+        return attempt.state == State::Noted ? tr("Noted: %1").arg(said) : tr("✓ Right: %1").arg(right);
+    if (m_tutor.needsChecking())
+        return {};
+    if (attempt.state == State::Noted)
+        return tr("Noted. Only your teacher's copy can check this task.");
+    return step.task && step.task->hasFurtherChecks ? tr("✓ Done so far. Your teacher has further checks.")
+                                                    : tr("✓ Done.");
 }
 
 void LearnPanel::showAttempt()
@@ -247,35 +303,37 @@ void LearnPanel::showAttempt()
         return;
     const LessonStep& step = m_tutor.step();
     const Tutor::Attempt& attempt = m_tutor.attempt();
-    const QString onward = m_tutor.stepIndex() + 1 == m_tutor.lesson()->steps.size() ? tr("Finish") : tr("Next");
-    m_main->setText(needsChecking() ? tr("Check") : onward);
+    m_main->setText(mainText());
     showSteps();
     const bool isAnswered = m_tutor.showsAnswer();
-    QString more = attempt.showsSolution ? step.solution : QString();
-    more += isAnswered ? '\n' + step.answer : QString();
-    const int scrolled = m_page->verticalScrollBar()->value();
-    showMarkdown("## " + step.heading + "\n\n" + step.text + (more.trimmed().isEmpty() ? "" : "\n---\n\n" + more));
-    m_page->verticalScrollBar()->setValue(
-        more.trimmed().isEmpty() ? scrolled : static_cast<int>(m_page->document()->size().height()));
+    const QString more =
+        ((attempt.showsSolution ? step.solution : QString()) + (isAnswered ? '\n' + step.answer : QString())).trimmed();
+    const QString text =
+        "## " + asPlainMarkdown(step.heading) + "\n\n" + step.text + (more.isEmpty() ? "" : "\n---\n\n" + more);
+    // Verdicts come while the learner reads, and must not move the page or drop what is selected on it.
+    if (const QString wanted = m_tutor.showsSummary() ? summaryPage(m_tutor) : text; wanted != m_shownText) {
+        const int scrolled = m_page->verticalScrollBar()->value();
+        showMarkdown(wanted);
+        m_page->verticalScrollBar()->setValue(more.isEmpty() || m_tutor.showsSummary()
+                                                  ? scrolled
+                                                  : static_cast<int>(m_page->document()->size().height()));
+    }
 
     for (int choice = 0; choice < m_choices->count(); ++choice) {
         auto* button = qobject_cast<QPushButton*>(m_choices->itemAt(choice)->widget());
-        button->setText(plainMenuText(step.choices[choice].toStdString()));
+        button->setText(plainMenuText(step.choices.value(choice).toStdString()));
         button->setVisible(!isAnswered);
     }
-    const std::array<QString, 4> ofTask{QString(), tr("Checking…"), tr("✗ Not yet. %1").arg(attempt.hint),
-                                        tr("✓ Done.")};
-    const QString right = step.choices.value(step.rightChoice);
-    const QString ofPrediction = attempt.state == State::Right
-                                     ? tr("✓ Right: %1").arg(right)
-                                     : tr("✗ You said: %1\nIt is: %2").arg(step.choices.value(attempt.choice), right);
-    m_feedback->setText(attempt.choice >= 0 ? ofPrediction : ofTask[static_cast<std::size_t>(attempt.state)]);
+    m_feedback->setText(feedbackText());
     m_feedback->setVisible(!m_feedback->text().isEmpty());
-    setTextColor(*m_feedback, attempt.state == State::Right ? goodColor() : warningColor());
+    const bool isNeutral = attempt.state == State::Changed || attempt.state == State::Noted;
+    const QColor verdictColor = attempt.state == State::Right ? goodColor() : warningColor();
+    setTextColor(*m_feedback, isNeutral ? mutedColor() : verdictColor);
 }
 
 void LearnPanel::showMarkdown(const QString& text)
 {
+    m_shownText = text;
     QTextDocument& document = *m_page->document();
     document.setMarkdown(text, {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
@@ -293,10 +351,12 @@ void LearnPanel::showMarkdown(const QString& text)
 void LearnPanel::changeEvent(QEvent* event)
 {
     QWidget::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange)
+    if (event->type() == QEvent::PaletteChange) {
         followTheme(*m_page->document());
-    else if (event->type() == QEvent::FontChange) // Code keeps the size that it was laid out in.
+    } else if (event->type() == QEvent::FontChange) { // Code keeps the size that it was laid out in.
+        m_shownText.clear();
         QMetaObject::invokeMethod(this, &LearnPanel::showAttempt, Qt::QueuedConnection);
+    }
 }
 
 void LearnPanel::goOn()
@@ -304,7 +364,7 @@ void LearnPanel::goOn()
     if (m_tutor.stepIndex() + 1 < m_tutor.lesson()->steps.size())
         m_tutor.goToStep(m_tutor.stepIndex() + 1);
     else
-        m_tutor.leave();
+        m_tutor.showSummary();
 }
 
 } // namespace orrery

@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-class QHBoxLayout;
+class QGridLayout;
 class QLabel;
 class QPushButton;
 class QTextBrowser;
@@ -19,9 +19,13 @@ class LearnPanel final : public QWidget {
 public:
     LearnPanel(Tutor& tutor, const QSettings& settings);
 
+    /// Between lessons, lists them anew.
+    void showWelcome();
+
 Q_SIGNALS:
-    /// A link was followed, or a button that stands for one: "lesson:FOLDER", "example:NAME", "panel:ID",
-    /// "glossary:TERM", "manual:PAGE", "do:" and a command of `Learning`, or a web address.
+    /// A link was followed, or a button that stands for one: "lesson:FOLDER", "shelf:FOLDER",
+    /// "unshelve:FOLDER", "step:INDEX", "example:NAME", "panel:ID", "glossary:TERM", "manual:PAGE", "do:" and a command
+    /// of `Learning`, or a web address.
     void requested(const QUrl& link);
 
 protected:
@@ -30,25 +34,30 @@ protected:
 private:
     QPushButton* addButton(QLayout& row, const char* name, const QString& text, const std::function<void()>& press);
     void addButtons(QVBoxLayout& column);
-    [[nodiscard]] bool needsChecking() const;
-    void showWelcome();
+    [[nodiscard]] QString mainText() const;
+    [[nodiscard]] QString feedbackText() const;
     void showSteps();
     void showStep();
     void showAttempt();
     void showMarkdown(const QString& text);
+    void pressMain();
     void goOn();
 
     Tutor& m_tutor;
     const QSettings& m_settings;
     QLabel* m_title;
     QTextBrowser* m_page;
-    QHBoxLayout* m_steps;
+    QGridLayout* m_steps;
     QWidget* m_controls;
     QVBoxLayout* m_choices;
     QLabel* m_feedback;
     QPushButton* m_main = nullptr;
     QPushButton* m_showMe = nullptr;
+    QPushButton* m_handIn = nullptr;
     QPushButton* m_back = nullptr;
+    QPushButton* m_reset = nullptr;
+    QPushButton* m_skip = nullptr;
+    QString m_shownText;
 };
 
 } // namespace orrery

@@ -4,7 +4,11 @@
 #include "app/window/ManualWindow.h"
 #include "app/window/Welcome.h"
 #include "app/window/Workspace.h"
+#include "app/window/teaching/GradesWindow.h"
+#include "app/window/teaching/HandInDialog.h"
 #include "app/window/teaching/LearnPanel.h"
+#include "app/window/teaching/LessonMaker.h"
+#include "inspector/lessons/Package.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/MessageBoxes.h"
@@ -31,6 +35,7 @@ QString termFor(const QString& panel)
                                                   {"systems", "System"},
                                                   {"timings", "Schedule"},
                                                   {"batches", "Batch"},
+                                                  {"sweep", "Batch"},
                                                   {"blame", "Blame"},
                                                   {"causes", "Cause"},
                                                   {"order", "Schedule"},
@@ -52,10 +57,11 @@ QString termFor(const QString& panel)
 } // namespace
 
 Learning::Learning(QMainWindow& window, Workspace& workspace, FileActions& files, Document& document, Tutor& tutor,
-                   Debugger& debugger)
+                   Debugger& debugger, QSettings& settings)
     : m_window(window), m_workspace(workspace), m_files(files), m_document(document), m_tutor(tutor),
-      m_debugger(debugger)
+      m_debugger(debugger), m_settings(settings)
 {
+    files.setKeeper([&tutor] { return tutor.keepWork(); });
     connect(qobject_cast<LearnPanel*>(workspace.panel("learn")), &LearnPanel::requested, this, &Learning::follow);
     connect(&workspace, &Workspace::glossaryRequested, this,
             [this](const QString& panel) { showManual("glossary", termFor(panel)); });
@@ -66,6 +72,8 @@ Learning::Learning(QMainWindow& window, Workspace& workspace, FileActions& files
     // Queued, since the document learns of its files after the session has the world.
     connect(&debugger, &Session::worldOpened, this, &Learning::makeWayForWorld, Qt::QueuedConnection);
 }
+
+Learning::~Learning() = default;
 
 /// A file may be the learner's saved work for the lesson, so only an example ends it.
 void Learning::makeWayForWorld()
@@ -84,6 +92,12 @@ void Learning::addTo(QMenu& menu)
 {
     menu.addAction(tr("&Welcome and Lessons"), this, &Learning::showLessons);
     menu.addAction(tr("Open a &Lesson…"), this, &Learning::chooseLesson);
+    QAction* handIn = menu.addAction(tr("&Hand In…"), this, [this] { doCommand("hand-in"); });
+    handIn->setEnabled(false);
+    connect(&m_tutor, &Tutor::lessonChanged, handIn, [this, handIn] { handIn->setEnabled(m_tutor.lesson()); });
+    menu.addSeparator();
+    menu.addAction(tr("M&ake a Lesson…"), this, &Learning::showMaker);
+    menu.addAction(tr("G&rade Hand-Ins…"), this, &Learning::showGrades);
     menu.addSeparator();
     menu.addAction(makeAction(m_window, "", tr("&Manual"), Qt::Key_F1, [this] { showManual("index"); }));
     menu.addAction(tr("&Glossary"), this, [this] { showManual("glossary"); });
@@ -107,13 +121,20 @@ void Learning::greet()
     connect(&m_debugger, &Session::worldOpened, card, &QObject::deleteLater);
 }
 
-void Learning::openLesson(const QString& folder)
+void Learning::openLesson(const QString& path)
 {
-    try {
-        m_files.confirmLeaving([this, lesson = Lesson::load(m_debugger.catalog(), folder)] { m_tutor.begin(lesson); });
-    } catch (const Error& error) {
-        m_document.reportFailure(toQt(error.what()));
-    }
+    const auto reporting = [this](const auto& work) {
+        try {
+            work();
+        } catch (const Error& error) {
+            m_document.reportFailure(toQt(error.what()));
+        }
+    };
+    reporting([&] {
+        m_files.confirmLeaving([this, reporting, lesson = Lesson::load(m_debugger.catalog(), path)] {
+            reporting([&] { m_tutor.begin(lesson.package.isEmpty() ? lesson : m_tutor.shelf().add(lesson)); });
+        });
+    });
 }
 
 void Learning::follow(const QUrl& link)
@@ -122,6 +143,12 @@ void Learning::follow(const QUrl& link)
     const QString name = link.path();
     if (kind == "lesson")
         openLesson(":/lessons/" + name);
+    else if (kind == "shelf")
+        openLesson(m_tutor.shelf().folderNamed(name));
+    else if (kind == "unshelve")
+        confirmUnshelving(name);
+    else if (kind == "step" && m_tutor.lesson() && name.toUInt() < m_tutor.lesson()->steps.size())
+        m_tutor.goToStep(name.toUInt());
     else if (kind == "example")
         m_files.playExample(name);
     else if (kind == "panel")
@@ -150,31 +177,107 @@ void Learning::doCommand(const QString& command)
         m_tutor.leave();
     else if (command == "close")
         m_workspace.showRail(false);
-    else if (command == "reset" && m_tutor.hasLessonWorld())
-        confirmReset();
-    else if (command == "reset")
-        m_files.confirmLeaving([this] { m_tutor.resetWorld(); });
+    else if (command == "lessons")
+        showLessons();
+    else if (command == "hand-in" && m_tutor.lesson())
+        openHandInDialog(m_window, m_tutor, m_files, m_document, m_settings);
+    else if ((command == "reset" || command == "start-over") && m_tutor.lesson())
+        confirmReset(command == "start-over");
 }
 
-void Learning::confirmReset()
+void Learning::confirmReset(bool startsOver)
 {
+    const auto reset = [this, startsOver] {
+        if (startsOver && m_tutor.lesson())
+            m_tutor.goToStep(0);
+        if (m_tutor.lesson())
+            m_tutor.resetWorld();
+    };
+    const QString question =
+        (startsOver || m_tutor.lesson()->isAssignment
+             ? tr("Put the world back to the lesson's start? That takes away your work on every task.")
+             : tr("Put the world back as this step expects it?")) +
+        ' ' + tr("Undo brings yours back, until you quit or open another.");
+    if (!m_tutor.hasLessonWorld()) {
+        confirmLoss(m_window, question, {}, tr("Reset"), [this, reset] { m_files.confirmLeaving(reset); });
+        return;
+    }
     Q_EMIT m_debugger.commitRequested();
-    m_debugger.whenSettled([this] {
+    m_debugger.whenSettled([this, question, reset] {
         const QStringList edits = editLines(m_tutor.learnersEdits());
-        const QString question =
-            tr("Put the world back as this step expects it? Undo brings yours back, until you quit or open another.");
         confirmLoss(m_window, edits.isEmpty() ? question : question + ' ' + tr("It has these edits:"), edits,
-                    tr("Reset"), [this] { m_tutor.resetWorld(); });
+                    tr("Reset"), reset);
     });
 }
 
 void Learning::chooseLesson()
 {
-    auto* dialog = new QFileDialog(&m_window, tr("Open a Lesson's Folder"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::Directory);
-    connect(dialog, &QFileDialog::fileSelected, this, &Learning::openLesson, Qt::QueuedConnection);
+    QFileDialog* dialog = m_files.makeFileDialog(
+        tr("Open a Lesson"), {tr("Lessons (*%1 lesson.md)").arg(packageSuffix), tr("All files (*)")});
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    const auto open = [this](const QString& path) { openLesson(lessonAt(path).isEmpty() ? path : lessonAt(path)); };
+    connect(dialog, &QFileDialog::fileSelected, this, open, Qt::QueuedConnection);
+    // A lesson's folder is not looked into, but opened.
+    connect(dialog, &QFileDialog::directoryEntered, this, [dialog](const QString& folder) {
+        if (!lessonAt(folder).isEmpty()) {
+            Q_EMIT dialog->fileSelected(folder);
+            QMetaObject::invokeMethod(dialog, &QDialog::reject, Qt::QueuedConnection);
+        }
+    });
     dialog->open();
+}
+
+void Learning::confirmUnshelving(const QString& name)
+{
+    confirmLoss(m_window, tr("Take this lesson off your list? Opening its file brings it back, with your work."), {},
+                tr("Remove"), [this, name] {
+                    m_tutor.shelf().remove(name);
+                    if (auto* rail = qobject_cast<LearnPanel*>(m_workspace.panel("learn")); !m_tutor.lesson())
+                        rail->showWelcome();
+                });
+}
+
+void Learning::showGrades()
+{
+    m_grades = m_grades ? m_grades : new GradesWindow(m_window, m_debugger.catalog(), m_files);
+    m_grades->present(m_tutor.shelf(), m_tutor.lesson() ? m_tutor.lesson()->folder : QString());
+}
+
+void Learning::showMaker()
+{
+    if (!m_maker) {
+        m_maker = std::make_unique<LessonMaker>(m_window, m_debugger, m_document, m_files,
+                                                dataFolderFor(m_settings) + "/lesson-drafts");
+        connect(m_maker.get(), &LessonMaker::trialWanted, this, &Learning::tryLesson);
+        // There is room for one rail.
+        connect(&m_tutor, &Tutor::lessonChanged, m_maker.get(), [this] {
+            const bool wasTrying = std::exchange(m_isTrying, false);
+            if (m_tutor.lesson())
+                m_maker->hide();
+            else if (wasTrying)
+                showMaker();
+        });
+    }
+    m_isTrying = false;
+    if (m_tutor.lesson())
+        m_tutor.leave();
+    m_workspace.showRail(false);
+    m_maker->reveal();
+}
+
+void Learning::tryLesson(const QString& folder)
+{
+    m_files.confirmLeaving([this, folder] {
+        try {
+            const Lesson lesson = Lesson::load(m_debugger.catalog(), folder);
+            LessonProgress().store(m_settings, lesson.folder);
+            QFile::remove(m_tutor.shelf().worldPath(lesson));
+            m_tutor.begin(lesson);
+            m_isTrying = true;
+        } catch (const Error& error) {
+            m_document.reportFailure(toQt(error.what()));
+        }
+    });
 }
 
 void Learning::arrangePanels()

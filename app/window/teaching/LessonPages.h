@@ -1,0 +1,22 @@
+#pragma once
+
+#include "inspector/lessons/Tutor.h"
+
+/// The rail's pages that no lesson has written, as Markdown.
+namespace orrery {
+
+/// Those that come with Orrery, and those on the learner's shelf.
+QString lessonListPage(const LessonShelf& shelf, const QSettings& settings);
+
+/// How each task stands now, with the points, the predictions and the help that was used.
+QString summaryPage(const Tutor& tutor);
+
+/// The folder of the lesson that comes after one of Orrery's own. Empty for the last, and for any other.
+QString lessonAfter(const Lesson& lesson);
+
+/// Markdown that shows the text as it is.
+QString asPlainMarkdown(QString text);
+
+QString pointsText(double points);
+
+} // namespace orrery
