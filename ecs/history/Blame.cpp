@@ -3,6 +3,7 @@
 #include "ecs/base/Text.h"
 #include "ecs/history/Diff.h"
 #include "ecs/world/BuiltIns.h"
+#include "ecs/world/Input.h"
 
 #include <algorithm>
 
@@ -75,6 +76,8 @@ std::optional<Revision> revisionBetween(const RecordedMoment& earlier, const Rec
         (after ? later : earlier).actualType(subject.field.type, subject.entity.index).value_or(subject.field.type);
     Revision revision{
         later.position, later.frame(), earlier.frame(), later.authorOf(earlier, subject.entity, type), {}, {}};
+    if (isInputMoment(later))
+        ++revision.frame;
     if (revision.author.queued && later.isAlive(subject.entity) && hasSeveralOrigins(later, subject)) {
         if (const std::string* origin = originOfField(earlier, subject, type, after)) {
             revision.author.system = *origin;

@@ -1,6 +1,7 @@
 #include "ecs/history/Series.h"
 
 #include "ecs/world/BuiltIns.h"
+#include "ecs/world/Input.h"
 
 #include <algorithm>
 
@@ -165,10 +166,10 @@ std::vector<Unanswered> scanSeries(const Timeline& timeline, std::string_view te
             visit(last, *table);
     };
     timeline.scan(scanFor(timeline, query, how), [&](const MomentPtr& earlier, const MomentPtr& moment) {
-        if (last && last->frame() != moment->frame())
+        if (last && (last->frame() != moment->frame() || isInputMoment(*moment)))
             finishFrame();
         query.moveTo(earlier, moment);
-        last = moment;
+        last = isInputMoment(*moment) ? nullptr : moment;
         return true;
     });
     finishFrame();

@@ -1,5 +1,7 @@
 #include "ecs/query/Past.h"
 
+#include "ecs/world/Input.h"
+
 #include <algorithm>
 #include <cmath>
 #include <mutex>
@@ -17,7 +19,9 @@ struct Past::Ends {
 
     void note(const MomentPtr& moment, const RecordedMoment* next)
     {
-        if (next && next->frame() > moment->frame() && next->directlyFollows(*moment))
+        if (isInputMoment(*moment)) // It has the next frame's input already.
+            known.try_emplace(moment->frame(), moment);
+        else if (next && next->frame() > moment->frame() && next->directlyFollows(*moment))
             known[next->frame() - 1] = moment;
         else if (!moment->inFrame())
             known[moment->frame()] = moment;
@@ -47,13 +51,15 @@ void Past::follow(const MomentPtr& earlier, const MomentPtr& moment, const TimeB
     if (!m_ends)
         m_ends = std::make_shared<Ends>();
     m_frame = moment->frame();
-    if (earlier && earlier->frame() == m_frame)
+    if (earlier && earlier->frame() == m_frame && !isInputMoment(*moment))
         return;
     const std::scoped_lock lock(m_ends->mutex);
     m_ends->firstFollowed = m_ends->firstFollowed.value_or(earlier ? earlier->frame() : m_frame);
     if (!earlier)
         return;
     m_ends->note(earlier, moment.get());
+    if (earlier->frame() == m_frame)
+        return;
     // The earlier moment may be asked too.
     const std::uint64_t frames = framesIn(reach, *moment).value_or(reach.frames);
     const std::uint64_t oldest = earlier->frame() - std::min(frames, earlier->frame());

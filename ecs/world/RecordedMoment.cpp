@@ -2,6 +2,7 @@
 
 #include "ecs/base/Named.h"
 #include "ecs/world/BuiltIns.h"
+#include "ecs/world/Input.h"
 
 #include <atomic>
 
@@ -86,7 +87,7 @@ std::string Author::text() const
     case Kind::Sample:
         return "sample";
     default:
-        return (kind == Kind::User ? "user" : system) + (queued ? " (queued)" : "");
+        return (kind == Kind::User && system.empty() ? "user" : system) + (queued ? " (queued)" : "");
     }
 }
 
@@ -115,6 +116,8 @@ const SystemInfo* RecordedMoment::system(std::string_view name) const
 
 Author RecordedMoment::authorOf(const RecordedMoment& earlier, Entity entity, TypeId type) const
 {
+    if (directlyFollows(earlier) ? isInputMoment(*this) : entity.isNull() && knows(type) && isInputType(schema()[type]))
+        return {.kind = Author::Kind::User, .system = "input"};
     if (!directlyFollows(earlier))
         return {};
     if (cause.kind == Cause::Kind::Sample)

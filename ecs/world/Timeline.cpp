@@ -1,6 +1,7 @@
 #include "ecs/world/Timeline.h"
 
 #include "ecs/base/Error.h"
+#include "ecs/world/Input.h"
 
 #include <algorithm>
 #include <ranges>
@@ -81,7 +82,12 @@ std::size_t Timeline::indexAtFrame(std::uint64_t frame) const
     const auto isBy = [frame](const RecordedMoment& moment) { return moment.frame() <= frame; };
     const std::size_t count = countWhile([frame](const Piece& piece) { return piece.lastFrame <= frame; },
                                          [&isBy](const Piece& piece) { return piece.countWhile(isBy); });
-    return std::max<std::size_t>(count, 1) - 1;
+    std::size_t index = std::max<std::size_t>(count, 1) - 1;
+    // The input that follows a frame is the next one's.
+    while (index != 0 && isInputMoment(*factsAt(index)) && factsAt(index)->frame() == frame &&
+           factsAt(index - 1)->frame() == frame)
+        --index;
+    return index;
 }
 
 std::size_t Timeline::indexOfRevision(std::uint64_t revision) const
@@ -93,7 +99,10 @@ std::size_t Timeline::indexOfRevision(std::uint64_t revision) const
 
 std::size_t Timeline::frameBefore(std::size_t index) const
 {
-    const std::uint64_t frame = factsAt(index)->frame();
+    const MomentPtr moment = factsAt(index);
+    const std::uint64_t frame = moment->frame();
+    if (const std::size_t end = isInputMoment(*moment) ? indexAtFrame(frame) : index; end < index)
+        return end;
     return frame == 0 ? 0 : indexAtFrame(frame - 1);
 }
 

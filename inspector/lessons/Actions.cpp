@@ -6,6 +6,7 @@
 #include "ecs/serial/WorldFile.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/EntityNames.h"
+#include "ecs/world/Input.h"
 #include "inspector/sdk/ScriptDefinition.h"
 
 namespace orrery {
@@ -232,6 +233,17 @@ LessonAction typeAction(ObjectReader& record)
     });
 }
 
+LessonAction inputAction(ObjectReader& record)
+{
+    if (!record.require<bool>("addInput"))
+        throw PathError({"addInput"}, "expected true");
+    return [](const Snapshot& world) {
+        if (findInput(world.schema()))
+            return Requests();
+        return Requests{request::Apply{edit::DefineType{inputTypeFor(world.schema())}}};
+    };
+}
+
 LessonAction classAction(ObjectReader& record)
 {
     return editing([recipe = DataClass{textAt(record, "class"), record.take<std::string>("base").value_or(""),
@@ -364,6 +376,7 @@ LessonAction parseLessonAction(Value entry)
         {"resource", typeAction<Role::Resource>},
         {"event", typeAction<Role::Event>},
         {"class", classAction},
+        {"addInput", inputAction},
         {"rename", renameAction},
         {"paste", pasteAction},
         {"configure", configureAction},

@@ -1,6 +1,7 @@
 #include "inspector/sdk/HistoryText.h"
 
 #include "ecs/world/EntityNames.h"
+#include "ecs/world/Input.h"
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
@@ -21,6 +22,8 @@ QString momentText(const RecordedMoment& moment)
         return HistoryWords::tr("the start, frame %1").arg(frame);
     if (moment.cause.kind == Cause::Kind::Sample)
         return HistoryWords::tr("sample %1").arg(frame);
+    if (isInputMoment(moment))
+        return HistoryWords::tr("the input for frame %1").arg(moment.frame() + 1);
     if (moment.cause.kind == Cause::Kind::FrameEnd)
         return HistoryWords::tr("end of frame %1").arg(frame);
     return (moment.cause.isOutsideSystems() ? HistoryWords::tr("frame %1, after \"%2\"")

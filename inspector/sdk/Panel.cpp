@@ -1,5 +1,7 @@
 #include "inspector/sdk/Panel.h"
 
+#include "ecs/world/Input.h"
+
 #include <QEvent>
 #include <QLabel>
 #include <QThread>
@@ -84,9 +86,11 @@ void Panel::followMoment()
     const bool isBusy = m_job && m_job->isBusy();
     const auto wait =
         std::chrono::ceil<std::chrono::milliseconds>(m_lastRefresh + rest - std::chrono::steady_clock::now());
-    if (rest <= longestHold)
+    // A player cannot wait for the slowest panel.
+    const bool holds = rest <= longestHold && !(m_session.moment().work && findInput(m_session.world().schema()));
+    if (holds)
         m_session.holdMoment(rest);
-    if (isBusy || (rest > longestHold && wait.count() > 0)) {
+    if (isBusy || (!holds && wait.count() > 0)) {
         m_pacing.start(std::max(wait, untilNextLook));
         showLag();
     } else {

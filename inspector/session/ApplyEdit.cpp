@@ -6,6 +6,7 @@
 #include "ecs/runtime/NoteEdits.h"
 #include "ecs/runtime/query/PersistentQuery.h"
 #include "ecs/world/EntityNames.h"
+#include "ecs/world/Input.h"
 #include "ecs/world/Prefabs.h"
 #include "ecs/world/Snapshot.h"
 #include "inspector/sdk/Catalog.h"
@@ -73,6 +74,8 @@ public:
                             .renaming = std::make_shared<const Renaming>(renamingOf(*before, change))};
         outcome.warnings = namesLeftBehind(*before, change, m_catalog);
         m_registry.redefineType(change);
+        if (isInputType(before->schema()[change.type]) && !isInputType(m_registry.schema()[change.type]))
+            outcome.warnings << tr("With other fields, %1 no longer gets the keys and the pointer.").arg(oldName);
         if (outcome.renaming->renames(change.type))
             outcome.label = tr("Rename %1 to %2").arg(oldName, typeName(change.type));
 

@@ -1,8 +1,10 @@
 #include "inspector/session/Debugger.h"
 
+#include "ecs/world/Input.h"
 #include "inspector/files/PlotList.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/HistoryText.h"
+#include "inspector/sdk/InputReplay.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/session/RegistryDriver.h"
 
@@ -43,7 +45,7 @@ Ability abilityFor(const Request& request)
         return Ability::Play;
     if (isAnyOf<SetSpeed>(request))
         return Ability::ChooseSpeed;
-    if (isAnyOf<StepFrame, StepSystem>(request))
+    if (isAnyOf<StepFrame, StepSystem, SetInput>(request))
         return Ability::Step;
     if (isAnyOf<StepScript>(request))
         return Ability::StepScript;
@@ -168,6 +170,7 @@ void Debugger::adoptSource(std::unique_ptr<Source> source)
     m_update = m_source->takeUpdate();
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
     m_submittedRequests = m_update.handledRequests;
+    setLastFrameWithInput(*this, m_update.lastFrameWithInput);
     showReplacing();
     m_whenSettled.clear();
     m_selection = std::make_shared<const Selection>();
@@ -216,7 +219,8 @@ void Debugger::submit(Request request)
         notify(Notice::Level::Warning, reason);
         return;
     }
-    m_search.cancel(); // Its answer would be about where the world was.
+    if (!isAnyOf<request::SetInput>(request))
+        m_search.cancel(); // Its answer would be about where the world was.
     if (isAnyOf<request::Undo>(request) && !m_replaced.empty()) {
         undo();
         return;
@@ -387,6 +391,8 @@ void Debugger::follow(const Renaming& renaming)
 void Debugger::scheduleRefresh()
 {
     qint64 interval = refreshIntervalMs(status().isFlatOut && isSettled(), status().speed);
+    if (constexpr qint64 forPlayer = 15; !status().isFlatOut && moment().work && findInput(world().schema()))
+        interval = forPlayer;
     if (status().playing && isSettled())
         interval = std::max<qint64>(interval, m_held.count());
     const qint64 wait = std::max<qint64>(interval - m_sinceRefresh.elapsed(), 0);
@@ -400,6 +406,7 @@ void Debugger::refresh()
     m_held = {};
     const Moment previous = std::exchange(m_update, m_source->takeUpdate()).moment;
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
+    setLastFrameWithInput(*this, m_update.lastFrameWithInput);
     showReplacing();
     for (const std::shared_ptr<const Renaming>& renaming : std::exchange(m_update.renamings, {}))
         follow(*renaming);

@@ -281,7 +281,7 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
 void Document::runFromHere()
 {
     setActivity(tr("Making a world of this moment…"), std::make_shared<std::atomic<double>>(0));
-    m_job.restart([this, moment = m_debugger.moment().recorded(),
+    m_job.restart([this, moment = m_debugger.moment().recorded(), timeline = m_debugger.moment().timeline,
                    &catalog = m_debugger.catalog()](const std::stop_token& stop) -> BackgroundJob::Finish {
         // As a file would, this brings back the scripts and the plugins' systems, which a moment only names.
         std::string text;
@@ -290,12 +290,14 @@ void Document::runFromHere()
         const auto registry = std::make_shared<std::unique_ptr<Registry>>(std::make_unique<Registry>());
         std::ranges::move(readWorld(JsonText(std::move(text)), **registry, catalog.host(stop)),
                           std::back_inserter(warnings));
-        return [this, registry, warnings, place = momentText(*moment)] {
+        InputTape input = InputTape::of(timeline, timeline.indexAt(moment->position), timeline.back()->frame(), stop);
+        return [this, registry, warnings, input = std::move(input), place = momentText(*moment)] {
             const std::vector<SavedPlot> plots = PlotList::of(m_debugger).plots();
             const auto swapFiles = [this, other = std::make_shared<State>(m_state)] {
                 adopt(std::exchange(*other, m_state));
             };
-            m_debugger.replaceSource(localSource(std::move(*registry)), tr("Run From Here"), swapFiles, swapFiles);
+            m_debugger.replaceSource(localSource(std::move(*registry), &input), tr("Run From Here"), swapFiles,
+                                     swapFiles);
             m_debugger.finishReplacing();
             adopt({.plots = plots});
             for (const std::string& warning : warnings)
@@ -325,11 +327,14 @@ void Document::reportFailure(const QString& message, const QString& output)
     Q_EMIT failed(message, output);
 }
 
-std::unique_ptr<Source> Document::localSource(std::unique_ptr<Registry> registry) const
+std::unique_ptr<Source> Document::localSource(std::unique_ptr<Registry> registry, const InputTape* input) const
 {
     registry->schedule().setExecutor(makeExecutor(m_threads));
-    return std::make_unique<Source>(
-        std::make_unique<RegistryDriver>(std::move(registry), m_debugger.status().budgets, &m_debugger.catalog()));
+    auto driver =
+        std::make_unique<RegistryDriver>(std::move(registry), m_debugger.status().budgets, &m_debugger.catalog());
+    if (input)
+        driver->replay(*input);
+    return std::make_unique<Source>(std::move(driver));
 }
 
 void Document::rememberThreads()

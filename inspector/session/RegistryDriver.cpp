@@ -1,6 +1,7 @@
 #include "inspector/session/RegistryDriver.h"
 
 #include "ecs/runtime/Registry.h"
+#include "ecs/world/Input.h"
 #include "inspector/files/Histories.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
@@ -48,13 +49,39 @@ void RegistryDriver::handle(const Request& request, const std::function<void()>&
     else if (step)
         m_stepper.resume(step->depth);
     m_editor.handle(request);
+    if (isAnyOf<request::Apply, request::Restart>(request))
+        m_player.noteAbandoned(playback.history().abandoned());
+    m_player.handle(request);
     usual();
+    if (isAnyOf<request::SwapFutures>(request))
+        m_player.swapTapes(playback.history().abandoned());
     if (step)
         m_stepper.resume(std::nullopt);
 }
 
+void RegistryDriver::prepareToRun()
+{
+    const bool mayFork = !playback.playhead.isAtEnd();
+    m_editor.prepareToRun();
+    if (mayFork)
+        m_player.noteAbandoned(playback.history().abandoned());
+}
+
+bool RegistryDriver::takeInput()
+{
+    if (m_registry->schedule().state().inFrame || !findInput(m_registry->schema()))
+        return false;
+    if (!m_player.inputFor(m_recorder->latest()->frame() + 1).giveTo(*m_registry))
+        return false;
+    playback.append(m_recorder->takeEdit(std::string(inputArrived), Recorder::EditPart::Always));
+    playback.playhead.followToEnd();
+    return true;
+}
+
 bool RegistryDriver::advance(request::Stride stride)
 {
+    if (takeInput() && stride == request::Stride::Moment)
+        return true;
     Schedule& schedule = m_registry->schedule();
     m_stepper.during([&] { stride == request::Stride::Frame ? schedule.runFrame() : schedule.step(); });
     // Play stops just after a script that fails, so that it can be mended there.
@@ -80,6 +107,7 @@ bool RegistryDriver::advance(request::Stride stride)
 void RegistryDriver::describe(SourceUpdate& update)
 {
     update.status.threads = m_registry->schedule().executor().threadCount();
+    update.lastFrameWithInput = m_player.tape().lastFrame();
     m_editor.describe(update);
     m_stepper.showPauseIn(update.moment);
 }

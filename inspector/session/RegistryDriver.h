@@ -2,6 +2,7 @@
 
 #include "inspector/session/Driver.h"
 #include "inspector/session/Editor.h"
+#include "inspector/session/Player.h"
 #include "inspector/session/ScriptStepper.h"
 
 namespace orrery {
@@ -23,9 +24,12 @@ public:
     void interrupt() override;
     void start(Source& source) override;
     void handle(const Request& request, const std::function<void()>& usual) override;
-    void prepareToRun() override { m_editor.prepareToRun(); }
+    void prepareToRun() override;
     bool advance(request::Stride stride) override;
     void describe(SourceUpdate& update) override;
+
+    /// Gives the frames to come their input, as if they had been played before. Call it before a source has the driver.
+    void replay(InputTape tape) { m_player.setTape(std::move(tape)); }
 
 protected:
     [[nodiscard]] Editor& editor() { return m_editor; }
@@ -34,11 +38,15 @@ private:
     RegistryDriver(std::shared_ptr<Registry> registry, std::unique_ptr<Recorder> recorder, Budgets budgets,
                    const Catalog* catalog);
 
+    /// Between two frames, makes a moment of the next one's input. False if that is as it was.
+    bool takeInput();
+
     std::shared_ptr<Registry> m_registry;
     std::unique_ptr<Recorder> m_recorder;
     const Catalog* m_catalog;
     Editor m_editor;
     ScriptStepper m_stepper;
+    Player m_player;
 };
 
 /// A registry that belongs to a game, which changes it between the turns that it gives. It begins playing.

@@ -35,7 +35,9 @@ SourceUpdate Source::takeUpdate()
 {
     const std::scoped_lock lock(m_mutex);
     m_announced = false;
-    return std::exchange(m_update, {m_update.moment, m_update.status, m_update.handledRequests, {}, {}});
+    SourceUpdate kept{m_update.moment, m_update.status, m_update.handledRequests, {}, {}};
+    kept.lastFrameWithInput = m_update.lastFrameWithInput;
+    return std::exchange(m_update, std::move(kept));
 }
 
 void Source::wake()
@@ -100,7 +102,7 @@ void Source::serveWhilePaused(ScriptStepper& stepper)
 
         if (m_goal != Goal::System || isAnyOf<StepSystem, StepScript>(request)) {
             stepper.resume(step ? std::optional(step->depth) : std::nullopt);
-        } else if (isAnyOf<SetPlaying, Hold, SetSpeed, SetBreakpoints, SetBookmark, SetBudget>(request)) {
+        } else if (isAnyOf<SetPlaying, Hold, SetSpeed, SetBreakpoints, SetBookmark, SetBudget, SetInput>(request)) {
             handle(request);
         } else {
             // The request waits until the system has ended.

@@ -1,5 +1,6 @@
 #include "ecs/history/detail/Branch.h"
 
+#include "ecs/world/Input.h"
 #include "ecs/world/detail/Footprint.h"
 
 #include <algorithm>
@@ -40,7 +41,8 @@ void Branch::append(MomentPtr moment)
     const std::size_t added = footprintOf(*moment, m_entries.empty() ? nullptr : back().get());
     if (m_entries.empty())
         m_swept = position;
-    if (m_entries.empty() || (moment->cause.kind == Cause::Kind::Edit && position == m_start + 1))
+    if (m_entries.empty() ||
+        (moment->cause.kind == Cause::Kind::Edit && position == m_start + 1 && !isInputMoment(*moment)))
         m_start = position;
     m_entries.emplace_hint(m_entries.end(), position, Entry{std::move(moment), added});
     m_bytes += added;

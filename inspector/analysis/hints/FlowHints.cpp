@@ -4,6 +4,7 @@
 #include "ecs/history/Recorder.h"
 #include "inspector/analysis/Rerun.h"
 #include "inspector/analysis/hints/FlowRule.h"
+#include "inspector/analysis/input/InputState.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"
 
@@ -176,6 +177,7 @@ void FlowHints::addRunOf(const Snapshot& start, std::uint64_t frames, unsigned t
     if (!m_whyNotRun.empty())
         return;
     rerun.restore(start);
+    InputState().giveTo(rerun.registry()); // Nobody holds the keys that it was saved with.
     rerun.registry().schedule().setExecutor(makeExecutor(threads));
     Recorder recorder(rerun.registry());
     recorder.assumeNoWritesBetweenRuns();

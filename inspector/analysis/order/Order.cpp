@@ -2,6 +2,8 @@
 
 #include "ecs/base/Text.h"
 #include "ecs/history/Diff.h"
+#include "ecs/world/Input.h"
+#include "inspector/analysis/input/InputState.h"
 #include "inspector/analysis/order/FrameSwaps.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/ValueText.h"
@@ -164,6 +166,14 @@ std::string OrderFinder::testFrames(const RecordedMoment& start, const RecordedM
     for (const SnapshotPtr& world : {from, end.snapshot()}) {
         if (std::string reason = m_rerun->whyUnfaithful(*world); !reason.empty())
             return reason;
+    }
+    if (findInput(start.schema()) && !m_moments[1]->directlyFollows(start)) {
+        if (frameSetOutOn(start) < end.frame())
+            return "The history is thinned there, and the input with it.";
+        // The frame's end still has its input.
+        m_rerun->restore(*from);
+        InputState::of(end).giveTo(m_rerun->registry());
+        from = m_rerun->registry().capture();
     }
     // Where the history is thinned, the frames in between are made again, once the run is known to end as it did.
     if (frameSetOutOn(start) < end.frame()) {

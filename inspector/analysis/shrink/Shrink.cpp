@@ -86,13 +86,15 @@ void requireSystemsToRun(const Snapshot& original, const ScheduleState& copy)
 }
 
 /// Fills the registry as a file would, which gives it systems of its own. Returns warnings.
-std::vector<std::string> copyForShrinking(const Snapshot& world, Registry& registry, const WorldHost& host)
+std::vector<std::string> copyForShrinking(const Snapshot& world, Registry& registry, const WorldHost& host,
+                                          const InputTape& input = {})
 {
     std::string text;
     std::vector<std::string> warnings =
         writeWorld(world, [&text](std::string_view piece) { text += piece; }, host.stop);
     readWorld(JsonText(std::move(text)), registry, host);
     requireSystemsToRun(world, registry.schedule().state());
+    input.buildInto(registry, host);
     return warnings;
 }
 
@@ -255,9 +257,12 @@ std::optional<CutTest> cutTest(const ShrinkQuestion& question, const WorldHost& 
                                const std::function<void(double)>& progress)
 {
     Registry copy;
-    std::vector<std::string> warnings = copyForShrinking(*question.start, copy, host);
+    std::vector<std::string> warnings = copyForShrinking(*question.start, copy, host, question.input);
     const std::string text = worldText(*copy.capture());
     ShrinkTrial original = runShrinkTrial(text, question.breakpoints, question.frames, host, question.onFailure);
+    if (question.input.endsAtGap() && (!original.hit || original.moment->frame() > question.input.lastFrame()))
+        throw Error("Cannot cut a test: the history is thinned after frame " +
+                    std::to_string(question.input.lastFrame()) + ", and the input with it. Start nearer to the hit.");
     const std::optional<BreakpointHit> hit = original.hit ? original.hit : original.hitAtStart;
     if (!hit)
         return std::nullopt;
@@ -296,20 +301,27 @@ ShrinkQuestion shrinkQuestionAt(const Timeline& timeline, std::size_t index, std
                                 const std::stop_token& stop)
 {
     constexpr std::uint64_t framesIntoTheUnknown = 1000;
+    const auto from = [&](std::size_t start, std::vector<Breakpoint> wanted, std::uint64_t frames) {
+        const MomentPtr moment = timeline[start];
+        return ShrinkQuestion{.start = moment->snapshot(),
+                              .breakpoints = std::move(wanted),
+                              .frames = frames,
+                              .input = InputTape::of(timeline, start, moment->frame() + frames, stop)};
+    };
     const MomentPtr now = timeline[index];
     std::optional<BreakpointHit> hit =
         searchBreakpoints(breakpoints, timeline, index + 1, Direction::Backwards, stop).hit;
     if (!hit || hit->position != now->position) {
         if (const auto ahead = searchBreakpoints(breakpoints, timeline, index, Direction::Forwards, stop).hit)
-            return {now->snapshot(), std::move(breakpoints), timeline.at(ahead->position)->frame() - now->frame() + 1};
+            return from(index, std::move(breakpoints), timeline.at(ahead->position)->frame() - now->frame() + 1);
     }
     if (!hit || hit->position == timeline.front()->position)
-        return {now->snapshot(), std::move(breakpoints), framesIntoTheUnknown};
+        return from(index, std::move(breakpoints), framesIntoTheUnknown);
     const MomentPtr at = timeline.at(hit->position);
     const Breakpoint& breakpoint = breakpoints[hit->breakpoint];
     const std::uint64_t back = std::min(at->frame(), 1 + framesLookedBack(breakpoint, *at));
-    const MomentPtr start = timeline[timeline.indexAtFrame(at->frame() - back)];
-    return {start->snapshot(), {breakpoint}, at->frame() - start->frame() + 1};
+    const std::size_t start = timeline.indexAtFrame(at->frame() - back);
+    return from(start, {breakpoint}, at->frame() - timeline.factsAt(start)->frame() + 1);
 }
 
 } // namespace orrery

@@ -2,6 +2,7 @@
 
 #include "ecs/history/Breakpoint.h"
 #include "ecs/serial/WorldFile.h"
+#include "inspector/analysis/input/InputTape.h"
 
 #include <QString>
 
@@ -15,6 +16,7 @@ struct ShrinkQuestion {
     std::vector<Breakpoint> breakpoints;
     std::uint64_t frames = 0;       ///< How many to run, looking for a hit.
     FailureListener onFailure = {}; ///< For the run of the whole world.
+    InputTape input = {};           ///< Of those frames. The test gets a system that plays it.
 };
 
 /// A small world in which a breakpoint still hits.

@@ -8,6 +8,7 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/OutlineView.h"
+#include "inspector/widgets/define/DefineMenu.h"
 #include "inspector/widgets/define/SystemDialog.h"
 
 #include <QComboBox>
@@ -32,7 +33,8 @@ ScriptPanel::ScriptPanel(Session& session)
       })),
       m_locals(
           new OutlineView(session, "locals", tr("Variables"), {tr("Variable"), tr("Value")}, {QString(14, '0'), ""})),
-      m_status(makePlainLabel("scriptStatus")), m_declare(new QPushButton), m_job(errorReporter())
+      m_status(makePlainLabel("scriptStatus")), m_declare(new QPushButton),
+      m_addInput(new QPushButton(tr("Add Keys and Pointer as Input"))), m_job(errorReporter())
 {
     addCommands();
     addEditors();
@@ -124,10 +126,13 @@ void ScriptPanel::addEditors()
     m_status->setMargin(4);
     m_declare->setObjectName("declareWrite");
     m_declare->hide();
+    m_addInput->setObjectName("addInput");
+    m_addInput->hide();
     column().addWidget(m_editors);
     column().addWidget(splitter, 1);
     column().addWidget(m_status);
     column().addWidget(m_declare);
+    column().addWidget(m_addInput);
     setFocusProxy(m_code);
 
     connect(m_query, &QLineEdit::textEdited, this, [this](const QString& text) {
@@ -150,6 +155,10 @@ void ScriptPanel::addEditors()
     });
     connect(m_code, &ScriptEditor::marginClicked, this,
             [this](int /*margin*/, int line) { toggleBreakpoint(line + 1, {}); });
+    connect(m_addInput, &QPushButton::clicked, this, [this] {
+        addInput(session());
+        applyDraft(m_system);
+    });
     connect(m_declare, &QPushButton::clicked, this, [this] {
         changeDraft([this](ScriptDefinition& script) { script.writes.push_back(m_undeclaredWrite); });
         applyDraft(m_system);
@@ -178,6 +187,10 @@ void ScriptPanel::connectToSession()
             applyDraft(system);
     });
     connect(&session(), &Session::momentChanged, this, [this] {
+        if (const Moment& moment = session().moment(); !moment.pause)
+            m_pausedBefore = m_paused = {};
+        else if (moment.pause != m_paused.pause)
+            m_pausedBefore = std::exchange(m_paused, moment);
         std::erase_if(m_drafts, [this](const auto& draft) {
             const std::optional<Script> applied = appliedScript(draft.first);
             return applied && draft.second.isSubmitted && applied->definition == draft.second.definition;

@@ -74,11 +74,14 @@ private:
     OutlineView* m_locals;
     QLabel* m_status;
     QPushButton* m_declare;
+    QPushButton* m_addInput;
     QAction* m_apply = nullptr;
     QAction* m_revert = nullptr;
     QAction* m_close = nullptr;
     QList<QAction*> m_onScript;
     QList<QAction*> m_onHandler;
+    Moment m_paused; // These two are empty unless a script is paused.
+    Moment m_pausedBefore;
     BackgroundJob m_job;
 };
 

@@ -1,6 +1,7 @@
 // The part of ScriptPanel that shows a script, its marks and what is wrong with it.
 
 #include "ecs/base/Text.h"
+#include "ecs/world/Input.h"
 #include "inspector/panels/script/ScriptEditor.h"
 #include "inspector/panels/script/ScriptPanel.h"
 #include "inspector/panels/script/ScriptText.h"
@@ -13,6 +14,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QScopedValueRollback>
 
 namespace orrery {
@@ -116,7 +118,7 @@ void ScriptPanel::showMarks()
     const bool isPausedHere = moment.pause && moment.pause->place.system == m_system && m_handler.empty();
     m_code->showPausedLine(isPausedHere ? moment.pause->place.line : 0);
     m_locals->setVisible(isPausedHere);
-    m_locals->showRows(isPausedHere ? pauseOutline(moment.world, *moment.pause) : OutlineRow());
+    m_locals->showRows(isPausedHere ? pauseOutline(moment, m_pausedBefore) : OutlineRow());
 }
 
 void ScriptPanel::checkScript(const Script& script)
@@ -141,6 +143,10 @@ void ScriptPanel::showProblem(const ScriptProblem& problem)
     m_undeclaredWrite = problem.undeclaredWrite;
     m_declare->setVisible(!m_undeclaredWrite.empty());
     m_declare->setText(tr("Declare That It Writes %1").arg(plainMenuText(m_undeclaredWrite)));
+    static const QRegularExpression usesInput(R"((?<![\w.])Input\.)");
+    const Schema& schema = session().moment().program()->schema();
+    m_addInput->setVisible(!m_code->isReadOnly() && m_code->text().contains(usesInput) && !findInput(schema) &&
+                           inputTypeFor(schema).name == "Input");
     const SystemInfo* then = session().world().schedule().find(m_system);
     const SystemInfo* now = currentSystem(m_system);
     QString state;

@@ -1,10 +1,30 @@
 #include "inspector/panels/viewport/PictureOrder.h"
 
+#include "ecs/world/Input.h"
 #include "inspector/panels/viewport/Drawings.h"
 #include "inspector/panels/viewport/SceneBuilder.h"
 #include "inspector/sdk/BackgroundJob.h"
 
+#include <glm/geometric.hpp>
+
 namespace orrery {
+namespace {
+
+/// A box that is small beside the spread of the entities is only one of the game's pieces.
+Bounds stageAmong(std::span<const DebugShape> shapes, const Scene& scene)
+{
+    Bounds largest;
+    for (const DebugShape& shape : shapes) {
+        Bounds box;
+        if (shape.kind == DebugShape::Kind::Box)
+            addToBounds({&shape, 1}, box);
+        if (glm::length(box.size()) > glm::length(largest.size()))
+            largest = box;
+    }
+    return 2 * glm::length(largest.size()) >= glm::length(scene.bounds.size()) ? largest : Bounds();
+}
+
+} // namespace
 
 PictureOutcome fulfil(PictureOrder order, const std::stop_token& stop)
 {
@@ -29,8 +49,10 @@ PictureOutcome fulfil(PictureOrder order, const std::stop_token& stop)
     outcome.dropsView = order.formerKind && order.formerKind != outcome.kind;
     if (outcome.dropsView)
         order.view.reset();
+    if (findInput(world->schema()))
+        outcome.stage = stageAmong(shapes, *scene);
     if (order.mustFit) {
-        outcome.fitted = scene->pieces();
+        outcome.fitted = outcome.stage.empty() ? scene->pieces() : std::vector{outcome.stage};
         if (scene->bounds.empty())
             addToBounds(shapes, outcome.fitted.front());
         const Placement::Up up = layers.empty() ? Placement::Up::MinusY : layers.front().placement.up;

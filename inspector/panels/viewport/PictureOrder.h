@@ -27,6 +27,7 @@ struct PictureOutcome {
     std::vector<Layer> found;
     std::set<std::string> drawingSystems;
     std::vector<Bounds> fitted;
+    Bounds stage;     ///< Where a world that takes input is played: the largest box that it draws.
     std::string kind; ///< A view that the user has chosen also suits the next world, if that is of the same kind.
     bool hasFollowed = false;
     bool dropsView = false;

@@ -13,12 +13,14 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
+#include <glm/geometric.hpp>
+
 namespace orrery {
 
 ViewportPanel::ViewportPanel(Session& session)
     : Panel(session), m_controls(new ViewControls(*this)), m_whyNoHighlight(makeHintLabel("whyNoHighlight")),
-      m_input(*this, session, m_camera, m_picture, m_tracks), m_job(errorReporter()), m_tracksJob(errorReporter()),
-      m_search(errorReporter())
+      m_input(*this, session, m_camera, m_picture, m_tracks), m_gameInput(*this, session, m_camera),
+      m_job(errorReporter()), m_tracksJob(errorReporter()), m_search(errorReporter())
 {
     setShareWhilePlaying(m_job, pictureShare);
     m_tracksJob.giveWay();
@@ -32,6 +34,7 @@ ViewportPanel::ViewportPanel(Session& session)
     m_whyNoHighlight->setAutoFillBackground(true);
     column().addStretch();
     column().addWidget(m_whyNoHighlight);
+    column().addWidget(m_gameInput.banner());
     makeCommands();
 
     connect(&m_input, &ViewportInput::cameraMoved, this, &ViewportPanel::moveCamera);
@@ -173,6 +176,8 @@ void ViewportPanel::sizeCamera()
 
 void ViewportPanel::refresh()
 {
+    constexpr double playersShare = 0.5;
+    setShareWhilePlaying(m_job, m_gameInput.isPlayed() ? playersShare : pictureShare);
     recallChoice();
     sizeCamera();
     m_job.refresh([this, order = order()](const std::stop_token& stop) {
@@ -194,10 +199,11 @@ void ViewportPanel::showOutcome(const PictureOutcome& outcome)
         m_mustFit = false;
         m_fitted = outcome.fitted;
         m_fittedBounds = m_scene->bounds;
+        m_fittedStage = outcome.stage;
         m_camera = used;
         sizeCamera();
     } else if (!m_input.isDragging()) {
-        keepInView(wasFlat);
+        keepInView(wasFlat, outcome.stage);
     }
     if (outcome.hasFollowed && m_controls->follow->isChecked()) {
         m_camera.centre = used.centre;
@@ -219,9 +225,15 @@ void ViewportPanel::showOutcome(const PictureOutcome& outcome)
 }
 
 /// A world may start empty or in one place, and spread as it runs. The camera goes along until the user moves it.
-void ViewportPanel::keepInView(bool wasFlat)
+void ViewportPanel::keepInView(bool wasFlat, const Bounds& stage)
 {
-    if (m_fitted.empty() || m_scene->bounds.empty() || m_mustFit)
+    if (m_fitted.empty() || m_mustFit)
+        return;
+    // The view of a game must hold still for its player, wherever the entities go.
+    constexpr double slack = 1.1;
+    if (glm::length(stage.size()) > slack * glm::length(m_fittedStage.size()))
+        fit();
+    if (!m_fittedStage.empty() || m_scene->bounds.empty())
         return;
     const bool hasOutgrown = m_fittedBounds.size() == glm::dvec3(0) || 2 * m_picture->inView < m_scene->rows.count();
     if ((hasOutgrown && m_scene->bounds != m_fittedBounds) || (wasFlat && !m_scene->isFlat && !m_chosenView))
@@ -290,7 +302,7 @@ void ViewportPanel::paintEvent(QPaintEvent* /*event*/)
     Legend legend = m_picture->legend;
     if (m_tracks)
         std::ranges::move(m_tracks->paint(canvas), std::back_inserter(legend));
-    if (!m_picture->look.hasLegend)
+    if (!m_picture->look.hasLegend || m_gameInput.isPlayed()) // It would hide a corner of the game.
         std::erase_if(legend, [](const LegendLine& line) { return line.sign != LegendLine::Sign::Alarm; });
     paintLegend(canvas, legend);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspector/panels/viewport/GameInput.h"
 #include "inspector/panels/viewport/PictureOrder.h"
 #include "inspector/panels/viewport/Tracks.h"
 #include "inspector/panels/viewport/ViewMemory.h"
@@ -48,7 +49,7 @@ private:
     [[nodiscard]] PictureOrder order() const;
     void showOutcome(const PictureOutcome& outcome);
     void offerTableIfEmpty();
-    void keepInView(bool wasFlat);
+    void keepInView(bool wasFlat, const Bounds& stage);
     void refreshTracks();
     void sizeCamera();
     void centreOnSelection();
@@ -60,6 +61,7 @@ private:
     std::string m_kind;           // Of the last scene.
     std::vector<Bounds> m_fitted; // What the camera keeps in view as the panel is resized, until the user moves it.
     Bounds m_fittedBounds;
+    Bounds m_fittedStage;
     bool m_mustFit = true;
     bool m_isNewWorld = false;
     bool m_wasPlaying = false;
@@ -75,6 +77,7 @@ private:
     QLabel* m_whyNoHighlight;
     QPointer<QDialog> m_dialog;
     ViewportInput m_input;
+    GameInput m_gameInput; // After that one, so that it gets the events first.
     BackgroundJob m_job;
     BackgroundJob m_tracksJob;
     BackgroundJob m_search;

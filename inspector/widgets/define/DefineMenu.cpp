@@ -2,6 +2,7 @@
 
 #include "ecs/base/Named.h"
 #include "ecs/world/DataClasses.h"
+#include "ecs/world/Input.h"
 #include "inspector/sdk/CountText.h"
 #include "inspector/sdk/NamesInUse.h"
 #include "inspector/sdk/Panel.h"
@@ -79,10 +80,20 @@ void addNewTypeActions(QMenu& menu, Session& session)
         });
 }
 
+void addInput(Session& session)
+{
+    if (const Schema& schema = session.moment().program()->schema(); !findInput(schema))
+        session.apply(edit::DefineType{inputTypeFor(schema)});
+}
+
 void fillDefineMenu(QMenu& menu, Session& session)
 {
     QWidget* window = menu.parentWidget()->window();
     addNewTypeActions(menu, session);
+    QAction* input = menu.addAction(DefinitionDialog::tr("Add &Keys and Pointer"), &menu, [&session] {
+        addInput(session);
+        session.pick({Picked::Kind::Resources});
+    });
     QMenu* types = menu.addMenu(DefinitionDialog::tr("&Edit Type"));
     QMenu* deletable = menu.addMenu(DefinitionDialog::tr("&Delete Type"));
     menu.addSeparator();
@@ -115,10 +126,14 @@ void fillDefineMenu(QMenu& menu, Session& session)
     });
     QObject::connect(classes, &QMenu::aboutToShow, classes,
                      [&session, classes, window] { listClasses(*classes, session, window); });
-    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&session, &menu, fromEntity, classes] {
+    QObject::connect(&menu, &QMenu::aboutToShow, &menu, [&session, &menu, input, fromEntity, classes] {
         const QString obstacle = session.whyNot(Ability::Restructure);
         for (QAction* action : menu.actions())
             enableUnless(*action, obstacle);
+        const Schema& schema = session.moment().program()->schema();
+        if (const std::optional<TypeId> type = findInput(schema); type && obstacle.isEmpty())
+            enableUnless(*input, DefinitionDialog::tr("The world has them, as the resource %1.")
+                                     .arg(toQt(printable(schema.displayName(*type)))));
         fromEntity->setEnabled(obstacle.isEmpty() && session.world().isAlive(session.current()));
         classes->menuAction()->setEnabled(obstacle.isEmpty() && !classNames(*session.moment().program()).empty());
     });
