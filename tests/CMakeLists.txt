@@ -86,17 +86,17 @@ target_link_libraries(app_tests PRIVATE window_driver Qt6::Charts Qt6::Network)
 target_compile_definitions(app_tests PRIVATE
     ORRERY_PROGRAM="$<TARGET_FILE:orrery>"
     ORRERY_STALE_PLUGIN="$<TARGET_FILE:stale_plugin>")
-add_dependencies(app_tests orrery stale_plugin)
+add_dependencies(app_tests orrery probe_plugin stale_plugin)
 
 orrery_add_tests(analysis_tests analysis/*.cpp)
 target_link_libraries(analysis_tests PRIVATE window_driver Qt6::Charts rapidcheck)
 target_compile_definitions(analysis_tests PRIVATE ORRERY_PROGRAM="$<TARGET_FILE:orrery>")
-add_dependencies(analysis_tests orrery)
+add_dependencies(analysis_tests orrery probe_plugin)
 
 orrery_add_tests(lesson_tests lessons/*.cpp)
 target_link_libraries(lesson_tests PRIVATE window_driver Qt6::Charts)
 target_compile_definitions(lesson_tests PRIVATE ORRERY_PROGRAM="$<TARGET_FILE:orrery>")
-add_dependencies(lesson_tests orrery)
+add_dependencies(lesson_tests orrery probe_plugin)
 
 find_package(Python3 3.11 COMPONENTS Interpreter)
 add_test(NAME RecordingFormat COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/format/recording_test.py)
