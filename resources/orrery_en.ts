@@ -34,4 +34,10 @@
 <message numerus="yes"><source>%n times</source>
   <translation><numerusform>%n time</numerusform><numerusform>%n times</numerusform></translation></message>
 </context>
+<context><name>orrery::SweepText</name>
+<message numerus="yes"><source>%n threads</source>
+  <translation><numerusform>%n thread</numerusform><numerusform>%n threads</numerusform></translation></message>
+<message numerus="yes"><source>%n others are as fast, within the noise.</source>
+  <translation><numerusform>%n other is as fast, within the noise.</numerusform><numerusform>%n others are as fast, within the noise.</numerusform></translation></message>
+</context>
 </TS>

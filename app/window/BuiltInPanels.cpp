@@ -22,6 +22,7 @@
 #include "inspector/panels/script/LogPanel.h"
 #include "inspector/panels/script/ScriptPanel.h"
 #include "inspector/panels/story/StoryPanel.h"
+#include "inspector/panels/sweep/SweepPanel.h"
 #include "inspector/panels/systems/SystemsPanel.h"
 #include "inspector/panels/timeline/TimelinePanel.h"
 #include "inspector/panels/types/TypesPanel.h"
@@ -49,6 +50,7 @@ void addBuiltInPanels(Catalog& catalog)
                               panelKind<InspectorPanel>("inspector", Panel::tr("Selection")),
                               panelKind<SystemsPanel>("systems", Panel::tr("Systems")),
                               panelKind<ProfilePanel>("timings", Panel::tr("Profile")),
+                              panelKind<SweepPanel>("sweep", Panel::tr("Sweep")),
                               panelKind<TimelinePanel>("batches", Panel::tr("Timeline")),
                               panelKind<BlamePanel>("blame", Panel::tr("Blame")),
                               panelKind<DiffPanel>("diff", Panel::tr("Diff")),

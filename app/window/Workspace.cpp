@@ -59,9 +59,10 @@ Workspace::Workspace(QWidget& window, Session& session, QSettings& settings, QWi
             std::erase(unplaced, kinds.emplace_back(*std::ranges::find(unplaced, id, &PanelKind::id)));
         addArea(title.isEmpty() ? kinds.front()->title : title, kinds);
     };
-    for (const char* id : {"systems", "entities", "types", "query", "masks", "script", "timings", "storage",
-                           "inspector", "explain", "batches"})
+    for (const char* id :
+         {"systems", "entities", "types", "query", "masks", "script", "storage", "inspector", "explain", "batches"})
         place({id});
+    place({"timings", "sweep"});
     place({"viewport", "table"});
     const qsizetype outsideDrawer = m_areas.size();
     place({"problems", "messages", "log"}, tr("Console"));
@@ -117,6 +118,9 @@ void Workspace::buildSplits()
     const auto sizeOf = [this](const QString& part, double usual) {
         const bool isFullSize = m_mode == "profile" && part == "batchesArea";
         const double stored = m_sizes.value(m_mode + '/' + part).toDouble();
+        // Beside the lesson maker, code would have no room otherwise.
+        if (m_mode == "world" && width() < 84 * fontMetrics().height() && !areaOf("script")->isHidden())
+            usual *= QHash<QString, double>{{"selection", 0.68}, {"outline", 0.9}, {"scriptArea", 1.7}}.value(part, 1);
         return stored > 0 && stored < 1000 ? Split::Size{stored, true}
                                            : Split::Size{usual * (isFullSize ? 1.55 : 1), false};
     };

@@ -3,9 +3,11 @@
 #include "ecs/base/Error.h"
 #include "ecs/base/Text.h"
 #include "ecs/query/TextQuery.h"
+#include "inspector/analysis/sweep/SettingChanges.h"
 #include "inspector/sdk/Edit.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
+#include "inspector/widgets/QueuedChanges.h"
 
 #include <QFont>
 #include <QMimeData>
@@ -16,19 +18,6 @@ namespace orrery {
 namespace {
 
 constexpr const char* systemMimeType = "application/x-orrery-system";
-
-/// "once", "1/3" for a rate, "0.5 s" for an interval, or several of those; empty for every turn.
-QString paceText(const std::optional<Pace>& pace, bool once)
-{
-    QStringList parts;
-    if (once)
-        parts << "once";
-    if (pace && pace->rate != 1)
-        parts << QString("1/%1").arg(pace->rate);
-    if (pace && pace->interval != 0)
-        parts << toQt(numberText(pace->interval)) + " s";
-    return parts.join(", ");
-}
 
 /// Reads what `paceText` writes, and a bare number as a rate. Throws an Error that lists the forms.
 edit::PaceSystem parsePace(std::string system, const QString& text)
@@ -145,7 +134,7 @@ QVariant SystemsModel::data(const QModelIndex& index, int role) const
     case Qt::EditRole:
         if (system)
             return text(*system, index.column());
-        if (const std::size_t queued = m_moment.world->queuedChangeCount(); index.column() == RowsColumn && queued != 0)
+        if (const std::size_t queued = listedChangeCount(*m_moment.world); index.column() == RowsColumn && queued != 0)
             return tr("%1 queued").arg(queued);
         return isName ? tr("End of frame") : QVariant();
     case Qt::CheckStateRole:

@@ -1,6 +1,7 @@
 #include "inspector/panels/profile/Timings.h"
 
 #include "ecs/base/Error.h"
+#include "inspector/analysis/sweep/SettingChanges.h"
 
 #include <algorithm>
 #include <numeric>
@@ -8,17 +9,6 @@
 
 namespace orrery {
 namespace {
-
-bool isSplitAlike(const RecordedMoment& one, const RecordedMoment& other)
-{
-    const auto sameBatches = [&other](const SystemInfo& system) {
-        const SystemInfo* namesake = other.system(system.name);
-        return !namesake || namesake->settings.batchSize == system.settings.batchSize;
-    };
-    const auto& arrangement = one.state.schedule.arrangement;
-    return one.frameTrace->threadCount == other.frameTrace->threadCount &&
-           (arrangement == other.state.schedule.arrangement || std::ranges::all_of(arrangement->systems, sameBatches));
-}
 
 /// The last moment of each, newest first.
 std::vector<MomentPtr> timedFrames(const Moment& moment, const std::optional<FrameRange>& range,

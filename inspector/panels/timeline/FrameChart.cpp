@@ -127,6 +127,10 @@ std::vector<FrameChart::Sign> FrameChart::signs() const
                          placeOnAxis(*abandoned.front()));
     }
     add(placed(timeline().edits()), "edit", palette().color(QPalette::Text), tr("Edit"));
+    for (const FramePicture::SettingMark& mark : m_picture->settings) {
+        if (mark.place >= m_frames->min() && mark.place <= m_frames->max())
+            all.push_back({{mark.position, {}}, mark.place, "setting", palette().color(QPalette::Text), {}, &mark});
+    }
     add(restarts, "restart", categoryColor(4), tr("Restart"));
     add(placed(timeline().bookmarks()), "bookmark", categoryColor(1), tr("Bookmark"));
     add(placed(m_session.hits()), "breakpoint", errorColor(), tr("Hit"));
@@ -160,10 +164,21 @@ const FramePicture::Bar* FrameChart::barNear(double x) const
 QString FrameChart::readoutAt(QPointF point) const
 {
     QStringList lines;
+    constexpr qsizetype mostLines = 12;
+    std::size_t unlisted = 0;
     for (const Sign& sign : signs()) {
-        if (rectOf(sign).contains(point))
+        if (!rectOf(sign).contains(point))
+            continue;
+        if (sign.settings) {
+            const QStringList listed = sign.settings->changes.mid(0, std::max<qsizetype>(mostLines - lines.size(), 0));
+            lines += listed;
+            unlisted += sign.settings->count - static_cast<std::size_t>(listed.size());
+        } else {
             lines << tr("%1: %2").arg(sign.kind, toQt(printable(sign.mark.label)));
+        }
     }
+    if (unlisted != 0)
+        lines << tr("Further changes of settings here: %1").arg(unlisted);
     const FramePicture::Bar* bar = lines.isEmpty() ? barNear(point.x()) : nullptr;
     if (!bar)
         return lines.join('\n');
@@ -197,6 +212,9 @@ void FrameChart::drawForeground(QPainter* painter, const QRectF& area)
         painter->fillRect(between(placeOf(damage.position), placeOf(timeline().positionAt(next))),
                           QBrush(warningColor(), Qt::BDiagPattern));
     }
+    painter->setPen(QPen(mutedColor(), presentationScale(), Qt::DashLine));
+    for (const FramePicture::SettingMark& mark : m_picture->settings)
+        drawLineAt(*painter, *m_frames, mark.place);
     const double now = placeOnAxis(*m_session.moment().recorded());
     if (!m_session.moment().isLatest())
         painter->fillRect(between(now, m_frames->max() + 1), withAlpha(palette().color(QPalette::Base), 130));

@@ -52,6 +52,7 @@ private:
         const char* icon;
         QColor color;
         QString kind;
+        const FramePicture::SettingMark* settings = nullptr; ///< They take the place of the kind and the label.
     };
 
     [[nodiscard]] const Timeline& timeline() const { return m_session.moment().timeline; }

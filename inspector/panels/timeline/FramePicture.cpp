@@ -1,5 +1,6 @@
 #include "inspector/panels/timeline/FramePicture.h"
 
+#include "inspector/analysis/sweep/SettingChanges.h"
 #include "inspector/widgets/ChartView.h"
 
 #include <QPainter>
@@ -37,7 +38,31 @@ std::size_t carryOver(FramePicture& picture, const FramePicture* earlier, const 
     picture.bars.assign(earlier->bars.begin(), earlier->bars.end() - 1);
     std::ranges::copy_if(earlier->failures, std::back_inserter(picture.failures), isKnown);
     std::ranges::copy_if(earlier->restarts, std::back_inserter(picture.restarts), isKnown);
+    std::ranges::copy_if(earlier->settings, std::back_inserter(picture.settings),
+                         [upTo = timeline.positionAt(index)](const auto& mark) { return mark.position <= upTo; });
     return index + 1;
+}
+
+double barStartOf(const FramePicture& picture, const RecordedMoment& moment)
+{
+    return (std::floor((static_cast<double>(moment.frame()) - 1) / picture.framesInBar) * picture.framesInBar) + 0.5;
+}
+
+/// Their number follows the width, however often a game switches its systems. None spans two bars, for `carryOver`.
+void gatherSettings(FramePicture& picture, const RecordedMoment& moment, const QStringList& changes)
+{
+    constexpr qsizetype mostListed = 8;
+    if (changes.isEmpty())
+        return;
+    const double place = placeOnAxis(moment);
+    const double barStart = barStartOf(picture, moment);
+    const double reach = std::max(picture.span.length() / 200, picture.framesInBar - 1);
+    if (picture.settings.empty() || picture.settings.back().barStart != barStart ||
+        place - picture.settings.back().place > reach)
+        picture.settings.push_back({moment.position, place, barStart});
+    FramePicture::SettingMark& mark = picture.settings.back();
+    mark.changes += changes.mid(0, mostListed - mark.changes.size());
+    mark.count += static_cast<std::size_t>(changes.size());
 }
 
 void gatherMoment(FramePicture& picture, const RecordedMoment& earlier, const RecordedMoment& moment)
@@ -51,8 +76,7 @@ void gatherMoment(FramePicture& picture, const RecordedMoment& earlier, const Re
         picture.restarts.emplace_back(Mark{moment.position, moment.cause.text()}, placeOnAxis(moment));
     if (!moment.endsFrame() && (!moment.inFrame() || moment.position != picture.last.position))
         return;
-    const auto frame = static_cast<double>(moment.frame());
-    const double from = (std::floor((frame - 1) / picture.framesInBar) * picture.framesInBar) + 0.5;
+    const double from = barStartOf(picture, moment);
     FramePicture::Bar bar{{from, from + picture.framesInBar}, moment.frame(), moment.position, moment.trace()};
     bar.height = heightOf(*bar.trace);
     bar.isThinned = !moment.directlyFollows(earlier);
@@ -106,12 +130,14 @@ FramePicture FramePicture::paint(const Timeline& timeline, const Look& look, con
     picture.framesInBar = std::ceil(look.span.length() / mostBars);
     picture.last = timeline.back()->id();
     picture.momentCount = timeline.size();
+    SettingWatch settings(timeline);
     timeline.scan({.interest = Interest::inFacts(),
                    .begin = carryOver(picture, earlier, timeline),
                    .end = timeline.indexAtFrame(frameAtPlace(look.span.to + 1)) + 1,
                    .stop = stop},
-                  [&picture](const MomentPtr& before, const MomentPtr& moment) {
+                  [&](const MomentPtr& before, const MomentPtr& moment) {
                       gatherMoment(picture, *before, *moment);
+                      gatherSettings(picture, *moment, settings.changesAt(*before, *moment));
                       return true;
                   });
     picture.top = roundTop(usualHighest(picture.bars), look.topBefore);

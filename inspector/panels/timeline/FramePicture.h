@@ -5,6 +5,7 @@
 
 #include <QColor>
 #include <QImage>
+#include <QStringList>
 
 #include <map>
 #include <stop_token>
@@ -36,11 +37,21 @@ struct FramePicture {
     /// A mark, and where on the axis it lies.
     using Placed = std::pair<Mark, double>;
 
+    /// The changes of settings that lie too close together to tell apart, at the first of them.
+    struct SettingMark {
+        std::uint64_t position = 0;
+        double place = 0;
+        double barStart = 0;
+        QStringList changes = {}; ///< The first few.
+        std::size_t count = 0;
+    };
+
     FrameSpan span;
     double top = 0; ///< Of the scale, in milliseconds. It suits most bars; a spike goes through it.
     std::vector<Bar> bars;
     std::vector<Placed> failures;
     std::vector<Placed> restarts;
+    std::vector<SettingMark> settings;
     QImage image;
 
     // What the bars were gathered from.
