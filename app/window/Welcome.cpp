@@ -45,7 +45,7 @@ WelcomeCard::WelcomeCard()
     grid->setSpacing(4);
     grid->addWidget(title, 0, 0);
     grid->addWidget(close, 0, 1, Qt::AlignRight);
-    for (const auto& [text, link] : {std::pair(tr("Take the first lesson"), "lesson:01-entities"),
+    for (const auto& [text, link] : {std::pair(tr("Take the first lesson"), "lesson:00-why"),
                                      {tr("Start with an empty world"), "do:new"},
                                      {tr("Open a file or a game…"), "do:open"}}) {
         auto* choice = new QPushButton(text);

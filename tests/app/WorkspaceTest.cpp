@@ -308,7 +308,7 @@ private Q_SLOTS:
         EVENTUALLY(ui.window().windowTitle().startsWith("drag"));
         greet();
         Clicks(ui).button("Take the first lesson");
-        QCOMPARE(ui.label("lessonTitle"), "Entities and components · step 1 of 5");
+        QCOMPARE(ui.label("lessonTitle"), "Why ECS? · step 1 of 9");
     }
 
     void aLessonsStepShowsOnlyWhatItNeedsAndHasKeys()
