@@ -45,7 +45,7 @@ public:
     [[nodiscard]] Widget& inSight(const QString& name = {}) const
     {
         const QList<Widget*> found = all<Widget>(name);
-        if (found.isEmpty() || found.back()->visibleRegion().isEmpty())
+        if (found.isEmpty() || partInSight(*found.back()).isEmpty())
             throw Error("out of sight: " + std::string(Widget::staticMetaObject.className()) + ' ' +
                         name.toStdString());
         return *found.back();
@@ -57,7 +57,7 @@ public:
         const auto& widget = inSight<QAbstractItemView>(view);
         const QModelIndex index = cell(view, path, column);
         const QRect rect = widget.visualRect(index);
-        if (rect.isEmpty() || !widget.viewport()->visibleRegion().contains(rect.center()))
+        if (rect.isEmpty() || !partInSight(*widget.viewport()).contains(rect.center()))
             throw Error(("out of sight in " + view + ": " + path.join('/')).toStdString());
         return index.data().toString();
     }
@@ -106,9 +106,11 @@ public:
             throw Error("the prediction brought no answer");
     }
 
+    void pass() const { expect(check(), "✓ Done"); }
+
     void passAndGoOn() const
     {
-        expect(check(), "✓ Done");
+        pass();
         next();
     }
 
@@ -163,6 +165,17 @@ public:
     }
 
 private:
+    /// Unlike its visible region, this includes what its children cover.
+    static QRect partInSight(const QWidget& widget)
+    {
+        QRect part = widget.rect();
+        for (const QWidget* owner = &widget; !owner->isWindow();) {
+            owner = owner->parentWidget();
+            part &= owner->rect().translated(-widget.mapTo(owner, QPoint()));
+        }
+        return part;
+    }
+
     static bool hasBoldText(const QTextBlock& block, const QRegularExpressionMatch& sentence)
     {
         return std::ranges::any_of(block.textFormats(), [&sentence](const QTextLayout::FormatRange& range) {
