@@ -59,8 +59,8 @@ QString predictionSummary(const Lesson& lesson, const LessonRecord& record)
 
 QString asPlainMarkdown(QString text)
 {
-    static const QRegularExpression punctuation(R"([!-/:-@\[-`{-~])");
-    return text.replace(punctuation, R"(\\0)");
+    static const QRegularExpression punctuation(R"(([!-/:-@\[-`{-~]))");
+    return text.replace(punctuation, R"(\\1)");
 }
 
 QString lessonListPage(const LessonShelf& shelf, const QSettings& settings)
