@@ -61,6 +61,11 @@ private Q_SLOTS:
                                << "queen has Old.";
         QTest::newRow("many") << R"({"spawn": "", "from": "Ant", "count": 50})"
                               << "The number of entities that match “Life” is 52.";
+        QTest::newRow("namesake") << R"({"spawn": "ship"})" << "The number of entities is 4.";
+        QTest::newRow("a crowd") << R"({"spawn": "", "count": 30, "components": {"Rotation": {}}},
+            {"script": "Turn", "query": "Rotation", "writes": ["Rotation"], "lua": "Rotation.angle = Rotation.angle + 1"})"
+                                 << "After 10 frames from the task's entities, the result of “select "
+                                    "sum(Rotation.angle)” is between 297 and 303.";
         QTest::newRow("rename") << R"({"rename": "#3", "to": "ant"})" << "There is an entity ant.";
         QTest::newRow("orphan") << R"({"reparent": "pod", "to": "#3"}, {"destroy": "ship"})"
                                 << "The parent of pod is #3.";

@@ -1,8 +1,10 @@
 #include "inspector/panels/inspect/ValueTreeModel.h"
 #include "inspector/panels/script/ScriptEditor.h"
+#include "inspector/widgets/SystemsModel.h"
 #include "tests/support/Clipping.h"
 #include "tests/support/Program.h"
 
+#include <QApplication>
 #include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QListWidget>
@@ -11,6 +13,7 @@
 #include <QRadioButton>
 #include <QTableWidget>
 #include <QTextBrowser>
+#include <QTimer>
 #include <QToolButton>
 
 namespace orrery::test {
@@ -79,6 +82,11 @@ public:
         push("define");
         replaceText("scriptQuery", query);
         replaceText("scriptWrites", "Position");
+        writeScript(code);
+    }
+
+    void writeScript(const QString& code) const
+    {
         find<ScriptEditor>().setFocus();
         press(Qt::Key_A, Qt::ControlModifier);
         type(code);
@@ -217,6 +225,18 @@ private Q_SLOTS:
         VERIFY_CONTAINS(runOrrery({"lesson", "check", students, wrong}).out, "3 of 4 tasks done.");
 
         VERIFY_CONTAINS(ui.save("makerSave", "other"), "Saved ");
+        const QByteArray kept = contentsOf(teachers);
+        ui.push("makerSaveAssignment");
+        QTimer agree; // To the dialog's own question, for which it does not return.
+        connect(&agree, &QTimer::timeout, [] {
+            if (const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+                box->button(QMessageBox::Yes)->click();
+        });
+        agree.start();
+        ui.chooseFile(teachers);
+        agree.stop();
+        VERIFY_CONTAINS(ui.label("makerNotice"), "would lose its solutions");
+        QCOMPARE(contentsOf(teachers), kept);
         ui.push("makerClose");
         ui.openMaker();
         QCOMPARE(ui.find<QListWidget>("makerDrafts").count(), 0);
@@ -260,6 +280,33 @@ private Q_SLOTS:
         ui.push("makerDelete");
         ui.answer(QMessageBox::Ok);
         QCOMPARE(ui.find<QListWidget>("makerSteps").count(), 1);
+    }
+
+    void aScriptThatShowsNothingIsNoticed()
+    {
+        const MakerDriver ui;
+        ui.startTask("Write it");
+        ui.addSystem("Move", "Position", "Position.x = = 1");
+        ui.push("makerDone");
+        VERIFY_CONTAINS(ui.label("makerNotice"), "Mend Move first");
+        ui.writeScript("local x = 1");
+        ui.push("makerDone");
+        VERIFY_CONTAINS(ui.label("makerVerdict"), "any script would pass");
+        ui.edit("makerChecks", {"The system Move*"}, 3, "Call it Move.");
+        ui.push("makerChecksOk");
+
+        ui.push("makerAmend");
+        ui.click("systemList", {"Move"}, SystemsModel::RowsColumn);
+        ui.writeScript("if frame == 100 then Position.x = 0 end");
+        ui.push("makerDone");
+        QCOMPARE(ui.checks().front(),
+                 "[x] After 180 frames from the lesson's start, Position.x of comet is between -0.01 and 0.01. Fails");
+        QCOMPARE(ui.text("makerChecks", {"The system Move*"}, 3), "Call it Move.");
+        ui.push("makerChecksOk");
+
+        ui.push("makerTry");
+        ui.push("lessonShowMe");
+        VERIFY_CONTAINS(ui.label("lessonFeedback"), "Done");
     }
 
     void textsComeBackAsTyped()

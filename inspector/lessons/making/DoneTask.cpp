@@ -52,6 +52,11 @@ DraftStep stepWithTask(const LessonDraft& draft, std::size_t step, const DoneTas
         solutionOf(done, worldText(*Rehearsal(catalog, draft, step, stop).world()), made, catalog, stop);
     if (solution.actions.empty())
         throw Error("Nothing has changed yet. Do the task in the window first, as a student would.");
+    for (const SystemInfo& system : solution.after->schedule().systems) {
+        const SystemInfo* old = solution.before->schedule().find(system.name);
+        if (!system.problem.empty() && (!old || old->problem.empty()))
+            throw Error("Mend " + system.name + " first, which cannot run: " + system.problem);
+    }
     made.solution = solution.actions;
     made.isBeingDone = false;
     made.checks = proposeChecks(solution, draft.startJson, done.frames, catalog, stop);

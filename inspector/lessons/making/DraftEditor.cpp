@@ -9,6 +9,26 @@
 #include <QDir>
 
 namespace orrery {
+namespace {
+
+/// Replacing one edition by the other would lose the solutions, or give them away.
+void requireSameEdition(const QString& path, Edition edition, const Catalog& catalog)
+{
+    bool isAssignment = false;
+    try {
+        isAssignment = Lesson::load(catalog, path).isAssignment;
+    } catch (const Error&) {
+        return; // No lesson is there.
+    }
+    if (isAssignment != (edition == Edition::Assignment)) {
+        const QString cause = isAssignment ? DraftEditor::tr("%1 is a file for students, and must not get solutions.")
+                                           : DraftEditor::tr("%1 is a teacher's copy, and would lose its solutions.");
+        throw Error(
+            (cause.arg(QFileInfo(path).fileName()) + ' ' + DraftEditor::tr("Choose another name.")).toStdString());
+    }
+}
+
+} // namespace
 
 DraftEditor::DraftEditor(Debugger& debugger, Document& document, const QString& draftsFolder)
     : m_debugger(debugger), m_document(document), m_trialFolder(draftsFolder + "/trial"),
@@ -251,6 +271,9 @@ void DraftEditor::save(const QString& path, const QString& assignmentPath)
     work([this, path, assignmentPath, students, draft = *m_draft, folder = freshFolder(),
           &catalog = m_debugger.catalog()](const std::stop_token& stop) {
         requireFinished(draft, catalog, stop);
+        requireSameEdition(path, Edition::Whole, catalog);
+        if (!assignmentPath.isEmpty())
+            requireSameEdition(assignmentPath, Edition::Assignment, catalog);
         draft.writeLesson(folder);
         const Lesson lesson = Lesson::load(catalog, folder);
         saveFile(path, writerOf(packLesson(lesson, Edition::Whole, catalog, stop)));

@@ -65,6 +65,10 @@ std::vector<Entity> samplesAmong(std::vector<Entity> entities, const Snapshot& w
     std::erase_if(entities, [&](Entity entity) { return !isNamed(entity) && !earlier.isAlive(entity); });
     std::ranges::stable_partition(entities, isNamed);
     entities.resize(std::min(entities.size(), most));
+    // A new one that shares its name has only its id, which is another in a student's world.
+    std::erase_if(entities, [&](Entity entity) {
+        return !entity.isNull() && !earlier.isAlive(entity) && lessonNameOf(world, entity).starts_with('#');
+    });
     return entities;
 }
 

@@ -2,6 +2,7 @@
 
 #include "ecs/json/JsonWriter.h"
 #include "ecs/query/FieldRef.h"
+#include "ecs/query/TextQuery.h"
 #include "ecs/reflect/Convert.h"
 #include "ecs/world/BuiltIns.h"
 #include "inspector/lessons/making/CheckWords.h"
@@ -59,22 +60,26 @@ bool ProposalList::add(const Value& rule, const Value& expectation, bool isChose
 bool ProposalList::addCounts(const Snapshot& world, const Snapshot& other, const Value& circumstances, bool isChosen)
 {
     bool tellsApart = false;
+    // By the query itself, which counts subtypes too, and passes over an engine's prefabs and definitions.
+    const auto addCount = [&](const std::string& query) {
+        const std::size_t count = selectRows(world, compileQuery(world, query).filter).count();
+        tellsApart |= add(joinedRule(CheckRule{{"query", query}}, circumstances), CheckRule{{"is", count}}, isChosen);
+    };
     const bool differInNumber = world.count(intrinsic::alive) != other.count(intrinsic::alive);
     for (const TypeId type : world.schema().withRole(Role::Component)) {
         const std::optional<TypeId> counterpart = other.schema().find(world.schema()[type].name);
-        if (world.count(type) == (counterpart ? other.count(*counterpart) : 0))
-            continue;
         // A student's new entities may well lack the default components, or have them.
         const bool isIncidental = differInNumber && world.schema()[type].origin == Origin::BuiltIn;
-        if (!isIncidental) {
-            tellsApart |= add(joinedRule(CheckRule{{"query", FieldRef{type, {}}.text(world.schema())}}, circumstances),
-                              CheckRule{{"is", world.count(type)}}, isChosen);
+        if (isIncidental || world.count(type) == (counterpart ? other.count(*counterpart) : 0))
+            continue;
+        try {
+            addCount(FieldRef{type, {}}.text(world.schema()));
+        } catch (const QueryError&) {
+            continue; // No query can spell its name.
         }
     }
-    if (differInNumber) {
-        tellsApart |= add(joinedRule(CheckRule{{"query", ""}}, circumstances),
-                          CheckRule{{"is", world.count(intrinsic::alive)}}, isChosen);
-    }
+    if (differInNumber)
+        addCount("");
     return tellsApart;
 }
 

@@ -14,6 +14,9 @@ bool outlastsPlaying(const DraftCheck& check, const SnapshotPtr& world, const st
                      const Catalog& catalog, const std::stop_token& stop)
 {
     constexpr std::uint32_t aMoment = 10;
+    const auto measures = [&check](const char* key) { return check.rule.find(key) != nullptr; };
+    if (std::ranges::any_of(std::array{"fieldsOf", "componentsOf", "storageOf", "setting", "earlier"}, measures))
+        return true; // Frames leave the program as it is.
     LessonCheck parsed = parseLessonCheck(checkEntry(check));
     parsed.frames += aMoment;
     return parsed.entities || hintAfter(parsed, catalog, world, startJson, stop).empty();
@@ -92,6 +95,12 @@ private:
                                                "that fails before it is for the teacher only. Leave them one.")
                                           : tr("This task would count as done before the student does anything. Tick a "
                                                "check that fails before it.");
+        }
+        const auto isScript = [](const Value& action) { return action.find("script") != nullptr; };
+        const auto runsWorld = [](const DraftCheck& check) { return check.isChosen && check.rule.find("frames"); };
+        if (std::ranges::any_of(step.solution, isScript) && std::ranges::none_of(step.checks, runsWorld)) {
+            review.caution = tr("No ticked check runs the world, so any script would pass. If none is offered, your "
+                                "script changed no entity or resource: amend the task, with more frames to test.");
         }
         return true;
     }
