@@ -1,6 +1,7 @@
 #include "inspector/session/Source.h"
 
 #include "ecs/world/BuiltIns.h"
+#include "ecs/world/Input.h"
 #include "inspector/session/ScriptStepper.h"
 
 #include <algorithm>
@@ -192,6 +193,9 @@ void Source::run(Goal goal)
         const bool stepwise =
             m_goal == Goal::System || std::ranges::any_of(m_playback.breakpoints, &Breakpoint::enabled);
         m_driver->prepareToRun();
+        const auto hasArrived = [this](const RecordedMoment& moment) {
+            return m_goal == Goal::System ? !moment.isUneventful && !isInputMoment(moment) : moment.endsFrame();
+        };
         playhead.beginStep();
         do {
             const MomentPtr earlier = playhead.current();
@@ -204,7 +208,7 @@ void Source::run(Goal goal)
                 m_playback.news.hit = std::move(hit);
                 return;
             }
-        } while (m_goal == Goal::System ? playhead.current()->isUneventful : !playhead.current()->endsFrame());
+        } while (!hasArrived(*playhead.current()));
         m_playback.status.playing = m_goal == Goal::Play;
     });
 }
