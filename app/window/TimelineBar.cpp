@@ -7,6 +7,7 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
 #include "inspector/widgets/Controls.h"
+#include "inspector/widgets/QueuedChanges.h"
 
 #include <QEvent>
 #include <QFileInfo>
@@ -267,7 +268,7 @@ QString TimelineBar::positionText() const
         parts << tr("the game counts it as %1").arg(schedule.frame);
     if (m_session.moment().hasOlderProgram())
         parts << tr("older program");
-    if (const std::size_t queued = m_session.world().queuedChangeCount(); queued != 0)
+    if (const std::size_t queued = listedChangeCount(m_session.world()); queued != 0)
         parts << Counts::queuedChanges(queued);
     if (const Moment& moment = m_session.moment(); !moment.isLatest() && m_session.whyNot(Ability::Change).isEmpty()) {
         const QString& obstacle = m_session.status().cannotFork;

@@ -8,6 +8,7 @@
 #include "inspector/sdk/ValueText.h"
 
 #include <QCoreApplication>
+#include <QRegularExpression>
 
 namespace orrery {
 namespace {
@@ -101,8 +102,13 @@ QStringList usesOf(const Snapshot& world, TypeId type, const Catalog* catalog)
 {
     QStringList sentences =
         brokenQueries(world, withType(world, type, Schema::deletedType(world.schema()[type].role)), nullptr, catalog);
+    // A script declares no access to a type that it only queues.
+    const QRegularExpression word("\\b" + QRegularExpression::escape(toQt(world.schema().displayName(type))) +
+                                  R"((\s*=[^=]|["']))");
     for (const SystemInfo& system : world.schedule().systems) {
-        if (std::ranges::count(system.access.reads, type) + std::ranges::count(system.access.writes, type) != 0)
+        const SystemKind* kind = catalog ? catalog->scriptKindOf(system) : nullptr;
+        if (std::ranges::count(system.access.reads, type) + std::ranges::count(system.access.writes, type) != 0 ||
+            (kind && toQt(ScriptDefinition::of(system.definition, kind->key).body).contains(word)))
             sentences
                 << NamesWords::tr("The system %1 uses %2.").arg(toQt(system.name), toQt(world.schema()[type].name));
     }

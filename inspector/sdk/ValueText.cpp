@@ -142,6 +142,8 @@ QString referenceText(const WorldView& world, Entity entity)
     const QString id = toQt(printable(shownId(world, entity)));
     if (entity.isUnresolved())
         return translated("%1 (not in this world)").arg(id.mid(1));
+    if (entity.isPlaceholder())
+        return translated("#%1 (not spawned yet)").arg(id);
     if (!world.isAlive(entity))
         return translated("#%1 (dead)").arg(id);
     const std::string_view name = world.nameOf(entity);

@@ -2,6 +2,7 @@
 
 #include "ecs/reflect/Convert.h"
 #include "ecs/world/BuiltIns.h"
+#include "plugins/lua/QueuedTypes.h"
 #include "plugins/lua/Tokens.h"
 
 #include <QRegularExpression>
@@ -77,7 +78,7 @@ Plan::Plan(const WorldView& world, const ScriptDefinition& script, const std::st
     for (const std::string& name : script.reads)
         note(reads, underPath("reads", [&] { return resolveDeclared(schema, name); }));
 
-    const std::vector<Token> all = tokensOf(code);
+    const std::vector<Token> all = withoutQueuedTypes(tokensOf(code));
     const std::set<Token, bool (*)(const Token&, const Token&)> tokens(
         all.begin(), all.end(), [](const Token& left, const Token& right) {
             return std::pair(left.kind, left.text) < std::pair(right.kind, right.text);

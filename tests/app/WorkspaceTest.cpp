@@ -77,7 +77,7 @@ private Q_SLOTS:
         ui.click("systemList", {"Fly"}, 3);
         QCOMPARE(areasInSight(ui), "batches entities inspector script systems types viewport");
         QCOMPARE(ui.find<QLineEdit>("scriptQuery").text(), "Position, Velocity");
-        QCOMPARE(ui.label("systemWaits"), "Emit: it reads Position, Velocity, which this writes");
+        QCOMPARE(ui.label("systemWaits"), "Emit: it reads Position, which this writes");
         useMode(ui, "Query");
         QCOMPARE(areasInSight(ui), "batches inspector masks query viewport");
         useMode(ui, "Profile");

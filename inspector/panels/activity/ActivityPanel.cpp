@@ -6,6 +6,7 @@
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Outline.h"
 #include "inspector/widgets/OutlineView.h"
+#include "inspector/widgets/QueuedChanges.h"
 
 #include <QCoreApplication>
 #include <QVBoxLayout>
@@ -28,8 +29,7 @@ public:
             for (const Command& command : group.commands) {
                 if (command.action == Command::Action::Spawn)
                     spawns[command.entity] = entries.size();
-                if (const auto spawn = spawns.find(command.entity);
-                    command.action == Command::Action::Add && spawn != spawns.end())
+                if (const auto spawn = spawns.find(command.entity); isPartOfSpawn(command) && spawn != spawns.end())
                     entries[spawn->second].parts.push_back(&command);
                 else
                     entries.push_back({&group, &command, command.entity});
@@ -121,6 +121,8 @@ private:
         switch (command.action) {
         case Command::Action::Spawn:
             row.cells.front() = tr("Spawn");
+            for (const Command* part : entry.parts)
+                row.cells.back() += (part == entry.parts.front() ? tr(" with %1") : ", %1").arg(typeName(part->type));
             return row.withChildrenOf(entry.parts, [*this](const Command* part) {
                 return OutlineRow{{typeName(part->type), "", summary(*part->value)}};
             });
