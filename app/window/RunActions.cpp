@@ -24,11 +24,11 @@ RunActions::RunActions(QMainWindow& window, Session& session)
       m_redo(makeAction(window, "redo", tr("&Redo"), Qt::CTRL | Qt::SHIFT | Qt::Key_Z,
                         [this] { m_session.submit(request::Redo{}); })),
       m_play(makeAction(window, "play", tr("Play or Pause"), Qt::Key_F5,
-                        [this] { m_session.submit(request::SetPlaying{!m_session.status().playing}); })),
+                        [this] { run(request::SetPlaying{!m_session.status().playing}); })),
       m_restart(makeAction(window, "restart", tr("&Restart"), Qt::CTRL | Qt::SHIFT | Qt::Key_F5,
                            [this] { m_session.submit(request::Restart{}); })),
-      m_stepFrame(makeAction(window, "step-frame", tr("Step &Frame"), Qt::Key_F10,
-                             [this] { m_session.submit(request::StepFrame{}); })),
+      m_stepFrame(
+          makeAction(window, "step-frame", tr("Step &Frame"), Qt::Key_F10, [this] { run(request::StepFrame{}); })),
       m_stepSystem(makeAction(window, "step-system", tr("Step &System"), Qt::Key_F11,
                               [this] { m_session.submit(request::StepSystem{}); })),
       m_applyQueues(
@@ -67,6 +67,14 @@ RunActions::RunActions(QMainWindow& window, Session& session)
             [this] { m_speed->setCurrentIndex(m_speed->findData(m_session.status().speed)); });
     m_speed->setCurrentIndex(m_speed->findData(session.status().speed));
     QApplication::instance()->installEventFilter(this);
+}
+
+void RunActions::run(Request request)
+{
+    // A key leaves the focus in the box, whose typed count would show and yet not be used.
+    if (m_threads->hasFocus())
+        m_threads->interpretText();
+    m_session.submit(std::move(request));
 }
 
 bool RunActions::eventFilter(QObject* object, QEvent* event)

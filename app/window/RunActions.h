@@ -23,6 +23,7 @@ public:
     bool eventFilter(QObject* object, QEvent* event) override;
 
 private:
+    void run(Request request);
     void update();
     void listScenes(QMenu& menu) const;
 

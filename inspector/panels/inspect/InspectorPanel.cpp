@@ -72,6 +72,7 @@ QLayout* InspectorPanel::makeHeading()
     m_parent->setIcon(namedIcon("up"));
     m_parent->setAccessibleName(tr("Go to the parent"));
     m_parent->setAutoRaise(true);
+    m_parent->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     connect(m_parent, &QToolButton::clicked, this,
             [this] { session().select({session().world().parentOf(session().current())}); });
     m_title->setWordWrap(true);
@@ -126,7 +127,10 @@ void InspectorPanel::showEntity()
     m_title->setText(entityTitle());
     m_attach->setEnabled(world.isAlive(entity) && session().whyNot(Ability::Change).isEmpty());
     m_parent->setEnabled(world.isAlive(world.parentOf(entity)));
-    m_parent->setToolTip(plainToolTip(tr("Parent: %1").arg(referenceText(world, world.parentOf(entity)))));
+    const QString parent = tr("Parent: %1").arg(referenceText(world, world.parentOf(entity)));
+    const int room = columnWidthFor(*m_parent, QString(17, '0'));
+    m_parent->setText(plainMenuText(fontMetrics().elidedText(parent, Qt::ElideRight, room).toStdString()));
+    m_parent->setToolTip(plainToolTip(parent));
     QStringList notes{toQt(session().picked().name), world.isAlive(entity) ? inactivityText(world, entity) : QString()};
     if (session().selection().size() > 1 && m_attach->isEnabled())
         notes << tr("Edits go to all that are selected.");

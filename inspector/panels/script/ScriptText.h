@@ -13,6 +13,7 @@ std::vector<std::string> splitTypeNames(const QString& text);
 QStringList typeWords(const Schema& schema);
 
 /// "Line 2, batch 1 of 4, hero (#1)", and under it the variables.
-OutlineRow pauseOutline(const SnapshotPtr& world, const ScriptPause& pause);
+/// If the pause `before` was on another entity in the same run, what has changed on that one follows.
+OutlineRow pauseOutline(const Moment& moment, const Moment& before);
 
 } // namespace orrery
