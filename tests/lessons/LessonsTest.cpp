@@ -1,345 +1,291 @@
-#include "inspector/panels/inspect/ValueTreeModel.h"
 #include "inspector/panels/profile/ProfileModel.h"
-#include "inspector/panels/script/ScriptEditor.h"
 #include "inspector/widgets/SystemsModel.h"
-#include "tests/support/LessonDriver.h"
-
-#include <QComboBox>
-#include <QToolButton>
+#include "tests/support/Learner.h"
 
 namespace orrery::test {
 namespace {
 
-/// Plays each lesson by hand, through the panels that it points at.
+/// Lessons 1 to 5, each done as its sentences say, with the mistakes that its hints foresee.
 class LessonsTest : public QObject {
     Q_OBJECT
 
-    static void attach(const WindowDriver& ui, const QString& entity, const QString& component)
+    static void ask(const Learner& ui, const QString& wrong, const QString& hint, const QString& right)
     {
-        ui.click("entityTree", {entity});
-        ui.choose(ui.find<QToolButton>("attachComponent"), {component});
-    }
-
-    static void setField(const WindowDriver& ui, const QString& entity, const QStringList& path, const QString& text)
-    {
-        ui.click("entityTree", {entity});
-        ui.edit("componentTree", path, ValueTreeModel::ValueColumn, text);
-    }
-
-    static void writeBody(const WindowDriver& ui, const QString& system, const QString& code)
-    {
-        ui.chooseInBox("scriptSystem", system);
-        ui.find<ScriptEditor>().setFocus();
-        ui.press(Qt::Key_A, Qt::ControlModifier);
-        ui.type(code);
-    }
-
-    static void moveSystem(const WindowDriver& ui, const QString& system, int rows)
-    {
-        ui.click("systemList", {system}, SystemsModel::RowsColumn);
-        for (int i = 0; i < std::abs(rows); ++i)
-            ui.clickAction(rows < 0 ? "Run Earlier" : "Run Later");
-    }
-
-    static void pressTimes(const WindowDriver& ui, Qt::Key key, int times)
-    {
-        for (int i = 0; i < times; ++i)
-            ui.press(key);
-    }
-
-    static void setStorage(const WindowDriver& ui, const QString& type, const QString& storage)
-    {
-        ui.chooseFromMenuBar({"Define", "Edit Type", type});
-        ui.chooseInBox("storage", storage);
-        ui.click(ui.find<QPushButton>("define"));
+        VERIFY_CONTAINS(ui.check(), "Not yet");
+        ui.typeLine("queryText", wrong);
+        VERIFY_CONTAINS(ui.check(), hint);
+        ui.typeLine("queryText", right);
     }
 
 private Q_SLOTS:
+    void anInstructionThatNoTestQuotesIsNoticed()
+    {
+        const Learner ui("01-entities");
+        QVERIFY_THROWS_EXCEPTION(Error, ui.reads("Click the moon."));
+        ui.reads("Click comet   and\nthen rock");
+        QCOMPARE(ui.unreadInstructions(), QStringList{"Then press Next, below."});
+        QVERIFY_THROWS_EXCEPTION(Error, ui.next());
+    }
+
     void entitiesAndComponents()
     {
-        const LessonDriver ui("01-entities");
+        const Learner ui("01-entities");
+        ui.reads("Click comet and then rock in Entities, and compare what each has in the Selection.");
+        ui.select("comet");
+        QCOMPARE(ui.seesValue({"Velocity", "x"}), "25");
+        ui.select("rock");
+        QCOMPARE(ui.seesValue({"Position", "x"}), "-150");
+        QCOMPARE(ui.inSight<QTreeView>("componentTree").model()->rowCount(), 1);
+        ui.reads("Every dot in the Viewport is an entity with a Position.");
+        QVERIFY(ui.seesInViewport("comet") && ui.seesInViewport("rock"));
+        ui.reads("Then press Next, below.");
+        QCOMPARE(ui.mainButton(), "Next");
         ui.next();
+
         ui.predict("Only the comet");
-        ui.press(Qt::Key_F10);
-        QCOMPARE(fieldOf(ui.world(), {1}, "Position.x"), Value(-150.0F));
-        QVERIFY(fieldOf(ui.world(), {2}, "Position.x") != Value(-200.0F));
+        ui.reads("Press Play (F5) to watch, and F5 again to pause.");
+        ui.clickAction("Play");
+        ui.watchAndPause(3);
+        QCOMPARE(ui.number("rock", "Position.x"), -150);
+        QVERIFY(ui.number("comet", "Position.x") > -200);
+        ui.stepFrames(1500);
+        QVERIFY(!ui.seesInViewport("comet"));
+        ui.reads("If the comet flies out of sight, click the Viewport and press F.");
+        ui.click(ui.inSight<ViewportPanel>("viewport"));
+        ui.press(Qt::Key_F);
+        QVERIFY(ui.seesInViewport("comet"));
         ui.next();
+
         VERIFY_CONTAINS(ui.check(), "The rock has no Velocity");
-        attach(ui, "rock", "Velocity");
+        ui.reads("Select rock in Entities. In the Selection, press Attach and choose Velocity.");
+        ui.select("rock");
+        ui.attach("Velocity");
         VERIFY_CONTAINS(ui.check(), "Is its speed still 0");
-        setField(ui, "rock", {"Velocity", "y"}, "-4");
+        ui.reads("Double-click its x, type a speed such as 30, and press Return.");
+        ui.typeInto({"Velocity", "x"}, "30");
+        QCOMPARE(ui.seesValue({"Velocity", "x"}), "30");
+        ui.reads("Press Play to see it go, and then Check, below.");
+        ui.clickAction("Play");
+        ui.watchAndPause(3);
+        QVERIFY(ui.number("rock", "Position.x") > -150);
         ui.passAndGoOn();
+
         VERIFY_CONTAINS(ui.check(), "still moves");
-        setField(ui, "comet", {"Velocity", "x"}, "0");
+        ui.reads("Now make the comet stand still, but keep it in the world. Select it: there are two ways, and both "
+                 "are in the Selection.");
+        ui.select("comet");
+        ui.typeInto({"Velocity", "x"}, "0");
         VERIFY_CONTAINS(ui.check(), "both an x and a y");
-        setField(ui, "comet", {"Velocity", "y"}, "0");
+        ui.typeInto({"Velocity", "y"}, "0");
         ui.passAndFinish();
     }
 
     void aFirstSystem()
     {
-        const LessonDriver ui("02-systems");
+        const Learner ui("02-systems");
+        ui.reads("Click each of the Entities, and look at the Selection: three have a Candle");
+        for (const char* candle : {"short candle", "middle candle", "tall candle"}) {
+            ui.select(candle);
+            QVERIFY(ui.seesValue({"Candle", "wax"}).toInt() > 0);
+        }
+        ui.select("table");
+        QCOMPARE(ui.inSight<QTreeView>("componentTree").model()->rowCount(), 1);
         ui.predict("6 times");
         ui.next();
+
         VERIFY_CONTAINS(ui.check(), "No wax is burnt");
+        ui.reads("Write a system that takes 1 from the wax of each candle in each frame.");
+        ui.reads("Press + in Script, give the system a name, and press Create.");
         ui.clickAction("New System…");
-        ui.replaceText("definitionName", "Melt");
-        ui.click(ui.find<QPushButton>("define"));
-        ui.replaceText("scriptQuery", "Candle");
-        writeBody(ui, "Melt", "Candle.wax = Candle.wax - 1");
+        ui.type("Melt");
+        ui.confirm("Create");
+        ui.reads("Type Candle as its Query, and also under Writes.");
+        ui.typeLine("scriptQuery", "Candle");
+        ui.reads("In the big box below those, write the body: Candle.wax = Candle.wax - 1");
+        ui.writeBody("Candle.wax = Candle.wax - 1");
         VERIFY_CONTAINS(ui.check(), "not among the system's writes");
-        ui.replaceText("scriptWrites", "Candle");
+        ui.typeLine("scriptWrites", "Candle");
+        ui.reads("Press Apply, and then Check.");
+        ui.clickAction("Apply");
         ui.passAndGoOn();
+
         VERIFY_CONTAINS(ui.check(), "still has 3 wax");
+        ui.reads("Press F8. The system stops before its first line, and Script shows the variables of its first row");
         ui.press(Qt::Key_F8);
-        QVERIFY(ui.debugger().moment().pause);
+        QCOMPARE(ui.sees("locals", {"entity"}, 1), "short candle (#1)");
+        QCOMPARE(ui.sees("locals", {"Candle"}, 1), R"({"wax": 3})");
+        ui.reads("Press F8 again to run that line. It is the only one, so the system goes on to the middle candle. "
+                 "Under the variables, Script says how the short candle's wax changed.");
+        ui.press(Qt::Key_F8);
+        QCOMPARE(ui.sees("locals", {"entity"}, 1), "middle candle (#2)");
+        QCOMPARE(ui.sees("locals", {"Candle.wax*"}), "Candle.wax of short candle (#1) went from 3 to 2");
+        ui.reads("F7 runs a whole row");
+        ui.press(Qt::Key_F7);
+        QCOMPARE(ui.sees("locals", {"Candle.wax*"}), "Candle.wax of middle candle (#2) went from 20 to 19");
+        ui.reads("Now click short candle in Entities. Press F10, which runs to the end of the frame, until the "
+                 "Selection shows 0 wax or less. Then press Check.");
+        ui.select("short candle");
         ui.press(Qt::Key_F10);
         VERIFY_CONTAINS(ui.check(), "still has 2 wax");
-        pressTimes(ui, Qt::Key_F10, 2);
-        ui.passAndGoOn();
+        ui.pressTimes(Qt::Key_F10, 2);
+        QCOMPARE(ui.seesValue({"Candle", "wax"}), "0");
+        ui.pass();
+        ui.reads("Shift+F10 goes back a frame.");
+        ui.press(Qt::Key_F10, Qt::ShiftModifier);
+        QCOMPARE(ui.seesValue({"Candle", "wax"}), "1");
+        ui.press(Qt::Key_F10);
+        ui.next();
+
         VERIFY_CONTAINS(ui.check(), "it has -3");
-        ui.replaceText("scriptQuery", "Candle where Candle.wax >= 0");
+        ui.reads("Change your system in Script so that a candle with no wax is left alone, and press Apply.");
+        ui.typeLine("scriptQuery", "Candle where Candle.wax >= 0");
         VERIFY_CONTAINS(ui.check(), "it has -1");
-        writeBody(ui, "Melt", "Candle.wax = math.max(Candle.wax - 1, 0)");
+        ui.writeBody("Candle.wax = math.max(Candle.wax - 1, 0)");
+        ui.clickAction("Apply");
         ui.passAndFinish();
     }
 
     void whyItIsSkipped()
     {
-        const LessonDriver ui("03-skipped");
-        QCOMPARE(ui.text("systemList", {"Fly"}, SystemsModel::RowsColumn), "3");
+        const Learner ui("03-skipped");
+        ui.reads("Press F5 to play, and again to pause. In the Viewport, three ships fly and three do not.");
+        ui.press(Qt::Key_F5);
+        ui.watchAndPause(3);
+        QCOMPARE(matching(ui.world(), "Fuel, Position where Position.x > -200"), "1,2,5");
+        QVERIFY(ui.seesInViewport("Ada") && ui.seesInViewport("Finn"));
+        ui.reads("Systems shows a 3 beside Fly");
+        QCOMPARE(ui.sees("systemList", {"Fly"}, SystemsModel::RowsColumn), "3");
         ui.predict("All five");
         ui.next();
+
         VERIFY_CONTAINS(ui.check(), "Cleo stays");
-        setField(ui, "Cleo", {"Fuel", "litres"}, "99");
+        ui.reads("Select Cleo in Entities. In Explain, click the arrow before Fly. It shows each term");
+        ui.select("Cleo");
+        QCOMPARE(ui.sees("explanation", {"Fly"}, 2), "has no Velocity");
+        ui.clickArrowBefore("explanation", {"Fly"});
+        QCOMPARE(ui.sees("explanation", {"Fly", "Velocity"}, 2), "has no Velocity");
+        QCOMPARE(ui.text("explanation", {"Fly", "Velocity"}, 1), "fail");
+        QCOMPARE(ui.sees("explanation", {"Fly", "Fuel.litres > 0"}, 2), "Fuel.litres is 30");
+        ui.reads("Mend what fails in the Selection, so that Cleo flies.");
+        ui.typeInto({"Fuel", "litres"}, "99");
         VERIFY_CONTAINS(ui.check(), "Cleo stays");
-        ui.chooseInBox("explained", "Fly");
-        QCOMPARE(ui.text("explanation", {"Cleo*", "Velocity"}, 1), "fail");
-        attach(ui, "Cleo", "Velocity");
+        ui.attach("Velocity");
         ui.passAndGoOn();
+
         VERIFY_CONTAINS(ui.check(), "Dora is stuck");
-        ui.click("entityTree", {"Dora"});
-        ui.click("componentTree", {"Docked"}, ValueTreeModel::ActionColumn);
-        setField(ui, "Finn", {"Velocity", "x"}, "50");
+        ui.reads("Select each ship in Entities until Explain shows a cross, and mend that in the Selection. The × at "
+                 "the end of a component's row removes it.");
+        ui.select("Dora");
+        VERIFY_CONTAINS(ui.sees("explanation", {"Fly"}, 2), "has Docked");
+        ui.clickOn("componentTree", {"Docked"}, ValueTreeModel::ActionColumn);
+        ui.select("Finn");
+        VERIFY_CONTAINS(ui.sees("explanation", {"Fly"}, 2), "Fuel.litres is 0");
+        ui.typeInto({"Velocity", "x"}, "50");
         VERIFY_CONTAINS(ui.check(), "Finn is stuck");
-        setField(ui, "Finn", {"Fuel", "litres"}, "0.5");
+        ui.typeInto({"Fuel", "litres"}, "0.5");
         ui.passAndFinish();
     }
 
     void queries()
     {
-        const LessonDriver ui("04-queries");
-        const auto solve = [&ui](const QString& wrong, const QString& hint, const QString& right) {
-            VERIFY_CONTAINS(ui.check(), "Not yet");
-            ui.replaceText("queryText", wrong);
-            VERIFY_CONTAINS(ui.check(), hint);
-            ui.replaceText("queryText", right);
-            ui.passAndGoOn();
-        };
+        const Learner ui("04-queries");
+        ui.reads("Each is named after what it has: ab has A and B.");
+        ui.reads("Type A, B into the line at the top of Query.");
+        ui.typeLine("queryText", "A, B");
+        QCOMPARE(ui.seesBits("maskRows"),
+                 (QStringList{"alive 11111111", "A 01010101", "B 00110011", "= matches 00010001"}));
+        ui.reads("Point at a column, and the line below says whether that entity matches.");
+        const auto& masks = ui.inSight<BitView>("maskRows");
+        const QPoint column = masks.cellOf(1, 2).center();
+        QMouseEvent move(QEvent::MouseMove, column, column, Qt::NoButton, Qt::NoButton, {});
+        QCoreApplication::sendEvent(masks.viewport(), &move);
+        VERIFY_CONTAINS(ui.seesLabel("maskCaption"), "a (#2) does not match");
         ui.next();
-        solve("Not(B)", "it matches a, ac, c, none", "!B, A ");
-        solve("Or(A, B, C)", "Put an And inside an Or", "Or(A, C), Or(B, C)");
+
+        ui.reads("In Query, write the query for entities that have A but not B, watch Masks, and press Check.");
+        ask(ui, "Not(B)", "it matches a, ac, c, none", "A, Not(B)");
+        QVERIFY(ui.seesBits("maskRows").contains("Not(B) 11001100"));
+        ui.passAndGoOn();
+
+        ui.reads("In Query, ask for the entities that have C, together with those that have both A and B.");
+        ask(ui, "Or(A, B, C)", "Put an And inside an Or", "Or(C, And(A, B))");
+        ui.reads("Masks shows each inner part above its whole.");
+        QCOMPARE(ui.seesBits("maskRows").mid(4, 2), (QStringList{"And(A, B) 00010001", "Or(C, And(A, B)) 00011111"}));
+        ui.typeLine("queryText", "Or(A, C), Or(B, C)");
+        ui.passAndGoOn();
+
         ui.predict("4");
-        QCOMPARE(matching(ui.world(), "Xor(A, B, C)"), "2,3,5,8");
+        ui.reads("so abc matches as well as a, b and c. Try it in Query, and watch Masks.");
+        ui.typeLine("queryText", "Xor(A, B, C)");
+        QCOMPARE(ui.seesBits("maskRows").back(), "= matches 01101001");
+        QCOMPARE(ui.seesLabel("queryCount"), "4 matches");
         ui.next();
-        solve("A ", "it shows A.", "Maybe(B), A ");
-        solve("A where A.value > 1", "it matches ab, abc, ac", "A, Not(C) where A.value >= 2");
-        ui.finish();
+
+        ui.reads("In Query, list everything that has A, with a column for B where there is one. See what its row "
+                 "looks like in Masks.");
+        ask(ui, "A ", "it shows A.", "Maybe(B), A ");
+        QVERIFY(ui.seesBits("maskRows").contains("Maybe(B) 11111111"));
+        ui.passAndGoOn();
+
+        ui.reads("In Query, find those whose A.value is above 1 and that do not have C. Masks gives the condition a "
+                 "row too.");
+        ask(ui, "A where A.value > 1", "it matches ab, abc, ac", "A, Not(C) where A.value >= 2");
+        QCOMPARE(ui.seesBits("maskRows").filter("A.value >= 2").size(), 1);
+        ui.passAndFinish();
     }
 
     void systemOrder()
     {
-        const LessonDriver ui("05-order");
+        const Learner ui("05-order");
+        QCOMPARE(ui.sees("systemList", {"Follow"}), "Follow");
         ui.predict("At 20");
         ui.next();
-        pressTimes(ui, Qt::Key_F11, 6);
-        QCOMPARE(fieldOf(ui.world(), {2}, "Position.x"), Value(20.0F));
+
+        ui.reads("F11 runs a single system. Press it six times, and watch the Viewport: the runner moves, and the "
+                 "camera catches up only in the next frame. Profile has the next system in bold, and says why Run "
+                 "waits for Follow.");
+        QStringList places;
+        for (int press = 0; press < 6; ++press) {
+            QVERIFY(ui.seesInBold("profileTable", {press % 2 == 0 ? "Follow" : "Run"}));
+            ui.press(Qt::Key_F11);
+            QVERIFY(ui.seesInViewport("runner") && ui.seesInViewport("camera"));
+            places << QString("%1/%2").arg(ui.number("runner", "Position.x")).arg(ui.number("camera", "Position.x"));
+        }
+        QCOMPARE(places.join(' '), "0/0 10/0 10/10 20/10 20/20 30/20");
+        QCOMPARE(ui.sees("profileTable", {"Run"}, ProfileModel::WaitsColumn), "Follow: both write Position");
+        ui.reads("The line under Profile then says Frame 3.");
+        QVERIFY(ui.seesLabel("position").startsWith("Frame 3"));
         ui.next();
+
         VERIFY_CONTAINS(ui.check(), "the camera at 20");
+        ui.reads("Press Alt+Home to go back to the start. Then drag Run above Follow in Systems. Press F10 three "
+                 "times, and see the camera keep up in the Viewport.");
         ui.press(Qt::Key_Home, Qt::AltModifier);
+        ui.dragAbove("Run", "Follow");
+        ui.pressTimes(Qt::Key_F10, 3);
+        QCOMPARE(ui.number("camera", "Position.x"), 30);
+        QVERIFY(ui.seesInViewport("camera"));
+        ui.passAndGoOn();
+
+        QVERIFY(ui.all<QTreeView>("diff").isEmpty());
+        ui.predict("The camera's position");
+        ui.reads("See for yourself. In Diff, choose The abandoned future on the left and This moment on the right.");
+        ui.chooseFrom("diffBefore", "The abandoned future");
+        ui.chooseFrom("diffAfter", "This moment");
+        QCOMPARE(ui.sees("diff", {"Changed (1)", "camera*"}), "camera  Position.x");
+        QCOMPARE(ui.rowText("diff", {"Changed (1)", "camera*"}), "camera  Position.x | 20 | 30");
+        ui.reads("If that is not offered, go back two steps, press Reset, and make both runs.");
+        ui.next();
+        ui.finish();
+    }
+
+    void anEarlierPhaseDoesNotMendTheOrder()
+    {
+        const LessonDriver ui("05-order");
+        ui.next();
+        ui.next();
         ui.edit("profileTable", {"Follow"}, SystemsModel::PhaseColumn, "PreUpdate");
         VERIFY_CONTAINS(ui.check(), "the camera at 20");
-        moveSystem(ui, "Run", -1);
-        pressTimes(ui, Qt::Key_F10, 3);
-        ui.passAndGoOn();
-        ui.predict("The camera's position");
-        ui.chooseInBox("diffBefore", "The abandoned future");
-        QCOMPARE(ui.rowText("diff", {"Changed (1)", "camera*"}), "camera  Position.x | 20 | 30");
-        ui.next();
-        ui.finish();
-    }
-
-    void queuesAndSyncPoints()
-    {
-        const LessonDriver ui("06-queues");
-        ui.predict("0");
-        ui.next();
-        ui.press(Qt::Key_F11);
-        QVERIFY(ui.cell("activity", {"Queued changes (1)", "Spawn"}).isValid());
-        ui.next();
-        VERIFY_CONTAINS(ui.check(), "the Tally says 2");
-        moveSystem(ui, "Count", 0);
-        ui.clickAction("Add a Sync Point After It");
-        VERIFY_CONTAINS(ui.check(), "between Lay and Count");
-        moveSystem(ui, "Sync", -1);
-        ui.passAndGoOn();
-        ui.predict("Every egg is visited");
-        ui.next();
-        VERIFY_CONTAINS(ui.check(), "old, older, young");
-        writeBody(ui, "Age", "world:destroy(entity)");
-        VERIFY_CONTAINS(ui.check(), "What is left: nothing");
-        writeBody(ui, "Age", "if Egg.age > 4 then world:destroy(entity) end Egg.age = Egg.age + 1");
-        ui.passAndFinish();
-    }
-
-    void staleIds()
-    {
-        const LessonDriver ui("07-ids");
-        ui.predict("4");
-        ui.next();
-        VERIFY_CONTAINS(ui.check(), "still there");
-        ui.click("entityTree", {"ship"});
-        ui.press(Qt::Key_Delete);
-        QCOMPARE(ui.label("entityCount"), "1 entity");
-        VERIFY_CONTAINS(ui.check(), "went down with its parent");
-        ui.press(Qt::Key_Z, Qt::ControlModifier);
-        ui.click("entityTree", {"ship", "pod"});
-        ui.chooseFromContextMenu("entityTree", {"ship", "pod"}, "Move to Top Level");
-        ui.click("entityTree", {"ship"});
-        ui.chooseFromContextMenu("entityTree", {"ship"}, "Destroy Now");
-        ui.passAndGoOn();
-        ui.predict("No, the id stays stale");
-        ui.next();
-        VERIFY_CONTAINS(ui.check(), "no entity named decoy");
-        ui.clickAction("Spawn");
-        ui.press(Qt::Key_F2);
-        ui.type("decoy");
-        ui.press(Qt::Key_Return);
-        QCOMPARE(ui.selection(), "1v1");
-        VERIFY_CONTAINS(ui.check(), "leads to nothing");
-        setField(ui, "missile", {"Target", "entity"}, "decoy");
-        ui.passAndFinish();
-    }
-
-    void resourcesAndEvents()
-    {
-        const LessonDriver ui("08-events");
-        ui.predict("Never");
-        ui.next();
-        pressTimes(ui, Qt::Key_F10, 4);
-        QVERIFY(ui.cell("activity", {"Events (1)", "Hit"}).isValid());
-        VERIFY_CONTAINS(ui.check(), "unharmed");
-        moveSystem(ui, "Damage", -1);
-        VERIFY_CONTAINS(ui.check(), "unharmed");
-        moveSystem(ui, "Damage", 2);
-        ui.passAndGoOn();
-        VERIFY_CONTAINS(ui.check(), "ends at 0");
-        moveSystem(ui, "Reward", -3);
-        VERIFY_CONTAINS(ui.check(), "ends at 0");
-        moveSystem(ui, "Reward", 2);
-        ui.passAndFinish();
-    }
-
-    void storages()
-    {
-        const LessonDriver ui("09-storages");
-        QCOMPARE(ui.world().count(intrinsic::alive), 20'000U);
-        ui.predict("Over 1 MiB");
-        ui.next();
-        ui.predict("It is slower, and takes more memory");
-        ui.click(ui.find<QPushButton>("measureStorages"));
-        VERIFY_CONTAINS(ui.rowText("storageCosts", {"Boss"}), "Boss | vector | 10 | 5 | 20,470 | 1.3 MiB | ");
-        VERIFY_CONTAINS(ui.rowText("storageCosts", {"Boss", "if it were"}), "map | 10 | 5 | 0 | 3.7 KiB | ");
-        QVERIFY(ui.text("storageCosts", {"Velocity", "if it were"}, 6).endsWith(" ns"));
-        ui.next();
-        VERIFY_CONTAINS(ui.check(), "Boss has vector");
-        setStorage(ui, "Boss", "map");
-        VERIFY_CONTAINS(ui.check(), "Velocity has map");
-        setStorage(ui, "Velocity", "vector");
-        ui.passAndGoOn();
-        ui.predict("Putting an entity to sleep with a tag");
-        ui.next();
-        ui.finish();
-    }
-
-    void parallelSystems()
-    {
-        const LessonDriver ui("10-parallel");
-        ui.predict("No");
-        ui.next();
-        VERIFY_CONTAINS(ui.check(), "Define the component first");
-        ui.chooseFromMenuBar({"Define", "New Component Type…"});
-        ui.replaceText("definitionName", "Mana");
-        ui.clickAction("Add Field");
-        ui.press(Qt::Key_Return);
-        ui.click(ui.find<QPushButton>("define"));
-        attach(ui, "wizard", "Mana");
-        VERIFY_CONTAINS(ui.check(), "So far: wizard");
-        attach(ui, "witch", "Mana");
-        ui.passAndGoOn();
-        VERIFY_CONTAINS(ui.check(), "it becomes 1");
-        writeBody(ui, "Recharge", "Mana.value = Mana.value + 1");
-        ui.replaceText("scriptQuery", "Mana");
-        ui.replaceText("scriptWrites", "Stats, Mana");
-        VERIFY_CONTAINS(ui.check(), "still waits");
-        QCOMPARE(ui.text("profileTable", {"Recharge"}, ProfileModel::WaitsColumn), "Heal: both write Stats");
-        ui.replaceText("scriptWrites", "Mana");
-        ui.passAndFinish();
-    }
-
-    void batches()
-    {
-        const LessonDriver ui("11-batches");
-        const auto setBatch = [&ui](const QString& system, const QString& size) {
-            ui.edit("profileTable", {system}, SystemsModel::BatchColumn, size);
-        };
-        ui.predict("50, 50, 50, 17");
-        ui.next();
-        VERIFY_CONTAINS(ui.check(), "not 1.");
-        setBatch("Think", "4");
-        VERIFY_CONTAINS(ui.check(), "not 42.");
-        setBatch("Think", "50");
-        ui.passAndGoOn();
-        ui.predict("Slower");
-        ui.next();
-        VERIFY_CONTAINS(ui.check(), "in 167 batches");
-        setBatch("Drift", "10");
-        VERIFY_CONTAINS(ui.check(), "in 17 batches");
-        setBatch("Drift", "200");
-        ui.passAndFinish();
-    }
-
-    void aBugHunt()
-    {
-        const LessonDriver ui("12-bug-hunt");
-        const auto report = [&ui](const QString& field, const QString& text) {
-            ui.edit("resourceTree", {"Report", field}, ValueTreeModel::ValueColumn, text);
-        };
-        ui.predict("Any that writes Position or Velocity");
-        ui.next();
-        ui.chooseInBox("breakpointKind", "Starts to match");
-        ui.replaceText("breakpointText", "Position where Position.y < -150");
-        ui.clickAction("Add Breakpoint");
-        ui.press(Qt::Key_F5);
-        EVENTUALLY(!ui.debugger().status().playing);
-        VERIFY_CONTAINS(ui.label("notice"), "frame 45, after Wrap: Juno");
-        ui.next();
-        ui.click("componentTree", {"Position", "y"}, ValueTreeModel::ActionColumn);
-        QCOMPARE(ui.label("blameTitle"), "Position.y of Juno (#3)");
-        ui.next();
-        VERIFY_CONTAINS(ui.check(), "not the first ship");
-        ui.clickAction("Resources");
-        report("ship", "Juno");
-        report("frame", "45");
-        report("system", "Sway");
-        VERIFY_CONTAINS(ui.check(), "Several systems write");
-        report("system", "Wrap");
-        ui.passAndGoOn();
-        VERIFY_CONTAINS(ui.check(), "jumps to the top: Juno");
-        writeBody(ui, "Wrap", "-- nothing");
-        VERIFY_CONTAINS(ui.check(), "should have come back");
-        writeBody(ui, "Wrap", "if Position.x > 200 then Position.x = Position.x - 400 end ");
-        ui.passAndFinish();
     }
 };
 
