@@ -240,7 +240,7 @@ class GameLessonTest : public QObject {
     static void clickTimelineBeforeDeath(const Learner& ui)
     {
         QWidget& chart = *ui.inSight<QAbstractScrollArea>("frameChart").viewport();
-        for (int x = chart.width() - 20; x > 0 && resource(ui, "Game.lives") == 0; x -= 10)
+        for (int x = chart.width() - 20; x > 0 && resource(ui, "Game.lives") == 0; x -= 40)
             ui.click(chart, {x, chart.height() / 2});
     }
 
@@ -269,7 +269,7 @@ class GameLessonTest : public QObject {
                 QTest::mouseMove(&view, view.camera().toScreen({0, -140, 0}).toPoint());
                 ui.press(Qt::Key_Space);
             }
-            ui.stepFrames(20);
+            ui.stepFrames(resource(ui, "Game.score") < 20 ? 20 : 100);
         }
         QTest::keyRelease(&view, Qt::Key_Left);
         QCOMPARE(view.camera().zoom, zoom);
