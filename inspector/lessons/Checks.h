@@ -1,23 +1,14 @@
 #pragma once
 
-#include "ecs/query/Past.h"
 #include "inspector/analysis/input/InputState.h"
+#include "inspector/lessons/Measures.h"
 #include "inspector/sdk/Catalog.h"
 
 namespace orrery {
 
-/// A copy of a world, before and after it ran a check's frames.
-struct Trial {
-    SnapshotPtr before;
-    SnapshotPtr after;
-    FrameTrace lastFrame = {};
-    Past past = {};                     ///< The frames that were run.
-    std::vector<DebugShape> drawn = {}; ///< In the last of them.
-};
-
 /// Measures one thing about a world, and says what is expected of it.
 struct LessonCheck {
-    std::function<Value(const Trial&)> measure; ///< Throws if the world lacks what it names.
+    Measure measure;
     std::optional<Value> is;
     std::optional<Value> atLeast;
     std::optional<Value> atMost;
@@ -33,6 +24,9 @@ struct LessonCheck {
     std::optional<InputState> input = {}; ///< Held in all the frames, and pressed in the first.
 
     bool isTeacherOnly = false; ///< An assignment leaves it out.
+
+    /// Whether playing the world cannot change its result.
+    [[nodiscard]] bool testsOnlyProgram() const { return entities && resources; }
 };
 
 /// A world that a check cannot run to its end.

@@ -83,6 +83,9 @@ private:
     /// Tells one state of the world from another.
     using Version = std::tuple<MomentId, std::uint64_t, std::uint64_t>;
 
+    /// Tells one program from another: the edits, and which systems are on, since one that fails is switched off.
+    using Program = std::tuple<std::uint64_t, std::uint64_t, std::vector<bool>>;
+
     /// How the open world came to the learner.
     struct Handed {
         QStringList solved = {}; ///< Steps whose solutions the tutor has played in it.
@@ -118,6 +121,7 @@ private:
     Handed m_handed;
     std::vector<TaskVerdict> m_verdicts;
     SnapshotPtr m_judged;
+    Program m_judgedProgram;
     Version m_followed;
     std::uint64_t m_visit = 0; // Rises with each change of step, so that late answers are told apart.
     QTimer m_rest;             // Between looks at a world that plays.

@@ -69,17 +69,33 @@ void Tutor::grade()
     });
     if (steps.empty() && m_verdicts.empty() && !m_showsSummary)
         return;
-    m_job.refresh([this, lesson = m_lesson, steps, isAsked, visit = m_visit, seen = version(),
-                   world = m_document.momentWithAllEdits(),
+    const SnapshotPtr world = m_document.momentWithAllEdits();
+    Program program{std::get<1>(version()), std::get<2>(version()), {}};
+    for (const SystemInfo& system : world->schedule().systems)
+        std::get<2>(program).push_back(system.settings.enabled);
+    // A game's checks take a second in all, which would slow playing it.
+    std::vector<TaskVerdict> standing;
+    std::erase_if(steps, [&](const LessonStep* one) {
+        const auto verdict = std::ranges::find(m_verdicts, one->heading, &TaskVerdict::step);
+        const bool stands = program == m_judgedProgram && verdict != m_verdicts.end() && !m_showsSummary &&
+                            !(isAsked && one == &step()) && one->task &&
+                            std::ranges::all_of(one->task->checks, &LessonCheck::testsOnlyProgram);
+        if (stands)
+            standing.push_back(*verdict);
+        return stands;
+    });
+    m_job.refresh([this, lesson = m_lesson, steps, standing, isAsked, visit = m_visit, seen = version(), world, program,
                    &catalog = m_debugger.catalog()](const std::stop_token& stop) {
-        return
-            [this, lesson, isAsked, visit, seen, world, verdicts = gradeTasks(*lesson, steps, catalog, *world, stop)] {
-                if (m_lesson != lesson)
-                    return;
-                m_judged = world;
-                takeVerdicts(verdicts, isAsked && visit == m_visit && m_attempt.state == Attempt::State::Checking,
-                             seen != version());
-            };
+        std::vector<TaskVerdict> verdicts = gradeTasks(*lesson, steps, catalog, *world, stop);
+        verdicts.insert(verdicts.end(), standing.begin(), standing.end());
+        return [this, lesson, isAsked, visit, seen, world, program, verdicts] {
+            if (m_lesson != lesson)
+                return;
+            m_judged = world;
+            m_judgedProgram = program;
+            takeVerdicts(verdicts, isAsked && visit == m_visit && m_attempt.state == Attempt::State::Checking,
+                         seen != version());
+        };
     });
 }
 

@@ -139,7 +139,8 @@ struct SourceStatus {
     bool isFlatOut = false; ///< Frames follow each other without rest, so whatever else is done slows them.
     double speed = 1;
     unsigned threads = 1;
-    QString undoText; ///< Empty when there is nothing to undo.
+    std::uint64_t lastFrameWithInput = 0; ///< Running on replays the recorded keys and pointer up to it.
+    QString undoText;                     ///< Empty when there is nothing to undo.
     QString redoText;
     std::size_t historyBytes = 0;
     std::size_t diskBytes = 0;

@@ -4,7 +4,6 @@
 #include "inspector/files/PlotList.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/HistoryText.h"
-#include "inspector/sdk/InputReplay.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/session/RegistryDriver.h"
 
@@ -170,7 +169,6 @@ void Debugger::adoptSource(std::unique_ptr<Source> source)
     m_update = m_source->takeUpdate();
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
     m_submittedRequests = m_update.handledRequests;
-    setLastFrameWithInput(*this, m_update.lastFrameWithInput);
     showReplacing();
     m_whenSettled.clear();
     m_selection = std::make_shared<const Selection>();
@@ -406,7 +404,6 @@ void Debugger::refresh()
     m_held = {};
     const Moment previous = std::exchange(m_update, m_source->takeUpdate()).moment;
     const std::vector<Notice> notices = std::exchange(m_update.notices, {});
-    setLastFrameWithInput(*this, m_update.lastFrameWithInput);
     showReplacing();
     for (const std::shared_ptr<const Renaming>& renaming : std::exchange(m_update.renamings, {}))
         follow(*renaming);

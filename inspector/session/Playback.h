@@ -16,7 +16,6 @@ struct SourceUpdate {
     std::optional<BreakpointHit> hit = {}; ///< The latest since the last update.
     std::optional<Question> question = {};
     std::vector<std::shared_ptr<const Renaming>> renamings = {}; ///< Made or undone since the last update.
-    std::uint64_t lastFrameWithInput = 0;
 };
 
 /// What a source and its driver share. Only the thread that takes the source's turns uses it.

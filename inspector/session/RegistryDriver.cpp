@@ -107,7 +107,7 @@ bool RegistryDriver::advance(request::Stride stride)
 void RegistryDriver::describe(SourceUpdate& update)
 {
     update.status.threads = m_registry->schedule().executor().threadCount();
-    update.lastFrameWithInput = m_player.tape().lastFrame();
+    update.status.lastFrameWithInput = m_player.tape().lastFrame();
     m_editor.describe(update);
     m_stepper.showPauseIn(update.moment);
 }

@@ -36,9 +36,7 @@ SourceUpdate Source::takeUpdate()
 {
     const std::scoped_lock lock(m_mutex);
     m_announced = false;
-    SourceUpdate kept{m_update.moment, m_update.status, m_update.handledRequests, {}, {}};
-    kept.lastFrameWithInput = m_update.lastFrameWithInput;
-    return std::exchange(m_update, std::move(kept));
+    return std::exchange(m_update, {m_update.moment, m_update.status, m_update.handledRequests, {}, {}});
 }
 
 void Source::wake()

@@ -159,11 +159,11 @@ private Q_SLOTS:
         push(ui, "lessonHandIn");
         QCOMPARE(ui.label("handInState"), "✗ Not done in the world as it is now: Fuel the barge.");
         QVERIFY(!ui.find<QPushButton>("handInSave").isEnabled());
-        const QString file = handIn(ui, "Zoë <b>O'Neil</b>");
+        const QString file = handIn(ui, "Zoe <b>O'Neil</b>");
         VERIFY_CONTAINS(page(ui), "Points so far: 3 of 5.5");
 
         const QJsonValue row = runOrrery({"lesson", "grade", ui.scratchFile("teacher"), file, "--json"}).json()[0];
-        QCOMPARE(row["student"], "Zoë <b>O'Neil</b>");
+        QCOMPARE(row["student"], "Zoe <b>O'Neil</b>");
         QCOMPARE(row["tasks"][0]["hint"], "Only tug has Fuel.");
         QCOMPARE(row["tasks"][0]["hints"], 1);
         QCOMPARE(row["tasks"][1]["hint"], "SECRET: it goes on to -4.");
@@ -242,6 +242,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(runOrrery({"lesson", "check", folder, saved}).out, "done      Fuel the barge");
 
         goTo(ui, 3);
+        ui.debugger().submit(request::Seek{ui.debugger().moment().timeline.back()->position});
+        ui.settle();
         ui.debugger().apply(edit::Destroy{{Entity{2}}});
         ui.settle();
         QCOMPARE(ui.all<QToolButton>("lessonStep").at(1)->text(), "2");

@@ -122,6 +122,9 @@ private Q_SLOTS:
     void eachGetsItsOwnRow()
     {
         const ProgramResult result = runOrrery({"lesson", "grade", m_lesson, m_class, "--json"});
+        // The tests below need not wait for these again.
+        for (const char* name : {"/20", "/21", "/22"})
+            QVERIFY(QFile::remove(m_class + name + ".orrery-handin"));
         QCOMPARE(result.err, "");
         QCOMPARE(result.status, 1);
         const QJsonArray rows = result.json().array();
@@ -139,9 +142,6 @@ private Q_SLOTS:
             QCOMPARE(row["error"].isNull(), wanted.error.isEmpty());
             VERIFY_CONTAINS(row["error"].toString(), wanted.error);
         }
-        // The tests below need not wait for these again.
-        for (const char* name : {"/20", "/21", "/22"})
-            QVERIFY(QFile::remove(m_class + name + ".orrery-handin"));
     }
 
     void theTablesSumUpTheClass()
@@ -192,7 +192,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.label("gradesState"), "Files: 27. With an error: 6.");
         ui.click(ui.find<QPushButton>("gradesExport"));
         ui.chooseFile(m_class + "/grades.csv");
-        QCOMPARE(contentsOf(m_class + "/grades.csv"), runOrrery({"lesson", "grade", m_lesson, m_class, "--csv"}).out);
+        QCOMPARE(QString(contentsOf(m_class + "/grades.csv")).split('\n'),
+                 runOrrery({"lesson", "grade", m_lesson, m_class, "--csv"}).out.split('\n'));
 
         ui.find<QTreeView>("gradeStudents").sortByColumn(1, Qt::DescendingOrder);
         ui.click("gradeStudents", {"Student 3"});

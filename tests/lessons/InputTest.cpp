@@ -225,16 +225,16 @@ private Q_SLOTS:
         game.hold({}, 0);
         game.goToFrame(2);
         game.hold({"shift"}, 2);
-        QCOMPARE(game.update.lastFrameWithInput, 10U);
+        QCOMPARE(game.update.status.lastFrameWithInput, 10U);
         game.hold({"left"}, 1);
         game.hold({}, 1);
         QCOMPARE(walkerAt(game.world()), 3);
-        QCOMPARE(game.update.lastFrameWithInput, 6U);
+        QCOMPARE(game.update.status.lastFrameWithInput, 6U);
 
         game.submit(request::SwapFutures{});
-        QCOMPARE(game.update.lastFrameWithInput, 10U);
+        QCOMPARE(game.update.status.lastFrameWithInput, 10U);
         game.submit(request::SwapFutures{});
-        QCOMPARE(game.update.lastFrameWithInput, 6U);
+        QCOMPARE(game.update.status.lastFrameWithInput, 6U);
         game.submit(request::Restart{});
         game.run(3);
         QCOMPARE(walkerAt(game.world()), 0);

@@ -1,6 +1,6 @@
 #include "app/window/teaching/GradesWindow.h"
 
-#include "inspector/lessons/Package.h"
+#include "app/window/teaching/LessonChooser.h"
 #include "inspector/lessons/Shelf.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Appearance.h"
@@ -175,17 +175,12 @@ void GradesWindow::present(const LessonShelf& shelf, const QString& current)
 
 void GradesWindow::chooseLesson()
 {
-    QFileDialog* dialog = m_files.makeFileDialog(
-        tr("The Teacher's Copy"), {tr("Lessons (*%1 lesson.md)").arg(packageSuffix), tr("All files (*)")}, this);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-        const QString lesson = lessonAt(path).isEmpty() ? path : lessonAt(path);
+    askForLesson(*this, tr("The Teacher's Copy"), [this](const QString& lesson) {
         if (m_lesson->findData(lesson) < 0)
             m_lesson->insertItem(0, toQt(printable(lesson.toStdString())), lesson);
         m_lesson->setCurrentIndex(m_lesson->findData(lesson));
         grade();
     });
-    dialog->open();
 }
 
 void GradesWindow::chooseFolder()

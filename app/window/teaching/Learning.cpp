@@ -7,15 +7,14 @@
 #include "app/window/teaching/GradesWindow.h"
 #include "app/window/teaching/HandInDialog.h"
 #include "app/window/teaching/LearnPanel.h"
+#include "app/window/teaching/LessonChooser.h"
 #include "app/window/teaching/LessonMaker.h"
-#include "inspector/lessons/Package.h"
 #include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 #include "inspector/widgets/MessageBoxes.h"
 
 #include <QBoxLayout>
 #include <QDesktopServices>
-#include <QFileDialog>
 #include <QMainWindow>
 #include <QMenu>
 
@@ -212,19 +211,7 @@ void Learning::confirmReset(bool startsOver)
 
 void Learning::chooseLesson()
 {
-    QFileDialog* dialog = m_files.makeFileDialog(
-        tr("Open a Lesson"), {tr("Lessons (*%1 lesson.md)").arg(packageSuffix), tr("All files (*)")});
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    const auto open = [this](const QString& path) { openLesson(lessonAt(path).isEmpty() ? path : lessonAt(path)); };
-    connect(dialog, &QFileDialog::fileSelected, this, open, Qt::QueuedConnection);
-    // A lesson's folder is not looked into, but opened.
-    connect(dialog, &QFileDialog::directoryEntered, this, [dialog](const QString& folder) {
-        if (!lessonAt(folder).isEmpty()) {
-            Q_EMIT dialog->fileSelected(folder);
-            QMetaObject::invokeMethod(dialog, &QDialog::reject, Qt::QueuedConnection);
-        }
-    });
-    dialog->open();
+    askForLesson(m_window, tr("Open a Lesson"), [this](const QString& path) { openLesson(path); });
 }
 
 void Learning::confirmUnshelving(const QString& name)

@@ -1,6 +1,7 @@
 #include "app/window/teaching/LessonMaker.h"
 
 #include "app/window/FileActions.h"
+#include "app/window/teaching/LessonChooser.h"
 #include "app/window/teaching/LessonMakerChecks.h"
 #include "app/window/teaching/LessonMakerStep.h"
 #include "inspector/lessons/Package.h"
@@ -132,8 +133,9 @@ QWidget* LessonMaker::makeFirstPage()
                  tr("A lesson begins with a world. Open or build the one that your students are to get."));
     page->setFocusProxy(addMakerButton(*column, "makerNew", tr("Start from the Open World"),
                                        [this] { m_editor.beginFromOpenWorld(); }));
-    addMakerButton(*column, "makerOpenFile", tr("Edit a Saved Lesson…"), [this] { chooseLesson(false); });
-    addMakerButton(*column, "makerOpenFolder", tr("Edit a Lesson's Folder…"), [this] { chooseLesson(true); });
+    addMakerButton(*column, "makerOpenFile", tr("Edit a Saved Lesson…"), [this] {
+        askForLesson(*this, tr("Edit a Saved Lesson"), [this](const QString& path) { m_editor.beginFromLesson(path); });
+    });
     column->addSpacing(8);
     addMakerNote(*column, "makerDraftsNote", tr("What you have not saved is kept here as a draft."));
     m_drafts->setObjectName("makerDrafts");
@@ -351,17 +353,6 @@ void LessonMaker::deleteStep()
                     m_editor.edit(DraftEditor::Change::Steps,
                                   [row](LessonDraft& draft) { draft.steps.erase(draft.steps.begin() + row); });
                 });
-}
-
-void LessonMaker::chooseLesson(bool isFolder)
-{
-    QFileDialog* dialog =
-        m_files.makeFileDialog(isFolder ? tr("Edit a Lesson's Folder") : tr("Edit a Saved Lesson"), {});
-    dialog->setFileMode(isFolder ? QFileDialog::Directory : QFileDialog::ExistingFile);
-    if (!isFolder)
-        dialog->setNameFilters({tr("Lessons (*%1)").arg(packageSuffix), tr("All files (*)")});
-    connect(dialog, &QFileDialog::fileSelected, &m_editor, &DraftEditor::beginFromLesson, Qt::QueuedConnection);
-    dialog->open();
 }
 
 void LessonMaker::askWhereToSave(const QString& title, const QString& suggestion,

@@ -44,7 +44,6 @@ private:
     void addStep(DraftStep::Kind kind);
     void moveStep(int by);
     void deleteStep();
-    void chooseLesson(bool isFolder);
     void askWhereToSave(const QString& title, const QString& suggestion,
                         const std::function<void(const QString&)>& then);
     [[nodiscard]] QString suggestedPath(const QString& ending) const;

@@ -2,7 +2,6 @@
 
 #include "ecs/world/Input.h"
 #include "inspector/analysis/input/InputState.h"
-#include "inspector/sdk/InputReplay.h"
 #include "inspector/widgets/Controls.h"
 
 #include <QApplication>
@@ -222,7 +221,7 @@ void GameInput::showBanner()
     m_banner->setVisible(worldTakesInput());
     if (m_banner->isHidden())
         return;
-    const std::uint64_t recorded = lastFrameWithInput(m_session);
+    const std::uint64_t recorded = m_session.status().lastFrameWithInput;
     const bool replays = recorded > m_session.moment().recorded()->frame();
     QStringList sentences;
     if (replays) {
