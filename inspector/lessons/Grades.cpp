@@ -58,6 +58,8 @@ void gradeFile(Grade& grade, const Lesson& lesson, const std::set<std::string>& 
 {
     if (!QFileInfo(grade.file).isFile())
         throw Error("there is no such file");
+    if (QFileInfo(grade.file).size() == 0)
+        throw Error("the file is empty");
     if (isLessonPackage(grade.file))
         throw Error("it is a lesson, and not what Hand In writes");
     const LoadedWorld loaded = loadWorld(catalog, grade.file, {.stop = stop});
@@ -126,6 +128,8 @@ std::vector<Grade> gradeFiles(const Lesson& lesson, const Catalog& catalog, cons
         Grade& grade = grades.emplace_back(Grade{file, named.isEmpty() ? QFileInfo(file).baseName() : named});
         try {
             gradeFile(grade, lesson, startNames, catalog, stop);
+        } catch (const UnknownFormat&) {
+            grade.error = "it is neither a hand-in nor a saved world";
         } catch (const std::exception& error) {
             throwIfStopped(stop);
             // The row names the file.

@@ -165,6 +165,7 @@ void readChecks(Lesson& lesson, const QString& path)
             throw PathError({"lesson"}, "this Orrery reads lessons of version 1, not " + std::to_string(version));
         lesson.id = toQt(record.take<std::string>("id").value_or(""));
         lesson.isAssignment = record.take<bool>("assignment").value_or(false);
+        lesson.hasPlainHeadings = record.take<bool>("plainHeadings").value_or(false);
         lesson.opening = takeActions(record, "opening");
         std::size_t position = 0;
         record.eachElement("tasks", [&](Value task) {

@@ -39,9 +39,10 @@ struct Lesson {
     std::vector<LessonStep> steps;
     std::vector<LessonAction> opening = {}; ///< Done each time its world is opened.
     std::string worldJson = {};
-    QString id = {};           ///< Hand-ins are matched by it. All editions of a lesson have the same.
-    bool isAssignment = false; ///< The students' edition.
-    QString package = {};      ///< The one file that it was read from, if any. Its folder then goes when it does.
+    QString id = {};               ///< Hand-ins are matched by it. All editions of a lesson have the same.
+    bool isAssignment = false;     ///< The students' edition.
+    bool hasPlainHeadings = false; ///< Otherwise they are Markdown too.
+    QString package = {};          ///< The one file that it was read from, if any. Its folder then goes when it does.
     std::shared_ptr<const QTemporaryDir> unpacked = {};
 
     [[nodiscard]] QString worldPath() const { return folder + "/start.world.json"; }

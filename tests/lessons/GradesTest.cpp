@@ -98,7 +98,7 @@ class GradesTest : public QObject {
         add({"Cut", "", 0, "at "}, made("Cut", {}).chopped(60));
         add({"Newer", "", 0, "version 1"}, made("Newer", {}).replace("\"handIn\": 1", "\"handIn\": 2"));
         add({"27", "", 0, "empty"}, "");
-        add({"28", "", 0, "format"}, "%PDF-1.7 my essay", ".pdf");
+        add({"28", "", 0, "neither a hand-in"}, "%PDF-1.7 my essay", ".pdf");
         QDir().mkpath(m_class + "/29 late");
         add({"Late", "111", 5.5}, made("Late", {}), " late/work.txt");
         writeFile(m_class + "/.DS_Store", "hidden");

@@ -114,6 +114,26 @@ private Q_SLOTS:
         QCOMPARE(ui.all<QFileDialog>().size(), 1);
     }
 
+    void aLessonOfVersion1StillPlaysAndPacks()
+    {
+        const WindowDriver ui;
+        const QString folder = ui.scratchFile("old");
+        QDir().mkpath(folder);
+        for (const char* name : {"/lesson.md", "/checks.json", "/start.world.json"})
+            writeFile(folder + name, contentsOf(fixtureFile("versions/1-lesson") + name));
+        writeFile(folder + "/lesson.md", contentsOf(folder + "/lesson.md").replace("## In code", "## In `code`"));
+        QCOMPARE(runOrrery({"lesson", "pack", folder, ui.scratchFile("old.orrery-lesson")}).status, 0);
+        ui.window().files().open(folder);
+        ui.settle();
+        while (ui.find<QPushButton>("lessonMain").text() != "Finish") {
+            ui.click(ui.find<QPushButton>("lessonShowMe"));
+            ui.click(ui.find<QPushButton>("lessonSkip"));
+        }
+        QVERIFY(ui.find<QTextBrowser>("lessonPage").toPlainText().startsWith("In code\n"));
+        ui.click(ui.find<QPushButton>("lessonMain"));
+        VERIFY_CONTAINS(ui.find<QTextBrowser>("lessonPage").toPlainText(), "✓ done");
+    }
+
     void aLessonOpensLikeAnyFile()
     {
         for (const char* part : {"", "/", "/lesson.md", "/checks.json"}) {

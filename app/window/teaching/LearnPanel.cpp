@@ -308,8 +308,8 @@ void LearnPanel::showAttempt()
     const bool isAnswered = m_tutor.showsAnswer();
     const QString more =
         ((attempt.showsSolution ? step.solution : QString()) + (isAnswered ? '\n' + step.answer : QString())).trimmed();
-    const QString text =
-        "## " + asPlainMarkdown(step.heading) + "\n\n" + step.text + (more.isEmpty() ? "" : "\n---\n\n" + more);
+    const QString text = "## " + headingMarkdown(*m_tutor.lesson(), step) + "\n\n" + step.text +
+                         (more.isEmpty() ? "" : "\n---\n\n" + more);
     // Verdicts come while the learner reads, and must not move the page or drop what is selected on it.
     if (const QString wanted = m_tutor.showsSummary() ? summaryPage(m_tutor) : text; wanted != m_shownText) {
         const int scrolled = m_page->verticalScrollBar()->value();

@@ -15,6 +15,12 @@ struct LessonPages {
     Q_DECLARE_TR_FUNCTIONS(orrery::LessonPages)
 };
 
+QString asPlainMarkdown(QString text)
+{
+    static const QRegularExpression punctuation(R"(([!-/:-@\[-`{-~]))");
+    return text.replace(punctuation, R"(\\1)");
+}
+
 QString lessonListLine(const char* scheme, const QString& folder, const QSettings& settings)
 {
     const LessonProgress progress = LessonProgress::load(settings, folder);
@@ -38,7 +44,7 @@ QString taskSummaryLine(const Lesson& lesson, const Grade& grade, const TaskVerd
         note = LessonPages::tr(", with the solution shown");
     }
     return QString("%1 [%2](step:%3)%4  \n")
-        .arg(mark, asPlainMarkdown(verdict.step), QString::number(step - lesson.steps.begin()), note);
+        .arg(mark, headingMarkdown(lesson, *step), QString::number(step - lesson.steps.begin()), note);
 }
 
 QString predictionSummary(const Lesson& lesson, const LessonRecord& record)
@@ -57,10 +63,9 @@ QString predictionSummary(const Lesson& lesson, const LessonRecord& record)
 
 } // namespace
 
-QString asPlainMarkdown(QString text)
+QString headingMarkdown(const Lesson& lesson, const LessonStep& step)
 {
-    static const QRegularExpression punctuation(R"(([!-/:-@\[-`{-~]))");
-    return text.replace(punctuation, R"(\\1)");
+    return lesson.hasPlainHeadings ? asPlainMarkdown(step.heading) : step.heading;
 }
 
 QString lessonListPage(const LessonShelf& shelf, const QSettings& settings)

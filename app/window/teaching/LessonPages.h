@@ -14,8 +14,7 @@ QString summaryPage(const Tutor& tutor);
 /// The folder of the lesson that comes after one of Orrery's own. Empty for the last, and for any other.
 QString lessonAfter(const Lesson& lesson);
 
-/// Markdown that shows the text as it is.
-QString asPlainMarkdown(QString text);
+QString headingMarkdown(const Lesson& lesson, const LessonStep& step);
 
 QString pointsText(double points);
 

@@ -115,7 +115,9 @@ DraftStep draftStepOf(const LessonStep& step)
 
 LessonDraft LessonDraft::startingFrom(std::string worldJson)
 {
-    return {.id = QUuid::createUuid().toString(QUuid::WithoutBraces), .startJson = std::move(worldJson)};
+    return {.id = QUuid::createUuid().toString(QUuid::WithoutBraces),
+            .startJson = std::move(worldJson),
+            .extra = Value::Object{{"plainHeadings", true}}};
 }
 
 LessonDraft LessonDraft::ofLesson(const Catalog& catalog, const QString& path)
