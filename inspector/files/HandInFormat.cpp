@@ -1,5 +1,7 @@
 #include "inspector/files/HandInFormat.h"
 
+#include "ecs/reflect/Convert.h"
+
 #include <QCoreApplication>
 
 namespace orrery {

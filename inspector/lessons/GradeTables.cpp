@@ -90,7 +90,7 @@ GradeTable taskTable(const Lesson& lesson, const std::vector<Grade>& grades)
             if (!verdict->isDone())
                 ++faults[verdict->hint];
         }
-        const auto commonest = std::max_element(faults.begin(), faults.end());
+        const auto commonest = std::ranges::max_element(faults);
         const QString fault = faults.isEmpty() ? QString() : QString::number(*commonest) + "× " + commonest.key();
         table.push_back({step.heading.toStdString(), step.task->points,
                          graded - std::accumulate(faults.begin(), faults.end(), 0), graded, shown, hints,

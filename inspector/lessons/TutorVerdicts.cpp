@@ -62,10 +62,10 @@ void Tutor::askForVerdict()
 void Tutor::grade()
 {
     const bool isAsked = m_attempt.state == Attempt::State::Checking;
+    const auto isWanted = [&](const LessonStep* one) { return m_showsSummary || (isAsked && one == &step()); };
     std::vector<const LessonStep*> steps = m_lesson->tasks();
     std::erase_if(steps, [&](const LessonStep* one) {
-        return !m_showsSummary && !(isAsked && one == &step()) && !m_progress.passed.contains(one->heading) &&
-               !m_handed.solved.contains(one->heading);
+        return !isWanted(one) && !m_progress.passed.contains(one->heading) && !m_handed.solved.contains(one->heading);
     });
     if (steps.empty() && m_verdicts.empty() && !m_showsSummary)
         return;
@@ -77,8 +77,7 @@ void Tutor::grade()
     std::vector<TaskVerdict> standing;
     std::erase_if(steps, [&](const LessonStep* one) {
         const auto verdict = std::ranges::find(m_verdicts, one->heading, &TaskVerdict::step);
-        const bool stands = program == m_judgedProgram && verdict != m_verdicts.end() && !m_showsSummary &&
-                            !(isAsked && one == &step()) && one->task &&
+        const bool stands = program == m_judgedProgram && verdict != m_verdicts.end() && !isWanted(one) && one->task &&
                             std::ranges::all_of(one->task->checks, &LessonCheck::testsOnlyProgram);
         if (stands)
             standing.push_back(*verdict);

@@ -68,7 +68,7 @@ class GradesTest : public QObject {
                 work.burn = number < 8 ? "Fuel.left = Fuel.left - 1" : "Fuel.left = Fuel.lift";
             work.query = isRight[2] ? "Fuel" : "Fuel where Fuel.left > 9";
             work.record.predictions["Who burns?"] =
-                std::array{"Neither", "Both", "Both", "Only the tug"}.at(number % 4U);
+                std::array{"Neither", "Both", "Both", "Only the tug"}.at(static_cast<std::size_t>(number % 4));
             work.record.hints["Burn it"] = number % 2;
             const QString student = "Student " + QString::number(number);
             add({student, QString("%1%2%3").arg(isRight[0]).arg(isRight[1]).arg(isRight[2]),
@@ -87,8 +87,8 @@ class GradesTest : public QObject {
         add({"19", "111", 5.5}, worldOf({}), ".world.json");
         add({"Loops", "101", 2.5, "endless. Burn fails"}, made("Loops", {.burn = "while true do end"}));
         add({"Breeds", "101", 2.5, "endless"},
-            made("Breeds", {.burn = "if entity.name == 'tug' then for i = 1, 99000 do world:spawn{} end end"})
-                .replace("\"lua\": \"", "\"lua\": \"Fuel.left = Fuel.left - 1 "));
+            made("Breeds", {.burn = "Fuel.left = Fuel.left - 1 "
+                                    "if entity.name == 'tug' then for i = 1, 99000 do world:spawn{} end end"}));
         add({"Slow", "101", 2.5, "still running after 10 seconds"},
             made("Slow", {.burn = "if entity.name == 'tug' then for i = 1, 20000 do world:spawn{Fuel = {}} end "
                                   "else for i = 1, 2000000 do end end"}));
@@ -133,8 +133,8 @@ private Q_SLOTS:
             const Row& wanted = m_rows.at(static_cast<std::size_t>(index));
             const QJsonValue row = rows[index];
             QString tasks;
-            for (const QJsonValue& task : row["tasks"].toArray())
-                tasks += task["done"].toBool() ? '1' : '0';
+            for (const auto& task : row["tasks"].toArray())
+                tasks += task.toObject()["done"].toBool() ? '1' : '0';
             QCOMPARE(row["student"].toString() + ' ' + tasks, wanted.student + ' ' + wanted.tasks);
             QCOMPARE(row["done"].toInt(), wanted.tasks.count('1'));
             QCOMPARE(row["total"], 3);

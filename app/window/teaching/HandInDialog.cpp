@@ -3,6 +3,7 @@
 #include "inspector/lessons/HandIn.h"
 #include "inspector/widgets/Controls.h"
 
+#include <QCoreApplication>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>

@@ -2,6 +2,7 @@
 
 #include "inspector/lessons/Package.h"
 
+#include <QCoreApplication>
 #include <QFileDialog>
 
 namespace orrery {

@@ -271,7 +271,7 @@ void LessonMaker::showStep()
         connect(form, &LessonMakerStep::checksWanted, this, &LessonMaker::showChecks);
         m_form->setWidget(form);
         // Its fields were made last, and belong in the middle.
-        QWidget* previous = findChild<QWidget*>("makerDelete");
+        auto* previous = findChild<QWidget*>("makerDelete");
         for (QWidget* field : form->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
             if ((field->focusPolicy() & Qt::TabFocus) != 0)
                 setTabOrder(std::exchange(previous, field), field);

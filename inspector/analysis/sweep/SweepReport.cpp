@@ -53,7 +53,8 @@ const SweepPoint* SweepReport::winnerOver(const SweepPoint* current) const
     });
     const auto losesToIt = [&](const SweepPoint& point) { return beats(*fastest, point); };
     const bool isKnown = current && !current->times.empty();
-    return (isKnown ? losesToIt(*current) : std::ranges::any_of(points, losesToIt)) ? &*fastest : nullptr;
+    const bool wins = isKnown ? losesToIt(*current) : std::ranges::any_of(points, losesToIt);
+    return wins ? &*fastest : nullptr;
 }
 
 bool SweepReport::hasSameProgramAs(const Snapshot& other) const

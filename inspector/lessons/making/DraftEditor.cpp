@@ -45,8 +45,12 @@ DraftEditor::DraftEditor(Debugger& debugger, Document& document, const QString& 
 
 DraftEditor::~DraftEditor()
 {
-    blockSignals(true);
-    close();
+    try {
+        blockSignals(true);
+        close();
+    } catch (const std::exception& error) {
+        qWarning("The lesson's draft could not be kept: %s", error.what());
+    }
 }
 
 StepReview DraftEditor::reviewOf(std::size_t step) const

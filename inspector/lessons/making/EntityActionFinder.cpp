@@ -118,7 +118,7 @@ void EntityActionFinder::pairNewcomers(const std::vector<Entity>& originals, con
 
 void EntityActionFinder::setNamesAndParents(const Snapshot& goal)
 {
-    SnapshotPtr world = m_rehearsal.world();
+    const SnapshotPtr world = m_rehearsal.world();
     const auto parentFor = [&](Entity wanted) {
         const auto found = m_own.find(goal.parentOf(wanted));
         return found == m_own.end() ? Entity() : found->second;

@@ -35,6 +35,9 @@ Value FieldSurvey::ruleFor(const char* key, const Snapshot& world, Entity entity
 
 std::vector<FieldSurvey> surveyFields(const Snapshot& world, const Snapshot& other)
 {
+    const auto isAsBefore = [&](const FieldSurvey& survey, const TypeInfo& info, Entity entity, const Value& fresh) {
+        return survey.in(world, entity) == (valueByName(other, info, entity) ? survey.in(other, entity) : fresh);
+    };
     std::vector<FieldSurvey> surveys;
     for (const Role role : {Role::Component, Role::Resource}) {
         for (const TypeId type : world.schema().withRole(role)) {
@@ -45,11 +48,9 @@ std::vector<FieldSurvey> surveyFields(const Snapshot& world, const Snapshot& oth
             const std::vector<Entity> holders = role == Role::Resource ? std::vector{Entity()} : world.holdersOf(type);
             for (const FieldPath& path : leafPaths(*info.type)) {
                 FieldSurvey survey{&info, path, FieldRef{type, path}.text(world.schema())};
-                for (const Entity entity : holders) {
-                    const Value old =
-                        valueByName(other, info, entity) ? survey.in(other, entity) : fresh.ref().at(path).read();
-                    (survey.in(world, entity) == old ? survey.same : survey.differing).push_back(entity);
-                }
+                std::ranges::partition_copy(
+                    holders, std::back_inserter(survey.same), std::back_inserter(survey.differing),
+                    [&](Entity entity) { return isAsBefore(survey, info, entity, fresh.ref().at(path).read()); });
                 if (!survey.differing.empty())
                     surveys.push_back(std::move(survey));
             }

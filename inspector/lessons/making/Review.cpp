@@ -26,8 +26,8 @@ class Reviewer {
     Q_DECLARE_TR_FUNCTIONS(orrery::Reviewer)
 
 public:
-    Reviewer(const LessonDraft& draft, const Catalog& catalog, const std::stop_token& stop)
-        : m_draft(draft), m_catalog(catalog), m_stop(stop), m_reviews(draft.steps.size())
+    Reviewer(const LessonDraft& draft, const Catalog& catalog, std::stop_token stop)
+        : m_draft(draft), m_catalog(catalog), m_stop(std::move(stop)), m_reviews(draft.steps.size())
     {
     }
 
