@@ -1,6 +1,7 @@
 #include "app/window/Welcome.h"
 
 #include "app/window/FileActions.h"
+#include "inspector/sdk/ValueText.h"
 #include "inspector/widgets/Controls.h"
 
 #include <QEvent>
@@ -32,7 +33,7 @@ QString captionOf(const QString& example)
 
 } // namespace
 
-WelcomeCard::WelcomeCard()
+WelcomeCard::WelcomeCard(const QString& unfinished)
 {
     setObjectName("welcomeCard");
     setFrameShape(QFrame::StyledPanel);
@@ -45,9 +46,12 @@ WelcomeCard::WelcomeCard()
     grid->setSpacing(4);
     grid->addWidget(title, 0, 0);
     grid->addWidget(close, 0, 1, Qt::AlignRight);
-    for (const auto& [text, link] : {std::pair(tr("Take the first lesson"), "lesson:00-why"),
-                                     {tr("Start with an empty world"), "do:new"},
-                                     {tr("Open a file or a game…"), "do:open"}}) {
+    const QString shortened = fontMetrics().elidedText(unfinished, Qt::ElideRight, 12 * fontMetrics().height());
+    const auto lesson = unfinished.isEmpty()
+                            ? std::pair(tr("Take the first lesson"), "lesson:00-why")
+                            : std::pair(tr("Go on with “%1”").arg(plainMenuText(shortened.toStdString())), "do:go-on");
+    for (const auto& [text, link] :
+         {lesson, {tr("Start with an empty world"), "do:new"}, {tr("Open a file or a game…"), "do:open"}}) {
         auto* choice = new QPushButton(text);
         connect(choice, &QPushButton::clicked, this, [this, target = QUrl(link)] { Q_EMIT requested(target); });
         grid->addWidget(choice, grid->rowCount(), 0, 1, 2);

@@ -10,7 +10,8 @@ class WelcomeCard final : public QFrame {
     Q_OBJECT
 
 public:
-    WelcomeCard();
+    /// With the title of a lesson that was left unfinished, it offers that in place of the first.
+    explicit WelcomeCard(const QString& unfinished);
 
 Q_SIGNALS:
     void requested(const QUrl& link);

@@ -118,8 +118,10 @@ void Workspace::buildSplits()
     const auto sizeOf = [this](const QString& part, double usual) {
         const bool isFullSize = m_mode == "profile" && part == "batchesArea";
         const double stored = m_sizes.value(m_mode + '/' + part).toDouble();
-        // Beside the lesson maker, code would have no room otherwise.
-        if (m_mode == "world" && width() < 84 * fontMetrics().height() && !areaOf("script")->isHidden())
+        // Beside a lesson or its maker, code would have no room otherwise.
+        const int room = width() - (m_showsRail ? 20 * fontMetrics().height() : 0);
+        if ((m_mode == "world" || m_mode == lessonMode) && room < 84 * fontMetrics().height() &&
+            !areaOf("script")->isHidden() && (m_mode == "world" || !areaOf("inspector")->isHidden()))
             usual *= QHash<QString, double>{{"selection", 0.68}, {"outline", 0.9}, {"scriptArea", 1.7}}.value(part, 1);
         return stored > 0 && stored < 1000 ? Split::Size{stored, true}
                                            : Split::Size{usual * (isFullSize ? 1.55 : 1), false};

@@ -50,17 +50,18 @@ std::string foundText(const Value& found)
     return found.as<std::string>() ? *found.as<std::string>() : toJson(found);
 }
 
-/// What may be behind a failed check that ran frames.
-std::string idleSystemsText(const Snapshot& world)
+/// What may be behind a failed check that ran frames, a line for each.
+std::vector<std::string> idleSystemLines(const Snapshot& world)
 {
-    std::string text;
+    std::vector<std::string> lines;
     for (const SystemInfo& system : world.schedule().systems) {
         if (!system.problem.empty())
-            text += ' ' + system.name + " cannot run: " + system.problem;
+            lines.push_back(system.name + " cannot run: " + system.problem);
         else if (!system.settings.enabled)
-            text += ' ' + system.name + " is switched off in Systems.";
+            lines.push_back(system.name + " is switched off in Systems. If its script failed, Console says why; mend "
+                                          "it and press Apply.");
     }
-    return text;
+    return lines;
 }
 
 } // namespace
@@ -126,9 +127,11 @@ std::string hintAfter(const LessonCheck& check, const Catalog& catalog, const Sn
     std::string hint = check.hint;
     if (const std::size_t at = hint.find(placeholder); at != std::string::npos)
         hint = obstacle.empty() ? hint.replace(at, placeholder.size(), foundText(found)) : "";
-    if (!obstacle.empty())
-        hint += (hint.empty() ? "" : "\n") + obstacle;
-    return hint + (check.frames == 0 ? "" : idleSystemsText(*world));
+    // A script that cannot run is the first thing to mend.
+    std::vector<std::string> lines = check.frames == 0 ? std::vector<std::string>() : idleSystemLines(*world);
+    lines.insert(lines.end(), {hint, obstacle});
+    std::erase(lines, std::string());
+    return detail::joined(lines, "\n");
 }
 
 } // namespace orrery

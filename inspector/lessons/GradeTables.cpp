@@ -32,7 +32,7 @@ Value rightPredictions(const Lesson& lesson, const LessonRecord& record)
     return lesson.isAssignment ? Value() : Value(std::ranges::count_if(lesson.steps, isRight));
 }
 
-Value::List studentRow(const Lesson& lesson, const Grade& grade)
+Value::List studentRow(const Lesson& lesson, const Grade& grade, bool isOneOfSeveral)
 {
     const auto ifGraded = [&grade](const Value& number) {
         return grade.tasks.empty() && !grade.error.isEmpty() ? Value() : number;
@@ -48,7 +48,9 @@ Value::List studentRow(const Lesson& lesson, const Grade& grade)
     } else {
         row.insert(row.end(), 4, Value());
     }
-    row.insert(row.end(), {grade.error.toStdString(), grade.file.toStdString()});
+    row.insert(row.end(), {grade.error.toStdString(),
+                           isOneOfSeveral ? GradeWords::tr("another file has this name too").toStdString() : "",
+                           grade.file.toStdString()});
     return row;
 }
 
@@ -61,10 +63,14 @@ GradeTable studentTable(const Lesson& lesson, const std::vector<Grade>& grades)
     for (const LessonStep* step : lesson.tasks())
         headings << step->heading;
     headings << GradeWords::tr("hints") << GradeWords::tr("shown") << GradeWords::tr("resets")
-             << GradeWords::tr("predicted") << GradeWords::tr("error") << GradeWords::tr("file");
+             << GradeWords::tr("predicted") << GradeWords::tr("error") << GradeWords::tr("note")
+             << GradeWords::tr("file");
     GradeTable table{textCells(headings)};
     for (const Grade& grade : grades)
-        table.push_back(studentRow(lesson, grade));
+        table.push_back(studentRow(lesson, grade, std::ranges::count_if(grades, [&grade](const Grade& other) {
+                                                      return other.student.compare(grade.student,
+                                                                                   Qt::CaseInsensitive) == 0;
+                                                  }) > 1));
     return table;
 }
 
@@ -76,6 +82,7 @@ GradeTable taskTable(const Lesson& lesson, const std::vector<Grade>& grades)
     for (const LessonStep& step : lesson.steps) {
         if (!step.task)
             continue;
+        const double points = step.task->points;
         int graded = 0;
         int shown = 0;
         std::int64_t hints = 0;
@@ -92,9 +99,8 @@ GradeTable taskTable(const Lesson& lesson, const std::vector<Grade>& grades)
         }
         const auto commonest = std::ranges::max_element(faults);
         const QString fault = faults.isEmpty() ? QString() : QString::number(*commonest) + "× " + commonest.key();
-        table.push_back({step.heading.toStdString(), step.task->points,
-                         graded - std::accumulate(faults.begin(), faults.end(), 0), graded, shown, hints,
-                         fault.simplified().toStdString()});
+        table.push_back({step.heading.toStdString(), points, graded - std::accumulate(faults.begin(), faults.end(), 0),
+                         graded, shown, hints, fault.simplified().toStdString()});
     }
     return table;
 }
@@ -117,7 +123,7 @@ GradeTable wrongPredictionTable(const Lesson& lesson, const std::vector<Grade>& 
     }
     std::ranges::stable_sort(table, std::greater(), [](const Value::List& row) { return row.front().toDouble(); });
     table.insert(table.begin(),
-                 textCells({GradeWords::tr("students"), GradeWords::tr("of"), GradeWords::tr("prediction"),
+                 textCells({GradeWords::tr("hand-ins"), GradeWords::tr("of"), GradeWords::tr("prediction"),
                             GradeWords::tr("they said"), GradeWords::tr("it is")}));
     return table;
 }

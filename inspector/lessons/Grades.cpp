@@ -70,7 +70,7 @@ void gradeFile(Grade& grade, const Lesson& lesson, const std::set<std::string>& 
     if (loaded.format->name() == handInKey) {
         const HandIn handIn = HandIn::read(grade.file);
         handIn.requireFor(lesson, grade.file);
-        grade.record = handIn.record;
+        grade.record.emplace(handIn.record).follow(lesson);
     }
     const SnapshotPtr world = loaded.registry->capture();
     grade.tasks = gradeTasks(lesson, lesson.tasks(), catalog, *world, stop);
@@ -129,7 +129,7 @@ std::vector<Grade> gradeFiles(const Lesson& lesson, const Catalog& catalog, cons
         try {
             gradeFile(grade, lesson, startNames, catalog, stop);
         } catch (const UnknownFormat&) {
-            grade.error = "it is neither a hand-in nor a saved world";
+            grade.error = "it is neither a hand-in nor a saved world; if it is an archive, unpack it";
         } catch (const std::exception& error) {
             throwIfStopped(stop);
             // The row names the file.

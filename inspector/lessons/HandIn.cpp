@@ -18,10 +18,17 @@ std::string HandIn::fileText(const Snapshot& world) const
     Value::List shown;
     for (const QString& step : record.shown)
         shown.emplace_back(step.toStdString());
+    Value::List outline;
+    for (const QStringList& step : record.outline) {
+        Value::List texts;
+        std::ranges::transform(step, std::back_inserter(texts), &QString::toStdString);
+        outline.emplace_back(std::move(texts));
+    }
     const Value::Object members{
         {std::string(handInKey), handInVersion},
         {"student", student.toStdString()},
-        {"lesson", Value::Object{{"id", lessonId.toStdString()}, {"title", lessonTitle.toStdString()}}},
+        {"lesson",
+         Value::Object{{"id", lessonId.toStdString()}, {"title", lessonTitle.toStdString()}, {"steps", outline}}},
         {"predictions", predictions},
         {"help", Value::Object{{"hints", hints}, {"shown", shown}, {"resets", record.resets}}}};
     std::string text = "{\n";
@@ -39,6 +46,10 @@ HandIn HandIn::read(const QString& path)
             ObjectReader lesson(file.take("lesson").value_or(Value()));
             handIn.lessonId = toQt(lesson.require<std::string>("id"));
             handIn.lessonTitle = toQt(lesson.require<std::string>("title"));
+            lesson.eachElement("steps", [&handIn](const Value& step) {
+                std::ranges::transform(ObjectReader::convert<std::vector<std::string>>(step),
+                                       std::back_inserter(handIn.record.outline.emplace_back()), toQt);
+            });
         });
         LessonRecord& record = handIn.record;
         file.eachMember("predictions", [&record](const std::string& step, const Value& choice) {

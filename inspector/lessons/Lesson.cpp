@@ -255,6 +255,8 @@ Lesson Lesson::load(const Catalog& catalog, const QString& path)
     const QString clean = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
     if (QFileInfo(clean).isDir())
         return loadLessonFolder(catalog, clean);
+    if (!QFileInfo::exists(clean))
+        throw Error(path.toStdString() + ": there is no such lesson, file or folder");
     if (!isLessonPackage(clean))
         throw Error(path.toStdString() + ": a lesson is an .orrery-lesson file, or a folder with lesson.md, "
                                          "start.world.json and checks.json");
@@ -305,6 +307,12 @@ QStringList builtInLessonFolders()
     for (const QFileInfo& folder : QDir(":/lessons").entryInfoList(QDir::Dirs, QDir::Name))
         folders << folder.filePath();
     return folders;
+}
+
+QString lessonAfter(const QString& folder)
+{
+    const QStringList folders = builtInLessonFolders();
+    return folders.contains(folder) ? folders.value(folders.indexOf(folder) + 1) : QString();
 }
 
 QString lessonTitle(const QString& folder)

@@ -72,6 +72,9 @@ void readLessonJson(const QString& path, const std::function<void(ObjectReader&,
 /// The lessons that come with Orrery, in order.
 QStringList builtInLessonFolders();
 
+/// The folder of the one that comes after one of those. Empty for the last, and for any other.
+QString lessonAfter(const QString& folder);
+
 /// Reads no more than it must.
 QString lessonTitle(const QString& folder);
 

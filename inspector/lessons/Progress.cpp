@@ -1,5 +1,7 @@
 #include "inspector/lessons/Progress.h"
 
+#include "inspector/lessons/Lesson.h"
+
 #include <QSettings>
 #include <QUrl>
 
@@ -30,17 +32,80 @@ QVariantMap settingFromMap(const QMap<QString, T>& map)
     return variants;
 }
 
+/// The texts that only one side has are paired in order, if they are as many.
+QMap<QString, QString> rewordings(QStringList before, QStringList after)
+{
+    const QStringList old = before;
+    before.removeIf([&after](const QString& text) { return after.contains(text); });
+    after.removeIf([&old](const QString& text) { return old.contains(text); });
+    QMap<QString, QString> pairs;
+    for (qsizetype index = 0; before.size() == after.size() && index < before.size(); ++index)
+        pairs[before[index]] = after[index];
+    return pairs;
+}
+
+void reword(QStringList& texts, const QMap<QString, QString>& pairs)
+{
+    for (QString& text : texts)
+        text = pairs.value(text, text);
+}
+
+template <class T>
+void rewordKeys(QMap<QString, T>& map, const QMap<QString, QString>& pairs)
+{
+    for (const auto& [before, after] : pairs.asKeyValueRange()) {
+        if (map.contains(before))
+            map[after] = map.take(before);
+    }
+}
+
 } // namespace
+
+QMap<QString, QString> LessonRecord::follow(const Lesson& lesson)
+{
+    QMap<QString, QStringList> oldChoices;
+    QStringList before;
+    for (const QStringList& step : std::exchange(outline, {})) {
+        before << step.value(0);
+        oldChoices[step.value(0)] = step.mid(1);
+    }
+    QStringList after;
+    for (const LessonStep& step : lesson.steps) {
+        after << step.heading;
+        outline << QStringList(step.heading) + step.choices;
+    }
+    QMap<QString, QString> headings = rewordings(before, after);
+    reword(shown, headings);
+    rewordKeys(predictions, headings);
+    rewordKeys(hints, headings);
+    rewordKeys(oldChoices, headings);
+    for (const LessonStep& step : lesson.steps) {
+        if (const auto said = predictions.find(step.heading); said != predictions.end())
+            *said = rewordings(oldChoices[step.heading], step.choices).value(*said, *said);
+    }
+    return headings;
+}
+
+void LessonProgress::follow(const Lesson& lesson)
+{
+    const QMap<QString, QString> headings = record.follow(lesson);
+    step = headings.value(step, step);
+    reword(passed, headings);
+    reword(earned, headings);
+}
 
 LessonProgress LessonProgress::load(const QSettings& settings, const QString& folder)
 {
     const auto stored = [&](const char* name) { return settings.value(progressKey(folder, name)); };
+    QList<QStringList> outline;
+    for (const QVariant& step : stored("outline").toList())
+        outline << step.toStringList();
     return {stored("step").toString(),
             stored("passed").toStringList(),
             stored("complete").toBool(),
             stored(settings.contains(progressKey(folder, "earned")) ? "earned" : "passed").toStringList(),
             {mapFromSetting<QString>(stored("predictions")), mapFromSetting<int>(stored("hints")),
-             stored("shown").toStringList(), stored("resets").toInt()}};
+             stored("shown").toStringList(), stored("resets").toInt(), outline}};
 }
 
 void LessonProgress::store(QSettings& settings, const QString& folder) const
@@ -53,6 +118,7 @@ void LessonProgress::store(QSettings& settings, const QString& folder) const
     settings.setValue(progressKey(folder, "hints"), settingFromMap(record.hints));
     settings.setValue(progressKey(folder, "shown"), record.shown);
     settings.setValue(progressKey(folder, "resets"), record.resets);
+    settings.setValue(progressKey(folder, "outline"), QVariantList(record.outline.begin(), record.outline.end()));
 }
 
 } // namespace orrery

@@ -4,10 +4,17 @@
 #include "ecs/base/Named.h"
 #include "inspector/sdk/ValueText.h"
 
+#include <QSettings>
+
 namespace orrery {
+namespace {
+
+constexpr const char* lastLessonKey = "lessons/last";
+
+} // namespace
 
 Tutor::Tutor(Debugger& debugger, Document& document, QSettings& settings)
-    : m_debugger(debugger), m_document(document), m_settings(settings), m_shelf(settings), m_keeper(debugger),
+    : m_debugger(debugger), m_document(document), m_settings(settings), m_shelf(settings), m_keeper(debugger, document),
       m_job([this](const QString& message) {
           m_verdicts.clear();
           m_judged.reset();
@@ -20,6 +27,10 @@ Tutor::Tutor(Debugger& debugger, Document& document, QSettings& settings)
     connect(&m_rest, &QTimer::timeout, this, &Tutor::followWorld);
     connect(&debugger, &Session::momentChanged, this, &Tutor::followWorld);
     connect(&debugger, &Session::statusChanged, this, &Tutor::followWorld);
+    connect(&document, &Document::changed, this, [this] {
+        if (!hasLessonWorld() && !m_debugger.status().playing)
+            keepWorld();
+    });
     connect(&debugger, &Session::shownQueryChanged, this, [this] {
         if (const LessonTask* task = m_lesson && step().task ? &*step().task : nullptr;
             task && !task->savesQueryAs.empty()) {
@@ -30,6 +41,7 @@ Tutor::Tutor(Debugger& debugger, Document& document, QSettings& settings)
     });
     connect(&debugger, &Session::worldOpened, this, [this] {
         m_handed = {};
+        m_kept.reset();
         m_job.cancel();
         m_verdicts.clear();
         m_judged.reset();
@@ -39,6 +51,18 @@ Tutor::Tutor(Debugger& debugger, Document& document, QSettings& settings)
         if (m_lesson)
             Q_EMIT stepChanged();
     });
+}
+
+QString Tutor::lessonToGoOnWith() const
+{
+    QString folder = m_settings.value(lastLessonKey).toString();
+    if (LessonProgress::load(m_settings, folder).isComplete)
+        folder = lessonAfter(folder);
+    try {
+        return folder.isEmpty() || lessonTitle(folder).isEmpty() ? QString() : folder;
+    } catch (const Error&) {
+        return {}; // It has been moved or removed.
+    }
 }
 
 bool Tutor::hasLessonWorld() const
@@ -58,18 +82,20 @@ void Tutor::begin(Lesson lesson)
     m_handed = {};
     m_verdicts.clear();
     m_lesson = std::make_shared<const Lesson>(std::move(lesson));
+    m_settings.setValue(lastLessonKey, m_lesson->folder);
     m_keptPath = m_shelf.worldPath(*m_lesson);
     m_progress = LessonProgress::load(m_settings, m_lesson->folder);
-    const bool isKept = QFile::exists(m_keptPath);
+    m_progress.follow(*m_lesson);
+    const std::optional<Document::Files> kept = WorldKeeper::filesAt(m_keptPath);
     const auto& steps = m_lesson->steps;
     const auto last = std::ranges::find(steps, m_progress.step, &LessonStep::heading);
-    const bool startsAnew = last == steps.end() || (m_progress.isComplete && !isKept);
+    const bool startsAnew = last == steps.end() || (m_progress.isComplete && !kept);
     m_step = startsAnew ? 0 : static_cast<std::size_t>(last - steps.begin());
     m_showsSummary = false;
     m_attempt = {};
     Q_EMIT lessonChanged();
-    if (isKept)
-        openWorld(m_keptPath, {}, {}, {});
+    if (kept)
+        openWorld(*kept, {}, {}, {});
     else
         openStart({});
 }
@@ -82,15 +108,22 @@ std::vector<MadeEdit> Tutor::learnersEdits() const
 
 bool Tutor::keepWork()
 {
-    if (!hasLessonWorld() || !m_handed.isLearners || !m_debugger.drafts().empty())
+    if (m_document.files().lesson.isEmpty() || !m_debugger.drafts().empty())
         return false;
     keepWorld();
-    return m_keeper.finish();
+    // After leaving the lesson, its world is safe until it is edited again.
+    const Version now = version();
+    return m_kept && std::get<1>(*m_kept) == std::get<1>(now) && std::get<2>(*m_kept) == std::get<2>(now) &&
+           m_keeper.finish();
 }
 
+/// Once it has a file of its own, only what is saved is kept, so that Discard discards.
 void Tutor::keepWorld()
 {
-    m_keeper.keep(m_keptPath, m_document.momentWithAllEdits());
+    if (m_handed.isLearners && (hasLessonWorld() || !m_document.isModified()) && m_kept != version()) {
+        m_kept = version();
+        m_keeper.keep(m_keptPath);
+    }
 }
 
 void Tutor::resetWorld()
@@ -121,10 +154,10 @@ void Tutor::openStart(std::optional<Document::Undoable> undoable)
             m_progress.passed.removeAll(one.heading);
         }
     }
-    openWorld(m_lesson->worldPath(), actions, solved, std::move(undoable));
+    openWorld({{m_lesson->worldPath()}}, actions, solved, std::move(undoable));
 }
 
-void Tutor::openWorld(const QString& path, const std::deque<LessonAction>& actions, const QStringList& solved,
+void Tutor::openWorld(Document::Files files, const std::deque<LessonAction>& actions, const QStringList& solved,
                       std::optional<Document::Undoable> undoable)
 {
     goToStep(m_step);
@@ -138,14 +171,14 @@ void Tutor::openWorld(const QString& path, const std::deque<LessonAction>& actio
             keepWorld();
         goToStep(m_step);
     };
-    m_document.open(
-        {.paths = {path}, .isExample = true, .lesson = m_lesson->folder},
-        [this, actions, handOver] { play(actions, handOver); }, std::move(undoable));
+    files.isExample = true;
+    files.lesson = m_lesson->folder;
+    m_document.open(files, [this, actions, handOver] { play(actions, handOver); }, std::move(undoable));
 }
 
 void Tutor::leave()
 {
-    if (m_handed.isLearners && m_followed != version())
+    if (m_followed != version())
         keepWorld();
     ++m_visit;
     m_job.cancel();
@@ -171,10 +204,9 @@ void Tutor::goToStep(std::size_t index)
     m_progress.step = step().heading;
     storeProgress();
     Q_EMIT stepChanged();
-    // What was saved can then be seen and changed, though no check here says whether it is right.
-    if (const SavedQuery* query = task && task->hasFurtherChecks
-                                      ? detail::findNamed(m_debugger.world().info().queries, task->savesQueryAs)
-                                      : nullptr)
+    // Otherwise the verdict would stand beside another query, and Check would save that one in its place.
+    if (const SavedQuery* query =
+            task ? detail::findNamed(m_debugger.world().info().queries, task->savesQueryAs) : nullptr)
         m_debugger.show({"query", toQt(query->text)});
     if (m_handed.isLearners || m_judged)
         grade();

@@ -39,6 +39,8 @@ public:
     /// Null between lessons.
     [[nodiscard]] const Lesson* lesson() const { return m_lesson.get(); }
     [[nodiscard]] const LessonShelf& shelf() const { return m_shelf; }
+    /// The folder of the last that was open, or of the next if that one of Orrery's is complete. Empty for none.
+    [[nodiscard]] QString lessonToGoOnWith() const;
     [[nodiscard]] std::size_t stepIndex() const { return m_step; }
     [[nodiscard]] const LessonStep& step() const { return m_lesson->steps[m_step]; }
     [[nodiscard]] const Attempt& attempt() const { return m_attempt; }
@@ -95,14 +97,14 @@ private:
 
     [[nodiscard]] Version version() const;
     void openStart(std::optional<Document::Undoable> undoable);
-    void openWorld(const QString& path, const std::deque<LessonAction>& actions, const QStringList& solved,
+    void openWorld(Document::Files files, const std::deque<LessonAction>& actions, const QStringList& solved,
                    std::optional<Document::Undoable> undoable);
+    void keepWorld();
     void noteShown(const LessonStep& step);
     void storeProgress();
     void applyWhatIsTyped();
     void play(std::deque<LessonAction> actions, const std::function<void()>& then);
     void followWorld();
-    void keepWorld();
     void askForVerdict();
     void grade();
     void takeVerdicts(std::vector<TaskVerdict> verdicts, bool wasAsked, bool isOutdated);
@@ -121,6 +123,7 @@ private:
     Handed m_handed;
     std::vector<TaskVerdict> m_verdicts;
     SnapshotPtr m_judged;
+    std::optional<Version> m_kept; // Of the open world, when that was last kept.
     Program m_judgedProgram;
     Version m_followed;
     std::uint64_t m_visit = 0; // Rises with each change of step, so that late answers are told apart.

@@ -41,8 +41,7 @@ void Tutor::followWorld()
         m_attempt.state = Attempt::State::Changed;
         Q_EMIT attemptChanged();
     }
-    if (m_handed.isLearners)
-        keepWorld();
+    keepWorld();
     if (m_handed.isLearners || m_judged)
         grade();
 }
@@ -50,8 +49,7 @@ void Tutor::followWorld()
 void Tutor::askForVerdict()
 {
     m_followed = version();
-    if (m_handed.isLearners)
-        keepWorld();
+    keepWorld();
     m_attempt.state = Attempt::State::Checking;
     Q_EMIT attemptChanged();
     m_job.cancel();

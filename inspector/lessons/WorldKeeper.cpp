@@ -8,15 +8,29 @@
 namespace orrery {
 namespace {
 
-void writeKeptWorld(const QString& path, const Snapshot& world, const std::stop_token& stop)
+QString laterWorldPath(const QString& path, bool hasRunEdits)
 {
-    QDir().mkpath(QFileInfo(path).path());
-    saveFile(path, [&](const TextSink& sink) { return writeWorld(world, sink, stop); });
+    return path + (hasRunEdits ? ".edited" : ".played");
 }
 
 } // namespace
 
-WorldKeeper::WorldKeeper(Session& session) : m_session(session) {}
+void WorldKeeper::Kept::write(const std::stop_token& stop) const
+{
+    QDir().mkpath(QFileInfo(path).path());
+    const auto save = [&stop](const QString& file, const Snapshot& world) {
+        saveFile(file, [&](const TextSink& sink) { return writeWorld(world, sink, stop); });
+    };
+    if (later)
+        save(laterWorldPath(path, hasRunEdits), *later);
+    save(path, *start);
+    for (const bool isEdited : {false, true}) {
+        if (!later || isEdited != hasRunEdits)
+            QFile::remove(laterWorldPath(path, isEdited));
+    }
+}
+
+WorldKeeper::WorldKeeper(Session& session, const Document& document) : m_session(session), m_document(document) {}
 
 WorldKeeper::~WorldKeeper()
 {
@@ -24,16 +38,33 @@ WorldKeeper::~WorldKeeper()
     finish();
 }
 
-void WorldKeeper::keep(const QString& path, SnapshotPtr world)
+std::optional<Document::Files> WorldKeeper::filesAt(const QString& path)
 {
-    if (path != m_path)
+    if (!QFile::exists(path))
+        return std::nullopt;
+    const bool hasRunEdits = QFile::exists(laterWorldPath(path, true));
+    const QString later = laterWorldPath(path, hasRunEdits);
+    return Document::Files{.paths = {path},
+                           .isKept = true,
+                           .leftAt = QFile::exists(later) ? later : QString(),
+                           .hasRunEdits = hasRunEdits};
+}
+
+void WorldKeeper::keep(const QString& path)
+{
+    const std::shared_ptr<const Work> work = m_session.moment().work;
+    if (!work)
+        return;
+    if (m_waiting && path != m_waiting->path)
         finish();
-    m_path = path;
-    m_waiting = std::move(world);
+    const SnapshotPtr now = m_document.momentWithAllEdits();
+    const ScheduleState& start = work->start->schedule();
+    const bool hasRun = now->schedule().frame != start.frame || now->schedule().inFrame || work->runRevision != 0;
+    m_waiting = std::make_shared<const Kept>(Kept{path, work->start, hasRun ? now : nullptr, work->runRevision != 0});
     if (!m_job)
         m_job.emplace([this](const QString& cause) { warn(cause); });
-    m_job->refresh([this, path, written = m_waiting](const std::stop_token& stop) {
-        writeKeptWorld(path, *written, stop);
+    m_job->refresh([this, written = m_waiting](const std::stop_token& stop) {
+        written->write(stop);
         return [this, written] {
             if (m_waiting == written)
                 m_waiting.reset();
@@ -46,7 +77,7 @@ bool WorldKeeper::finish()
     m_job.reset();
     try {
         if (m_waiting)
-            writeKeptWorld(m_path, *m_waiting, {});
+            m_waiting->write({});
         m_waiting.reset();
         return true;
     } catch (const Error& error) {

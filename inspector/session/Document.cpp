@@ -136,7 +136,7 @@ QStringList Document::unsavedCrash() const
 void Document::openEmpty()
 {
     m_job.cancel();
-    m_debugger.setSource(localSource(std::make_unique<Registry>()));
+    m_debugger.setSource(std::make_unique<Source>(localDriver(std::make_unique<Registry>())));
     adopt({});
 }
 
@@ -169,7 +169,10 @@ void Document::open(const Files& files, std::function<void()> onOpened, std::opt
         // own.
         const auto history = std::make_shared<History>(
             historyOf(*loaded, budgets, stop, [progress](double share) { *progress = share; }));
-        const auto replaceWorld = [this, files, onOpened, loaded, history, undoable, before, drafts, stamp, stop] {
+        const std::shared_ptr<Registry> later =
+            files.leftAt.isEmpty() ? nullptr : loadWorld(catalog, files.leftAt, {.stop = stop}).registry;
+        const auto replaceWorld = [this, files, onOpened, loaded, later, history, undoable, before, drafts, stamp,
+                                   stop] {
             if (stop.stop_requested())
                 return;
             if (const Revisions now = revisions();
@@ -178,7 +181,7 @@ void Document::open(const Files& files, std::function<void()> onOpened, std::opt
                          .arg(files.paths.front()));
                 return;
             }
-            finishOpening(files, *loaded, *history, stamp, undoable);
+            finishOpening(files, *loaded, later.get(), *history, stamp, undoable);
             if (onOpened)
                 onOpened();
         };
@@ -212,8 +215,8 @@ LineListener Document::lineShower(const Files& files, const std::shared_ptr<std:
     };
 }
 
-void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& history, const DiskWatch::Stamp& stamp,
-                             const std::optional<Undoable>& undoable)
+void Document::finishOpening(const Files& files, LoadedWorld& loaded, Registry* later, History& history,
+                             const DiskWatch::Stamp& stamp, const std::optional<Undoable>& undoable)
 {
     const LoadReport& report = *loaded.report;
     const bool canReplace = loaded.registry && loaded.format->writesOwnDialect(*loaded.registry) &&
@@ -225,7 +228,10 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
     const bool isLive = feed != nullptr;
     std::unique_ptr<Source> source;
     if (loaded.registry) {
-        source = localSource(std::move(loaded.registry));
+        std::unique_ptr<RegistryDriver> driver = localDriver(std::move(loaded.registry));
+        if (later)
+            driver->resumeAt(*later, files.hasRunEdits);
+        source = std::make_unique<Source>(std::move(driver));
     } else if (isLive) {
         if (const Feed::State state = feed->state(); !state.hasEnded && !state.isDamaged)
             std::erase(loaded.report->warnings, shortness);
@@ -258,6 +264,7 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
         adopt({.files = files,
                .formatInPlace = canReplace ? loaded.format : nullptr,
                .compression = loaded.compression,
+               .saved = {0, revisions().run, files.hasRunEdits},
                .stamp = isLive ? std::nullopt : std::optional(stamp), // A feed watches what it follows.
                .behind = std::move(behind),
                .packed = packed,
@@ -271,7 +278,8 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, History& h
                           tr("This recording is plain, or of version 1, so it was read from its start. "
                              "File > Save Recording writes one that opens at once."));
     }
-    warnAbout(path(), report.warnings);
+    if (!files.isKept) // Its name would mean nothing, and a script that was left half written is no news.
+        warnAbout(path(), report.warnings);
     for (const QString& message : std::as_const(damage))
         m_debugger.notify(Notice::Level::Error, message);
     if (!damage.isEmpty())
@@ -296,7 +304,9 @@ void Document::runFromHere()
             const auto swapFiles = [this, other = std::make_shared<State>(m_state)] {
                 adopt(std::exchange(*other, m_state));
             };
-            m_debugger.replaceSource(localSource(std::move(*registry), &input), tr("Run From Here"), swapFiles,
+            std::unique_ptr<RegistryDriver> driver = localDriver(std::move(*registry));
+            driver->replay(input);
+            m_debugger.replaceSource(std::make_unique<Source>(std::move(driver)), tr("Run From Here"), swapFiles,
                                      swapFiles);
             m_debugger.finishReplacing();
             adopt({.plots = plots});
@@ -327,14 +337,10 @@ void Document::reportFailure(const QString& message, const QString& output)
     Q_EMIT failed(message, output);
 }
 
-std::unique_ptr<Source> Document::localSource(std::unique_ptr<Registry> registry, const InputTape* input) const
+std::unique_ptr<RegistryDriver> Document::localDriver(std::unique_ptr<Registry> registry) const
 {
     registry->schedule().setExecutor(makeExecutor(m_threads));
-    auto driver =
-        std::make_unique<RegistryDriver>(std::move(registry), m_debugger.status().budgets, &m_debugger.catalog());
-    if (input)
-        driver->replay(*input);
-    return std::make_unique<Source>(std::move(driver));
+    return std::make_unique<RegistryDriver>(std::move(registry), m_debugger.status().budgets, &m_debugger.catalog());
 }
 
 void Document::rememberThreads()

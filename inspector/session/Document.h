@@ -11,6 +11,8 @@ namespace orrery {
 
 class InputTape;
 
+class RegistryDriver;
+
 /// The file behind the open world. Opening and saving run off the GUI thread.
 class Document final : public QObject {
     Q_OBJECT
@@ -27,6 +29,10 @@ public:
         QString lesson = {}; ///< The folder of the lesson whose world it is.
 
         std::optional<GameCommand> game = {}; ///< One to start. The only path is then its program.
+
+        bool isKept = false;      ///< Orrery has kept it for a learner.
+        QString leftAt = {};      ///< The same world at a later moment, to go on from.
+        bool hasRunEdits = false; ///< That moment has edits that the start lacks.
     };
 
     enum class Contents : std::uint8_t {
@@ -179,15 +185,14 @@ private:
                    std::function<void()> onSaved = {});
     /// False, having said so, if the world was read from that file.
     [[nodiscard]] bool mayReplace(const QString& path);
-    void finishOpening(const Files& files, LoadedWorld& loaded, History& history, const DiskWatch::Stamp& stamp,
-                       const std::optional<Undoable>& undoable);
+    void finishOpening(const Files& files, LoadedWorld& loaded, Registry* later, History& history,
+                       const DiskWatch::Stamp& stamp, const std::optional<Undoable>& undoable);
     void fail(const QString& message, const QString& output = {});
     void hintAtProbeLater(const std::shared_ptr<std::atomic<double>>& progress, const QString& firstActivity);
     /// Any thread may call it. It shows a game's line for as long as `progress` is that of the activity.
     [[nodiscard]] std::function<void(const std::string&)>
     lineShower(const Files& files, const std::shared_ptr<std::atomic<double>>& progress);
-    [[nodiscard]] std::unique_ptr<Source> localSource(std::unique_ptr<Registry> registry,
-                                                      const InputTape* input = nullptr) const;
+    [[nodiscard]] std::unique_ptr<RegistryDriver> localDriver(std::unique_ptr<Registry> registry) const;
     void rememberThreads();
     void warnAbout(const QString& path, const std::vector<std::string>& warnings);
     void setActivity(const QString& activity, std::shared_ptr<std::atomic<double>> progress = {});

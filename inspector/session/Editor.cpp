@@ -139,6 +139,25 @@ void Editor::prepareToRun()
         m_playback.playhead.seek(m_playback.history().last()->position);
 }
 
+void Editor::resumeAt(Registry& later, bool hasEdits)
+{
+    const QString label = hasEdits ? tr("Your edits while it ran, last time") : tr("Where you left off");
+    m_registry.schedule().borrowCode(later.schedule());
+    m_recorder.restoreAsEdit(*later.capture());
+    const auto moment =
+        std::make_shared<RecordedMoment>(*m_recorder.takeEdit(label.toStdString(), Recorder::EditPart::Always));
+    ++moment->position; // The moments between the two are gone.
+    m_recorder.returnTo(moment);
+    m_playback.history().append(moment);
+    m_playback.playhead.seek(moment->position);
+    if (hasEdits) {
+        m_edits.add({.made = {label, MadeEdit::Part::Run, moment->revision, moment->frame()},
+                     .position = moment->position,
+                     .lastRevision = moment->revision,
+                     .start = m_edits.start()});
+    }
+}
+
 void Editor::forkAfter(const MomentPtr& moment)
 {
     History& history = m_playback.history();

@@ -30,6 +30,10 @@ public:
     /// Shows the moment that running goes on from, with the current program and nothing after it.
     void prepareToRun();
 
+    /// For a world at its start: shows the same world as it was left at a later moment, which Restart comes back from.
+    /// With `hasEdits`, leaving that behind is asked about.
+    void resumeAt(Registry& later, bool hasEdits);
+
     /// Takes the schedule's failures, as notices too.
     std::vector<Failure> reportFailures();
     void describe(SourceUpdate& update);

@@ -30,6 +30,8 @@ public:
 
     /// Gives the frames to come their input, as if they had been played before. Call it before a source has the driver.
     void replay(InputTape tape) { m_player.setTape(std::move(tape)); }
+    /// Likewise. See `Editor::resumeAt`.
+    void resumeAt(Registry& later, bool hasEdits) { m_editor.resumeAt(later, hasEdits); }
 
 protected:
     [[nodiscard]] Editor& editor() { return m_editor; }

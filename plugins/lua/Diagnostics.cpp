@@ -66,6 +66,10 @@ std::optional<ScriptProblem> syntaxProblem(const Plan& plan, const std::string& 
     problem.handler = handler;
     if (problem.message.starts_with("attempt to assign to const variable"))
         problem.message += "; assign to its fields instead";
+    for (const std::string sign : {"+", "-", "*", "/"}) {
+        if (problem.message == "syntax error near '" + sign + "'" && plan.source.find(sign + '=') != std::string::npos)
+            problem.message.append("; Lua has no ").append(sign).append("=, so write a = a ").append(sign).append(" b");
+    }
     return problem;
 }
 

@@ -1,6 +1,7 @@
 #include "inspector/lessons/HandIn.h"
 #include "inspector/sdk/ScriptDefinition.h"
 #include "tests/lessons/Homework.h"
+#include "tests/support/Clicks.h"
 #include "tests/support/LessonDriver.h"
 #include "tests/support/Program.h"
 
@@ -160,7 +161,7 @@ private Q_SLOTS:
         QCOMPARE(ui.label("handInState"), "✗ Not done in the world as it is now: Fuel the barge.");
         QVERIFY(!ui.find<QPushButton>("handInSave").isEnabled());
         const QString file = handIn(ui, "Zoe <b>O'Neil</b>");
-        VERIFY_CONTAINS(page(ui), "Points so far: 3 of 5.5");
+        VERIFY_CONTAINS(page(ui), "Points: at most 3.5 of 5.5");
 
         const QJsonValue row = runOrrery({"lesson", "grade", ui.scratchFile("teacher"), file, "--json"}).json()[0];
         QCOMPARE(row["student"], "Zoe <b>O'Neil</b>");
@@ -210,7 +211,8 @@ private Q_SLOTS:
         push(ui, "lessonReset");
         ui.answer(QMessageBox::Ok);
         ui.chooseFromMenuBar({"Help", "Hand In…"});
-        QCOMPARE(HandIn::read(handIn(ui, "Sam")).record, (LessonRecord{{}, {}, {}, 1}));
+        const LessonRecord record = HandIn::read(handIn(ui, "Sam")).record;
+        QCOMPARE(record, (LessonRecord{{}, {}, {}, 1, record.outline}));
     }
 
     void aVerdictFollowsTheWorldAndAgreesWithWhatIsSaved()
@@ -247,6 +249,130 @@ private Q_SLOTS:
         ui.debugger().apply(edit::Destroy{{Entity{2}}});
         ui.settle();
         QCOMPARE(ui.all<QToolButton>("lessonStep").at(1)->text(), "2");
+    }
+
+    void restartStillReachesTheStartInALaterSitting_data()
+    {
+        QTest::addColumn<bool>("editsInRun");
+        QTest::newRow("played") << false;
+        QTest::newRow("edited while it ran") << true;
+    }
+
+    void restartStillReachesTheStartInALaterSitting()
+    {
+        QFETCH(const bool, editsInRun);
+        WindowDriver ui;
+        const QString file = assignmentFor(ui);
+        ui.open(file);
+        goTo(ui, 2);
+        writeBurn(ui, "Fuel.left = Fuel.left - 1");
+        ui.stepFrames(3);
+        if (editsInRun)
+            fuelTheBarge(ui);
+        const QString left = ui.bytes();
+        for (int sitting = 0; sitting < 2; ++sitting) {
+            ui.restart();
+            ui.open(file);
+            QCOMPARE(ui.bytes(), left);
+            QVERIFY(!ui.window().document().isModified());
+        }
+        ui.stepFrames(1);
+        QCOMPARE(fieldOf(ui.world(), {1}, "Fuel.left"), Value(1));
+        writeBurn(ui, "Fuel.left = Fuel.left - 2");
+        ui.clickAction("Restart");
+        if (editsInRun)
+            VERIFY_CONTAINS(ui.answer(QMessageBox::Ok), "Your edits while it ran");
+        ui.stepFrames(1);
+        QCOMPARE(ui.world().schedule().frame, 1U);
+        QCOMPARE(matching(ui.world(), "Fuel"), "1");
+        QCOMPARE(fieldOf(ui.world(), {1}, "Fuel.left"), Value(3));
+    }
+
+    void theWelcomeCardGoesOnWithTheLastLesson()
+    {
+        WindowDriver ui;
+        ui.open(assignmentFor(ui));
+        goTo(ui, 3);
+        ui.restart();
+        ui.window().learning().greet();
+        ui.settle();
+        Clicks(ui).button("Go on with “Fuel *and* [more]”");
+        VERIFY_CONTAINS(ui.label("lessonTitle"), "step 3 of 4");
+    }
+
+    void keptWorkIsNotAskedAboutButWhatIsDiscardedIsGone()
+    {
+        WindowDriver ui;
+        const QString folder = writeHomework(ui.scratchFile("teacher"));
+        ui.open(folder);
+        goTo(ui, 2);
+        fuelTheBarge(ui);
+        ui.chooseFromMenuBar({"Help", "Welcome and Lessons"});
+        VERIFY_CONTAINS(page(ui), "0. Why ECS?");
+        ui.open(folder);
+        QVERIFY(ui.all<QMessageBox>().isEmpty());
+        ui.press(Qt::Key_S, Qt::ControlModifier);
+        ui.chooseFile(ui.scratchFile("mine.world.json"));
+        writeBurn(ui, "-- saved");
+        ui.press(Qt::Key_S, Qt::ControlModifier);
+        writeBurn(ui, "-- discarded");
+        ui.open(folder);
+        ui.answer(QMessageBox::Discard);
+        VERIFY_CONTAINS(ui.bytes(), "-- saved");
+        QCOMPARE(matching(ui.world(), "Fuel"), "1,2");
+    }
+
+    void aScriptThatCannotRunComesFirstInTheHint()
+    {
+        WindowDriver ui;
+        ui.open(writeHomework(ui.scratchFile("teacher")));
+        goTo(ui, 3);
+        writeBurn(ui, "Fuel.left -= 1");
+        push(ui, "lessonMain");
+        QCOMPARE(ui.label("lessonFeedback"),
+                 "✗ Not yet. Burn cannot run: line 1: syntax error near '-'; Lua has no -=, "
+                 "so write a = a - b\nThe tug has 5.");
+    }
+
+    void aStepShowsTheLearnersOwnQuery()
+    {
+        WindowDriver ui;
+        const QString folder = writeHomework(ui.scratchFile("teacher"));
+        writeFile(folder + "/start.world.json",
+                  contentsOf(folder + "/start.world.json")
+                      .replace("\"plugins\"", R"("queries": [{"name": "First", "text": "Name"}], "plugins")"));
+        ui.open(folder);
+        goTo(ui, 4);
+        ui.replaceText("queryText", "Fuel where Fuel.left > 9");
+        push(ui, "lessonMain");
+        ui.restart();
+        ui.open(folder);
+        QCOMPARE(ui.debugger().shownQuery(), "Fuel where Fuel.left > 9");
+    }
+
+    void rewordingALessonKeepsWhatWasSaidAndShown()
+    {
+        WindowDriver ui;
+        const QString folder = writeHomework(ui.scratchFile("teacher"));
+        ui.open(folder);
+        ui.click(*ui.all<QPushButton>("lessonChoice").at(1));
+        goTo(ui, 2);
+        push(ui, "lessonMain");
+        push(ui, "lessonShowMe");
+        ui.chooseFromMenuBar({"Help", "Hand In…"});
+        const QString file = handIn(ui, "Sam");
+        for (const char* name : {"/lesson.md", "/checks.json"}) {
+            writeFile(
+                folder + name,
+                contentsOf(folder + name).replace("Fuel the barge", "Fill it").replace("Only the tug", "The tug"));
+        }
+        const QJsonValue row = runOrrery({"lesson", "grade", folder, file, "--json"}).json()[0];
+        QCOMPARE(row["predictions"][0]["right"], true);
+        QCOMPARE(row["tasks"][0]["hints"], 1);
+        QCOMPARE(row["tasks"][0]["shown"], true);
+        ui.open(folder);
+        VERIFY_CONTAINS(ui.label("lessonTitle"), "step 2 of 4");
+        QCOMPARE(ui.label("lessonFeedback"), "✓ Done.");
     }
 
     void anotherFileIsNeitherJudgedUnaskedNorKept()

@@ -66,6 +66,9 @@ private Q_SLOTS:
             {"script": "Turn", "query": "Rotation", "writes": ["Rotation"], "lua": "Rotation.angle = Rotation.angle + 1"})"
                                  << "After 10 frames from the task's entities, the result of “select "
                                     "sum(Rotation.angle)” is between 297 and 303.";
+        QTest::newRow("a query after an edit")
+            << R"({"attach": "Old", "to": "ship"}, {"saveQuery": "old", "text": "Old"})"
+            << "With the lesson's start, what the query “old” matches is pod.";
         QTest::newRow("rename") << R"({"rename": "#3", "to": "ant"})" << "There is an entity ant.";
         QTest::newRow("orphan") << R"({"reparent": "pod", "to": "#3"}, {"destroy": "ship"})"
                                 << "The parent of pod is #3.";

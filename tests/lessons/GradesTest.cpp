@@ -147,9 +147,10 @@ private Q_SLOTS:
     void theTablesSumUpTheClass()
     {
         const QStringList csv = runOrrery({"lesson", "grade", m_lesson, m_class, "--csv"}).out.split('\n');
-        QCOMPARE(csv[0],
-                 "student,points,of,done,total,Fuel the barge,Burn it,Ask,hints,shown,resets,predicted,error,file");
-        QCOMPARE(csv[4], "Student 3,0.5,5.5,1,3,0,0,0.5,1,0,0,1,," + m_class + "/03.orrery-handin");
+        QCOMPARE(
+            csv[0],
+            "student,points,of,done,total,Fuel the barge,Burn it,Ask,hints,shown,resets,predicted,error,note,file");
+        QCOMPARE(csv[4], "Student 3,0.5,5.5,1,3,0,0,0.5,1,0,0,1,,," + m_class + "/03.orrery-handin");
         VERIFY_CONTAINS(csv[17], "Shown,2.5,5.5,3,3,2,0,0.5,0,1,2,0,,");
         VERIFY_CONTAINS(csv[18], R"("'=1+1, ""Al""",5.5,)");
         VERIFY_CONTAINS(csv[20], "19,5.5,5.5,3,3,2,3,0.5,,,,,,");
@@ -169,6 +170,13 @@ private Q_SLOTS:
         QCOMPARE(missing.json()[0]["error"], "there is no such file");
         QDir().mkpath(m_scratch.filePath("empty"));
         QCOMPARE(runOrrery({"lesson", "grade", m_lesson, m_scratch.filePath("empty")}).status, 2);
+    }
+
+    void twoFilesOfOneStudentAreMarked()
+    {
+        const QString again = writeFile(m_scratch.filePath("again"), contentsOf(m_class + "/01.orrery-handin"));
+        const QString csv = runOrrery({"lesson", "grade", m_lesson, m_class, again, "--csv"}).out;
+        QCOMPARE(csv.count("another file has this name too"), 2);
     }
 
     void checkTakesOneHandInAndNoFolder()

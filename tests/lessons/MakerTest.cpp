@@ -209,6 +209,7 @@ private Q_SLOTS:
             QVERIFY2(contentsOf(teachers).contains(secret), secret);
             QVERIFY2(!contentsOf(students).contains(secret), secret);
         }
+        VERIFY_CONTAINS(ui.save("makerSaveAssignment", "week2"), "Keep week2-with-solutions.orrery-lesson");
         VERIFY_CONTAINS(QString(contentsOf(students)), "[Viewport](panel:viewport)");
         QCOMPARE(runOrrery({"lesson", "check", teachers}).status, 0);
         QCOMPARE(Lesson::load(ui.debugger().catalog(), students).tasks()[1]->task.value_or(LessonTask()).points, 3.0);

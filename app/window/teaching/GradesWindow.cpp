@@ -52,8 +52,10 @@ void fillGradeView(QTreeView& view, const GradeTable& table)
     for (int column = 0; column < model.columnCount(); ++column) {
         const bool isText = model.index(0, column).data(gradeOrderRole).typeId() == QMetaType::QString;
         view.resizeColumnToContents(column);
-        view.setColumnWidth(column,
-                            std::min(view.columnWidth(column), columnWidthFor(view, QString(isText ? 36 : 12, 'n'))));
+        if (column + 1 != model.columnCount()) {
+            view.setColumnWidth(
+                column, std::min(view.columnWidth(column), columnWidthFor(view, QString(isText ? 52 : 22, 'n'))));
+        }
     }
 }
 
@@ -236,6 +238,12 @@ void GradesWindow::showResult(std::shared_ptr<const Result> result, const QStrin
     for (int row = 0; result && row < model.rowCount(); ++row) {
         if (!result->grades[static_cast<std::size_t>(row)].error.isEmpty())
             model.item(row)->setForeground(warningColor());
+    }
+    // What went wrong comes before the many columns of tasks.
+    if (const int count = model.columnCount(); count != 0) {
+        QHeaderView& header = *m_views.front()->header();
+        for (const int column : {count - 2, count - 3})
+            header.moveSection(header.visualIndex(column), firstTaskColumn);
     }
     m_result = std::move(result);
     m_state->setText(toQt(printable(state.toStdString())));

@@ -164,7 +164,7 @@ QString LearnPanel::mainText() const
     if (m_tutor.showsSummary() && lesson.isAssignment)
         return tr("Hand In…");
     if (m_tutor.showsSummary())
-        return lessonAfter(lesson).isEmpty() ? tr("All Lessons") : tr("Next Lesson");
+        return lessonAfter(lesson.folder).isEmpty() ? tr("All Lessons") : tr("Next Lesson");
     if (m_tutor.needsChecking())
         return tr("Check");
     return m_tutor.stepIndex() + 1 == lesson.steps.size() ? tr("Finish") : tr("Next");
@@ -172,7 +172,7 @@ QString LearnPanel::mainText() const
 
 void LearnPanel::pressMain()
 {
-    const QString next = lessonAfter(*m_tutor.lesson());
+    const QString next = lessonAfter(m_tutor.lesson()->folder);
     if (m_tutor.needsChecking())
         m_tutor.check();
     else if (!m_tutor.showsSummary())

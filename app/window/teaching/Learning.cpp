@@ -111,7 +111,8 @@ void Learning::showLessons()
 
 void Learning::greet()
 {
-    auto* card = new WelcomeCard;
+    auto* card =
+        new WelcomeCard(m_tutor.lessonToGoOnWith().isEmpty() ? QString() : lessonTitle(m_tutor.lessonToGoOnWith()));
     QLayout& overViewport = *m_workspace.panel("viewport")->layout();
     overViewport.setContentsMargins(12, 12, 12, 12);
     overViewport.addWidget(card);
@@ -176,6 +177,8 @@ void Learning::doCommand(const QString& command)
         m_tutor.leave();
     else if (command == "close")
         m_workspace.showRail(false);
+    else if (command == "go-on")
+        openLesson(m_tutor.lessonToGoOnWith());
     else if (command == "lessons")
         showLessons();
     else if (command == "hand-in" && m_tutor.lesson())
@@ -279,6 +282,13 @@ void Learning::arrangePanels()
     for (std::size_t index = m_tutor.stepIndex() + 1; panels.isEmpty() && index-- > 0;) {
         const LessonStep& step = m_tutor.lesson()->steps[index];
         panels = index != m_tutor.stepIndex() || m_tutor.showsAnswer() ? step.answerPanels + step.panels : step.panels;
+    }
+    // A task that has been given no panels still needs those to do it with.
+    if (const std::optional<LessonTask>& task = m_tutor.step().task; task && m_tutor.step().panels.isEmpty()) {
+        if (!task->savesQueryAs.empty() && !panels.contains("query"))
+            panels = {"query"};
+        else if (panels.count("viewport") == panels.size())
+            panels << "viewport" << "systems" << "inspector" << "script";
     }
     if (const QStringList wanted = QStringList(m_tutor.step().heading) + panels;
         std::exchange(m_arranged, wanted) != wanted)

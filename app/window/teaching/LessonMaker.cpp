@@ -44,11 +44,16 @@ QVBoxLayout* makeMakerColumn(QWidget& page)
     return column;
 }
 
+QString teachersStemBeside(const QString& assignment)
+{
+    const QFileInfo file(assignment);
+    return file.path() + '/' + file.completeBaseName().remove(studentsEnding) + teachersEnding;
+}
+
 /// Beside the students' file, under a name that no file has yet.
 QString teachersPathBeside(const QString& assignment)
 {
-    const QFileInfo file(assignment);
-    const QString stem = file.path() + '/' + file.completeBaseName().remove(studentsEnding) + teachersEnding;
+    const QString stem = teachersStemBeside(assignment);
     QString path = stem + packageSuffix;
     for (int number = 2; QFileInfo::exists(path); ++number)
         path = stem + '-' + QString::number(number) + packageSuffix;
@@ -378,8 +383,11 @@ void LessonMaker::saveAsAssignment()
     const LessonDraft& draft = *m_editor.draft();
     askWhereToSave(tr("Save the Students' File"),
                    draft.assignmentPath.isEmpty() ? suggestedPath(studentsEnding) : draft.assignmentPath,
-                   [this, saved = draft.savedPath](const QString& path) {
-                       m_editor.save(saved.isEmpty() ? teachersPathBeside(path) : saved, path);
+                   [this, saved = draft.savedPath, last = draft.assignmentPath](const QString& path) {
+                       // Under another name it is another pair of files.
+                       const bool isOfPair = path == last || teachersStemBeside(path) + packageSuffix == saved ||
+                                             (last.isEmpty() && !saved.contains(teachersEnding));
+                       m_editor.save(isOfPair && !saved.isEmpty() ? saved : teachersPathBeside(path), path);
                    });
 }
 

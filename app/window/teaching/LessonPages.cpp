@@ -80,8 +80,9 @@ QString lessonListPage(const LessonShelf& shelf, const QSettings& settings)
     text +=
         LessonPages::tr("### Learn ECS\n\nLessons of five to ten minutes each, and then a project of two hours.\n\n");
     for (const QString& folder : builtInLessonFolders()) {
-        text += QString::number(QFileInfo(folder).fileName().section('-', 0, 0).toInt()) + ". " +
-                lessonListLine("lesson", folder, settings) + '\n';
+        // Qt counts a list from 1, whatever its first number.
+        text += QString::number(QFileInfo(folder).fileName().section('-', 0, 0).toInt()) + "\\. " +
+                lessonListLine("lesson", folder, settings) + "  \n";
     }
     return text +
            LessonPages::tr("\nOr [open a lesson](do:open-lesson) that you were given.\n\n[Examples](do:examples) · "
@@ -100,32 +101,32 @@ QString summaryPage(const Tutor& tutor)
 
     const auto isDecided = [](const TaskVerdict& one) { return one.kind != TaskVerdict::Kind::LeftToTeacher; };
     const auto decided = static_cast<std::size_t>(std::ranges::count_if(grade.tasks, isDecided));
-    if (grade.doneCount() == grade.tasks.size())
+    if (grade.doneCount() == grade.tasks.size() && !lesson.lacksChecks())
         text += LessonPages::tr("**%1: ✓ done**\n\n").arg(asPlainMarkdown(lesson.title));
     else if (decided != 0)
-        text += LessonPages::tr("**%1 of %2 done**\n\n").arg(countText(grade.doneCount()), Counts::tasks(decided));
+        text += (lesson.lacksChecks() ? LessonPages::tr("**%1 of %2 done, as far as can be checked here**\n\n")
+                                      : LessonPages::tr("**%1 of %2 done**\n\n"))
+                    .arg(countText(grade.doneCount()), Counts::tasks(decided));
     for (const TaskVerdict& verdict : grade.tasks)
         text += taskSummaryLine(lesson, grade, verdict);
     text += '\n';
     if (lesson.isAssignment) {
-        text += (lesson.lacksChecks() ? LessonPages::tr("Points so far: %1 of %2. Your teacher has further checks.  \n")
-                                      : LessonPages::tr("Points: %1 of %2  \n"))
-                    .arg(gradeCellText(grade.points(lesson)), gradeCellText(mostPoints(lesson)));
+        double points = grade.points(lesson);
+        for (const LessonStep& step : lesson.steps)
+            points += step.task && step.task->checks.empty() ? step.task->points : 0;
+        text += (lesson.lacksChecks()
+                     ? LessonPages::tr("Points: at most %1 of %2, since your teacher has further checks  \n")
+                     : LessonPages::tr("Points: %1 of %2  \n"))
+                    .arg(gradeCellText(points), gradeCellText(mostPoints(lesson)));
     }
     text += predictionSummary(lesson, record);
     text += LessonPages::tr("Hints: %1. Resets: %2.\n\n")
                 .arg(std::accumulate(record.hints.begin(), record.hints.end(), 0))
                 .arg(record.resets);
-    if (const QString next = lessonAfter(lesson); !next.isEmpty())
+    if (const QString next = lessonAfter(lesson.folder); !next.isEmpty())
         text += LessonPages::tr("Next: [%1](lesson:%2)\n\n")
                     .arg(asPlainMarkdown(lessonTitle(next)), QFileInfo(next).fileName());
     return text + LessonPages::tr("[Hand in](do:hand-in) · [Start over](do:start-over) · [All lessons](do:lessons)");
-}
-
-QString lessonAfter(const Lesson& lesson)
-{
-    const QStringList folders = builtInLessonFolders();
-    return folders.contains(lesson.folder) ? folders.value(folders.indexOf(lesson.folder) + 1) : QString();
 }
 
 QString pointsText(double points)

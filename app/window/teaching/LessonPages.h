@@ -11,11 +11,7 @@ QString lessonListPage(const LessonShelf& shelf, const QSettings& settings);
 /// How each task stands now, with the points, the predictions and the help that was used.
 QString summaryPage(const Tutor& tutor);
 
-/// The folder of the lesson that comes after one of Orrery's own. Empty for the last, and for any other.
-QString lessonAfter(const Lesson& lesson);
-
 QString headingMarkdown(const Lesson& lesson, const LessonStep& step);
-
 QString pointsText(double points);
 
 } // namespace orrery

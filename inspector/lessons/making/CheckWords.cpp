@@ -150,6 +150,8 @@ QString CheckWords::hintFor(const Value& rule)
         return tr("The type %1 is not as the task asks.").arg(spokenAt(rule, "fieldsOf"));
     if (const QString claim = claimOf(rule, false); !claim.isEmpty())
         return withCircumstances(rule, claim);
+    if (rule.find("savedQuery"))
+        return withCircumstances(rule, tr("your query gives {found}, which is not right yet"));
     return withCircumstances(rule, tr("%1 is {found}, which is not right yet").arg(subjectOf(rule)));
 }
 

@@ -5,6 +5,7 @@
 #include "ecs/json/JsonWriter.h"
 #include "ecs/query/QuerySyntax.h"
 #include "ecs/world/BuiltIns.h"
+#include "inspector/lessons/Trial.h"
 #include "inspector/lessons/making/BehaviourProposals.h"
 #include "inspector/lessons/making/CheckWords.h"
 #include "inspector/lessons/making/EntityActionFinder.h"
@@ -84,6 +85,20 @@ private:
         }
     }
 
+    /// False if the query finds nothing among the rule's entities, since any wrong one might do that too.
+    bool proposeMatches(const Value& rule)
+    {
+        try {
+            const Trial trial =
+                trialFor(probeOf(rule), m_list.catalog, m_solution.after, m_list.startJson, m_list.stop);
+            const Value found = probeOf(rule).measure(trial);
+            return !found.isNull() && found != Value(0) && m_list.add(rule, expectingMatches(rule, trial));
+        } catch (const Error&) {
+            throwIfStopped(m_list.stop);
+            return false;
+        }
+    }
+
     void proposeQueries()
     {
         for (const SavedQuery& query : m_after.info().queries) {
@@ -91,11 +106,11 @@ private:
             if (old && old->text == query.text)
                 continue;
             const Value rule = CheckRule{{"savedQuery", query.name}};
-            // From the start's entities if it can be, so that playing does not undo it.
-            const Value fromStart = joinedRule(rule, CheckRule{{"entities", "start"}});
-            const Value expected = expectingMatches(rule, {m_solution.after, m_solution.after});
-            if (!m_list.add(fromStart, expected))
-                m_list.add(rule, expected);
+            // On fixed entities, so that neither playing nor another task can undo it. The start's give nothing away.
+            if (!proposeMatches(joinedRule(rule, CheckRule{{"entities", "start"}})) &&
+                !proposeMatches(
+                    joinedRule(rule, CheckRule{{"entities", JsonText(worldText(m_after)).parse()["entities"]}})))
+                m_list.add(rule, expectingMatches(rule, {m_solution.after, m_solution.after}));
         }
     }
 

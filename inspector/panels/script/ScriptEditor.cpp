@@ -52,8 +52,8 @@ ScriptEditor::ScriptEditor(std::function<QStringList()> listWords)
     setAccessibleName(tr("Script"));
     setUtf8(true);
     setEolMode(EolUnix);
-    // The window's keys for the start and the latest moment, which are wanted right after mending a script.
-    for (const QKeyCombination keys : {Qt::ALT | Qt::Key_Home, Qt::ALT | Qt::Key_End}) {
+    // The window's keys for the start, the latest moment and a query. Scintilla would cut the line for the last.
+    for (const QKeyCombination keys : {Qt::ALT | Qt::Key_Home, Qt::ALT | Qt::Key_End, Qt::CTRL | Qt::Key_L}) {
         if (QsciCommand* command = standardCommands()->boundTo(keys.toCombined()))
             command->setKey(0);
     }

@@ -304,6 +304,9 @@ void ViewportPanel::paintEvent(QPaintEvent* /*event*/)
         std::ranges::move(m_tracks->paint(canvas), std::back_inserter(legend));
     if (!m_picture->look.hasLegend || m_gameInput.isPlayed()) // It would hide a corner of the game.
         std::erase_if(legend, [](const LegendLine& line) { return line.sign != LegendLine::Sign::Alarm; });
+    const Qt::Corner corner = m_picture->look.legendCorner;
+    if (m_gameInput.banner()->isVisible() && (corner == Qt::BottomLeftCorner || corner == Qt::BottomRightCorner))
+        canvas.painter().translate(0, -m_gameInput.banner()->height());
     paintLegend(canvas, legend);
 }
 
