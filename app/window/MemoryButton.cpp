@@ -101,7 +101,10 @@ void MemoryButton::showState()
         std::uint64_t stride = timeline.strideAt(unbroken);
         for (std::size_t index = 1; index <= std::min<std::size_t>(unbroken, 16); ++index)
             stride = std::max(stride, timeline.strideAt(index));
-        text = tr("%1, keeping %2").arg(text, resolutionText(stride));
+        // A lesson goes on from where it was left, with nothing between that and its start.
+        const bool isResumed = unbroken == 1 && timeline[1]->cause.kind == Cause::Kind::Edit;
+        text = isResumed ? tr("%1, from frame %2").arg(text).arg(timeline[1]->frame())
+                         : tr("%1, keeping %2").arg(text, resolutionText(stride));
     }
     setText(text);
     setToolTip(plainToolTip(historyText()));
