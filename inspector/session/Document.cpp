@@ -278,9 +278,14 @@ void Document::finishOpening(const Files& files, LoadedWorld& loaded, Registry* 
                           tr("This recording is plain, or of version 1, so it was read from its start. "
                              "File > Save Recording writes one that opens at once."));
     }
+    announceOpening(files, report.warnings, damage);
+}
+
+void Document::announceOpening(const Files& files, const std::vector<std::string>& warnings, const QStringList& damage)
+{
     if (!files.isKept) // Its name would mean nothing, and a script that was left half written is no news.
-        warnAbout(path(), report.warnings);
-    for (const QString& message : std::as_const(damage))
+        warnAbout(path(), warnings);
+    for (const QString& message : damage)
         m_debugger.notify(Notice::Level::Error, message);
     if (!damage.isEmpty())
         Q_EMIT openedInPart(damage);

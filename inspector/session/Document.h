@@ -187,6 +187,7 @@ private:
     [[nodiscard]] bool mayReplace(const QString& path);
     void finishOpening(const Files& files, LoadedWorld& loaded, Registry* later, History& history,
                        const DiskWatch::Stamp& stamp, const std::optional<Undoable>& undoable);
+    void announceOpening(const Files& files, const std::vector<std::string>& warnings, const QStringList& damage);
     void fail(const QString& message, const QString& output = {});
     void hintAtProbeLater(const std::shared_ptr<std::atomic<double>>& progress, const QString& firstActivity);
     /// Any thread may call it. It shows a game's line for as long as `progress` is that of the activity.
