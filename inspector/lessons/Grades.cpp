@@ -8,6 +8,7 @@
 #include "inspector/sdk/ValueText.h"
 
 #include <QDirIterator>
+#include <QRegularExpression>
 
 #include <set>
 
@@ -35,6 +36,14 @@ QStringList handedInFiles(const QStringList& paths, const Lesson& lesson)
     }
     files.removeDuplicates();
     return files;
+}
+
+/// A student's name may have dots of its own.
+QString nameWithoutEnding(const QString& file)
+{
+    static const QRegularExpression ending(R"((?<=.)(\.world)?\.[^.]+(\.gz|\.zst)?$)",
+                                           QRegularExpression::CaseInsensitiveOption);
+    return QFileInfo(file).fileName().remove(ending);
 }
 
 std::set<std::string> entityNamesIn(const Snapshot& world)
@@ -125,7 +134,7 @@ std::vector<Grade> gradeFiles(const Lesson& lesson, const Catalog& catalog, cons
     std::vector<Grade> grades;
     for (const QString& file : files) {
         const QString named = QFileInfo(file).isFile() ? studentNamedIn(file) : QString();
-        Grade& grade = grades.emplace_back(Grade{file, named.isEmpty() ? QFileInfo(file).baseName() : named});
+        Grade& grade = grades.emplace_back(Grade{file, named.isEmpty() ? nameWithoutEnding(file) : named});
         try {
             gradeFile(grade, lesson, startNames, catalog, stop);
         } catch (const UnknownFormat&) {

@@ -172,6 +172,17 @@ private Q_SLOTS:
         QCOMPARE(runOrrery({"lesson", "grade", m_lesson, m_scratch.filePath("empty")}).status, 2);
     }
 
+    void aSavedWorldGoesByItsWholeName()
+    {
+        const QTemporaryDir folder;
+        for (const char* name : {"j.doe.world.json", "j.roe.json", "k"})
+            writeFile(folder.filePath(name), worldOf({}));
+        QStringList students;
+        for (const auto& row : runOrrery({"lesson", "grade", m_lesson, folder.path(), "--json"}).json().array())
+            students << row.toObject()["student"].toString();
+        QCOMPARE(students, (QStringList{"j.doe", "j.roe", "k"}));
+    }
+
     void twoFilesOfOneStudentAreMarked()
     {
         const QString again = writeFile(m_scratch.filePath("again"), contentsOf(m_class + "/01.orrery-handin"));
