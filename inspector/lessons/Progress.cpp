@@ -32,15 +32,31 @@ QVariantMap settingFromMap(const QMap<QString, T>& map)
     return variants;
 }
 
-/// The texts that only one side has are paired in order, if they are as many.
-QMap<QString, QString> rewordings(QStringList before, QStringList after)
+/// The texts that the other list lacks, by the shared one that they follow.
+QMap<QString, QStringList> stretchesOnlyIn(const QStringList& texts, const QStringList& other)
 {
-    const QStringList old = before;
-    before.removeIf([&after](const QString& text) { return after.contains(text); });
-    after.removeIf([&old](const QString& text) { return old.contains(text); });
+    QMap<QString, QStringList> stretches;
+    QString shared;
+    for (const QString& text : texts) {
+        if (other.contains(text))
+            shared = text;
+        else
+            stretches[shared] << text;
+    }
+    return stretches;
+}
+
+/// A text is reworded if another stands in its place. Where one went and another came elsewhere, they are strangers.
+QMap<QString, QString> rewordings(const QStringList& before, const QStringList& after)
+{
+    const QMap<QString, QStringList> gone = stretchesOnlyIn(before, after);
+    const QMap<QString, QStringList> come = stretchesOnlyIn(after, before);
     QMap<QString, QString> pairs;
-    for (qsizetype index = 0; before.size() == after.size() && index < before.size(); ++index)
-        pairs[before[index]] = after[index];
+    for (const auto& [place, old] : gone.asKeyValueRange()) {
+        const QStringList fresh = come.value(place);
+        for (qsizetype index = 0; old.size() == fresh.size() && index < old.size(); ++index)
+            pairs[old[index]] = fresh[index];
+    }
     return pairs;
 }
 

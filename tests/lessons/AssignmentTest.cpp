@@ -375,6 +375,29 @@ private Q_SLOTS:
         QCOMPARE(ui.label("lessonFeedback"), "✓ Done.");
     }
 
+    void helpFollowsARewordedStep_data()
+    {
+        QTest::addColumn<QString>("headings");
+        QTest::addColumn<QString>("shown");
+        QTest::newRow("reworded") << "A X C D" << "X";
+        QTest::newRow("with its neighbour") << "Y X C D" << "X";
+        QTest::newRow("while another is added") << "A X C D E" << "X";
+        QTest::newRow("while another is deleted") << "A X C" << "X";
+        QTest::newRow("moved") << "A C D B" << "B";
+        QTest::newRow("deleted while another is added") << "A C D E" << "B";
+    }
+
+    void helpFollowsARewordedStep()
+    {
+        QFETCH(const QString, headings);
+        Lesson lesson;
+        for (const QString& heading : headings.split(' '))
+            lesson.steps.push_back({heading});
+        LessonRecord record{{}, {}, {"B"}, 0, {{"A"}, {"B"}, {"C"}, {"D"}}};
+        record.follow(lesson);
+        QTEST(record.shown.join(' '), "shown");
+    }
+
     void anotherFileIsNeitherJudgedUnaskedNorKept()
     {
         WindowDriver ui;
