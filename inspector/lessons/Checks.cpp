@@ -123,10 +123,10 @@ std::string hintAfter(const LessonCheck& check, const Catalog& catalog, const Sn
     } catch (const Error& error) {
         obstacle = error.what();
     }
-    constexpr std::string_view placeholder = "{found}";
-    std::string hint = check.hint;
-    if (const std::size_t at = hint.find(placeholder); at != std::string::npos)
-        hint = obstacle.empty() ? hint.replace(at, placeholder.size(), foundText(found)) : "";
+    constexpr const char* placeholder = "{found}";
+    QByteArray filled = QByteArray::fromStdString(check.hint);
+    const bool lacksValue = !obstacle.empty() && filled.contains(placeholder);
+    const std::string hint = lacksValue ? "" : filled.replace(placeholder, foundText(found)).toStdString();
     // A script that cannot run is the first thing to mend.
     std::vector<std::string> lines = check.frames == 0 ? std::vector<std::string>() : idleSystemLines(*world);
     lines.insert(lines.end(), {hint, obstacle});
