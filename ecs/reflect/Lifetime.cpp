@@ -50,6 +50,8 @@ void copyOne(const Type& type, void* target, const void* source)
 
 bool identicalOne(const Type& type, const void* left, const void* right, Unseen unseen)
 {
+    if (type.sameContents)
+        return type.sameContents(left, right);
     if (type.kind == Kind::String)
         return *static_cast<const std::string*>(left) == *static_cast<const std::string*>(right);
     if (type.kind == Kind::Any)
@@ -151,7 +153,7 @@ bool identicalValues(const Type& type, const void* left, const void* right, std:
 {
     if (count == 0 || type.size == 0)
         return true;
-    if (type.unpadded || (type.trivial && !type.fullyVisible))
+    if (type.unpadded || (type.trivial && !type.fullyVisible && unseen != Unseen::NeedsProof))
         return std::memcmp(left, right, type.size * count) == 0;
     if (!type.fullyVisible && unseen == Unseen::Differs)
         return false;

@@ -23,7 +23,11 @@ void copyValues(const Type& type, void* target, const void* source, std::size_t 
 void moveValue(const Type& type, void* target, void* source);
 
 /// What to make of a part that is not reflected, and cannot be compared as bytes.
-enum class Unseen : std::uint8_t { Differs, IsSame };
+enum class Unseen : std::uint8_t {
+    Differs,
+    IsSame,
+    NeedsProof, ///< It is the same, and so are bytes that may be padding.
+};
 
 /// Bit for bit.
 bool identicalValues(const Type& type, const void* left, const void* right, std::size_t count = 1,

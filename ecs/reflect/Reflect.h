@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ecs/reflect/Callable.h"
-#include "ecs/reflect/Lifetime.h"
+#include "ecs/reflect/Containers.h"
 #include "ecs/reflect/Ref.h"
 
 #include <array>
@@ -9,9 +9,6 @@
 #include <typeinfo>
 
 namespace orrery {
-
-template <class T>
-const TypePtr& typeOf();
 
 namespace detail {
 
@@ -198,6 +195,11 @@ TypePtr makeType(std::type_identity<T> /*selector*/)
                   .copyable = isCopyable<T>,
                   .lifetime = &nativeLifetime<T>};
         adoptFields(type, descriptionOf<T>().fields, std::is_polymorphic_v<T>);
+        if constexpr (isContainer<T> && isCopyable<T>) {
+            type.sameContents = [](const void* left, const void* right) {
+                return SameContents()(*static_cast<const T*>(left), *static_cast<const T*>(right));
+            };
+        }
         return std::make_shared<const Type>(std::move(type));
     }
 }

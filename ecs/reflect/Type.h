@@ -94,7 +94,8 @@ struct Type {
     bool copyable = true;
     const detail::NativeLifetime* lifetime = nullptr;
     const detail::ListAccess* list = nullptr;
-    std::vector<std::uint32_t> fieldsByName = {}; ///< Their positions, for a type that has many.
+    std::vector<std::uint32_t> fieldsByName = {};                        ///< Their positions, for a type that has many.
+    bool (*sameContents)(const void* left, const void* right) = nullptr; ///< Of a container that is opaque.
 
     [[nodiscard]] bool isInteger() const { return kind >= Kind::I8 && kind <= Kind::U64; }
     [[nodiscard]] bool isReal() const { return kind == Kind::F32 || kind == Kind::F64; }

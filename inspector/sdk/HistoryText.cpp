@@ -53,7 +53,9 @@ QString frameText(const Author& author, std::uint64_t sinceFrame, std::uint64_t 
 
 QString unseenValueText(const WorldView& world, TypeId type)
 {
-    if (indexOf(type) >= world.schema().size() || world.schema()[type].type->kind != Kind::Opaque)
+    if (indexOf(type) >= world.schema().size())
+        return {};
+    if (const Type& held = *world.schema()[type].type; held.kind != Kind::Opaque || held.sameContents)
         return {};
     const QString hint = toQt(printable(world.info().provenance.hint("fields")));
     return (HistoryWords::tr("Its value is not recorded, so only its coming and going can be told.") + ' ' + hint)

@@ -3,11 +3,47 @@
 #include "ecs/world/EntityNames.h"
 #include "tests/support/Recorded.h"
 
+#include <cmath>
+#include <set>
+#include <unordered_map>
+
 namespace orrery::test {
 namespace {
 
+/// It has no `==`, and padding.
+struct Parcel {
+    char mark = 0;
+    double weight = 0;
+};
+ORRERY_REFLECT(Parcel, mark, weight)
+
+struct Depot {
+    std::map<std::string, Parcel> shelves = {{"top", {'a', NAN}}};
+    std::unordered_map<int, std::set<int>> routes;
+    std::optional<std::variant<int, std::tuple<std::string, float>>> order;
+    std::vector<bool> gates = {true};
+    std::map<int, Depot> branches;
+};
+ORRERY_REFLECT(Depot, shelves, routes, order, gates, branches)
+
 class DiffTest : public QObject {
     Q_OBJECT
+
+    static QString differenceOf(const Depot& first, const Depot& second)
+    {
+        std::array<Registry, 2> registries;
+        registries[0].spawn(first);
+        registries[1].spawn(second);
+        const SnapshotPtr before = registries[0].capture();
+        const SnapshotPtr after = registries[1].capture();
+        const Diff diff(*before, *after);
+        QStringList fields;
+        for (const Diff::Entry& entry : diff.changed()) {
+            for (const FieldChange& change : diff.fieldsOf(entry))
+                fields << QString::fromStdString(change.path.at(0));
+        }
+        return fields.join(' ');
+    }
 
     /// The worlds are given by what follows their version.
     static QString differenceOf(const std::string& first, const std::string& second, double tolerance = 0)
@@ -54,6 +90,34 @@ private Q_SLOTS:
                 R"("entities": [{"id": 1, "source": "a"}, {"id": 2, "source": "b", "parent": 1}, {"id": 3, "source": "c"}])",
                 R"("entities": [{"id": 1, "source": "b", "parent": 2}, {"id": 2, "source": "a", "name": "x"}])"),
             R"(-c; a Name null>{"value": "x"})");
+    }
+
+    void containersWithNoValueToShowAreCompared()
+    {
+        Depot depot;
+        Depot other;
+        for (int stop = 0; stop < 50; ++stop) {
+            depot.routes[stop] = {stop};
+            other.routes[49 - stop] = {49 - stop};
+        }
+        depot.order = other.order = std::tuple("nails", 2.0F);
+        depot.branches[1] = other.branches[1] = Depot();
+        QCOMPARE(differenceOf(depot, other), "");
+
+        const auto differenceAfter = [&depot](void (*change)(Depot&)) {
+            Depot changed = depot;
+            change(changed);
+            return differenceOf(depot, changed);
+        };
+        QCOMPARE(differenceAfter([](Depot& one) { one.shelves["top"].mark = 'b'; }), "shelves");
+        QCOMPARE(differenceAfter([](Depot& one) { one.shelves["under"] = {}; }), "shelves");
+        QCOMPARE(differenceAfter([](Depot& one) { one.routes[7] = {8}; }), "routes");
+        QCOMPARE(differenceAfter([](Depot& one) { one.routes[50] = {}; }), "routes");
+        QCOMPARE(differenceAfter([](Depot& one) { one.order.reset(); }), "order");
+        QCOMPARE(differenceAfter([](Depot& one) { one.order = 0; }), "order");
+        QCOMPARE(differenceAfter([](Depot& one) { one.order = std::tuple("nails", 3.0F); }), "order");
+        QCOMPARE(differenceAfter([](Depot& one) { one.gates.flip(); }), "gates");
+        QCOMPARE(differenceAfter([](Depot& one) { one.branches[1].gates.clear(); }), "branches");
     }
 
     void typesArePairedByNameWhateverTheirLayout()

@@ -79,6 +79,8 @@ bool ValueComparer::compare(const Ref& before, const Ref& after)
         return true;
     if (!before || !after)
         return m_found({m_path, before, after});
+    if (before.type == after.type && after.type->kind == Kind::Opaque && after.type->sameContents)
+        return after.type->sameContents(before.data, after.data) || m_found({m_path, before, after});
     const Outline outline = outlineOf(after);
     if (outlineOf(before) != outline || outline == Outline::Leaf) {
         const Ref old = withoutBareVariant(before);
