@@ -95,7 +95,9 @@ struct orrery_flecs {
 
     ecs_vec_t tables; /* In a steady order, which the probe compares fastest. */
     ecs_map_t table_at;
-    ecs_vec_t bare; /* Before 4.1, an entity that has nothing is in no table. */
+    ecs_vec_t bare;  /* Before 4.1, an entity that has nothing is in no table. */
+    ecs_vec_t loose; /* The entities that may have something that is DontFragment. */
+    int knows_loose;
     int64_t tables_deleted;
     int64_t checked_at; /* Tells that the tables have stayed since they were checked. */
     ecs_vec_t types;
@@ -563,6 +565,8 @@ static inline int orrery_flecs_has_row(const orrery_flecs_rows* rows, ecs_entity
     const ecs_world_t* world = type->state->world;
     if (type->view == ORRERY_FLECS_DEFINITION)
         return entity == EcsFlecs || orrery_flecs_is_built_in(world, entity);
+    if (!rows->holding && !ecs_is_alive(world, entity))
+        return 0;
     if (type->view != ORRERY_FLECS_COMPONENT)
         return orrery_flecs_targets(rows, entity) != 0;
     /* What a component holds of itself is the singleton. */
@@ -608,6 +612,20 @@ static inline void orrery_flecs_give_some(orrery_flecs_rows rows, int32_t count)
     ecs_os_free(ids);
 }
 
+/* Flecs flags those that have any such type, so one pass through all entities serves every type. */
+static inline void orrery_flecs_find_loose_holders(orrery_flecs* state)
+{
+#if ORRERY_FLECS_SINCE(1, 0)
+    const ecs_entities_t entities = ecs_get_entities(state->world);
+    state->loose.count = 0;
+    for (int32_t i = 0; i < entities.alive_count; ++i) {
+        if (ecs_record_find(state->world, entities.ids[i])->row & EcsEntityHasDontFragment)
+            ORRERY_FLECS_PUSH(state->loose, ecs_entity_t) = entities.ids[i];
+    }
+#endif
+    state->knows_loose = 1;
+}
+
 static inline void orrery_flecs_scan(orrery_type* recorded, void* context)
 {
     const orrery_flecs_type* type = (const orrery_flecs_type*)context;
@@ -621,9 +639,11 @@ static inline void orrery_flecs_scan(orrery_type* recorded, void* context)
         return;
     }
     if (type->is_loose) {
-        const ecs_entities_t entities = ecs_get_entities(world);
-        rows.ids = entities.ids;
-        orrery_flecs_give_some(rows, entities.alive_count);
+        if (!type->state->knows_loose)
+            orrery_flecs_find_loose_holders(type->state);
+        rows.ids = (const ecs_entity_t*)type->state->loose.array;
+        if (type->state->loose.count)
+            orrery_flecs_give_some(rows, type->state->loose.count);
         return;
     }
     for (int32_t i = 0; i < type->holdings.count; ++i) {
@@ -1027,6 +1047,7 @@ static inline void orrery_flecs_discover(orrery_probe* probe, void* context)
             orrery_flecs_list_tables(state, some_are_deleted);
         state->tables_deleted = info->table_delete_total;
         state->checked_at = now;
+        state->knows_loose = 0;
     }
     if (state->types_described != state->types.count)
         orrery_flecs_describe_world(state);
@@ -1745,7 +1766,7 @@ static inline void orrery_flecs_detach(ecs_world_t* world, void* context)
     for (int32_t i = 0; i < state->workers.count; ++i)
         ecs_os_free(ORRERY_FLECS_AT(state->workers, orrery_flecs_worker, i).ids.array);
     const ecs_vec_t lists[] = {state->systems, state->tables, state->types, state->workers,
-                               state->scratch, state->edits,  state->bare};
+                               state->scratch, state->edits,  state->bare,  state->loose};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; ++i)
         ecs_os_free(lists[i].array);
     for (int view = 0; view < ORRERY_FLECS_VIEWS; ++view)
