@@ -131,6 +131,13 @@ private Q_SLOTS:
         QVERIFY2(authors.contains(expected), qPrintable(authors));
     }
 
+    void itIsNotBlamedOnTheNextSystemThatCouldHaveMadeIt()
+    {
+        const QString expected = "10 one of the systems that bypass change detection, 20 hoard, 30 hoard";
+        QCOMPARE(script("bypass", 35).authorsOf("planted", "Planted.smuggled"), expected);
+        QCOMPARE(script("bypass", 35).authorsOf("chest", "Chest.0"), expected);
+    }
+
     void schedulesMayChangeAsTheGameRuns_data()
     {
         QTest::addColumn<QStringList>("options");

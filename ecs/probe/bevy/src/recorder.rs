@@ -1,6 +1,7 @@
 //! Sets the probe's marks as schedules and systems begin and end.
 
 use std::any::Any;
+use std::ffi::CStr;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -13,6 +14,8 @@ use crate::pen;
 use crate::probe::{self, Probe, Unit};
 use crate::schedules::{Catalog, Outcome, Turn, Watcher, hook_new_schedules, hook_root};
 use crate::world::{self, Suspect, lend, with_mirror};
+
+const BYPASSERS: &CStr = c"the systems that bypass change detection";
 
 pub fn attach(app: &mut App) {
     let Some(root) = app.main().update_schedule else { return };
@@ -176,7 +179,7 @@ impl Recorder {
         self.catalog.respell_queries(world);
         with_mirror(|mirror| mirror.suspect(Suspect::Sweep));
         self.mark(world, |probe| {
-            probe.blame(Some(c"the systems that bypass change detection"));
+            probe.blame(Some(BYPASSERS));
             probe::orrery_close_frame(probe);
         });
     }
@@ -261,6 +264,14 @@ impl Recorder {
         }
     }
 
+    fn find_earlier_writes(&mut self, world: &mut World, system: usize) {
+        if matches!(self.catalog.systems[system].suspect, Suspect::System(_))
+            && with_mirror(|mirror| mirror.suspect_before(world, system))
+        {
+            self.mark(world, |probe| probe.blame(Some(BYPASSERS)));
+        }
+    }
+
     fn begin_system(&mut self, world: &mut World, system: usize) {
         let entry = &self.catalog.systems[system];
         let (unit, position) = (entry.unit, entry.position);
@@ -335,7 +346,10 @@ impl Watcher<()> for SystemWatcher {
     fn run_alone(&self, world: &mut World, run: impl FnOnce(&mut World) -> Outcome<()>) -> Outcome<()> {
         self.between(
             world,
-            |recorder, world| recorder.begin_system(world, self.number),
+            |recorder, world| {
+                recorder.find_earlier_writes(world, self.number);
+                recorder.begin_system(world, self.number);
+            },
             run,
             |recorder, world, outcome| recorder.end_system(world, self.number, Ending::of(outcome)),
         )

@@ -40,6 +40,8 @@ pub struct Column {
     pub group: Option<usize>,
     pub news: News,
     pub count: usize,
+    /// The last look at it could have missed a write that bypassed change detection.
+    pub is_unsure: bool,
 }
 
 pub struct Kind {
@@ -239,6 +241,10 @@ impl Kind {
                     let parts = writer.parts_of(Ptr::new(NonNull::new_unchecked(first.cast_mut())), self.size);
                     probe::orrery_set_parts(self.handle, self.size, parts.as_ptr(), parts.len());
                 }
+            }
+            if news != News::None {
+                let has_bytes_compared = news == News::Bytes || ids.len() <= probe::FEW_ROWS;
+                self.columns[position].is_unsure = news != News::Contents && !(self.is_flat && has_bytes_compared);
             }
             let ticked = Ticked {
                 ids: ids.as_ptr(),

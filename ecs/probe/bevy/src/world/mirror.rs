@@ -20,6 +20,8 @@ pub enum Suspect {
     System(usize),
     /// The same, where Bevy's ticks say so. Its own systems have write access to much that they seldom write.
     EngineSystem(usize),
+    /// What that system is about to get at, and others may have written unseen.
+    Before(usize),
     Resources,
     Everything,
     /// The next few columns, whatever their ticks say. That finds writes that have bypassed change detection.
@@ -34,6 +36,13 @@ struct Reach {
     matched: Vec<ArchetypeId>,
     resources: Vec<usize>,
     columns: Vec<(usize, usize)>,
+}
+
+impl Reach {
+    /// Each kind and column that it can write.
+    fn written(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.columns.iter().copied().chain(self.resources.iter().map(|kind| (*kind, 0)))
+    }
 }
 
 #[derive(Default)]
@@ -189,6 +198,15 @@ impl Mirror {
         self.suspects.push(suspect);
     }
 
+    /// Says whether a mark is needed before the system, lest it take the blame for what its bytes show of others.
+    pub fn suspect_before(&mut self, world: &World, system: usize) -> bool {
+        self.extend_reach(world, system);
+        let is_needed = self.suspects.is_empty()
+            && self.reaches[system].written().any(|(kind, column)| self.kinds[kind].columns[column].is_unsure);
+        self.suspects.extend(is_needed.then_some(Suspect::Before(system)));
+        is_needed
+    }
+
     pub(super) fn touch_suspected(&mut self, world: &World) {
         self.since = std::mem::replace(&mut self.now, world.read_change_tick().get());
         self.find_new_storage(world);
@@ -197,6 +215,13 @@ impl Mirror {
                 Suspect::System(system) => self.touch_written_by(world, system, Kind::doubt),
                 Suspect::EngineSystem(system) => {
                     self.touch_written_by(world, system, |kind, column| kind.note(column, News::Values));
+                }
+                Suspect::Before(system) => {
+                    for (kind, column) in self.reaches[system].written() {
+                        if self.kinds[kind].columns[column].is_unsure {
+                            self.kinds[kind].doubt(column);
+                        }
+                    }
                 }
                 Suspect::Resources => self.touch_resources(world),
                 Suspect::Everything => self.touch_everything(world),
@@ -208,8 +233,7 @@ impl Mirror {
     fn touch_written_by(&mut self, world: &World, system: usize, note: fn(&mut Kind, usize)) {
         self.extend_reach(world, system);
         let reach = &self.reaches[system];
-        reach.columns.iter().for_each(|(kind, column)| note(&mut self.kinds[*kind], *column));
-        reach.resources.iter().for_each(|kind| note(&mut self.kinds[*kind], 0));
+        reach.written().for_each(|(kind, column)| note(&mut self.kinds[kind], column));
         if reach.access.combined_access().try_writes().is_err() {
             self.touch_resources(world);
         }

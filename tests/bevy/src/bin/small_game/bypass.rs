@@ -15,19 +15,24 @@ macro_rules! grains {
         }
     )* };
 }
-grains!(Still Moved Swapped Hoarded);
+grains!(Still Moved Swapped Hoarded Planted);
 
 #[derive(Component, Reflect)]
 struct Sack(Vec<u32>);
+
+#[derive(Component, Reflect)]
+struct Chest(Vec<u32>);
 
 #[derive(Component)]
 struct Marked;
 
 pub fn plugin(app: &mut App) {
-    app.register_type::<(Still, Moved, Swapped, Hoarded, Sack)>()
-        .add_systems(Update, (before, smuggle, hoard, after).chain());
+    app.register_type::<(Still, Moved, Swapped, Hoarded, Planted, Sack, Chest)>()
+        .add_systems(Update, (before, smuggle, hoard, bystander, after).chain());
     let world = app.world_mut();
     world.spawn((Sack(vec![0]), Name::new("sack")));
+    world.spawn((Chest(vec![0]), Name::new("chest")));
+    fill::<Planted>(world, "planted");
     fill::<Still>(world, "still");
     fill::<Hoarded>(world, "hoarded");
     fill::<Moved>(world, "moved");
@@ -67,12 +72,17 @@ fn smuggle(
     }
 }
 
-/// It could write anything, so only a sweep finds what it does.
+/// It could write anything, so what it does is found only later.
 fn hoard(world: &mut World, mut frame: Local<u32>) {
     if is_due(&mut frame) {
         world.query::<&mut Hoarded>().iter_mut(world).last().unwrap().bypass_change_detection().smuggled += 1;
+        world.query::<&mut Planted>().iter_mut(world).last().unwrap().bypass_change_detection().smuggled += 1;
+        world.query::<&mut Chest>().single_mut(world).unwrap().bypass_change_detection().0[0] += 1;
     }
 }
+
+/// It is the next that could have written these.
+fn bystander(_: Grains<Planted>, _: Query<&mut Chest>) {}
 
 /// It writes a neighbour, moves one entity to another table, and has another fill a gap. None of that makes it guilty.
 fn after(
