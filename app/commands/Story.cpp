@@ -1,4 +1,4 @@
-#include "inspector/analysis/story/Story.h"
+#include "inspector/analysis/story/StoryRuns.h"
 
 #include "app/commands/EntityFinder.h"
 #include "app/commands/HistoryJson.h"

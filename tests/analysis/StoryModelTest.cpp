@@ -1,6 +1,6 @@
 #include "ecs/stream/Recording.h"
 #include "ecs/stream/RecordingWriter.h"
-#include "inspector/analysis/story/Story.h"
+#include "inspector/analysis/story/StoryRuns.h"
 #include "inspector/files/PluginLoader.h"
 #include "inspector/sdk/Catalog.h"
 #include "inspector/sdk/ValueText.h"

@@ -1,4 +1,4 @@
-#include "inspector/analysis/story/Story.h"
+#include "inspector/analysis/story/StoryRuns.h"
 
 #include "inspector/sdk/ValueText.h"
 #include "tests/support/Clicks.h"

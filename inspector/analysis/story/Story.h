@@ -44,15 +44,6 @@ QString storyEndText(const Timeline& timeline, const Story& story);
 /// "spawned", "added" and so on.
 std::string_view storyKindName(StoryEvent::Kind kind);
 
-/// Positions in `Story::events`, ascending.
-using StoryRun = std::vector<std::size_t>;
-
-/// Puts together the events of one kind, field and author, for as long as they come in every frame or nothing else
-/// touches that field, and all of them if that leaves many runs. A spawn takes in its components. Runs are in the order
-/// of their first events. A field's last event stands alone where the last row about it would otherwise be an older
-/// one.
-std::vector<StoryRun> foldStory(const Story& story);
-
 /// "3", or for several "3 to 40".
 QString storyFramesText(const StoryEvent& first, const StoryEvent& last);
 /// "changed Position.x, 38 times", "dropped: remove Shield".

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/analysis/story/Story.h"
+#include "inspector/analysis/story/StoryRuns.h"
 #include "inspector/sdk/Panel.h"
 #include "inspector/widgets/Outline.h"
 
