@@ -63,6 +63,22 @@ Ref Subject::in(const FrozenView& world) const
                                                                                  : Ref();
 }
 
+Author authorBetween(const RecordedMoment& earlier, const RecordedMoment& later, const Subject& subject)
+{
+    const Ref after = subject.in(later);
+    const RecordedMoment& holder = after ? later : earlier;
+    const TypeId asked = subject.field.type;
+    const TypeId type = holder.knows(asked) ? holder.actualType(asked, subject.entity.index).value_or(asked) : asked;
+    Author author = later.authorOf(earlier, subject.entity, type);
+    if (author.queued && later.isAlive(subject.entity) && hasSeveralOrigins(later, subject)) {
+        if (const std::string* origin = originOfField(earlier, subject, type, after)) {
+            author.system = *origin;
+            author.kind = origin->empty() ? Author::Kind::User : Author::Kind::System;
+        }
+    }
+    return author;
+}
+
 std::optional<Revision> revisionBetween(const RecordedMoment& earlier, const RecordedMoment& later,
                                         const Subject& subject)
 {
@@ -72,18 +88,9 @@ std::optional<Revision> revisionBetween(const RecordedMoment& earlier, const Rec
     const Ref after = subject.in(later);
     if (!valuesDiffer(before, after))
         return std::nullopt;
-    const TypeId type =
-        (after ? later : earlier).actualType(subject.field.type, subject.entity.index).value_or(subject.field.type);
-    Revision revision{
-        later.position, later.frame(), earlier.frame(), later.authorOf(earlier, subject.entity, type), {}, {}};
+    Revision revision{later.position, later.frame(), earlier.frame(), authorBetween(earlier, later, subject), {}, {}};
     if (isInputMoment(later))
         ++revision.frame;
-    if (revision.author.queued && later.isAlive(subject.entity) && hasSeveralOrigins(later, subject)) {
-        if (const std::string* origin = originOfField(earlier, subject, type, after)) {
-            revision.author.system = *origin;
-            revision.author.kind = origin->empty() ? Author::Kind::User : Author::Kind::System;
-        }
-    }
     if (before)
         revision.before = before.read();
     if (after)

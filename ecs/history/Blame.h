@@ -31,6 +31,9 @@ struct Revision {
     std::optional<Value> after;
 };
 
+/// Who changed it. Of several commands for its component, that is the last that changed this field.
+Author authorBetween(const RecordedMoment& earlier, const RecordedMoment& later, const Subject& subject);
+
 /// Empty if the field is the same at both moments.
 std::optional<Revision> revisionBetween(const RecordedMoment& earlier, const RecordedMoment& later,
                                         const Subject& subject);

@@ -20,19 +20,24 @@ std::vector<TypeId> withSubtypes(const RecordedMoment& world, std::span<const Ty
     return types;
 }
 
-/// The types that a system can reach only on the entity that it is at.
+} // namespace
+
 std::vector<TypeId> rowTypesOf(const RecordedMoment& world, const SystemInfo& system)
 {
+    if (system.queries.size() != 1)
+        return {};
+    std::vector<TypeId> own;
+    std::vector<TypeId> others;
     try {
-        if (system.queries.size() == 1)
-            return withSubtypes(world, compileQuery(world, system.queries.front().text, QueryUse::System).fetched);
+        for (const Fetch& fetch : compileQuery(world, system.queries.front().text, QueryUse::System).fetches)
+            std::ranges::copy(world.schema().familyOf(fetch.type),
+                              std::back_inserter(fetch.source.empty() ? own : others));
     } catch (const QueryError&) {
         return {};
     }
-    return {};
+    std::erase_if(own, [&others](TypeId type) { return std::ranges::count(others, type) != 0; });
+    return own;
 }
-
-} // namespace
 
 bool Dependence::mayBeOn(std::size_t input) const
 {
@@ -129,7 +134,7 @@ std::vector<Subject> OriginTracker::newInEvents(const RecordedMoment& moment) co
 std::vector<Subject> OriginTracker::replacedByScript(const RecordedMoment& moment) const
 {
     std::vector<Subject> found;
-    const SystemInfo* system = m_links.empty() ? nullptr : systemNamed(moment.cause.system, moment);
+    const SystemInfo* system = m_links.empty() ? nullptr : moment.systemSince(*m_last, moment.cause.system);
     if (!system || system->definition.isNull())
         return found;
     for (const auto& [key, link] : m_links) {
@@ -144,16 +149,11 @@ std::vector<Subject> OriginTracker::replacedByScript(const RecordedMoment& momen
     return found;
 }
 
-/// A once system has gone by the moment after it.
-const SystemInfo* OriginTracker::systemNamed(const std::string& name, const RecordedMoment& moment) const
-{
-    return moment.system(name) ? moment.system(name) : m_last->system(name);
-}
-
 OriginTracker::Link OriginTracker::guessedLink(Subject subject, const RecordedMoment& moment) const
 {
-    Author author = m_last ? moment.authorOf(*m_last, subject.entity, subject.field.type) : Author{Author::Kind::Start};
-    const SystemInfo* system = author.kind == Author::Kind::System ? systemNamed(author.system, moment) : nullptr;
+    Author author = m_last ? authorBetween(*m_last, moment, subject) : Author{Author::Kind::Start};
+    const SystemInfo* system =
+        author.kind == Author::Kind::System ? moment.systemSince(*m_last, author.system) : nullptr;
     const LinkPtr source = system ? sourceOf(subject, *system) : nullptr;
     return {{std::move(subject), moment.position, moment.frame(), m_last ? m_last->frame() : moment.frame(),
              std::move(author)},
@@ -171,7 +171,8 @@ void OriginTracker::settleByReplay(std::span<Link> links, const RecordedMoment& 
             outputs.push_back(link.appearance.subject);
         }
     }
-    const SystemInfo* system = written.empty() || !m_replay ? nullptr : systemNamed(moment.cause.system, moment);
+    const SystemInfo* system =
+        written.empty() || !m_replay ? nullptr : moment.systemSince(*m_last, moment.cause.system);
     if (!system || system->definition.isNull())
         return;
 

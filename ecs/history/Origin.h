@@ -41,6 +41,9 @@ using ScriptReplayer = std::function<std::vector<Dependence>(const RecordedMomen
                                                              const SystemInfo& system, std::vector<Subject> inputs,
                                                              std::vector<Subject> outputs)>;
 
+/// The types that a system can reach only on the entity that it is at.
+std::vector<TypeId> rowTypesOf(const RecordedMoment& world, const SystemInfo& system);
+
 /// Follows non-finite values from field to field. A script is run again to see which of them it used. For any other
 /// system the source is a guess, from what it declares that it reads.
 /// Its memory follows the fields that are non-finite, not the length of the run.
@@ -77,7 +80,6 @@ private:
 
     [[nodiscard]] std::vector<Subject> newInEvents(const RecordedMoment& moment) const;
     [[nodiscard]] std::vector<Subject> replacedByScript(const RecordedMoment& moment) const;
-    [[nodiscard]] const SystemInfo* systemNamed(const std::string& name, const RecordedMoment& moment) const;
     [[nodiscard]] Link guessedLink(Subject subject, const RecordedMoment& moment) const;
     void settleByReplay(std::span<Link> links, const RecordedMoment& moment) const;
     [[nodiscard]] LinkPtr sourceOf(const Subject& subject, const SystemInfo& system) const;

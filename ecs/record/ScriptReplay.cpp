@@ -203,8 +203,7 @@ ScriptReplayer scriptReplayer(SystemMaker makeScript)
 bool traceScript(const SystemMaker& makeScript, const RecordedMoment& before, const RecordedMoment& after,
                  const RowListener& listener, const std::stop_token& stop)
 {
-    // A once system has gone by the moment after it.
-    const SystemInfo* info = (after.system(after.cause.system) ? after : before).system(after.cause.system);
+    const SystemInfo* info = after.systemSince(before, after.cause.system);
     if (!makeScript || !info || info->definition.isNull() || !after.directlyFollows(before))
         return false;
     try {

@@ -114,6 +114,12 @@ const SystemInfo* RecordedMoment::system(std::string_view name) const
     return detail::findNamed(state.schedule.arrangement->systems, name);
 }
 
+const SystemInfo* RecordedMoment::systemSince(const RecordedMoment& earlier, std::string_view name) const
+{
+    const SystemInfo* found = system(name);
+    return found ? found : earlier.system(name);
+}
+
 Author RecordedMoment::authorOf(const RecordedMoment& earlier, Entity entity, TypeId type) const
 {
     if (directlyFollows(earlier) ? isInputMoment(*this) : entity.isNull() && knows(type) && isInputType(schema()[type]))

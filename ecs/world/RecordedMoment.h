@@ -100,6 +100,8 @@ public:
 
     /// Null if there is none of that name.
     [[nodiscard]] const SystemInfo* system(std::string_view name) const;
+    /// Also finds a once system, which has gone by the moment after it.
+    [[nodiscard]] const SystemInfo* systemSince(const RecordedMoment& earlier, std::string_view name) const;
 
     /// Who changed the entity's value of that type since the earlier moment. Pass `intrinsic::alive` to ask who spawned
     /// or destroyed it, and no entity for a resource.

@@ -155,6 +155,24 @@ private Q_SLOTS:
         QCOMPARE(trailOf(world, {1}, "Position.x"), "unknown 9 1 Position.x");
     }
 
+    void aTypeFetchedFromElsewhereIsNotOnlyOfTheRow()
+    {
+        Recorded world;
+        world.registry.spawn(Position(), Speed(), Weight());
+        world.start();
+        const auto rowTypes = [now = world.timeline()[0]](const char* query) {
+            SystemInfo system;
+            system.queries.emplace_back().text = query;
+            QStringList names;
+            for (const TypeId type : rowTypesOf(*now, system))
+                names << QString::fromStdString(now->schema().displayName(type));
+            return names.join(' ');
+        };
+        QCOMPARE(rowTypes("Speed, Weight"), "Speed Weight");
+        QCOMPARE(rowTypes("Speed, Weight(up)"), "Speed");
+        QCOMPARE(rowTypes("Speed, Weight, Weight(up)"), "Speed");
+    }
+
     void theOriginLiesWhereTheNanFirstAppeared()
     {
         Recorded world;

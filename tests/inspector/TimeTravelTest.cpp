@@ -259,6 +259,22 @@ private Q_SLOTS:
         QVERIFY(ui.cell("changes", {"Movement: no change"}).isValid());
     }
 
+    void changesNameWhoseCommandChangedEachField()
+    {
+        WindowDriver ui;
+        ui.openText(R"json({"orrery": 1, "plugins": ["lua"],
+            "components": [{"name": "P", "fields": [{"name": "x", "type": "i32"}, {"name": "y", "type": "i32"}]}],
+            "systems": [{"name": "First", "query": "P", "lua": "world:add(entity, 'P', {x = 1, y = 0})"},
+                        {"name": "Second", "query": "P", "lua": "world:add(entity, 'P', {x = 1, y = P.y * 2})"}],
+            "entities": [{"id": 1, "name": "a", "components": {"P": {}}},
+                         {"id": 2, "name": "b", "components": {"P": {"y": 2}}}]})json");
+        ui.showTab("Changes");
+        ui.press(Qt::Key_F10);
+        QCOMPARE(ui.rowText("changes", {"End of frame", "P (2)", "a*"}), "a  P.x, by First | 0 | 1");
+        QCOMPARE(ui.rowText("changes", {"End of frame", "P (2)", "b  P", "P.x*"}), "P.x, by First | 0 | 1");
+        QCOMPARE(ui.rowText("changes", {"End of frame", "P (2)", "b  P", "P.y*"}), "P.y, by Second | 2 | 4");
+    }
+
     void aLongHistoryIsPlottedByItsExtremes()
     {
         std::vector<double> values(100'000, 1);

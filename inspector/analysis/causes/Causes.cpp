@@ -216,8 +216,7 @@ private:
         const std::size_t run = author.queued ? runBefore(m_timeline, index, author.system).value_or(index) : index;
         const MomentPtr before = m_timeline[run - 1];
         const MomentPtr after = m_timeline[run];
-        // A once system has gone by the moment after it.
-        const SystemInfo* listed = (after->system(author.system) ? after : before)->system(author.system);
+        const SystemInfo* listed = after->systemSince(*before, author.system);
         const SystemInfo system = listed ? *listed : SystemInfo{.name = author.system, .access = {{}, {}, {}, true}};
         std::vector<ScriptInputs::Output> writes = m_trails[which].writes;
         if (const SystemKind* kind = m_catalog.scriptKindOf(system); kind && after->cause.system == system.name) {

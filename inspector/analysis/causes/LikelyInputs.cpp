@@ -1,7 +1,7 @@
 #include "inspector/analysis/causes/LikelyInputs.h"
 
 #include "ecs/history/Diff.h"
-#include "ecs/query/TextQuery.h"
+#include "ecs/history/Origin.h"
 #include "ecs/reflect/References.h"
 #include "ecs/world/BuiltIns.h"
 #include "ecs/world/Prefabs.h"
@@ -49,10 +49,9 @@ public:
         addEvents();
         for (const TypeId type : readable(Role::Resource))
             addValue({}, type, 1);
-        // A system has the types of its rows only on the entity that it is at.
         std::vector<TypeId> elsewhere = types;
         if (m_before->isAlive(m_entity)) {
-            for (const TypeId ofRows : rowTypes())
+            for (const TypeId ofRows : rowTypesOf(*m_before, m_system))
                 std::erase(elsewhere, ofRows);
         }
         for (const Entity other : linkedEntities(types))
@@ -75,23 +74,6 @@ private:
         std::vector<TypeId> types;
         std::ranges::copy_if(m_schema.withRole(role), std::back_inserter(types),
                              [this](TypeId type) { return m_system.access.exclusive || isDeclared(type); });
-        return types;
-    }
-
-    [[nodiscard]] std::vector<TypeId> rowTypes() const
-    {
-        std::vector<TypeId> types;
-        try {
-            if (m_system.queries.size() != 1)
-                return {};
-            for (const Fetch& fetch :
-                 compileQuery(*m_before, m_system.queries.front().text, QueryUse::System).fetches) {
-                if (fetch.source.empty())
-                    std::ranges::copy(m_schema.familyOf(fetch.type), std::back_inserter(types));
-            }
-        } catch (const QueryError&) {
-            return {};
-        }
         return types;
     }
 

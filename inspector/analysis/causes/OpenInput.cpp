@@ -8,7 +8,7 @@ void OpenInput::setChange(const Timeline& timeline, std::size_t index)
     const MomentPtr earlier = timeline[std::max<std::size_t>(index, 1) - 1];
     Revision made{moment->position, moment->frame(), earlier->frame(), {Author::Kind::Start}, {}, {}};
     if (index != 0)
-        made.author = moment->authorOf(*earlier, subject.entity, subject.field.type);
+        made.author = authorBetween(*earlier, *moment, subject);
     change = std::move(made);
 }
 

@@ -28,7 +28,7 @@ FieldPath pathUpToList(const Type& type, FieldPath path)
 
 /// The system whose run or command changed that type of the entity. Empty for none.
 std::string systemThatChanged(const MomentPtr& earlier, const RecordedMoment& now, Entity entity,
-                              std::optional<TypeId> type)
+                              std::optional<TypeId> type, const FieldPath& path)
 {
     if (!earlier || !type || !earlier->knows(*type))
         return {};
@@ -38,11 +38,12 @@ std::string systemThatChanged(const MomentPtr& earlier, const RecordedMoment& no
     const bool cameOrWent = !entity.isNull() && earlier->hasType(entity, *type) != now.hasType(entity, *type);
     if (!cameOrWent && (type == intrinsic::alive || !valuesDiffer(valueIn(*earlier), valueIn(now))))
         return {};
-    return now.authorOf(*earlier, entity, *type).system;
+    return authorBetween(*earlier, now, {entity, {*type, path}}).system;
 }
 
 /// Goes by whichever run the value changed in. Of systems that ran in another order, it may be one of several.
-void findReachAuthor(Reach& reach, const MomentPair& pair, const std::array<std::optional<TypeId>, 2>& types)
+void findReachAuthor(Reach& reach, const MomentPair& pair, const std::array<std::optional<TypeId>, 2>& types,
+                     const FieldPath& path)
 {
     QStringList authors;
     for (const std::size_t side : {1U, 0U}) {
@@ -50,7 +51,7 @@ void findReachAuthor(Reach& reach, const MomentPair& pair, const std::array<std:
             pair.reordered[side].empty() ? std::vector{pair.earlier[side], pair.moments[side]} : pair.reordered[side];
         for (std::size_t i = 1; i < moments.size(); ++i) {
             const std::string system =
-                systemThatChanged(moments[i - 1], *moments[i], reach.entities[side], types[side]);
+                systemThatChanged(moments[i - 1], *moments[i], reach.entities[side], types[side], path);
             if (system.empty() || authors.contains(toQt(system)))
                 continue;
             reach.system = system;
@@ -264,7 +265,7 @@ private:
         reach.exact = pair.exact;
         reach.entities = entities;
         if (pair.exact)
-            findReachAuthor(reach, pair, types);
+            findReachAuthor(reach, pair, types, path);
         for (const std::size_t side : {0U, 1U}) {
             const RecordedMoment& world = *pair.moments[side];
             if (const std::optional<TypeId>& type = types[side])

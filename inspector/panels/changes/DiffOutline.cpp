@@ -49,9 +49,9 @@ private:
     }
 
     /// Empty where it is plainly the step's own system, at no known place.
-    [[nodiscard]] QString authorText(Entity entity, TypeId type) const
+    [[nodiscard]] QString authorText(const Subject& subject) const
     {
-        const Author author = m_isStep ? m_source->after->authorOf(*m_source->before, entity, type) : Author();
+        const Author author = m_isStep ? authorBetween(*m_source->before, *m_source->after, subject) : Author();
         QStringList parts;
         if (author.queued)
             parts << tr("by %1").arg(author.system.empty() ? tr("the user") : toQt(author.system));
@@ -66,7 +66,7 @@ private:
     {
         const bool isNew = &world == &diff().after();
         const bool isSelectable = isNew ? m_selects.after : m_selects.before;
-        const QString author = authorText(entity, intrinsic::alive);
+        const QString author = authorText({entity, {intrinsic::alive, {}}});
         OutlineRow row{.cells = {referenceText(world, entity) + (author.isEmpty() ? "" : ", " + author)},
                        .entity = isSelectable ? entity : Entity(),
                        .onClick = m_selects.onClick};
@@ -107,11 +107,20 @@ private:
         if (!entry.entity.isNull())
             row.cells.front().prepend(toQt(entityLabel(diff().after(), entry.entity)) + "  ");
         const TypeId type = entry.type.value_or(entry.typeBefore.value_or(TypeId()));
-        if (const QString author = authorText(entry.entity, type); !author.isEmpty())
-            row.cells.front() += ", " + author;
-        if (!isOne)
-            row.withChildrenOf(std::move(fields),
-                               [*this, &entry](const FieldChange& change) { return fieldRow(entry, change); });
+        const auto suffixOf = [*this, &entry, type](const FieldChange& change) {
+            const QString author = authorText({entry.entity, {type, change.path}});
+            return author.isEmpty() ? author : ", " + author;
+        };
+        const bool hasOneAuthor = std::ranges::adjacent_find(fields, std::not_equal_to(), suffixOf) == fields.end();
+        if (hasOneAuthor)
+            row.cells.front() += suffixOf(fields.empty() ? FieldChange() : fields.front());
+        if (!isOne) {
+            row.withChildrenOf(std::move(fields), [*this, &entry, suffixOf, hasOneAuthor](const FieldChange& change) {
+                OutlineRow child = fieldRow(entry, change);
+                child.cells.front() += hasOneAuthor ? QString() : suffixOf(change);
+                return child;
+            });
+        }
         return row;
     }
 
