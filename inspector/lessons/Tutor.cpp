@@ -95,7 +95,7 @@ void Tutor::begin(Lesson lesson)
     m_attempt = {};
     Q_EMIT lessonChanged();
     if (kept)
-        openWorld(*kept, {}, {}, {});
+        openWorld(*kept, {}, {}, {}, {});
     else
         openStart({});
 }
@@ -144,6 +144,7 @@ void Tutor::openStart(std::optional<Document::Undoable> undoable)
 {
     std::deque actions(m_lesson->opening.begin(), m_lesson->opening.end());
     QStringList solved;
+    QStringList reopened;
     for (std::size_t index = 0; index < m_lesson->steps.size(); ++index) {
         const LessonStep& one = m_lesson->steps[index];
         if (one.task && index < m_step && !m_lesson->isAssignment) {
@@ -151,14 +152,14 @@ void Tutor::openStart(std::optional<Document::Undoable> undoable)
             solved << one.heading;
             noteShown(one);
         } else if (one.task || m_step == 0) {
-            m_progress.passed.removeAll(one.heading);
+            reopened << one.heading;
         }
     }
-    openWorld({{m_lesson->worldPath()}}, actions, solved, std::move(undoable));
+    openWorld({{m_lesson->worldPath()}}, actions, solved, reopened, std::move(undoable));
 }
 
 void Tutor::openWorld(Document::Files files, const std::deque<LessonAction>& actions, const QStringList& solved,
-                      std::optional<Document::Undoable> undoable)
+                      const QStringList& reopened, std::optional<Document::Undoable> undoable)
 {
     goToStep(m_step);
     const auto handOver = [this, lesson = m_lesson, solved, isReset = undoable.has_value()] {
@@ -173,7 +174,13 @@ void Tutor::openWorld(Document::Files files, const std::deque<LessonAction>& act
     };
     files.isExample = true;
     files.lesson = m_lesson->folder;
-    m_document.open(files, [this, actions, handOver] { play(actions, handOver); }, std::move(undoable));
+    const auto onOpened = [this, lesson = m_lesson, actions, reopened, handOver] {
+        // No sooner, since a late verdict on the old world would pass them again.
+        if (m_lesson == lesson)
+            m_progress.passed.removeIf([&reopened](const QString& heading) { return reopened.contains(heading); });
+        play(actions, handOver);
+    };
+    m_document.open(files, [this, onOpened] { m_debugger.whenSettled(onOpened); }, std::move(undoable));
 }
 
 void Tutor::leave()

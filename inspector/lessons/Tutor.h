@@ -98,7 +98,7 @@ private:
     [[nodiscard]] Version version() const;
     void openStart(std::optional<Document::Undoable> undoable);
     void openWorld(Document::Files files, const std::deque<LessonAction>& actions, const QStringList& solved,
-                   std::optional<Document::Undoable> undoable);
+                   const QStringList& reopened, std::optional<Document::Undoable> undoable);
     void keepWorld();
     void noteShown(const LessonStep& step);
     void storeProgress();
