@@ -186,8 +186,14 @@ class GameLessonTest : public QObject {
 
         VERIFY_CONTAINS(ui.check(), "4 stay");
         ui.reads("Make a system Tidy in Script that destroys whatever is more than 20 outside the arena");
-        makeSystem(ui, "Tidy", "Position, Not(Ship) where abs(Position.x) > 220 or abs(Position.y) > 170", "",
+        makeSystem(ui, "Tidy", "Position, Not(Ship) where abs(Position.x) > 220 or abs(Position.y) > 220", "",
                    "world:destroy(entity)");
+        VERIFY_CONTAINS(ui.check(), "2 stay");
+        ui.typeLine("scriptQuery", "Position, Not(Ship) where abs(Position.x) > 200 or abs(Position.y) > 150");
+        apply(ui, "world:destroy(entity)");
+        VERIFY_CONTAINS(ui.check(), "up to 20 outside it");
+        ui.typeLine("scriptQuery", "Position, Not(Ship) where abs(Position.x) > 220 or abs(Position.y) > 170");
+        apply(ui, "world:destroy(entity)");
         ui.passAndGoOn();
 
         ui.reads("Choose Define > New Event Type… and make Hit, with no fields. Then make two systems in Script");
