@@ -612,17 +612,19 @@ static inline void orrery_flecs_give_some(orrery_flecs_rows rows, int32_t count)
     ecs_os_free(ids);
 }
 
-/* Flecs flags those that have any such type, so one pass through all entities serves every type. */
+/* Flecs flags those that have any such type, so one pass through all entities serves every type. Before 4.1.2 an
+ * entity that is deleted with its table leaves its values to the next at its index, which gets no flag. */
 static inline void orrery_flecs_find_loose_holders(orrery_flecs* state)
 {
-#if ORRERY_FLECS_SINCE(1, 0)
     const ecs_entities_t entities = ecs_get_entities(state->world);
     state->loose.count = 0;
     for (int32_t i = 0; i < entities.alive_count; ++i) {
-        if (ecs_record_find(state->world, entities.ids[i])->row & EcsEntityHasDontFragment)
-            ORRERY_FLECS_PUSH(state->loose, ecs_entity_t) = entities.ids[i];
-    }
+#if ORRERY_FLECS_SINCE(1, 2)
+        if (!(ecs_record_find(state->world, entities.ids[i])->row & EcsEntityHasDontFragment))
+            continue;
 #endif
+        ORRERY_FLECS_PUSH(state->loose, ecs_entity_t) = entities.ids[i];
+    }
     state->knows_loose = 1;
 }
 
