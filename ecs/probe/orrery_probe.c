@@ -1568,7 +1568,7 @@ static void compare_late(orrery_probe* probe, const orrery_unit* unit, int all, 
 }
 
 /* A unit's own changes are those of the types that were compared before it. Returns whether all were wanted. */
-static int compare_after(orrery_probe* probe, orrery_unit* unit, int all)
+static int compare_after(orrery_probe* probe, orrery_unit* unit, int all, int was_announced)
 {
     const size_t before = COUNT(probe->runs, orrery_unit*) - 1;
     discover(probe);
@@ -1576,6 +1576,9 @@ static int compare_after(orrery_probe* probe, orrery_unit* unit, int all)
     EACH_TYPE(probe, type)
     {
         const int is_entities = type->number == 0 && !probe->engine.defers;
+        /* A value implies its entity, which an earlier run may have made. So the late changes must come first. */
+        if (!was_announced && type->number == 0 && type->since != before)
+            return all;
         if (type->since != before || !(is_entities || is_wanted(type, unit, all)) || !compare_type(type))
             continue;
         note_use(unit, type, SEEN_WRITING);
@@ -1615,7 +1618,7 @@ static void send_run(orrery_probe* probe, orrery_unit* unit, unsigned thread, ui
 }
 
 /* Makes the moment of a unit that has just run. False if it was quiet, and has left none. */
-static int finish_run(orrery_probe* probe, orrery_unit* unit, int all, int learns)
+static int finish_run(orrery_probe* probe, orrery_unit* unit, int all, int was_announced)
 {
     const uint64_t end = probe->mark_start - probe->time_in_marks;
     const int has_changed = probe->engine.touches && compare_touched(probe, 0);
@@ -1629,10 +1632,10 @@ static int finish_run(orrery_probe* probe, orrery_unit* unit, int all, int learn
     note_run(probe, unit);
     send_shapes_of(probe, unit);
     if (!probe->engine.touches)
-        all = compare_after(probe, unit, all);
+        all = compare_after(probe, unit, all, was_announced);
     send_run(probe, unit, 0, probe->unit_start, end);
     probe->unit_start = end;
-    compare_late(probe, unit, all, learns);
+    compare_late(probe, unit, all, was_announced);
     return 1;
 }
 

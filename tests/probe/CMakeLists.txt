@@ -3,7 +3,7 @@
 set(games_folder ${CMAKE_CURRENT_BINARY_DIR}/games)
 
 orrery_add_tests(probe_tests *.cpp)
-target_link_libraries(probe_tests PRIVATE window_driver orrery_debuginfo)
+target_link_libraries(probe_tests PRIVATE window_driver orrery_debuginfo orrery_probe)
 target_compile_definitions(probe_tests PRIVATE ORRERY_PROGRAM="$<TARGET_FILE:orrery>" ORRERY_GAMES="${games_folder}")
 add_dependencies(probe_tests orrery probe_plugin)
 
