@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE recording_sources CONFIGURE_DEPENDS stream/*.cpp record/*Tape.cpp record/GameRecorder.cpp
-    record/ForeignWorld.cpp record/StreamLoop.cpp)
+    record/ColdBytes.cpp record/ForeignWorld.cpp record/StreamLoop.cpp)
 list(REMOVE_ITEM sources ${recording_sources})
 
 # These do little for each entity, so they are optimised lightly. They come last, since the linker keeps the first copy

@@ -80,6 +80,7 @@ enum {
 };
 enum { DO_RUN = 1, DO_STEP, DO_PAUSE, DO_EDIT, DO_LAYOUT, DO_TRAP, DO_STOP_AT };
 enum { MOMENT_START, MOMENT_SYSTEM, MOMENT_EDIT = 3, MOMENT_RANGE = 6 };
+enum { COUNTS_FROM_ZERO = 1, CONSECUTIVE = 2 };
 enum { READS = 1, WRITES = 2, SEEN_WRITING = 4 };
 enum {
     LINK_VERSION = 1,
@@ -119,6 +120,7 @@ typedef struct shadow {
     buffer values;
     size_t width;
     uint64_t stamp;
+    int is_consecutive;
 } shadow;
 
 /* Shapes that wait for their moment, as a message has them. */
@@ -844,10 +846,15 @@ static int is_packed(const orrery_type* type, const orrery_span* span)
     return !span->write_row && !type->owns_memory && span->stride == type->size;
 }
 
+static int fits_columns(const orrery_type* type, const orrery_span* span)
+{
+    return type->size && type->is_plain && type->role != ORRERY_RESOURCE && is_packed(type, span);
+}
+
 static int has_mostly_changed(const orrery_type* type, const orrery_span* span, const shadow* old, size_t first,
                               size_t count)
 {
-    if (count < 8 || !type->size || !type->is_plain || type->role == ORRERY_RESOURCE || !is_packed(type, span))
+    if (count < 8 || !fits_columns(type, span))
         return 0;
     for (size_t sample = 0; sample < 3; ++sample) {
         const size_t row = first + ((count - 1) * sample / 2);
@@ -866,14 +873,15 @@ static void send_as_columns(orrery_type* type, const orrery_span* span, shadow* 
     const byte* values = value_in(span, first);
     byte* kept = old->values.data + (first * size);
     close_rows(probe);
+    const size_t id_bytes = old->is_consecutive ? id_size : count * id_size;
     const byte shape[] = {(byte)id_size, (byte)probe->engine.index_bits, (byte)probe->engine.version_bits,
-                          (byte)(probe->null_index != 0)};
+                          (byte)((probe->null_index ? COUNTS_FROM_ZERO : 0) | (old->is_consecutive ? CONSECUTIVE : 0))};
     open_message(probe, TAG_COLUMNS);
     orrery_put_count(probe, type->number);
     orrery_put_bytes(probe, shape, sizeof shape);
     orrery_put_count(probe, count);
-    close_start(probe, count * (id_size + size));
-    put_many(probe, (const byte*)span->ids + (first * id_size), count * id_size);
+    close_start(probe, id_bytes + (count * size));
+    put_many(probe, (const byte*)span->ids + (first * id_size), id_bytes);
     put_many(probe, values, count * size);
     if (probe->out.size >= FLUSH_BYTES)
         flush(probe);
@@ -943,7 +951,7 @@ static orrery_span gathered(orrery_type* type, const orrery_span* given)
 
 static void edit_within(orrery_type* type, const orrery_span* span);
 
-void orrery_span_of(orrery_type* type, const orrery_span* given)
+static void compare_span(orrery_type* type, const orrery_span* given, int is_consecutive)
 {
     orrery_probe* probe = type->probe;
     if (given->count == 0 || probe->problem)
@@ -964,28 +972,45 @@ void orrery_span_of(orrery_type* type, const orrery_span* given)
     shadow* old = &ITEMS(type->shadows, shadow)[type->next_span++];
     const size_t width = span.write_row || type->owns_memory ? sizeof(uint64_t) : type->size;
     const size_t id_bytes = span.count * probe->engine.id_size;
-    if (old->width != width || probe->is_resending)
+    const int may_go_whole = span.count <= COLUMN_ROWS && fits_columns(type, &span);
+    if (old->width != width || (probe->is_resending && !may_go_whole))
         note_departures(probe, old, 0);
     old->width = width;
     type->bytes += id_bytes + (span.count * (type->owns_memory ? 8 * type->size : width));
-    const int has_other_ids = old->ids.size != id_bytes || memcmp(old->ids.data, span.ids, id_bytes) != 0;
-    const int goes_whole = has_other_ids && old->ids.size == id_bytes && span.count <= COLUMN_ROWS &&
-                           has_mostly_changed(type, &span, old, 0, span.count);
+    const size_t telling_bytes = is_consecutive && old->is_consecutive ? probe->engine.id_size : id_bytes;
+    const int has_other_ids = old->ids.size != id_bytes || memcmp(old->ids.data, span.ids, telling_bytes) != 0;
+    old->is_consecutive = is_consecutive;
+    const int goes_whole =
+        may_go_whole && (probe->is_resending || (has_other_ids && old->ids.size == id_bytes &&
+                                                 has_mostly_changed(type, &span, old, 0, span.count)));
     if (has_other_ids && probe->engine.id_size == 4)
         compare_ids(type, &span, old, 4, !goes_whole);
     else if (has_other_ids)
         compare_ids(type, &span, old, 8, !goes_whole);
+    if (probe->problem)
+        return;
     if (goes_whole)
         send_as_columns(type, &span, old, 0, span.count);
-    else if (width && !probe->problem && (span.stamp == 0 || span.stamp != old->stamp))
+    else if (width && (span.stamp == 0 || span.stamp != old->stamp))
         compare_values(type, &span, old);
     old->stamp = span.stamp;
+}
+
+void orrery_span_of(orrery_type* type, const orrery_span* given)
+{
+    compare_span(type, given, 0);
 }
 
 void orrery_rows(orrery_type* type, const void* ids, size_t count, const void* values)
 {
     const orrery_span span = {ids, count, values, type->size, 0, NULL, NULL, 0};
-    orrery_span_of(type, &span);
+    compare_span(type, &span, 0);
+}
+
+void orrery_consecutive_rows(orrery_type* type, const void* ids, size_t count, const void* values)
+{
+    const orrery_span span = {ids, count, values, type->size, 0, NULL, NULL, 0};
+    compare_span(type, &span, 1);
 }
 
 static inline uint32_t is_recent(uint32_t tick, uint32_t since)
@@ -1038,7 +1063,7 @@ int orrery_ticked_rows(orrery_type* type, const orrery_ticked* rows)
         return 0;
     shadow* old = &ITEMS(type->shadows, shadow)[type->next_span++];
     old->width = type->size + (type->owns_memory ? sizeof(uint64_t) : 0);
-    type->has_changed = 0;
+    old->is_consecutive = type->has_changed = 0;
     if (!rows->has_same_ids)
         compare_ids(type, &span, old, probe->engine.id_size, 1);
     if (rows->ticks && type->size && !probe->problem)

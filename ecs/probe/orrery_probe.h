@@ -203,6 +203,8 @@ void orrery_stop(void);
 orrery_type* orrery_add_type(orrery_probe* probe, const orrery_type_desc* desc);
 /* Values side by side, or null for a tag. */
 void orrery_rows(orrery_type* type, const void* ids, size_t count, const void* values);
+/* The same, where the caller knows that each id is one more than the last. Only the first is compared and sent. */
+void orrery_consecutive_rows(orrery_type* type, const void* ids, size_t count, const void* values);
 void orrery_span_of(orrery_type* type, const orrery_span* given);
 
 /* While the world's bytes, times the systems of a frame, come to no more than this, everything is compared after each
@@ -331,6 +333,7 @@ void orrery_write_keyframe(orrery_probe* probe, orrery_sink* sink, void* context
 #define ORRERY_WATCH(name, Type, address) ((void)0)
 #define orrery_add_type(probe, ...) (0 ? (void)(probe), (void)(__VA_ARGS__) : (void)0)
 #define orrery_rows(type, ids, count, values) (0 ? (void)(type), (void)(ids), (void)(count), (void)(values) : (void)0)
+#define orrery_consecutive_rows orrery_rows
 #define orrery_span_of(type, ...) (0 ? (void)(type), (void)(__VA_ARGS__) : (void)0)
 #define orrery_set_budget(probe, bytes) ((void)0)
 

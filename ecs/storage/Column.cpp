@@ -1,5 +1,6 @@
 #include "ecs/storage/Column.h"
 
+#include "ecs/base/Caches.h"
 #include "ecs/storage/FrozenColumn.h"
 
 #include <algorithm>
@@ -115,6 +116,7 @@ const std::shared_ptr<const FrozenColumn>& Column::freeze()
         pages[index] = page && isDirty(page->marks) ? FrozenPage::of(*this, index, earlier) : earlier;
         changed = changed || pages[index] != earlier;
     }
+    publishCopies();
     if (changed)
         m_frozen = std::make_shared<const FrozenColumn>(std::move(pages), count());
     for (const auto& page : m_pages) {

@@ -1,12 +1,7 @@
 #include "ecs/storage/FrozenColumn.h"
 
+#include "ecs/base/Caches.h"
 #include "ecs/storage/Column.h"
-
-#include <cstring>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace orrery::detail {
 namespace {
@@ -48,25 +43,6 @@ bool forEachStretch(const Column& column, PageIndex page, const PageLayout& layo
     });
 }
 
-/// A plain copy would first fetch the target from memory, and then crowd the live values out of the cache with it.
-void copyPastTheCache(std::byte* target, const std::byte* source, std::size_t size)
-{
-    std::size_t done = 0;
-#ifdef __SSE2__
-    constexpr std::size_t line = 64;
-    done = std::min(size, (line - (std::bit_cast<std::uintptr_t>(target) % line)) % line);
-    std::memcpy(target, source, done);
-    for (const std::size_t end = done + ((size - done) / line * line); done < end; done += sizeof(__m128i)) {
-        __m128i piece;
-        std::memcpy(&piece, source + done, sizeof piece);
-        void* aligned = target + done;
-        _mm_stream_si128(static_cast<__m128i*>(aligned), piece);
-    }
-    _mm_sfence();
-#endif
-    std::memcpy(target + done, source + done, size - done);
-}
-
 } // namespace
 
 PageLayout::PageLayout(const PageMask& holders) : mask(holders)
@@ -98,8 +74,7 @@ FrozenPage::FrozenPage(const Column& column, PageIndex page, LayoutPtr layout)
     constexpr std::size_t largeColumn = std::size_t{2} << 20U;
     if (m_type->trivial && m_layout->count == pageSize && column.pageArray(page) &&
         column.count() * m_type->size >= largeColumn) {
-        copyPastTheCache(m_values.get(), static_cast<const std::byte*>(column.pageArray(page)),
-                         pageSize * m_type->size);
+        copyPastTheCache(m_values.get(), column.pageArray(page), pageSize * m_type->size);
         m_count = pageSize;
         return;
     }
@@ -162,6 +137,13 @@ void FrozenPage::spreadInto(std::byte* array) const
                    count);
         return true;
     });
+}
+
+FrozenColumn::~FrozenColumn()
+{
+    // Those of an old moment left the cache long ago, and would be waited for one by one.
+    for (const auto& page : m_pages)
+        prefetch(page.get());
 }
 
 } // namespace orrery::detail

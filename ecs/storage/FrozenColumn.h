@@ -24,7 +24,8 @@ class FrozenPage {
 public:
     using LayoutPtr = std::shared_ptr<const PageLayout>;
 
-    /// Returns `earlier`, which may be null, if the page has not changed. Null for an empty page.
+    /// Returns `earlier`, which may be null, if the page has not changed. Null for an empty page. Another thread
+    /// may read the result only after `publishCopies`.
     static std::shared_ptr<const FrozenPage> of(const Column& column, PageIndex page,
                                                 const std::shared_ptr<const FrozenPage>& earlier);
 
@@ -63,6 +64,9 @@ public:
 
     FrozenColumn() = default;
     FrozenColumn(Pages pages, std::size_t count) : m_pages(std::move(pages)), m_count(count) {}
+    FrozenColumn(const FrozenColumn&) = delete;
+    FrozenColumn& operator=(const FrozenColumn&) = delete;
+    ~FrozenColumn();
 
     [[nodiscard]] const Pages& pages() const { return m_pages; }
     [[nodiscard]] PageIndex pageCount() const { return static_cast<PageIndex>(m_pages.size()); }

@@ -262,6 +262,68 @@ void checkKeepLastByTime()
     QCOMPARE(file.changesOf(findEntity(*file.timeline().back(), "0"), "Spot.y"), "499 move 500, 500 move 501");
 }
 
+/// Ids that count up are compared and sent by their first alone, so this breaks and mends such runs in each way.
+void recordRunsOfIds(const TapeFile& file, const Tape::Target& target)
+{
+    using namespace game;
+    entt::registry registry;
+    std::vector<entt::entity> living(2500);
+    registry.create(living.begin(), living.end());
+    registry.insert<Spot>(living.begin(), living.end());
+    auto& spots = registry.storage<Spot>();
+    const auto moveAll = [&] {
+        for (auto [entity, spot] : spots.each())
+            spot.x += static_cast<float>(entt::to_entity(entity) + 1);
+    };
+    // The values stay where they lie, so only the ids tell.
+    const auto exchangeTwo = [&] {
+        spots.swap_elements(living[500], living[501]);
+        std::swap(spots.get(living[500]), spots.get(living[501]));
+    };
+    const auto replaceAll = [&] {
+        const std::vector<Spot> values(spots.rbegin(), spots.rend());
+        registry.destroy(living.begin(), living.end());
+        for (entt::entity& entity : living)
+            entity = registry.create(entt::entt_traits<entt::entity>::next(entity));
+        registry.insert<Spot>(living.begin(), living.end(), values.begin());
+    };
+    const auto dropLast = [&] {
+        registry.destroy(living.back());
+        living.pop_back();
+    };
+    const std::vector<std::function<void()>> steps{moveAll, exchangeTwo, moveAll, exchangeTwo, replaceAll, dropLast};
+
+    EnttRecorder recorder(registry, target);
+    recorder.component<Spot>("Spot").field("x", &Spot::x).field("y", &Spot::y);
+    recorder.component<Pinned>("Pinned").field("mark", &Pinned::mark);
+    recorder.component<Marked>("Marked");
+    std::vector<Contents> expected{contentsOf(registry, living)};
+    for (std::size_t frame = 0; frame < 4 * steps.size(); ++frame) {
+        recorder.beginFrame();
+        steps[frame % steps.size()]();
+        recorder.endSystem("step");
+        recorder.endFrame();
+        expected.push_back(contentsOf(registry, living));
+    }
+    const bool keepsLast = std::holds_alternative<KeepLast>(target);
+    keepsLast ? recorder.save(file.path()) : recorder.finish();
+
+    const Timeline timeline = file.timeline();
+    QCOMPARE(timeline.front()->frame() > 0, keepsLast); // So it begins with a keyframe.
+    QCOMPARE(timeline.back()->frame(), 4 * steps.size());
+    QVERIFY(timeline.size() > 2 * steps.size());
+    for (std::size_t i = 0; i < timeline.size(); ++i)
+        QVERIFY2(contentsOf(*timeline[i]) == expected[timeline[i]->frame()], QByteArray::number(static_cast<int>(i)));
+}
+
+void checkRunsOfIds()
+{
+    using namespace std::chrono_literals;
+    const TapeFile whole;
+    recordRunsOfIds(whole, whole.path());
+    recordRunsOfIds(TapeFile(), KeepLast{1h, 500'000});
+}
+
 #else
 
 void compareWithStirredRegistry()
@@ -289,6 +351,11 @@ void checkKeepLastByTime()
     compareWithStirredRegistry();
 }
 
+void checkRunsOfIds()
+{
+    compareWithStirredRegistry();
+}
+
 #endif
 
 class EnttRecorderTest : public QObject {
@@ -296,6 +363,7 @@ class EnttRecorderTest : public QObject {
 
 private Q_SLOTS:
     void everyMomentEqualsTheRegistryAtItsMark() { compareWithStirredRegistry(); }
+    void entitiesMadeTogetherAreFollowedThroughEveryChangeOfOrder() { checkRunsOfIds(); }
     void fieldsNamesResourcesAndSystemsAreRecorded() { checkFieldsOfEveryKind(); }
     void noSystemIsBlamedForChangesBetweenFrames() { checkChangesBetweenFrames(); }
     void keepLastDropsTheOldestFramesForItsSize() { checkKeepLast(); }

@@ -2,8 +2,10 @@
 
 #include "ecs/base/Error.h"
 #include "ecs/base/Text.h"
+#include "ecs/base/Vectors.h"
 #include "ecs/json/JsonWriter.h"
 #include "ecs/probe/orrery_probe.h"
+#include "ecs/record/detail/ColdBytes.h"
 #include "ecs/record/detail/StreamLoop.h"
 #include "ecs/reflect/Box.h"
 #include "ecs/stream/LiveStream.h"
@@ -11,6 +13,7 @@
 #include "ecs/world/detail/TypeDeclarations.h"
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 
 namespace orrery::detail {
@@ -39,12 +42,33 @@ std::string layoutText(const ForeignType& type)
                                                                          : json.substr(1, json.size() - 2);
 }
 
+/// Whether each id is one more than the last, as those of entities that were made together are.
+template <class Id>
+bool countsUp(const void* ids, std::size_t count)
+{
+    const auto idAt = [ids](std::size_t row) {
+        Id id = 0;
+        std::memcpy(&id, static_cast<const std::byte*>(ids) + (row * sizeof id), sizeof id);
+        return id;
+    };
+    if (!ids || count < 2 || idAt(count - 1) - idAt(0) != count - 1)
+        return false;
+    return vectorised([&] {
+        Id difference = 0;
+        Id expected = idAt(0);
+#pragma GCC unroll 4
+        for (std::size_t row = 0; row < count; ++row)
+            difference |= idAt(row) ^ expected++;
+        return difference == 0;
+    });
+}
+
 } // namespace
 
 class ForeignWorld::State {
 public:
     State(ForeignWorld& tape, const Target& target, ForeignIds ids, ForeignScan scanEntities)
-        : m_tape(tape), m_entities{this, {.name = {}, .scan = std::move(scanEntities)}}
+        : m_tape(tape), m_idSize(ids.size), m_entities{this, {.name = {}, .scan = std::move(scanEntities)}}
     {
         if (const auto* limits = std::get_if<KeepLast>(&target))
             loop.emplace(*limits);
@@ -66,6 +90,7 @@ public:
         for (; declaredCount < types.size(); ++declaredCount)
             declare(types[declaredCount]);
         call(m_probe.get());
+        publishCopies();
         if (m_thrown)
             std::rethrow_exception(std::exchange(m_thrown, nullptr));
         if (const char* problem = orrery_problem(m_probe.get()))
@@ -80,35 +105,36 @@ public:
 
     void handOver()
     {
-        if (!loop) {
-            m_tape.addLater([decoder = m_decoder, bytes = std::exchange(m_frame, m_decoder->emptyFrame())]() mutable {
-                return decoder->decode(bytes);
+        if (!loop)
+            m_tape.addLater([decoder = m_decoder, frame = std::exchange(m_frame, m_decoder->emptyFrame())] {
+                return decoder->decode(frame);
             });
-        }
     }
 
 private:
     /// Takes frames from the game's thread to the one that writes the file, and brings their memory back.
     struct FrameDecoder {
         std::mutex mutex;
-        std::vector<std::string> spare;
+        std::vector<std::shared_ptr<ColdBytes>> spare;
         LiveStream stream;
 
-        std::string emptyFrame()
+        std::shared_ptr<ColdBytes> emptyFrame()
         {
             const std::scoped_lock lock(mutex);
-            spare.resize(std::max<std::size_t>(spare.size(), 1));
-            std::string bytes = std::move(spare.back());
+            if (spare.empty())
+                return std::make_shared<ColdBytes>();
+            std::shared_ptr<ColdBytes> frame = std::move(spare.back());
             spare.pop_back();
-            bytes.clear();
-            return bytes;
+            return frame;
         }
 
-        std::vector<MomentPtr> decode(std::string& bytes)
+        std::vector<MomentPtr> decode(const std::shared_ptr<ColdBytes>& frame)
         {
-            stream.add(bytes);
+            for (const std::string_view piece : frame->pieces())
+                stream.add(piece);
+            frame->clear();
             const std::scoped_lock lock(mutex);
-            spare.push_back(std::move(bytes));
+            spare.push_back(frame);
             return stream.take();
         }
     };
@@ -138,7 +164,7 @@ private:
         State& state = *static_cast<State*>(context);
         const std::string_view piece(static_cast<const char*>(bytes), size);
         try {
-            state.loop ? state.loop->add(piece) : void(state.m_frame += piece);
+            state.loop ? state.loop->add(piece) : state.m_frame->add(piece);
             return 1;
         } catch (const std::bad_alloc&) {
             return 0;
@@ -150,8 +176,9 @@ private:
         const Scanned& scanned = *static_cast<Scanned*>(context);
         scanned.state->guarded([&] {
             scanned.type.scan([&](const void* ids, std::size_t count, const void* values) {
-                const orrery_span span{ids, count, values, scanned.type.size, 0, nullptr, nullptr, 0};
-                orrery_span_of(type, &span);
+                const bool isConsecutive = scanned.state->m_idSize == 4 ? countsUp<std::uint32_t>(ids, count)
+                                                                        : countsUp<std::uint64_t>(ids, count);
+                (isConsecutive ? orrery_consecutive_rows : orrery_rows)(type, ids, count, values);
             });
         });
     }
@@ -193,12 +220,13 @@ private:
     }
 
     ForeignWorld& m_tape;
+    unsigned m_idSize;
     Scanned m_entities;
     std::deque<Scanned> m_scanned;
     std::deque<Converted> m_converted;
     OutArchive m_field;
     std::exception_ptr m_thrown;
-    std::string m_frame;
+    std::shared_ptr<ColdBytes> m_frame = std::make_shared<ColdBytes>();
     std::shared_ptr<FrameDecoder> m_decoder = std::make_shared<FrameDecoder>();
     std::unique_ptr<orrery_probe, void (*)(orrery_probe*)> m_probe{nullptr, orrery_free};
 };

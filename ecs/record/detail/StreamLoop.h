@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ecs/record/Tape.h"
+#include "ecs/record/detail/ColdBytes.h"
 
 #include <deque>
 
@@ -25,8 +26,7 @@ private:
 
     /// A keyframe, and the frames that follow it.
     struct Segment {
-        std::vector<std::string> blocks;
-        std::size_t size = 0;
+        ColdBytes bytes;
         std::size_t keyframeSize = 0;
         std::vector<Clock::time_point> frameStarts;
     };
@@ -34,8 +34,7 @@ private:
     void trim(Clock::time_point now);
 
     KeepLast m_limits;
-    std::deque<Segment> m_segments{1};
-    std::vector<std::string> m_spareBlocks; // Memory that is new costs several times the copy into it.
+    std::deque<Segment> m_segments = std::deque<Segment>(1);
     std::size_t m_size = 0;
     bool m_isCutBySize = false;
 };

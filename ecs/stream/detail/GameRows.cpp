@@ -55,13 +55,17 @@ void GameRows::readColumns(InArchive& in)
     const std::uint64_t indexBits = in.below(33, "count of bits");
     const std::uint64_t indexMask = (std::uint64_t{1} << indexBits) - 1;
     const std::uint64_t versionMask = (std::uint64_t{1} << in.below(33, "count of bits")) - 1;
-    const auto countsFromZero = in.read<bool>();
-    const std::string_view ids = in.bytes().take(in.length(0) * idSize);
+    const std::uint64_t flags = in.below(4, "set of flags");
+    const bool countsFromZero = (flags & 1U) != 0;
+    const bool isConsecutive = (flags & 2U) != 0;
+    const std::size_t count = in.length(0);
+    const std::string_view ids = in.bytes().take((isConsecutive ? 1 : count) * idSize);
     in.allowance().use(info.type->size);
     const bool isFlat = liesFlat(*info.type);
-    for (std::size_t at = 0; at < ids.size(); at += idSize) {
+    for (std::size_t row = 0; row < count; ++row) {
         std::uint64_t id = 0;
-        ids.copy(reinterpret_cast<char*>(&id), idSize, at);
+        ids.copy(reinterpret_cast<char*>(&id), idSize, isConsecutive ? 0 : row * idSize);
+        id += isConsecutive ? row : 0;
         const std::uint64_t slot = (id & indexMask) + (countsFromZero ? 1 : 0);
         if ((id & indexMask) == (countsFromZero ? indexMask : 0)) {
             in.allowance().use(128 + info.type->size);
