@@ -91,7 +91,7 @@ void MemoryButton::showState()
     QString text =
         tr("History: %1 of %2 MiB").arg(mebibytes(status.historyBytes)).arg(status.budgets.memory >> mebibyteShift);
     if (status.isReadOnDemand)
-        text = tr("History: a file of %1 MiB").arg(mebibytes(status.diskBytes));
+        text = tr("History: a file of %1").arg(locale().formattedDataSize(static_cast<qint64>(status.diskBytes), 1));
     else if (status.diskBytes != 0)
         text = tr("%1, and %2 of %3 on disk")
                    .arg(text, mebibytes(status.diskBytes))

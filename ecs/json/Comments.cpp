@@ -41,6 +41,8 @@ std::vector<std::pair<std::string, JsonPart>> partsIn(const JsonText& file, Text
         }
         std::optional<TextSpan> label = file.memberOf(value, "id");
         label = label ? label : file.memberOf(value, "name");
+        if (const std::optional<TextSpan> step = label ? std::nullopt : file.memberOf(value, "step"))
+            label = file.text(*step).starts_with('"') ? step : std::nullopt; // A lesson's task.
         parts.emplace_back(label ? std::string(unquoted(file.text(*label))) : '[' + std::to_string(i),
                            JsonPart{value.offset, value});
     }

@@ -7,7 +7,7 @@ namespace orrery {
 
 class JsonText;
 
-/// A comment in a world file, and the part that it stands by.
+/// A comment in a JSON file, and the part that it stands by.
 struct Comment {
     enum class Side : std::uint8_t {
         Before,
@@ -15,7 +15,7 @@ struct Comment {
         Inside, ///< After the last of its own parts.
     };
 
-    FieldPath part; ///< By keys. An element of a list goes by its id, or else its name or position.
+    FieldPath part; ///< By keys. An element of a list goes by its id, or else its name, step or position.
     Side side = Side::Before;
     std::string text;
 };

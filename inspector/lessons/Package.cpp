@@ -1,6 +1,7 @@
 #include "inspector/lessons/Package.h"
 
 #include "ecs/base/Text.h"
+#include "ecs/json/Comments.h"
 #include "ecs/json/JsonWriter.h"
 #include "inspector/files/Outputs.h"
 #include "inspector/lessons/Grading.h"
@@ -48,12 +49,12 @@ std::string checksText(const Lesson& lesson, Edition edition)
     if (edition == Edition::Whole && checks.find("id"))
         return std::string(text.text());
     checks["id"] = lesson.id.toStdString();
-    if (edition == Edition::Assignment) {
-        checks["assignment"] = true;
-        if (auto* tasks = checks["tasks"].as<Value::List>())
-            std::ranges::for_each(*tasks, takeOutTeachersPart);
-    }
-    return toJson(checks) + '\n';
+    if (edition == Edition::Whole)
+        return withComments(toJson(checks) + '\n', commentsIn(text, {}));
+    checks["assignment"] = true;
+    if (auto* tasks = checks["tasks"].as<Value::List>())
+        std::ranges::for_each(*tasks, takeOutTeachersPart);
+    return toJson(checks) + '\n'; // With no comments, which may tell the solution.
 }
 
 /// Only those that the page shows: a teacher's folder may hold anything else, also solved worlds.

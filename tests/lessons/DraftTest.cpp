@@ -1,7 +1,9 @@
+#include "ecs/base/WholeFile.h"
 #include "ecs/json/JsonWriter.h"
 #include "ecs/serial/WorldFile.h"
 #include "inspector/files/PluginLoader.h"
 #include "inspector/lessons/Lesson.h"
+#include "inspector/lessons/Package.h"
 #include "inspector/lessons/making/CheckWords.h"
 #include "inspector/lessons/making/Proposals.h"
 #include "inspector/lessons/making/Review.h"
@@ -154,6 +156,31 @@ private Q_SLOTS:
             for (std::size_t step = 0; step < old.steps.size(); ++step)
                 QCOMPARE(partsOf(fresh.steps[step]), partsOf(old.steps[step]));
         }
+    }
+
+    void commentsInTheChecksStayWithTheTeacher()
+    {
+        const QTemporaryDir folder;
+        writeFile(folder.filePath("lesson.md"), "# Ships\n\n## Fuel\n\nFill up.\n\n## Rest\n\nStop.\n");
+        writeFile(folder.filePath("start.world.json"),
+                  R"({"orrery": 1, "components": [{"name": "Fuel", "fields": []}, {"name": "Rest", "fields": []}],
+                      "entities": [{"id": 1, "name": "tug"}]})");
+        writeFile(folder.filePath("checks.json"), R"({"lesson": 1, "tasks": [
+            {"step": "Fuel", "checks": [{"query": "Fuel", "is": ["tug"], "hint": "Not yet."}],
+             "solution": [{"attach": "Fuel", "to": "tug"}]},
+            // Few got this right.
+            {"step": "Rest", "checks": [{"query": "Rest", "is": ["tug"], "hint": "Not yet."}],
+             "solution": [{"attach": "Rest", "to": "tug"}]}]})");
+        const Lesson lesson = Lesson::load(m_catalog, folder.path());
+        QVERIFY(packLesson(lesson, Edition::Whole, m_catalog, {}).find("// Few got") != std::string::npos);
+        QVERIFY(packLesson(lesson, Edition::Assignment, m_catalog, {}).find("Few got") == std::string::npos);
+
+        LessonDraft draft = LessonDraft::ofJson(LessonDraft::ofLesson(m_catalog, folder.path()).json());
+        std::ranges::reverse(draft.steps);
+        const QTemporaryDir copy;
+        draft.writeLesson(copy.path());
+        const QString saved = QString::fromStdString(detail::readFileBytes(copy.filePath("checks.json").toStdString()));
+        VERIFY_CONTAINS(saved.simplified().remove(' '), R"(//Fewgotthisright.{"step":"Rest")");
     }
 };
 

@@ -1,5 +1,6 @@
 #include "inspector/lessons/making/Draft.h"
 
+#include "ecs/json/Comments.h"
 #include "ecs/json/JsonWriter.h"
 #include "ecs/reflect/ObjectReader.h"
 #include "inspector/files/Outputs.h"
@@ -140,7 +141,9 @@ LessonDraft LessonDraft::ofLesson(const Catalog& catalog, const QString& path)
             QMimeDatabase().mimeTypeForFile(file, QMimeDatabase::MatchExtension).name().startsWith("image/"))
             draft.pictures[folder.relativeFilePath(file.filePath())] = bytesOfLessonFile(file.filePath());
     }
-    ObjectReader record(lessonFileText(folder.filePath("checks.json")).parse());
+    const JsonText checks = lessonFileText(folder.filePath("checks.json"));
+    draft.openedChecks = checks.text();
+    ObjectReader record(checks.parse());
     record.take("lesson");
     record.take("id");
     record.eachElement("tasks", [&draft](Value entry) {
@@ -169,7 +172,8 @@ void LessonDraft::writeLesson(const QString& folder) const
     mergeMissing(checks, extra);
     QMap<QString, QByteArray> files = pictures;
     files["lesson.md"] = page.toUtf8();
-    files["checks.json"] = QByteArray::fromStdString(toJson(checks) + '\n');
+    files["checks.json"] =
+        QByteArray::fromStdString(withComments(toJson(checks) + '\n', commentsIn(JsonText(openedChecks), {})));
     files["start.world.json"] = QByteArray::fromStdString(startJson);
     for (const auto& [name, bytes] : files.asKeyValueRange()) {
         if (QDir::cleanPath(name).startsWith("../"))
@@ -212,6 +216,7 @@ std::string LessonDraft::json() const
                                                   {"assignmentPath", assignmentPath.toStdString()},
                                                   {"steps", std::move(entries)},
                                                   {"extra", extra},
+                                                  {"openedChecks", openedChecks},
                                                   {"start", startJson},
                                                   {"pictures", std::move(files)}});
     return R"({"lessonDraft": 1, "title": )" + toJson(title.toStdString()) + ",\n" + rest.substr(1);
@@ -231,6 +236,7 @@ LessonDraft LessonDraft::ofJson(std::string json)
                       .title = takeDraftText(record, "title"),
                       .startJson = record.require<std::string>("start"),
                       .extra = record.take("extra").value_or(Value()),
+                      .openedChecks = record.take<std::string>("openedChecks").value_or(""),
                       .savedPath = takeDraftText(record, "savedPath"),
                       .assignmentPath = takeDraftText(record, "assignmentPath")};
     record.eachMember("pictures", [&draft](const std::string& name, const Value& bytes) {

@@ -39,6 +39,7 @@ struct LessonDraft {
     std::string startJson = {};
     std::vector<DraftStep> steps = {};
     Value extra = {};                        ///< The other keys of checks.json.
+    std::string openedChecks = {};           ///< That file as it was opened, for its comments.
     QMap<QString, QByteArray> pictures = {}; ///< By their paths in the lesson.
     QString savedPath = {};                  ///< Of the teacher's copy.
     QString assignmentPath = {};
