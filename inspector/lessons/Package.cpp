@@ -101,12 +101,13 @@ std::string packLesson(const Lesson& lesson, Edition edition, const Catalog& cat
     verifyLesson(lesson, catalog, stop);
     const QString page = edition == Edition::Assignment ? assignmentPage(lesson)
                                                         : toQt(lessonFileText(lesson.folder + "/lesson.md").text());
-    // The start is written anew, since its file may be an engine's, be compressed, or have comments.
+    // The start is written anew, since its file may be an engine's, be compressed, or have comments. Only in a comment
+    // can a sound lesson have bytes that are not UTF-8.
     const Value texts =
         Value::Object{{"lesson.md", page.toStdString()},
-                      {"checks.json", checksText(lesson, edition)},
-                      {"start.world.json",
-                       edition == Edition::Assignment ? toJson(JsonText(lesson.worldJson).parse()) : lesson.worldJson}};
+                      {"checks.json", withOddBytesSpelled(checksText(lesson, edition))},
+                      {"start.world.json", edition == Edition::Assignment ? toJson(JsonText(lesson.worldJson).parse())
+                                                                          : withOddBytesSpelled(lesson.worldJson)}};
     return '{' + toJson(packageKey) + ": " + std::to_string(packageVersion) + ",\n\"texts\": " + toJson(texts) +
            ",\n\"pictures\": " + toJson(picturesOn(page, lesson.folder)) + "}\n";
 }

@@ -161,16 +161,19 @@ private Q_SLOTS:
     void commentsInTheChecksStayWithTheTeacher()
     {
         const QTemporaryDir folder;
+        const QByteArray latin1Comment = " // Caf\xE9\n";
         writeFile(folder.filePath("lesson.md"), "# Ships\n\n## Fuel\n\nFill up.\n\n## Rest\n\nStop.\n");
         writeFile(folder.filePath("start.world.json"),
                   R"({"orrery": 1, "components": [{"name": "Fuel", "fields": []}, {"name": "Rest", "fields": []}],
-                      "entities": [{"id": 1, "name": "tug"}]})");
+                      "entities": [{"id": 1, "name": "tug"}]})" +
+                      latin1Comment);
         writeFile(folder.filePath("checks.json"), R"({"lesson": 1, "tasks": [
             {"step": "Fuel", "checks": [{"query": "Fuel", "is": ["tug"], "hint": "Not yet."}],
              "solution": [{"attach": "Fuel", "to": "tug"}]},
             // Few got this right.
             {"step": "Rest", "checks": [{"query": "Rest", "is": ["tug"], "hint": "Not yet."}],
-             "solution": [{"attach": "Rest", "to": "tug"}]}]})");
+             "solution": [{"attach": "Rest", "to": "tug"}]}]})" +
+                                                      latin1Comment);
         const Lesson lesson = Lesson::load(m_catalog, folder.path());
         QVERIFY(packLesson(lesson, Edition::Whole, m_catalog, {}).find("// Few got") != std::string::npos);
         QVERIFY(packLesson(lesson, Edition::Assignment, m_catalog, {}).find("Few got") == std::string::npos);
@@ -181,6 +184,7 @@ private Q_SLOTS:
         draft.writeLesson(copy.path());
         const QString saved = QString::fromStdString(detail::readFileBytes(copy.filePath("checks.json").toStdString()));
         VERIFY_CONTAINS(saved.simplified().remove(' '), R"(//Fewgotthisright.{"step":"Rest")");
+        VERIFY_CONTAINS(saved, R"(// Caf\xE9)");
     }
 };
 

@@ -216,8 +216,8 @@ std::string LessonDraft::json() const
                                                   {"assignmentPath", assignmentPath.toStdString()},
                                                   {"steps", std::move(entries)},
                                                   {"extra", extra},
-                                                  {"openedChecks", openedChecks},
-                                                  {"start", startJson},
+                                                  {"openedChecks", withOddBytesSpelled(openedChecks)},
+                                                  {"start", withOddBytesSpelled(startJson)},
                                                   {"pictures", std::move(files)}});
     return R"({"lessonDraft": 1, "title": )" + toJson(title.toStdString()) + ",\n" + rest.substr(1);
 }
