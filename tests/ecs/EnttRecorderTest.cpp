@@ -273,7 +273,7 @@ void recordRunsOfIds(const TapeFile& file, const Tape::Target& target)
     auto& spots = registry.storage<Spot>();
     const auto moveAll = [&] {
         for (auto [entity, spot] : spots.each())
-            spot.x += static_cast<float>(entt::to_entity(entity) + 1);
+            spot.x = (2 * spot.x) + static_cast<float>(entt::to_entity(entity) + 1);
     };
     // The values stay where they lie, so only the ids tell.
     const auto exchangeTwo = [&] {
